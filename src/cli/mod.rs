@@ -1,0 +1,150 @@
+//! The command line.
+
+mod check;
+mod run;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::scene::error::SceneError;
+use crate::scene::{SceneFile, builtin};
+
+const EXAMPLES: &str = "\
+Examples:
+  wanderlab                                    play the playground
+  wanderlab round-up                           herd wanderers into a pen
+  wanderlab level.tmx                          walk around a Tiled map
+  wanderlab bounce --set kind.ball.gravity=162
+  wanderlab --record run.toml                  keep everything that you do
+  wanderlab run run.toml --json                replay it with no window
+  wanderlab run bounce --ticks 600 --csv bounce.csv
+  wanderlab check my-scene.toml";
+
+/// A playable 2D movement lab: steer, tune, rewind, and take the tuning into your own game.
+#[derive(Parser)]
+#[command(name = "wanderlab", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A built-in scene's name, a scene file, or a map file
+    #[arg(default_value = builtin::DEFAULT)]
+    scene: PathBuf,
+    #[command(flatten)]
+    changes: Changes,
+    /// Save a recording of the run to this file on exit
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Save a picture of the window as a PNG, and exit
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// The tick to take the screenshot at [default: 0]
+    #[arg(long, value_name = "N", requires = "screenshot", value_parser = ticks)]
+    ticks: Option<u32>,
+    /// Print the frame rate and tick time over this many seconds as JSON, and exit
+    #[arg(long, value_name = "SECONDS", conflicts_with = "screenshot", value_parser = clap::value_parser!(u16).range(1..))]
+    measure: Option<u16>,
+}
+
+#[derive(Args)]
+struct Changes {
+    /// Change a value of the scene, such as kind.ball.restitution=0.9
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene with no window
+    Run(run::Options),
+    /// Validate a scene, a map or a sprite sheet without running it
+    Check(check::Options),
+    /// List the built-in scenes
+    Scenes,
+}
+
+fn ticks(text: &str) -> Result<u32, String> {
+    let most = crate::sim::limits::MAX_TICK;
+    let whole = text
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0 && (0.0..=most.into()).contains(number));
+    whole.map(|number| number as u32).ok_or_else(|| format!("write a whole number of ticks from 0 to {most}"))
+}
+
+enum Failure {
+    BadInput(SceneError),
+    /// Writing to standard output failed.
+    Output(io::Error),
+}
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        Self::BadInput(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+/// Like `eprintln!`, which would panic on a closed pipe.
+fn tell(label: &str, message: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let done = match cli.command {
+        Some(Command::Run(options)) => run::run(&options),
+        Some(Command::Check(options)) => check::check(&options),
+        Some(Command::Scenes) => list_scenes(),
+        None => play(cli),
+    };
+    match done {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => tell("error", format!("cannot write the output: {error}")),
+        Err(Failure::BadInput(error)) => tell("error", error),
+    }
+    ExitCode::from(2)
+}
+
+fn open(name: &std::path::Path, changes: &[String]) -> Result<SceneFile, SceneError> {
+    SceneFile::open(name, changes)
+        .inspect(|scene| scene.warnings.iter().for_each(|warning| tell("warning", warning)))
+}
+
+fn list_scenes() -> Result<(), Failure> {
+    for name in builtin::names() {
+        let scene = SceneFile::builtin(name);
+        let first_sentence = scene.settings.about.split_inclusive(". ").next().unwrap_or_default();
+        writeln!(io::stdout(), "{name:<14}{}", first_sentence.trim().replace('\n', " "))?;
+    }
+    Ok(())
+}
+
+#[cfg(feature = "app")]
+fn play(cli: Cli) -> Result<(), Failure> {
+    let scene = open(&cli.scene, &cli.changes.set)?;
+    let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
+    let options = crate::app::Options {
+        changes: cli.changes.set,
+        record: cli.record,
+        screenshot,
+        measure: cli.measure,
+    };
+    Ok(crate::app::play(scene, options)?)
+}
+
+#[cfg(not(feature = "app"))]
+fn play(cli: Cli) -> Result<(), Failure> {
+    let message = "this build has no window; use `wanderlab run`, or build with the default features";
+    Err(SceneError::new(cli.scene.display(), message).into())
+}

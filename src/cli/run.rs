@@ -1,0 +1,191 @@
+//! `wanderlab run`: the window's systems, with no window.
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
+use clap::Args;
+use serde_json::json;
+
+use super::{Changes, Failure, open, tell, ticks};
+use crate::scene::error::SceneError;
+use crate::scene::{SceneFile, csv, files};
+use crate::sim::body::{self, BodyId, Position, Velocity};
+use crate::sim::heading::Heading;
+use crate::sim::kind::KindId;
+use crate::sim::simulation::Simulation;
+use crate::sim::sprite::SpriteAnim;
+use crate::sim::stage::Stage;
+
+const DEFAULT_TICKS: u32 = 600;
+
+#[derive(Args)]
+pub struct Options {
+    /// A built-in scene's name, a scene file, or a map file
+    scene: PathBuf,
+    /// How many steps to take [default: a recording's length, or 600]
+    #[arg(long, value_name = "N", value_parser = ticks)]
+    ticks: Option<u32>,
+    #[command(flatten)]
+    changes: Changes,
+    /// How many threads to use; the result is the same [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Write a row for each body at each tick to this file, or to standard output for `-`
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write only every Kth tick, and the last
+    #[arg(long, value_name = "K", requires = "csv", value_parser = clap::value_parser!(u32).range(1..))]
+    every: Option<u32>,
+    /// Write the scene, with the --set values in it, to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print the final tick, count of bodies, hash and goal as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    let scene = open(&options.scene, &options.changes.set)?;
+    let to_stdout = options.csv.as_deref() == Some(Path::new("-"));
+    let file_error = |error: io::Error| match &options.csv {
+        Some(path) if !to_stdout => {
+            SceneError::new(path.display(), format!("cannot write it: {error}; choose another place")).into()
+        }
+        _ => Failure::Output(error),
+    };
+    let sink: Option<Box<dyn Write>> = match &options.csv {
+        Some(_) if to_stdout => Some(Box::new(io::stdout().lock())),
+        Some(path) => {
+            refuse_to_overwrite_input(path, &scene)?;
+            Some(Box::new(File::create(path).map_err(file_error)?))
+        }
+        None => None,
+    };
+    if let Some(path) = &options.save {
+        scene.save(path)?;
+    }
+
+    let threads = options.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    let simulation = simulate(&scene, options, sink.map(BufWriter::new)).map_err(file_error)?;
+
+    let (ticks, bodies, goal) = (
+        simulation.tick(),
+        body::count(&simulation.world),
+        simulation.outcome().map(|outcome| outcome.word()),
+    );
+    if options.json {
+        let mut summary =
+            json!({ "ticks": ticks, "bodies": bodies, "hash": format!("{:016x}", simulation.hash()) });
+        if let Some(goal) = goal {
+            summary["goal"] = goal.into();
+        }
+        writeln!(io::stdout(), "{summary}")?;
+    } else if !to_stdout {
+        let goal = goal.map(|goal| format!(", goal {goal}")).unwrap_or_default();
+        writeln!(io::stdout(), "{ticks} ticks, {bodies} bodies, hash {:016x}{goal}", simulation.hash())?;
+    }
+    Ok(())
+}
+
+fn refuse_to_overwrite_input(csv: &Path, scene: &SceneFile) -> Result<(), SceneError> {
+    let here = |path: &Path| files::relative(Path::new("."), path);
+    if scene.origin.path.iter().chain(&scene.sources).any(|input| here(input) == here(csv)) {
+        return Err(SceneError::new(
+            csv.display(),
+            "the scene is read from this file; give --csv another name",
+        ));
+    }
+    Ok(())
+}
+
+fn simulate(scene: &SceneFile, options: &Options, mut csv: Option<impl Write>) -> io::Result<Simulation> {
+    let last = options.ticks.or(scene.recorded.map(|recorded| recorded.ticks)).unwrap_or(DEFAULT_TICKS);
+    let rows_on_screen = options.csv.as_deref() == Some(Path::new("-")) && io::stdout().is_terminal();
+    let mut progress = Progress {
+        next: Instant::now() + Duration::from_secs(1),
+        is_wanted: io::stderr().is_terminal() && !rows_on_screen,
+        is_shown: false,
+    };
+    let mut simulation = Simulation::new(&scene.setup);
+    if let Some(csv) = &mut csv {
+        writeln!(csv, "tick,time,id,kind,x,y,vx,vy,heading,frame")?;
+    }
+    for tick in 0..=last {
+        if tick > 0 {
+            simulation.step();
+        }
+        if let Some(csv) = csv.as_mut().filter(|_| tick % options.every.unwrap_or(1) == 0 || tick == last) {
+            write_rows(csv, &mut simulation.world, tick, scene.tick_rate())?;
+        }
+        let replayed =
+            scene.recorded.filter(|recorded| recorded.ticks == tick && options.changes.set.is_empty());
+        if let Some(complaint) = replayed.and_then(|recorded| recorded.complaint(simulation.hash())) {
+            tell("warning", complaint);
+        }
+        progress.show(tick, last);
+    }
+    csv.map_or(Ok(()), |mut csv| csv.flush())?;
+    Ok(simulation)
+}
+
+fn write_rows(out: &mut impl Write, world: &mut World, tick: u32, tick_rate: f64) -> io::Result<()> {
+    let mut query = world.query::<(&BodyId, &KindId, &Position, &Velocity, &Heading, Option<&SpriteAnim>)>();
+    let mut bodies: Vec<_> = query.iter(world).collect();
+    bodies.sort_unstable_by_key(|(id, ..)| **id);
+    let kinds = &world.resource::<Stage>().kinds;
+    let mut names = vec![String::new(); kinds.slots()];
+    kinds.iter().for_each(|(id, kind)| names[id.index()] = csv::text(&kind.name));
+
+    let when = format!("{tick},{}", f64::from(tick) / tick_rate);
+    for (id, kind, position, velocity, heading, sprite) in bodies {
+        // Adding zero turns -0 into 0.
+        let (at, velocity) = (position.0 + 0.0, velocity.0 + 0.0);
+        write!(
+            out,
+            "{when},{},{},{},{},{},{},{},",
+            id.0,
+            names[kind.index()],
+            at.x,
+            at.y,
+            velocity.x,
+            velocity.y,
+            heading.0
+        )?;
+        sprite.map_or(Ok(()), |sprite| write!(out, "{}", sprite.frame()))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// A line on the terminal that appears once a run has taken a second, and is wiped at its end.
+struct Progress {
+    next: Instant,
+    is_wanted: bool,
+    is_shown: bool,
+}
+
+impl Progress {
+    fn show(&mut self, tick: u32, last: u32) {
+        if self.is_wanted && Instant::now() >= self.next {
+            (self.next, self.is_shown) = (Instant::now() + Duration::from_millis(200), true);
+            _ = write!(
+                io::stderr(),
+                "\rtick {tick} of {last} ({}%)",
+                u64::from(tick) * 100 / u64::from(last.max(1))
+            );
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_shown {
+            _ = write!(io::stderr(), "\r{:40}\r", "");
+        }
+    }
+}

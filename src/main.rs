@@ -1,0 +1,5 @@
+//! The `wanderlab` program.
+
+fn main() -> std::process::ExitCode {
+    wanderlab::main()
+}

@@ -1,0 +1,65 @@
+//! What went wrong with a file, and where.
+
+use std::fmt;
+
+/// A mistake in a scene, map or sheet. Its text names the file, the line, the key and the mend.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SceneError {
+    pub(crate) file: String,
+    pub(crate) line: Option<usize>,
+    pub(crate) key: String,
+    pub(crate) message: String,
+    /// When a map's walls could be any of its layers: those layers, to ask the user.
+    pub(crate) layers: Vec<String>,
+}
+
+impl SceneError {
+    pub(crate) fn new(file: impl fmt::Display, message: impl Into<String>) -> Self {
+        Self {
+            file: file.to_string(),
+            line: None,
+            key: String::new(),
+            message: message.into(),
+            layers: Vec::new(),
+        }
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(crate) fn from_json(file: impl fmt::Display, error: &serde_json::Error, exporter: &str) -> Self {
+        let text = error.to_string();
+        let cause =
+            crate::sim::suggest::shortened(text.rsplit_once(" at line ").map_or(&text, |(cause, _)| cause));
+        Self::new(file, format!("{cause}; mend the JSON, or export it again from {exporter}"))
+            .on_line(error.line())
+    }
+}
+
+/// The line, counted from 1, that a byte offset is on.
+pub fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + text[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count()
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.file)?;
+        if let Some(line) = self.line {
+            write!(out, ", line {line}")?;
+        }
+        if !self.key.is_empty() {
+            write!(out, ": {}", self.key)?;
+        }
+        write!(out, ": {}", self.message)
+    }
+}
+
+/// The same text, so that it also reads well when `main` returns it.
+impl fmt::Debug for SceneError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for SceneError {}

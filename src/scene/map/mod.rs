@@ -1,0 +1,82 @@
+//! Levels: text grids, `.cub` grids and Tiled maps.
+
+pub mod grid;
+pub mod tiled;
+
+use std::path::Path;
+
+use bevy::prelude::*;
+
+use self::tiled::art::TileArt;
+use super::error::SceneError;
+use super::files;
+use super::settings::DEFAULT_CELL;
+use super::sheet::Notes;
+use crate::sim::arena::{Cells, Start};
+use crate::sim::limits::MAX_CELLS;
+
+pub struct Map {
+    pub cells: Cells,
+    /// The size of a cell, if the file gives one.
+    pub cell: Option<Vec2>,
+    /// In cells.
+    pub start: Option<Start>,
+    pub tiles: Option<TileArt>,
+}
+
+const GRIDS: [&str; 2] = ["txt", "cub"];
+const TILED: [&str; 3] = ["tmx", "tmj", "json"];
+
+pub fn is_map_file(path: &Path) -> bool {
+    files::has_extension(path, &GRIDS) || files::has_extension(path, &TILED)
+}
+
+pub fn check_size(columns: u64, rows: u64) -> Result<UVec2, String> {
+    if columns.max(rows) > MAX_CELLS.into() {
+        Err(format!(
+            "a map of {columns} by {rows} cells is over the limit of {MAX_CELLS} a side; use a smaller map"
+        ))
+    } else if columns.min(rows) == 0 {
+        Err("the map has no cells; draw at least one".to_owned())
+    } else {
+        Ok(UVec2::new(columns as u32, rows as u32))
+    }
+}
+
+pub fn read(path: &Path, wall_layers: Option<&[&str]>, notes: &mut Notes) -> Result<Map, SceneError> {
+    let fail = |message: &str| SceneError::new(path.display(), message);
+    notes.sources.push(path.to_owned());
+    if files::has_extension(path, &TILED) {
+        tiled::read(path, wall_layers, notes)
+    } else if !files::has_extension(path, &GRIDS) {
+        Err(fail(
+            "a map's name ends in .txt, .cub, .tmx, .tmj or .json; rename it or export it as one of those",
+        ))
+    } else if wall_layers.is_some() {
+        Err(fail("a text map has no layers; remove `wall_layers`"))
+    } else {
+        grid::read(&files::read_text(path)?.0, files::has_extension(path, &["cub"]))
+            .map_err(|(line, message)| fail(&message).on_line(line))
+    }
+}
+
+/// The text of a scene that has this map and a player to walk it.
+pub fn scene_around(path: &Path) -> Result<String, SceneError> {
+    // The walls can wait: which layers they are may yet be said with `--set`.
+    let map = read(path, files::has_extension(path, &TILED).then_some(&[]), &mut Notes::default())?;
+    let cell = map.cell.map_or(DEFAULT_CELL, Vec2::min_element);
+    let scheme = if map.start.is_some_and(|start| start.heading.is_some()) { "tank" } else { "eight-way" };
+    let file = toml_edit::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
+    let (radius, speed, scale) = ((cell * 0.3125).max(0.1), cell * 6.0, (cell / 32.0).clamp(0.01, 64.0));
+    let at = if map.start.is_some() { "at = \"start\"\n" } else { "" };
+    let view = if map.cells.size().max_element() > 48 {
+        format!("\n[view]\nfollow = true\nzoom = {}\n", 1.0 / scale.max(1.0 / 64.0))
+    } else {
+        String::new()
+    };
+    Ok(format!(
+        "format = 1\n\n[arena]\nmap_file = {file}\n\n[kind.player]\nradius = {radius}\ncolor = \"#f0e442\"\n\
+         control = {{ scheme = \"{scheme}\", speed = {speed} }}\nsprite = {{ sheet = \"runner\", scale = {scale} }}\n\n\
+         [[spawn]]\nkind = \"player\"\n{at}{view}"
+    ))
+}

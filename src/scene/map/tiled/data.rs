@@ -1,0 +1,92 @@
+//! A tile layer's data: CSV, or base64 that may be compressed.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use bevy::prelude::*;
+
+use super::model::Chunk;
+use crate::scene::map::check_size;
+use crate::sim::limits::MAX_CELLS;
+use crate::sim::suggest::shortened;
+
+/// A small file can unpack to any number of full layers, so all of them share one allowance.
+const MOST_TILES: u64 = 8 * (MAX_CELLS as u64).pow(2);
+
+pub enum Data<'a> {
+    Ids(Vec<u32>),
+    Csv(&'a str),
+    Base64 { text: &'a str, compression: &'a str },
+}
+
+#[derive(Default)]
+pub struct Unpacker {
+    tiles: u64,
+}
+
+impl Unpacker {
+    /// `area` is x, y, width and height, in tiles.
+    pub fn chunk(&mut self, area: [f64; 4], data: Data) -> Result<Chunk, String> {
+        let size = check_size(area[2] as u64, area[3] as u64)?;
+        let count = size.element_product() as usize;
+        self.tiles += count as u64;
+        if self.tiles > MOST_TILES {
+            return Err(format!(
+                "the layers together are over the limit of {MOST_TILES} cells; merge or remove some"
+            ));
+        }
+        let ids = match data {
+            Data::Ids(ids) => ids,
+            Data::Csv(text) => from_csv(text)?,
+            Data::Base64 { text, compression } => from_base64(text, compression, count)?,
+        };
+        if ids.len() != count {
+            let found = if ids.len() > count { "more".to_owned() } else { ids.len().to_string() };
+            return Err(format!(
+                "a map layer of {} by {} needs {count} tiles and has {found}; save the map again from Tiled",
+                size.x, size.y
+            ));
+        }
+        Ok(Chunk { first: IVec2::new(area[0] as i32, area[1] as i32), size, ids })
+    }
+}
+
+/// A tile id, which some exporters write as `3.0`.
+pub fn tile_id(number: f64) -> Option<u32> {
+    (f64::from(number as u32) == number).then_some(number as u32)
+}
+
+fn from_csv(text: &str) -> Result<Vec<u32>, String> {
+    let id = |word: &str| {
+        let id = word.parse().ok().or_else(|| tile_id(word.parse().ok()?));
+        id.ok_or_else(|| format!("`{}` is not a tile id; use whole numbers between commas", shortened(word)))
+    };
+    text.split([',', '\n']).map(str::trim).filter(|word| !word.is_empty()).map(id).collect()
+}
+
+fn from_base64(text: &str, compression: &str, count: usize) -> Result<Vec<u32>, String> {
+    let damaged = |error: &dyn std::fmt::Display| {
+        format!("a layer's data is damaged ({error}); save the map again from Tiled")
+    };
+    let letters: Vec<u8> =
+        text.bytes().filter(|letter| !letter.is_ascii_whitespace() && *letter != b'=').collect();
+    let packed = STANDARD_NO_PAD.decode(letters).map_err(|error| damaged(&error))?;
+    let packed = packed.as_slice();
+    let reader: Box<dyn Read> = match compression.to_lowercase().as_str() {
+        "" => Box::new(packed),
+        "zlib" => Box::new(flate2::read::ZlibDecoder::new(packed)),
+        "gzip" => Box::new(flate2::read::GzDecoder::new(packed)),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(|error| damaged(&error))?),
+        other => {
+            return Err(format!(
+                "the compression `{}` is unknown; save the map with zlib, gzip, zstd or none",
+                shortened(other)
+            ));
+        }
+    };
+    // One id too many is enough to tell that the data runs over.
+    let mut bytes = Vec::new();
+    reader.take(4 * (count as u64 + 1)).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+}

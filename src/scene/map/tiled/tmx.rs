@@ -1,0 +1,209 @@
+//! Tiled's XML: `.tmx` maps and `.tsx` tilesets.
+
+use std::path::Path;
+
+use bevy::prelude::Vec2;
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::data::{Data, Unpacker};
+use super::model::{Layer, Object, TiledMap, Tileset};
+use crate::scene::error::SceneError;
+use crate::sim::suggest::shortened;
+
+/// The parser recurses, and no real map nests anywhere near this deep.
+const DEEPEST: usize = 100;
+
+/// A message, and the line that it is about.
+type Result<T> = std::result::Result<T, (String, u32)>;
+
+pub fn map(text: &str, path: &Path) -> std::result::Result<TiledMap, SceneError> {
+    with_root(text, path, "map", |root| {
+        let (size, tile) = (numbers(root, ["width", "height"])?, numbers(root, ["tilewidth", "tileheight"])?);
+        let orientation = root.attribute("orientation").unwrap_or("orthogonal");
+        let mut map = TiledMap::new(orientation, size, tile, number(root, "infinite", 0.0)? != 0.0)
+            .map_err(at(root))?;
+        map.tilesets = children(root, "tileset").map(tileset_of).collect::<Result<_>>()?;
+        add_layers(root, &Layer::root(), &mut map, &mut Unpacker::default())?;
+        Ok(map)
+    })
+}
+
+pub fn tileset(text: &str, path: &Path) -> std::result::Result<Tileset, SceneError> {
+    with_root(text, path, "tileset", tileset_of)
+}
+
+fn with_root<T>(
+    text: &str,
+    path: &Path,
+    name: &str,
+    read: impl FnOnce(Node) -> Result<T>,
+) -> std::result::Result<T, SceneError> {
+    let xml = text.trim_start();
+    let skipped_lines = text[..text.len() - xml.len()].matches('\n').count();
+    let parse = || {
+        if depth(xml) > DEEPEST {
+            return Err((format!("its elements nest over {DEEPEST} deep; save it again from Tiled"), 1));
+        }
+        // Old versions of Tiled wrote a DOCTYPE. Entities are another matter: they can expand without end.
+        let options = ParsingOptions { allow_dtd: !xml.contains("<!ENTITY"), ..ParsingOptions::default() };
+        let document = Document::parse_with_options(xml, options).map_err(|error| {
+            (format!("the XML is damaged ({error}); mend it, or save it again from Tiled"), error.pos().row)
+        })?;
+        let root = document.root_element();
+        if !root.has_tag_name(name) {
+            return Err(at(root)(format!(
+                "this is not a Tiled {name}; choose a file that begins with <{name}>"
+            )));
+        }
+        read(root)
+    };
+    parse().map_err(|(message, line)| {
+        SceneError::new(path.display(), message).on_line(line as usize + skipped_lines)
+    })
+}
+
+fn depth(xml: &str) -> usize {
+    let (mut open, mut deepest) = (0_usize, 0);
+    for tag in xml.split('<').skip(1) {
+        let mut quote = None;
+        let end = tag.find(|letter: char| {
+            match quote {
+                None if "\"'".contains(letter) => quote = Some(letter),
+                Some(opener) if letter == opener => quote = None,
+                _ => {}
+            }
+            quote.is_none() && letter == '>'
+        });
+        if tag.starts_with('/') {
+            open = open.saturating_sub(1);
+        } else if !tag.starts_with(['?', '!']) && !tag[..end.unwrap_or(0)].ends_with('/') {
+            open += 1;
+        }
+        deepest = deepest.max(open);
+    }
+    deepest
+}
+
+fn at(node: Node) -> impl FnOnce(String) -> (String, u32) {
+    move |message| (message, node.document().text_pos_at(node.range().start).row)
+}
+
+fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
+    node.children().filter(move |child| child.has_tag_name(name))
+}
+
+fn number(node: Node, name: &str, default: f64) -> Result<f64> {
+    let Some(text) = node.attribute(name) else {
+        return Ok(default);
+    };
+    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e10);
+    number.ok_or_else(|| {
+        at(node)(format!(
+            "`{name}=\"{}\"` is not a usable number; write one such as 16 or 0.5",
+            shortened(text)
+        ))
+    })
+}
+
+fn numbers<const N: usize>(node: Node, names: [&str; N]) -> Result<[f64; N]> {
+    let mut numbers = [0.0; N];
+    for (slot, name) in numbers.iter_mut().zip(names) {
+        *slot = number(node, name, 0.0)?;
+    }
+    Ok(numbers)
+}
+
+fn pair(node: Node, names: [&str; 2]) -> Result<Vec2> {
+    numbers(node, names).map(|pair| pair.map(|number| number as f32).into())
+}
+
+fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Unpacker) -> Result<()> {
+    for node in
+        parent.children().filter(|node| ["group", "layer", "objectgroup"].contains(&node.tag_name().name()))
+    {
+        let (visible, opacity) = (number(node, "visible", 1.0)? != 0.0, number(node, "opacity", 1.0)? as f32);
+        let mut layer = group.child(
+            node.attribute("name").unwrap_or_default(),
+            visible,
+            opacity,
+            pair(node, ["offsetx", "offsety"])?,
+        );
+        if node.has_tag_name("group") {
+            add_layers(node, &layer, map, unpacker)?;
+            continue;
+        }
+        layer.has_tiles = node.has_tag_name("layer");
+        layer.objects = children(node, "object").map(object).collect::<Result<_>>()?;
+        for data in children(node, "data") {
+            for chunk in children(data, "chunk") {
+                let area = numbers(chunk, ["x", "y", "width", "height"])?;
+                layer.chunks.push(unpacker.chunk(area, data_of(data, chunk)?).map_err(at(chunk))?);
+            }
+            if !map.infinite && layer.chunks.is_empty() {
+                let area = [
+                    0.0,
+                    0.0,
+                    number(node, "width", map.size.x.into())?,
+                    number(node, "height", map.size.y.into())?,
+                ];
+                layer.chunks.push(unpacker.chunk(area, data_of(data, data)?).map_err(at(data))?);
+            }
+        }
+        map.layers.push(layer);
+    }
+    Ok(())
+}
+
+fn data_of<'a>(data: Node<'a, '_>, holder: Node<'a, '_>) -> Result<Data<'a>> {
+    let text = holder.text().unwrap_or_default();
+    match data.attribute("encoding").map(str::to_lowercase).as_deref() {
+        None => children(holder, "tile")
+            .map(|tile| Ok(number(tile, "gid", 0.0)? as u32))
+            .collect::<Result<_>>()
+            .map(Data::Ids),
+        Some("csv") => Ok(Data::Csv(text)),
+        Some("base64") => {
+            Ok(Data::Base64 { text, compression: data.attribute("compression").unwrap_or_default() })
+        }
+        Some(other) => Err(at(data)(format!(
+            "the encoding `{}` is unknown; save the map as CSV or base64",
+            shortened(other)
+        ))),
+    }
+}
+
+fn object(node: Node) -> Result<Object> {
+    let has_shape = node.children().any(|child| child.is_element() && !child.has_tag_name("properties"));
+    Ok(Object::new(
+        node.attribute("name").unwrap_or_default(),
+        node.attribute("type").or(node.attribute("class")).unwrap_or_default(),
+        pair(node, ["x", "y"])?,
+        pair(node, ["width", "height"])?,
+        node.has_attribute("gid"),
+        !has_shape && number(node, "rotation", 0.0)? == 0.0,
+    ))
+}
+
+fn tileset_of(node: Node) -> Result<Tileset> {
+    let of_image =
+        |owner: Node, name: &str| children(owner, "image").next()?.attribute(name).map(str::to_owned);
+    let mut tileset = Tileset {
+        first_id: number(node, "firstgid", 1.0)? as u32,
+        source: node.attribute("source").map(str::to_owned),
+        image: of_image(node, "source"),
+        transparent: of_image(node, "trans"),
+        tile: pair(node, ["tilewidth", "tileheight"])?,
+        margin: number(node, "margin", 0.0)? as f32,
+        spacing: number(node, "spacing", 0.0)? as f32,
+        offset: children(node, "tileoffset")
+            .next()
+            .map_or(Ok(Vec2::ZERO), |offset| pair(offset, ["x", "y"]))?,
+        ..Tileset::default()
+    };
+    for tile in children(node, "tile") {
+        let id = number(tile, "id", 0.0)? as u32;
+        tileset.images.extend(of_image(tile, "source").map(|image| (id, image)));
+        tileset.shaped.extend(children(tile, "objectgroup").next().map(|_| id));
+    }
+    Ok(tileset)
+}

@@ -1,0 +1,258 @@
+//! The tables that hold actions, each tried in turn on the stage as it will then be.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::prelude::{UVec2, Vec2};
+
+use super::table::{Field, Result, Table};
+use super::{ACTION_TABLES, inputs};
+use crate::sim::catalog;
+use crate::sim::door::action::{Action, Address, Owner};
+use crate::sim::door::script::Script;
+use crate::sim::door::spawn::{Lattice, Place, Spawn};
+use crate::sim::kind::Kinds;
+use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ID, MAX_TICK};
+use crate::sim::param::Scale;
+use crate::sim::stage::Stage;
+
+const ANGLE: Scale = Scale::new("°", 0.0, 360.0).limit(-1e30, 1e30);
+const VELOCITY: Scale = Scale::SPEED.signed();
+
+/// Actions go by tick, and within a tick by their place in the file.
+pub fn read(root: &Table, stage: &Stage) -> Result<Script> {
+    let mut tables = Vec::new();
+    for name in ACTION_TABLES.into_iter().filter(|name| *name != "input") {
+        for table in root.tables(name)? {
+            tables.push((table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0), name, table));
+        }
+    }
+    tables.sort_by_key(|(tick, _, table)| (*tick, table.field.offset));
+
+    let mut census = Census::default();
+    for (.., table) in tables.iter().filter(|(_, name, _)| *name == "spawn") {
+        census.reserve(table)?;
+    }
+    let (mut script, mut stage) = (Script::default(), stage.clone());
+    for (tick, name, table) in &tables {
+        let mut action = action(name, table, &stage.kinds)?;
+        census.count(&mut action, table, &stage.kinds)?;
+        let blamed =
+            ["at", "area", "to"].into_iter().find_map(|key| table.get(key)).unwrap_or(table.field.clone());
+        stage.perform(&action).map_err(|message| blamed.error(message))?;
+        script.push(*tick, action);
+    }
+    for (tick, controls) in inputs::read(root)? {
+        script.push(tick, Action::Input(controls));
+    }
+    Ok(script)
+}
+
+fn action(name: &str, table: &Table, kinds: &Kinds) -> Result<Action> {
+    let allow = |keys: &[&str]| table.allow(&[keys, &["tick"]].concat());
+    let kind = || table.require("kind")?.kind(kinds);
+    let body = || table.require("body")?.count(0, MAX_ID);
+    let owner = || {
+        table.at_most_one(&["kind", "body"])?;
+        if table.get("body").is_some() { body().map(Owner::Body) } else { kind().map(Owner::Kind) }
+    };
+    let component = || {
+        table.optional("component", |name| {
+            catalog::behaviour(name.text()?).map(|blank| blank.name()).map_err(|message| name.error(message))
+        })
+    };
+    Ok(match name {
+        "spawn" => {
+            allow(&[
+                "kind", "first_id", "at", "area", "count", "grid", "spacing", "speed", "heading", "velocity",
+            ])?;
+            Action::Spawn(spawn(table, kind()?)?)
+        }
+        "edit" => {
+            allow(&["set", "to"])?;
+            let path = table.require("set")?;
+            let (address, spec) =
+                Address::parse(path.text()?, kinds).map_err(|message| path.error(message))?;
+            Action::Set(address, table.require("to")?.parameter(spec)?)
+        }
+        "add" => {
+            allow(&["kind", "body", "component", "like"])?;
+            table.at_most_one(&["component", "like"])?;
+            match component()? {
+                Some(component) => Action::Attach(owner()?, component),
+                None if table.get("body").is_some() => {
+                    return Err(table.field.error("`component` is missing; name the one to add"));
+                }
+                None => Action::NewKind {
+                    name: table.require("kind")?.text()?.into(),
+                    like: table.optional("like", |like| like.kind(kinds))?,
+                },
+            }
+        }
+        "remove" => {
+            allow(&["kind", "body", "component"])?;
+            match component()? {
+                Some(component) => Action::Detach(owner()?, component),
+                None => Action::Remove(owner()?),
+            }
+        }
+        "clear" => {
+            allow(&["kind"])?;
+            Action::Clear(kind()?)
+        }
+        "rename" => {
+            allow(&["kind", "to"])?;
+            Action::RenameKind { from: kind()?, to: table.require("to")?.text()?.into() }
+        }
+        "move" => {
+            allow(&["body", "at", "velocity", "heading"])?;
+            let (at, velocity) = (
+                table.optional("at", Field::point)?,
+                table.optional("velocity", |field| field.pair(VELOCITY))?,
+            );
+            Action::Move { body: body()?, at, velocity, heading: table.optional("heading", angle)? }
+        }
+        _ => {
+            allow(&["cells", "wall"])?;
+            let listed = table.require("cells")?;
+            let cells = listed
+                .one_or_many()
+                .iter()
+                .map(|cell| whole_pair(cell, 0, MAX_CELLS - 1))
+                .collect::<Result<_>>()?;
+            Action::Paint { cells, wall: table.optional("wall", Field::toggle)?.unwrap_or(true) }
+        }
+    })
+}
+
+/// Reduced in double precision, so that a large angle keeps its place in the turn.
+fn angle(field: &Field) -> Result<f32> {
+    field.real().map(|degrees| (degrees % 360.0) as f32)
+}
+
+fn whole_pair(field: &Field, low: u32, high: u32) -> Result<UVec2> {
+    let [column, row] = field.exactly("two whole numbers, for columns and rows")?;
+    Ok(UVec2::new(column.count(low, high)?, row.count(low, high)?))
+}
+
+fn spawn(table: &Table, kind: Arc<str>) -> Result<Spawn> {
+    for rivals in [["at", "area"], ["count", "grid"], ["grid", "area"], ["speed", "velocity"]] {
+        table.at_most_one(&rivals)?;
+    }
+    let place = match (table.get("at"), table.get("area")) {
+        (Some(at), _) if at.value().is_some_and(|value| value.is_str()) => {
+            at.word(&["start"]).map(|_| Place::Start)?
+        }
+        (Some(at), _) => Place::At(at.point()?),
+        (None, Some(area)) => Place::Area(area.area()?),
+        (None, None) => Place::Anywhere,
+    };
+    let (count, columns) = size(table)?;
+    let grid =
+        match (columns, table.optional("spacing", |spacing| spacing.number(Scale::new("px", 0.0, 0.0)))?) {
+            (Some(columns), spacing) => {
+                table.require("at").map(|_| Some(Lattice { columns, spacing: spacing.unwrap_or(12.0) }))?
+            }
+            (None, Some(_)) => {
+                return Err(table
+                    .require("spacing")?
+                    .error("this only spaces out a `grid`; add one, or remove it"));
+            }
+            (None, None) => None,
+        };
+    Ok(Spawn {
+        grid,
+        speed: table.optional("speed", |speed| speed.range(Scale::SPEED))?.unwrap_or_default(),
+        heading: table.optional("heading", |field| {
+            if field.is_list() { field.range(ANGLE) } else { angle(field).map(Vec2::splat) }
+        })?,
+        velocity: table.optional("velocity", |velocity| velocity.pair(VELOCITY))?,
+        ..Spawn::new(kind, count, place)
+    })
+}
+
+/// How many bodies a spawn has, and how many columns if they stand in a grid.
+fn size(table: &Table) -> Result<(u32, Option<u32>)> {
+    let Some(field) = table.get("grid") else {
+        return Ok((table.optional("count", |count| count.count(0, MAX_BODIES))?.unwrap_or(1), None));
+    };
+    let grid = whole_pair(&field, 1, MAX_BODIES)?;
+    let count = grid.x.checked_mul(grid.y).filter(|count| *count <= MAX_BODIES);
+    let too_many = || {
+        field.error(format!(
+            "{} by {} is over the limit of {MAX_BODIES} bodies; use a smaller grid",
+            grid.x, grid.y
+        ))
+    };
+    Ok((count.ok_or_else(too_many)?, Some(grid.x)))
+}
+
+/// Gives out ids and counts bodies, without making any.
+#[derive(Default)]
+struct Census {
+    /// The ids that spawns ask for by `first_id`, in rising order.
+    reserved: Vec<Range<u32>>,
+    next: u32,
+    highest: u32,
+    alive_by_kind: Vec<u64>,
+}
+
+impl Census {
+    fn reserve(&mut self, table: &Table) -> Result<()> {
+        let Some(field) = table.get("first_id") else {
+            return Ok(());
+        };
+        let first = field.count(0, MAX_ID - MAX_BODIES)?;
+        let ids = first..first + size(table)?.0;
+        let place = self.reserved.partition_point(|taken| taken.end <= ids.start);
+        if let Some(taken) = self.reserved.get(place).filter(|taken| taken.start < ids.end) {
+            return Err(field.error(format!(
+                "ids {} to {} belong to another spawn; choose others, or remove this key",
+                taken.start,
+                taken.end - 1
+            )));
+        }
+        self.reserved.insert(place, ids);
+        Ok(())
+    }
+
+    fn take(&mut self, count: u32) -> u32 {
+        for taken in &self.reserved[self.reserved.partition_point(|taken| taken.end <= self.next)..] {
+            if taken.start >= self.next + count {
+                break;
+            }
+            self.next = taken.end;
+        }
+        self.next += count;
+        self.next - count
+    }
+
+    fn count(&mut self, action: &mut Action, table: &Table, kinds: &Kinds) -> Result<()> {
+        self.alive_by_kind.resize(kinds.slots(), 0);
+        let slot = |name: &str| kinds.id_of(name).map_or(0, |id| id.index());
+        if let Some(id) = action.body().filter(|id| *id >= self.highest) {
+            return Err(table
+                .field
+                .error(format!("no spawn before this gives the id {id}; check the id and the tick")));
+        }
+        match action {
+            Action::Spawn(spawn) => {
+                self.alive_by_kind[slot(&spawn.kind)] += u64::from(spawn.count);
+                if self.alive_by_kind.iter().sum::<u64>() > MAX_BODIES.into()
+                    || self.next > MAX_ID - 2 * MAX_BODIES
+                {
+                    let field = table.get("count").or(table.get("grid")).unwrap_or(table.field.clone());
+                    return Err(field.error(format!(
+                        "this takes the scene over the limit of {MAX_BODIES} bodies; spawn fewer"
+                    )));
+                }
+                let asked = table.optional("first_id", |id| id.count(0, MAX_ID))?;
+                spawn.first_id = asked.unwrap_or_else(|| self.take(spawn.count));
+                self.highest = self.highest.max(spawn.first_id + spawn.count);
+            }
+            Action::Clear(kind) | Action::Remove(Owner::Kind(kind)) => self.alive_by_kind[slot(kind)] = 0,
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,208 @@
+//! TOML tables and values that know their key and line, so that every error can name both.
+
+use std::cell::RefCell;
+
+use toml_edit::{Item, TableLike};
+
+use crate::scene::Origin;
+use crate::scene::error::{SceneError, line_at};
+use crate::scene::sheet::Notes;
+use crate::sim::param::Knobs;
+use crate::sim::suggest;
+
+pub type Result<T> = std::result::Result<T, SceneError>;
+
+pub struct Source<'a> {
+    pub text: &'a str,
+    pub origin: &'a Origin,
+    pub notes: RefCell<Notes>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    Value(&'a toml_edit::Value),
+    Table(&'a toml_edit::Table),
+    Tables(&'a toml_edit::ArrayOfTables),
+}
+
+/// Anything that stands under a key.
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub source: &'a Source<'a>,
+    pub content: Content<'a>,
+    pub path: String,
+    /// Its byte offset in the text.
+    pub offset: usize,
+}
+
+#[derive(Clone)]
+pub struct Table<'a> {
+    pub field: Field<'a>,
+    entries: &'a dyn TableLike,
+}
+
+impl<'a> Field<'a> {
+    pub fn line(&self) -> usize {
+        line_at(self.source.text.as_bytes(), self.offset)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> SceneError {
+        SceneError {
+            key: suggest::shortened(&self.path),
+            ..SceneError::new(&self.source.origin.name, message).on_line(self.line())
+        }
+    }
+
+    /// Places an error from a file that this field names.
+    pub fn blame(&self, error: SceneError) -> SceneError {
+        SceneError { layers: error.layers.clone(), ..self.error(error.to_string()) }
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.source.notes.borrow_mut().warnings.push(self.error(message).to_string());
+    }
+
+    pub fn value(&self) -> Option<&'a toml_edit::Value> {
+        match self.content {
+            Content::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn table(&self) -> Result<Table<'a>> {
+        let entries: &dyn TableLike = match self.content {
+            Content::Table(table) => table,
+            Content::Value(toml_edit::Value::InlineTable(table)) => table,
+            _ => {
+                return Err(self.error(format!(
+                    "this must be a table; write `[{}]` above its keys, or `{{ key = value }}`",
+                    self.path
+                )));
+            }
+        };
+        Ok(Table { field: self.clone(), entries })
+    }
+
+    /// The elements, if this is an array of any sort.
+    pub fn elements(&self) -> Option<Vec<Self>> {
+        let element = |content: Content<'a>, span: Option<std::ops::Range<usize>>| Self {
+            content,
+            offset: span.map_or(self.offset, |span| span.start),
+            ..self.clone()
+        };
+        match self.content {
+            Content::Tables(tables) => {
+                Some(tables.iter().map(|table| element(Content::Table(table), table.span())).collect())
+            }
+            Content::Value(value) => Some(
+                value.as_array()?.iter().map(|value| element(Content::Value(value), value.span())).collect(),
+            ),
+            Content::Table(_) => None,
+        }
+    }
+
+    /// A list, where one element may be written without the brackets.
+    pub fn one_or_many(&self) -> Vec<Self> {
+        self.elements().unwrap_or_else(|| vec![self.clone()])
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn root(source: &'a Source<'a>, table: &'a toml_edit::Table) -> Self {
+        Self {
+            field: Field { source, content: Content::Table(table), path: String::new(), offset: 0 },
+            entries: table,
+        }
+    }
+
+    fn child(&self, name: &str) -> Option<Field<'a>> {
+        let (key, item) = self.entries.get_key_value(name)?;
+        let content = match item {
+            Item::None => return None,
+            Item::Value(value) => Content::Value(value),
+            Item::Table(table) => Content::Table(table),
+            Item::ArrayOfTables(tables) => Content::Tables(tables),
+        };
+        let path =
+            if self.field.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.field.path) };
+        Some(Field {
+            source: self.field.source,
+            content,
+            path,
+            offset: key.span().map_or(self.field.offset, |span| span.start),
+        })
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> {
+        self.entries.iter().filter_map(|(name, _)| Some((name, self.child(name)?)))
+    }
+
+    /// The field at a dotted path.
+    pub fn get(&self, path: &str) -> Option<Field<'a>> {
+        match path.split_once('.') {
+            Some((first, rest)) => self.child(first)?.table().ok()?.get(rest),
+            None => self.child(path),
+        }
+    }
+
+    pub fn optional<T>(&self, path: &str, read: impl FnOnce(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(path).as_ref().map(read).transpose()
+    }
+
+    pub fn require(&self, path: &str) -> Result<Field<'a>> {
+        self.get(path).ok_or_else(|| self.field.error(format!("`{path}` is missing; add it")))
+    }
+
+    pub fn table(&self, path: &str) -> Result<Option<Self>> {
+        self.optional(path, Field::table)
+    }
+
+    pub fn tables(&self, path: &str) -> Result<Vec<Self>> {
+        self.get(path).iter().flat_map(Field::one_or_many).map(|field| field.table()).collect()
+    }
+
+    /// Refuses any key that is not on one of these dotted paths.
+    pub fn allow(&self, paths: &[&str]) -> Result<()> {
+        for (name, field) in self.entries().filter(|(name, _)| name.contains('.') || !paths.contains(name)) {
+            let inner: Vec<&str> =
+                paths.iter().filter_map(|path| path.strip_prefix(name)?.strip_prefix('.')).collect();
+            if !inner.is_empty() {
+                field.table()?.allow(&inner)?;
+                continue;
+            }
+            if let Some((home, _)) =
+                paths.iter().filter_map(|path| path.split_once('.')).find(|(_, last)| *last == name)
+            {
+                return Err(
+                    field.error(format!("unknown key `{name}` here; move it into a table such as `{home}`"))
+                );
+            }
+            let mut known: Vec<&str> = paths.iter().filter_map(|path| path.split('.').next()).collect();
+            known.sort_unstable();
+            known.dedup();
+            return Err(field.error(suggest::unknown("key", name, known)));
+        }
+        Ok(())
+    }
+
+    /// Refuses two keys that say the same thing in different ways.
+    pub fn at_most_one(&self, paths: &[&str]) -> Result<()> {
+        let mut given = paths.iter().filter_map(|path| Some((path, self.get(path)?)));
+        match (given.next(), given.next()) {
+            (Some((first, _)), Some((second, field))) => {
+                Err(field.error(format!("`{first}` and `{second}` cannot both be given; remove one")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets each parameter that this table gives.
+    pub fn fill(&self, knobs: &mut dyn Knobs) -> Result<()> {
+        for index in 0..knobs.count() {
+            if let Some(field) = self.get(knobs.spec(index).key) {
+                knobs.set(index, &field.parameter(knobs.spec(index))?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! Reading single values, each in the form that its parameter declares.
+
+use std::sync::Arc;
+
+use bevy::prelude::{Rect, Vec2};
+
+use super::syntax::number_slip;
+use super::table::{Field, Result};
+use crate::scene::sheet;
+use crate::sim::kind::Kinds;
+use crate::sim::param::{Form, Scale, Spec};
+use crate::sim::sprite::art::FACINGS;
+use crate::sim::suggest;
+use crate::sim::target::POINTER;
+use crate::sim::value::{self, Field as _, Value};
+
+/// How a file switches an optional parameter off.
+pub const NONE: &str = "none";
+
+impl<'a> Field<'a> {
+    fn expected(&self, what: &str) -> crate::scene::error::SceneError {
+        let given =
+            self.value().map_or("a table".to_owned(), |value| suggest::shortened(value.to_string().trim()));
+        self.error(format!("{given} does not fit here; write {what}"))
+    }
+
+    pub fn text(&self) -> Result<&'a str> {
+        self.value().and_then(|value| value.as_str()).ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn toggle(&self) -> Result<bool> {
+        self.value()
+            .and_then(|value| value.as_bool())
+            .ok_or_else(|| self.expected("true or false, without quotes"))
+    }
+
+    pub fn real(&self) -> Result<f64> {
+        match self.value() {
+            Some(toml_edit::Value::Integer(whole)) => Ok(*whole.value() as f64),
+            Some(toml_edit::Value::Float(real)) if real.value().is_finite() => Ok(*real.value()),
+            Some(toml_edit::Value::String(text)) => Err(number_slip(text.value())
+                .map_or_else(|| self.expected("a number, without quotes"), |mend| self.error(mend))),
+            _ => Err(self.expected("a finite number")),
+        }
+    }
+
+    pub fn number(&self, scale: Scale) -> Result<f32> {
+        scale.check(self.real()?).map_err(|message| self.error(message))
+    }
+
+    pub fn whole(&self, low: u64, high: u64) -> Result<u64> {
+        let real = self.real()?;
+        let exact =
+            self.value().and_then(|value| value.as_integer()).map_or(real as u64, |whole| whole as u64);
+        if real < 0.0 || real.fract() != 0.0 || !(low..=high).contains(&exact) {
+            return Err(self.expected(&format!("a whole number from {low} to {high}")));
+        }
+        Ok(exact)
+    }
+
+    pub fn count(&self, low: u32, high: u32) -> Result<u32> {
+        self.whole(low.into(), high.into()).map(|whole| whole as u32)
+    }
+
+    pub fn exactly<const N: usize>(&self, form: &str) -> Result<[Self; N]> {
+        let elements = self.elements().and_then(|elements| elements.try_into().ok());
+        elements.ok_or_else(|| self.expected(&format!("{form}, with a point for any decimals")))
+    }
+
+    pub fn pair(&self, scale: Scale) -> Result<Vec2> {
+        let [x, y] = self.exactly("two numbers, [x, y]")?;
+        Ok(Vec2::new(x.number(scale)?, y.number(scale)?))
+    }
+
+    pub fn point(&self) -> Result<Vec2> {
+        self.pair(Scale::COORDINATE)
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.value().is_some_and(|value| value.is_array())
+    }
+
+    /// A number, or `[low, high]`.
+    pub fn range(&self, scale: Scale) -> Result<Vec2> {
+        if !self.is_list() {
+            return self.number(scale).map(Vec2::splat);
+        }
+        let [low, high] = self.exactly("a number, or [low, high]")?;
+        let (low, high) = (low.number(scale)?, high.number(scale)?);
+        if low > high {
+            return Err(self.error(format!("the low end comes first; write [{high}, {low}]")));
+        }
+        Ok(Vec2::new(low, high))
+    }
+
+    pub fn area(&self) -> Result<Rect> {
+        let [x0, y0, x1, y1] =
+            self.exactly("four numbers, [x0, y0, x1, y1]")?.map(|field| field.number(Scale::COORDINATE));
+        Ok(Rect::new(x0?, y0?, x1?, y1?))
+    }
+
+    /// One of `words`, in any letter case and with or without its hyphens.
+    pub fn word(&self, words: &[&'static str]) -> Result<&'static str> {
+        let letters = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
+        let text = self.text().map_err(|_| self.expected(&format!("one of \"{}\"", words.join("\", \""))))?;
+        let found = words.iter().copied().find(|word| letters(word) == letters(text));
+        found.ok_or_else(|| self.error(suggest::unknown("choice", text, words.iter().copied())))
+    }
+
+    pub fn choice<T: value::Field>(&self, words: &[&'static str]) -> Result<T> {
+        T::from_value(&Value::Word(self.word(words)?)).ok_or_else(|| self.expected("another choice"))
+    }
+
+    pub fn kind(&self, kinds: &Kinds) -> Result<Arc<str>> {
+        kinds.named(self.text()?).map(|(_, kind)| kind.name.clone()).map_err(|message| self.error(message))
+    }
+
+    fn color(&self) -> Result<[u8; 3]> {
+        let digits = self.text().ok().map(|text| {
+            text.trim().trim_start_matches('#').chars().map(|digit| Some(digit.to_digit(16)? as u8))
+        });
+        match digits.and_then(|digits| digits.collect::<Option<Vec<u8>>>()).as_deref() {
+            Some(&[r, g, b]) => Ok([r, g, b].map(|digit| digit * 17)),
+            Some(&[r, s, g, h, b, c]) => Ok([r * 16 + s, g * 16 + h, b * 16 + c]),
+            _ => Err(self.expected("a colour such as \"#e8743b\"")),
+        }
+    }
+
+    /// One tag, or a table with a tag for each facing.
+    fn tags(&self) -> Result<[String; 4]> {
+        let mut tags: [String; 4] = Default::default();
+        let Ok(table) = self.table() else {
+            return self.text().map(|tag| [tag; 4].map(str::to_owned));
+        };
+        table.allow(&FACINGS)?;
+        for (tag, facing) in tags.iter_mut().zip(FACINGS) {
+            *tag = table.optional(facing, Field::text)?.unwrap_or_default().to_owned();
+        }
+        Ok(tags)
+    }
+
+    pub fn parameter(&self, spec: &Spec) -> Result<Value> {
+        let is_word = |word: &str| {
+            self.value().and_then(|value| value.as_str()).is_some_and(|text| text.eq_ignore_ascii_case(word))
+        };
+        if spec.absent.is_some_and(|absent| is_word(NONE) || is_word(absent)) {
+            return Ok(Value::None);
+        }
+        Ok(match spec.form {
+            Form::Number(scale) => Value::Number(self.number(scale)?),
+            Form::Range(scale) => Value::Pair(self.range(scale)?),
+            Form::Downward(scale) if !self.is_list() => {
+                Value::Pair(Vec2::new(0.0, 0.0 - self.number(scale)?))
+            }
+            Form::Downward(scale) | Form::Pair(scale) => Value::Pair(self.pair(scale)?),
+            Form::Area => self.area()?.to_value(),
+            Form::List(scale) => Value::Numbers(
+                self.one_or_many().iter().map(|field| field.number(scale)).collect::<Result<_>>()?,
+            ),
+            Form::Toggle => Value::Bool(self.toggle()?),
+            Form::Choice(words) => Value::Word(self.word(words)?),
+            Form::Color => Value::Color(self.color()?),
+            Form::Target if self.is_list() => Value::Pair(self.point()?),
+            Form::Target if is_word(POINTER) => Value::Word(POINTER),
+            Form::Text | Form::Kind | Form::Target => Value::Text(self.text()?.into()),
+            Form::Tags => Value::Tags(Arc::new(self.tags()?)),
+            Form::Sheet => {
+                let loaded = sheet::load(
+                    self.text()?,
+                    &self.source.origin.folder,
+                    &mut self.source.notes.borrow_mut(),
+                );
+                Value::Sheet(loaded.map_err(|error| self.blame(error))?)
+            }
+        })
+    }
+}

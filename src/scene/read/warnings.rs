@@ -1,0 +1,47 @@
+//! Things that a scene may do, but that its author would want to hear about.
+
+use crate::sim::control::Control;
+use crate::sim::door::action::Action;
+use crate::sim::door::spawn::Place;
+use crate::sim::gravity::Gravity;
+use crate::sim::simulation::Setup;
+use crate::sim::sprite::SpriteAnim;
+
+/// Motion slower than this many px/s may be lost to rounding without a warning.
+const SLOWEST: f32 = 1.0;
+
+pub fn about(setup: &Setup) -> Vec<String> {
+    let mut warnings: Vec<String> = precision(setup).into_iter().collect();
+    for (_, kind) in setup.stage.kinds.iter() {
+        let name = &kind.name;
+        if kind.get::<Control>().is_some_and(Control::jumps) && kind.get::<Gravity>().is_none() {
+            warnings.push(format!("kind.{name} cannot jump without gravity; add `gravity = 1800`"));
+        }
+        if kind.get::<SpriteAnim>().is_some_and(|sprite| sprite.hold.is_some() && sprite.stride.is_some()) {
+            warnings
+                .push(format!("kind.{name} has `stride`, so `hold` only paces it standing or in the air"));
+        }
+    }
+    warnings
+}
+
+fn precision(setup: &Setup) -> Option<String> {
+    let spawns = setup.script.iter().filter_map(|(_, action)| match &**action {
+        Action::Spawn(spawn) => Some(spawn.place),
+        _ => None,
+    });
+    let farthest = spawns.fold(setup.stage.arena.size.max_element(), |farthest, place| match place {
+        Place::At(point) => farthest.max(point.abs().max_element()),
+        Place::Area(area) => farthest.max(area.min.abs().max(area.max.abs()).max_element()),
+        Place::Anywhere | Place::Start => farthest,
+    });
+    // A step shorter than half the gap to the next float rounds to no step at all.
+    let lost = (farthest.next_up() - farthest) / 2.0 * setup.tick_rate;
+    (lost > SLOWEST).then(|| {
+        format!(
+            "at {farthest} px from the origin and {} ticks a second, single precision loses motion under {lost:.1} px/s; \
+             use a smaller arena or a lower tick_rate",
+            setup.tick_rate
+        )
+    })
+}

@@ -1,0 +1,163 @@
+//! The parameters of a scene as a whole, and of how it is first shown.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::sim::param::{Form, Param, Scale, Tunable, field};
+use crate::sim::value::words;
+
+/// The newest format that this release reads.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub title: Arc<str>,
+    pub about: Arc<str>,
+    pub tick_rate: f32,
+    pub size: Vec2,
+    pub cell: Option<f32>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            title: "".into(),
+            about: "".into(),
+            tick_rate: 60.0,
+            size: Vec2::new(1280.0, 720.0),
+            cell: None,
+        }
+    }
+}
+
+pub const DEFAULT_CELL: f32 = 32.0;
+pub const TICK_RATE: Scale = Scale::new("/s", 10.0, 240.0).limit(10.0, 1000.0);
+
+impl Tunable for Settings {
+    const PARAMS: &[Param<Self>] = &[
+        Param::new("title", field!(title), Form::Text, "Shown in the title bar and the panel."),
+        Param::new("about", field!(about), Form::Text, "A sentence or two, shown in the panel."),
+        Param::new(
+            "tick_rate",
+            field!(tick_rate),
+            Form::Number(TICK_RATE),
+            "Steps of the simulation a second.",
+        ),
+        Param::new(
+            "arena.size",
+            field!(size),
+            Form::Pair(Scale::new("px", 100.0, 4000.0).at_least(1.0)),
+            "Width and height. A map sets this instead.",
+        ),
+        Param::new(
+            "arena.cell",
+            field!(cell),
+            Form::Number(Scale::new("px", 4.0, 128.0).at_least(1.0)),
+            "The side of a wall cell. Left out, it is 32, or a Tiled map's own.",
+        )
+        .optional("the map's own"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Velocity,
+    Parts,
+    Acceleration,
+    Heading,
+    Shape,
+    Trail,
+    Grid,
+    Textbook,
+    Heights,
+    Table,
+}
+
+words!(Overlay {
+    Velocity = "velocity",
+    Parts = "parts",
+    Acceleration = "acceleration",
+    Heading = "heading",
+    Shape = "shape",
+    Trail = "trail",
+    Grid = "grid",
+    Textbook = "textbook",
+    Heights = "heights",
+    Table = "table",
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Units {
+    Pixels,
+    Metres,
+}
+
+words!(Units { Pixels = "pixels", Metres = "metres" });
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub at: Vec2,
+    pub text: String,
+}
+
+/// The `[view]` table. Nothing in it changes what happens.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub overlays: Vec<Overlay>,
+    pub labels: Vec<Label>,
+    pub select: Option<u32>,
+    pub paused: bool,
+    pub follow: bool,
+    pub interpolate: bool,
+    pub zoom: Option<f32>,
+    pub sprite_scale: f32,
+    pub units: Units,
+    pub pixels_per_metre: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            overlays: Vec::new(),
+            labels: Vec::new(),
+            select: None,
+            paused: false,
+            follow: false,
+            interpolate: true,
+            zoom: None,
+            sprite_scale: 1.0,
+            units: Units::Pixels,
+            pixels_per_metre: 100.0,
+        }
+    }
+}
+
+const MAGNIFICATION: Form = Form::Number(Scale::new("×", 0.25, 8.0).limit(0.01, 64.0));
+
+impl Tunable for View {
+    const PARAMS: &[Param<Self>] = &[
+        Param::new("paused", field!(paused), Form::Toggle, "Start paused."),
+        Param::new("follow", field!(follow), Form::Toggle, "The camera follows the player."),
+        Param::new(
+            "interpolate",
+            field!(interpolate),
+            Form::Toggle,
+            "Draw bodies between ticks. Switch it off to see the ticks.",
+        ),
+        Param::new("zoom", field!(zoom), MAGNIFICATION, "Screen pixels to an arena pixel.").optional("fit"),
+        Param::new("sprite_scale", field!(sprite_scale), MAGNIFICATION, "How large every sprite is shown."),
+        Param::new(
+            "units",
+            field!(units),
+            Form::Choice(Units::WORDS),
+            "The unit of length in overlays, plots and tables.",
+        ),
+        Param::new(
+            "pixels_per_metre",
+            field!(pixels_per_metre),
+            Form::Number(Scale::new("px/m", 1.0, 200.0).at_least(0.001)),
+            "The scale, when lengths are shown in metres.",
+        ),
+    ];
+}

@@ -1,0 +1,126 @@
+//! Actions as TOML tables.
+
+use toml_edit::Value;
+
+use super::values::{self, number, pair, range};
+use crate::sim::door::action::{Action, Owner};
+use crate::sim::door::spawn::{Place, Spawn};
+use crate::sim::input::Controls;
+
+type Entries = Vec<(&'static str, Value)>;
+
+fn whole(number: u32) -> Value {
+    i64::from(number).into()
+}
+
+fn table(name: &str, entries: Entries) -> String {
+    entries
+        .into_iter()
+        .fold(format!("\n[[{name}]]\n"), |text, (key, value)| format!("{text}{key} = {value}\n"))
+}
+
+/// One action's table. Input is written in spans instead, by [`input`].
+pub fn action(tick: u32, action: &Action) -> String {
+    let owned = |owner: &Owner| match owner {
+        Owner::Kind(name) => ("kind", Value::from(&**name)),
+        Owner::Body(id) => ("body", whole(*id)),
+    };
+    let (name, mut entries): (&str, Entries) = match action {
+        Action::Input(_) => return String::new(),
+        Action::Spawn(spawn) => {
+            ("spawn", [spawn_entries(spawn), vec![("first_id", whole(spawn.first_id))]].concat())
+        }
+        Action::Set(address, value) => (
+            "edit",
+            vec![("set", address.to_string().into()), ("to", values::parameter(address.form(), value))],
+        ),
+        Action::Attach(owner, part) => ("add", vec![owned(owner), ("component", (*part).into())]),
+        Action::Detach(owner, part) => ("remove", vec![owned(owner), ("component", (*part).into())]),
+        Action::NewKind { name, like } => (
+            "add",
+            [("kind", Some(name)), ("like", like.as_ref())]
+                .into_iter()
+                .filter_map(|(key, name)| Some((key, Value::from(&**name?))))
+                .collect(),
+        ),
+        Action::RenameKind { from, to } => {
+            ("rename", vec![("kind", (&**from).into()), ("to", (&**to).into())])
+        }
+        Action::Remove(owner) => ("remove", vec![owned(owner)]),
+        Action::Clear(kind) => ("clear", vec![("kind", (&**kind).into())]),
+        Action::Move { body, at, velocity, heading } => (
+            "move",
+            given([
+                ("body", Some(whole(*body))),
+                ("at", at.map(pair)),
+                ("velocity", velocity.map(pair)),
+                ("heading", heading.map(number)),
+            ]),
+        ),
+        Action::Paint { cells, wall } => {
+            let cells = cells.iter().map(|cell| cell.to_array().map(whole).into_iter().collect::<Value>());
+            ("paint", vec![("cells", cells.collect()), ("wall", (*wall).into())])
+        }
+    };
+    if tick > 0 {
+        entries.insert(0, ("tick", whole(tick)));
+    }
+    table(name, entries)
+}
+
+/// A spawn that is there from the start, with whatever ids come next.
+pub fn opening_spawn(spawn: &Spawn) -> String {
+    table("spawn", spawn_entries(spawn))
+}
+
+fn given<const N: usize>(entries: [(&'static str, Option<Value>); N]) -> Entries {
+    entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn spawn_entries(spawn: &Spawn) -> Entries {
+    let place = match spawn.place {
+        Place::Anywhere => ("at", None),
+        Place::Start => ("at", Some("start".into())),
+        Place::At(point) => ("at", Some(pair(point))),
+        Place::Area(area) => ("area", Some(values::list(&[area.min.x, area.min.y, area.max.x, area.max.y]))),
+    };
+    given([
+        ("kind", Some((&*spawn.kind).into())),
+        place,
+        ("count", (spawn.grid.is_none() && spawn.count != 1).then(|| whole(spawn.count))),
+        (
+            "grid",
+            spawn
+                .grid
+                .map(|grid| [grid.columns, spawn.count / grid.columns].map(whole).into_iter().collect()),
+        ),
+        ("spacing", spawn.grid.map(|grid| number(grid.spacing))),
+        ("speed", (spawn.speed.y > 0.0).then(|| range(spawn.speed))),
+        ("heading", spawn.heading.map(range)),
+        ("velocity", spawn.velocity.map(pair)),
+    ])
+}
+
+/// Spans for the moments at which the input changed. The last one runs to `end`.
+pub fn input(changes: &[(u32, Controls)], end: u32) -> String {
+    let (mut text, mut pointer) = (String::new(), None);
+    for (index, &(from, controls)) in changes.iter().enumerate() {
+        let to = changes.get(index + 1).map_or(end.max(from + 1), |next| next.0);
+        let keys: Vec<&str> = controls.held().map(|key| key.word()).collect();
+        let moved = controls.pointer.filter(|_| controls.pointer != pointer);
+        if to > from && (!keys.is_empty() || moved.is_some()) {
+            pointer = controls.pointer;
+            let hold = (!keys.is_empty()).then(|| keys.into_iter().collect());
+            text += &table(
+                "input",
+                given([
+                    ("from", Some(whole(from))),
+                    ("to", Some(whole(to))),
+                    ("hold", hold),
+                    ("pointer", moved.map(pair)),
+                ]),
+            );
+        }
+    }
+    text
+}

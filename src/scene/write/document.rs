@@ -1,0 +1,136 @@
+//! Edits to TOML that keep the comments and spacing around them.
+
+use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
+
+use crate::scene::error::SceneError;
+use crate::scene::read::{ACTION_TABLES, syntax};
+
+pub fn open(text: &str, name: &str) -> Result<DocumentMut, SceneError> {
+    Ok(syntax::parse(&syntax::with_forward_slashes(text), name)?.into_mut())
+}
+
+/// A number in the path picks one of an array's tables.
+fn child<'a>(item: &'a mut Item, key: &str) -> Option<&'a mut Item> {
+    if item.is_table_like() {
+        return item.as_table_like_mut()?.get_mut(key).filter(|child| !child.is_none());
+    }
+    item.get_mut(key.parse::<usize>().ok()?)
+}
+
+pub fn find<'a>(item: &'a mut Item, path: &[&str]) -> Option<&'a mut Item> {
+    path.iter().try_fold(item, |item, key| child(item, key))
+}
+
+pub fn replace(item: &mut Item, mut value: Value) {
+    if let Some(old) = item.as_value() {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *item = Item::Value(value);
+}
+
+/// The table at `path`, made if need be. `None` if something else is in the way.
+pub fn table<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut Item> {
+    let mut item = document.as_item_mut();
+    for (depth, key) in path.iter().enumerate() {
+        if child(item, key).is_none() {
+            // Tables get headers down to `[kind.name]`, and are inline below that.
+            let has_header = item.is_table() && depth < if path[0] == "kind" { 2 } else { 1 };
+            let mut headed = Table::new();
+            headed.set_implicit(depth + 1 < path.len());
+            insert(
+                item,
+                key,
+                if has_header { Item::Table(headed) } else { Item::Value(InlineTable::new().into()) },
+            )?;
+        }
+        item = child(item, key)?;
+    }
+    Some(item)
+}
+
+fn insert(table: &mut Item, key: &str, item: Item) -> Option<()> {
+    table.as_table_like_mut()?.insert(key, item);
+    tidy(table);
+    Some(())
+}
+
+/// An inline table keeps its closing space on its last value, so it is spaced again after a change.
+fn tidy(table: &mut Item) {
+    if let Some(inline) = table.as_inline_table_mut().filter(|inline| !inline.to_string().contains('\n')) {
+        inline.fmt();
+    }
+}
+
+pub fn set(document: &mut DocumentMut, path: &[&str], value: Value) -> Option<()> {
+    let (key, parents) = path.split_last()?;
+    let parent = table(document, parents)?;
+    // A body is round or a box, so giving one takes the other away.
+    if let (["kind", _], Some(rival)) =
+        (parents, [("radius", "box"), ("box", "radius")].iter().find(|pair| pair.0 == *key))
+    {
+        parent.as_table_like_mut()?.remove(rival.1);
+    }
+    match child(parent, key).filter(|item| item.is_value()) {
+        Some(item) => replace(item, value),
+        None => {
+            parent.as_table_like_mut()?.remove(key);
+            insert(parent, key, Item::Value(value))?;
+        }
+    }
+    Some(())
+}
+
+pub fn remove(document: &mut DocumentMut, path: &[&str]) {
+    if let Some((key, parents)) = path.split_last()
+        && let Some(parent) = find(document.as_item_mut(), parents)
+        && parent.as_table_like_mut().and_then(|table| table.remove(key)).is_some()
+    {
+        tidy(parent);
+    }
+}
+
+/// Renames a key and keeps its place, which fixes a kind's default colour.
+pub fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
+    let names: Vec<String> = table.iter().map(|(name, _)| name.to_owned()).collect();
+    for name in names {
+        let key = table.key(&name).cloned().unwrap_or_else(|| Key::new(&name));
+        let key = if name == from { Key::new(to).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+        if let Some(item) = table.remove(&name) {
+            table.entry_format(&key).or_insert(item);
+        }
+    }
+}
+
+/// The tables of one array, in any of the ways that it can be written.
+pub fn tables<'a>(document: &'a mut DocumentMut, name: &str) -> Vec<&'a mut dyn TableLike> {
+    match document.get_mut(name) {
+        Some(Item::ArrayOfTables(tables)) => {
+            tables.iter_mut().map(|table| table as &mut dyn TableLike).collect()
+        }
+        Some(Item::Value(Value::Array(tables))) => tables
+            .iter_mut()
+            .filter_map(|table| Some(table.as_inline_table_mut()? as &mut dyn TableLike))
+            .collect(),
+        other => other.and_then(Item::as_table_like_mut).into_iter().collect(),
+    }
+}
+
+/// Rewrites every array of actions as `[[name]]` tables, so that more can follow it as text.
+pub fn make_appendable(document: &mut DocumentMut) {
+    for name in ACTION_TABLES {
+        if !document.contains_array_of_tables(name)
+            && let Some(item) = document.remove(name)
+        {
+            let tables = item
+                .into_array_of_tables()
+                .or_else(|item| item.into_table().map(|table| [table].into_iter().collect()));
+            tables.into_iter().for_each(|tables| _ = document.insert(name, Item::ArrayOfTables(tables)));
+        }
+    }
+}
+
+/// The document's text with more tables after it.
+pub fn with_appended(document: &DocumentMut, tables: &str) -> String {
+    let text = document.to_string();
+    if tables.is_empty() { text } else { format!("{}\n{tables}", text.trim_end()) }
+}

@@ -1,0 +1,69 @@
+//! From a run back to text. Whatever did not change stays as its author wrote it.
+
+mod actions;
+pub mod changes;
+mod document;
+pub mod overrides;
+pub mod recording;
+pub mod tuning;
+pub mod values;
+
+use std::path::Path;
+
+use toml_edit::Item;
+
+use super::error::SceneError;
+use super::{Origin, SceneFile, files, read};
+use crate::sim::sheet::RUNNER;
+
+impl SceneFile {
+    /// Reads a changed version of this scene's text.
+    pub(crate) fn reread(&self, text: &str) -> Result<Self, SceneError> {
+        read::scene(text, self.origin.clone())
+    }
+
+    /// Writes the scene to `path`, whole or not at all, and returns it as it now is there.
+    pub(crate) fn save(&self, path: &Path) -> Result<Self, SceneError> {
+        let origin = Origin::of_file(path, self.origin.encoding);
+        if super::map::is_map_file(path) || files::has_extension(path, &["png"]) {
+            return Err(SceneError::new(
+                path.display(),
+                "that is the name of a map or a sheet; end a scene's name in .toml",
+            ));
+        }
+        let text = self.text_for(&origin.folder)?;
+        files::write_whole(path, &origin.encoding.encode(&text))?;
+        read::scene(&text, origin)
+    }
+
+    /// The text, with its relative paths made to work from another folder.
+    pub(crate) fn text_for(&self, folder: &Path) -> Result<String, SceneError> {
+        let mut document = document::open(&self.text, &self.origin.name)?;
+        let rebase = |item: Option<&mut Item>| {
+            let Some((written, item)) = item.and_then(|item| Some((item.as_str()?.to_owned(), item))) else {
+                return;
+            };
+            let target = files::locate(&self.origin.folder, &written);
+            let is_same =
+                files::relative(folder, &files::locate(folder, &written)) == files::relative(folder, &target);
+            if !written.eq_ignore_ascii_case(RUNNER) && !is_same {
+                document::replace(item, files::relative(folder, &target).into());
+            }
+        };
+        rebase(document::find(document.as_item_mut(), &["arena", "map_file"]));
+        for (_, kind) in document
+            .get_mut("kind")
+            .and_then(Item::as_table_like_mut)
+            .into_iter()
+            .flat_map(|kinds| kinds.iter_mut())
+        {
+            rebase(document::find(kind, &["sprite", "sheet"]));
+        }
+        for edit in document::tables(&mut document, "edit") {
+            if edit.get("set").and_then(Item::as_str).is_some_and(|path| path.ends_with(".sheet")) {
+                rebase(edit.get_mut("to"));
+            }
+        }
+        Ok(document.to_string())
+    }
+}

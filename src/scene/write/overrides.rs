@@ -1,0 +1,81 @@
+//! `--set KEY=VALUE`: written into the scene's text, so that it is read like any other value.
+
+use toml_edit::{DocumentMut, Item, Value};
+
+use super::document;
+use crate::scene::error::SceneError;
+use crate::scene::{Origin, SceneFile, read};
+use crate::sim::door::action::split_kind;
+
+pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<SceneFile, SceneError> {
+    if changes.is_empty() {
+        return read::scene(text, origin);
+    }
+    let mut document = document::open(text, &origin.name)?;
+    let mut drafts = vec![text.to_owned()];
+    for change in changes {
+        apply(&mut document, change)
+            .map_err(|message| SceneError::new(format!("--set {change}"), message))?;
+        drafts.push(document.to_string());
+    }
+    let error = match read::scene(&document.to_string(), origin.clone()) {
+        Ok(scene) => return Ok(scene),
+        Err(error) => error,
+    };
+    // The blame lies with the first draft that has this fault, which may be the file itself.
+    let same_fault = |draft: &String| {
+        read::scene(draft, origin.clone())
+            .err()
+            .filter(|own| (&own.key, &own.message) == (&error.key, &error.message))
+    };
+    Err(
+        match drafts
+            .iter()
+            .enumerate()
+            .find_map(|(index, draft)| Some((index.checked_sub(1), same_fault(draft)?)))
+        {
+            Some((Some(change), error)) => {
+                SceneError { file: format!("--set {}", changes[change]), line: None, ..error }
+            }
+            Some((None, error)) => error,
+            None => error,
+        },
+    )
+}
+
+fn apply(document: &mut DocumentMut, change: &str) -> Result<(), String> {
+    let (key, text) =
+        change.split_once('=').ok_or("write it as KEY=VALUE, such as kind.ball.restitution=0.9")?;
+    let (key, text) = (key.trim(), text.trim());
+    if text.contains(['“', '”', '‘', '’']) && !matches!(key, "title" | "about") {
+        return Err("these are curly quotes; leave them out".to_owned());
+    }
+    let kinds: Vec<String> = document
+        .get("kind")
+        .and_then(Item::as_table_like)
+        .iter()
+        .flat_map(|kinds| kinds.iter())
+        .map(|(name, _)| name.to_owned())
+        .collect();
+    let path: Vec<&str> = match key.strip_prefix("kind.") {
+        Some(rest) => {
+            let (kind, key) = split_kind(rest, &kinds.iter().map(String::as_str).collect::<Vec<_>>())?;
+            ["kind", kind].into_iter().chain(key.split('.')).collect()
+        }
+        None => key.split('.').collect(),
+    };
+    let takes_text =
+        ["title", "about", "tag", "stand", "air", "sheet", "map_file", "wall_layers", "gather", "kind"]
+            .contains(&path[path.len() - 1]);
+    let parsed = text
+        .parse::<Value>()
+        .ok()
+        .filter(|value| !takes_text || value.is_str() || value.is_array() || value.is_inline_table());
+    let truth = text.to_lowercase().parse::<bool>().ok().filter(|_| !takes_text).map(Value::from);
+    // A shell takes the quotes away, so whatever is not TOML is text.
+    let mut value = parsed.or(truth).unwrap_or_else(|| text.into());
+    value.decor_mut().clear();
+    document::set(document, &path, value).ok_or_else(|| {
+        format!("`{key}` leads nowhere in this scene; tables in a list count from 0, as in spawn.0.count")
+    })
+}

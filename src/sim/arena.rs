@@ -1,0 +1,205 @@
+//! The arena: its size, its edges and its grid of walls.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::limits::MAX_CELLS;
+use super::state::Digest;
+use super::value::words;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    #[default]
+    Bounce,
+    Wrap,
+    Open,
+}
+
+words!(Edges { Bounce = "bounce", Wrap = "wrap", Open = "open" });
+
+/// One bit a cell, with row 0 at the bottom. Even the largest map takes 2 MB.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cells {
+    size: UVec2,
+    words: Vec<u64>,
+    walls: u32,
+}
+
+impl Cells {
+    pub fn new(size: UVec2) -> Self {
+        Self { size, words: vec![0; (size.x.div_ceil(64) * size.y) as usize], walls: 0 }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub fn wall_count(&self) -> u32 {
+        self.walls
+    }
+
+    #[inline]
+    fn word_at(&self, column: u32, row: u32) -> usize {
+        (row * self.size.x.div_ceil(64) + column / 64) as usize
+    }
+
+    /// Cells outside the grid are floor.
+    #[inline]
+    pub fn is_wall(&self, cell: IVec2) -> bool {
+        let cell = cell.as_uvec2();
+        cell.cmplt(self.size).all() && self.words[self.word_at(cell.x, cell.y)] >> (cell.x % 64) & 1 != 0
+    }
+
+    pub fn set(&mut self, cell: UVec2, wall: bool) {
+        if self.is_wall(cell.as_ivec2()) != wall {
+            let word = self.word_at(cell.x, cell.y);
+            self.words[word] ^= 1 << (cell.x % 64);
+            self.walls = if wall { self.walls + 1 } else { self.walls - 1 };
+        }
+    }
+
+    /// Visits the walls between two corner cells, until `visit` returns true. Tells if it did.
+    #[inline]
+    pub fn any_wall(&self, low: IVec2, high: IVec2, mut visit: impl FnMut(IVec2) -> bool) -> bool {
+        let (low, high) = (low.max(IVec2::ZERO), high.min(self.size.as_ivec2() - 1));
+        if low.x > high.x {
+            return false;
+        }
+        for row in low.y..high.y + 1 {
+            for first in (low.x & !63..high.x + 1).step_by(64) {
+                let mask = u64::MAX << (low.x - first).max(0) & u64::MAX >> (first + 63 - high.x).max(0);
+                let mut bits = self.words[self.word_at(first as u32, row as u32)] & mask;
+                while bits != 0 {
+                    if visit(IVec2::new(first + bits.trailing_zeros() as i32, row)) {
+                        return true;
+                    }
+                    bits &= bits - 1;
+                }
+            }
+        }
+        false
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = UVec2> {
+        let cells =
+            (0..self.size.y).flat_map(|row| (0..self.size.x).map(move |column| UVec2::new(column, row)));
+        cells.filter(|cell| self.is_wall(cell.as_ivec2()))
+    }
+}
+
+/// Where a map says to begin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub position: Vec2,
+    pub heading: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arena {
+    pub size: Vec2,
+    pub edges: Edges,
+    /// The width and height of a cell.
+    pub cell: Vec2,
+    /// Shared with snapshots until a wall is painted.
+    pub cells: Arc<Cells>,
+    pub start: Option<Start>,
+}
+
+impl Default for Arena {
+    fn default() -> Self {
+        Self::empty(Vec2::new(1280.0, 720.0), Vec2::splat(32.0))
+    }
+}
+
+impl Arena {
+    pub fn empty(size: Vec2, cell: Vec2) -> Self {
+        let cells = (size / cell).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
+        Self { size, edges: Edges::Bounce, cell, cells: Arc::new(Cells::new(cells)), start: None }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::from_corners(Vec2::ZERO, self.size)
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.cells.walls > 0
+    }
+
+    /// The arena's size, if its edges wrap.
+    #[inline]
+    pub fn period(&self) -> Option<Vec2> {
+        (self.edges == Edges::Wrap).then_some(self.size)
+    }
+
+    /// The shorter of `way` and the way round through a wrapped edge.
+    #[inline]
+    pub fn shortest(&self, way: Vec2) -> Vec2 {
+        if self.edges != Edges::Wrap || (way.abs() * 2.0).cmple(self.size).all() {
+            return way;
+        }
+        way - self.size * (way / self.size).round()
+    }
+
+    /// Brings a point that has passed a wrapped edge back in.
+    #[inline]
+    pub fn wrapped(&self, point: Vec2) -> Vec2 {
+        if self.edges != Edges::Wrap || (point.cmpge(Vec2::ZERO) & point.cmplt(self.size)).all() {
+            return point;
+        }
+        let inside = point.rem_euclid(self.size);
+        Vec2::select(inside.cmplt(self.size), inside, Vec2::ZERO)
+    }
+
+    #[inline]
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        // Shifted so that truncation rounds down. Everything left of the grid is cell -1.
+        (point / self.cell + 1.0).clamp(Vec2::ZERO, Vec2::splat(MAX_CELLS as f32 + 1.0)).as_ivec2() - 1
+    }
+
+    pub fn cell_bounds(&self, cell: IVec2) -> Rect {
+        Rect::from_corners(cell.as_vec2() * self.cell, (cell + 1).as_vec2() * self.cell)
+    }
+
+    /// Whether a box certainly touches no wall and no edge.
+    #[inline]
+    pub fn is_clear(&self, low: Vec2, high: Vec2) -> bool {
+        let inside = (low.cmpgt(Vec2::ZERO) & high.cmplt(self.size)).all();
+        if !inside && self.edges == Edges::Bounce {
+            return false;
+        }
+        !self.has_walls() || !self.any_wall(low, high, |_, _| true)
+    }
+
+    /// Visits the walls that a box touches, until `visit` returns true. Each comes with its cell
+    /// and, past a wrapped edge, the offset of that copy of the arena.
+    #[inline]
+    pub fn any_wall(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(IVec2, Vec2) -> bool) -> bool {
+        let mut in_copy = |offset: Vec2| {
+            self.cells
+                .any_wall(self.cell_at(low - offset), self.cell_at(high - offset), |cell| visit(cell, offset))
+        };
+        if self.edges != Edges::Wrap {
+            return in_copy(Vec2::ZERO);
+        }
+        let first = (low / self.size).floor();
+        // A body more than twice the arena's size has no room anyway.
+        let more = ((high / self.size).floor() - first).min(Vec2::splat(3.0)).as_uvec2();
+        (0..=more.y).any(|y| (0..=more.x).any(|x| in_copy((first + UVec2::new(x, y).as_vec2()) * self.size)))
+    }
+
+    /// Whether a cell is a wall, looking round a wrapped edge.
+    pub fn is_wall(&self, cell: IVec2) -> bool {
+        let wraps = self.edges == Edges::Wrap;
+        self.cells.is_wall(if wraps { cell.rem_euclid(self.cells.size.as_ivec2()) } else { cell })
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        digest.pair(self.size).pair(self.cell).text(self.edges.word());
+        self.cells.words.iter().for_each(|&word| _ = digest.word(word));
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.cells.words.as_slice())
+    }
+}

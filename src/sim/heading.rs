@@ -1,0 +1,79 @@
+//! Which way a body faces.
+
+use bevy::math::ops;
+use bevy::prelude::*;
+
+use super::body::{Velocity, need_position};
+use super::control::Control;
+use super::parallel::each_body;
+
+/// Degrees anticlockwise from the right, in [0, 360).
+///
+/// Unless keys steer it, it follows the velocity while the body moves.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[component(on_add = need_position)]
+pub struct Heading(pub f32);
+
+impl Heading {
+    /// The heading of any finite angle in degrees.
+    pub fn new(degrees: f32) -> Self {
+        let turned = degrees.rem_euclid(360.0);
+        // A tiny negative angle rounds up to 360, and adding zero turns -0 into 0.
+        Self(if turned < 360.0 { turned + 0.0 } else { 0.0 })
+    }
+
+    /// The heading that points along `vector`.
+    pub fn along(vector: Vec2) -> Self {
+        Self::new(ops::atan2(vector.y, vector.x).to_degrees())
+    }
+
+    /// The unit vector (cos, sin), exact at the four right angles.
+    pub fn direction(self) -> Vec2 {
+        let quarters = (self.0 / 90.0).round();
+        let rest = Vec2::from_angle((self.0 - 90.0 * quarters).to_radians());
+        let turned = match (quarters as i32).rem_euclid(4) {
+            0 => rest,
+            1 => rest.perp(),
+            2 => -rest,
+            _ => -rest.perp(),
+        };
+        turned + Vec2::ZERO
+    }
+}
+
+/// The velocity that the heading was last taken from. It saves an arctangent a body a tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Followed(pub Vec2);
+
+/// Below this many px/s a body's direction is rounding noise.
+const DRIFT: f32 = 0.01;
+
+pub fn follow_velocity(mut bodies: Query<(&Velocity, &mut Followed, &mut Heading), Without<Control>>) {
+    each_body(&mut bodies, |(velocity, mut followed, mut heading)| {
+        if velocity.0 != followed.0 {
+            followed.0 = velocity.0;
+            if velocity.0.length_squared() > DRIFT * DRIFT {
+                *heading = Heading::along(velocity.0);
+            }
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_angle_lands_in_one_turn() {
+        for (given, kept) in [(-1e-9, 0.0), (360.0, 0.0), (-90.0, 270.0), (750.0, 30.0)] {
+            assert_eq!(Heading::new(given).0, kept);
+        }
+    }
+
+    #[test]
+    fn right_angles_give_exact_axes() {
+        let axes = [0.0, 90.0, 180.0, 270.0].map(|degrees| Heading(degrees).direction());
+        assert_eq!(axes, [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]);
+    }
+}

@@ -1,0 +1,14 @@
+//! Hard limits. Input beyond one is refused before any memory is taken for it.
+
+pub const MAX_BODIES: u32 = 2_000_000;
+pub const MAX_KINDS: usize = 1_000;
+/// Cells along one side of a map.
+pub const MAX_CELLS: u32 = 4_096;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Pixels along one side of an image.
+pub const MAX_IMAGE_SIDE: u32 = 8_192;
+/// Any length, speed or acceleration.
+pub const MAX_MAGNITUDE: f32 = 1_000_000.0;
+/// Well inside `u32`, so that sums of ticks or of ids cannot overflow.
+pub const MAX_TICK: u32 = 2_000_000_000;
+pub const MAX_ID: u32 = 4_000_000_000;

@@ -1,0 +1,70 @@
+//! The geometry of two solid bodies.
+
+use bevy::prelude::*;
+
+use super::mover::Mover;
+use crate::sim::heading::Heading;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    /// From the first body toward the second.
+    pub normal: Vec2,
+    /// Negative when they overlap.
+    pub gap: f32,
+}
+
+/// How the two stand when the second's centre is `apart` from the first's.
+#[inline]
+pub fn between(first: &Mover, second: &Mover, apart: Vec2) -> Contact {
+    let (a, b) = (first.material.shape, second.material.shape);
+    let (half_box, radius) = (a.half_box + b.half_box, a.radius + b.radius);
+    let outside = apart.abs() - half_box;
+    if outside.min_element() > 0.0 {
+        let distance = outside.length();
+        if distance > 1e-12 {
+            return Contact { normal: (outside / distance).copysign(apart), gap: distance - radius };
+        }
+    }
+    if half_box == Vec2::ZERO && apart.length_squared() < 1e-20 {
+        return Contact { normal: any_direction(first, second), gap: -radius };
+    }
+    let axis = if outside.x >= outside.y { Vec2::X } else { Vec2::Y };
+    Contact { normal: axis * apart.dot(axis).signum(), gap: outside.max_element() - radius }
+}
+
+/// Bodies on one point part in a direction that their ids fix.
+#[cold]
+fn any_direction(first: &Mover, second: &Mover) -> Vec2 {
+    let mixed = first.id.0.wrapping_mul(7919).wrapping_add(second.id.0.wrapping_mul(104_729));
+    Heading((mixed % 360) as f32).direction()
+}
+
+/// How long until they touch, if within `limit`, while `apart` changes at `velocity`.
+///
+/// The gap is convex in time, so Newton's steps approach the first touch and never pass it.
+#[inline]
+pub fn time_of_impact(first: &Mover, second: &Mover, apart: Vec2, velocity: Vec2, limit: f32) -> Option<f32> {
+    let mut time = 0.0;
+    for _ in 0..16 {
+        let contact = between(first, second, apart + velocity * time);
+        let closing = -contact.normal.dot(velocity);
+        if closing <= 0.0 || contact.gap > closing * (limit - time) {
+            return None;
+        }
+        if contact.gap < 1e-3 {
+            return Some(time);
+        }
+        time += contact.gap / closing;
+    }
+    Some(time)
+}
+
+pub fn restitution(first: &Mover, second: &Mover) -> f32 {
+    first.material.restitution.max(second.material.restitution)
+}
+
+/// Closing speeds below this come from one round's acceleration, and do not bounce.
+#[inline]
+pub fn settling_speed(first: &Mover, second: &Mover, round_length: f32) -> f32 {
+    2.0 * round_length * (first.acceleration.abs().max(second.acceleration.abs())).element_sum()
+}

@@ -1,0 +1,119 @@
+//! A solid body as the solver holds it during a tick.
+
+use bevy::prelude::*;
+
+use crate::sim::arena::Arena;
+use crate::sim::body::BodyId;
+use crate::sim::flight::{Flight, Integrator};
+use crate::sim::walls::sweep::{self, Impact, Material};
+use crate::sim::walls::{self, Touches};
+
+/// One slice of a tick.
+pub struct Round<'a> {
+    pub arena: &'a Arena,
+    pub integrator: Integrator,
+    pub touches: &'a Touches,
+    /// Seconds of the tick that earlier rounds covered.
+    pub elapsed: f32,
+    pub length: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mover {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub acceleration: Vec2,
+    pub material: Material,
+    pub drag: f32,
+    /// One over the mass.
+    pub lightness: f32,
+    /// The moment in the round that `position` and `velocity` belong to.
+    pub time: f32,
+    /// Its place in the pressure solver, or `FREE` if it leans on nobody.
+    pub node: u32,
+    pub id: BodyId,
+    pub entity: Entity,
+    /// Its place in query order.
+    pub gathered: u32,
+}
+
+impl Mover {
+    pub const FREE: u32 = u32::MAX;
+
+    pub fn is_pressed(&self) -> bool {
+        self.node != Self::FREE
+    }
+
+    /// Half its smaller side.
+    pub fn size(&self) -> f32 {
+        self.material.shape.half_size().min_element()
+    }
+
+    pub fn widths_a_second_squared(&self) -> f32 {
+        self.velocity.length_squared() / (4.0 * self.size() * self.size())
+    }
+
+    /// Where it would be at `time`, with nothing in the way.
+    pub fn position_at(&self, time: f32) -> Vec2 {
+        let ahead = time - self.time;
+        self.position + (self.velocity + self.free_acceleration() * (0.5 * ahead)) * ahead
+    }
+
+    /// What others press on is held up by them, so it is not expected to fall.
+    pub fn free_acceleration(&self) -> Vec2 {
+        if self.is_pressed() { Vec2::ZERO } else { self.acceleration }
+    }
+
+    pub fn report(&self, round: &Round, impact: Impact) {
+        let time = impact.time + f64::from(round.elapsed + self.time);
+        round.touches.add(self.entity, self.id, Impact { time, ..impact });
+    }
+
+    /// Flies to the moment `time`, bouncing off walls exactly as a body that is not solid does.
+    #[inline]
+    pub fn fly_to(&mut self, time: f32, round: &Round) {
+        let ahead = time - self.time;
+        if ahead <= 0.0 {
+            return;
+        }
+        let (start, dt) =
+            (Flight::new(self.position, self.velocity, self.acceleration, self.drag), f64::from(ahead));
+        let mut end = start.step(round.integrator, dt, |flight| flight.after(dt));
+        let half_size = self.material.shape.half_size();
+        if !walls::passes_clear(
+            round.arena,
+            self.position,
+            end.position.as_vec2(),
+            self.acceleration,
+            half_size,
+            ahead,
+        ) {
+            end = start.step(round.integrator, dt, |flight| {
+                sweep::travel(round.arena, &self.material, flight, dt, &mut |impact| {
+                    self.report(round, impact)
+                })
+            });
+        }
+        (self.position, self.velocity, self.time) = (end.position.as_vec2(), end.velocity.as_vec2(), time);
+    }
+
+    /// Moves by `shift`, sliding along walls. Whatever a crowd asks for, it ends in none.
+    #[inline]
+    pub fn slide(&mut self, shift: Vec2, arena: &Arena) {
+        let (shape, wanted) = (self.material.shape, self.position + shift);
+        if walls::passes_clear(arena, self.position, wanted, Vec2::ZERO, shape.half_size(), 0.0) {
+            self.position = wanted;
+        } else {
+            let line = Flight::new(self.position, shift, Vec2::ZERO, 0.0);
+            self.position = sweep::travel(arena, &Material::new(shape, None, None), line, 1.0, &mut |_| {})
+                .position
+                .as_vec2();
+        }
+    }
+
+    #[inline]
+    pub fn finish_round(&mut self, round: &Round) {
+        self.fly_to(round.length, round);
+        (self.time, self.node) = (0.0, Self::FREE);
+    }
+}

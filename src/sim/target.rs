@@ -1,0 +1,158 @@
+//! Things to seek or flee, and finding the nearest body of a kind.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::body::{BodyId, Position};
+use super::input::Controls;
+use super::kind::KindId;
+use super::stage::Stage;
+use super::value::{Field, Value};
+
+pub const POINTER: &str = "pointer";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Target {
+    #[default]
+    Pointer,
+    Point(Vec2),
+    /// The nearest other body of this kind.
+    Kind(Arc<str>),
+}
+
+impl Field for Target {
+    fn to_value(&self) -> Value {
+        match self {
+            Self::Pointer => Value::Word(POINTER),
+            Self::Point(point) => Value::Pair(*point),
+            Self::Kind(name) => Value::Text(name.clone()),
+        }
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Word(POINTER) => Some(Self::Pointer),
+            Value::Pair(point) => Some(Self::Point(*point)),
+            Value::Text(name) => Some(Self::Kind(name.clone())),
+            _ => None,
+        }
+    }
+}
+
+type Landmark = (Vec2, BodyId);
+
+/// Scratch space: a k-d tree for each kind that is somebody's target, by kind id.
+#[derive(Resource, Default)]
+pub struct Landmarks {
+    trees: Vec<Vec<Landmark>>,
+    wanted: Vec<bool>,
+}
+
+#[derive(SystemParam)]
+pub struct Lookout<'w, 's> {
+    landmarks: ResMut<'w, Landmarks>,
+    stage: Res<'w, Stage>,
+    controls: Res<'w, Controls>,
+    bodies: Query<'w, 's, (&'static KindId, &'static Position, &'static BodyId)>,
+}
+
+impl Lookout<'_, '_> {
+    /// Gets ready to be asked about `targets`.
+    pub fn survey<'a>(&mut self, targets: impl Iterator<Item = &'a Target>) {
+        let Landmarks { trees, wanted } = &mut *self.landmarks;
+        let kinds = &self.stage.kinds;
+
+        wanted.clear();
+        wanted.resize(kinds.slots(), false);
+        trees.resize_with(wanted.len(), Vec::new);
+        trees.iter_mut().for_each(Vec::clear);
+        for target in targets {
+            if let Target::Kind(name) = target
+                && let Some(id) = kinds.id_of(name)
+            {
+                wanted[id.index()] = true;
+            }
+        }
+        if wanted.contains(&true) {
+            for (kind, position, id) in self.bodies.iter().filter(|(kind, ..)| wanted[kind.index()]) {
+                trees[kind.index()].push((position.0, *id));
+            }
+            trees.iter_mut().for_each(|tree| build(tree, 0));
+        }
+    }
+
+    /// The vector from the body `own`, which is at `from`, to its target.
+    pub fn way_to(&self, target: &Target, from: Vec2, own: BodyId) -> Option<Vec2> {
+        let point = match target {
+            Target::Pointer => self.controls.pointer?,
+            Target::Point(point) => *point,
+            Target::Kind(name) => {
+                let mut best = (f32::INFINITY, None);
+                nearest(
+                    &self.landmarks.trees[self.stage.kinds.id_of(name)?.index()],
+                    0,
+                    (from, own),
+                    &mut best,
+                );
+                best.1?
+            }
+        };
+        Some(self.stage.arena.shortest(point - from))
+    }
+}
+
+/// Puts the median in the middle, and so on down. Ids break ties, so there is one possible tree.
+fn build(points: &mut [Landmark], axis: usize) {
+    if points.len() > 1 {
+        let order = |a: &Landmark, b: &Landmark| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1));
+        let (below, _, above) = points.select_nth_unstable_by(points.len() / 2, order);
+        build(below, 1 - axis);
+        build(above, 1 - axis);
+    }
+}
+
+fn nearest(tree: &[Landmark], axis: usize, asker: Landmark, best: &mut (f32, Option<Vec2>)) {
+    let Some(&(point, id)) = tree.get(tree.len() / 2) else {
+        return;
+    };
+    let distance = point.distance_squared(asker.0);
+    if distance < best.0 && id != asker.1 {
+        *best = (distance, Some(point));
+    }
+    let (below, above) = (&tree[..tree.len() / 2], &tree[tree.len() / 2 + 1..]);
+    // A run of bodies on one point would otherwise be searched to its end.
+    let is_heap = below.first().is_some_and(|first| first.0 == point)
+        && above.last().is_some_and(|last| last.0 == point);
+    if is_heap && id != asker.1 {
+        return;
+    }
+    let across = asker.0[axis] - point[axis];
+    let (near, far) = if across < 0.0 { (below, above) } else { (above, below) };
+    nearest(near, 1 - axis, asker, best);
+    if across * across < best.0 {
+        nearest(far, 1 - axis, asker, best);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::random::{Dice, Seed};
+
+    #[test]
+    fn the_tree_finds_what_a_plain_search_finds() {
+        let mut dice = Dice::new(Seed(1), BodyId(0), "test", 0);
+        let area = Rect::new(0.0, 0.0, 100.0, 100.0);
+        let mut tree: Vec<_> = (0..300).map(|id| (dice.within(area), BodyId(id))).collect();
+        build(&mut tree, 0);
+        for &asker in &tree {
+            let others = tree.iter().filter(|other| other.1 != asker.1);
+            let plain = others.map(|other| other.0.distance_squared(asker.0)).fold(f32::INFINITY, f32::min);
+            let mut best = (f32::INFINITY, None);
+            nearest(&tree, 0, asker, &mut best);
+            assert_eq!(best.0, plain);
+        }
+    }
+}
