@@ -60,11 +60,18 @@ impl Plugin for WanderlabPlugin {
         match &self.scene {
             None => world.resource_mut::<Stage>().arena.edges = crate::sim::arena::Edges::Open,
             Some(scene) if self.with_actions => scene.setup.lend(world),
-            Some(scene) => Setup { script: Script::default(), ..scene.setup.clone() }.lend(world),
+            Some(scene) => {
+                Setup { script: Script::default(), stage: scene.setup.painted_stage(), ..scene.setup.clone() }
+                    .lend(world)
+            }
         }
-        app.add_systems(PreStartup, door::arrive);
+        app.insert_resource(HostScene(self.scene.clone())).add_systems(PreStartup, door::arrive);
     }
 }
+
+/// The scene that a game gave, which the tuning panel saves into.
+#[derive(Resource)]
+pub struct HostScene(pub Option<SceneFile>);
 
 /// Makes an entity a body of one of the scene's kinds, with that kind's components.
 ///

@@ -34,9 +34,22 @@ mod scene;
 
 mod host;
 
+mod timeline;
+
+#[cfg(feature = "panel")]
+mod panel;
+
+#[cfg(feature = "app")]
+mod view;
+
+#[cfg(feature = "app")]
+mod app;
+
 mod cli;
 
 pub use host::{Kind, WanderlabPlugin};
+#[cfg(feature = "panel")]
+pub use panel::plugin::TuningPanelPlugin;
 pub use scene::SceneFile;
 pub use scene::error::SceneError;
 pub use sim::body::{Acceleration, Position, Velocity};

@@ -27,6 +27,8 @@ pub const SCENES: &[(&str, &str)] = scenes![
 
 pub const DEFAULT: &str = SCENES[0].0;
 
+pub const FIRST_LESSON: &str = "frames";
+
 pub fn names() -> impl Iterator<Item = &'static str> {
     SCENES.iter().map(|(name, _)| *name)
 }

@@ -87,6 +87,22 @@ words!(Overlay {
     Table = "table",
 });
 
+impl Overlay {
+    /// Each with what it shows.
+    pub const ALL: [(Self, &str); 10] = [
+        (Self::Velocity, "An arrow for the velocity."),
+        (Self::Parts, "The velocity's x and y parts."),
+        (Self::Acceleration, "An arrow for the acceleration."),
+        (Self::Heading, "The heading, with its angle, cosine and sine."),
+        (Self::Shape, "The collision shape."),
+        (Self::Trail, "A dot for each recent tick."),
+        (Self::Grid, "A grid with a scale."),
+        (Self::Textbook, "The closed-form flight, and how far the selected body is from it."),
+        (Self::Heights, "The predicted height of each bounce."),
+        (Self::Table, "The selected body's table of ticks, opened."),
+    ];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Units {
     Pixels,
@@ -137,7 +153,7 @@ const MAGNIFICATION: Form = Form::Number(Scale::new("×", 0.25, 8.0).limit(0.01,
 
 impl Tunable for View {
     const PARAMS: &[Param<Self>] = &[
-        Param::new("paused", field!(paused), Form::Toggle, "Start paused."),
+        Param::new("paused", field!(paused), Form::Toggle, "Start paused.").only_if(|_| false),
         Param::new("follow", field!(follow), Form::Toggle, "The camera follows the player."),
         Param::new(
             "interpolate",

@@ -130,6 +130,7 @@ pub fn load(source: &str, folder: &Path, notes: &mut Notes) -> Result<Arc<Sheet>
     notes.sources.push(path.clone());
     let mut sheet = Sheet {
         source: source.to_owned(),
+        files: vec![path.clone()],
         picture: None,
         drawings: Vec::new(),
         tags: Vec::new(),
@@ -155,6 +156,7 @@ pub fn load(source: &str, folder: &Path, notes: &mut Notes) -> Result<Arc<Sheet>
         return Err(fail("`frames` is empty; export at least one drawing".to_owned()));
     }
     sheet.picture = find_picture(&path, export.meta.image.as_deref(), notes)?;
+    sheet.files.extend(notes.sources.last().cloned());
     for (index, frame) in export.frames.0.iter().enumerate() {
         sheet.drawings.push(
             drawing(frame, sheet.picture.as_deref())
@@ -209,8 +211,9 @@ fn drawing(frame: &Frame, picture: Option<&Picture>) -> Result<Drawing, String> 
     if let Some(duration) = frame.duration.filter(|duration| !(1.0..=1e9).contains(duration)) {
         return Err(format!("a duration of {duration} is not usable; give it in milliseconds, from 1"));
     }
+    let height = frame.source_size.map_or(size.y, |whole| whole.h);
     let seconds = frame.duration.map(|milliseconds| milliseconds / 1000.0);
-    Ok(Drawing { source: Rect::from_corners(corner, far), rotated: frame.rotated, shift, seconds })
+    Ok(Drawing { source: Rect::from_corners(corner, far), rotated: frame.rotated, shift, height, seconds })
 }
 
 fn clip(tag: &Tag, drawings: usize) -> Result<Clip, String> {

@@ -62,6 +62,10 @@ impl Kind {
         self.parts.retain(|part| part.name() != name);
     }
 
+    pub fn watches_pointer(&self) -> bool {
+        self.parts().any(|part| (0..part.count()).any(|index| part.get(index) == Value::Word(POINTER)))
+    }
+
     /// The parameters that name another kind: the key, and that name.
     pub fn references(&self) -> impl Iterator<Item = (&'static str, Arc<str>)> {
         self.parts().flat_map(|part| {

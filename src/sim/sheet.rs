@@ -32,6 +32,8 @@ pub struct Drawing {
     pub rotated: bool,
     /// From the centre of the untrimmed drawing to the centre of these pixels, with y up.
     pub shift: Vec2,
+    /// Of the untrimmed drawing.
+    pub height: f32,
     pub seconds: Option<f32>,
 }
 
@@ -44,6 +46,7 @@ impl Drawing {
             source: Rect::from_corners(corner, corner + cell),
             rotated: false,
             shift: Vec2::ZERO,
+            height: cell.y,
             seconds: None,
         }
     }
@@ -76,6 +79,8 @@ impl Clip {
 pub struct Sheet {
     /// `runner`, or the path as the scene gives it.
     pub source: String,
+    /// What it was read from, for whoever watches for changes.
+    pub files: Vec<std::path::PathBuf>,
     /// Absent for the built-in sheet, whose picture the view has, and if the file is missing.
     pub picture: Option<Arc<Picture>>,
     pub drawings: Vec<Drawing>,
@@ -98,6 +103,7 @@ impl Sheet {
             let tag = |name: &str, from: u32, to: u32| (name.to_owned(), Clip { from, to, ..default() });
             Arc::new(Sheet {
                 source: RUNNER.to_owned(),
+                files: Vec::new(),
                 picture: None,
                 drawings: (0..grid.x)
                     .map(|index| Drawing::in_grid(RUNNER_CELL * grid.as_vec2(), grid, index))

@@ -4,6 +4,7 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::body::NextId;
+use super::door::action::Action;
 use super::door::script::Script;
 use super::goal::{self, Progress};
 use super::input::Controls;
@@ -37,6 +38,17 @@ impl Setup {
         self.lend(world);
     }
 
+    /// The stage with the walls that tick 0 paints, which is how walls added to a map file are saved.
+    pub fn painted_stage(&self) -> Stage {
+        let mut stage = self.stage.clone();
+        for (_, action) in self.script.iter().take_while(|(stamp, _)| stamp.tick == 0) {
+            if matches!(**action, Action::Paint { .. }) {
+                _ = stage.perform(action);
+            }
+        }
+        stage
+    }
+
     /// Hands the scene to a world and touches nothing else.
     pub fn lend(&self, world: &mut World) {
         world.insert_resource(Seed(self.seed));
@@ -66,9 +78,7 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        // No frame loop runs here to drop the last tick's messages.
-        self.world.resource_mut::<Messages<WallContact>>().update();
-        self.world.run_schedule(FixedUpdate);
+        step(&mut self.world);
     }
 
     pub fn tick(&self) -> u32 {
@@ -83,6 +93,12 @@ impl Simulation {
         let has_goal = self.world.resource::<Stage>().goal.is_some();
         has_goal.then(|| self.world.resource::<Progress>().outcome)
     }
+}
+
+/// Takes one step outside the frame loop, which would otherwise drop the old messages.
+pub fn step(world: &mut World) {
+    world.resource_mut::<Messages<WallContact>>().update();
+    world.run_schedule(FixedUpdate);
 }
 
 /// The systems form a chain, so handing them between threads would only cost time. Each one

@@ -81,6 +81,7 @@ impl Digest {
 
 /// How one component is stored and hashed, across all bodies.
 pub struct Column {
+    register: fn(&mut World),
     save: fn(&World) -> Box<dyn SavedColumn>,
     hash: Box<dyn Fn(&World) -> u64 + Send + Sync>,
 }
@@ -112,7 +113,7 @@ impl Column {
             rows.shrink_to_fit();
             Box::new(rows)
         };
-        Self { save, hash: Box::new(|_| 0) }
+        Self { register: |world| _ = world.register_component::<T>(), save, hash: Box::new(|_| 0) }
     }
 
     pub fn of_behaviour<T: Behaviour>() -> Self {
@@ -141,6 +142,11 @@ fn columns() -> impl Iterator<Item = &'static Column> {
         ]
     });
     COMMON.iter().chain(CATALOG.iter().map(|entry| &entry.column))
+}
+
+/// Makes every component known, so that code with only `&World` can query for any of them.
+pub fn plugin(app: &mut App) {
+    columns().for_each(|column| (column.register)(app.world_mut()));
 }
 
 trait SavedColumn: Send + Sync {
@@ -216,8 +222,9 @@ impl Snapshot {
         world.resource_mut::<Script>().due = self.due;
     }
 
-    pub fn bodies(&self) -> usize {
-        self.ids.len()
+    /// A lower bound on the memory that a snapshot of this world would take.
+    pub fn least_bytes(world: &World) -> usize {
+        super::body::count(world) * 100
     }
 
     /// The memory that this takes, beyond what it shares with the snapshot before it.

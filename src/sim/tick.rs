@@ -93,7 +93,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<goal::Progress>()
         .init_resource::<flock::Flockmates>()
         .init_resource::<super::target::Landmarks>()
-        .add_plugins((door::plugin, walls::plugin, solids::plugin))
+        .add_plugins((super::state::plugin, door::plugin, walls::plugin, solids::plugin))
         .configure_sets(FixedUpdate, (Prepare, Steer, Accelerate, Move, Collide, Animate, Arrive).chain())
         .add_systems(
             FixedUpdate,
@@ -116,7 +116,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The length of a tick belongs to whoever owns the app, so it is only read here.
-pub fn read_clock(time: Res<Time<Fixed>>, mut clock: ResMut<Clock>) {
+fn read_clock(time: Res<Time<Fixed>>, mut clock: ResMut<Clock>) {
     clock.dt = time.timestep().as_secs_f32();
 }
 

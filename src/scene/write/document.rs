@@ -134,3 +134,8 @@ pub fn with_appended(document: &DocumentMut, tables: &str) -> String {
     let text = document.to_string();
     if tables.is_empty() { text } else { format!("{}\n{tables}", text.trim_end()) }
 }
+
+pub fn kind_names(document: &DocumentMut) -> Vec<String> {
+    let kinds = document.get("kind").and_then(Item::as_table_like);
+    kinds.iter().flat_map(|kinds| kinds.iter()).map(|(name, _)| name.to_owned()).collect()
+}

@@ -22,15 +22,19 @@ impl SceneFile {
         read::scene(text, self.origin.clone())
     }
 
+    /// Whether its file still has this text, or is gone, so that saving would overwrite nothing new.
+    pub(crate) fn is_on_disk(&self) -> bool {
+        let same = |text: &str| read::syntax::with_forward_slashes(text) == self.text;
+        self.origin
+            .path
+            .as_ref()
+            .is_none_or(|path| !path.exists() || files::read_text(path).is_ok_and(|(text, _)| same(&text)))
+    }
+
     /// Writes the scene to `path`, whole or not at all, and returns it as it now is there.
     pub(crate) fn save(&self, path: &Path) -> Result<Self, SceneError> {
         let origin = Origin::of_file(path, self.origin.encoding);
-        if super::map::is_map_file(path) || files::has_extension(path, &["png"]) {
-            return Err(SceneError::new(
-                path.display(),
-                "that is the name of a map or a sheet; end a scene's name in .toml",
-            ));
-        }
+        check_name(path)?;
         let text = self.text_for(&origin.folder)?;
         files::write_whole(path, &origin.encoding.encode(&text))?;
         read::scene(&text, origin)
@@ -66,4 +70,15 @@ impl SceneFile {
         }
         Ok(document.to_string())
     }
+}
+
+/// A scene saved under a map's or a sheet's name would replace it, or be read as one.
+pub fn check_name(path: &Path) -> Result<(), SceneError> {
+    if super::map::is_map_file(path) || files::has_extension(path, &["png"]) {
+        return Err(SceneError::new(
+            path.display(),
+            "that is the name of a map or a sheet; end a scene's name in .toml",
+        ));
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `--set KEY=VALUE`: written into the scene's text, so that it is read like any other value.
 
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{DocumentMut, Value};
 
 use super::document;
 use crate::scene::error::SceneError;
@@ -50,13 +50,7 @@ fn apply(document: &mut DocumentMut, change: &str) -> Result<(), String> {
     if text.contains(['“', '”', '‘', '’']) && !matches!(key, "title" | "about") {
         return Err("these are curly quotes; leave them out".to_owned());
     }
-    let kinds: Vec<String> = document
-        .get("kind")
-        .and_then(Item::as_table_like)
-        .iter()
-        .flat_map(|kinds| kinds.iter())
-        .map(|(name, _)| name.to_owned())
-        .collect();
+    let kinds = document::kind_names(document);
     let path: Vec<&str> = match key.strip_prefix("kind.") {
         Some(rest) => {
             let (kind, key) = split_kind(rest, &kinds.iter().map(String::as_str).collect::<Vec<_>>())?;

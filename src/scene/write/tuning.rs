@@ -13,7 +13,9 @@ use crate::scene::read::ACTION_TABLES;
 use crate::sim::catalog;
 use crate::sim::door::action::{Action, Address, Owner};
 use crate::sim::door::spawn::Spawn;
+use crate::sim::param::Form;
 use crate::sim::stage::Stage;
+use crate::sim::tint::Tint;
 use crate::sim::value::Value;
 
 /// Whether to keep the bodies that were added and cleared by hand.
@@ -23,7 +25,7 @@ pub enum Bodies {
     AsWritten,
 }
 
-/// `scene`, changed to have the kinds, walls, rules and goal of `stage`.
+/// The text of `scene`, changed to have the kinds, walls, rules and goal of `stage`.
 ///
 /// `done` is what the user did since `scene` was read. It tells renames from new kinds, and has
 /// the spawns, which become part of tick 0.
@@ -32,9 +34,9 @@ pub fn tuned(
     stage: &Stage,
     done: &[Arc<Action>],
     bodies: Bodies,
-) -> Result<SceneFile, SceneError> {
+) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
-    let (mut written, mut spawns) = (scene.setup.stage.clone(), Vec::<Spawn>::new());
+    let (mut written, mut spawns) = (scene.setup.painted_stage(), Vec::<Spawn>::new());
     for action in done.iter().map(|action| &**action) {
         match action {
             Action::RenameKind { from, to } => {
@@ -63,6 +65,20 @@ pub fn tuned(
     for change in changes::between(&written, stage) {
         appended += &write(&mut document, stage, &change);
     }
+    // A kind's default colour goes by its place in the file, which removing another kind changes.
+    let order: Vec<String> = document::kind_names(&document);
+    for (index, name) in order.iter().enumerate() {
+        if let Some(tint) = stage.kinds.named(name).ok().and_then(|(_, kind)| kind.get::<Tint>())
+            && *tint != Tint::nth(index)
+            && document::find(document.as_item_mut(), &kind_path(name, "color")).is_none()
+        {
+            document::set(
+                &mut document,
+                &kind_path(name, "color"),
+                values::parameter(Form::Color, &Value::Color(tint.0)),
+            );
+        }
+    }
     appended.extend(spawns.iter().map(actions::opening_spawn));
     if !appended.is_empty() {
         document::make_appendable(&mut document);
@@ -73,18 +89,7 @@ pub fn tuned(
         document.remove("recording");
         text = document::with_appended(&document, &appended);
     }
-    let tuned = scene.reread(&text)?;
-
-    // Taking a kind out moves the later ones along the palette, so those now need their colours said.
-    let is_colour = |change: &Action| matches!(change, Action::Set(_, Value::Color(_)));
-    let colours: Vec<Action> =
-        changes::between(&tuned.setup.stage, stage).into_iter().filter(is_colour).collect();
-    if colours.is_empty() {
-        return Ok(tuned);
-    }
-    let mut document = document::open(&text, &scene.origin.name)?;
-    colours.iter().for_each(|colour| _ = write(&mut document, stage, colour));
-    scene.reread(&document.to_string())
+    Ok(text)
 }
 
 fn kind_path<'a>(kind: &'a str, key: &'a str) -> Vec<&'a str> {
@@ -140,6 +145,10 @@ fn write(document: &mut DocumentMut, stage: &Stage, change: &Action) -> String {
 
 /// Redraws cells in a map that is in the text, one letter a cell. `None` if there is no such map.
 fn paint(document: &mut DocumentMut, stage: &Stage, cells: &[UVec2], wall: bool) -> Option<()> {
+    // Tables that paint would undo a change made under them.
+    if document.contains_key("paint") {
+        return None;
+    }
     let item = document::find(document.as_item_mut(), &["arena", "map"])?;
     let text = item.as_str().filter(|text| !text.contains([',', ';', '\t', '"', '\\']))?;
     let mut rows: Vec<Vec<char>> = text

@@ -69,7 +69,9 @@ impl Spawn {
             (Place::At(point), _) => point,
             (_, Some(start)) => start.position,
             (_, None) => {
-                return Err("the map marks no start; put N, E, S or W in it, or give `at = [x, y]`".to_owned());
+                return Err(
+                    "the map marks no start; put N, E, S or W in it, or give `at = [x, y]`".to_owned()
+                );
             }
         };
         let wanted = first

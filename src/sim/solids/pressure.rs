@@ -153,9 +153,9 @@ impl Solver {
             self.warm_start();
             self.push_apart(spring, 1.0 / step);
             self.nodes.iter_mut().for_each(|node| node.shift += node.velocity * step);
+            self.push_apart(Spring::RIGID, 1.0 / step);
         }
         self.remember(movers, pressures, round, step);
-        self.push_apart(Spring::RIGID, 1.0 / step);
 
         for (node, &mover) in self.nodes.iter().zip(&self.members) {
             let body = &mut movers[mover as usize];

@@ -1,0 +1,142 @@
+//! Which key does what. Keys go by physical position, named as on a US keyboard.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy::reflect::Typed;
+use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
+
+use super::autosave;
+use crate::scene::error::SceneError;
+use crate::scene::files;
+use crate::scene::read::syntax;
+use crate::sim::input::ControlKey;
+use crate::sim::suggest;
+
+/// The keys that the window itself uses, with what they do.
+pub const RESERVED: [(KeyCode, &str); 11] = [
+    (KeyCode::KeyP, "Pause or play"),
+    (KeyCode::Period, "One tick on"),
+    (KeyCode::Comma, "One tick back"),
+    (KeyCode::KeyR, "Restart, keeping the tuning"),
+    (KeyCode::KeyF, "Fit the arena"),
+    (KeyCode::Digit1, "Select tool"),
+    (KeyCode::Digit2, "Place tool"),
+    (KeyCode::Digit3, "Walls tool"),
+    (KeyCode::Escape, "Deselect"),
+    (KeyCode::Delete, "Remove the selected body"),
+    (KeyCode::F1, "This list"),
+];
+
+/// Two keys for each [`ControlKey`], in its order.
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct Bindings(pub [[Option<KeyCode>; 2]; 7]);
+
+impl Default for Bindings {
+    fn default() -> Self {
+        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyE, KeyQ, KeyS, KeyW, Space};
+        let pairs = [[KeyW, ArrowUp], [KeyS, ArrowDown], [KeyA, ArrowLeft], [KeyD, ArrowRight]]
+            .map(|keys| keys.map(Some));
+        let singles = [KeyQ, KeyE, Space].map(|key| [Some(key), None]);
+        Self(std::array::from_fn(|index| if index < 4 { pairs[index] } else { singles[index - 4] }))
+    }
+}
+
+/// What is printed on the key.
+pub fn cap(key: KeyCode) -> String {
+    match key {
+        KeyCode::Period => ".".to_owned(),
+        KeyCode::Comma => ",".to_owned(),
+        _ => ["Key", "Digit", "Arrow"]
+            .iter()
+            .fold(format!("{key:?}"), |name, prefix| name.trim_start_matches(prefix).to_owned()),
+    }
+}
+
+fn key_named(name: &str) -> Result<KeyCode, String> {
+    let variants = KeyCode::type_info().as_enum().map(|info| info.variant_names()).unwrap_or_default();
+    let known = variants.iter().find(|known| known.eq_ignore_ascii_case(name) && **known != "Unidentified");
+    let key = known.and_then(|known| KeyCode::from_reflect(&DynamicEnum::new(*known, DynamicVariant::Unit)));
+    key.ok_or_else(|| {
+        suggest::unknown("key name", name, variants.iter().copied().filter(|known| known.len() < 11).take(80))
+    })
+}
+
+fn path() -> PathBuf {
+    autosave::home().join("keys.toml")
+}
+
+impl Bindings {
+    pub fn keys(&self, control: ControlKey) -> impl Iterator<Item = KeyCode> {
+        self.0[control as usize].into_iter().flatten()
+    }
+
+    /// Takes the key away from whatever had it.
+    pub fn bind(&mut self, control: ControlKey, slot: usize, key: KeyCode) -> Result<(), String> {
+        if let Some((_, job)) = RESERVED.iter().find(|(reserved, _)| *reserved == key) {
+            return Err(format!("{} is taken by \"{job}\"; choose another key", cap(key)));
+        }
+        self.0.iter_mut().flatten().for_each(|bound| _ = bound.take_if(|bound| *bound == key));
+        self.0[control as usize][slot] = Some(key);
+        Ok(())
+    }
+
+    /// The remembered bindings, or the usual ones and the reason why not.
+    pub fn load() -> (Self, Option<SceneError>) {
+        let read = || Self::parse(&files::read_text(&path())?.0, &path().display().to_string());
+        match path().exists().then(read) {
+            Some(Ok(bindings)) => (bindings, None),
+            other => (Self::default(), other.and_then(Result::err)),
+        }
+    }
+
+    fn parse(text: &str, file: &str) -> Result<Self, SceneError> {
+        let (mut bindings, fail) = (Self::default(), |message: String| SceneError::new(file, message));
+        for (name, item) in syntax::parse(text, file)?.iter() {
+            let control = ControlKey::ALL.into_iter().find(|control| control.word() == name);
+            let control = control
+                .ok_or_else(|| fail(suggest::unknown("control", name, ControlKey::WORDS.iter().copied())))?;
+            let keys = item
+                .as_array()
+                .filter(|keys| keys.len() <= 2)
+                .ok_or_else(|| fail(format!("write `{name}` as one or two keys, such as [\"KeyW\"]")))?;
+            bindings.0[control as usize] = [None; 2];
+            for (slot, key) in keys.iter().enumerate() {
+                key_named(key.as_str().unwrap_or_default())
+                    .and_then(|key| bindings.bind(control, slot, key))
+                    .map_err(fail)?;
+            }
+        }
+        Ok(bindings)
+    }
+
+    fn text(&self) -> String {
+        let names =
+            |control: ControlKey| self.keys(control).map(|key| format!("{key:?}")).collect::<Vec<_>>();
+        ControlKey::ALL.map(|control| format!("{} = {:?}\n", control.word(), names(control))).concat()
+    }
+
+    pub fn save(&self) -> Result<(), SceneError> {
+        _ = std::fs::create_dir_all(autosave::home());
+        files::write_whole(&path(), self.text().as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bindings_read_back_as_they_were_written() {
+        let mut bindings = Bindings::default();
+        bindings.bind(ControlKey::Jump, 0, KeyCode::ArrowUp).unwrap();
+        assert_eq!(bindings.keys(ControlKey::Forward).collect::<Vec<_>>(), [KeyCode::KeyW]);
+        assert_eq!(Bindings::parse(&bindings.text(), "keys.toml"), Ok(bindings));
+    }
+
+    #[test]
+    fn a_reserved_or_unknown_key_is_refused() {
+        assert!(Bindings::parse("jump = ['KeyP']", "f").unwrap_err().message.contains("Pause"));
+        assert!(Bindings::parse("jump = ['Spcae']", "f").unwrap_err().message.contains("`Space`"));
+    }
+}

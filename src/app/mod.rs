@@ -1,0 +1,116 @@
+//! The wanderlab window. Only here are clocks, the window and the camera set up.
+
+mod autosave;
+mod bindings;
+mod capture;
+mod command;
+mod costs;
+mod desk;
+mod document;
+mod keys;
+mod notices;
+mod pace;
+mod previews;
+mod ui;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use bevy::app::TaskPoolThreadAssignmentPolicy;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::window::PresentMode;
+use bevy_egui::EguiPlugin;
+
+use crate::scene::SceneFile;
+use crate::scene::error::SceneError;
+use crate::sim::{simulation, tick};
+use crate::view::palette;
+use crate::{timeline, view};
+
+/// What the command line asked for.
+#[derive(Resource, Default)]
+pub struct Options {
+    pub changes: Vec<String>,
+    pub record: Option<PathBuf>,
+    /// The file, and the tick to take it at.
+    pub screenshot: Option<(PathBuf, u32)>,
+    /// Seconds to measure the frame rate for.
+    pub measure: Option<u16>,
+}
+
+impl Options {
+    /// Whether somebody is there to answer a question.
+    fn is_attended(&self) -> bool {
+        self.screenshot.is_none() && self.measure.is_none()
+    }
+}
+
+/// The error that the program should end with, if one came up while the window was open.
+#[derive(Resource, Clone, Default)]
+struct Failure(Arc<OnceLock<SceneError>>);
+
+pub fn play(scene: SceneFile, options: Options) -> Result<(), SceneError> {
+    capture::check_paths(&options)?;
+    explain_failures_to_start();
+    let failure = Failure::default();
+    let present_mode =
+        if options.measure.is_some() { PresentMode::AutoNoVsync } else { PresentMode::AutoVsync };
+    let [red, green, blue, _] = palette::FLOOR.to_array();
+
+    let mut app = App::new();
+    app.add_plugins((bevy_plugins(present_mode), EguiPlugin::default()))
+        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+        .insert_resource(options)
+        .insert_resource(failure.clone())
+        .add_plugins((tick::plugin, simulation::single_threaded, timeline::plugin, view::plugin))
+        .add_plugins((
+            desk::plugin,
+            keys::plugin,
+            costs::plugin,
+            previews::plugin,
+            capture::plugin,
+            ui::plugin,
+        ));
+    app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+    desk::start(app.world_mut(), scene);
+    app.run();
+    failure.0.get().cloned().map_or(Ok(()), Err)
+}
+
+fn bevy_plugins(present_mode: PresentMode) -> impl PluginGroup {
+    let window = Window { title: "wanderlab".to_owned(), present_mode, ..default() };
+    let mut task_pool_options = TaskPoolOptions::default();
+    // Bevy would keep a core each for two pools that stand idle here.
+    let cores = bevy::tasks::available_parallelism();
+    task_pool_options.compute =
+        TaskPoolThreadAssignmentPolicy { min_threads: cores, ..task_pool_options.compute };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(TaskPoolPlugin { task_pool_options })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+}
+
+/// Bevy has no error to return for a missing display or adapter, only a panic. This says what is
+/// missing and leaves, before that panic is printed or unwinds.
+fn explain_failures_to_start() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let text = panic.payload_as_str().unwrap_or_default();
+        let missing = if text.contains("event loop") {
+            "there is no display to open a window on".to_owned()
+        } else if text.contains("find a GPU") || text.contains("wgpu surface") {
+            "there is no graphics adapter to draw with; a Vulkan, Metal or DirectX 12 driver is needed"
+                .to_owned()
+        } else if text.contains("could not be loaded") {
+            format!("a library for the window is missing ({text}); install it")
+        } else {
+            return usual(panic);
+        };
+        eprintln!("error: {missing}. To simulate without a window, use `wanderlab run SCENE`");
+        std::process::exit(2);
+    }));
+}

@@ -1,0 +1,180 @@
+//! Decides which paths to trace, and runs the forecast, the ghost and missing history off the frame.
+
+use bevy::prelude::*;
+
+use super::keys;
+use super::pace::Playback;
+use crate::scene::settings::Overlay;
+use crate::sim::body::{self, BodyId};
+use crate::sim::door::action::Action;
+use crate::sim::tick::Clock;
+use crate::timeline::preview::Pending;
+use crate::timeline::trace::MEMORY;
+use crate::timeline::{Timeline, When};
+use crate::view::paths::Paths;
+use crate::view::{self, Viewer};
+
+/// Seconds that a forecast looks ahead: at least, and at most over what has been played.
+const AHEAD: (f32, f32) = (3.0, 10.0);
+/// Bodies that get a trail when the overlay is on.
+const TRAILED: usize = 24;
+/// Body-ticks that are worth replaying for a newly selected body's past.
+const HISTORY_WORK: usize = 30_000_000;
+
+/// What a forecast was made from. A new one is needed when any of it changes.
+#[derive(PartialEq)]
+struct Basis {
+    tick: u32,
+    revision: u64,
+    ids: Vec<u32>,
+    supposed: Vec<Action>,
+}
+
+#[derive(Resource, Default)]
+pub struct Previews {
+    /// The throw that is being aimed.
+    pub sling: Option<Action>,
+    basis: Option<Basis>,
+    forecast: Option<Pending>,
+    ghost: Option<Pending>,
+    ghost_gesture: Option<u64>,
+    /// With the revision of the past that it replays.
+    history: Option<(Pending, u64)>,
+}
+
+impl Previews {
+    pub fn is_busy(&self) -> bool {
+        self.forecast.is_some() || self.ghost.is_some() || self.history.is_some()
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Previews>().add_systems(Update, |world: &mut World| {
+        world.resource_scope(|world, mut previews: Mut<Previews>| {
+            previews.update_forecast(world);
+            previews.update_ghost(world);
+            previews.update_history(world);
+        });
+    });
+}
+
+pub fn forget(world: &mut World) {
+    world.insert_resource(Previews::default());
+    world.insert_resource(Paths::default());
+}
+
+/// The selected body and the players.
+fn leads(world: &World) -> Vec<u32> {
+    let mut ids: Vec<u32> = view::players(world)
+        .into_iter()
+        .map(|(id, _)| id)
+        .chain(world.resource::<Viewer>().view.select)
+        .collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+pub fn follow_bodies(world: &mut World) {
+    let mut ids = leads(world);
+    let viewer = world.resource::<Viewer>();
+    if [Overlay::Trail, Overlay::Textbook, Overlay::Heights].into_iter().any(|overlay| viewer.shows(overlay))
+    {
+        let mut all: Vec<u32> = world.query::<&BodyId>().iter(world).map(|id| id.0).collect();
+        if all.len() > TRAILED {
+            all.select_nth_unstable(TRAILED);
+        }
+        ids.extend(all.into_iter().take(TRAILED));
+    }
+    Timeline::with(world, |timeline, world| timeline.traces.watch(&ids, world));
+}
+
+fn horizon(world: &World) -> u32 {
+    let timeline = world.resource::<Timeline>();
+    let [least, most] = [AHEAD.0, AHEAD.1]
+        .map(|seconds| timeline.now(world) + (seconds / world.resource::<Clock>().dt).round() as u32);
+    timeline.end().clamp(least, most)
+}
+
+/// Before the first edit of a gesture, keeps the path that the edit is about to change.
+pub fn leave_ghost(world: &mut World, action: &Action, gesture: u64, when: When) {
+    let looks_ahead = world.resource::<Playback>().paused || world.resource::<Timeline>().is_replaying(world);
+    let changes_past = when == When::FromStart && matches!(action, Action::Set(..));
+    let is_retuning = !matches!(action, Action::Move { .. } | Action::Spawn(_));
+    if (looks_ahead || changes_past)
+        && is_retuning
+        && world.resource_mut::<Previews>().ghost_gesture.replace(gesture) != Some(gesture)
+    {
+        trace_ghost(world, if changes_past { AHEAD.1 } else { 0.0 });
+    }
+}
+
+/// Traces the script as it stands, from `seconds_back` before now.
+pub fn trace_ghost(world: &mut World, seconds_back: f32) {
+    let timeline = world.resource::<Timeline>();
+    let from = timeline.now(world).saturating_sub((seconds_back / world.resource::<Clock>().dt) as u32);
+    let mut preview = timeline.preview(world, from, horizon(world));
+    live_input(world).into_iter().for_each(|input| preview.suppose(timeline.now(world), input));
+    world.resource_mut::<Previews>().ghost = Some(preview.in_background(leads(world)));
+}
+
+/// The input that the next step would log.
+fn live_input(world: &World) -> Option<Action> {
+    let mut live = keys::live(world);
+    live.pointer = live.pointer.or(world.resource::<crate::sim::input::Controls>().pointer);
+    (!world.resource::<Timeline>().is_replaying(world)).then_some(Action::Input(live))
+}
+
+impl Previews {
+    fn update_forecast(&mut self, world: &mut World) {
+        if let Some(traces) = self.forecast.as_mut().and_then(Pending::poll) {
+            (self.forecast, world.resource_mut::<Paths>().forecast) = (None, Some(traces));
+        }
+        let ids = leads(world);
+        if !(world.resource::<Playback>().paused || self.sling.is_some()) || ids.is_empty() {
+            (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
+            return;
+        }
+        let timeline = world.resource::<Timeline>();
+        let supposed = live_input(world).into_iter().chain(self.sling.clone()).collect();
+        let basis = Basis { tick: timeline.now(world), revision: timeline.revision(), ids, supposed };
+        // One that is under way is left to finish, or a dragged slider would never see any.
+        if self.forecast.is_none() && !timeline.is_catching_up() && self.basis.as_ref() != Some(&basis) {
+            let mut preview = timeline.preview(world, basis.tick, horizon(world));
+            basis.supposed.iter().for_each(|action| preview.suppose(basis.tick, action.clone()));
+            (self.forecast, self.basis) = (Some(preview.in_background(basis.ids.clone())), Some(basis));
+        }
+    }
+
+    fn update_ghost(&mut self, world: &mut World) {
+        let tick = world.resource::<Clock>().tick;
+        let mut paths = world.resource_mut::<Paths>();
+        if let Some(traces) = self.ghost.as_mut().and_then(Pending::poll) {
+            (self.ghost, paths.ghost) = (None, Some(traces));
+        }
+        paths.ghost.take_if(|ghost| {
+            ghost.of.values().all(|trace| trace.samples.back().is_none_or(|last| last.tick < tick))
+        });
+    }
+
+    /// A body that has just been selected gets its past by replaying it.
+    fn update_history(&mut self, world: &mut World) {
+        let mut timeline = world.resource_mut::<Timeline>();
+        self.history.take_if(|(_, revision)| *revision != timeline.past_revision());
+        if let Some(earlier) = self.history.as_mut().and_then(|(pending, _)| pending.poll()) {
+            self.history = None;
+            for (id, earlier) in earlier.of {
+                timeline.traces.of.get_mut(&id).into_iter().for_each(|trace| trace.prepend(earlier.clone()));
+            }
+        }
+        let timeline = world.resource::<Timeline>();
+        let lacking =
+            timeline.traces.of.iter().filter(|(_, trace)| !trace.is_whole && !trace.samples.is_empty());
+        let ids: Vec<u32> = lacking.map(|(id, _)| *id).collect();
+        if self.history.is_none() && !ids.is_empty() && !timeline.is_catching_up() {
+            let (now, affordable) = (timeline.now(world), HISTORY_WORK / body::count(world).max(1));
+            let preview = timeline.preview(world, now.saturating_sub(MEMORY.min(affordable as u32)), now);
+            self.history = Some((preview.in_background(ids), timeline.past_revision()));
+        }
+    }
+}

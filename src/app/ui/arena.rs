@@ -1,0 +1,77 @@
+//! The middle of the window: the arena, and the strip of tools and key hints above it.
+
+use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
+
+use super::tools::{self, Tool};
+use super::{Frame, hud};
+use crate::app::bindings;
+use crate::sim::control::{Control, Scheme};
+use crate::sim::input::ControlKey::{self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
+use crate::view::pen::Pen;
+use crate::view::{self, palette};
+
+pub fn toolbar(ui: &mut Ui, frame: &mut Frame) {
+    ui.horizontal(|ui| {
+        for (tool, name) in [(Tool::Select, "Select"), (Tool::Place, "Place"), (Tool::Walls, "Walls")] {
+            ui.selectable_value(&mut frame.ui.tools.tool, tool, name).on_hover_text(tool.hint());
+        }
+        if !frame.viewer.lens.fits && ui.button("Fit").on_hover_text("Show the whole arena. F").clicked() {
+            (frame.viewer.lens.fits, frame.viewer.view.follow) = (true, false);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            frame.ui.help.is_open ^= ui.button("F1 keys").clicked();
+            for (keys, job) in key_hints(frame).into_iter().rev() {
+                if ui.available_width() > 110.0 {
+                    ui.label(job);
+                    ui.label(RichText::new(keys).strong().color(palette::YELLOW));
+                    ui.add_space(4.0);
+                }
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(frame.ui.tools.tool.hint()).weak()).truncate())
+            });
+        });
+    });
+}
+
+/// The keys that do something for the first player.
+fn key_hints(frame: &Frame) -> Vec<(String, &'static str)> {
+    let player =
+        view::players(frame.world).first().and_then(|(_, player)| frame.world.get::<Control>(*player));
+    let groups: &[(&[ControlKey], &str)] = match player.map(|control| control.scheme) {
+        Some(Scheme::Tank) => {
+            &[(&[Forward, Back], "move"), (&[Left, Right], "turn"), (&[StrafeLeft, StrafeRight], "strafe")]
+        }
+        Some(Scheme::Thrust) => &[(&[Forward, Back], "thrust"), (&[Left, Right], "turn")],
+        Some(Scheme::EightWay) => &[(&[Forward, Left, Back, Right], "move")],
+        Some(Scheme::Platformer) => &[(&[Left, Right], "run"), (&[Jump], "jump")],
+        None => &[],
+    };
+    let caps = |controls: &[ControlKey]| {
+        controls
+            .iter()
+            .filter_map(|control| frame.bindings.keys(*control).next())
+            .map(bindings::cap)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    groups.iter().map(|(controls, job)| (caps(controls), *job)).chain([("P".to_owned(), "pause")]).collect()
+}
+
+pub fn show(ui: &mut Ui, frame: &mut Frame) {
+    let area = ui.available_rect_before_wrap();
+    // As a widget, the arena never gets a drag that began on a slider.
+    let response = ui.allocate_rect(area, Sense::click_and_drag());
+    let (world, arena) = (frame.world, &frame.tuner.stage.arena);
+    let lead = view::players(world)
+        .first()
+        .filter(|_| frame.viewer.view.follow)
+        .and_then(|(_, player)| frame.viewer.place_of(world.entity(*player)));
+    frame.viewer.lens.frame(area, arena.size, lead, ui.pixels_per_point());
+
+    tools::handle(ui, &response, frame);
+    let painter = ui.painter_at(area);
+    view::paint(&painter, world, frame.viewer);
+    frame.ui.tools.paint(&Pen { painter: &painter, viewer: frame.viewer, arena }, world, frame.desk.pointer);
+    hud::show(ui.ctx(), area, frame);
+}

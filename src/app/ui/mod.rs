@@ -1,0 +1,154 @@
+//! The window's layout: panels around the arena. Widgets read the world and leave commands.
+
+mod arena;
+mod dialogs;
+mod help;
+mod hud;
+mod inspector;
+mod plots;
+mod shortcuts;
+mod side;
+mod theme;
+mod tools;
+mod transport;
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+
+use super::bindings::Bindings;
+use super::command::Command;
+use super::desk::Desk;
+use super::document::Document;
+use super::pace::Playback;
+use super::previews::Previews;
+use crate::panel::{KindsPanel, Tuner};
+use crate::sim::body;
+use crate::sim::door::action::Action;
+use crate::timeline::Timeline;
+use crate::view::Viewer;
+
+/// What the widgets remember between frames.
+#[derive(Resource, Default)]
+pub struct Ui {
+    pub kinds: KindsPanel,
+    tab: side::Tab,
+    tools: tools::Tools,
+    help: help::Help,
+    plotted: plots::Quantity,
+    /// The goal's outcome has been seen and waved away.
+    plays_on: bool,
+    is_themed: bool,
+}
+
+impl Ui {
+    pub fn forget_scene(&mut self) {
+        *self = Self { is_themed: self.is_themed, ..default() };
+    }
+}
+
+/// One frame's access for the widgets: the world to read, and the window's own state to change.
+struct Frame<'a> {
+    world: &'a World,
+    timeline: &'a Timeline,
+    ui: &'a mut Ui,
+    desk: &'a mut Desk,
+    viewer: &'a mut Viewer,
+    playback: &'a mut Playback,
+    bindings: &'a mut Bindings,
+    tuner: Tuner<'a>,
+}
+
+impl Frame<'_> {
+    fn send(&mut self, command: Command) {
+        self.desk.commands.push(command);
+    }
+
+    fn edit(&mut self, action: Action) {
+        self.tuner.actions.push(action);
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Ui>().add_systems(EguiPrimaryContextPass, draw).add_systems(Update, set_title);
+}
+
+fn draw(world: &mut World) {
+    let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
+    let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else { return };
+    let (mut ui, mut desk, mut viewer, mut playback, mut bindings) =
+        (take(world), take::<Desk>(world), take(world), take(world), take(world));
+
+    let timeline = world.resource::<Timeline>();
+    let tuner =
+        Tuner::new(world.resource(), timeline.scene().setup.tick_rate, &timeline.scene().origin.folder);
+    let mut frame = Frame {
+        world,
+        timeline,
+        ui: &mut ui,
+        desk: &mut desk,
+        viewer: &mut viewer,
+        playback: &mut playback,
+        bindings: &mut bindings,
+        tuner,
+    };
+    lay_out(&context, &mut frame);
+    let (Tuner { actions, errors, .. }, sling) = (frame.tuner, frame.ui.tools.sling.clone());
+
+    desk.commands.extend(actions.into_iter().map(|action| Command::Edit(action, desk.gesture)));
+    errors.into_iter().for_each(|error| desk.notices.error(error));
+    desk.gesture += u64::from(!context.input(|input| input.pointer.any_down()));
+    world.resource_mut::<Previews>().sling = sling;
+    *world.resource_mut() = ui;
+    *world.resource_mut() = desk;
+    *world.resource_mut() = viewer;
+    *world.resource_mut() = playback;
+    *world.resource_mut() = bindings;
+}
+
+/// Borrows a resource out of the world, so that the rest of it can be read meanwhile.
+fn take<T: Resource<Mutability = bevy::ecs::component::Mutable> + Default>(world: &mut World) -> T {
+    std::mem::take(&mut world.resource_mut::<T>())
+}
+
+fn lay_out(context: &egui::Context, frame: &mut Frame) {
+    if !std::mem::replace(&mut frame.ui.is_themed, true) {
+        theme::apply(context);
+    }
+    shortcuts::listen(context, frame);
+    let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    let mut root = egui::Ui::new(context.clone(), "window".into(), root);
+
+    // With less room than this, panels would leave none for the arena.
+    if root.available_width() > 400.0 && root.available_height() > 200.0 {
+        egui::Panel::bottom("transport").resizable(false).show(&mut root, |ui| transport::show(ui, frame));
+        egui::Panel::left("side")
+            .resizable(false)
+            .exact_size(300.0)
+            .show(&mut root, |ui| side::show(ui, frame));
+        let selected = frame.viewer.view.select.and_then(|id| Some((id, body::find(frame.world, id)?)));
+        if let Some((id, body)) =
+            selected.filter(|_| root.available_width() > 450.0 && !frame.ui.tools.keeps_inspector_shut())
+        {
+            egui::Panel::right("inspector")
+                .resizable(false)
+                .exact_size(300.0)
+                .show(&mut root, |ui| inspector::show(ui, frame, id, body));
+        }
+        egui::Panel::top("tools").resizable(false).show(&mut root, |ui| arena::toolbar(ui, frame));
+    }
+    arena::show(&mut root, frame);
+    help::show(context, frame);
+    dialogs::show(context, frame);
+
+    frame.desk.is_typing =
+        context.text_edit_focused() || frame.desk.question.is_some() || frame.ui.help.is_listening();
+}
+
+fn set_title(mut window: Single<&mut Window, With<PrimaryWindow>>, document: Res<Document>) {
+    let title =
+        format!("wanderlab - {}{}", document.on_disk.title(), if document.is_unsaved { " *" } else { "" });
+    if window.title != title {
+        window.title = title;
+    }
+}

@@ -1,0 +1,57 @@
+//! The window's own keys.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, Modifiers};
+
+use super::Frame;
+use super::tools::Tool;
+use crate::app::command::{Command, Question};
+use crate::app::keys;
+use crate::sim::door::action::{Action, Owner};
+
+pub fn listen(context: &egui::Context, frame: &mut Frame) {
+    // egui may lay a frame out twice, and a key must count once.
+    if frame.desk.is_typing || context.current_pass_index() > 0 {
+        return;
+    }
+    // These go by letter, as in every other program, and the rest by position.
+    let pressed = |modifiers: Modifiers, key: Key| {
+        context.input_mut(|input| input.consume_key(modifiers | Modifiers::COMMAND, key))
+    };
+    if pressed(Modifiers::SHIFT, Key::Z) || pressed(Modifiers::NONE, Key::Y) {
+        frame.send(Command::Redo);
+    } else if pressed(Modifiers::NONE, Key::Z) {
+        frame.send(Command::Undo);
+    } else if pressed(Modifiers::NONE, Key::S) {
+        frame.send(Command::Save);
+    } else if pressed(Modifiers::NONE, Key::O) {
+        frame.desk.question = Some(open_question(frame));
+    }
+
+    let keyboard = frame.world.resource::<ButtonInput<KeyCode>>();
+    for key in keyboard.get_just_pressed().filter(|_| !keys::is_command_held(keyboard)) {
+        match key {
+            KeyCode::KeyP => frame.playback.paused ^= true,
+            KeyCode::KeyR => frame.send(Command::Restart(Vec::new())),
+            KeyCode::Period => frame.send(Command::Step(1)),
+            KeyCode::Comma => frame.send(Command::Step(-1)),
+            KeyCode::KeyF => (frame.viewer.lens.fits, frame.viewer.view.follow) = (true, false),
+            KeyCode::Digit1 => frame.ui.tools.tool = Tool::Select,
+            KeyCode::Digit2 => frame.ui.tools.tool = Tool::Place,
+            KeyCode::Digit3 => frame.ui.tools.tool = Tool::Walls,
+            KeyCode::F1 => frame.ui.help.is_open ^= true,
+            KeyCode::Escape if frame.ui.help.is_open => frame.ui.help.is_open = false,
+            KeyCode::Escape => frame.viewer.view.select = None,
+            KeyCode::Delete => frame
+                .tuner
+                .actions
+                .extend(frame.viewer.view.select.take().map(|id| Action::Remove(Owner::Body(id)))),
+            _ => {}
+        }
+    }
+}
+
+pub fn open_question(frame: &Frame) -> Question {
+    let folder = std::path::Path::new(".").join(&frame.timeline.scene().origin.folder);
+    Question::File(None, std::path::absolute(&folder).unwrap_or(folder).join("").display().to_string())
+}

@@ -1,0 +1,39 @@
+//! The look of the panels.
+
+use bevy_egui::egui::{self, Color32, Context, CornerRadius, FontId, Stroke, TextStyle};
+
+use crate::view::palette;
+
+pub fn apply(context: &Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = egui::vec2(5.0, 4.0);
+        style.spacing.button_padding = egui::vec2(6.0, 2.0);
+        style.spacing.slider_rail_height = 5.0;
+
+        let visuals = &mut style.visuals;
+        visuals.panel_fill = palette::PANEL;
+        visuals.window_fill = palette::PANEL;
+        visuals.window_stroke = Stroke::new(1.0, palette::WALL);
+        visuals.extreme_bg_color = palette::SURROUND;
+        visuals.faint_bg_color = palette::FLOOR;
+        visuals.weak_text_color = Some(palette::FAINT);
+        visuals.slider_trailing_fill = true;
+        visuals.selection.bg_fill = Color32::from_rgb(0x2b, 0x62, 0x8f);
+        visuals.selection.stroke.color = Color32::WHITE;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke.color = palette::WALL_SIDE;
+        widgets.noninteractive.fg_stroke.color = Color32::from_rgb(0xc3, 0xca, 0xd9);
+        widgets.inactive.fg_stroke.color = palette::INK;
+        for (state, fill) in [
+            (&mut widgets.inactive, palette::WALL_SIDE),
+            (&mut widgets.hovered, palette::WALL),
+            (&mut widgets.open, palette::WALL),
+            (&mut widgets.active, palette::WALL_TOP),
+        ] {
+            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
+        }
+    });
+}

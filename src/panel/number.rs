@@ -1,0 +1,60 @@
+//! A box for one number, which can be dragged or typed into.
+
+use std::cell::Cell;
+
+use bevy_egui::egui::{DragValue, Response, Ui};
+
+use crate::scene::read::syntax::number_slip;
+use crate::sim::param::Scale;
+
+const WIDTH: f32 = 76.0;
+
+/// Reads what was typed. The box's own unit may be left on.
+pub fn parse(text: &str, scale: Scale) -> Result<f32, String> {
+    let text = text.trim();
+    let text = text.strip_suffix(scale.unit).unwrap_or(text).trim_end();
+    let unreadable =
+        || number_slip(text).unwrap_or_else(|| format!("`{text}` is not a number; type one such as 0.5"));
+    scale.check(text.parse().map_err(|_| unreadable())?)
+}
+
+/// A few significant digits, without trailing zeros.
+pub fn short(number: f64) -> String {
+    let decimals = match number.abs() {
+        1000.0.. => 0,
+        100.0.. => 1,
+        10.0.. => 2,
+        _ => 3,
+    };
+    let text = format!("{number:.decimals$}");
+    let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+/// Returns the new value if there is one. What cannot be taken goes to `errors`, under `name`.
+pub fn field(
+    ui: &mut Ui,
+    name: &str,
+    value: f32,
+    scale: Scale,
+    errors: &mut Vec<String>,
+) -> (Response, Option<f32>) {
+    let (mut edited, complaint, shown) = (value, Cell::new(None), short(value.into()));
+    let space = if scale.unit.starts_with(['/', '°', '×']) || scale.unit.is_empty() { "" } else { " " };
+    let widget = DragValue::new(&mut edited)
+        .speed((scale.slider.1 - scale.slider.0) / 300.0)
+        .range(scale.limit.0..=scale.limit.1)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .suffix(format!("{space}{}", scale.unit))
+        .custom_formatter(|number, _| short(number))
+        .custom_parser(|text| {
+            // Clicking in and out again must not round the value to what is shown.
+            let typed = (text != shown).then(|| parse(text, scale))?;
+            typed.map_err(|message| complaint.set(Some(message))).ok().map(f64::from)
+        });
+    let response = ui.add_sized([WIDTH, ui.spacing().interact_size.y], widget);
+    errors.extend(complaint.take().map(|message| format!("{name}: {message}")));
+    let edited = if scale.whole { edited.round() } else { edited };
+    (response, (edited != value).then_some(edited))
+}

@@ -1,0 +1,323 @@
+//! An editor for any parameter, made from its declaration.
+
+use std::sync::Arc;
+
+use bevy::prelude::{FloatExt, Rect, Vec2};
+use bevy_egui::egui::{
+    self, Align, Button, ComboBox, Label, Layout, Response, Slider, SliderClamping, TextEdit, Ui,
+};
+
+use super::{Tuner, number};
+use crate::scene::sheet::{self, Notes};
+use crate::sim::param::{Form, Knobs, Scale, Spec};
+use crate::sim::sprite::SpriteAnim;
+use crate::sim::sprite::art::FACINGS;
+use crate::sim::target::POINTER;
+use crate::sim::value::{Field, Value};
+
+const LABEL_WIDTH: f32 = 74.0;
+const RESET_WIDTH: f32 = 20.0;
+
+/// Shows every parameter that has an effect now. Returns the one that was changed, if any.
+pub fn all(
+    ui: &mut Ui,
+    tuner: &mut Tuner,
+    knobs: &dyn Knobs,
+    sprite: Option<&SpriteAnim>,
+) -> Option<(usize, Value)> {
+    let edits = (0..knobs.count()).filter(|&index| knobs.applies(index)).filter_map(|index| {
+        let (spec, value, default) = (knobs.spec(index), knobs.get(index), knobs.default_of(index));
+        let edited = ui
+            .push_id(spec.key, |ui| Editor { tuner, spec, sprite, value: &value, default: &default }.show(ui))
+            .inner;
+        edited.filter(|edited| *edited != value).map(|edited| (index, edited))
+    });
+    edits.fold(None, |first, edit| first.or(Some(edit)))
+}
+
+/// A label of fixed width, and then whatever `content` adds, right to left.
+pub fn row<T>(ui: &mut Ui, name: &str, help: &str, content: impl FnOnce(&mut Ui, &Response) -> T) -> T {
+    let rows = ui.horizontal(|ui| {
+        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(Label::new(name).truncate().selectable(false).show_tooltip_when_elided(false))
+                .on_hover_text(help)
+        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| content(ui, &label.inner)).inner
+    });
+    rows.inner
+}
+
+/// A text box that gives its text once, when the user has finished with it.
+pub fn text_field(ui: &mut Ui, current: &str, hint: &str) -> (Response, Option<String>) {
+    let id = ui.next_auto_id().with("draft");
+    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let response =
+        ui.add(TextEdit::singleline(&mut draft).hint_text(hint).desired_width(ui.available_width()));
+    let is_done =
+        response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && draft != current;
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+    }
+    (response, is_done.then(|| draft.trim().to_owned()))
+}
+
+/// A menu of `options`. Returns the one that was clicked.
+pub fn menu<'a>(
+    ui: &mut Ui,
+    label: &Response,
+    current: &str,
+    options: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let menu = ComboBox::from_id_salt(label.id)
+        .selected_text(current)
+        .width(ui.available_width())
+        .truncate()
+        .show_ui(ui, |ui| {
+            options.into_iter().fold(None, |chosen, option| {
+                if ui.selectable_label(option == current, option).clicked() { Some(option) } else { chosen }
+            })
+        });
+    menu.response.labelled_by(label.id);
+    menu.inner.flatten()
+}
+
+struct Editor<'a, 't> {
+    tuner: &'a mut Tuner<'t>,
+    spec: &'static Spec,
+    /// The sprite that this parameter belongs to, for its tags and offsets.
+    sprite: Option<&'a SpriteAnim>,
+    value: &'a Value,
+    default: &'a Value,
+}
+
+impl Editor<'_, '_> {
+    fn show(&mut self, ui: &mut Ui) -> Option<Value> {
+        let name = self.spec.name().replace('_', " ");
+        match (self.spec.form, self.value) {
+            (Form::Number(scale), Value::Number(number)) => {
+                self.slider(ui, &name, *number, scale, Some(self.default.clone()), Value::Number)
+            }
+            (Form::Downward(scale), Value::Pair(pull)) => {
+                let down = self.component(ui, &name, -pull.y, scale, 1, |down| Vec2::new(pull.x, 0.0 - down));
+                let sideways = Scale { slider: (-1000.0, 1000.0), ..scale };
+                down.or(self.component(ui, "sideways", pull.x, sideways, 0, |x| pull.with_x(x)))
+            }
+            (Form::Range(scale), Value::Pair(ends)) => {
+                let low = self.component(ui, &format!("{name} min"), ends.x, scale, 0, |low| {
+                    Vec2::new(low, ends.y.max(low))
+                });
+                let edited = low.or(self.component(ui, &format!("{name} max"), ends.y, scale, 1, |high| {
+                    Vec2::new(ends.x.min(high), high)
+                }));
+                edited
+                    .and_then(|value| Vec2::from_value(&value))
+                    .map(|ends| Value::Pair(ends.with_x(ends.min_element())))
+            }
+            (Form::Pair(scale), Value::Pair(pair)) => self.point(ui, &name, *pair, scale),
+            (Form::Area, _) => {
+                let area = Rect::from_value(self.value)?;
+                let mut corner =
+                    |name: &str, at: Vec2| Vec2::from_value(&self.point(ui, name, at, Scale::COORDINATE)?);
+                let (low, high) = (corner("from", area.min), corner("to", area.max));
+                Some(Rect::from_corners(low.unwrap_or(area.min), high.unwrap_or(area.max)).to_value())
+            }
+            (Form::List(scale), Value::Numbers(numbers)) => {
+                (0..numbers.len().min(64)).fold(None, |edited, index| {
+                    let with = |number: f32| {
+                        Value::Numbers(
+                            numbers
+                                .iter()
+                                .enumerate()
+                                .map(|(at, own)| if at == index { number } else { *own })
+                                .collect(),
+                        )
+                    };
+                    edited.or(self.slider(
+                        ui,
+                        &format!("offset {index}"),
+                        numbers[index],
+                        scale,
+                        Some(Value::None),
+                        with,
+                    ))
+                })
+            }
+            (Form::Tags, Value::Tags(tags)) => self.tags(ui, &name, tags),
+            (Form::Target, Value::Pair(point)) => {
+                self.single(ui, &name).or(self.point(ui, "point", *point, Scale::COORDINATE))
+            }
+            _ => self.single(ui, &name),
+        }
+    }
+
+    /// A row that ends in a reset button. `reset` is what that gives.
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        reset: Option<Value>,
+        content: impl FnOnce(&mut Self, &mut Ui, &Response) -> Option<Value>,
+    ) -> Option<Value> {
+        row(ui, name, self.spec.help, |ui, label| {
+            let reset = reset.filter(|reset| reset != self.value);
+            let button = Button::new("⟲").frame(false).min_size(egui::vec2(RESET_WIDTH, 0.0));
+            let button = ui.add_enabled(reset.is_some(), button).on_hover_text(
+                self.spec.absent.map_or("Reset".to_owned(), |absent| format!("Reset to: {absent}")),
+            );
+            button.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("reset {name}"))
+            });
+            content(self, ui, label).or(reset.filter(|_| button.clicked()))
+        })
+    }
+
+    fn slider(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        number: f32,
+        scale: Scale,
+        reset: Option<Value>,
+        wrap: impl Fn(f32) -> Value,
+    ) -> Option<Value> {
+        self.row(ui, name, reset, |editor, ui, label| {
+            let (field, typed) = number::field(ui, name, number, scale, &mut editor.tuner.errors);
+            field.labelled_by(label.id).on_hover_text(editor.spec.help);
+            ui.spacing_mut().slider_width = ui.available_width();
+            let mut slid = number;
+            let slider = Slider::new(&mut slid, scale.slider.0..=scale.slider.1)
+                .show_value(false)
+                .clamping(SliderClamping::Never);
+            let changed = ui.add(slider).labelled_by(label.id).on_hover_text(editor.spec.help).changed();
+            let slid = changed
+                .then(|| if scale.whole { slid.round() } else { slid }.clamp(scale.limit.0, scale.limit.1));
+            typed.or(slid).map(wrap)
+        })
+    }
+
+    /// A slider for one half of a pair.
+    fn component(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        number: f32,
+        scale: Scale,
+        axis: usize,
+        with: impl Fn(f32) -> Vec2,
+    ) -> Option<Value> {
+        let reset = match (self.default, self.value) {
+            (Value::Pair(default), Value::Pair(pair)) => {
+                Some(Value::Pair(if axis == 0 { pair.with_x(default.x) } else { pair.with_y(default.y) }))
+            }
+            (Value::None, _) => Some(Value::None),
+            _ => None,
+        };
+        self.slider(ui, name, number, scale, reset, |number| Value::Pair(with(number)))
+    }
+
+    fn point(&mut self, ui: &mut Ui, name: &str, pair: Vec2, scale: Scale) -> Option<Value> {
+        let x = self.component(ui, &format!("{name} x"), pair.x, scale, 0, |x| pair.with_x(x));
+        x.or(self.component(ui, &format!("{name} y"), pair.y, scale, 1, |y| pair.with_y(y)))
+    }
+
+    /// The forms that take one widget.
+    fn single(&mut self, ui: &mut Ui, name: &str) -> Option<Value> {
+        let reset =
+            Some(self.default.clone()).filter(|_| !matches!(self.spec.form, Form::Kind | Form::Color));
+        self.row(ui, name, reset, |editor, ui, label| {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| editor.widget(ui, label)).inner
+        })
+    }
+
+    fn widget(&mut self, ui: &mut Ui, label: &Response) -> Option<Value> {
+        const POINT: &str = "a point";
+        let kinds = &self.tuner.stage.kinds;
+        let current = match self.value {
+            Value::Word(word) => word,
+            Value::Text(text) => &**text,
+            Value::Sheet(sheet) => &sheet.source,
+            _ => self.spec.absent.unwrap_or(POINT),
+        };
+        match (self.spec.form, self.value) {
+            (Form::Choice(words), _) => menu(ui, label, current, words.iter().copied()).map(Value::Word),
+            (_, Value::None) => {
+                let button =
+                    ui.button(current).on_hover_text(format!("{} Click to give it a value.", self.spec.help));
+                button.clicked().then(|| self.first_value())
+            }
+            (_, &Value::Bool(mut on)) => {
+                ui.checkbox(&mut on, "").labelled_by(label.id).changed().then_some(Value::Bool(on))
+            }
+            (_, &Value::Color(mut rgb)) => {
+                ui.color_edit_button_srgb(&mut rgb).changed().then_some(Value::Color(rgb))
+            }
+            (Form::Kind, _) => menu(ui, label, current, kinds.names()).map(|name| Value::Text(name.into())),
+            (Form::Target, _) => menu(ui, label, current, [POINTER, POINT].into_iter().chain(kinds.names()))
+                .map(|choice| match choice {
+                    POINTER => Value::Word(POINTER),
+                    POINT => Value::Pair(self.tuner.stage.arena.size / 2.0),
+                    name => Value::Text(name.into()),
+                }),
+            (Form::Sheet, _) => {
+                let loaded = sheet::load(
+                    text_field(ui, current, "runner, or a file").1?.trim_matches('"'),
+                    self.tuner.folder,
+                    &mut Notes::default(),
+                );
+                loaded.map_err(|error| self.tuner.errors.push(error.to_string())).ok().map(Value::Sheet)
+            }
+            _ => text_field(ui, current, "").1.map(|text| Value::Text(text.into())),
+        }
+    }
+
+    /// What an optional parameter becomes when it is switched on.
+    fn first_value(&self) -> Value {
+        let quarter = |scale: Scale| scale.slider.0.lerp(scale.slider.1, 0.25).round();
+        match (self.spec.form, self.sprite) {
+            (Form::Pair(scale), _) => Value::Pair(Vec2::splat(quarter(scale))),
+            (Form::List(_), Some(SpriteAnim { art, .. })) => Value::Numbers(
+                (0..art.count().min(64) as usize)
+                    .map(|index| art.offsets().get(index).copied().unwrap_or(0.0))
+                    .collect(),
+            ),
+            (form, _) => Value::Number(form.scale().map_or(0.0, quarter)),
+        }
+    }
+
+    fn tags(&mut self, ui: &mut Ui, name: &str, tags: &[String; 4]) -> Option<Value> {
+        const BY_FACING: &str = "one for each facing...";
+        let known: Vec<&str> = self
+            .sprite
+            .iter()
+            .flat_map(|sprite| &sprite.art.sheet.tags)
+            .map(|(tag, _)| tag.as_str())
+            .collect();
+        let is_one = tags.iter().all(|tag| *tag == tags[0]);
+        let split_id = ui.id().with("split");
+        let is_split = !is_one || ui.data(|data| data.get_temp(split_id)).unwrap_or(false);
+
+        (0..if is_split { 4 } else { 1 }).fold(None, |edited, facing| {
+            let name = if is_split { format!("{name} {}", FACINGS[facing]) } else { name.to_owned() };
+            let edit = self.row(ui, &name, Some(self.default.clone()), |_, ui, label| {
+                let tag = if known.is_empty() {
+                    text_field(ui, &tags[facing], "drawings, such as 0-5").1?
+                } else {
+                    let current = if tags[facing].is_empty() { "automatic" } else { &tags[facing] };
+                    menu(ui, label, current, known.iter().copied().chain((!is_split).then_some(BY_FACING)))?
+                        .to_owned()
+                };
+                if tag == BY_FACING {
+                    ui.data_mut(|data| data.insert_temp(split_id, true));
+                    return None;
+                }
+                let chosen = |index: usize| {
+                    if index == facing || !is_split { tag.clone() } else { tags[index].clone() }
+                };
+                Some(Value::Tags(Arc::new(std::array::from_fn(chosen))))
+            });
+            edited.or(edit)
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! The steps that undo and redo take.
+
+use std::sync::Arc;
+
+use super::Run;
+use crate::sim::door::action::Action;
+use crate::sim::door::script::{Script, Stamp};
+
+/// For each stamp, the action to put there, or `None` to empty it.
+pub type Rewrite = Vec<(Stamp, Option<Arc<Action>>)>;
+
+/// A swap. Making it gives the change that swaps back.
+pub(super) enum Change {
+    /// Made last entry first.
+    Script(Rewrite),
+    /// All input from a stamp on, and the length of the run.
+    Steering {
+        from: Stamp,
+        inputs: Vec<(Stamp, Arc<Action>)>,
+        end: u32,
+    },
+    Run {
+        run: Box<Run>,
+        script: Script,
+        tick: u32,
+        next_id: u32,
+    },
+}
+
+pub(super) struct Step {
+    pub label: String,
+    gesture: Option<u64>,
+    pub change: Change,
+}
+
+impl Step {
+    /// The step, with nothing more to be added to it.
+    pub fn closed(self) -> Self {
+        Self { gesture: None, ..self }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub done: Vec<Step>,
+    pub undone: Vec<Step>,
+}
+
+impl History {
+    pub fn push(&mut self, label: String, gesture: Option<u64>, change: Change) {
+        self.undone.clear();
+        match (self.done.last_mut(), change) {
+            (
+                Some(Step { gesture: last @ Some(_), change: Change::Script(so_far), .. }),
+                Change::Script(more),
+            ) if *last == gesture => {
+                so_far.extend(more);
+            }
+            (_, change) => self.done.push(Step { label, gesture, change }),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A run as text to keep: its tuning, or a recording of all of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Timeline, When};
+use crate::scene::error::SceneError;
+use crate::scene::write::tuning::{self, Bodies};
+use crate::scene::write::{changes, recording};
+use crate::scene::{Recorded, SceneFile};
+use crate::sim::door::action::Action;
+use crate::sim::door::script::Script;
+use crate::sim::sprite::SpriteAnim;
+use crate::sim::stage::Stage;
+
+impl Timeline {
+    /// The user's own tuning actions, from a serial on.
+    fn tuning_since(world: &World, serial: u64) -> Vec<Arc<Action>> {
+        let own = world
+            .resource::<Script>()
+            .iter()
+            .filter(|(stamp, action)| stamp.serial >= serial && action.is_tuning());
+        own.map(|(_, action)| action.clone()).collect()
+    }
+
+    /// The opening stage with all of the user's tuning, and none of the scene's own later edits.
+    fn tuned_stage(&self, world: &World) -> Stage {
+        let setup = &self.run.scene.setup;
+        Self::tuning_since(world, setup.script.next_serial()).iter().fold(
+            setup.painted_stage(),
+            |stage, action| {
+                let mut next = stage.clone();
+                if matches!(**action, Action::Spawn(_)) || next.perform(action).is_err() {
+                    stage
+                } else {
+                    next
+                }
+            },
+        )
+    }
+
+    /// The scene's text with the tuning written in.
+    pub fn tuned_text(&self, world: &World, bodies: Bodies) -> Result<String, SceneError> {
+        let done = Self::tuning_since(world, self.run.template_serial);
+        tuning::tuned(&self.run.template, &self.tuned_stage(world), &done, bodies)
+    }
+
+    /// The whole run, up to the furthest tick played, wherever the user is now.
+    pub fn recording(&self, world: &World) -> Result<SceneFile, SceneError> {
+        let ticks = self.run.end;
+        let mut replay = self.preview(world, ticks, ticks).start();
+        while replay.tick() < ticks {
+            replay.step();
+        }
+        recording::recording(&self.run.scene, world.resource(), Recorded { ticks, hash: replay.hash() })
+    }
+
+    /// What to tell the user if the world is at the end of an unchanged recording, and differs.
+    pub fn replay_complaint(&self, world: &World) -> Option<String> {
+        let scene = &self.run.scene;
+        let recorded = scene
+            .recorded
+            .filter(|recorded| recorded.ticks == world.resource::<crate::sim::tick::Clock>().tick)?;
+        let is_unchanged = world.resource::<Script>().iter().eq(scene.setup.script.iter());
+        is_unchanged.then(|| recorded.complaint(crate::sim::state::hash(world)))?
+    }
+
+    /// Takes in `new`, which has replaced `old` on disk, and all its values. Returns whether
+    /// that took a restart.
+    pub fn reload(
+        &mut self,
+        world: &mut World,
+        old: &SceneFile,
+        new: SceneFile,
+        gesture: u64,
+    ) -> Result<bool, SceneError> {
+        if !self.fits(&new) || !old.setup.script.iter().eq(new.setup.script.iter()) {
+            self.restart(world, new, "reload the file");
+            return Ok(true);
+        }
+        self.morph(world, &new, gesture)?;
+        (self.run.template, self.run.template_serial) = (new, world.resource::<Script>().next_serial());
+        Ok(false)
+    }
+
+    /// Reads the scene's maps and sheets again, and keeps the tuning. Returns whether that took a
+    /// restart.
+    pub fn reload_sources(&mut self, world: &mut World, gesture: u64) -> Result<bool, SceneError> {
+        let template = self.run.template.reread(&self.run.template.text)?;
+        let tuned = template.reread(&self.tuned_text(world, Bodies::AsWritten)?)?;
+        if !self.fits(&tuned) {
+            let tuned = template.reread(&self.tuned_text(world, Bodies::AsPlaced)?)?;
+            self.restart(world, tuned, "reload the map");
+            return Ok(true);
+        }
+        self.morph(world, &tuned, gesture)?;
+        self.run.template = template;
+        Ok(false)
+    }
+
+    /// Whether this run could have been of `scene`, but for values that actions can change.
+    fn fits(&self, scene: &SceneFile) -> bool {
+        let frame = |scene: &SceneFile| {
+            let (setup, arena) = (&scene.setup, &scene.setup.stage.arena);
+            (setup.seed, setup.tick_rate, arena.size, arena.cell, arena.start, setup.stage.goal.is_some())
+        };
+        frame(&self.run.scene) == frame(scene)
+    }
+
+    /// Edits the run, from now on, to have the values and walls of `scene`.
+    fn morph(&mut self, world: &mut World, scene: &SceneFile, gesture: u64) -> Result<(), SceneError> {
+        for change in changes::between(&self.tuned_stage(world), &scene.setup.painted_stage()) {
+            self.perform(world, change, gesture, When::Now)
+                .map_err(|message| SceneError::new(&scene.origin.name, message))?;
+        }
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// The files of the sheets that kinds wear now, which may be newer than the scene's text.
+    pub fn sheet_files(&self, world: &World) -> Vec<PathBuf> {
+        let sprites = world.resource::<Stage>().kinds.iter().filter_map(|(_, kind)| kind.get::<SpriteAnim>());
+        sprites.flat_map(|sprite| sprite.art.sheet.files.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Snapshots of a run, within a budget of memory.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::sim::door::script::Stamp;
+use crate::sim::state::Snapshot;
+use crate::sim::tick::Clock;
+
+pub const DEFAULT_BUDGET_MB: usize = 256;
+/// Ticks between snapshots, and so the most that a seek has to replay.
+const SPACING: u32 = 60;
+
+pub struct Snapshots {
+    /// By tick.
+    kept: Vec<Arc<Snapshot>>,
+    /// In bytes.
+    pub budget: usize,
+    used: usize,
+}
+
+impl Default for Snapshots {
+    fn default() -> Self {
+        Self { kept: Vec::new(), budget: DEFAULT_BUDGET_MB << 20, used: 0 }
+    }
+}
+
+impl Snapshots {
+    pub fn bytes(&self) -> usize {
+        self.used
+    }
+
+    /// The last one at or before `tick`.
+    pub fn before(&self, tick: u32) -> Option<Arc<Snapshot>> {
+        self.kept[..self.place_after(tick)].last().cloned()
+    }
+
+    fn place_after(&self, tick: u32) -> usize {
+        self.kept.partition_point(|snapshot| snapshot.clock.tick <= tick)
+    }
+
+    /// What the snapshots in this stretch of `kept` take.
+    fn weigh(&self, from: usize, to: usize) -> usize {
+        let weigh =
+            |index: usize| self.kept[index].bytes(index.checked_sub(1).map(|earlier| &*self.kept[earlier]));
+        (from..to.min(self.kept.len())).map(weigh).sum()
+    }
+
+    /// Drops those that have the action at `stamp` behind them, or with `None` all.
+    pub fn forget_from(&mut self, stamp: Option<Stamp>) {
+        let valid = self.kept.partition_point(|snapshot| Some(snapshot.due) <= stamp);
+        self.used -= self.weigh(valid, usize::MAX);
+        self.kept.truncate(valid);
+    }
+
+    /// Takes one if this tick is due one.
+    pub fn offer(&mut self, world: &World) {
+        let tick = world.resource::<Clock>().tick;
+        let has_it = || self.before(tick).is_some_and(|snapshot| snapshot.clock.tick == tick);
+        if !tick.is_multiple_of(SPACING) || has_it() || Snapshot::least_bytes(world) > self.budget {
+            return;
+        }
+        let place = self.place_after(tick);
+        self.used -= self.weigh(place, place + 1);
+        self.kept.insert(place, Arc::new(Snapshot::take(world)));
+        self.used += self.weigh(place, place + 2);
+        while self.used > self.budget {
+            self.thin_out(tick);
+        }
+    }
+
+    /// Drops the one that leaves the smallest gap for its age, so the recent past stays dense.
+    fn thin_out(&mut self, now: u32) {
+        let tick = |index: usize| self.kept.get(index).map_or(u32::MAX, |snapshot| snapshot.clock.tick);
+        let worth = |index: usize| {
+            let gap = tick(index + 1) - index.checked_sub(1).map_or(0, tick);
+            f64::from(gap) / f64::from(tick(index).abs_diff(now) + 1).sqrt()
+        };
+        let least = (0..self.kept.len()).min_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap_or(0);
+        self.used -= self.weigh(least, least + 2);
+        self.kept.remove(least);
+        self.used += self.weigh(least, least + 1);
+    }
+}

@@ -1,0 +1,69 @@
+//! Where bodies have been, will go, and would have gone before the last edit.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Stroke};
+
+use super::palette::{self, FAINT};
+use super::pen::Pen;
+use crate::scene::settings::Overlay;
+use crate::sim::body;
+use crate::sim::tick::Clock;
+use crate::timeline::Timeline;
+use crate::timeline::trace::{Trace, Traces};
+
+/// Ticks of a trail that are drawn.
+const TRAIL: usize = 360;
+
+#[derive(Resource, Default)]
+pub struct Paths {
+    pub forecast: Option<Traces>,
+    pub ghost: Option<Traces>,
+}
+
+pub fn paint(pen: &Pen, world: &World) {
+    let (paths, clock) = (world.resource::<Paths>(), world.resource::<Clock>());
+    for (id, trace) in &world.resource::<Timeline>().traces.of {
+        let Some(body) = body::find(world, *id).map(|body| world.entity(body)) else { continue };
+        let color = palette::of(body.get());
+        let positions = |trace: &Trace, from: u32| -> Vec<Vec2> {
+            trace.samples.iter().filter(|sample| sample.tick >= from).map(|sample| sample.position).collect()
+        };
+        if pen.viewer.shows(Overlay::Trail) {
+            for (age, sample) in trace.samples.iter().rev().take(TRAIL).enumerate() {
+                let fading = color.gamma_multiply(0.85 * (1.0 - age as f32 / TRAIL as f32).sqrt());
+                pen.painter.circle_filled(pen.screen(sample.position), 1.4, fading);
+            }
+        }
+        if let Some(ghost) = paths.ghost.as_ref().and_then(|ghost| ghost.of.get(id))
+            && let (Some(first), Some(last), Some(shape)) =
+                (ghost.samples.front(), ghost.samples.back(), body.get())
+        {
+            pen.path(positions(ghost, 0).into_iter(), Stroke::new(2.0, FAINT), true);
+            pen.path(
+                positions(trace, first.tick).into_iter(),
+                Stroke::new(2.0, color.gamma_multiply(0.6)),
+                false,
+            );
+            pen.label(last.position, [0.0, -8.0], Align2::CENTER_BOTTOM, "before", FAINT);
+            if let Some(now) = ghost.at(clock.tick) {
+                pen.outline(now.position, shape, 0.0, Stroke::new(2.0, FAINT));
+            }
+        }
+        if let Some(forecast) = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id)) {
+            let ahead = positions(forecast, clock.tick);
+            if let (Some(&end), Some(shape)) = (ahead.last(), body.get())
+                && ahead.iter().any(|point| point.distance(end) > 1.0)
+            {
+                pen.outline(end, shape, 0.0, Stroke::new(1.5, color));
+                pen.label(
+                    end,
+                    [0.0, 8.0],
+                    Align2::CENTER_TOP,
+                    format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
+                    color,
+                );
+                pen.path(ahead.into_iter(), Stroke::new(2.0, color), false);
+            }
+        }
+    }
+}

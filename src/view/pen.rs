@@ -1,0 +1,88 @@
+//! Lines, arrows and labels in arena coordinates.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Stroke, StrokeKind};
+
+use super::{Viewer, palette};
+use crate::sim::arena::Arena;
+use crate::sim::shape::Shape;
+
+pub struct Pen<'a> {
+    pub painter: &'a Painter,
+    pub viewer: &'a Viewer,
+    pub arena: &'a Arena,
+}
+
+impl Pen<'_> {
+    /// Far-off points are drawn in, so that a dashed line to one has a bounded number of dashes.
+    pub fn screen(&self, point: Vec2) -> Pos2 {
+        self.viewer.lens.area.expand(4000.0).clamp(self.viewer.lens.to_screen(point))
+    }
+
+    pub fn line(&self, from: Vec2, to: Vec2, stroke: Stroke) {
+        self.painter.line_segment([self.screen(from), self.screen(to)], stroke);
+    }
+
+    pub fn arrow(&self, from: Vec2, vector: Vec2, color: Color32) {
+        let (tail, tip) = (self.screen(from), self.screen(from + vector));
+        let length = tail.distance(tip);
+        if length > 2.0 {
+            let head = (tip - tail) / length * length.min(8.0);
+            self.painter.line_segment([tail, tip - head * 0.8], Stroke::new(2.0, color));
+            self.triangle([tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5], color);
+        }
+    }
+
+    pub fn triangle(&self, points: [Pos2; 3], color: Color32) {
+        self.painter.add(egui::Shape::convex_polygon(points.into(), color, Stroke::NONE));
+    }
+
+    /// Text on a dark plate, `nudge` screen points from `at`, and kept on the screen.
+    pub fn label(&self, at: Vec2, nudge: [f32; 2], anchor: Align2, text: impl ToString, color: Color32) {
+        let (area, point) = (self.viewer.lens.area, self.screen(at) + nudge.into());
+        if !area.expand(30.0).contains(point) {
+            return;
+        }
+        let text = self.painter.layout_no_wrap(text.to_string(), FontId::proportional(13.0), color);
+        let wanted = anchor.anchor_size(point, text.size());
+        let corner = wanted
+            .min
+            .min(area.max - text.size() - egui::vec2(4.0, 2.0))
+            .max(area.min + egui::vec2(4.0, 2.0));
+        let plate = egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(3.0, 1.0));
+        self.painter.rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.8));
+        self.painter.galley(corner, text, color);
+    }
+
+    /// `margin` is in screen points.
+    pub fn outline(&self, at: Vec2, shape: &Shape, margin: f32, stroke: Stroke) {
+        let area = self
+            .viewer
+            .lens
+            .to_screen_rect(Rect::from_center_half_size(at, shape.half_size()))
+            .expand(margin);
+        if shape.is_round() {
+            self.painter.circle_stroke(area.center(), area.width() / 2.0, stroke);
+        } else {
+            self.painter.rect_stroke(area, 0.0, stroke, StrokeKind::Middle);
+        }
+    }
+
+    /// A line through the points, broken where they pass a wrapped edge.
+    pub fn path(&self, points: impl Iterator<Item = Vec2>, stroke: Stroke, is_dashed: bool) {
+        let points: Vec<Vec2> = points.collect();
+        for stretch in points.chunk_by(|a, b| self.arena.shortest(*b - *a) == *b - *a) {
+            let mut line: Vec<Pos2> = stretch.iter().map(|point| self.screen(*point)).collect();
+            line.dedup_by(|a, b| a.distance_sq(*b) < 1.0);
+            if is_dashed {
+                self.painter
+                    .extend(egui::Shape::dashed_line(&line, stroke, 6.0, 5.0).into_iter().take(2_000));
+            } else {
+                // Separate segments, because egui's mitred joins spike at a bounce.
+                self.painter.extend(
+                    line.windows(2).map(|ends| egui::Shape::line_segment([ends[0], ends[1]], stroke)),
+                );
+            }
+        }
+    }
+}
