@@ -43,8 +43,10 @@ mod panel;
 mod view;
 
 #[cfg(feature = "app")]
+#[expect(clippy::disallowed_methods, reason = "the window runs in real time")]
 mod app;
 
+#[expect(clippy::disallowed_methods, reason = "progress is shown in real time")]
 mod cli;
 
 pub use host::{Kind, WanderlabPlugin};

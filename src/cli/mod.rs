@@ -98,6 +98,7 @@ fn tell(label: &str, message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
+/// Runs the program with the arguments that it was started with.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command {

@@ -16,6 +16,8 @@ use crate::sim::stage::Stage;
 /// What the widgets read, and where they leave their requests.
 pub struct Tuner<'a> {
     pub stage: &'a Stage,
+    /// The stage as the scene file has it, which a reset goes back to.
+    pub opening: &'a Stage,
     pub tick_rate: f32,
     /// What the path of a sheet is relative to.
     pub folder: &'a Path,
@@ -25,8 +27,8 @@ pub struct Tuner<'a> {
 }
 
 impl<'a> Tuner<'a> {
-    pub fn new(stage: &'a Stage, tick_rate: f32, folder: &'a Path) -> Self {
-        Self { stage, tick_rate, folder, actions: Vec::new(), errors: Vec::new() }
+    pub fn new(stage: &'a Stage, opening: &'a Stage, tick_rate: f32, folder: &'a Path) -> Self {
+        Self { stage, opening, tick_rate, folder, actions: Vec::new(), errors: Vec::new() }
     }
 }
 

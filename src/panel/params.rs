@@ -19,14 +19,21 @@ const LABEL_WIDTH: f32 = 74.0;
 const RESET_WIDTH: f32 = 20.0;
 
 /// Shows every parameter that has an effect now. Returns the one that was changed, if any.
+///
+/// A reset goes back to `opening`, and from there switches an optional parameter off.
 pub fn all(
     ui: &mut Ui,
     tuner: &mut Tuner,
     knobs: &dyn Knobs,
+    opening: Option<&dyn Knobs>,
     sprite: Option<&SpriteAnim>,
 ) -> Option<(usize, Value)> {
     let edits = (0..knobs.count()).filter(|&index| knobs.applies(index)).filter_map(|index| {
-        let (spec, value, default) = (knobs.spec(index), knobs.get(index), knobs.default_of(index));
+        let (spec, value) = (knobs.spec(index), knobs.get(index));
+        let opening = opening
+            .map(|opening| opening.get(index))
+            .filter(|opening| *opening != value || spec.absent.is_none());
+        let default = opening.unwrap_or_else(|| knobs.default_of(index));
         let edited = ui
             .push_id(spec.key, |ui| Editor { tuner, spec, sprite, value: &value, default: &default }.show(ui))
             .inner;
@@ -162,10 +169,10 @@ impl Editor<'_, '_> {
     ) -> Option<Value> {
         row(ui, name, self.spec.help, |ui, label| {
             let reset = reset.filter(|reset| reset != self.value);
+            let off = self.spec.absent.filter(|_| reset == Some(Value::None));
+            let help = off.map_or("Reset".to_owned(), |absent| format!("Reset to: {absent}"));
             let button = Button::new("⟲").frame(false).min_size(egui::vec2(RESET_WIDTH, 0.0));
-            let button = ui.add_enabled(reset.is_some(), button).on_hover_text(
-                self.spec.absent.map_or("Reset".to_owned(), |absent| format!("Reset to: {absent}")),
-            );
+            let button = ui.add_enabled(reset.is_some(), button).on_hover_text(help);
             button.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("reset {name}"))
             });
@@ -224,8 +231,7 @@ impl Editor<'_, '_> {
 
     /// The forms that take one widget.
     fn single(&mut self, ui: &mut Ui, name: &str) -> Option<Value> {
-        let reset =
-            Some(self.default.clone()).filter(|_| !matches!(self.spec.form, Form::Kind | Form::Color));
+        let reset = Some(self.default.clone()).filter(|_| !matches!(self.spec.form, Form::Kind));
         self.row(ui, name, reset, |editor, ui, label| {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| editor.widget(ui, label)).inner
         })

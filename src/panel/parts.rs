@@ -8,14 +8,22 @@ use super::{Tuner, params};
 use crate::sim::behaviour::Part;
 use crate::sim::catalog;
 use crate::sim::door::action::{Action, Address, Owner};
+use crate::sim::param::Knobs;
 use crate::sim::value::Value;
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner, owner: &Owner, parts: &[&dyn Part]) {
+    let opening = match owner {
+        Owner::Kind(name) => tuner.opening.kinds.named(name).ok(),
+        Owner::Body(_) => None,
+    };
     for part in parts {
+        let opening = opening.and_then(|(_, kind)| kind.part(part.name())).map(|part| part as &dyn Knobs);
         if part.name() != "color" {
             heading(ui, tuner, owner, *part);
         }
-        if let Some((index, value)) = params::all(ui, tuner, *part, (*part as &dyn Any).downcast_ref()) {
+        if let Some((index, value)) =
+            params::all(ui, tuner, *part, opening, (*part as &dyn Any).downcast_ref())
+        {
             tuner.actions.push(Action::Set(Address::Part(owner.clone(), part.spec(index).key), value));
         }
     }

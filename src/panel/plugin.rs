@@ -54,8 +54,12 @@ impl HostPanel {
     pub(super) fn show(&mut self, ui: &mut egui::Ui, world: &mut World) {
         let (stage, scene) = (world.resource::<Stage>(), world.resource::<HostScene>().0.as_ref());
         let folder = scene.map_or_else(PathBuf::new, |scene| scene.origin.folder.clone());
-        let mut tuner =
-            Tuner::new(stage, 1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32(), &folder);
+        let mut tuner = Tuner::new(
+            stage,
+            scene.map_or(stage, |scene| &scene.setup.stage),
+            1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32(),
+            &folder,
+        );
         let file = scene.and_then(|scene| Some((scene, scene.origin.path.as_ref()?)));
         let saved = file
             .filter(|(_, path)| ui.button(format!("Save to {}", path.display())).clicked())

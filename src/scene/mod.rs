@@ -7,6 +7,8 @@ pub mod files;
 pub mod map;
 pub mod picture;
 pub mod read;
+#[cfg(test)]
+mod reference;
 pub mod settings;
 pub mod sheet;
 pub mod write;

@@ -133,7 +133,7 @@ impl Arena {
     }
 
     /// The shorter of `way` and the way round through a wrapped edge.
-    #[inline]
+    #[inline(always)]
     pub fn shortest(&self, way: Vec2) -> Vec2 {
         if self.edges != Edges::Wrap || (way.abs() * 2.0).cmple(self.size).all() {
             return way;
@@ -162,13 +162,14 @@ impl Arena {
     }
 
     /// Whether a box certainly touches no wall and no edge.
-    #[inline]
+    #[inline(always)]
     pub fn is_clear(&self, low: Vec2, high: Vec2) -> bool {
-        let inside = (low.cmpgt(Vec2::ZERO) & high.cmplt(self.size)).all();
-        if !inside && self.edges == Edges::Bounce {
-            return false;
-        }
-        !self.has_walls() || !self.any_wall(low, high, |_, _| true)
+        let is_inside = low.min(self.size - high).min_element() > 0.0;
+        (is_inside || self.edges != Edges::Bounce) && !(self.has_walls() && self.touches_wall(low, high))
+    }
+
+    fn touches_wall(&self, low: Vec2, high: Vec2) -> bool {
+        self.any_wall(low, high, |_, _| true)
     }
 
     /// Visits the walls that a box touches, until `visit` returns true. Each comes with its cell

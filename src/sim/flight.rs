@@ -17,6 +17,23 @@ pub enum Integrator {
 
 words!(Integrator { Exact = "exact", SemiImplicit = "semi-implicit", Explicit = "explicit" });
 
+/// The position and velocity after one step with nothing in the way.
+#[inline(always)]
+pub fn unhindered(
+    position: Vec2,
+    velocity: Vec2,
+    acceleration: Vec2,
+    drag: f32,
+    integrator: Integrator,
+    dt: f32,
+) -> (Vec2, Vec2) {
+    if drag == 0.0 && integrator == Integrator::Exact {
+        let gained = acceleration * dt;
+        return (position + (velocity + 0.5 * gained) * dt, velocity + gained);
+    }
+    Flight::new(position, velocity, acceleration, drag).step_unhindered(integrator, dt.into())
+}
+
 /// The state of dv/dt = acceleration - drag * v. Double precision keeps a solved contact exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flight {
@@ -61,6 +78,16 @@ impl Flight {
             velocity: if velocity.length_squared() < 1e-12 { DVec2::ZERO } else { velocity },
             ..self
         }
+    }
+
+    #[inline(never)]
+    fn step_unhindered(self, integrator: Integrator, dt: f64) -> (Vec2, Vec2) {
+        self.step(integrator, dt, |flight| flight.after(dt)).rounded()
+    }
+
+    /// The position and velocity as bodies store them.
+    pub fn rounded(self) -> (Vec2, Vec2) {
+        (self.position.as_vec2(), self.velocity.as_vec2())
     }
 
     /// Takes one step. `fly` carries a flight through the step's time, with or without walls.

@@ -97,8 +97,29 @@ impl<T: Copy + Default> Grid<T> {
         &self.items
     }
 
+    /// Visits the runs that hold the later items in the same and the neighbouring cells, so that
+    /// going through all items meets each close pair once.
+    #[inline(always)]
+    pub fn later_neighbours(&self, index: usize, position: Vec2, mut visit: impl FnMut(Range<usize>)) {
+        let cell = self.wrapped(self.cell_at(position));
+        if cell.min_element() > 0 && (cell + 1).cmplt(self.size).all() {
+            let own = (cell.y * self.size.x + cell.x) as usize;
+            let above = own + self.size.x as usize;
+            visit(index + 1..self.starts[own + 2] as usize);
+            visit(self.starts[above - 1] as usize..self.starts[above + 2] as usize);
+        } else {
+            let around = Around {
+                starts: &self.starts,
+                size: self.size,
+                first: self.wrapped(cell.as_ivec2() - 1),
+                span: self.size.min(UVec2::splat(3)),
+            };
+            around.for_each(|run| visit(run.start.max(index + 1)..run.end.max(index + 1)));
+        }
+    }
+
     /// The cells that hold every item within `reach` of `centre`.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, centre: Vec2, reach: Vec2) -> Around<'_> {
         let (low, high) = (self.cell_at(centre - reach), self.cell_at(centre + reach));
         let span = |low: i32, high: i32, size: u32| high.abs_diff(low).min(size - 1) + 1;
@@ -120,7 +141,7 @@ pub struct Around<'a> {
 
 impl Around<'_> {
     /// Visits runs of indices into [`Grid::items`]. No item comes twice.
-    #[inline]
+    #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Range<usize>)) {
         let run = |from: u32, to: u32| self.starts[from as usize] as usize..self.starts[to as usize] as usize;
         let end = self.first.x + self.span.x;

@@ -1,11 +1,13 @@
 //! Which way a body faces.
 
+use std::iter::zip;
+
 use bevy::math::ops;
 use bevy::prelude::*;
 
 use super::body::{Velocity, need_position};
 use super::control::Control;
-use super::parallel::each_body;
+use super::parallel::{CROWD, each_stretch};
 
 /// Degrees anticlockwise from the right, in [0, 360).
 ///
@@ -18,7 +20,8 @@ pub struct Heading(pub f32);
 impl Heading {
     /// The heading of any finite angle in degrees.
     pub fn new(degrees: f32) -> Self {
-        let turned = degrees.rem_euclid(360.0);
+        let turned = if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 };
+        let turned = if turned < 0.0 { turned + 360.0 } else { turned };
         // A tiny negative angle rounds up to 360, and adding zero turns -0 into 0.
         Self(if turned < 360.0 { turned + 0.0 } else { 0.0 })
     }
@@ -30,9 +33,9 @@ impl Heading {
 
     /// The unit vector (cos, sin), exact at the four right angles.
     pub fn direction(self) -> Vec2 {
-        let quarters = (self.0 / 90.0).round();
-        let rest = Vec2::from_angle((self.0 - 90.0 * quarters).to_radians());
-        let turned = match (quarters as i32).rem_euclid(4) {
+        let quarters = (self.0 / 90.0 + 0.5) as i32;
+        let rest = Vec2::from_angle((self.0 - 90.0 * quarters as f32).to_radians());
+        let turned = match quarters.rem_euclid(4) {
             0 => rest,
             1 => rest.perp(),
             2 => -rest,
@@ -50,14 +53,22 @@ pub struct Followed(pub Vec2);
 const DRIFT: f32 = 0.01;
 
 pub fn follow_velocity(mut bodies: Query<(&Velocity, &mut Followed, &mut Heading), Without<Control>>) {
-    each_body(&mut bodies, |(velocity, mut followed, mut heading)| {
-        if velocity.0 != followed.0 {
-            followed.0 = velocity.0;
-            if velocity.0.length_squared() > DRIFT * DRIFT {
-                *heading = Heading::along(velocity.0);
-            }
-        }
-    });
+    for (velocities, mut followed, mut headings) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        each_stretch(
+            CROWD,
+            (velocities, (followed.bypass_change_detection(), &mut *headings)),
+            |(velocities, (followed, headings))| {
+                for (velocity, (followed, heading)) in zip(velocities, zip(followed, headings)) {
+                    if velocity.0 != followed.0 {
+                        followed.0 = velocity.0;
+                        if velocity.0.length_squared() > DRIFT * DRIFT {
+                            *heading = Heading::along(velocity.0);
+                        }
+                    }
+                }
+            },
+        );
+    }
 }
 
 #[cfg(test)]

@@ -1,16 +1,23 @@
 //! Moves every body as if nothing were in its way.
 
+use std::iter::zip;
+
 use bevy::prelude::*;
 
 use super::body::{Acceleration, Position, StepStart, Velocity};
 use super::drag::Drag;
-use super::flight::Flight;
-use super::parallel::each_body;
+use super::flight::{self, Integrator};
+use super::parallel::{CROWD, each_stretch};
 use super::stage::Stage;
 use super::tick::Clock;
 
 pub fn begin_step(mut bodies: Query<&mut Acceleration>) {
-    each_body(&mut bodies, |mut acceleration| _ = acceleration.set_if_neq(Acceleration(Vec2::ZERO)));
+    for mut accelerations in bodies.contiguous_iter_mut().into_iter().flatten() {
+        // Memory is the limit in a huge crowd, and reading it costs half as much as writing.
+        if accelerations.iter().fold(0, |bits, own| bits | own.0.x.to_bits() | own.0.y.to_bits()) != 0 {
+            accelerations.fill(Acceleration::default());
+        }
+    }
 }
 
 type Moving = (
@@ -22,14 +29,39 @@ type Moving = (
 );
 
 pub fn integrate(mut bodies: Query<Moving>, clock: Res<Clock>, stage: Res<Stage>) {
-    let (dt, integrator) = (f64::from(clock.dt), stage.integrator);
-    each_body(&mut bodies, move |(mut position, mut velocity, mut start, acceleration, drag)| {
+    let (dt, integrator) = (clock.dt, stage.integrator);
+    for (mut positions, mut velocities, mut starts, accelerations, drags) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let columns =
+            ((&mut *positions, &mut *velocities), (starts.bypass_change_detection(), accelerations));
+        match drags {
+            None => each_stretch(CROWD, columns, |columns| {
+                advance(columns, std::iter::repeat(0.0), integrator, dt)
+            }),
+            Some(drags) => each_stretch(CROWD, (columns, drags), |(columns, drags)| {
+                advance(columns, drags.iter().map(|drag| drag.0), integrator, dt)
+            }),
+        }
+    }
+}
+
+type Stretch<'a> = ((&'a mut [Position], &'a mut [Velocity]), (&'a mut [StepStart], &'a [Acceleration]));
+
+#[inline]
+fn advance(
+    ((positions, velocities), (starts, accelerations)): Stretch,
+    drags: impl Iterator<Item = f32>,
+    integrator: Integrator,
+    dt: f32,
+) {
+    for (((position, velocity), (start, acceleration)), drag) in
+        zip(zip(zip(positions, velocities), zip(starts, accelerations)), drags)
+    {
         *start = StepStart { position: position.0, velocity: velocity.0 };
-        let flight = Flight::new(position.0, velocity.0, acceleration.0, drag.map_or(0.0, |drag| drag.0));
-        let end = flight.step(integrator, dt, |flight| flight.after(dt));
-        position.0 = end.position.as_vec2();
-        velocity.set_if_neq(Velocity(end.velocity.as_vec2()));
-    });
+        (position.0, velocity.0) =
+            flight::unhindered(position.0, velocity.0, acceleration.0, drag, integrator, dt);
+    }
 }
 
 /// With nobody moving, a step starts and ends in one place.

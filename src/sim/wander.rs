@@ -1,12 +1,14 @@
 //! Random walks.
 
+use std::iter::zip;
+
 use bevy::prelude::*;
 
 use super::behaviour::{Behaviour, Birth};
 use super::body::{BodyId, Position, Velocity};
 use super::gravity::Gravity;
 use super::heading::Heading;
-use super::parallel::each_body;
+use super::parallel::{CROWD, each_stretch};
 use super::param::{Form, Param, Scale, Tunable, field};
 use super::random::{Dice, Seed};
 use super::state::Digest;
@@ -135,6 +137,7 @@ const BEND: f32 = 0.4;
 const RECOVERY: f32 = 5.0;
 
 impl Wander {
+    #[inline(always)]
     fn is_due(&self, clock: Clock) -> bool {
         let wait = match self.mode {
             WanderMode::Smooth => BEND,
@@ -143,7 +146,35 @@ impl Wander {
         self.luck < 0.0 || (clock.tick.wrapping_sub(self.drawn_at) as f32 + 0.5) * clock.dt >= wait
     }
 
-    #[cold]
+    /// On nearly every tick a wanderer just walks on, and nothing needs working out.
+    #[inline(always)]
+    fn walks_on(&self, velocity: Vec2, clock: Clock) -> bool {
+        (self.mode != WanderMode::Smooth)
+            & !self.is_due(clock)
+            & (velocity == self.pace)
+            & (self.pace == self.bearing() * self.speed)
+    }
+
+    #[inline(never)]
+    fn choose_course(&mut self, dice: impl FnOnce() -> Dice, clock: Clock) {
+        if self.is_due(clock) {
+            self.draw(dice(), clock.tick);
+        }
+        if self.mode == WanderMode::Smooth {
+            let turn = (2.0 * self.luck - 1.0) * self.turn_rate * clock.dt;
+            self.course = Vec2::from_angle(turn.to_radians()).rotate(self.course).normalize_or(Vec2::X);
+        }
+    }
+
+    /// The new velocity: its own pace, what is left of any shove, and its fall.
+    #[inline(never)]
+    fn walk(&mut self, velocity: Vec2, urges: &Urges, down: Vec2, dt: f32) -> Vec2 {
+        let shove = sideways(velocity - self.pace, down) / (1.0 + RECOVERY * dt);
+        let shove = if shove.length_squared() < 1.0 { Vec2::ZERO } else { shove };
+        self.pace = sideways(self.bearing() * urges.hurried(self.speed), down);
+        self.pace + shove + down * velocity.dot(down)
+    }
+
     fn draw(&mut self, mut dice: Dice, tick: u32) {
         // A body that was given a heading walks its first leg that way.
         let keeps_course = self.course != Vec2::ZERO && (self.luck < 0.0 || self.mode == WanderMode::Smooth);
@@ -157,7 +188,7 @@ impl Wander {
     }
 
     /// The course as this mode walks it, so that a change of mode shows on the next step.
-    #[inline]
+    #[inline(always)]
     fn bearing(&self) -> Vec2 {
         let course = self.course;
         match self.mode {
@@ -180,28 +211,29 @@ type Walker = (
 
 pub fn wander(mut walkers: Query<Walker>, clock: Res<Clock>, seed: Res<Seed>) {
     let (clock, seed) = (*clock, *seed);
-    let shove_kept = 1.0 / (1.0 + RECOVERY * clock.dt);
-    each_body(&mut walkers, move |(mut wander, mut velocity, id, urges, gravity)| {
-        let afraid = urges.is_some_and(|urges| urges.fear > 0.0);
-        if wander.is_due(clock) && !afraid {
-            wander.draw(Dice::new(seed, *id, "wander", clock.tick), clock.tick);
-        }
-        if wander.mode == WanderMode::Smooth && !afraid {
-            let turn = (2.0 * wander.luck - 1.0) * wander.turn_rate * clock.dt;
-            wander.course = Vec2::from_angle(turn.to_radians()).rotate(wander.course).normalize_or(Vec2::X);
-        }
-
-        let down = down(gravity);
-        let speed = urges.map_or(wander.speed, |urges| urges.hurried(wander.speed));
-        let pace = sideways(wander.bearing() * speed, down);
-        if pace == wander.pace && pace == velocity.0 {
-            return;
-        }
-        let shove = sideways(velocity.0 - wander.pace, down) * shove_kept;
-        let shove = if shove.length_squared() < 1.0 { Vec2::ZERO } else { shove };
-        velocity.0 = pace + shove + down * velocity.0.dot(down);
-        wander.pace = pace;
-    });
+    for (mut wanders, mut velocities, ids, urges, gravities) in
+        walkers.contiguous_iter_mut().into_iter().flatten()
+    {
+        let is_alone = urges.is_none() && gravities.is_none();
+        let columns = ((wanders.bypass_change_detection(), &mut *velocities), 0..ids.len());
+        each_stretch(if is_alone { CROWD } else { CROWD / 8 }, columns, |((wanders, velocities), rows)| {
+            for ((wander, velocity), row) in zip(zip(wanders, velocities), rows) {
+                if is_alone && wander.walks_on(velocity.0, clock) {
+                    continue;
+                }
+                let urges = urges.map_or_else(Urges::default, |urges| urges[row]);
+                if urges.fear == 0.0 {
+                    wander.choose_course(|| Dice::new(seed, ids[row], "wander", clock.tick), clock);
+                }
+                velocity.0 = wander.walk(
+                    velocity.0,
+                    &urges,
+                    down(gravities.map(|gravities| &gravities[row])),
+                    clock.dt,
+                );
+            }
+        });
+    }
 }
 
 pub fn turn_from_walls(

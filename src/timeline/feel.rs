@@ -248,7 +248,7 @@ fn four_digits(number: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::SceneFile;
+    use crate::scene::SceneFile;
 
     fn stage(kind: &str) -> Stage {
         SceneFile::parse(&format!("[kind.a]\n{kind}")).unwrap().setup.stage

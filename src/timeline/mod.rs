@@ -3,6 +3,8 @@
 //! The script of actions is the truth. Snapshots only save time: any tick is reached by restoring
 //! the last one before it and stepping forward with the real systems.
 
+#[cfg(test)]
+pub mod antics;
 pub mod feel;
 mod history;
 mod keeping;

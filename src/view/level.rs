@@ -111,7 +111,7 @@ pub fn paint_marks(pen: &Pen, world: &World) {
         pen.painter.rect(
             area,
             0.0,
-            palette::GREEN.gamma_multiply(0.12),
+            palette::GREEN.gamma_multiply(0.2),
             Stroke::new(1.5, palette::GREEN),
             StrokeKind::Inside,
         );
@@ -120,7 +120,7 @@ pub fn paint_marks(pen: &Pen, world: &World) {
             Align2::CENTER_CENTER,
             "GOAL",
             egui::FontId::proportional(20.0),
-            palette::GREEN.gamma_multiply(0.6),
+            palette::GREEN.gamma_multiply(0.8),
         );
     }
 }
@@ -149,7 +149,7 @@ fn paint_grid(pen: &Pen) {
             pen.line(
                 from,
                 to,
-                Stroke::new(1.0, palette::FAINT.gamma_multiply(if line == 0 { 0.45 } else { 0.14 })),
+                Stroke::new(1.0, palette::FAINT.gamma_multiply(if line == 0 { 0.6 } else { 0.3 })),
             );
             if axis == 0 || line > first {
                 let text = if line == first + 1 {

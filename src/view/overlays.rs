@@ -66,8 +66,7 @@ pub fn paint_over(pen: &Pen, world: &World) {
         highlight(pen, body);
     }
     for label in &view.labels {
-        pen.painter.circle_filled(pen.screen(label.at), 1.5, FAINT);
-        pen.label(label.at, [0.0, -6.0], Align2::CENTER_BOTTOM, &label.text, INK);
+        pen.label(label.at, [0.0, 0.0], Align2::CENTER_CENTER, &label.text, INK);
     }
 }
 

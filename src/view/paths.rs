@@ -62,7 +62,7 @@ pub fn paint(pen: &Pen, world: &World) {
                     format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
                     color,
                 );
-                pen.path(ahead.into_iter(), Stroke::new(2.0, color), false);
+                pen.path(ahead.into_iter(), Stroke::new(1.5, color.gamma_multiply(0.85)), false);
             }
         }
     }

@@ -80,8 +80,12 @@ fn draw(world: &mut World) {
         (take(world), take::<Desk>(world), take(world), take(world), take(world));
 
     let timeline = world.resource::<Timeline>();
-    let tuner =
-        Tuner::new(world.resource(), timeline.scene().setup.tick_rate, &timeline.scene().origin.folder);
+    let tuner = Tuner::new(
+        world.resource(),
+        &world.resource::<Document>().on_disk.setup.stage,
+        timeline.scene().setup.tick_rate,
+        &timeline.scene().origin.folder,
+    );
     let mut frame = Frame {
         world,
         timeline,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, CollapsingHeader, Layout, RichText, ScrollArea, Ui};
-use egui_plot::{Corner, Legend, Line, Plot};
+use egui_plot::{AxisHints, Corner, Legend, Line, Plot};
 
 use super::Frame;
 use crate::app::command::{Output, Question};
@@ -228,8 +228,9 @@ fn plot(ui: &mut Ui, figures: &Figures, quantity: Quantity) {
         .height(160.0)
         .legend(legend)
         .allow_scroll(false)
-        .include_y(0.0)
-        .y_axis_min_width(30.0);
+        .grid_spacing(6.0..=60.0)
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=16.0).min_thickness(30.0)])
+        .include_y(0.0);
     plot.show(ui, |plot| {
         for (index, (name, color)) in names.iter().zip([BLUE, ORANGE, INK]).enumerate() {
             let points = samples

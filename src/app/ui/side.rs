@@ -145,8 +145,8 @@ fn world(ui: &mut Ui, frame: &mut Frame) {
         }
         rate.into_iter().for_each(|rate| frame.send(Command::Restart(vec![format!("tick_rate={rate}")])));
     });
-    let rules = Rules::of(stage);
-    if let Some((index, value)) = params::all(ui, &mut frame.tuner, &rules, None) {
+    let (rules, opening) = (Rules::of(stage), Rules::of(frame.tuner.opening));
+    if let Some((index, value)) = params::all(ui, &mut frame.tuner, &rules, Some(&opening), None) {
         frame.edit(Action::Set(Address::Rule(rules.spec(index).key), value));
     }
     params::row(
@@ -167,7 +167,8 @@ fn world(ui: &mut Ui, frame: &mut Frame) {
     );
     if let Some(goal) = &stage.goal {
         heading(ui, "Goal");
-        if let Some((index, value)) = params::all(ui, &mut frame.tuner, goal, None) {
+        let opening = frame.tuner.opening.goal.as_ref().map(|goal| goal as &dyn Knobs);
+        if let Some((index, value)) = params::all(ui, &mut frame.tuner, goal, opening, None) {
             frame.edit(Action::Set(Address::Goal(goal.spec(index).key), value));
         }
     }
@@ -206,7 +207,9 @@ fn view(ui: &mut Ui, frame: &mut Frame) {
     heading(ui, "Display");
     let view = &mut frame.viewer.view;
     view.zoom = (!frame.viewer.lens.fits).then_some(frame.viewer.lens.zoom);
-    if let Some((index, value)) = params::all(ui, &mut frame.tuner, view, None) {
+    if let Some((index, value)) =
+        params::all(ui, &mut frame.tuner, view, Some(&frame.timeline.scene().view), None)
+    {
         Knobs::set(view, index, &value);
         frame.viewer.lens.fits = view.zoom.is_none();
         frame.viewer.lens.zoom = view.zoom.unwrap_or(frame.viewer.lens.zoom);

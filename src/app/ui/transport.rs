@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, frame: &mut Frame) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > 600.0 {
                 let costs = frame.world.resource::<Costs>();
-                let figures = format!("{:>4} bodies {:>5.2} ms {:>3.0} fps", body::count(frame.world), costs.tick * 1e3, 1.0 / costs.frame.max(1e-4));
+                let figures = format!("bodies {:<4} tick {:.2} ms  fps {:<3.0}", body::count(frame.world), costs.tick * 1e3, 1.0 / costs.frame.max(1e-4));
                 ui.label(RichText::new(figures).monospace().size(11.0).weak()).on_hover_text("Bodies, the time that a tick takes, and frames a second.");
                 ui.separator();
             }

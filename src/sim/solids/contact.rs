@@ -14,7 +14,7 @@ pub struct Contact {
 }
 
 /// How the two stand when the second's centre is `apart` from the first's.
-#[inline]
+#[inline(always)]
 pub fn between(first: &Mover, second: &Mover, apart: Vec2) -> Contact {
     let (a, b) = (first.material.shape, second.material.shape);
     let (half_box, radius) = (a.half_box + b.half_box, a.radius + b.radius);
@@ -39,10 +39,19 @@ fn any_direction(first: &Mover, second: &Mover) -> Vec2 {
     Heading((mixed % 360) as f32).direction()
 }
 
+/// Whether the two may come within `margin` of each other as `apart` changes by `travel`.
+///
+/// It takes boxes for the circles around them and has no branches, to turn most pairs away cheaply.
+#[inline(always)]
+pub fn may_meet(first: &Mover, second: &Mover, apart: Vec2, travel: Vec2, margin: f32) -> bool {
+    let nearest = (-apart.dot(travel) / (travel.length_squared() + 1e-20)).clamp(0.0, 1.0);
+    let reach = first.outer_radius + second.outer_radius + margin;
+    (apart + travel * nearest).length_squared() < reach * reach
+}
+
 /// How long until they touch, if within `limit`, while `apart` changes at `velocity`.
 ///
 /// The gap is convex in time, so Newton's steps approach the first touch and never pass it.
-#[inline]
 pub fn time_of_impact(first: &Mover, second: &Mover, apart: Vec2, velocity: Vec2, limit: f32) -> Option<f32> {
     let mut time = 0.0;
     for _ in 0..16 {

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::contact::{self, Contact};
-use super::mover::{Mover, Round};
+use super::mover::{Mover, Round, WORTH_SHARING};
 use super::pairs::MARGIN;
+use crate::sim::parallel::each_stretch;
 
 /// A blow can cause another. Chains longer than this go on in the next round.
 const PASSES: u8 = 8;
@@ -13,6 +14,10 @@ const PASSES: u8 = 8;
 pub struct Impacts {
     /// The pairs that are not already leaning on each other.
     pub candidates: Vec<[u32; 2]>,
+    /// The candidates that this pass must look at.
+    open: Vec<u32>,
+    /// When each of those strikes, if it does.
+    times: Vec<Option<f32>>,
     /// The time, whose bits sort as it does, and the candidate.
     due: Vec<(u32, u32)>,
     /// For each body, the last pass that must look at it.
@@ -23,15 +28,26 @@ impl Impacts {
     pub fn solve(&mut self, movers: &mut [Mover], round: &Round) {
         self.disturbed.clear();
         self.disturbed.resize(movers.len(), 0);
+        self.open.resize(self.candidates.len(), 0);
+        self.times.resize(self.candidates.len(), None);
         for pass in 0..PASSES {
-            self.due.clear();
+            // Counted without a branch, which would be mispredicted half the time.
+            let mut open = 0;
             for (&[a, b], index) in self.candidates.iter().zip(0..) {
-                if self.disturbed[a as usize].max(self.disturbed[b as usize]) >= pass
-                    && let Some(time) = next_blow(&movers[a as usize], &movers[b as usize], round)
-                {
-                    self.due.push((time.to_bits(), index));
-                }
+                self.open[open] = index;
+                open += usize::from(self.disturbed[a as usize].max(self.disturbed[b as usize]) >= pass);
             }
+            let (open, times, bodies) = (&self.open[..open], &mut self.times[..open], &*movers);
+            each_stretch(WORTH_SHARING, (open, &mut *times), |(open, times)| {
+                for (&index, time) in open.iter().zip(times) {
+                    let [a, b] = self.candidates[index as usize];
+                    *time = next_blow(&bodies[a as usize], &bodies[b as usize], round);
+                }
+            });
+            self.due.clear();
+            self.due.extend(
+                times.iter().zip(open).filter_map(|(time, &index)| Some(((*time)?.to_bits(), index))),
+            );
             if self.due.is_empty() {
                 return;
             }
@@ -52,23 +68,24 @@ impl Impacts {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn next_blow(first: &Mover, second: &Mover, round: &Round) -> Option<f32> {
     let from = first.time.max(second.time);
     let left = round.length - from;
     let mean_velocity =
         |body: &Mover| body.velocity + body.free_acceleration() * (from - body.time + 0.5 * left);
     let velocity = mean_velocity(second) - mean_velocity(first);
-    let both_pressed = first.is_pressed() && second.is_pressed();
-    if both_pressed && contact::restitution(first, second) < 1.0 {
+    let apart = round.arena.shortest(second.position_at(from) - first.position_at(from));
+    if !contact::may_meet(first, second, apart, velocity * left, 0.002) {
+        return None;
+    }
+    let restitution = contact::restitution(first, second);
+    if first.is_pressed() && second.is_pressed() && restitution < 1.0 {
         // The pressure solver stops these. They are here only if there is a bounce to add.
-        let gentle =
-            velocity.length_squared() <= contact::settling_speed(first, second, round.length).powi(2);
-        if gentle || contact::restitution(first, second) == 0.0 {
+        if restitution == 0.0 || velocity.length() <= contact::settling_speed(first, second, round.length) {
             return None;
         }
     }
-    let apart = round.arena.shortest(second.position_at(from) - first.position_at(from));
     contact::time_of_impact(first, second, apart, velocity, left).map(|wait| from + wait)
 }
 

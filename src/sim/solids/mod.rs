@@ -7,21 +7,25 @@
 
 mod contact;
 mod impacts;
+mod links;
 mod mover;
 mod pairs;
 mod pressure;
+mod pressures;
+mod spring;
 
 use bevy::prelude::*;
 
 use self::impacts::Impacts;
-use self::mover::{Mover, Round};
+use self::mover::{Mover, Round, WORTH_SHARING};
 use self::pairs::PairFinder;
-pub use self::pressure::Pressures;
 use self::pressure::Solver;
+pub use self::pressures::Pressures;
 use super::arena::{Arena, Edges};
 use super::behaviour::Behaviour;
 use super::body::{Acceleration, BodyId, Position, StepStart, Velocity};
 use super::drag::Drag;
+use super::parallel::each_stretch;
 use super::param::{Form, Param, Scale, Tunable, field};
 use super::shape::Shape;
 use super::stage::Stage;
@@ -119,8 +123,12 @@ pub fn collide(
     let mut elapsed = 0.0;
     loop {
         let left = clock.dt - elapsed;
-        let widths_crossed =
-            movers.iter().map(Mover::widths_a_second_squared).fold(0.0, f32::max).sqrt() * left;
+        let widths_crossed = movers
+            .iter()
+            .map(Mover::widths_a_second_squared)
+            .fold(0.0, |a, b| if b > a { b } else { a })
+            .sqrt()
+            * left;
         let rounds = widths_crossed.ceil().clamp(1.0, rounds_left);
         let round =
             Round { arena, integrator: stage.integrator, touches: &touches, elapsed, length: left / rounds };
@@ -129,7 +137,9 @@ pub fn collide(
         solver.choose(movers, pairs, &pressures, &round, impacts);
         impacts.solve(movers, &round);
         solver.solve(movers, &mut pressures, &round);
-        movers.iter_mut().for_each(|mover| mover.finish_round(&round));
+        each_stretch(4 * WORTH_SHARING, &mut movers[..], |movers| {
+            movers.iter_mut().for_each(|mover| mover.finish_round(&round))
+        });
         if rounds <= 1.0 {
             break;
         }
@@ -141,7 +151,7 @@ pub fn collide(
     bodies.iter_mut().for_each(|(_, _, solid, .., (mut position, mut velocity, mut start))| {
         if let Some(mover) = solid.on.then(|| places.next()).flatten().map(|&place| &movers[place as usize]) {
             (position.0, velocity.0) = (mover.position, mover.velocity);
-            walls::wrap(arena, &mut position, &mut start);
+            walls::wrap(arena, &mut position, start.bypass_change_detection());
         }
     });
 }
@@ -157,6 +167,7 @@ fn gather(bodies: &Query<Gathered>, movers: &mut Vec<Mover>, places: &mut Vec<u3
                     acceleration: acceleration.0,
                     material: Material::new(*shape, restitution, friction),
                     drag: drag.map_or(0.0, |drag| drag.0),
+                    outer_radius: shape.radius + shape.half_box.length(),
                     lightness: 1.0 / solid.mass,
                     time: 0.0,
                     node: Mover::FREE,

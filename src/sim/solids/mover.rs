@@ -4,9 +4,12 @@ use bevy::prelude::*;
 
 use crate::sim::arena::Arena;
 use crate::sim::body::BodyId;
-use crate::sim::flight::{Flight, Integrator};
+use crate::sim::flight::{self, Flight, Integrator};
 use crate::sim::walls::sweep::{self, Impact, Material};
 use crate::sim::walls::{self, Touches};
+
+/// From this many bodies or pairs on, a pass over them is shared between threads.
+pub const WORTH_SHARING: usize = 6_000;
 
 /// One slice of a tick.
 pub struct Round<'a> {
@@ -25,6 +28,8 @@ pub struct Mover {
     pub acceleration: Vec2,
     pub material: Material,
     pub drag: f32,
+    /// Of the circle around its shape.
+    pub outer_radius: f32,
     /// One over the mass.
     pub lightness: f32,
     /// The moment in the round that `position` and `velocity` belong to.
@@ -70,35 +75,44 @@ impl Mover {
     }
 
     /// Flies to the moment `time`, bouncing off walls exactly as a body that is not solid does.
-    #[inline]
+    #[inline(always)]
     pub fn fly_to(&mut self, time: f32, round: &Round) {
         let ahead = time - self.time;
-        if ahead <= 0.0 {
-            return;
+        if ahead > 0.0 {
+            let free = flight::unhindered(
+                self.position,
+                self.velocity,
+                self.acceleration,
+                self.drag,
+                round.integrator,
+                ahead,
+            );
+            let is_clear = walls::passes_clear(
+                round.arena,
+                self.position,
+                free.0,
+                self.acceleration,
+                self.material.shape.half_size(),
+                ahead,
+            );
+            (self.position, self.velocity) =
+                if is_clear { free } else { self.among_walls(ahead.into(), round) };
+            self.time = time;
         }
-        let (start, dt) =
-            (Flight::new(self.position, self.velocity, self.acceleration, self.drag), f64::from(ahead));
-        let mut end = start.step(round.integrator, dt, |flight| flight.after(dt));
-        let half_size = self.material.shape.half_size();
-        if !walls::passes_clear(
-            round.arena,
-            self.position,
-            end.position.as_vec2(),
-            self.acceleration,
-            half_size,
-            ahead,
-        ) {
-            end = start.step(round.integrator, dt, |flight| {
-                sweep::travel(round.arena, &self.material, flight, dt, &mut |impact| {
-                    self.report(round, impact)
-                })
-            });
-        }
-        (self.position, self.velocity, self.time) = (end.position.as_vec2(), end.velocity.as_vec2(), time);
+    }
+
+    #[inline(never)]
+    fn among_walls(&self, dt: f64, round: &Round) -> (Vec2, Vec2) {
+        let fly = |flight| {
+            sweep::travel(round.arena, &self.material, flight, dt, &mut |impact| self.report(round, impact))
+        };
+        Flight::new(self.position, self.velocity, self.acceleration, self.drag)
+            .step(round.integrator, dt, fly)
+            .rounded()
     }
 
     /// Moves by `shift`, sliding along walls. Whatever a crowd asks for, it ends in none.
-    #[inline]
+    #[inline(always)]
     pub fn slide(&mut self, shift: Vec2, arena: &Arena) {
         let (shape, wanted) = (self.material.shape, self.position + shift);
         if walls::passes_clear(arena, self.position, wanted, Vec2::ZERO, shape.half_size(), 0.0) {

@@ -4,6 +4,7 @@ pub mod room;
 pub mod surfaces;
 pub mod sweep;
 
+use std::iter::zip;
 use std::sync::{Mutex, PoisonError};
 
 use bevy::prelude::*;
@@ -13,7 +14,7 @@ use super::arena::Arena;
 use super::body::{Acceleration, BodyId, Position, StepStart, Velocity};
 use super::drag::Drag;
 use super::flight::Flight;
-use super::parallel::each_body_sharing_from;
+use super::parallel::{CROWD, each_stretch};
 use super::shape::Shape;
 use super::solids::Solid;
 use super::stage::Stage;
@@ -75,7 +76,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Whether a flight from `from` to `to` stays clear of everything, however it curved.
-#[inline]
+#[inline(always)]
 pub fn passes_clear(
     arena: &Arena,
     from: Vec2,
@@ -90,10 +91,10 @@ pub fn passes_clear(
 }
 
 /// Carries a body round a wrapped edge, with its step's start, so that no streak is drawn.
-#[inline]
-pub fn wrap(arena: &Arena, position: &mut Mut<Position>, start: &mut Mut<StepStart>) {
-    let inside = arena.wrapped(position.0);
-    if inside != position.0 {
+#[inline(always)]
+pub fn wrap(arena: &Arena, position: &mut Position, start: &mut StepStart) {
+    if arena.period().is_some() {
+        let inside = arena.wrapped(position.0);
         start.position += inside - position.0;
         position.0 = inside;
     }
@@ -142,20 +143,32 @@ pub fn collide(
         }))
     };
 
-    let worth_sharing = if arena.has_walls() { 5_000 } else { 30_000 };
-    each_body_sharing_from(
-        worth_sharing,
-        &mut bodies,
-        |(body, mut position, mut velocity, mut start, acceleration, shape)| {
-            if !passes_clear(arena, start.position, position.0, acceleration.0, shape.half_size(), dt)
-                && let Some(end) = solve_again(body, *start, acceleration.0, shape)
-            {
-                position.0 = end.position.as_vec2();
-                velocity.0 = end.velocity.as_vec2();
-            }
-            wrap(arena, &mut position, &mut start);
-        },
-    );
+    let worth_sharing = if arena.has_walls() { 5_000 } else { CROWD };
+    for (entities, mut positions, mut velocities, mut starts, accelerations, shapes) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        // Moving has just marked them all as changed.
+        let state = (
+            (positions.bypass_change_detection(), velocities.bypass_change_detection()),
+            starts.bypass_change_detection(),
+        );
+        each_stretch(
+            worth_sharing,
+            (state, (entities, (accelerations, shapes))),
+            |(((positions, velocities), starts), (entities, fixed))| {
+                for (row, ((position, start), (acceleration, shape))) in
+                    zip(zip(positions, starts), zip(fixed.0, fixed.1)).enumerate()
+                {
+                    if !passes_clear(arena, start.position, position.0, acceleration.0, shape.half_size(), dt)
+                        && let Some(end) = solve_again(entities[row], *start, acceleration.0, shape)
+                    {
+                        (position.0, velocities[row].0) = end.rounded();
+                    }
+                    wrap(arena, position, start);
+                }
+            },
+        );
+    }
 }
 
 pub fn report(mut touches: ResMut<Touches>, mut contacts: MessageWriter<WallContact>) {

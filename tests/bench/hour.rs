@@ -1,0 +1,75 @@
+//! An hour of `playground` with random keys and actions, and sliders thrown to their ends.
+
+use bevy::prelude::*;
+
+use crate::scene::SceneFile;
+use crate::sim::body::{self, Position, Velocity};
+use crate::sim::door::action::{Action, Owner};
+use crate::sim::door::script::Script;
+use crate::sim::door::spawn::{Place, Spawn};
+use crate::sim::simulation;
+use crate::sim::stage::Stage;
+use crate::timeline::antics::Antics;
+use crate::timeline::{Timeline, When};
+use crate::with_timeline;
+
+/// Small enough to be reached early in the hour.
+const BUDGET_MB: usize = 32;
+const FEWEST_BODIES: usize = 200;
+
+pub fn run() -> Result {
+    let (mut world, mut antics) = (with_timeline(SceneFile::builtin("playground")), Antics::new(2));
+    world.resource_mut::<Timeline>().snapshots.budget = BUDGET_MB << 20;
+    println!("| minute | bodies | actions | snapshots | process |\n| --- | --- | --- | --- | --- |");
+    for second in 1..=3600 {
+        // Clearing kinds would soon leave nothing to test.
+        let kinds: Vec<_> =
+            world.resource::<Stage>().kinds.iter().map(|(_, kind)| kind.name.clone()).collect();
+        let refill =
+            Spawn::new(kinds[antics.below(kinds.len() as u32) as usize].clone(), 40, Place::Anywhere);
+        let refill = (body::count(&world) < FEWEST_BODIES).then_some(Action::Spawn(refill));
+        let action = antics
+            .action(&world)
+            .filter(|action| kinds.len() > 1 || !matches!(action, Action::Remove(Owner::Kind(_))));
+        let keys = antics.keys(&world);
+        Timeline::with(&mut world, |timeline, world| {
+            refill
+                .into_iter()
+                .chain(action)
+                .for_each(|action| _ = timeline.perform(world, action, second, When::Now));
+            timeline.steer(world, keys);
+        });
+        for _ in 0..60 {
+            simulation::step(&mut world);
+            let bounds = world.resource::<Stage>().arena.bounds();
+            let mut bodies = world.query::<(&Position, &Velocity)>();
+            if let Some(stray) = bodies
+                .iter(&world)
+                .find(|(position, velocity)| !bounds.contains(position.0) || !velocity.0.is_finite())
+            {
+                return Err(format!("in second {second}, a body is at {stray:?}").into());
+            }
+        }
+        if second % 600 == 0 {
+            let (actions, snapshots) =
+                (world.resource::<Script>().iter().count(), world.resource::<Timeline>().snapshots.bytes());
+            println!(
+                "| {} | {} | {actions} | {:.1} MB | {} |",
+                second / 60,
+                body::count(&world),
+                snapshots as f64 / 1_048_576.0,
+                resident_memory()
+            );
+        }
+    }
+    println!("No body was ever NaN or outside the arena.");
+    Ok(())
+}
+
+fn resident_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
+    kilobytes.map_or("not known here".to_owned(), |kilobytes| format!("{} MB", kilobytes >> 10))
+}

@@ -1,0 +1,92 @@
+//! How cost grows with the bodies, the map and the recording.
+
+use bevy::prelude::*;
+
+use crate::race;
+use crate::scene::SceneFile;
+use crate::sim::simulation::Simulation;
+use crate::sim::state::Snapshot;
+
+const WANDER: &str = "radius = 3\nwander = {}";
+
+fn crowd(arena: &str, kind: &str, spawn: &str) -> Result<Simulation> {
+    let scene =
+        SceneFile::parse(&format!("[arena]\n{arena}\n[kind.a]\n{kind}\n[[spawn]]\nkind = 'a'\n{spawn}"))?;
+    Ok(Simulation::new(&scene.setup))
+}
+
+/// A map in which one cell in sixteen is a pillar.
+fn pillars(side: usize) -> String {
+    let row = |row: usize| {
+        (0..side).map(move |column| if row % 4 == 1 && column % 4 == 1 { '#' } else { '.' }).chain(['\n'])
+    };
+    (0..side).flat_map(row).collect()
+}
+
+fn report(what: &str, [small, large]: [f64; 2], more: &str) {
+    println!("| {what} | {small:.2} ms | {large:.2} ms | {:.1} | {more} |", large / small);
+}
+
+fn compare_ticks(what: &str, turns: usize, [mut small, mut large]: [Simulation; 2]) {
+    let times = race(turns, || small.step(), || large.step());
+    let [small, large] =
+        [small, large].map(|simulation| Snapshot::take(&simulation.world).bytes(None) as f64);
+    report(what, times, &format!("{:.1}", large / small));
+}
+
+pub fn run() -> Result {
+    println!(
+        "| what | smaller | larger | ratio | ratio of a snapshot's size |\n| --- | --- | --- | --- | --- |"
+    );
+    for (what, more) in
+        [("wanderers", ""), ("flocking wanderers", "flock = {}"), ("solid wanderers", "solid = true")]
+    {
+        let of = |count: f32| {
+            crowd(
+                &format!("size = {}", Vec2::splat(20.0 * count.sqrt())),
+                &format!("{WANDER}\n{more}"),
+                &format!("count = {count}"),
+            )
+        };
+        compare_ticks(&format!("a tick of 10,000 and 100,000 {what}"), 120, [of(1e4)?, of(1e5)?]);
+    }
+    let heap =
+        |count: u32| crowd("", "solid = true\nflock = {}", &format!("count = {count}\nat = [640, 360]"));
+    compare_ticks("a tick of 2,000 and 20,000 solid flockers on one point", 9, [heap(2_000)?, heap(20_000)?]);
+    let mapped = |side: usize| crowd(&format!("map = '''\n{}'''", pillars(side)), WANDER, "count = 10000");
+    compare_ticks(
+        "a tick of 10,000 wanderers on 64 and 4,096 cells a side",
+        300,
+        [mapped(64)?, mapped(4096)?],
+    );
+
+    let folder = tempfile::tempdir()?;
+    let compare_loads = |what: &str, extension: &str, texts: [String; 2]| -> Result {
+        let paths = ["small", "large"].map(|name| folder.path().join(name).with_extension(extension));
+        for (path, text) in paths.iter().zip(texts) {
+            std::fs::write(path, text)?;
+            SceneFile::load(path)?;
+        }
+        report(what, race(5, || _ = SceneFile::load(&paths[0]), || _ = SceneFile::load(&paths[1])), "");
+        Ok(())
+    };
+    let tiled = |side: usize| {
+        let ids = pillars(side).replace('#', "1,").replace('.', "0,");
+        format!(
+            "<map width='{side}' height='{side}' tilewidth='16' tileheight='16'><layer name='a'><data encoding='csv'>{ids}</data></layer></map>"
+        )
+    };
+    compare_loads("loading Tiled maps of 316 and 1,000 cells a side", "tmx", [316, 1000].map(tiled))?;
+    let span = |index: u32| {
+        format!(
+            "[[input]]\nfrom = {}\nto = {}\nhold = ['left']\n[[edit]]\ntick = {0}\nset = 'kind.a.drag'\nto = 1\n",
+            9 * index,
+            9 * index + 4
+        )
+    };
+    compare_loads(
+        "loading recordings of 4,000 and 40,000 actions",
+        "toml",
+        [2_000, 20_000].map(|count| "[kind.a]\n".to_owned() + &(0..count).map(span).collect::<String>()),
+    )
+}

@@ -1,0 +1,215 @@
+//! Maps and sprite sheets.
+
+use std::io::Write;
+
+use base64::prelude::*;
+use bevy::prelude::*;
+use serde_json::json;
+use wanderlab::{SceneFile, Stage};
+
+use crate::support::{Folder, Game, OPEN, scene};
+
+/// The wall cells' bottom-left corners in cells, and the start in pixels.
+fn level(folder: &Folder, name: &str) -> (Vec<(u32, u32)>, Option<Vec2>) {
+    let game = Game::of(SceneFile::load(folder.path(name)).unwrap());
+    let stage = game.0.world().resource::<Stage>();
+    (stage.walls().map(|wall| (wall.min / wall.size()).as_uvec2().into()).collect(), stage.start())
+}
+
+fn tmx(attributes: &str, layers: &str) -> String {
+    format!(
+        r#"<map orientation="orthogonal" width="2" height="2" tilewidth="16" tileheight="16" {attributes}>{layers}</map>"#
+    )
+}
+
+fn layer(name: &str, data: &str) -> String {
+    format!(r#"<layer name="{name}" width="2" height="2"><data {data}</data></layer>"#)
+}
+
+fn zlib(bytes: &[u8]) -> String {
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    BASE64_STANDARD.encode(packer.finish().unwrap())
+}
+
+#[test]
+fn one_level_reads_the_same_in_every_format() {
+    let folder = Folder::with_fixtures();
+    let walls = vec![(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (0, 1), (4, 1), (0, 2), (3, 2), (4, 2)];
+    for (name, cell) in [("level.txt", 32.0), ("level.cub", 32.0), ("level.tmx", 16.0), ("level.tmj", 16.0)] {
+        assert_eq!(level(&folder, name), (walls.clone(), Some(Vec2::splat(1.5 * cell))), "{name}");
+    }
+}
+
+#[test]
+fn every_encoding_of_a_layer_reads_the_same_and_flags_are_not_tiles() {
+    let ids: Vec<u8> = [0xA000_0001_u32, 0x8000_0000, 0, 2].into_iter().flat_map(u32::to_le_bytes).collect();
+    // A Zstandard frame with one raw block.
+    let zstd = [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, 16, 16 << 3 | 1, 0, 0], &ids[..]].concat();
+    for data in [
+        r#"encoding="csv">2684354561,2147483648,0,2"#.to_owned(),
+        r#"><tile gid="1"/><tile/><tile/><tile gid="2"/>"#.to_owned(),
+        format!(r#"encoding="base64">{}"#, BASE64_STANDARD.encode(&ids)),
+        format!(r#"encoding="base64" compression="zlib">{}"#, zlib(&ids)),
+        format!(r#"encoding="base64" compression="zstd">{}"#, BASE64_STANDARD.encode(zstd)),
+    ] {
+        let folder = Folder::new();
+        folder.write("a.TMX", tmx("", &layer("Ground", &data)));
+        assert_eq!(level(&folder, "a.TMX").0, [(1, 0), (0, 1)], "{data}");
+    }
+}
+
+#[test]
+fn when_the_wall_layer_is_unclear_the_layers_are_listed() {
+    let folder = Folder::new();
+    folder.write(
+        "a.tmx",
+        tmx(
+            "",
+            &(layer("Grass", r#"encoding="csv">1,1,1,1"#) + &layer("Rocks", r#"encoding="csv">0,0,0,1"#)),
+        ),
+    );
+    folder.assert_refused("run a.tmx", &["Grass, Rocks", "wall_layers"]);
+    folder.assert_refused("run a.tmx --set arena.wall_layers=Rock", &["`Rocks`"]);
+    assert_eq!(folder.json("run a.tmx --set arena.wall_layers=rocks")["bodies"], 1);
+}
+
+#[test]
+fn shapes_that_are_not_read_are_reported_and_rectangles_become_walls() {
+    let folder = Folder::new();
+    let objects = r#"<objectgroup name="Collision"><object x="0" y="16" width="32" height="16"/><object x="1" y="1" width="5" height="5"><ellipse/></object></objectgroup>"#;
+    folder.write("a.tmx", tmx("", objects));
+    let found = folder.json("check a.tmx");
+    assert!(found["walls"] == 2 && found["warnings"][0].as_str().unwrap().contains("ellipses"), "{found}");
+}
+
+#[test]
+fn maps_that_we_cannot_use_are_refused_by_name() {
+    let bomb = layer("a", &format!(r#"encoding="base64" compression="zlib">{}"#, zlib(&vec![0; 20 << 20])));
+    let far = r#"<layer name="a"><data encoding="csv"><chunk x="0" y="0" width="1" height="1">1</chunk><chunk x="9000" y="0" width="1" height="1">1</chunk></data></layer>"#;
+    for (map, word) in [
+        (tmx("", "").replace("orthogonal", "isometric"), "isometric"),
+        (tmx("", "").replace("orthogonal", "hexagonal"), "hexagonal"),
+        (tmx("", "").replace(r#" width="2""#, r#" width="5000""#), "4096"),
+        (tmx(r#"infinite="1""#, far), "4096"),
+        (tmx("", &bomb), "has more"),
+        (tmx("", &"<group>".repeat(50_000)), "nest"),
+    ] {
+        let folder = Folder::new();
+        folder.write("a.tmx", map);
+        folder.assert_refused("check a.tmx", &["a.tmx", word]);
+    }
+}
+
+#[test]
+fn a_missing_tileset_does_not_stop_the_walls() {
+    let folder = Folder::with_fixtures();
+    std::fs::remove_file(folder.path("tiles.png")).unwrap();
+    let found = folder.json("check level.tmx");
+    assert!(found["walls"] == 10 && found["warnings"][0].as_str().unwrap().contains("tiles.png"), "{found}");
+}
+
+#[test]
+fn a_windows_path_is_found_and_survives_saving_elsewhere() {
+    let folder = Folder::new();
+    folder.write("maps/new/top.txt", "#N#");
+    folder.write("scene.toml", r#"arena.map_file = "Maps\new\Top.TXT""#);
+    folder.write("out/keep", "");
+    folder.output("run scene.toml --save out/copy.toml");
+    assert_eq!(folder.json("check out/copy.toml")["walls"], 2);
+}
+
+#[test]
+fn a_sheet_keeps_its_frames_in_file_order_with_their_tags() {
+    let found = Folder::with_fixtures().json("check hero.json");
+    assert_eq!((&found["frames"], &found["warnings"]), (&json!(4), &json!([])));
+    assert_eq!(
+        found["tags"][1],
+        json!({ "name": "Back", "from": 1, "to": 3, "direction": "pingpong_reverse" })
+    );
+}
+
+fn frames(sprite: &str, spawn: &str, ticks: u32) -> Vec<u32> {
+    let folder = Folder::with_fixtures();
+    folder.write("scene.toml", scene(OPEN, &format!("sprite = {{ {sprite} }}"), spawn));
+    Game::of(SceneFile::load(folder.path("scene.toml")).unwrap())
+        .path(ticks)
+        .iter()
+        .map(|body| body.frame.unwrap())
+        .collect()
+}
+
+#[test]
+fn a_sheet_plays_by_its_durations_tags_and_facings() {
+    assert_eq!(frames("sheet = 'hero.json', tag = 'Walk'", "speed = 60", 10), [0, 0, 1, 1, 1, 1, 1, 1, 0, 0]);
+    assert_eq!(frames("sheet = 'hero.json', tag = 'Back', hold = 1", "speed = 60", 6), [2, 1, 2, 3, 3, 3]);
+    let by_facing = "sheet = 'hero.json', tag = { right = '0', up = '2' }, stand = '3'";
+    assert_eq!(
+        ["speed = 9", "speed = 9\nheading = 90", "speed = 9\nheading = 180", ""]
+            .map(|spawn| frames(by_facing, spawn, 1)[0]),
+        [0, 2, 0, 3]
+    );
+    assert_eq!(frames("sheet = 'hero.png', grid = [4, 1], hold = 1", "speed = 60", 5), [1, 2, 3, 0, 1]);
+}
+
+#[test]
+fn a_png_that_would_expand_past_the_limit_is_refused_by_its_header() {
+    let (folder, mut header) = (Folder::new(), Vec::new());
+    drop(png::Encoder::new(&mut header, 60_000, 60_000).write_header().unwrap());
+    folder.write("huge.png", header);
+    folder.assert_refused("check huge.png", &["8192"]);
+}
+
+#[test]
+fn no_mutation_of_a_fixture_makes_a_reader_panic() {
+    use rand::{RngExt, SeedableRng};
+    let words = [
+        "-1",
+        "0",
+        "4294967295",
+        "2147483647",
+        "-2147483648",
+        "1e30",
+        "0.5",
+        "nan",
+        "\"\"",
+        "[]",
+        "é",
+        "\n",
+        "<",
+        "{",
+    ];
+    let (folder, mut random) = (Folder::with_fixtures(), rand::rngs::Xoshiro128PlusPlus::seed_from_u64(7));
+    folder.write("sheet.toml", scene("", "sprite = { sheet = 'hero.json', tag = 'Back' }", "speed = 60"));
+    for (name, opened) in
+        ["format-1-scene.toml", "format-1-recording.toml", "level.txt", "level.cub", "level.tmx", "level.tmj"]
+            .map(|name| (name, name))
+            .into_iter()
+            .chain([("tiles.tsx", "level.tmx"), ("hero.json", "sheet.toml"), ("hero.png", "sheet.toml")])
+    {
+        let (original, mut refused) = (std::fs::read(folder.path(name)).unwrap(), 0);
+        for _ in 0..300 {
+            let mut bytes = original.clone();
+            let at = random.random_range(0..bytes.len());
+            let number = at + bytes[at..].iter().position(u8::is_ascii_digit).unwrap_or(0);
+            let digits = bytes[number..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            match random.random_range(0..6) {
+                0 => bytes.truncate(at),
+                1 => bytes[at] = random.random(),
+                2 => drop(bytes.drain(at..(at + 9).min(bytes.len()))),
+                _ => drop(
+                    bytes.splice(number..number + digits, words[random.random_range(0..words.len())].bytes()),
+                ),
+            }
+            folder.write(name, bytes);
+            match SceneFile::load(folder.path(opened)) {
+                Ok(scene) if scene.warnings().is_empty() => {
+                    assert!(Game::of(scene).step(3).bodies().iter().all(|body| body.at.is_finite()))
+                }
+                _ => refused += 1,
+            }
+        }
+        assert!(refused > 0, "no damage to {name} was noticed");
+        folder.write(name, original);
+    }
+}

@@ -1,0 +1,317 @@
+//! The real program in a real window under Xvfb, worked with real keys and drags.
+//!
+//! What happened is read from the recording that the program leaves, replayed with `run`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::support::{Folder, assert_near};
+
+const SCENE: &str = "title = 'Test'\n[arena]\nsize = [960, 640]\n[kind.ball]\ngravity = 0 # none yet\n[kind.player]\ncontrol = { speed = 40 }\n\
+                     [[spawn]]\nkind = 'player'\nat = [300, 320]\n[[spawn]]\nkind = 'ball'\nat = [800, 500]\n";
+
+/// Where things are in the window for `SCENE`, at a scale factor of 1.
+type Spot = (u32, u32);
+const SPAWN_100: Spot = (105, 109);
+const GRAVITY_SLIDER: Spot = (115, 164);
+const GRAVITY_FIELD: Spot = (228, 164);
+const ARENA_MIDDLE: Spot = (790, 354);
+const DIALOG_FIRST_BUTTON: Spot = (445, 385);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    game: Option<Process>,
+    _server: Process,
+    display: String,
+    folder: Folder,
+    scale: u32,
+    window: String,
+}
+
+#[track_caller]
+fn wait_for(what: &str, mut is_there: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_there() {
+        assert!(began.elapsed() < Duration::from_secs(60), "still waiting for {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+impl Screen {
+    fn new(scale: u32) -> Self {
+        let size = format!("{}x{}x24", 1280 * scale, 720 * scale);
+        let arguments = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", &size];
+        let mut server = Process(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb is installed"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self {
+            game: None,
+            _server: server,
+            display: format!(":{number}"),
+            folder: Folder::with_scene(SCENE),
+            scale,
+            window: String::new(),
+        }
+    }
+
+    fn playing(scale: u32) -> Self {
+        let mut screen = Self::new(scale);
+        screen.start("scene.toml --record run.toml");
+        screen
+    }
+
+    fn program(&self, arguments: &str) -> Command {
+        let mut command = self.folder.command(arguments);
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
+        command
+    }
+
+    fn start(&mut self, arguments: &str) {
+        self.game = None;
+        self.game = Some(Process(self.program(arguments).spawn().unwrap()));
+        wait_for("the window", || !self.xdotool("search --name ^wanderlab.-.Test").is_empty());
+        self.window = self.xdotool("search --name ^wanderlab.-.Test");
+        wait_for("the first frames", || self.colours() > 100);
+        self.xdotool(&format!("windowfocus {}", self.window));
+    }
+
+    fn tool(&self, program: &str, arguments: &str) -> String {
+        let done = Command::new(program)
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool and ImageMagick are installed");
+        String::from_utf8_lossy(&done.stdout).trim().to_owned()
+    }
+
+    /// Waits after it for a few frames, even of a slow software renderer.
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = self.tool("xdotool", arguments);
+        sleep(Duration::from_millis(300) * self.scale);
+        output
+    }
+
+    fn colours(&self) -> u32 {
+        self.tool("import", "-silent -window root -format %k info:").parse().unwrap_or(0)
+    }
+
+    fn point_at(&self, (x, y): Spot) {
+        self.xdotool(&format!("mousemove {} {}", x * self.scale, y * self.scale));
+    }
+
+    fn drag(&self, from: Spot, through: &[Spot]) {
+        self.point_at(from);
+        self.xdotool("mousedown 1");
+        through.iter().for_each(|spot| self.point_at(*spot));
+        self.xdotool("mouseup 1");
+    }
+
+    fn click(&self, spot: Spot) {
+        self.point_at(spot);
+        self.xdotool("click 1");
+    }
+
+    fn hold(&self, key: &str) {
+        self.xdotool(&format!("keydown {key}"));
+        self.xdotool(&format!("keyup {key}"));
+    }
+
+    fn type_gravity(&self, text: &str) {
+        self.click(GRAVITY_FIELD);
+        self.xdotool(&format!("type --delay 60 {text}"));
+        self.xdotool("key Return");
+    }
+
+    fn is_marked_unsaved(&self) -> bool {
+        self.xdotool(&format!("getwindowname {}", self.window)).ends_with('*')
+    }
+
+    /// Ends the program with a signal, and returns its recording, which must replay exactly.
+    fn finish(&mut self, signal: &str) -> String {
+        let game = &mut self.game.as_mut().unwrap().0;
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", game.id())]).status().unwrap();
+        wait_for("the program to end", || game.try_wait().unwrap().is_some());
+        let recording = self.folder.read("run.toml");
+        assert!(
+            recording.contains(self.folder.json("run run.toml")["hash"].as_str().unwrap()),
+            "the replay differs"
+        );
+        recording
+    }
+
+    /// x, y, vx, vy and heading of each body at the recording's end.
+    fn last_bodies(&self) -> Vec<Vec<f32>> {
+        let csv = self.folder.output("run run.toml --csv - --every 1000000");
+        let rows = csv.lines().skip(1).filter(|row| !row.starts_with("0,"));
+        rows.map(|row| row.split(',').skip(4).take(5).map(|cell| cell.parse().unwrap()).collect()).collect()
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn keys_a_slider_and_a_spawn_each_take_effect_and_replay_to_the_same_hash() {
+    let mut screen = Screen::playing(1);
+    screen.hold("w");
+    screen.hold("a");
+    screen.drag(GRAVITY_SLIDER, &[(150, 164), (400, 300), ARENA_MIDDLE]);
+    screen.click(SPAWN_100);
+    sleep(Duration::from_secs(1));
+    let recording = screen.finish("TERM");
+
+    let bodies = screen.last_bodies();
+    assert!(
+        bodies[0][0] > 303.0 && bodies[0][1] == 320.0 && bodies[0][4] > 10.0,
+        "the player went forward, then turned: {:?}",
+        bodies[0]
+    );
+    assert!(
+        recording.contains("set = \"kind.ball.gravity\"\nto = 3000") && bodies[1][1] == 8.0,
+        "the ball fell"
+    );
+    assert_eq!(bodies.len(), 102, "a drag out over the arena spawns nothing");
+    assert!(!recording.contains("[[move]]"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn the_panel_and_the_game_do_not_take_each_others_keys() {
+    let mut screen = Screen::playing(1);
+    screen.type_gravity("wasd");
+    screen.click(GRAVITY_SLIDER);
+    screen.xdotool("key Tab Tab Tab");
+    screen.hold("Right");
+    let recording = screen.finish("INT");
+
+    assert_eq!(recording.matches("[[edit]]").count(), 1, "only the click changed a value");
+    assert_eq!(
+        recording.lines().filter(|line| line.starts_with("hold")).collect::<Vec<_>>(),
+        ["hold = [\"right\"]"]
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn keys_go_by_position_and_are_let_go_with_the_focus() {
+    let mut screen = Screen::new(1);
+    screen.tool("setxkbmap", "fr");
+    screen.start("scene.toml --record run.toml");
+    // Key code 25 is in W's place, and types z on this layout.
+    screen.xdotool("keydown 25");
+    screen.xdotool("windowfocus 0x0");
+    sleep(Duration::from_secs(1));
+    screen.finish("TERM");
+
+    let player = &screen.last_bodies()[0];
+    assert!(player[0] > 303.0 && player[2] == 0.0, "{player:?}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_click_while_paused_places_a_body_on_the_same_point_at_any_scale_factor() {
+    for scale in [1, 2] {
+        let mut screen = Screen::playing(scale);
+        screen.xdotool("key p 2");
+        screen.click((ARENA_MIDDLE.0 + 100, ARENA_MIDDLE.1 - 50));
+        screen.finish("TERM");
+        let placed = &screen.last_bodies()[2];
+        assert_near(placed[0], 580.0, 1.5);
+        assert_near(placed[1], 370.0, 1.5);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn the_view_returns_after_the_window_has_been_tiny() {
+    let mut screen = Screen::playing(1);
+    for size in ["200 100", "1 1", "1280 720"] {
+        screen.xdotool(&format!("windowsize {} {size}", screen.window));
+        sleep(Duration::from_millis(500));
+    }
+    wait_for("the view", || screen.colours() > 100);
+    screen.click(SPAWN_100);
+    screen.finish("TERM");
+    assert_eq!(screen.last_bodies().len(), 102);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn unsaved_work_comes_back_after_a_crash_and_saving_keeps_the_comments() {
+    let mut screen = Screen::new(1);
+    screen.start("scene.toml");
+    screen.type_gravity("123");
+    assert!(screen.is_marked_unsaved());
+
+    screen.start("scene.toml");
+    screen.click(DIALOG_FIRST_BUTTON);
+    assert!(screen.is_marked_unsaved());
+    screen.xdotool("key ctrl+s");
+    assert_eq!(screen.folder.read("scene.toml"), SCENE.replace("gravity = 0", "gravity = 123"));
+    assert!(!screen.is_marked_unsaved());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn an_outside_edit_is_applied_and_never_overwritten_unasked() {
+    let mut screen = Screen::playing(1);
+    for text in ["radius = oops", &SCENE.replace("speed = 40", "speed = 55")] {
+        screen.folder.write("scene.toml", text);
+        sleep(Duration::from_millis(1500));
+    }
+    screen.type_gravity("123");
+    let theirs = SCENE.replace("speed = 40", "speed = 77");
+    screen.folder.write("scene.toml", &theirs);
+    sleep(Duration::from_millis(1500));
+    screen.xdotool("key Escape");
+    screen.xdotool("key ctrl+s");
+    let recording = screen.finish("TERM");
+
+    assert_eq!(screen.folder.read("scene.toml"), theirs);
+    assert!(
+        recording.contains("to = 55") && recording.contains("to = 123") && !recording.contains("to = 77"),
+        "{recording}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_zoomed_drawing_shows_none_of_its_neighbours_and_no_adapter_is_explained() {
+    let screen = Screen::new(1);
+    // Drawing 1 of this sheet is green, between a red and a blue one.
+    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
+    let crowd = "[kind.a]\nsprite = { sheet = 'hero.png', grid = [4, 1], tag = '1' }\n[[spawn]]\nkind = 'a'\ncount = 200\n[view]\nzoom = 2.5";
+    screen.folder.write("scene.toml", format!("arena.size = [301.3, 200.7]\n{crowd}"));
+    assert!(screen.program("scene.toml --screenshot shot.png").status().unwrap().success());
+    let colours = screen
+        .tool("convert", &format!("{} -format %c histogram:info:", screen.folder.path("shot.png").display()));
+    assert!(colours.contains("#00FF00") && !colours.contains("#FF0000") && !colours.contains("#0000FF"));
+
+    let done = screen
+        .program("")
+        .env("VK_ICD_FILENAMES", "none.json")
+        .env("VK_DRIVER_FILES", "none.json")
+        .output()
+        .unwrap();
+    assert!(
+        done.status.code() == Some(2)
+            && String::from_utf8_lossy(&done.stderr).contains("no graphics adapter")
+    );
+}
