@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::error::SceneError;
-use crate::scene::{Origin, SceneFile, files, read};
+use crate::scene::write::tuning;
+use crate::scene::{Origin, SceneFile, files};
 
 /// What is stored. The scene's text is kept as it is, with the folder that its paths start from.
 #[derive(Serialize, Deserialize)]
@@ -116,7 +117,7 @@ impl Autosave {
     /// The unsaved scene, and the name of the one that it was made from.
     pub fn read(path: &Path) -> Result<(SceneFile, String), SceneError> {
         let Kept { name, folder, text } = kept(path)?;
-        Ok((read::scene(&text, Origin { name: name.clone(), folder, ..default() })?, name))
+        Ok((tuning::read_tuned(&text, &Origin { name: name.clone(), folder, ..default() })?, name))
     }
 }
 

@@ -120,12 +120,11 @@ fn run(world: &mut World, command: Command, is_confirmed: bool) -> Result<(), Bo
             run(world, Command::Seek(tick), false)?;
         }
         Command::Restart(changes) => {
-            let timeline = world.resource::<Timeline>();
-            let scene = overrides::read_with(
-                &timeline.tuned_text(world, Bodies::AsWritten)?,
-                timeline.scene().origin.clone(),
-                &changes,
-            )?;
+            let tuned = world.resource::<Timeline>().tuned_scene(world, Bodies::AsWritten)?;
+            let scene = overrides::read_with(&tuned.text, tuned.origin.clone(), &changes)?;
+            if tuned.warnings != scene.warnings {
+                world.resource_mut::<Desk>().notices.warn_of(&tuned);
+            }
             previews::forget(world);
             Timeline::with(world, |timeline, world| timeline.restart(world, scene, "restart"));
         }
@@ -200,7 +199,8 @@ fn dress_current_kind(world: &mut World, path: &Path) -> Result<(), Box<dyn std:
     let current = world.resource::<super::ui::Ui>().kinds.current(&world.resource::<Stage>().kinds);
     let no_kind = || SceneError::new(path.display(), "there is no kind to give this sheet to; add one first");
     let kind = current.ok_or_else(no_kind)?.1.name.clone();
-    let (folder, mut notes) = (world.resource::<Timeline>().scene().origin.folder.clone(), Notes::default());
+    let (folder, mut notes) =
+        (world.resource::<Timeline>().template().origin.folder.clone(), Notes::default());
     let sheet = sheet::load(&files::relative(&folder, path), &folder, &mut notes)?;
 
     let mut desk = world.resource_mut::<Desk>();

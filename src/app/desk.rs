@@ -78,7 +78,7 @@ pub fn show(world: &mut World, scene: SceneFile) {
     previews::forget(world);
     let mut desk = world.resource_mut::<Desk>();
     desk.notices = Notices::default();
-    scene.warnings.iter().for_each(|warning| desk.notices.error(warning));
+    desk.notices.warn_of(&scene);
     Timeline::open(world, scene);
 }
 

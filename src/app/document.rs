@@ -9,7 +9,7 @@ use super::autosave::Autosave;
 use super::command::Question;
 use super::desk::{self, Desk};
 use crate::scene::error::SceneError;
-use crate::scene::write::tuning::Bodies;
+use crate::scene::write::tuning::{self, Bodies};
 use crate::scene::{SceneFile, files};
 use crate::timeline::Timeline;
 use crate::view::Viewer;
@@ -88,7 +88,9 @@ pub fn is_unsaved(world: &World) -> bool {
 
 pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {
     let text = tuned_text(world)?;
-    let saved = world.resource::<Timeline>().scene().reread(&text)?.save(path)?;
+    let tuned = tuning::read_tuned(&text, &world.resource::<Timeline>().template().origin)?;
+    let saved = tuned.save(path)?;
+    world.resource_mut::<Desk>().notices.warn_of(&tuned);
     world.insert_resource(Document { saved_text: text, ..Document::new(saved) });
     Ok(())
 }
@@ -105,7 +107,7 @@ pub fn keep_unsaved_work(world: &mut World) {
     let mut document = world.resource_mut::<Document>();
     (document.checked, document.is_unsaved) = (revision, text.as_ref().ok() != Some(&document.saved_text));
     let (is_unsaved, file) = (document.is_unsaved, document.on_disk.origin.clone());
-    let folder = world.resource::<Timeline>().scene().origin.folder.clone();
+    let folder = world.resource::<Timeline>().template().origin.folder.clone();
     let mut autosave = world.resource_mut::<Autosave>();
     let kept = if is_unsaved {
         text.and_then(|text| autosave.keep(&text, &folder, &file))
@@ -202,7 +204,7 @@ fn reload_scene(world: &mut World) -> Result<bool, SceneError> {
     if new.view != old.view {
         world.insert_resource(Viewer::showing(&new.view));
     }
-    new.warnings.iter().for_each(|warning| world.resource_mut::<Desk>().notices.error(warning));
+    world.resource_mut::<Desk>().notices.warn_of(&new);
     world.insert_resource(Document { changes, ..Document::new(new) });
     Ok(restarted)
 }

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::scene::SceneFile;
+
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
@@ -18,6 +20,10 @@ impl Notices {
 
     pub fn error(&mut self, text: impl ToString) {
         self.add(text.to_string(), true, 15);
+    }
+
+    pub fn warn_of(&mut self, scene: &SceneFile) {
+        scene.warnings.iter().for_each(|warning| self.error(warning));
     }
 
     fn add(&mut self, text: String, is_error: bool, seconds: u64) {

@@ -13,10 +13,13 @@ use crate::sim::param::Scale;
 use crate::sim::steering::down;
 use crate::timeline::feel::{Bench, Figure};
 
+/// The kind's name, the tick rate and the integrator.
+type Conditions = (Arc<str>, f32, Integrator);
+
 /// The last measurements, which stand until what they were made from changes.
 #[derive(Default)]
 pub struct FeelPanel {
-    measured: Option<(Kinds, (Arc<str>, f32, Integrator))>,
+    measured: Option<(Kinds, Conditions)>,
     figures: Vec<(Figure, Option<f32>)>,
 }
 

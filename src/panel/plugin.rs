@@ -98,7 +98,10 @@ impl HostPanel {
         path: &std::path::Path,
         stage: &Stage,
     ) -> Result<SceneFile, SceneError> {
-        let tuned = scene.reread(&tuning::tuned(scene, stage, &self.renames, Bodies::AsWritten)?)?;
+        let tuned = tuning::read_tuned(
+            &tuning::tuned(scene, stage, &self.renames, Bodies::AsWritten)?,
+            &scene.origin,
+        )?;
         if !scene.is_on_disk() {
             let beside = path.with_extension("tuned.toml");
             files::write_whole(&beside, tuned.text.as_bytes())?;

@@ -47,6 +47,11 @@ impl Timeline {
         tuning::tuned(&self.run.template, &self.tuned_stage(world), &done, bodies)
     }
 
+    /// [`Self::tuned_text`], read back.
+    pub fn tuned_scene(&self, world: &World, bodies: Bodies) -> Result<SceneFile, SceneError> {
+        tuning::read_tuned(&self.tuned_text(world, bodies)?, &self.run.template.origin)
+    }
+
     /// The whole run, up to the furthest tick played, wherever the user is now.
     pub fn recording(&self, world: &World) -> Result<SceneFile, SceneError> {
         let ticks = self.run.end;
@@ -88,10 +93,10 @@ impl Timeline {
     /// Reads the scene's maps and sheets again, and keeps the tuning. Returns whether that took a
     /// restart.
     pub fn reload_sources(&mut self, world: &mut World, gesture: u64) -> Result<bool, SceneError> {
-        let template = self.run.template.reread(&self.run.template.text)?;
-        let tuned = template.reread(&self.tuned_text(world, Bodies::AsWritten)?)?;
+        let template = tuning::read_tuned(&self.run.template.text, &self.run.template.origin)?;
+        let tuned = self.tuned_scene(world, Bodies::AsWritten)?;
         if !self.fits(&tuned) {
-            let tuned = template.reread(&self.tuned_text(world, Bodies::AsPlaced)?)?;
+            let tuned = self.tuned_scene(world, Bodies::AsPlaced)?;
             self.restart(world, tuned, "reload the map");
             return Ok(true);
         }

@@ -106,7 +106,8 @@ impl Timeline {
         world.resource_scope(|world, mut timeline: Mut<Self>| work(&mut timeline, world))
     }
 
-    pub fn scene(&self) -> &SceneFile {
+    /// The scene as its file last had it.
+    pub fn template(&self) -> &SceneFile {
         &self.run.template
     }
 

@@ -173,7 +173,10 @@ fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
             }
         }
         let text = lab.tuned(Bodies::AsPlaced);
-        let saved = SceneFile::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        let saved = lab
+            .timeline()
+            .tuned_scene(&lab.world, Bodies::AsPlaced)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
         assert_eq!(
             changes::between(&saved.setup.painted_stage(), lab.world.resource()),
             [],
@@ -198,6 +201,20 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
         .replace("'player'", "\"hero\"");
     assert_eq!(lab.tuned(Bodies::AsWritten), expected);
     assert_eq!(lab.tuned(Bodies::AsPlaced), expected + "\n[[spawn]]\nkind = \"ball\"\ncount = 3\n");
+}
+
+#[test]
+fn walling_in_a_spawn_does_not_cost_the_tuning() {
+    let mut lab = Lab::new(LONE_PLAYER);
+    let cells = (0..64).map(|cell| UVec2::new(cell % 8, cell / 8)).collect();
+    lab.perform(Action::Paint { cells, wall: true }, When::Now).unwrap();
+    lab.perform(set("player", "radius", 500.0), When::Now).unwrap();
+    let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsPlaced).unwrap();
+    assert!(
+        saved.text.contains("radius = 500") && saved.warnings[1].contains("count of 0"),
+        "{:?}",
+        saved.warnings
+    );
 }
 
 const LONE_PLAYER: &str = "kind.player.control.speed = 100\nspawn = [{ kind = 'player', at = [100, 100] }]";
@@ -269,7 +286,7 @@ fn a_reload_keeps_playing_if_only_values_changed() {
     let mut lab = Lab::new(LONE_PLAYER);
     lab.play(60, forward());
     let reload = |lab: &mut Lab, text: &str| {
-        let old = lab.timeline().scene().clone();
+        let old = lab.timeline().template().clone();
         lab.with(|timeline, world| timeline.reload(world, &old, SceneFile::parse(text).unwrap(), 0)).unwrap()
     };
     let faster = format!("# Faster.\n{}", LONE_PLAYER.replace("speed = 100", "speed = 200"));

@@ -30,7 +30,7 @@ pub fn add(quads: &mut Quads, world: &World, lens: &Lens) {
     }
 
     let mut tiled = Cells::new((high - low + 1).as_uvec2());
-    if let Some(tiles) = &world.resource::<Timeline>().scene().tiles {
+    if let Some(tiles) = &world.resource::<Timeline>().template().tiles {
         let mut last_picture = std::ptr::null();
         // A large tile stands on its own cell and reaches up and to the right.
         tiles.visit(low - 4, high, |tile| {

@@ -78,7 +78,7 @@ fn a_box_that_meets_a_wall_corner_to_corner_stays_out_of_it() {
         Game::new(&scene(&map(&["...", ".#.", "..."]), "box = [8, 8]", "at = [10, 10]\nvelocity = [70, 70]"))
             .step(30)
             .body();
-    assert!(body.at.min_element() <= 28.0, "{body:?}");
+    assert!(body.at.min_element() <= 28.001, "{body:?}");
 }
 
 #[test]

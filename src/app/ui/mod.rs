@@ -83,8 +83,8 @@ fn draw(world: &mut World) {
     let tuner = Tuner::new(
         world.resource(),
         &world.resource::<Document>().on_disk.setup.stage,
-        timeline.scene().setup.tick_rate,
-        &timeline.scene().origin.folder,
+        timeline.template().setup.tick_rate,
+        &timeline.template().origin.folder,
     );
     let mut frame = Frame {
         world,

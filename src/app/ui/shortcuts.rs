@@ -52,6 +52,6 @@ pub fn listen(context: &egui::Context, frame: &mut Frame) {
 }
 
 pub fn open_question(frame: &Frame) -> Question {
-    let folder = std::path::Path::new(".").join(&frame.timeline.scene().origin.folder);
+    let folder = std::path::Path::new(".").join(&frame.timeline.template().origin.folder);
     Question::File(None, std::path::absolute(&folder).unwrap_or(folder).join("").display().to_string())
 }

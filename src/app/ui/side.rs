@@ -92,7 +92,7 @@ fn scene(ui: &mut Ui, frame: &mut Frame) {
     if let Some(error) = &document.error {
         ui.colored_label(palette::ORANGE, format!("{error}\nThe last good version is still running."));
     }
-    let about = &frame.timeline.scene().settings.about;
+    let about = &frame.timeline.template().settings.about;
     if !about.is_empty() {
         ScrollArea::vertical().id_salt("about").max_height(140.0).show(ui, |ui| ui.label(&**about));
     }
@@ -118,7 +118,7 @@ fn heading(ui: &mut Ui, text: &str) {
 }
 
 fn world(ui: &mut Ui, frame: &mut Frame) {
-    let (stage, setup) = (frame.tuner.stage, &frame.timeline.scene().setup);
+    let (stage, setup) = (frame.tuner.stage, &frame.timeline.template().setup);
     params::row(ui, "seed", "Fixes every random draw. A new seed restarts the run.", |ui, label| {
         let fresh = ui.button("Next").clicked().then(|| (setup.seed + 1).to_string());
         let (field, typed) = params::text_field(ui, &setup.seed.to_string(), "");
@@ -208,7 +208,7 @@ fn view(ui: &mut Ui, frame: &mut Frame) {
     let view = &mut frame.viewer.view;
     view.zoom = (!frame.viewer.lens.fits).then_some(frame.viewer.lens.zoom);
     if let Some((index, value)) =
-        params::all(ui, &mut frame.tuner, view, Some(&frame.timeline.scene().view), None)
+        params::all(ui, &mut frame.tuner, view, Some(&frame.timeline.template().view), None)
     {
         Knobs::set(view, index, &value);
         frame.viewer.lens.fits = view.zoom.is_none();

@@ -121,18 +121,23 @@ pub fn make_appendable(document: &mut DocumentMut) {
         if !document.contains_array_of_tables(name)
             && let Some(item) = document.remove(name)
         {
-            let tables = item
-                .into_array_of_tables()
-                .or_else(|item| item.into_table().map(|table| [table].into_iter().collect()));
-            tables.into_iter().for_each(|tables| _ = document.insert(name, Item::ArrayOfTables(tables)));
+            let tables = match item.into_array_of_tables() {
+                Ok(tables) => tables,
+                Err(single) => single.into_table().into_iter().collect(),
+            };
+            document.insert(name, Item::ArrayOfTables(tables));
         }
     }
 }
 
-/// The document's text with more tables after it.
-pub fn with_appended(document: &DocumentMut, tables: &str) -> String {
+/// The document's text, ending as `original` does, or else with more tables after it.
+pub fn text(document: &DocumentMut, original: &str, tables: &str) -> String {
     let text = document.to_string();
-    if tables.is_empty() { text } else { format!("{}\n{tables}", text.trim_end()) }
+    match (tables.is_empty(), original.ends_with('\n')) {
+        (true, true) => text,
+        (true, false) => text.strip_suffix('\n').unwrap_or(&text).to_owned(),
+        (false, _) => format!("{}\n{tables}", text.trim_end()),
+    }
 }
 
 pub fn kind_names(document: &DocumentMut) -> Vec<String> {

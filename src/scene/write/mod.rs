@@ -43,6 +43,7 @@ impl SceneFile {
     /// The text, with its relative paths made to work from another folder.
     pub(crate) fn text_for(&self, folder: &Path) -> Result<String, SceneError> {
         let mut document = document::open(&self.text, &self.origin.name)?;
+        let before = document.to_string();
         let rebase = |item: Option<&mut Item>| {
             let Some((written, item)) = item.and_then(|item| Some((item.as_str()?.to_owned(), item))) else {
                 return;
@@ -68,7 +69,11 @@ impl SceneFile {
                 rebase(edit.get_mut("to"));
             }
         }
-        Ok(document.to_string())
+        Ok(if document.to_string() == before {
+            self.text.clone()
+        } else {
+            document::text(&document, &self.text, "")
+        })
     }
 }
 

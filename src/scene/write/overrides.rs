@@ -18,7 +18,7 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
             .map_err(|message| SceneError::new(format!("--set {change}"), message))?;
         drafts.push(document.to_string());
     }
-    let error = match read::scene(&document.to_string(), origin.clone()) {
+    let error = match read::scene(&document::text(&document, text, ""), origin.clone()) {
         Ok(scene) => return Ok(scene),
         Err(error) => error,
     };

@@ -52,5 +52,5 @@ pub fn recording(scene: &SceneFile, script: &Script, recorded: Recorded) -> Resu
             .map(|(stamp, action)| actions::action(stamp.tick, action)),
     );
     tables += &actions::input(&inputs, recorded.ticks);
-    scene.reread(&document::with_appended(&document, &tables))
+    scene.reread(&document::text(&document, &scene.text, &tables))
 }

@@ -6,13 +6,13 @@ use bevy::prelude::UVec2;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::{actions, changes, document, values};
-use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
+use crate::scene::error::{SceneError, line_at};
 use crate::scene::map::grid;
 use crate::scene::read::ACTION_TABLES;
+use crate::scene::{Origin, SceneFile, read};
 use crate::sim::catalog;
 use crate::sim::door::action::{Action, Address, Owner};
-use crate::sim::door::spawn::Spawn;
+use crate::sim::door::spawn::{NO_ROOM, Spawn};
 use crate::sim::param::Form;
 use crate::sim::stage::Stage;
 use crate::sim::tint::Tint;
@@ -36,6 +36,7 @@ pub fn tuned(
     bodies: Bodies,
 ) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
+    let untouched = document.to_string();
     let (mut written, mut spawns) = (scene.setup.painted_stage(), Vec::<Spawn>::new());
     for action in done.iter().map(|action| &**action) {
         match action {
@@ -83,13 +84,55 @@ pub fn tuned(
     if !appended.is_empty() {
         document::make_appendable(&mut document);
     }
-    let mut text = document::with_appended(&document, &appended);
-    if text != scene.text && scene.recorded.is_some() {
-        // It no longer ends as it was recorded, and should not claim to.
-        document.remove("recording");
-        text = document::with_appended(&document, &appended);
+    if appended.is_empty() && document.to_string() == untouched {
+        return Ok(scene.text.clone());
     }
-    Ok(text)
+    // It no longer ends as it was recorded, and should not claim to.
+    document.remove("recording");
+    Ok(document::text(&document, &scene.text, &appended))
+}
+
+/// Reads tuned text. A wall or a larger body may have left a spawn no room, and that must not cost
+/// the tuning: such a spawn goes anywhere free instead, or failing that is emptied, with a warning.
+pub fn read_tuned(text: &str, origin: &Origin) -> Result<SceneFile, SceneError> {
+    let (mut text, mut warnings) = (text.to_owned(), Vec::new());
+    loop {
+        let error = match read::scene(&text, origin.clone()) {
+            Ok(scene) => {
+                return Ok(SceneFile { warnings: [warnings, scene.warnings.clone()].concat(), ..scene });
+            }
+            Err(error) if error.key.starts_with("spawn") && error.message.contains(NO_ROOM) => error,
+            Err(error) => return Err(error),
+        };
+        let mut document = document::open(&text, &origin.name)?;
+        if !document.contains_array_of_tables("spawn") {
+            document::make_appendable(&mut document);
+            text = document.to_string();
+            continue;
+        }
+        let parsed = read::syntax::parse(&text, &origin.name)?;
+        let starts =
+            parsed["spawn"].as_array_of_tables().into_iter().flatten().filter_map(|table| table.span());
+        let count = starts.filter(|span| Some(line_at(text.as_bytes(), span.start)) <= error.line).count();
+        let Some(spawn) = document::tables(&mut document, "spawn").into_iter().take(count).last() else {
+            return Err(error);
+        };
+
+        let had_place = ["at", "area"].into_iter().any(|key| spawn.remove(key).is_some());
+        let grid = spawn.remove("grid").and_then(|grid| {
+            grid.as_array()?.iter().map(toml_edit::Value::as_integer).product::<Option<i64>>()
+        });
+        spawn.remove("spacing");
+        if let Some(count) = if had_place { grid } else { Some(0) } {
+            spawn.insert("count", toml_edit::value(count));
+        }
+        let outcome = if had_place { "now goes anywhere free" } else { "now has a count of 0" };
+        warnings.push(format!(
+            "The spawn of `{}` has no room left, so it {outcome}.",
+            self::text(spawn, "kind").unwrap_or_default()
+        ));
+        text = document.to_string();
+    }
 }
 
 fn kind_path<'a>(kind: &'a str, key: &'a str) -> Vec<&'a str> {

@@ -46,6 +46,8 @@ pub struct Lattice {
     pub spacing: f32,
 }
 
+pub const NO_ROOM: &str = "there is no free room";
+
 /// Random spots to try before a body takes the first that a scan finds.
 const TRIES: u32 = 200;
 
@@ -86,10 +88,7 @@ impl Spawn {
             ));
         }
         room::nearest_for(arena, shape, arena.wrapped(wanted), 1).ok_or_else(|| {
-            format!(
-                "there is no free room for `{}` at {wanted}; move the spawn, or make the body smaller",
-                self.kind
-            )
+            format!("{NO_ROOM} for `{}` at {wanted}; move the spawn, or make the body smaller", self.kind)
         })
     }
 
@@ -112,13 +111,16 @@ impl Spawn {
             .find(|spot| within_reach.contains(*spot))
             .ok_or_else(|| {
                 format!(
-                    "there is no free room for `{}` in its area; clear some walls, or make the body smaller",
+                    "{NO_ROOM} for `{}` in its area; clear some walls, or make the body smaller",
                     self.kind
                 )
             })
     }
 
     pub fn check_room(&self, arena: &Arena, shape: &Shape) -> Result<(), String> {
+        if self.count == 0 {
+            return Ok(());
+        }
         if let Some(area) = self.area(arena) {
             return self.any_spot(arena, shape, area).map(drop);
         }

@@ -16,8 +16,10 @@ use super::spring::{SUBSTEPS_A_SECOND, Spring};
 use crate::sim::walls::surfaces::{self, Hull};
 use crate::sim::walls::sweep::Impact;
 
-/// The share of an overlap between perfectly elastic bodies that one round removes.
-const ELASTIC_PARTING: f32 = 0.25;
+/// Pixels of overlap that are not worth removing.
+const SLOP: f32 = 0.02;
+/// The share of an overlap that bears no load that one round removes.
+const PARTING: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 struct WallLink {
@@ -65,7 +67,7 @@ impl Solver {
             let restitution = contact::restitution(first, second);
             if restitution >= 1.0 {
                 // A spring would drain energy, so these only ever strike, and are moved out of overlap.
-                if apart.length_squared() < (first.outer_radius + second.outer_radius - 0.01).powi(2) {
+                if apart.length_squared() < (first.outer_radius + second.outer_radius - SLOP).powi(2) {
                     part(first, second, apart, round);
                 }
                 impacts.candidates.push(pair);
@@ -81,22 +83,22 @@ impl Solver {
             let is_gentle = closing.abs() < settling || (restitution == 0.0 && closing > 0.0);
             if force > 0.0 || contact.gap < -0.1 * margin || (contact.gap < margin && is_gentle) {
                 for (body, mover) in
-                    [first, second].into_iter().zip(pair).filter(|(body, _)| !body.is_pressed())
+                    [&mut *first, &mut *second].into_iter().zip(pair).filter(|(body, _)| !body.is_pressed())
                 {
                     body.node = self.members.len() as u32;
                     self.members.push(mover);
                 }
             }
+            let mut gap = contact.gap;
             if force == 0.0 {
                 impacts.candidates.push(pair);
+                // An overlap that bears no load is not a squeezed spring, or a heap would burst.
+                if gap < -SLOP {
+                    part(first, second, apart, round);
+                }
+                gap = gap.max(0.0);
             }
-            self.links.push(Link {
-                nodes: pair,
-                normal: contact.normal,
-                gap: contact.gap,
-                share: 0.0,
-                impulse: force,
-            });
+            self.links.push(Link { nodes: pair, normal: contact.normal, gap, share: 0.0, impulse: force });
         }
     }
 
@@ -192,8 +194,8 @@ fn velocity(velocity: Vec2) -> Node {
 /// Moves two bodies part of the way out of each other, and leaves their velocities alone.
 fn part(first: &mut Mover, second: &mut Mover, apart: Vec2, round: &Round) {
     let contact = contact::between(first, second, apart);
-    if contact.gap < -0.01 {
-        let shift = contact.normal * (ELASTIC_PARTING * -contact.gap / (first.lightness + second.lightness));
+    if contact.gap < -SLOP {
+        let shift = contact.normal * (PARTING * -contact.gap / (first.lightness + second.lightness));
         first.slide(-shift * first.lightness, round.arena);
         second.slide(shift * second.lightness, round.arena);
     }

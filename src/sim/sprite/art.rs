@@ -28,8 +28,8 @@ pub struct Art {
     pub standing: Arc<[String; 4]>,
     pub in_air: Arc<[String; 4]>,
     pub offsets: Option<Arc<[f32]>>,
-    /// By pose and facing: the clip, and whether it was drawn for that very facing.
-    clips: [[(Clip, bool); 4]; 3],
+    /// By facing and pose: the clip, and whether it was drawn for that very facing.
+    clips: [[(Clip, bool); 3]; 4],
 }
 
 impl Default for Art {
@@ -50,7 +50,7 @@ impl Default for Art {
 
 impl Art {
     pub fn clip(&self, pose: Pose, facing: usize) -> (Clip, bool) {
-        self.clips[pose as usize][facing]
+        self.clips[facing][pose as usize]
     }
 
     pub fn count(&self) -> u32 {
@@ -108,19 +108,13 @@ impl Art {
             let own = self.find(&tags[facing]).map(|clip| (clip, !is_one_tag));
             own.or_else(|| tags.iter().find_map(|tag| self.find(tag)).map(|clip| (clip, false)))
         };
-        let mut clips = self.clips;
-        for facing in 0..4 {
-            let all = Clip { to: self.count() - 1, ..default() };
+        let all = Clip { to: self.count() - 1, ..default() };
+        self.clips = std::array::from_fn(|facing| {
             let moving = named(&self.moving, facing).unwrap_or((built_in("run").unwrap_or(all), false));
             let first = Clip { from: moving.0.from, to: moving.0.from, ..default() };
-
-            clips[Pose::Moving as usize][facing] = moving;
-            clips[Pose::Standing as usize][facing] = named(&self.standing, facing)
-                .or(built_in("stand").map(|clip| (clip, false)))
-                .unwrap_or((first, moving.1));
-            clips[Pose::InAir as usize][facing] = named(&self.in_air, facing).unwrap_or(moving);
-        }
-        self.clips = clips;
+            let standing = named(&self.standing, facing).or(built_in("stand").map(|clip| (clip, false)));
+            [moving, standing.unwrap_or((first, moving.1)), named(&self.in_air, facing).unwrap_or(moving)]
+        });
     }
 
     pub fn check(&self) -> Result<(), (&'static str, String)> {

@@ -233,7 +233,8 @@ fn supported(flight: &mut Flight, mut touching: Touching, friction: f64, slack: 
 
 /// Short legs keep a fast body's search among few cells, and a dragged path close to a parabola.
 fn longest_leg(arena: &Arena, leg: &Flight) -> f64 {
-    let curved = if leg.drag > 0.0 { 0.1 / leg.drag } else { f64::INFINITY };
+    let jerk = leg.drag * (leg.acceleration - leg.drag * leg.velocity).length();
+    let curved = if jerk > 0.0 { libm::cbrt(0.001 / jerk).min(0.1 / leg.drag) } else { f64::INFINITY };
     if !arena.has_walls() {
         return curved;
     }
