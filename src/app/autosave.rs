@@ -16,6 +16,7 @@ use crate::scene::{Origin, SceneFile, files};
 struct Kept {
     name: String,
     folder: PathBuf,
+    fingerprint: u64,
     text: String,
 }
 
@@ -73,23 +74,27 @@ impl Autosave {
         } else {
             absolute(Path::new(&file.name)).display().to_string()
         };
-        let json = serde_json::to_vec(&Kept { name, folder: absolute(folder), text: text.to_owned() });
+        let json = serde_json::to_vec(&Kept {
+            name,
+            folder: absolute(folder),
+            fingerprint: file.fingerprint,
+            text: text.to_owned(),
+        });
         files::write_whole(
             &self.path,
             &json.map_err(|error| SceneError::new(self.path.display(), error.to_string()))?,
         )
     }
 
-    pub fn clear(&mut self) -> Result<(), SceneError> {
+    pub fn clear(&mut self) {
         if self.lock.take().is_some() {
             Self::discard(&self.path);
         }
-        Ok(())
     }
 
     /// The user has saved or given up their work, and is leaving.
     pub fn close(&mut self) {
-        _ = self.clear();
+        self.clear();
         self.is_closed = true;
     }
 
@@ -114,10 +119,10 @@ impl Autosave {
             .find_map(|path| Some(Orphan { name: kept(&path).ok()?.name, path }))
     }
 
-    /// The unsaved scene, and the name of the one that it was made from.
-    pub fn read(path: &Path) -> Result<(SceneFile, String), SceneError> {
-        let Kept { name, folder, text } = kept(path)?;
-        Ok((tuning::read_tuned(&text, &Origin { name: name.clone(), folder, ..default() })?, name))
+    /// The unsaved scene, under the name of the one that it was made from.
+    pub fn read(path: &Path) -> Result<SceneFile, SceneError> {
+        let Kept { name, folder, fingerprint, text } = kept(path)?;
+        tuning::read_tuned(&text, &Origin { name, folder, fingerprint, ..default() })
     }
 }
 

@@ -12,12 +12,11 @@ use super::{keys, previews};
 use crate::scene::error::SceneError;
 use crate::scene::sheet::{self, Notes};
 use crate::scene::write::overrides;
-use crate::scene::write::tuning::Bodies;
 use crate::scene::{SceneFile, files};
 use crate::sim::door::action::{Action, Address, Owner};
 use crate::sim::stage::Stage;
 use crate::sim::value::Value;
-use crate::timeline::Timeline;
+use crate::timeline::{Bodies, Timeline};
 
 #[derive(Clone)]
 pub enum Command {
@@ -120,7 +119,7 @@ fn run(world: &mut World, command: Command, is_confirmed: bool) -> Result<(), Bo
             run(world, Command::Seek(tick), false)?;
         }
         Command::Restart(changes) => {
-            let tuned = world.resource::<Timeline>().tuned_scene(world, Bodies::AsWritten)?;
+            let tuned = world.resource::<Timeline>().tuned_scene(world, Bodies::AsSaved)?;
             let scene = overrides::read_with(&tuned.text, tuned.origin.clone(), &changes)?;
             if tuned.warnings != scene.warnings {
                 world.resource_mut::<Desk>().notices.warn_of(&tuned);

@@ -96,8 +96,7 @@ fn hear_window(
 }
 
 fn check_replay(world: &mut World) {
-    let is_as_recorded = world.resource::<Document>().changes.is_empty();
-    if let Some(complaint) = world.resource::<Timeline>().replay_complaint(world).filter(|_| is_as_recorded) {
+    if let Some(complaint) = world.resource::<Timeline>().replay_complaint(world) {
         world.resource_mut::<Desk>().notices.error(complaint);
     }
 }

@@ -8,10 +8,10 @@ use bevy::prelude::*;
 use super::autosave::Autosave;
 use super::command::Question;
 use super::desk::{self, Desk};
+use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
-use crate::scene::write::tuning::{self, Bodies};
-use crate::scene::{SceneFile, files};
-use crate::timeline::Timeline;
+use crate::scene::write::tuning;
+use crate::timeline::{Bodies, Timeline};
 use crate::view::Viewer;
 
 const POLL: Duration = Duration::from_millis(400);
@@ -32,8 +32,6 @@ pub struct Document {
     pub is_unsaved: bool,
     /// Why the file on disk cannot be read now.
     pub error: Option<String>,
-    /// The file's own bytes, when `on_disk` was read or saved.
-    known: Option<Vec<u8>>,
     /// The tuned text that counts as saved.
     saved_text: String,
     /// Each file that the scene is made from, as last seen.
@@ -49,14 +47,14 @@ impl Document {
             changes: Vec::new(),
             is_unsaved: false,
             error: None,
-            known: scene.origin.path.as_ref().and_then(|path| files::read_bytes(path).ok()),
             saved_text: scene.text.clone(),
+            // The scene's own file may have changed since it was read, so the first poll looks inside.
             seen: scene
                 .origin
                 .path
                 .iter()
-                .chain(&scene.sources)
-                .map(|path| (path.clone(), mark(path)))
+                .map(|path| (path.clone(), None))
+                .chain(scene.sources.iter().map(|path| (path.clone(), mark(path))))
                 .collect(),
             polled: Instant::now(),
             checked: None,
@@ -66,7 +64,7 @@ impl Document {
 
     /// Whether `path` is our file, and nobody else has changed it.
     pub fn knows_all_of(&self, path: &Path) -> bool {
-        self.on_disk.origin.path.as_deref() == Some(path) && files::read_bytes(path).ok() == self.known
+        self.on_disk.origin.path.as_deref() == Some(path) && self.on_disk.origin.is_unchanged()
     }
 
     /// A path beside the scene, named after it.
@@ -91,6 +89,7 @@ pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {
     let tuned = tuning::read_tuned(&text, &world.resource::<Timeline>().template().origin)?;
     let saved = tuned.save(path)?;
     world.resource_mut::<Desk>().notices.warn_of(&tuned);
+    Timeline::with(world, |timeline, world| timeline.note_saved(world));
     world.insert_resource(Document { saved_text: text, ..Document::new(saved) });
     Ok(())
 }
@@ -109,24 +108,24 @@ pub fn keep_unsaved_work(world: &mut World) {
     let (is_unsaved, file) = (document.is_unsaved, document.on_disk.origin.clone());
     let folder = world.resource::<Timeline>().template().origin.folder.clone();
     let mut autosave = world.resource_mut::<Autosave>();
-    let kept = if is_unsaved {
-        text.and_then(|text| autosave.keep(&text, &folder, &file))
-    } else {
-        autosave.clear()
-    };
-    if let Err(error) = kept {
+    if !is_unsaved {
+        autosave.clear();
+    } else if let Err(error) = text.and_then(|text| autosave.keep(&text, &folder, &file)) {
         world.resource_mut::<Desk>().notices.error(format!("Autosave failed. {error}"));
     }
 }
 
 /// Opens the scene that an autosave came from, with the unsaved work on top.
 pub fn recover(world: &mut World, autosave: &Path) -> Result<(), SceneError> {
-    let (recovered, name) = Autosave::read(autosave)?;
-    let original = SceneFile::open(Path::new(&name), &[]).ok();
+    let recovered = Autosave::read(autosave)?;
+    let original = SceneFile::open(Path::new(&recovered.origin.name), &[]).ok();
     desk::show(world, recovered.clone());
     world.insert_resource(match original {
-        // The file may have changed since, so saving over it will ask first.
-        Some(original) => Document { known: None, ..Document::new(original) },
+        Some(mut original) => {
+            // If the file has changed since the crash, that is an outside change like any other.
+            original.origin.fingerprint = recovered.origin.fingerprint;
+            Document::new(original)
+        }
         None => Document { saved_text: String::new(), ..Document::new(recovered) },
     });
     keep_unsaved_work(world);
@@ -158,16 +157,16 @@ pub fn watch(world: &mut World) {
             changed.push(path.clone());
         }
     }
-    if changed.is_empty() {
-        return;
-    }
-    let is_rewritten = document.on_disk.origin.path.as_ref().is_some_and(|path| !document.knows_all_of(path));
+    let origin = &document.on_disk.origin;
+    let is_own = |path: &PathBuf| Some(path) == origin.path.as_ref();
+    let is_rewritten = changed.iter().any(is_own) && (!origin.is_unchanged() || document.error.is_some());
+    let has_new_sources = !changed.iter().all(is_own);
     if is_rewritten && is_unsaved(world) {
-        match read_again(world) {
-            Ok(_) => world.resource_mut::<Desk>().question = Some(Question::Conflict),
-            Err(error) => world.resource_mut::<Document>().error = Some(error.to_string()),
-        }
-    } else {
+        let error = read_again(world).err().map(|error| error.to_string());
+        let is_conflict = error.is_none() && !world.resource::<Document>().on_disk.origin.is_unchanged();
+        world.resource_mut::<Desk>().question = is_conflict.then_some(Question::Conflict);
+        world.resource_mut::<Document>().error = error;
+    } else if is_rewritten || has_new_sources {
         reload(world, !is_rewritten);
     }
 }

@@ -1,6 +1,6 @@
 //! The keyboard, gathered each frame and handed to the simulation each tick.
 
-use bevy::input::keyboard::KeyboardFocusLost;
+use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
 
@@ -11,6 +11,37 @@ use super::previews;
 use crate::sim::input::{ControlKey, Controls};
 use crate::sim::stage::Stage;
 use crate::timeline::Timeline;
+
+/// The keyboard, followed message by message, so that a quick Ctrl+S is never also an S.
+#[derive(Resource, Default)]
+pub struct Keyboard {
+    /// The keys that went down without Ctrl or Command.
+    pub plain: ButtonInput<KeyCode>,
+    /// The letters pressed with Ctrl or Command in this frame, and whether Shift was down too.
+    pub chords: Vec<(char, bool)>,
+    all: ButtonInput<KeyCode>,
+}
+
+impl Keyboard {
+    fn hear(&mut self, message: &KeyboardInput) {
+        use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
+        let key = message.key_code;
+        if !message.state.is_pressed() {
+            self.all.release(key);
+            return self.plain.release(key);
+        }
+        let is_chord = self.all.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]);
+        if let (true, Key::Character(text)) = (is_chord, &message.logical_key) {
+            let is_shifted = self.all.any_pressed([ShiftLeft, ShiftRight]);
+            self.chords.extend(text.to_lowercase().chars().map(|letter| (letter, is_shifted)));
+        } else if !self.all.pressed(key) || [KeyCode::Comma, KeyCode::Period].contains(&key) {
+            // Of the keys that repeat while held, only the two that step count again.
+            self.plain.release(key);
+            self.plain.press(key);
+        }
+        self.all.press(key);
+    }
+}
 
 /// Frames and ticks do not keep step, so a tap waits here until a tick has seen it once.
 #[derive(Resource, Default)]
@@ -37,7 +68,8 @@ impl Latch {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Latch>()
+    app.init_resource::<Keyboard>()
+        .init_resource::<Latch>()
         .add_systems(
             PreUpdate,
             keep_keys_from_widgets.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
@@ -46,21 +78,22 @@ pub fn plugin(app: &mut App) {
         .add_systems(FixedPreUpdate, feed);
 }
 
-pub fn is_command_held(keys: &ButtonInput<KeyCode>) -> bool {
-    keys.any_pressed([KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight])
-}
-
 pub fn gather(
-    (keys, bindings): (Res<ButtonInput<KeyCode>>, Res<Bindings>),
-    (desk, playback): (Res<Desk>, Res<Playback>),
-    mut lost_focus: MessageReader<KeyboardFocusLost>,
+    (mut messages, mut lost_focus): (MessageReader<KeyboardInput>, MessageReader<KeyboardFocusLost>),
+    (desk, playback, bindings): (Res<Desk>, Res<Playback>, Res<Bindings>),
+    mut keyboard: ResMut<Keyboard>,
     mut latch: ResMut<Latch>,
 ) {
-    if lost_focus.read().count() > 0 || desk.is_typing || is_command_held(&keys) {
-        *latch = Latch::default();
-        return;
+    keyboard.plain.clear();
+    keyboard.chords.clear();
+    messages.read().for_each(|message| keyboard.hear(message));
+    if lost_focus.read().count() > 0 {
+        (*keyboard, *latch) = default();
+    } else if desk.is_typing {
+        keyboard.plain.reset_all();
+        *latch = default();
     }
-    latch.hear(&keys, &bindings);
+    latch.hear(&keyboard.plain, &bindings);
     if playback.paused {
         latch.tapped = Controls::default();
     }
@@ -117,6 +150,36 @@ mod tests {
             seen += (0..ticks).filter(|_| latch.take().holds(ControlKey::Jump)).count();
         }
         seen
+    }
+
+    #[test]
+    fn a_chord_is_never_also_a_steering_key() {
+        let mut keyboard = Keyboard::default();
+        // Ctrl is let go first, and S repeats once before it is.
+        for (key_code, is_down) in [
+            (KeyCode::ControlLeft, true),
+            (KeyCode::KeyS, true),
+            (KeyCode::ControlLeft, false),
+            (KeyCode::KeyS, true),
+        ] {
+            keyboard.hear(&KeyboardInput {
+                key_code,
+                logical_key: if key_code == KeyCode::KeyS {
+                    Key::Character("s".into())
+                } else {
+                    Key::Control
+                },
+                state: if is_down {
+                    bevy::input::ButtonState::Pressed
+                } else {
+                    bevy::input::ButtonState::Released
+                },
+                text: None,
+                repeat: false,
+                window: Entity::PLACEHOLDER,
+            });
+        }
+        assert_eq!((keyboard.chords, keyboard.plain.pressed(KeyCode::KeyS)), (vec![('s', false)], false));
     }
 
     #[test]

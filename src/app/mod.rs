@@ -16,7 +16,7 @@ mod ui;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use bevy::app::TaskPoolThreadAssignmentPolicy;
+use bevy::app::{TaskPoolThreadAssignmentPolicy, TerminalCtrlCHandlerPlugin};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -55,6 +55,8 @@ struct Failure(Arc<OnceLock<SceneError>>);
 pub fn play(scene: SceneFile, options: Options) -> Result<(), SceneError> {
     capture::check_paths(&options)?;
     explain_failures_to_start();
+    // Bevy's own attempt gives up if any of the signals is ignored, as in a shell's background job.
+    _ = ctrlc::set_handler(TerminalCtrlCHandlerPlugin::gracefully_exit);
     let failure = Failure::default();
     let present_mode =
         if options.measure.is_some() { PresentMode::AutoNoVsync } else { PresentMode::AutoVsync };

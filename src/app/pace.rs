@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::costs::Costs;
+use super::desk::Desk;
 use crate::timeline::{self, Timeline};
 use crate::view::Viewer;
 
@@ -46,9 +47,10 @@ pub fn set_clocks(world: &mut World) {
     let frame = world.resource::<Time<Real>>().delta_secs();
     let (cost, dt) =
         (world.resource::<Costs>().tick, world.resource::<Time<Fixed>>().timestep().as_secs_f32());
-    let is_catching_up = world.resource::<Timeline>().is_catching_up();
+    let must_wait =
+        world.resource::<Timeline>().is_catching_up() || world.resource::<Desk>().question.is_some();
     let mut playback = world.resource_mut::<Playback>();
-    let (speed, is_still) = (playback.speed, playback.paused || is_catching_up);
+    let (speed, is_still) = (playback.speed, playback.paused || must_wait);
     let longest = longest_frame(cost, dt, speed);
     let managed = if is_still { 1.0 } else { (longest / frame.max(1e-6)).min(1.0) };
     playback.achieved += (managed - playback.achieved) * frame.min(0.1);

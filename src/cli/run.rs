@@ -57,17 +57,17 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         }
         _ => Failure::Output(error),
     };
-    let sink: Option<Box<dyn Write>> = match &options.csv {
-        Some(_) if to_stdout => Some(Box::new(io::stdout().lock())),
-        Some(path) => {
-            refuse_to_overwrite_input(path, &scene)?;
-            Some(Box::new(File::create(path).map_err(file_error)?))
-        }
-        None => None,
-    };
+    if let Some(path) = options.csv.as_deref().filter(|_| !to_stdout) {
+        refuse_to_overwrite(path, scene.origin.path.iter().chain(&scene.sources).chain(&options.save))?;
+    }
     if let Some(path) = &options.save {
         scene.save(path)?;
     }
+    let sink: Option<Box<dyn Write>> = match &options.csv {
+        Some(_) if to_stdout => Some(Box::new(io::stdout().lock())),
+        Some(path) => Some(Box::new(File::create(path).map_err(file_error)?)),
+        None => None,
+    };
 
     let threads = options.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
@@ -92,13 +92,13 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     Ok(())
 }
 
-fn refuse_to_overwrite_input(csv: &Path, scene: &SceneFile) -> Result<(), SceneError> {
+fn refuse_to_overwrite<'a>(
+    csv: &Path,
+    mut others: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), SceneError> {
     let here = |path: &Path| files::relative(Path::new("."), path);
-    if scene.origin.path.iter().chain(&scene.sources).any(|input| here(input) == here(csv)) {
-        return Err(SceneError::new(
-            csv.display(),
-            "the scene is read from this file; give --csv another name",
-        ));
+    if others.any(|other| here(other) == here(csv)) {
+        return Err(SceneError::new(csv.display(), "the scene uses this file; give --csv another name"));
     }
     Ok(())
 }
@@ -122,8 +122,7 @@ fn simulate(scene: &SceneFile, options: &Options, mut csv: Option<impl Write>) -
         if let Some(csv) = csv.as_mut().filter(|_| tick % options.every.unwrap_or(1) == 0 || tick == last) {
             write_rows(csv, &mut simulation.world, tick, scene.tick_rate())?;
         }
-        let replayed =
-            scene.recorded.filter(|recorded| recorded.ticks == tick && options.changes.set.is_empty());
+        let replayed = scene.recorded.filter(|recorded| recorded.ticks == tick);
         if let Some(complaint) = replayed.and_then(|recorded| recorded.complaint(simulation.hash())) {
             tell("warning", complaint);
         }

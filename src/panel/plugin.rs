@@ -9,7 +9,7 @@ use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiCont
 use super::{KindsPanel, Tuner};
 use crate::host::HostScene;
 use crate::scene::error::SceneError;
-use crate::scene::write::tuning::{self, Bodies};
+use crate::scene::write::tuning;
 use crate::scene::{SceneFile, files};
 use crate::sim::door::{self, action::Action};
 use crate::sim::stage::Stage;
@@ -98,11 +98,8 @@ impl HostPanel {
         path: &std::path::Path,
         stage: &Stage,
     ) -> Result<SceneFile, SceneError> {
-        let tuned = tuning::read_tuned(
-            &tuning::tuned(scene, stage, &self.renames, Bodies::AsWritten)?,
-            &scene.origin,
-        )?;
-        if !scene.is_on_disk() {
+        let tuned = tuning::read_tuned(&tuning::tuned(scene, stage, &self.renames)?, &scene.origin)?;
+        if !scene.origin.is_unchanged() {
             let beside = path.with_extension("tuned.toml");
             files::write_whole(&beside, tuned.text.as_bytes())?;
             let message = format!(

@@ -21,6 +21,7 @@ use self::files::Encoding;
 use self::map::tiled::art::TileArt;
 use self::settings::{Settings, View};
 use crate::sim::simulation::Setup;
+use crate::sim::state::Digest;
 use crate::sim::suggest;
 
 /// A scene that has been read and checked, ready to run.
@@ -50,16 +51,24 @@ pub struct Origin {
     /// What the paths in it are relative to.
     pub folder: PathBuf,
     pub encoding: Encoding,
+    /// Of the text that the file had when it was read or written.
+    pub fingerprint: u64,
 }
 
 impl Origin {
-    pub fn of_file(path: &Path, encoding: Encoding) -> Self {
-        Self {
-            name: path.display().to_string(),
-            path: Some(path.to_owned()),
-            folder: files::folder_of(path),
-            encoding,
-        }
+    pub fn of_file(path: &Path, text: &str, encoding: Encoding) -> Self {
+        let (name, fingerprint) = (path.display().to_string(), Digest::default().text(text).finish());
+        Self { name, path: Some(path.to_owned()), folder: files::folder_of(path), encoding, fingerprint }
+    }
+
+    /// Whether the file is as it was, or gone, so that saving would overwrite nothing new.
+    pub fn is_unchanged(&self) -> bool {
+        let is_same = |path: &Path| {
+            files::read_text(path).is_ok_and(|(text, encoding)| {
+                Self::of_file(path, &text, encoding).fingerprint == self.fingerprint
+            })
+        };
+        self.path.as_deref().is_none_or(|path| !path.exists() || is_same(path))
     }
 }
 
@@ -67,17 +76,18 @@ impl Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recorded {
     pub ticks: u32,
-    pub hash: u64,
+    /// Left out once the file has been tuned, since it then ends differently.
+    pub hash: Option<u64>,
 }
 
 impl Recorded {
     /// What to tell the user when a replay has reached the recorded length with this hash.
     pub fn complaint(&self, hash: u64) -> Option<String> {
-        (hash != self.hash).then(|| {
+        self.hash.filter(|recorded| *recorded != hash).map(|recorded| {
             format!(
-                "this replay differs from the recording: the hash at tick {} is {hash:016x}, not {:016x}. \
+                "this replay differs from the recording: the hash at tick {} is {hash:016x}, not {recorded:016x}. \
                  The file has been edited, or was recorded by a release with different physics",
-                self.ticks, self.hash
+                self.ticks
             )
         })
     }
@@ -116,7 +126,9 @@ impl SceneFile {
             }
             None => text_of_file(name)?,
         };
+        // The scene around a map has no lines that the user could look at.
         write::overrides::read_with(&text, origin, changes)
+            .map_err(|error| SceneError { line: error.line.filter(|_| !map::is_map_file(name)), ..error })
     }
 
     /// One of [`builtin::names`].
@@ -147,9 +159,10 @@ fn text_of_file(path: &Path) -> Result<(String, Origin), SceneError> {
     if map::is_map_file(path) {
         return Ok((
             map::scene_around(path)?,
-            Origin { path: None, ..Origin::of_file(path, Encoding::default()) },
+            Origin { path: None, ..Origin::of_file(path, "", Encoding::default()) },
         ));
     }
     let (text, encoding) = files::read_text(path)?;
-    Ok((text, Origin::of_file(path, encoding)))
+    let origin = Origin::of_file(path, &text, encoding);
+    Ok((text, origin))
 }

@@ -55,7 +55,7 @@ const DRIFT: f32 = 0.01;
 pub fn follow_velocity(mut bodies: Query<(&Velocity, &mut Followed, &mut Heading), Without<Control>>) {
     for (velocities, mut followed, mut headings) in bodies.contiguous_iter_mut().into_iter().flatten() {
         each_stretch(
-            CROWD,
+            CROWD / 3,
             (velocities, (followed.bypass_change_detection(), &mut *headings)),
             |(velocities, (followed, headings))| {
                 for (velocity, (followed, heading)) in zip(velocities, zip(followed, headings)) {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::body::{Acceleration, Velocity};
 use super::control::Control;
+use super::drag::Drag;
 use super::footing::Footing;
 use super::gravity::Gravity;
 use super::heading::Heading;
@@ -42,12 +43,12 @@ type Jumper = (
     &'static mut Heading,
     &'static mut Velocity,
     &'static mut Acceleration,
-    Option<&'static Gravity>,
+    (Option<&'static Gravity>, Option<&'static Drag>),
 );
 
 pub fn run_and_jump(mut bodies: Query<Jumper>, keys: Res<Controls>, clock: Res<Clock>) {
     let run = keys.axis(ControlKey::Right, ControlKey::Left);
-    for (mut control, footing, mut heading, mut velocity, mut acceleration, gravity) in &mut bodies {
+    for (mut control, footing, mut heading, mut velocity, mut acceleration, (gravity, drag)) in &mut bodies {
         if !control.jumps() {
             continue;
         }
@@ -68,14 +69,27 @@ pub fn run_and_jump(mut bodies: Query<Jumper>, keys: Res<Controls>, clock: Res<C
         if let Some(gravity) = gravity {
             let rise = -velocity.0.dot(down);
             let held = keys.holds(ControlKey::Jump);
-            let wanted = jump(&mut control, *footing, held, rise, gravity.0.length(), *clock);
+            let launch =
+                launch_speed(control.jump_height, gravity.0.length(), drag.map_or(0.0, |drag| drag.0));
+            let wanted = jump(&mut control, *footing, held, rise, launch, *clock);
             velocity.0 -= down * (wanted - rise);
         }
     }
 }
 
+/// The speed that peaks at `height`. With drag k it solves h = v / k - g / k² ln(1 + k v / g).
+fn launch_speed(height: f32, gravity: f32, drag: f32) -> f32 {
+    let (h, g, k) = (f64::from(height), f64::from(gravity), f64::from(drag));
+    let in_a_vacuum = (2.0 * g * h).sqrt();
+    if k * in_a_vacuum <= 1e-5 * g {
+        return in_a_vacuum as f32;
+    }
+    let newton = |v: f64, _| v - (v / k - g / (k * k) * libm::log1p(k * v / g) - h) * (g + k * v) / v;
+    (0..8).fold(in_a_vacuum + k * h, newton) as f32
+}
+
 /// Returns the upward speed that the body should have now.
-fn jump(control: &mut Control, footing: Footing, held: bool, rise: f32, gravity: f32, clock: Clock) -> f32 {
+fn jump(control: &mut Control, footing: Footing, held: bool, rise: f32, launch: f32, clock: Clock) -> f32 {
     let state = &mut control.jump;
     if !footing.airborne {
         state.grounded_at = Some(clock.tick);
@@ -90,7 +104,7 @@ fn jump(control: &mut Control, footing: Footing, held: bool, rise: f32, gravity:
     };
     if within(state.pressed_at, control.buffer) && within(state.grounded_at, control.coyote) {
         *state = Jump { was_held: held, rising: true, grounded_at: None, pressed_at: None };
-        return (2.0 * gravity * control.jump_height).sqrt();
+        return launch;
     }
     let cut = state.rising && !held && rise > 0.0;
     state.rising &= held && rise > 0.0;

@@ -251,7 +251,9 @@ pub fn turn_from_walls(
         }
         wander.course = match wander.mode {
             // Twice in a row without a step between means a tight corridor, so try along it.
-            WanderMode::Cardinal if wander.hit_wall && !touch.is_fresh => bearing.perp(),
+            _ if wander.hit_wall && !touch.is_fresh => {
+                normal.perp() * bearing.length().copysign(bearing.dot(normal.perp()) + 0.0)
+            }
             WanderMode::Cardinal => -bearing,
             _ => bearing.reflect(normal),
         };

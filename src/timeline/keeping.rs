@@ -7,44 +7,78 @@ use bevy::prelude::*;
 
 use super::{Timeline, When};
 use crate::scene::error::SceneError;
-use crate::scene::write::tuning::{self, Bodies};
+use crate::scene::write::tuning;
 use crate::scene::write::{changes, recording};
-use crate::scene::{Recorded, SceneFile};
-use crate::sim::door::action::Action;
-use crate::sim::door::script::Script;
+use crate::scene::{Recorded, SceneFile, read};
+use crate::sim::door::action::{Action, Owner};
+use crate::sim::door::script::{Script, Stamp};
 use crate::sim::sprite::SpriteAnim;
 use crate::sim::stage::Stage;
 
+/// Which of the bodies that were added and cleared by hand to keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    AsPlaced,
+    AsSaved,
+}
+
+fn changes_cast(action: &Action) -> bool {
+    matches!(action, Action::Spawn(_) | Action::Clear(_) | Action::Remove(Owner::Body(_)))
+}
+
 impl Timeline {
-    /// The user's own tuning actions, from a serial on.
-    fn tuning_since(world: &World, serial: u64) -> Vec<Arc<Action>> {
-        let own = world
-            .resource::<Script>()
-            .iter()
-            .filter(|(stamp, action)| stamp.serial >= serial && action.is_tuning());
-        own.map(|(_, action)| action.clone()).collect()
+    /// The actions that belong in a saved scene, from a serial on.
+    fn tuning_since(world: &World, serial: u64) -> impl Iterator<Item = (Stamp, &Arc<Action>)> {
+        let script = world.resource::<Script>();
+        script.iter().filter(move |(stamp, action)| {
+            stamp.serial >= serial && (action.is_tuning() || changes_cast(action))
+        })
     }
 
     /// The opening stage with all of the user's tuning, and none of the scene's own later edits.
     fn tuned_stage(&self, world: &World) -> Stage {
         let setup = &self.run.scene.setup;
-        Self::tuning_since(world, setup.script.next_serial()).iter().fold(
+        Self::tuning_since(world, setup.script.next_serial()).fold(
             setup.painted_stage(),
-            |stage, action| {
+            |stage, (_, action)| {
                 let mut next = stage.clone();
-                if matches!(**action, Action::Spawn(_)) || next.perform(action).is_err() {
-                    stage
-                } else {
-                    next
-                }
+                if changes_cast(action) || next.perform(action).is_err() { stage } else { next }
             },
         )
     }
 
     /// The scene's text with the tuning written in.
     pub fn tuned_text(&self, world: &World, bodies: Bodies) -> Result<String, SceneError> {
-        let done = Self::tuning_since(world, self.run.template_serial);
-        tuning::tuned(&self.run.template, &self.tuned_stage(world), &done, bodies)
+        let is_kept = |stamp: &Stamp, action: &Action| {
+            bodies == Bodies::AsPlaced || stamp.serial < self.run.saved_serial || !changes_cast(action)
+        };
+        let done = Self::tuning_since(world, self.run.template_serial)
+            .filter(|(stamp, action)| is_kept(stamp, action));
+        let done: Vec<_> = done.map(|(_, action)| action.clone()).collect();
+        if self.has_late_kinds() && !done.is_empty() {
+            return recording::text(
+                &self.run.scene,
+                world.resource(),
+                Recorded { ticks: self.run.end, hash: None },
+            );
+        }
+        tuning::tuned(&self.run.template, &self.tuned_stage(world), &done)
+    }
+
+    /// Whether the scene's own actions make or rename kinds. Those have no table to hold their
+    /// values, so the tuning of such a scene is saved as actions too.
+    fn has_late_kinds(&self) -> bool {
+        self.run
+            .scene
+            .setup
+            .script
+            .iter()
+            .any(|(_, action)| matches!(**action, Action::NewKind { .. } | Action::RenameKind { .. }))
+    }
+
+    /// From now on, a restart keeps the bodies that have been placed so far.
+    pub fn note_saved(&mut self, world: &World) {
+        self.run.saved_serial = world.resource::<Script>().next_serial();
     }
 
     /// [`Self::tuned_text`], read back.
@@ -59,7 +93,12 @@ impl Timeline {
         while replay.tick() < ticks {
             replay.step();
         }
-        recording::recording(&self.run.scene, world.resource(), Recorded { ticks, hash: replay.hash() })
+        let text = recording::text(
+            &self.run.scene,
+            world.resource(),
+            Recorded { ticks, hash: Some(replay.hash()) },
+        )?;
+        read::scene(&text, self.run.scene.origin.clone())
     }
 
     /// What to tell the user if the world is at the end of an unchanged recording, and differs.
@@ -81,7 +120,9 @@ impl Timeline {
         new: SceneFile,
         gesture: u64,
     ) -> Result<bool, SceneError> {
-        if !self.fits(&new) || !old.setup.script.iter().eq(new.setup.script.iter()) {
+        // Undoing anything older would go back to a text without the outside change.
+        self.history = default();
+        if !self.can_become(world, &new) || !old.setup.script.iter().eq(new.setup.script.iter()) {
             self.restart(world, new, "reload the file");
             return Ok(true);
         }
@@ -94,8 +135,8 @@ impl Timeline {
     /// restart.
     pub fn reload_sources(&mut self, world: &mut World, gesture: u64) -> Result<bool, SceneError> {
         let template = tuning::read_tuned(&self.run.template.text, &self.run.template.origin)?;
-        let tuned = self.tuned_scene(world, Bodies::AsWritten)?;
-        if !self.fits(&tuned) {
+        let tuned = self.tuned_scene(world, Bodies::AsSaved)?;
+        if !self.can_become(world, &tuned) {
             let tuned = self.tuned_scene(world, Bodies::AsPlaced)?;
             self.restart(world, tuned, "reload the map");
             return Ok(true);
@@ -105,13 +146,16 @@ impl Timeline {
         Ok(false)
     }
 
-    /// Whether this run could have been of `scene`, but for values that actions can change.
-    fn fits(&self, scene: &SceneFile) -> bool {
+    /// Whether edits at this tick can give the run all the values of `scene`, for good.
+    fn can_become(&self, world: &World, scene: &SceneFile) -> bool {
+        let due = world.resource::<Script>().due;
+        let is_retuned_later = Self::tuning_since(world, self.run.scene.setup.script.next_serial())
+            .any(|(stamp, _)| stamp >= due);
         let frame = |scene: &SceneFile| {
             let (setup, arena) = (&scene.setup, &scene.setup.stage.arena);
             (setup.seed, setup.tick_rate, arena.size, arena.cell, arena.start, setup.stage.goal.is_some())
         };
-        frame(&self.run.scene) == frame(scene)
+        frame(&self.run.scene) == frame(scene) && !is_retuned_later && !self.has_late_kinds()
     }
 
     /// Edits the run, from now on, to have the values and walls of `scene`.

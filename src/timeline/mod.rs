@@ -17,6 +17,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use self::history::{Change, History, Rewrite};
+pub use self::keeping::Bodies;
 use self::snapshots::Snapshots;
 use self::trace::Traces;
 use crate::scene::SceneFile;
@@ -44,6 +45,8 @@ struct Run {
     template: SceneFile,
     /// Actions with a lower serial are in the template already.
     template_serial: u64,
+    /// Actions with a lower serial have been saved.
+    saved_serial: u64,
     /// The furthest tick that has been played.
     end: u32,
 }
@@ -52,7 +55,7 @@ impl Run {
     fn new(scene: SceneFile) -> Self {
         let (template_serial, end) =
             (scene.setup.script.next_serial(), scene.recorded.map_or(0, |recorded| recorded.ticks));
-        Self { template: scene.clone(), scene, template_serial, end }
+        Self { template: scene.clone(), scene, template_serial, saved_serial: 0, end }
     }
 }
 

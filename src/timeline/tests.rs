@@ -3,7 +3,6 @@ use std::sync::atomic::AtomicBool;
 use super::antics::Antics;
 use super::*;
 use crate::scene::write::changes;
-use crate::scene::write::tuning::Bodies;
 use crate::sim::body::{self, BodyId, Position};
 use crate::sim::door::action::{Address, Owner};
 use crate::sim::door::spawn::{Place, Spawn};
@@ -154,7 +153,11 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
             "seed {seed}\n{}",
             recording.text
         );
-        assert_eq!(recording.recorded.map(|recorded| recorded.hash), hashes.last().copied(), "seed {seed}");
+        assert_eq!(
+            recording.recorded.and_then(|recorded| recorded.hash),
+            hashes.last().copied(),
+            "seed {seed}"
+        );
         for _ in 0..8 {
             let tick = antics.below(hashes.len() as u32);
             lab.seek(tick);
@@ -199,8 +202,42 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
         .replace("'smooth'", "'smooth', speed = 30")
         .replace("kind.player", "kind.hero")
         .replace("'player'", "\"hero\"");
-    assert_eq!(lab.tuned(Bodies::AsWritten), expected);
+    assert_eq!(lab.tuned(Bodies::AsSaved), expected);
     assert_eq!(lab.tuned(Bodies::AsPlaced), expected + "\n[[spawn]]\nkind = \"ball\"\ncount = 3\n");
+}
+
+#[test]
+fn a_restart_keeps_the_bodies_that_were_saved_and_drops_the_rest() {
+    let mut lab = Lab::new(LONE_PLAYER);
+    let spawn = |count: u32| Action::Spawn(Spawn::new("player".into(), count, Place::Anywhere));
+    lab.perform(spawn(7), When::Now).unwrap();
+    lab.perform(spawn(1), When::Now).unwrap();
+    lab.perform(Action::Remove(Owner::Body(8)), When::Now).unwrap();
+    lab.with(|timeline, world| timeline.note_saved(world));
+    lab.perform(spawn(9), When::Now).unwrap();
+    assert_eq!(SceneFile::parse(&lab.tuned(Bodies::AsSaved)).unwrap().setup.script.next_id(), 8);
+}
+
+#[test]
+fn a_kind_that_an_action_adds_can_be_tuned_and_saved() {
+    let mut lab = Lab::new("[[add]]\ntick = 5\nkind = 'late'");
+    lab.play(10, Controls::default());
+    lab.perform(set("late", "drag", 2.0), When::Now).unwrap();
+    lab.perform(Action::Spawn(Spawn::new("late".into(), 1, Place::Anywhere)), When::Now).unwrap();
+    let mut saved = Simulation::new(&SceneFile::parse(&lab.tuned(Bodies::AsPlaced)).unwrap().setup);
+    (0..10).for_each(|_| saved.step());
+    assert_eq!(saved.hash(), lab.hash());
+}
+
+#[test]
+fn a_reload_in_the_past_is_not_undone_by_later_edits() {
+    let mut lab = Lab::new(LONE_PLAYER);
+    lab.play(20, Controls::default());
+    lab.perform(Action::Paint { cells: vec![UVec2::splat(9)], wall: true }, When::Now).unwrap();
+    lab.seek(5);
+    let old = lab.timeline().template().clone();
+    lab.with(|timeline, world| timeline.reload(world, &old, old.clone(), 0)).unwrap();
+    assert_eq!(lab.tuned(Bodies::AsPlaced), LONE_PLAYER);
 }
 
 #[test]

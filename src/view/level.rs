@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, Stroke, StrokeKind};
 
 use super::lens::Lens;
 use super::palette;
-use super::pen::Pen;
+use super::pen::{Pen, round_step};
 use super::quads::{Quads, Style, corners};
 use crate::panel::number::short;
 use crate::scene::settings::Overlay;
@@ -133,13 +133,7 @@ fn paint_grid(pen: &Pen) {
     } else {
         lens.visible().intersect(pen.arena.bounds())
     };
-    let least = 55.0 / lens.zoom * scale;
-    let decade = libm::exp10f(libm::log10f(least).floor());
-    let step = [1.0, 2.0, 5.0]
-        .map(|factor| factor * decade)
-        .into_iter()
-        .find(|step| *step >= least)
-        .unwrap_or(10.0 * decade);
+    let step = round_step(55.0 / lens.zoom * scale);
     for axis in 0..2 {
         let (first, last) =
             ((area.min[axis] * scale / step).ceil() as i64, (area.max[axis] * scale / step).floor() as i64);

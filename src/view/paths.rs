@@ -7,6 +7,7 @@ use super::palette::{self, FAINT};
 use super::pen::Pen;
 use crate::scene::settings::Overlay;
 use crate::sim::body;
+use crate::sim::shape::Shape;
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
 use crate::timeline::trace::{Trace, Traces};
@@ -36,7 +37,7 @@ pub fn paint(pen: &Pen, world: &World) {
         }
         if let Some(ghost) = paths.ghost.as_ref().and_then(|ghost| ghost.of.get(id))
             && let (Some(first), Some(last), Some(shape)) =
-                (ghost.samples.front(), ghost.samples.back(), body.get())
+                (ghost.samples.front(), ghost.samples.back(), body.get::<Shape>())
         {
             pen.path(positions(ghost, 0).into_iter(), Stroke::new(2.0, FAINT), true);
             pen.path(
@@ -44,20 +45,26 @@ pub fn paint(pen: &Pen, world: &World) {
                 Stroke::new(2.0, color.gamma_multiply(0.6)),
                 false,
             );
-            pen.label(last.position, [0.0, -8.0], Align2::CENTER_BOTTOM, "before", FAINT);
+            pen.label(
+                last.position + shape.half_size().with_x(0.0),
+                [0.0, -4.0],
+                Align2::CENTER_BOTTOM,
+                "before",
+                FAINT,
+            );
             if let Some(now) = ghost.at(clock.tick) {
                 pen.outline(now.position, shape, 0.0, Stroke::new(2.0, FAINT));
             }
         }
         if let Some(forecast) = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id)) {
             let ahead = positions(forecast, clock.tick);
-            if let (Some(&end), Some(shape)) = (ahead.last(), body.get())
+            if let (Some(&end), Some(shape)) = (ahead.last(), body.get::<Shape>())
                 && ahead.iter().any(|point| point.distance(end) > 1.0)
             {
                 pen.outline(end, shape, 0.0, Stroke::new(1.5, color));
                 pen.label(
-                    end,
-                    [0.0, 8.0],
+                    end - shape.half_size().with_x(0.0),
+                    [0.0, 4.0],
                     Align2::CENTER_TOP,
                     format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
                     color,

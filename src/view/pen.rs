@@ -7,6 +7,16 @@ use super::{Viewer, palette};
 use crate::sim::arena::Arena;
 use crate::sim::shape::Shape;
 
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
+pub fn round_step(least: f32) -> f32 {
+    let decade = libm::exp10f(libm::log10f(least).floor());
+    [1.0, 2.0, 5.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|step| *step >= least)
+        .unwrap_or(10.0 * decade)
+}
+
 pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub viewer: &'a Viewer,

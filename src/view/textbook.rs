@@ -7,9 +7,9 @@ use super::palette::{self, INK};
 use super::pen::Pen;
 use crate::scene::settings::Overlay;
 use crate::sim::arena::Edges;
-use crate::sim::body::{self, Position};
+use crate::sim::body::{self, BodyId, Position};
 use crate::sim::control::Control;
-use crate::sim::door::action::Action;
+use crate::sim::door::action::{Action, Address, Owner};
 use crate::sim::door::script::Script;
 use crate::sim::drag::Drag;
 use crate::sim::flight::Flight;
@@ -33,13 +33,17 @@ pub struct Prediction {
     pub error: f32,
 }
 
-/// The first sample after the last edit, and after `bounce` if there is one.
-fn launch<'a>(world: &World, trace: &'a Trace, bounce: Option<u32>) -> Option<&'a Sample> {
-    let script = world.resource::<Script>();
-    let mut edits = script
-        .iter()
-        .rev()
-        .filter(|(stamp, action)| *stamp < script.due && !matches!(***action, Action::Input(_)));
+/// The first sample after the last edit that bears on this body, and after `bounce` if there is one.
+fn launch<'a>(world: &World, body: EntityRef, trace: &'a Trace, bounce: Option<u32>) -> Option<&'a Sample> {
+    let (script, kinds) = (world.resource::<Script>(), &world.resource::<Stage>().kinds);
+    let bears = |action: &Action| match action {
+        Action::Set(Address::Part(Owner::Kind(name), _), _)
+        | Action::Attach(Owner::Kind(name), _)
+        | Action::Detach(Owner::Kind(name), _) => kinds.id_of(name).as_ref() == body.get(),
+        Action::Set(Address::Rule(_) | Address::System(_), _) => true,
+        other => other.body().map(BodyId).as_ref() == body.get(),
+    };
+    let mut edits = script.iter().rev().filter(|(stamp, action)| *stamp < script.due && bears(action));
     let first = trace.samples.front()?.tick;
     trace.at(edits.next().map_or(0, |(stamp, _)| stamp.tick).max(bounce.unwrap_or(0)).max(first))
 }
@@ -55,7 +59,7 @@ pub fn predict(world: &World, id: u32) -> Option<Prediction> {
         || body.contains::<Wander>()
         || body.contains::<Seek>()
         || body.contains::<Urges>();
-    let start = launch(world, trace, trace.hits.back().map(|hit| hit.tick))?;
+    let start = launch(world, body, trace, trace.hits.back().map(|hit| hit.tick))?;
     let rests = start.tick < clock.tick
         && gravity != Vec2::ZERO
         && !Footing::on_walls(stage, position, body.get()?, gravity).airborne;
@@ -105,7 +109,7 @@ fn paint_curve(pen: &Pen, world: &World, id: u32) -> Option<()> {
 fn paint_heights(pen: &Pen, world: &World, id: u32, trace: &Trace) -> Option<()> {
     let body = world.entity(body::find(world, id)?);
     let (gravity, restitution, shape) = body.get_components::<(&Gravity, &Restitution, &Shape)>().ok()?;
-    let (start, half) = (launch(world, trace, None)?, shape.half_size());
+    let (start, half) = (launch(world, body, trace, None)?, shape.half_size());
     let pull = Some(-gravity.0.y).filter(|pull| *pull > 0.0 && pen.arena.edges == Edges::Bounce)?;
     let mut height = start.position.y - half.y + start.velocity.y.powi(2) / (2.0 * pull);
     let (x, reach, color) =

@@ -33,6 +33,7 @@ fn each_mistake_names_its_file_line_key_and_mend() {
         ("[[input]]\nhold = ['up']", &["forward"]),
         ("[[edit]]\nset = 'tick_rate'\nto = 30", &["edit.set", "integrator"]),
         ("[arena]\nmap = '''\n.N.\n.S.\n'''", &["line 4", "second start"]),
+        ("[arena]\nmap = '''\n1,1\n0,12\n'''", &["one letter"]),
         (&wide, &["arena.map", "4096"]),
         ("format = 2\nnovelty = 1", &["update wanderlab"]),
     ] {
@@ -138,7 +139,9 @@ fn a_failed_write_says_why_and_spares_the_old_file() {
     folder.assert_refused("run scene.toml --save nowhere/new.toml", &["nowhere", "cannot write"]);
     folder.assert_refused("run scene.toml --csv scene.toml", &["another name"]);
     folder.assert_refused("run scene.toml --set seed=-1 --save scene.toml", &["seed"]);
-    assert_eq!(folder.read("scene.toml"), "seed = 1");
+    folder.write("kept.csv", "kept");
+    folder.assert_refused("run scene.toml --csv kept.csv --save nowhere/new.toml", &["nowhere"]);
+    assert_eq!((folder.read("scene.toml"), folder.read("kept.csv")), ("seed = 1".into(), "kept".into()));
 }
 
 #[test]

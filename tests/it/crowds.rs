@@ -87,6 +87,15 @@ fn a_crush_pushes_nobody_into_a_wall() {
 }
 
 #[test]
+fn a_body_that_pushes_another_against_a_wall_stands_still() {
+    let spawn = "at = [100, 50]\n[kind.b]\nsolid = true\n[[spawn]]\nkind = 'b'\nat = [140, 50]";
+    let pusher = Game::new(&scene("size = [200, 100]", "solid = true\nseek = { target = [500, 50] }", spawn))
+        .step(120)
+        .body();
+    assert!(pusher.velocity.length() < 0.01 && pusher.heading == 0.0, "{pusher:?}");
+}
+
+#[test]
 fn a_heap_on_one_point_spreads_out_gently() {
     for kind in ["solid = true", ELASTIC] {
         let bodies = Game::new(&scene(OPEN, kind, "at = [0, 0]\ncount = 60")).step(300).bodies();

@@ -74,6 +74,29 @@ fn a_jump_works_for_a_moment_after_a_ledge_and_before_a_landing() {
 }
 
 #[test]
+fn a_held_jump_peaks_at_its_height_with_any_drag() {
+    for drag in [0.0, 0.001, 1.0, 20.0] {
+        let text = scene(
+            "",
+            &format!("drag = {drag}\n{JUMPER}"),
+            &format!("at = [100, 8]{}", hold(&["jump"], 0, 99)),
+        );
+        assert_near(Game::new(&text).path(40).iter().map(|body| body.at.y).fold(0.0, f32::max), 88.0, 0.1);
+    }
+}
+
+#[test]
+fn a_wanderer_that_fills_its_corridor_finds_its_way_round_corners() {
+    let ring = map(&["....", ".##.", "...."]);
+    let mut game = Game::new(&scene(
+        &ring,
+        "box = [32, 32]\nwander = { interval = 100 }",
+        "at = [16, 16]\nheading = 45",
+    ));
+    assert!(game.path(600).windows(8).all(|ticks| ticks[0].at != ticks[7].at || ticks[0].at != ticks[3].at));
+}
+
+#[test]
 fn a_player_can_jump_off_a_solid_crate() {
     let spawn = format!(
         "at = [100, 50]{}[kind.b]\nbox = [40, 40]\nsolid = true\ngravity = 1800\n[[spawn]]\nkind = 'b'\nat = [100, 20]",

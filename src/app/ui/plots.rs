@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, CollapsingHeader, Layout, RichText, ScrollArea, Ui};
-use egui_plot::{AxisHints, Corner, Legend, Line, Plot};
+use egui_plot::{AxisHints, Corner, GridInput, GridMark, Legend, Line, Plot};
 
 use super::Frame;
 use crate::app::command::{Output, Question};
@@ -13,7 +13,8 @@ use crate::sim::shape::Shape;
 use crate::sim::solids::Solid;
 use crate::sim::tick::Clock;
 use crate::timeline::trace::{Sample, Trace};
-use crate::view::palette::{BLUE, INK, ORANGE};
+use crate::view::palette::{self, BLUE, INK, ORANGE};
+use crate::view::pen::round_step;
 
 /// Seconds that a plot shows. The export has all that is kept.
 const WINDOW: f64 = 12.0;
@@ -228,7 +229,10 @@ fn plot(ui: &mut Ui, figures: &Figures, quantity: Quantity) {
         .height(160.0)
         .legend(legend)
         .allow_scroll(false)
-        .grid_spacing(6.0..=60.0)
+        .grid_color(palette::WALL_TOP)
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks)
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(10.0..=16.0)])
         .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=16.0).min_thickness(30.0)])
         .include_y(0.0);
     plot.show(ui, |plot| {
@@ -240,6 +244,16 @@ fn plot(ui: &mut Ui, figures: &Figures, quantity: Quantity) {
         }
     });
     ui.vertical_centered(|ui| ui.label(RichText::new(format!("{unit} against seconds")).small().weak()));
+}
+
+/// A handful of lines at round numbers.
+fn round_marks(axis: GridInput) -> Vec<GridMark> {
+    let step_size = f64::from(round_step(((axis.bounds.1 - axis.bounds.0) / 6.0) as f32));
+    let first = (axis.bounds.0 / step_size).ceil();
+    (0..8)
+        .map(|line| GridMark { value: (first + f64::from(line)) * step_size, step_size })
+        .filter(|mark| mark.value <= axis.bounds.1)
+        .collect()
 }
 
 fn table(ui: &mut Ui, name: &str, header: String, rows: usize, row: impl Fn(usize) -> String) {

@@ -1,12 +1,12 @@
 //! The window's own keys.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Modifiers};
+use bevy_egui::egui;
 
 use super::Frame;
 use super::tools::Tool;
 use crate::app::command::{Command, Question};
-use crate::app::keys;
+use crate::app::keys::Keyboard;
 use crate::sim::door::action::{Action, Owner};
 
 pub fn listen(context: &egui::Context, frame: &mut Frame) {
@@ -14,22 +14,18 @@ pub fn listen(context: &egui::Context, frame: &mut Frame) {
     if frame.desk.is_typing || context.current_pass_index() > 0 {
         return;
     }
-    // These go by letter, as in every other program, and the rest by position.
-    let pressed = |modifiers: Modifiers, key: Key| {
-        context.input_mut(|input| input.consume_key(modifiers | Modifiers::COMMAND, key))
-    };
-    if pressed(Modifiers::SHIFT, Key::Z) || pressed(Modifiers::NONE, Key::Y) {
-        frame.send(Command::Redo);
-    } else if pressed(Modifiers::NONE, Key::Z) {
-        frame.send(Command::Undo);
-    } else if pressed(Modifiers::NONE, Key::S) {
-        frame.send(Command::Save);
-    } else if pressed(Modifiers::NONE, Key::O) {
-        frame.desk.question = Some(open_question(frame));
+    // Chords go by letter, as in every other program, and the rest by position.
+    let keyboard = frame.world.resource::<Keyboard>();
+    for chord in &keyboard.chords {
+        match chord {
+            ('z', true) | ('y', _) => frame.send(Command::Redo),
+            ('z', false) => frame.send(Command::Undo),
+            ('s', _) => frame.send(Command::Save),
+            ('o', _) => frame.desk.question = Some(open_question(frame)),
+            _ => {}
+        }
     }
-
-    let keyboard = frame.world.resource::<ButtonInput<KeyCode>>();
-    for key in keyboard.get_just_pressed().filter(|_| !keys::is_command_held(keyboard)) {
+    for key in keyboard.plain.get_just_pressed() {
         match key {
             KeyCode::KeyP => frame.playback.paused ^= true,
             KeyCode::KeyR => frame.send(Command::Restart(Vec::new())),

@@ -18,6 +18,7 @@ pub fn apply(context: &Context) {
         visuals.window_fill = palette::PANEL;
         visuals.window_stroke = Stroke::new(1.0, palette::WALL);
         visuals.extreme_bg_color = palette::SURROUND;
+        visuals.text_edit_bg_color = Some(Color32::from_rgb(0x28, 0x2f, 0x41));
         visuals.faint_bg_color = palette::FLOOR;
         visuals.weak_text_color = Some(palette::FAINT);
         visuals.slider_trailing_fill = true;

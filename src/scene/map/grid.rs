@@ -19,6 +19,13 @@ pub fn read(text: &str, has_header: bool) -> Result<Map, (usize, String)> {
 
     let separator =
         [',', ';', '\t'].into_iter().find(|&separator| lines().all(|line| is_separated(line, separator)));
+    if let Some(row) = lines().position(|line| {
+        separator.is_none()
+            && line.contains([',', ';'])
+            && line.contains(|letter: char| letter.is_ascii_digit())
+    }) {
+        return Err((first + row + 1, "in a map with commas or semicolons, every cell of every row is one letter; write 1 for wall and 0 for floor".to_owned()));
+    }
     let indent = lines().filter(|line| !line.is_empty()).map(leading_tabs).min().unwrap_or(0);
     let rows: Vec<String> = lines().map(|line| plain_row(line, separator, indent)).collect();
     let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);

@@ -153,11 +153,9 @@ fn view(table: &Table) -> Result<View> {
 
 fn recorded(table: &Table) -> Result<Recorded> {
     table.allow(&["ticks", "hash"])?;
-    let hash = table.require("hash")?;
-    Ok(Recorded {
-        ticks: table.require("ticks")?.count(0, MAX_TICK)?,
-        hash: u64::from_str_radix(hash.text()?, 16).map_err(|_| {
-            hash.error("this is not a hash of 16 hexadecimal digits; restore it, or remove [recording]")
-        })?,
-    })
+    let hash = table.optional("hash", |hash| {
+        u64::from_str_radix(hash.text()?, 16)
+            .map_err(|_| hash.error("this is not a hash of 16 hexadecimal digits; restore it, or remove it"))
+    })?;
+    Ok(Recorded { ticks: table.require("ticks")?.count(0, MAX_TICK)?, hash })
 }

@@ -78,7 +78,8 @@ pub fn number_slip(text: &str) -> Option<String> {
             shortened(unit)
         ))
     } else {
-        text.parse::<toml_edit::Value>().is_err().then(|| format!("write `{text}` as {plain}"))
+        (text.parse::<toml_edit::Value>().is_err() && plain.abs() < 1e15)
+            .then(|| format!("write `{text}` as {plain}"))
     }
 }
 

@@ -17,25 +17,11 @@ use super::{Origin, SceneFile, files, read};
 use crate::sim::sheet::RUNNER;
 
 impl SceneFile {
-    /// Reads a changed version of this scene's text.
-    pub(crate) fn reread(&self, text: &str) -> Result<Self, SceneError> {
-        read::scene(text, self.origin.clone())
-    }
-
-    /// Whether its file still has this text, or is gone, so that saving would overwrite nothing new.
-    pub(crate) fn is_on_disk(&self) -> bool {
-        let same = |text: &str| read::syntax::with_forward_slashes(text) == self.text;
-        self.origin
-            .path
-            .as_ref()
-            .is_none_or(|path| !path.exists() || files::read_text(path).is_ok_and(|(text, _)| same(&text)))
-    }
-
     /// Writes the scene to `path`, whole or not at all, and returns it as it now is there.
     pub(crate) fn save(&self, path: &Path) -> Result<Self, SceneError> {
-        let origin = Origin::of_file(path, self.origin.encoding);
         check_name(path)?;
-        let text = self.text_for(&origin.folder)?;
+        let text = self.text_for(&files::folder_of(path))?;
+        let origin = Origin::of_file(path, &text, self.origin.encoding);
         files::write_whole(path, &origin.encoding.encode(&text))?;
         read::scene(&text, origin)
     }

@@ -12,6 +12,7 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
         return read::scene(text, origin);
     }
     let mut document = document::open(text, &origin.name)?;
+    document::remove(&mut document, &["recording", "hash"]);
     let mut drafts = vec![text.to_owned()];
     for change in changes {
         apply(&mut document, change)

@@ -8,7 +8,7 @@ use crate::scene::{Recorded, SceneFile};
 use crate::sim::door::action::Action;
 use crate::sim::door::script::Script;
 
-pub fn recording(scene: &SceneFile, script: &Script, recorded: Recorded) -> Result<SceneFile, SceneError> {
+pub fn text(scene: &SceneFile, script: &Script, recorded: Recorded) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
     let authored = &scene.setup.script;
     let is_input = |action: &Action| matches!(action, Action::Input(_));
@@ -44,13 +44,13 @@ pub fn recording(scene: &SceneFile, script: &Script, recorded: Recorded) -> Resu
             _ => None,
         })
         .collect();
-    let mut tables =
-        format!("\n[recording]\nticks = {}\nhash = \"{:016x}\"\n", recorded.ticks, recorded.hash);
+    let mut tables = format!("\n[recording]\nticks = {}\n", recorded.ticks);
+    tables.extend(recorded.hash.map(|hash| format!("hash = \"{hash:016x}\"\n")));
     tables.extend(
         (if is_intact { ours } else { effective })
             .into_iter()
             .map(|(stamp, action)| actions::action(stamp.tick, action)),
     );
     tables += &actions::input(&inputs, recorded.ticks);
-    scene.reread(&document::text(&document, &scene.text, &tables))
+    Ok(document::text(&document, &scene.text, &tables))
 }

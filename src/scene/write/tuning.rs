@@ -18,23 +18,11 @@ use crate::sim::stage::Stage;
 use crate::sim::tint::Tint;
 use crate::sim::value::Value;
 
-/// Whether to keep the bodies that were added and cleared by hand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bodies {
-    AsPlaced,
-    AsWritten,
-}
-
 /// The text of `scene`, changed to have the kinds, walls, rules and goal of `stage`.
 ///
 /// `done` is what the user did since `scene` was read. It tells renames from new kinds, and has
 /// the spawns, which become part of tick 0.
-pub fn tuned(
-    scene: &SceneFile,
-    stage: &Stage,
-    done: &[Arc<Action>],
-    bodies: Bodies,
-) -> Result<String, SceneError> {
+pub fn tuned(scene: &SceneFile, stage: &Stage, done: &[Arc<Action>]) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
     let untouched = document.to_string();
     let (mut written, mut spawns) = (scene.setup.painted_stage(), Vec::<Spawn>::new());
@@ -49,7 +37,6 @@ pub fn tuned(
                     .filter(|spawn| spawn.kind == *from)
                     .for_each(|spawn| spawn.kind = to.clone());
             }
-            _ if bodies == Bodies::AsWritten => {}
             Action::Spawn(spawn) => spawns.push(spawn.clone()),
             Action::Remove(Owner::Body(id)) => {
                 spawns.retain(|spawn| (spawn.first_id, spawn.count) != (*id, 1))
@@ -88,7 +75,7 @@ pub fn tuned(
         return Ok(scene.text.clone());
     }
     // It no longer ends as it was recorded, and should not claim to.
-    document.remove("recording");
+    document::remove(&mut document, &["recording", "hash"]);
     Ok(document::text(&document, &scene.text, &appended))
 }
 

@@ -51,8 +51,16 @@ pub fn may_meet(first: &Mover, second: &Mover, apart: Vec2, travel: Vec2, margin
 
 /// How long until they touch, if within `limit`, while `apart` changes at `velocity`.
 ///
-/// The gap is convex in time, so Newton's steps approach the first touch and never pass it.
+/// Two circles give a quadratic. With a box, the gap is convex in time, so
+/// Newton's steps approach the first touch and never pass it.
 pub fn time_of_impact(first: &Mover, second: &Mover, apart: Vec2, velocity: Vec2, limit: f32) -> Option<f32> {
+    if first.material.shape.is_round() && second.material.shape.is_round() {
+        let reach = first.outer_radius + second.outer_radius;
+        let (outside, closing) = ((apart.length_squared() - reach * reach).max(0.0), -apart.dot(velocity));
+        // A miss makes the root NaN, which fails the comparison.
+        let time = outside / (closing + (closing * closing - velocity.length_squared() * outside).sqrt());
+        return (closing > 0.0 && time <= limit).then_some(time);
+    }
     let mut time = 0.0;
     for _ in 0..16 {
         let contact = between(first, second, apart + velocity * time);

@@ -16,6 +16,8 @@ use super::spring::{SUBSTEPS_A_SECOND, Spring};
 use crate::sim::walls::surfaces::{self, Hull};
 use crate::sim::walls::sweep::Impact;
 
+/// A pass over few contacts is repeated up to this much work, which settles shoves and heavy loads.
+const SPARE_WORK: usize = 2_000;
 /// Pixels of overlap that are not worth removing.
 const SLOP: f32 = 0.02;
 /// The share of an overlap that bears no load that one round removes.
@@ -107,6 +109,7 @@ impl Solver {
         let step = round.length / substeps;
         self.prepare(movers, pressures, round, step);
 
+        let passes = (SPARE_WORK / self.links.len().max(1)).clamp(1, 32);
         let (soft, rigid) = (Spring::soft(step), Spring::rigid(step));
         for _ in 0..substeps as u32 {
             for (node, &(gain, kept)) in self.nodes.iter_mut().zip(&self.pulls) {
@@ -117,9 +120,9 @@ impl Solver {
                 self.nodes[link.node as usize] +=
                     velocity(link.normal * link.impulse + link.normal.perp() * link.grip);
             }
-            self.push_apart(soft, rigid);
+            (0..passes).for_each(|_| self.push_apart(soft, rigid));
             self.nodes.iter_mut().for_each(|node| *node += node.xyxy() * Vec4::new(0.0, 0.0, step, step));
-            self.push_apart(rigid, rigid);
+            (0..passes).for_each(|_| self.push_apart(rigid, rigid));
         }
         self.remember(movers, pressures, round, step);
 
