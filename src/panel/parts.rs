@@ -5,11 +5,13 @@ use std::any::Any;
 use bevy_egui::egui::{Align, Button, Layout, RichText, Ui, WidgetInfo, WidgetType};
 
 use super::{Tuner, params};
-use crate::sim::behaviour::Part;
+use crate::sim::behaviour::{Behaviour, Part};
 use crate::sim::catalog;
+use crate::sim::control::Scheme;
 use crate::sim::door::action::{Action, Address, Owner};
+use crate::sim::gravity::Gravity;
 use crate::sim::param::Knobs;
-use crate::sim::value::Value;
+use crate::sim::value::{Field, Value};
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner, owner: &Owner, parts: &[&dyn Part]) {
     let opening = match owner {
@@ -24,6 +26,11 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, owner: &Owner, parts: &[&dyn Part]) 
         if let Some((index, value)) =
             params::all(ui, tuner, *part, opening, (*part as &dyn Any).downcast_ref())
         {
+            // A platformer cannot jump without gravity, so choosing the one brings the other.
+            if value == Scheme::Platformer.to_value() && parts.iter().all(|part| part.name() != Gravity::NAME)
+            {
+                tuner.actions.push(Action::Attach(owner.clone(), Gravity::NAME));
+            }
             tuner.actions.push(Action::Set(Address::Part(owner.clone(), part.spec(index).key), value));
         }
     }

@@ -7,7 +7,7 @@ use crate::support::Folder;
 #[test]
 fn the_scene_gives_its_fixed_hash() {
     let found = Folder::with_fixtures().json("run format-1-scene.toml --ticks 300");
-    assert_eq!((found["bodies"].as_u64(), found["hash"].as_str()), (Some(36), Some("SCENEHASH")));
+    assert_eq!((found["bodies"].as_u64(), found["hash"].as_str()), (Some(36), Some("49abf06583e9c182")));
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn outcome(ui: &mut Ui, frame: &mut Frame, progress: Progress) {
         _ => (
             "Time is up",
             palette::ORANGE,
-            format!("{} of {} made it. Retry, or rewind and take over.", progress.inside, progress.needed),
+            format!("{} of {} made it. Rewind, or try again.", progress.inside, progress.needed),
         ),
     };
     ui.set_width(280.0);
