@@ -151,8 +151,8 @@ pub fn watch(world: &mut World) {
     }
     let mut changed = Vec::new();
     for (path, seen) in &mut document.seen {
-        // An editor that saves by renaming leaves no file for a moment.
-        if let Some(now) = mark(path).filter(|now| Some(*now) != *seen) {
+        // While an editor saves, there is no file for a moment, or an empty one.
+        if let Some(now) = mark(path).filter(|now| now.1 > 0 && Some(*now) != *seen) {
             *seen = Some(now);
             changed.push(path.clone());
         }

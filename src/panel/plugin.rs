@@ -43,7 +43,11 @@ pub(super) struct HostPanel {
 fn show(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
     if let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) {
-        let window = egui::Window::new("Tuning").default_size([300.0, 480.0]).vscroll(true);
+        let window = egui::Window::new("Tuning")
+            .pivot(egui::Align2::RIGHT_TOP)
+            .default_pos(context.content_rect().right_top())
+            .default_size([300.0, 480.0])
+            .vscroll(true);
         window.show(&context, |ui| {
             world.resource_scope(|world, mut panel: Mut<HostPanel>| panel.show(ui, world))
         });

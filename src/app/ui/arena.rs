@@ -12,6 +12,12 @@ use crate::view::{self, palette};
 
 pub fn toolbar(ui: &mut Ui, frame: &mut Frame) {
     ui.horizontal(|ui| {
+        let (arrow, help) = if frame.ui.hides_side {
+            ("⏵", "Show the panel")
+        } else {
+            ("⏴", "Hide the panel, for a larger arena")
+        };
+        frame.ui.hides_side ^= ui.button(arrow).on_hover_text(help).clicked();
         for (tool, name) in [(Tool::Select, "Select"), (Tool::Place, "Place"), (Tool::Walls, "Walls")] {
             ui.selectable_value(&mut frame.ui.tools.tool, tool, name).on_hover_text(tool.hint());
         }

@@ -38,6 +38,7 @@ pub struct Ui {
     plotted: plots::Quantity,
     /// The goal's outcome has been seen and waved away.
     plays_on: bool,
+    hides_side: bool,
     is_themed: bool,
 }
 
@@ -126,10 +127,12 @@ fn lay_out(context: &egui::Context, frame: &mut Frame) {
     // With less room than this, panels would leave none for the arena.
     if root.available_width() > 400.0 && root.available_height() > 200.0 {
         egui::Panel::bottom("transport").resizable(false).show(&mut root, |ui| transport::show(ui, frame));
-        egui::Panel::left("side")
-            .resizable(false)
-            .exact_size(300.0)
-            .show(&mut root, |ui| side::show(ui, frame));
+        if !frame.ui.hides_side {
+            egui::Panel::left("side")
+                .resizable(false)
+                .exact_size(300.0)
+                .show(&mut root, |ui| side::show(ui, frame));
+        }
         let selected = frame.viewer.view.select.and_then(|id| Some((id, body::find(frame.world, id)?)));
         if let Some((id, body)) =
             selected.filter(|_| root.available_width() > 450.0 && !frame.ui.tools.keeps_inspector_shut())

@@ -79,6 +79,11 @@ pub fn scene(text: &str, origin: Origin) -> Result<SceneFile> {
     notes
         .warnings
         .extend(warnings::about(&setup).into_iter().map(|warning| format!("{}: {warning}", origin.name)));
+    if text.trim().is_empty() {
+        notes
+            .warnings
+            .push(format!("{}: the file is empty, so the arena is too; add a kind and a spawn", origin.name));
+    }
     Ok(SceneFile {
         text: text.to_string(),
         origin,

@@ -22,7 +22,11 @@ use crate::sim::suggest;
 pub fn read(path: &Path, wall_layers: Option<&[&str]>, notes: &mut Notes) -> Result<Map, SceneError> {
     let fail = |message: String| SceneError::new(path.display(), message);
     let text = files::read_text(path)?.0;
-    let mut map = if is_xml(&text) { tmx::map(&text, path) } else { json::map(&text, path) }?;
+    let mut map = if is_xml(&text) || text.trim().is_empty() && files::has_extension(path, &["tmx"]) {
+        tmx::map(&text, path)
+    } else {
+        json::map(&text, path)
+    }?;
     let bounds = Bounds::of(&map).map_err(fail)?;
     let tilesets = art::tilesets(std::mem::take(&mut map.tilesets), path, notes);
     let mut shaped: Vec<u32> = tilesets
