@@ -93,7 +93,7 @@ pub fn plugin(app: &mut App) {
     });
 }
 
-/// Rounds are rationed by this many body-rounds a tick, so one bullet cannot stall a huge crowd.
+/// Rounds are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge crowd.
 const ROUND_BUDGET: usize = 100_000;
 
 type Gathered = (
@@ -134,6 +134,7 @@ pub fn collide(
             Round { arena, integrator: stage.integrator, touches: &touches, elapsed, length: left / rounds };
 
         let pairs = finder.find(movers, &round);
+        let affordable = (ROUND_BUDGET / (movers.len() + pairs.len()).max(1)).max(3) as f32;
         solver.choose(movers, pairs, &pressures, &round, impacts);
         impacts.solve(movers, &round);
         solver.solve(movers, &mut pressures, &round);
@@ -144,7 +145,7 @@ pub fn collide(
             break;
         }
         elapsed += round.length;
-        rounds_left -= 1.0;
+        rounds_left = (rounds_left - 1.0).min(affordable);
     }
 
     let mut places = places.iter();
@@ -171,6 +172,7 @@ fn gather(bodies: &Query<Gathered>, movers: &mut Vec<Mover>, places: &mut Vec<u3
                     lightness: 1.0 / solid.mass,
                     time: 0.0,
                     node: Mover::FREE,
+                    partings: 0,
                     id: *id,
                     entity,
                     gathered: movers.len() as u32,

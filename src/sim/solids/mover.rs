@@ -36,6 +36,8 @@ pub struct Mover {
     pub time: f32,
     /// Its place in the pressure solver, or `FREE` if it leans on nobody.
     pub node: u32,
+    /// How often it has been moved out of another body in this round.
+    pub partings: u8,
     pub id: BodyId,
     pub entity: Entity,
     /// Its place in query order.
@@ -128,6 +130,6 @@ impl Mover {
     #[inline]
     pub fn finish_round(&mut self, round: &Round) {
         self.fly_to(round.length, round);
-        (self.time, self.node) = (0.0, Self::FREE);
+        (self.time, self.node, self.partings) = (0.0, Self::FREE, 0);
     }
 }

@@ -181,6 +181,7 @@ mod tests {
                 lightness: 1.0,
                 time: 0.0,
                 node: Mover::FREE,
+                partings: 0,
                 id: BodyId(id),
                 entity: Entity::PLACEHOLDER,
                 gathered: id,

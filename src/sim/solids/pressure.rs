@@ -20,6 +20,8 @@ use crate::sim::walls::sweep::Impact;
 const SPARE_WORK: usize = 2_000;
 /// Pixels of overlap that are not worth removing.
 const SLOP: f32 = 0.02;
+/// A body is moved out of this many others in a round. In a crammed arena it overlaps hundreds.
+const MOST_PARTINGS: u8 = 8;
 /// The share of an overlap that bears no load that one round removes.
 const PARTING: f32 = 0.25;
 
@@ -196,9 +198,14 @@ fn velocity(velocity: Vec2) -> Node {
 
 /// Moves two bodies part of the way out of each other, and leaves their velocities alone.
 fn part(first: &mut Mover, second: &mut Mover, apart: Vec2, round: &Round) {
+    if first.partings.max(second.partings) >= MOST_PARTINGS {
+        return;
+    }
     let contact = contact::between(first, second, apart);
     if contact.gap < -SLOP {
         let shift = contact.normal * (PARTING * -contact.gap / (first.lightness + second.lightness));
+        first.partings += 1;
+        second.partings += 1;
         first.slide(-shift * first.lightness, round.arena);
         second.slide(shift * second.lightness, round.arena);
     }

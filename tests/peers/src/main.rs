@@ -88,7 +88,7 @@ fn main() -> Result {
     println!(
         "| scene | engine | ms a tick | wanderlab beside it | ratio | accuracy |\n| --- | --- | --- | --- | --- | --- |"
     );
-    for (name, untimed, timed) in [("gas-10k", 60, 540), ("gas-50k", 20, 100), ("pile-10k", 780, 120)] {
+    for (name, untimed, timed) in [("gas-10k", 60, 540), ("gas-50k", 20, 100), ("pile-10k", 600, 100)] {
         compare(name, &folder.join(name).with_extension("toml"), peers, untimed, timed)?;
     }
 
