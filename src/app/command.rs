@@ -16,7 +16,8 @@ use crate::scene::{SceneFile, files};
 use crate::sim::door::action::{Action, Address, Owner};
 use crate::sim::stage::Stage;
 use crate::sim::value::Value;
-use crate::timeline::{Bodies, Timeline};
+use crate::timeline::Timeline;
+use crate::timeline::keeping::Bodies;
 
 #[derive(Clone)]
 pub enum Command {

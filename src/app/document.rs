@@ -11,7 +11,8 @@ use super::desk::{self, Desk};
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::write::tuning;
-use crate::timeline::{Bodies, Timeline};
+use crate::timeline::Timeline;
+use crate::timeline::keeping::Bodies;
 use crate::view::Viewer;
 
 const POLL: Duration = Duration::from_millis(400);

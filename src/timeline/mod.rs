@@ -7,7 +7,7 @@
 pub mod antics;
 pub mod feel;
 mod history;
-mod keeping;
+pub mod keeping;
 pub mod preview;
 mod snapshots;
 pub mod trace;
@@ -17,7 +17,6 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use self::history::{Change, History, Rewrite};
-pub use self::keeping::Bodies;
 use self::snapshots::Snapshots;
 use self::trace::Traces;
 use crate::scene::SceneFile;

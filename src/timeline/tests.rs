@@ -1,6 +1,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::antics::Antics;
+use super::keeping::Bodies;
 use super::*;
 use crate::scene::write::changes;
 use crate::sim::body::{self, BodyId, Position};
