@@ -15,7 +15,8 @@ use crate::with_timeline;
 
 /// Small enough to be reached early in the hour.
 const BUDGET_MB: usize = 32;
-const FEWEST_BODIES: usize = 200;
+/// Hundreds of solids at the largest radius would fill the arena four times over, which is very slow.
+const FEWEST_BODIES: usize = 40;
 
 pub fn run() -> Result {
     let (mut world, mut antics) = (with_timeline(SceneFile::builtin("playground")), Antics::new(2));

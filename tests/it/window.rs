@@ -196,7 +196,7 @@ fn keys_a_slider_and_a_spawn_each_take_effect_and_replay_to_the_same_hash() {
 fn the_panel_and_the_game_do_not_take_each_others_keys() {
     let mut screen = Screen::playing(1);
     screen.type_gravity("wasd");
-    screen.click((GRAVITY_SLIDER.0 + 30, GRAVITY_SLIDER.1));
+    screen.drag((GRAVITY_SLIDER.0 + 30, GRAVITY_SLIDER.1), &[]);
     screen.xdotool("key Tab Tab Tab");
     screen.hold("Right");
     let recording = screen.finish("INT");
