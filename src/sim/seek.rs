@@ -5,8 +5,10 @@ use bevy::prelude::*;
 use super::behaviour::Behaviour;
 use super::body::{Acceleration, BodyId, Position, Velocity};
 use super::gravity::Gravity;
+use super::kind::Kinds;
 use super::parallel::each_body_sharing_from;
 use super::param::{Form, Param, Scale, Tunable, field};
+use super::stage::Stage;
 use super::steering::{Reins, down, sideways};
 use super::target::{Lookout, Target};
 use super::tick::Clock;
@@ -61,7 +63,7 @@ type Seeker = (
     Option<&'static Gravity>,
 );
 
-pub fn seek(mut seekers: Query<Seeker>, mut lookout: Lookout, clock: Res<Clock>) {
+pub fn seek(mut seekers: Query<Seeker>, mut lookout: Lookout, stage: Res<Stage>, clock: Res<Clock>) {
     lookout.survey(seekers.iter().map(|(seek, ..)| &seek.target));
     let dt = clock.dt;
     each_body_sharing_from(
@@ -70,7 +72,8 @@ pub fn seek(mut seekers: Query<Seeker>, mut lookout: Lookout, clock: Res<Clock>)
         |(seek, position, id, mut velocity, mut acceleration, gravity)| {
             let down = down(gravity);
             let way = sideways(lookout.way_to(&seek.target, position.0, *id).unwrap_or_default(), down);
-            let (distance, direction) = (way.length(), way.normalize_or_zero());
+            let share = if may_come_to_meet(&seek.target, &stage.kinds) { 0.5 } else { 1.0 };
+            let (distance, direction) = (share * way.length(), way.normalize_or_zero());
             let mut reins = Reins { velocity: &mut velocity.0, acceleration: &mut acceleration.0, dt };
 
             let exact_step = if distance < ARRIVED { 0.0 } else { distance / dt };
@@ -87,4 +90,11 @@ pub fn seek(mut seekers: Query<Seeker>, mut lookout: Lookout, clock: Res<Clock>)
             }
         },
     );
+}
+
+/// Two that seek each other must each go half the way, or they would swap places for ever.
+fn may_come_to_meet(target: &Target, kinds: &Kinds) -> bool {
+    let Target::Kind(name) = target else { return false };
+    let theirs = kinds.id_of(name).and_then(|id| kinds.get(id)?.get::<Seek>());
+    theirs.is_some_and(|seek| matches!(seek.target, Target::Kind(_)))
 }

@@ -89,14 +89,8 @@ impl Lookout<'_, '_> {
             Target::Pointer => self.controls.pointer?,
             Target::Point(point) => *point,
             Target::Kind(name) => {
-                let mut best = (f32::INFINITY, None);
-                nearest(
-                    &self.landmarks.trees[self.stage.kinds.id_of(name)?.index()],
-                    0,
-                    (from, own),
-                    &mut best,
-                );
-                best.1?
+                let tree = &self.landmarks.trees[self.stage.kinds.id_of(name)?.index()];
+                nearest_round(tree, (from, own), self.stage.arena.period())?
             }
         };
         Some(self.stage.arena.shortest(point - from))
@@ -111,6 +105,21 @@ fn build(points: &mut [Landmark], axis: usize) {
         build(below, 1 - axis);
         build(above, 1 - axis);
     }
+}
+
+/// In an arena that wraps, the asker also looks from its copies beyond the nearer edges.
+fn nearest_round(tree: &[Landmark], (from, own): Landmark, period: Option<Vec2>) -> Option<Vec2> {
+    let mut best = (f32::INFINITY, None);
+    nearest(tree, 0, (from, own), &mut best);
+    if let Some(period) = period {
+        let (across, to_edge) = (period.copysign(period / 2.0 - from), from.min(period - from));
+        for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
+            if (to_edge * axes).length_squared() < best.0 {
+                nearest(tree, 0, (from + across * axes, own), &mut best);
+            }
+        }
+    }
+    best.1
 }
 
 fn nearest(tree: &[Landmark], axis: usize, asker: Landmark, best: &mut (f32, Option<Vec2>)) {
@@ -147,12 +156,16 @@ mod tests {
         let area = Rect::new(0.0, 0.0, 100.0, 100.0);
         let mut tree: Vec<_> = (0..300).map(|id| (dice.within(area), BodyId(id))).collect();
         build(&mut tree, 0);
-        for &asker in &tree {
-            let others = tree.iter().filter(|other| other.1 != asker.1);
-            let plain = others.map(|other| other.0.distance_squared(asker.0)).fold(f32::INFINITY, f32::min);
-            let mut best = (f32::INFINITY, None);
-            nearest(&tree, 0, asker, &mut best);
-            assert_eq!(best.0, plain);
+        for period in [None, Some(area.max)] {
+            for &asker in &tree {
+                let distance = |other: Vec2| {
+                    let apart = (other - asker.0).abs();
+                    period.map_or(apart, |period| apart.min(period - apart)).length()
+                };
+                let others = tree.iter().filter(|other| other.1 != asker.1);
+                let plain = others.map(|other| distance(other.0)).fold(f32::INFINITY, f32::min);
+                assert_eq!(nearest_round(&tree, asker, period).map(distance), Some(plain));
+            }
         }
     }
 }

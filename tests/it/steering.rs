@@ -48,6 +48,17 @@ fn a_seeker_with_inertia_never_overshoots() {
 }
 
 #[test]
+fn two_that_seek_each_other_stop_in_the_middle_without_crossing() {
+    for more in ["", ", accel = 500"] {
+        let pair = "at = [100, 100]\n[[spawn]]\nkind = 'a'\nat = [307, 100]";
+        let path = Game::new(&scene("", &format!("seek = {{ target = 'a'{more} }}"), pair)).path(180);
+        assert!(path.iter().all(|body| body.at.x < 203.51), "{more}");
+        path[179].assert_at(203.5, 100.0, 0.01);
+        assert_eq!(path[179].velocity, Vec2::ZERO, "{more}");
+    }
+}
+
+#[test]
 fn a_seeker_goes_for_the_nearest_of_a_kind() {
     let others = "at = [100, 100]\n[kind.b]\n[[spawn]]\nkind = 'b'\nat = [400, 100]\n[[spawn]]\nkind = 'b'\nat = [100, 200]";
     Game::new(&scene("", "seek = { target = 'b' }", others)).step(120).body().assert_at(100.0, 200.0, 0.01);
