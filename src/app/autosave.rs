@@ -66,17 +66,15 @@ impl Autosave {
         // If this fails, so does the write, which says why.
         _ = fs::create_dir_all(home());
         self.lock = self.lock.take().or_else(|| lock_of(&self.path));
-        let absolute =
-            |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
         let is_builtin = !Path::new(&file.name).exists();
         let name = if is_builtin {
             file.name.clone()
         } else {
-            absolute(Path::new(&file.name)).display().to_string()
+            files::absolute(Path::new(&file.name)).display().to_string()
         };
         let json = serde_json::to_vec(&Kept {
             name,
-            folder: absolute(folder),
+            folder: files::absolute(folder),
             fingerprint: file.fingerprint,
             text: text.to_owned(),
         });

@@ -14,6 +14,7 @@ use crate::scene::sheet::{self, Notes};
 use crate::scene::write::overrides;
 use crate::scene::{SceneFile, files};
 use crate::sim::door::action::{Action, Address, Owner};
+use crate::sim::sprite::SpriteAnim;
 use crate::sim::stage::Stage;
 use crate::sim::value::Value;
 use crate::timeline::Timeline;
@@ -198,7 +199,11 @@ fn write(world: &mut World, output: Output, path: &Path) -> Result<(), Box<dyn s
 fn dress_current_kind(world: &mut World, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let current = world.resource::<super::ui::Ui>().kinds.current(&world.resource::<Stage>().kinds);
     let no_kind = || SceneError::new(path.display(), "there is no kind to give this sheet to; add one first");
-    let kind = current.ok_or_else(no_kind)?.1.name.clone();
+    let (_, current) = current.ok_or_else(no_kind)?;
+    let kind = current.name.clone();
+    // A scale that fitted the built-in runner to this level says nothing about the user's own art.
+    let is_fitted =
+        current.get().is_some_and(|sprite: &SpriteAnim| sprite.art.sheet.is_runner() && sprite.scale != 1.0);
     let (folder, mut notes) =
         (world.resource::<Timeline>().template().origin.folder.clone(), Notes::default());
     let sheet = sheet::load(&files::relative(&folder, path), &folder, &mut notes)?;
@@ -207,12 +212,9 @@ fn dress_current_kind(world: &mut World, path: &Path) -> Result<(), Box<dyn std:
     desk.notices.info(format!("{kind} now wears this sheet. Choose its tags under Sprite."));
     notes.warnings.iter().for_each(|warning| desk.notices.error(warning));
     let gesture = desk.gesture;
-    run(
-        world,
-        Command::Edit(
-            Action::Set(Address::Part(Owner::Kind(kind), "sprite.sheet"), Value::Sheet(sheet)),
-            gesture,
-        ),
-        false,
-    )
+    let scale = is_fitted.then_some(("sprite.scale", Value::Number(1.0)));
+    [("sprite.sheet", Value::Sheet(sheet))].into_iter().chain(scale).try_for_each(|(key, value)| {
+        let edit = Action::Set(Address::Part(Owner::Kind(kind.clone()), key), value);
+        run(world, Command::Edit(edit, gesture), false)
+    })
 }

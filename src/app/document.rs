@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use super::autosave::Autosave;
 use super::command::Question;
 use super::desk::{self, Desk};
-use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::write::tuning;
+use crate::scene::{SceneFile, files};
 use crate::timeline::Timeline;
 use crate::timeline::keeping::Bodies;
 use crate::view::Viewer;
@@ -72,8 +72,7 @@ impl Document {
     pub fn suggested_path(&self, ending: &str) -> String {
         let origin = &self.on_disk.origin;
         let name = Path::new(&origin.name).file_stem().unwrap_or_default().to_string_lossy() + ending;
-        let path = origin.folder.join(&*name);
-        std::path::absolute(&path).unwrap_or(path).display().to_string()
+        files::absolute(&origin.folder.join(&*name)).display().to_string()
     }
 }
 

@@ -33,7 +33,7 @@ impl Keyboard {
         let is_chord = self.all.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]);
         if let (true, Key::Character(text)) = (is_chord, &message.logical_key) {
             let is_shifted = self.all.any_pressed([ShiftLeft, ShiftRight]);
-            self.chords.extend(text.to_lowercase().chars().map(|letter| (letter, is_shifted)));
+            self.chords.extend(chord_letter(text, key).map(|letter| (letter, is_shifted)));
         } else if !self.all.pressed(key) || [KeyCode::Comma, KeyCode::Period].contains(&key) {
             // Of the keys that repeat while held, only the two that step count again.
             self.plain.release(key);
@@ -41,6 +41,12 @@ impl Keyboard {
         }
         self.all.press(key);
     }
+}
+
+/// On a layout without Latin letters, such as Greek or Russian, a chord goes by the key's place.
+fn chord_letter(typed: &str, key: KeyCode) -> Option<char> {
+    let by_place = || format!("{key:?}").strip_prefix("Key")?.chars().next();
+    typed.chars().next().filter(char::is_ascii).or_else(by_place).map(|letter| letter.to_ascii_lowercase())
 }
 
 /// Frames and ticks do not keep step, so a tap waits here until a tick has seen it once.
@@ -180,6 +186,12 @@ mod tests {
             });
         }
         assert_eq!((keyboard.chords, keyboard.plain.pressed(KeyCode::KeyS)), (vec![('s', false)], false));
+    }
+
+    #[test]
+    fn a_chord_goes_by_its_letter_or_without_a_latin_one_by_its_place() {
+        assert_eq!(chord_letter("Z", KeyCode::KeyW), Some('z'));
+        assert_eq!(chord_letter("ы", KeyCode::KeyS), Some('s'));
     }
 
     #[test]

@@ -117,6 +117,11 @@ pub fn folder_of(path: &Path) -> PathBuf {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new(".")).to_owned()
 }
 
+/// The path from the root. An empty one is the current folder.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
@@ -151,11 +156,8 @@ pub fn locate_nearby(folder: &Path, written: &str) -> Option<PathBuf> {
 
 /// How a scene in `folder` should name `path`: relative where the two share a folder.
 pub fn relative(folder: &Path, path: &Path) -> String {
-    let absolute = |path: &Path| {
-        let path = if path == Path::new("") { Path::new(".") } else { path };
-        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-    };
-    let (folder, path) = (absolute(folder), absolute(path));
+    let real = |path: &Path| fs::canonicalize(absolute(path)).unwrap_or_else(|_| absolute(path));
+    let (folder, path) = (real(folder), real(path));
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     if !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_))) {
         return path.to_string_lossy().into_owned();

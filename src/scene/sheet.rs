@@ -22,7 +22,7 @@ pub struct Notes {
 
 #[derive(Deserialize)]
 struct Export {
-    frames: Frames,
+    frames: Option<Frames>,
     #[serde(default)]
     meta: Meta,
 }
@@ -111,6 +111,7 @@ impl<'de> Visitor<'de> for Frames {
 pub fn is_sheet_file(path: &Path) -> bool {
     #[derive(Deserialize)]
     struct Outline {
+        #[serde(alias = "textures")]
         frames: Option<IgnoredAny>,
     }
     let has_frames = |text: &str| {
@@ -152,12 +153,13 @@ pub fn load(source: &str, folder: &Path, notes: &mut Notes) -> Result<Arc<Sheet>
     let export: Export = serde_json::from_str(&files::read_text(&path)?.0)
         .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
     picture::check_size(export.meta.size.size().as_uvec2()).map_err(fail)?;
-    if export.frames.0.is_empty() {
-        return Err(fail("`frames` is empty; export at least one drawing".to_owned()));
-    }
+    let Some(Frames(frames)) = export.frames.filter(|frames| !frames.0.is_empty()) else {
+        let message = "it has no `frames`; export at least one drawing, as JSON (Array) or JSON (Hash)";
+        return Err(fail(message.to_owned()));
+    };
     sheet.picture = find_picture(&path, export.meta.image.as_deref(), notes)?;
     sheet.files.extend(notes.sources.last().cloned());
-    for (index, frame) in export.frames.0.iter().enumerate() {
+    for (index, frame) in frames.iter().enumerate() {
         sheet.drawings.push(
             drawing(frame, sheet.picture.as_deref())
                 .map_err(|message| fail(format!("frame {index}: {message}")))?,
@@ -238,8 +240,7 @@ fn clip(tag: &Tag, drawings: usize) -> Result<Clip, String> {
     let plain = Clip { from: tag.from as u32, to: tag.to as u32, repeat, ..default() };
     let clips = [(false, false), (false, true), (true, false), (true, true)]
         .map(|(ping_pong, reversed)| Clip { ping_pong, reversed, ..plain });
-    let letters = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
     let direction = tag.direction.as_deref().unwrap_or("forward");
-    let found = clips.into_iter().find(|clip| letters(clip.direction()) == letters(direction));
+    let found = clips.into_iter().find(|clip| suggest::is_same_word(clip.direction(), direction));
     found.ok_or_else(|| suggest::unknown("direction", direction, clips.map(|clip| clip.direction())))
 }

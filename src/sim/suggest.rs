@@ -15,6 +15,12 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
+/// Whether two words differ only in letter case, hyphens, underscores and blanks.
+pub fn is_same_word(first: &str, second: &str) -> bool {
+    let letters = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
+    letters(first) == letters(second)
+}
+
 /// Keeps a quotation from a damaged file to a readable length.
 pub fn shortened(text: &str) -> String {
     match text.char_indices().nth(60) {

@@ -118,7 +118,7 @@ impl Body<'_> {
         let origin = self.at + Vec2::new(sprite.shift() * scale, lift);
         let area = Rect { min: origin + area.min * scale, max: origin + area.max * scale };
         if is_worth_a_quad(quads, area, visible, self.color) {
-            quads.picture(style, picture, area, pixels, color);
+            quads.picture(style, picture, corners(area), pixels, color);
         }
         true
     }

@@ -1,5 +1,7 @@
 //! The arena itself: tiles, walls, the goal's area, the grid and the edges.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke, StrokeKind};
 
@@ -8,9 +10,11 @@ use super::palette;
 use super::pen::{Pen, round_step};
 use super::quads::{Quads, Style, corners};
 use crate::panel::number::short;
+use crate::scene::map::tiled::bounds::each_cell;
 use crate::scene::settings::Overlay;
 use crate::sim::arena::{Arena, Cells, Edges};
 use crate::sim::stage::Stage;
+use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
 
 /// Display pixels across a cell, below which tiles and wall edges are too small to tell.
@@ -29,30 +33,7 @@ pub fn add(quads: &mut Quads, world: &World, lens: &Lens) {
         return add_distant_walls(quads, arena, low, high, (1.5 / cell_pixels).ceil() as usize);
     }
 
-    let mut tiled = Cells::new((high - low + 1).as_uvec2());
-    if let Some(tiles) = &world.resource::<Timeline>().template().tiles {
-        let mut last_picture = std::ptr::null();
-        // A large tile stands on its own cell and reaches up and to the right.
-        tiles.visit(low - 4, high, |tile| {
-            if tile.is_wall && !arena.cells.is_wall(tile.cell) {
-                return;
-            }
-            if tile.is_wall && tile.cell.cmpge(low).all() {
-                tiled.set((tile.cell - low).as_uvec2(), true);
-            }
-            if std::mem::replace(&mut last_picture, std::sync::Arc::as_ptr(tile.picture)) != last_picture {
-                quads.begin_layer();
-            }
-            let area = Rect::from_corners(tile.area.min * arena.cell, tile.area.max * arena.cell);
-            quads.picture(
-                Style::Picture,
-                tile.picture,
-                area,
-                tile.corners,
-                Color32::WHITE.gamma_multiply(tile.opacity.clamp(0.0, 1.0)),
-            );
-        });
-    }
+    let tiled = add_art(quads, world, IRect { min: low, max: high + 1 });
     quads.begin_layer();
     arena.cells.any_wall(low, high, |cell| {
         if !tiled.is_wall(cell - low) {
@@ -60,6 +41,39 @@ pub fn add(quads: &mut Quads, world: &World, lens: &Lens) {
         }
         false
     });
+}
+
+/// Adds a Tiled map's own art. Returns which cells of `window` it shows as walls, counted from its corner.
+fn add_art(quads: &mut Quads, world: &World, window: IRect) -> Cells {
+    let (arena, clock) = (&world.resource::<Stage>().arena, world.resource::<Clock>());
+    let mut tiled = Cells::new(window.size().as_uvec2());
+    let Some(art) = &world.resource::<Timeline>().template().tiles else { return tiled };
+    if let Some(background) = art.background {
+        quads.flat(corners(arena.bounds()), palette::FLOOR.blend(color(background)));
+    }
+    let milliseconds = f64::from(clock.tick) * f64::from(clock.dt) * 1e3;
+    let mut last_picture = std::ptr::null();
+    art.visit(window.as_rect(), milliseconds as u64, |stamp| {
+        if let Some(walls) = stamp.walls.filter(|walls| !walls.is_empty()) {
+            let is_erased = !arena.cells.is_wall(walls.min.as_ivec2());
+            if is_erased {
+                return;
+            }
+            each_cell(walls.intersect(window.as_urect()))
+                .for_each(|cell| tiled.set(cell - window.min.as_uvec2(), true));
+        }
+        if std::mem::replace(&mut last_picture, Arc::as_ptr(stamp.picture)) != last_picture {
+            quads.begin_layer();
+        }
+        let points = stamp.points.map(|point| point * arena.cell);
+        quads.picture(Style::Picture, stamp.picture, points, stamp.pixels, color(stamp.tint));
+    });
+    tiled
+}
+
+fn color(shares: Vec4) -> Color32 {
+    let [red, green, blue, alpha] = (shares * 255.0).round().as_u8vec4().to_array();
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
 fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {

@@ -46,7 +46,9 @@ pub fn paint_under(pen: &Pen, world: &World) {
             Stroke::new(1.5, color.gamma_multiply(0.7)),
         );
         let base = centre + ahead * (radius + 1.0);
-        pen.triangle([base + ahead * 14.0, base + ahead.rot90() * 8.0, base - ahead.rot90() * 8.0], color);
+        let pointer = vec![base + ahead * 14.0, base + ahead.rot90() * 8.0, base - ahead.rot90() * 8.0];
+        // The rim keeps it plain on a light map.
+        pen.painter.add(egui::Shape::convex_polygon(pointer, color, Stroke::new(1.5, palette::FLOOR)));
     }
 }
 

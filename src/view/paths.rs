@@ -23,6 +23,14 @@ pub struct Paths {
 
 pub fn paint(pen: &Pen, world: &World) {
     let (paths, clock) = (world.resource::<Paths>(), world.resource::<Clock>());
+    let is_on_art = world.resource::<Timeline>().template().tiles.is_some();
+    let draw = |points: Vec<Vec2>, stroke: Stroke, is_dashed: bool| {
+        // A map's own art may be any colour, so the line brings a dark ground with it.
+        if is_on_art {
+            pen.path(points.iter().copied(), Stroke::new(stroke.width + 2.0, palette::FLOOR), is_dashed);
+        }
+        pen.path(points.into_iter(), stroke, is_dashed);
+    };
     for (id, trace) in &world.resource::<Timeline>().traces.of {
         let Some(body) = body::find(world, *id).map(|body| world.entity(body)) else { continue };
         let color = palette::of(body.get());
@@ -39,12 +47,8 @@ pub fn paint(pen: &Pen, world: &World) {
             && let (Some(first), Some(last), Some(shape)) =
                 (ghost.samples.front(), ghost.samples.back(), body.get::<Shape>())
         {
-            pen.path(positions(ghost, 0).into_iter(), Stroke::new(2.0, FAINT), true);
-            pen.path(
-                positions(trace, first.tick).into_iter(),
-                Stroke::new(2.0, color.gamma_multiply(0.6)),
-                false,
-            );
+            draw(positions(ghost, 0), Stroke::new(2.0, FAINT), true);
+            draw(positions(trace, first.tick), Stroke::new(2.0, color.gamma_multiply(0.6)), false);
             pen.label(
                 last.position + shape.half_size().with_x(0.0),
                 [0.0, -4.0],
@@ -69,7 +73,7 @@ pub fn paint(pen: &Pen, world: &World) {
                     format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
                     color,
                 );
-                pen.path(ahead.into_iter(), Stroke::new(1.5, color.gamma_multiply(0.85)), false);
+                draw(ahead, Stroke::new(1.5, color.gamma_multiply(0.85)), false);
             }
         }
     }

@@ -43,7 +43,7 @@ impl Pen<'_> {
         }
     }
 
-    pub fn triangle(&self, points: [Pos2; 3], color: Color32) {
+    fn triangle(&self, points: [Pos2; 3], color: Color32) {
         self.painter.add(egui::Shape::convex_polygon(points.into(), color, Stroke::NONE));
     }
 

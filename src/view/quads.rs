@@ -137,20 +137,20 @@ impl Quads {
         );
     }
 
-    /// `pixels` are the picture's, at each of the area's [`corners`].
+    /// `pixels` are the picture's, at each of the `points`.
     #[inline]
     pub fn picture(
         &mut self,
         style: Style,
         picture: &Arc<Picture>,
-        area: Rect,
+        points: [Vec2; 4],
         pixels: [Vec2; 4],
         color: Color32,
     ) {
         // Drawing in a hair from the edges keeps rounding from reaching a neighbouring drawing.
         let middle = pixels[0].midpoint(pixels[2]);
         let inset = pixels.map(|pixel| pixel + (middle - pixel).signum() * 0.02);
-        self.quad(style, Some(picture), corners(area), inset, color);
+        self.quad(style, Some(picture), points, inset, color);
     }
 
     pub fn paint(self, painter: &Painter) {

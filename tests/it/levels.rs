@@ -129,6 +129,13 @@ fn a_sheet_keeps_its_frames_in_file_order_with_their_tags() {
     );
 }
 
+#[test]
+fn a_multipack_sheet_is_told_which_layouts_are_read() {
+    let folder = Folder::new();
+    folder.write("a.json", r#"{ "textures": [{ "image": "a.png", "frames": [] }] }"#);
+    folder.assert_refused("check a.json", &["JSON (Array)"]);
+}
+
 fn frames(sprite: &str, spawn: &str, ticks: u32) -> Vec<u32> {
     let folder = Folder::with_fixtures();
     folder.write("scene.toml", scene(OPEN, &format!("sprite = {{ {sprite} }}"), spawn));
@@ -185,7 +192,12 @@ fn no_mutation_of_a_fixture_makes_a_reader_panic() {
         ["format-1-scene.toml", "format-1-recording.toml", "level.txt", "level.cub", "level.tmx", "level.tmj"]
             .map(|name| (name, name))
             .into_iter()
-            .chain([("tiles.tsx", "level.tmx"), ("hero.json", "sheet.toml"), ("hero.png", "sheet.toml")])
+            .chain([
+                ("tiles.tsx", "level.tmx"),
+                ("start.tx", "level.tmx"),
+                ("hero.json", "sheet.toml"),
+                ("hero.png", "sheet.toml"),
+            ])
     {
         let (original, mut refused) = (std::fs::read(folder.path(name)).unwrap(), 0);
         for _ in 0..300 {

@@ -150,9 +150,7 @@ fn listing(folder: &Path, endings: &[&str]) -> Vec<(String, PathBuf)> {
         })
         .collect();
     found.sort();
-    let parent = std::path::absolute(folder)
-        .ok()
-        .and_then(|folder| Some(("../".to_owned(), folder.parent()?.to_owned())));
+    let parent = files::absolute(folder).parent().map(|parent| ("../".to_owned(), parent.to_owned()));
     parent
         .into_iter()
         .chain(found.into_iter().map(|(is_file, name, path)| (if is_file { name } else { name + "/" }, path)))

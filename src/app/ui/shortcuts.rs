@@ -7,6 +7,7 @@ use super::Frame;
 use super::tools::Tool;
 use crate::app::command::{Command, Question};
 use crate::app::keys::Keyboard;
+use crate::scene::files;
 use crate::sim::door::action::{Action, Owner};
 
 pub fn listen(context: &egui::Context, frame: &mut Frame) {
@@ -48,6 +49,6 @@ pub fn listen(context: &egui::Context, frame: &mut Frame) {
 }
 
 pub fn open_question(frame: &Frame) -> Question {
-    let folder = std::path::Path::new(".").join(&frame.timeline.template().origin.folder);
-    Question::File(None, std::path::absolute(&folder).unwrap_or(folder).join("").display().to_string())
+    let folder = files::absolute(&frame.timeline.template().origin.folder);
+    Question::File(None, folder.join("").display().to_string())
 }

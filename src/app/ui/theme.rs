@@ -11,6 +11,7 @@ pub fn apply(context: &Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = egui::vec2(5.0, 4.0);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
+        style.spacing.scroll.floating_allocated_width = 6.0;
         style.spacing.slider_rail_height = 5.0;
 
         let visuals = &mut style.visuals;

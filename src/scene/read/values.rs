@@ -101,9 +101,8 @@ impl<'a> Field<'a> {
 
     /// One of `words`, in any letter case and with or without its hyphens.
     pub fn word(&self, words: &[&'static str]) -> Result<&'static str> {
-        let letters = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
         let text = self.text().map_err(|_| self.expected(&format!("one of \"{}\"", words.join("\", \""))))?;
-        let found = words.iter().copied().find(|word| letters(word) == letters(text));
+        let found = words.iter().copied().find(|word| suggest::is_same_word(word, text));
         found.ok_or_else(|| self.error(suggest::unknown("choice", text, words.iter().copied())))
     }
 

@@ -1,170 +1,189 @@
-//! A map's own tiles, ready to draw. A missing image is a warning, and never stops the walls.
+//! A map's own tiles, tile objects and image layers, ready to draw.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::model::{Layer, TILE_ID, TiledMap, Tileset};
-use super::{Bounds, is_xml, json, tmx};
-use crate::scene::error::SceneError;
-use crate::scene::sheet::Notes;
-use crate::scene::{files, picture};
+use super::bounds::Bounds;
+use super::links::Links;
+use super::model::{Layer, TiledMap};
+use super::objects::Object;
+use super::tilesets::{Cutout, Tilesets};
 use crate::sim::sheet::Picture;
 
+/// A picture is repeated at most this often along an axis, and a tile is looked for this many cells away.
+const FURTHEST: f32 = 128.0;
+
 pub struct TileArt {
+    pub background: Option<Vec4>,
     layers: Vec<ArtLayer>,
-    /// In rising order of first id.
-    atlases: Vec<Atlas>,
-    first: IVec2,
-    rows: i32,
-    tile: Vec2,
+    tilesets: Tilesets,
+    bounds: Bounds,
+    /// Pixels that a tile may reach beyond its cell.
+    reach: f32,
+    /// The axes along which tiles are drawn from the far end.
+    backwards: BVec2,
 }
 
 struct ArtLayer {
     layer: Layer,
+    /// Those that show a tile, lowest first.
+    objects: Vec<Object>,
+    backdrop: Option<(Arc<Picture>, BVec2)>,
     is_wall: bool,
 }
 
-struct Atlas {
-    set: Tileset,
-    picture: Option<Arc<Picture>>,
-}
-
-/// One tile to draw.
-pub struct Tile<'a> {
+/// One picture to draw.
+pub struct Stamp<'a> {
     pub picture: &'a Arc<Picture>,
-    pub cell: IVec2,
-    /// In cells, with y up.
-    pub area: Rect,
-    /// The picture's pixels at the area's bottom left, bottom right, top right and top left.
-    pub corners: [Vec2; 4],
-    pub opacity: f32,
-    pub is_wall: bool,
+    /// Its bottom left, bottom right, top right and top left, in our cells.
+    pub points: [Vec2; 4],
+    /// The picture's pixels at those points.
+    pub pixels: [Vec2; 4],
+    pub tint: Vec4,
+    /// The wall cells that it depicts, up to and not with `max`.
+    pub walls: Option<URect>,
 }
 
-/// Reads external tilesets in. Each comes with the folder that its images are relative to.
-pub(super) fn tilesets(listed: Vec<Tileset>, map: &Path, notes: &mut Notes) -> Vec<(Tileset, PathBuf)> {
-    let folder = files::folder_of(map);
-    let complete = |set: Tileset| {
-        let external = set.source.as_ref().and_then(|source| {
-            let read = |path: &Path| {
-                let text = files::read_text(path)?.0;
-                let external =
-                    if is_xml(&text) { tmx::tileset(&text, path) } else { json::tileset(&text, path) }?;
-                Ok((Tileset { first_id: set.first_id, ..external }, files::folder_of(path)))
-            };
-            optional_file(&folder, source, notes, read)
-        });
-        external.unwrap_or((set, folder.clone()))
-    };
-    listed.into_iter().map(complete).collect()
-}
+/// In the order of [`Stamp::points`], as shares of the size from the top left.
+const CORNERS: [Vec2; 4] = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
 
-fn optional_file<T>(
-    folder: &Path,
-    name: &str,
-    notes: &mut Notes,
-    read: impl FnOnce(&Path) -> Result<T, SceneError>,
-) -> Option<T> {
-    let path = files::locate_nearby(folder, name).unwrap_or_else(|| files::locate(folder, name));
-    let content =
-        read(&path).map_err(|error| notes.warnings.push(format!("{error}. Its tiles are not drawn")));
-    notes.sources.push(path);
-    content.ok()
-}
-
-fn atlas(set: Tileset, folder: &Path, notes: &mut Notes) -> Atlas {
-    let mut picture = set.image.as_ref().and_then(|image| optional_file(folder, image, notes, picture::read));
-    let key = set
-        .transparent
-        .as_ref()
-        .and_then(|color| u32::from_str_radix(color.trim_start_matches('#'), 16).ok());
-    if let (Some(picture), Some(key)) = (&mut picture, key) {
-        let pixels = picture.rgba.as_chunks_mut::<4>().0.iter_mut();
-        pixels.filter(|pixel| pixel[..3] == key.to_be_bytes()[1..]).for_each(|pixel| pixel[3] = 0);
-    }
-    // A tile of an image collection is as large as its image.
-    let tile = picture
-        .as_ref()
-        .filter(|_| set.tile.min_element() < 1.0)
-        .map_or(set.tile, |picture| picture.size.as_vec2());
-    Atlas { set: Tileset { tile, ..set }, picture: picture.map(Arc::new) }
+fn corners(area: Rect) -> [Vec2; 4] {
+    CORNERS.map(|share| area.min + share * area.size())
 }
 
 impl TileArt {
     /// `None` if there is no picture to draw with.
     pub(super) fn new(
         map: TiledMap,
-        walls: &[usize],
-        bounds: &Bounds,
-        tilesets: Vec<(Tileset, PathBuf)>,
-        notes: &mut Notes,
+        (objects, walls): (Vec<Vec<Object>>, &[usize]),
+        (tilesets, bounds): (Tilesets, Bounds),
+        links: &mut Links,
     ) -> Option<Self> {
-        let mut atlases = Vec::new();
-        for (mut set, folder) in tilesets {
-            let singles = std::mem::take(&mut set.images).into_iter().map(|(id, image)| Tileset {
-                first_id: set.first_id.saturating_add(id),
-                image: Some(image),
-                offset: set.offset,
-                ..default()
+        let shown = map.layers.into_iter().zip(objects).enumerate();
+        let layers =
+            shown.filter(|(_, (layer, _))| layer.look.tint.w > 0.0).map(|(index, (layer, mut objects))| {
+                objects.retain(|object| object.visible && object.tile.is_some());
+                if !layer.is_in_file_order {
+                    objects.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
+                }
+                let backdrop = layer.backdrop.as_ref().and_then(|(image, repeats)| {
+                    Some((links.picture(&links.folder(), image.as_ref()?)?, *repeats))
+                });
+                ArtLayer { layer, objects, backdrop, is_wall: walls.contains(&index) }
             });
-            atlases.extend([set.clone()].into_iter().chain(singles).map(|set| atlas(set, &folder, notes)));
-        }
-        atlases.sort_by_key(|atlas| atlas.set.first_id);
-        let layers =
-            map.layers.into_iter().enumerate().filter(|(_, layer)| layer.has_tiles && layer.opacity > 0.0);
-        let layers =
-            layers.map(|(index, layer)| ArtLayer { layer, is_wall: walls.contains(&index) }).collect();
-        let has_picture = atlases.iter().any(|atlas| atlas.picture.is_some());
-        has_picture.then_some(Self {
+        let layers: Vec<ArtLayer> = layers.collect();
+        let has_pictures = tilesets.has_pictures() || layers.iter().any(|art| art.backdrop.is_some());
+        has_pictures.then(|| Self {
+            background: map.background,
             layers,
-            atlases,
-            first: bounds.first,
-            rows: bounds.size.y as i32,
-            tile: bounds.tile,
+            reach: tilesets.reach().min(FURTHEST * bounds.tile.min_element()),
+            tilesets,
+            bounds,
+            backwards: BVec2::new(map.render_order.starts_with("left"), map.render_order.ends_with("up")),
         })
     }
 
-    /// Visits the tiles between two of our cells, bottom layer first.
-    pub fn visit<'a>(&'a self, low: IVec2, high: IVec2, mut visit: impl FnMut(Tile<'a>)) {
-        let to_tiled = |cell: IVec2| self.first.saturating_add(IVec2::new(cell.x, self.rows - 1 - cell.y));
-        let (from, to) = (to_tiled(IVec2::new(low.x, high.y)), to_tiled(IVec2::new(high.x, low.y)));
+    /// Visits what shows in an area of our cells after `milliseconds` of play, lowest first.
+    pub fn visit<'a>(&'a self, cells: Rect, milliseconds: u64, mut visit: impl FnMut(Stamp<'a>)) {
+        let window = self.bounds.pixels(cells);
         for art in &self.layers {
-            for chunk in &art.layer.chunks {
-                let from = from.saturating_sub(chunk.first).max(IVec2::ZERO);
-                let to = to.saturating_sub(chunk.first).min(chunk.size.as_ivec2() - 1);
-                for inner in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| IVec2::new(x, y))) {
-                    let id = chunk.ids[(inner.y * chunk.size.x as i32 + inner.x) as usize];
-                    let at = chunk.first.saturating_sub(self.first).saturating_add(inner);
-                    self.tile(art, IVec2::new(at.x, self.rows - 1 - at.y), id)
-                        .into_iter()
-                        .for_each(&mut visit);
+            let mut stamp =
+                |picture: &'a Arc<Picture>, points: [Vec2; 4], pixels: [Vec2; 4], walls: Option<URect>| {
+                    let points = points.map(|point| self.bounds.place(point));
+                    visit(Stamp { picture, points, pixels, tint: art.layer.look.tint, walls });
+                };
+            if let Some((picture, repeats)) = &art.backdrop {
+                let whole = Rect::from_corners(Vec2::ZERO, picture.size.as_vec2());
+                for corner in repeated(art.layer.look.offset, whole.max, *repeats, window) {
+                    stamp(picture, corners(whole).map(|point| corner + point), corners(whole), None);
+                }
+            }
+            self.each_tile(&art.layer, window, |at, id| {
+                let Some(cutout) = self.tilesets.cutout(id, milliseconds) else { return };
+                let cell = self.bounds.cell(at, art.layer.look.offset).filter(|_| art.is_wall);
+                let area = self.tile_area(at, art.layer.look.offset, &cutout, id);
+                stamp(
+                    cutout.picture,
+                    corners(area),
+                    flipped(&cutout, id),
+                    cell.map(|min| URect { min, max: min + 1 }),
+                );
+            });
+            for (object, id) in art.objects.iter().filter_map(|object| Some((object, object.tile?))) {
+                let Some(cutout) = self.tilesets.cutout(id, milliseconds) else { continue };
+                let shift = cutout.set.offset * object.area.size() / cutout.area.size();
+                let points = corners(fitted(object.area, &cutout)).map(|point| object.place(point + shift));
+                let walls =
+                    object.rectangle().filter(|_| art.is_wall).map(|area| self.bounds.cells_under(area));
+                if !points
+                    .into_iter()
+                    .fold(Rect::EMPTY, |all, point| all.union_point(point))
+                    .intersect(window)
+                    .is_empty()
+                {
+                    stamp(cutout.picture, points, flipped(&cutout, id), walls);
                 }
             }
         }
     }
 
-    fn tile(&self, art: &ArtLayer, cell: IVec2, flagged: u32) -> Option<Tile<'_>> {
-        let id = Some(flagged & TILE_ID).filter(|id| *id != 0)?;
-        let Atlas { set, picture } =
-            self.atlases[..self.atlases.partition_point(|atlas| atlas.set.first_id <= id)].last()?;
-        let picture = picture.as_ref()?;
-        let pitch = set.tile + set.spacing;
-        let count = ((picture.size.as_vec2() - set.margin + set.spacing) / pitch).as_uvec2().max(UVec2::ONE);
-        let place = UVec2::new((id - set.first_id) % count.x, (id - set.first_id) / count.x);
-        let corner = (place.y < count.y).then(|| set.margin + place.as_vec2() * pitch)?;
-
-        let [horizontal, vertical, diagonal] = [31, 30, 29].map(|bit| flagged >> bit & 1 != 0);
-        // Tiled flips along the diagonal first, so going back from the screen undoes that last.
-        let corners = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(|screen| {
-            let unflipped = Vec2::select(BVec2::new(horizontal, vertical), 1.0 - screen, screen);
-            corner + set.tile * if diagonal { unflipped.yx() } else { unflipped }
-        });
-        // A tile larger than a cell stands on the cell's bottom left.
-        let foot = cell.as_vec2() + (art.layer.offset + set.offset) * Vec2::new(1.0, -1.0) / self.tile;
-        let area =
-            Rect::from_corners(foot, foot + if diagonal { set.tile.yx() } else { set.tile } / self.tile);
-        Some(Tile { picture, cell, area, corners, opacity: art.layer.opacity, is_wall: art.is_wall })
+    /// Visits the place and id of each tile that may reach into `window`, in the map's order.
+    fn each_tile(&self, layer: &Layer, window: Rect, mut visit: impl FnMut(IVec2, u32)) {
+        let tile_at = |pixels: Vec2| ((pixels - layer.look.offset) / self.bounds.tile).floor().as_ivec2();
+        let (low, high) = (tile_at(window.min - self.reach), tile_at(window.max + self.reach));
+        for chunk in &layer.chunks {
+            let from = low.saturating_sub(chunk.first).max(IVec2::ZERO);
+            let to = high.saturating_sub(chunk.first).min(chunk.size.as_ivec2() - 1);
+            for inner in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| IVec2::new(x, y))) {
+                let inner = IVec2::select(self.backwards, from + to - inner, inner);
+                let id = chunk.ids[(inner.y * chunk.size.x as i32 + inner.x) as usize];
+                visit(chunk.first.saturating_add(inner), id);
+            }
+        }
     }
+
+    /// A tile of another size than a cell stands on the cell's bottom left.
+    fn tile_area(&self, at: IVec2, offset: Vec2, cutout: &Cutout, flagged: u32) -> Rect {
+        let own = if is_flagged(flagged, DIAGONAL) { cutout.area.size().yx() } else { cutout.area.size() };
+        let size = if cutout.set.fits_grid { self.bounds.tile } else { own };
+        let foot = (at.as_vec2() + Vec2::Y) * self.bounds.tile + offset + cutout.set.offset * size / own;
+        let area = Rect::from_corners(foot, foot + size * Vec2::new(1.0, -1.0));
+        if cutout.set.fits_grid { fitted(area, cutout) } else { area }
+    }
+}
+
+/// The part of `area` that a resized tile fills.
+fn fitted(area: Rect, cutout: &Cutout) -> Rect {
+    if !cutout.set.keeps_aspect {
+        return area;
+    }
+    let own = cutout.area.size();
+    Rect::from_center_size(area.center(), own * (area.size() / own).min_element())
+}
+
+const HORIZONTAL: u32 = 31;
+const VERTICAL: u32 = 30;
+const DIAGONAL: u32 = 29;
+
+fn is_flagged(flagged: u32, bit: u32) -> bool {
+    flagged >> bit & 1 != 0
+}
+
+/// A tile's pixels at the [`CORNERS`] of where it is drawn.
+fn flipped(cutout: &Cutout, flagged: u32) -> [Vec2; 4] {
+    let mirrors = BVec2::new(is_flagged(flagged, HORIZONTAL), is_flagged(flagged, VERTICAL));
+    // Tiled flips along the diagonal first, so going back from the screen undoes that last.
+    CORNERS.map(|screen| {
+        let share = Vec2::select(mirrors, 1.0 - screen, screen);
+        cutout.area.min + cutout.area.size() * if is_flagged(flagged, DIAGONAL) { share.yx() } else { share }
+    })
+}
+
+/// The top left of each copy of a picture that is needed to fill `window`.
+fn repeated(offset: Vec2, size: Vec2, repeats: BVec2, window: Rect) -> impl Iterator<Item = Vec2> {
+    let first = Vec2::select(repeats, offset + ((window.min - offset) / size).floor() * size, offset);
+    let count = ((window.max - first) / size).ceil().min(Vec2::splat(FURTHEST));
+    let copies = URect { min: UVec2::ZERO, max: Vec2::select(repeats, count, Vec2::ONE).as_uvec2() };
+    super::bounds::each_cell(copies).map(move |copy| first + copy.as_vec2() * size)
 }

@@ -1,14 +1,15 @@
-//! Tiled's JSON: `.tmj` maps and `.tsj` tilesets, either of which may end in `.json`.
+//! Tiled's JSON: `.tmj` maps, `.tsj` tilesets and `.tj` templates, any of which may end in `.json`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use bevy::prelude::Vec2;
+use bevy::prelude::{BVec2, Vec2};
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 
 use super::data::{Data, Unpacker, tile_id};
-use super::model::{Layer, Object, TiledMap, Tileset};
+use super::model::{self, Image, Layer, Look, Template, TileDetails, TiledMap, Tileset, WrittenObject};
 use crate::scene::error::SceneError;
 
 #[derive(Deserialize)]
@@ -20,6 +21,9 @@ struct JsonMap {
     tileheight: f64,
     #[serde(default)]
     infinite: bool,
+    backgroundcolor: Option<String>,
+    #[serde(default)]
+    renderorder: String,
     layers: Vec<JsonLayer>,
     #[serde(default)]
     tilesets: Vec<JsonTileset>,
@@ -33,6 +37,7 @@ struct JsonLayer {
     r#type: String,
     visible: Option<bool>,
     opacity: Option<f32>,
+    tintcolor: Option<String>,
     offsetx: f32,
     offsety: f32,
     x: f64,
@@ -44,23 +49,39 @@ struct JsonLayer {
     chunks: Vec<JsonLayer>,
     layers: Vec<JsonLayer>,
     objects: Vec<JsonObject>,
+    draworder: String,
+    image: Option<String>,
+    transparentcolor: Option<String>,
+    repeatx: bool,
+    repeaty: bool,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct JsonObject {
-    name: String,
-    r#type: String,
-    class: String,
+    template: Option<String>,
+    name: Option<String>,
+    r#type: Option<String>,
+    class: Option<String>,
     x: f32,
     y: f32,
-    width: f32,
-    height: f32,
-    rotation: f32,
-    gid: Option<IgnoredAny>,
+    width: Option<f32>,
+    height: Option<f32>,
+    rotation: Option<f32>,
+    gid: Option<f64>,
+    visible: Option<bool>,
     ellipse: bool,
     capsule: bool,
+    point: bool,
+    polygon: Option<IgnoredAny>,
+    polyline: Option<IgnoredAny>,
     text: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct JsonTemplate {
+    object: JsonObject,
+    tileset: Option<JsonTileset>,
 }
 
 #[derive(Deserialize, Default)]
@@ -75,8 +96,39 @@ struct JsonTileset {
     margin: f32,
     spacing: f32,
     tileoffset: JsonObject,
-    /// A list since Tiled 1.2, and an object before, which is passed over.
-    tiles: serde_json::Value,
+    objectalignment: Option<String>,
+    tilerendersize: String,
+    fillmode: String,
+    tiles: Option<JsonTiles>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`tiles` is not a list of tiles")]
+enum JsonTiles {
+    List(Vec<JsonTile>),
+    /// Before Tiled 1.2.
+    ById(BTreeMap<String, JsonTile>),
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct JsonTile {
+    id: f64,
+    #[serde(alias = "class")]
+    r#type: String,
+    image: Option<String>,
+    x: f32,
+    y: f32,
+    width: f32,
+    height: f32,
+    objectgroup: Option<IgnoredAny>,
+    animation: Vec<JsonFrame>,
+}
+
+#[derive(Deserialize)]
+struct JsonFrame {
+    tileid: f64,
+    duration: f64,
 }
 
 enum JsonData {
@@ -113,10 +165,18 @@ impl<'de> Visitor<'de> for DataVisitor {
     }
 }
 
-pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
-    let json: JsonMap =
+fn read<J: DeserializeOwned, T>(
+    text: &str,
+    path: &Path,
+    convert: impl FnOnce(J) -> Result<T, String>,
+) -> Result<T, SceneError> {
+    let json =
         serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))?;
-    let convert = || {
+    convert(json).map_err(|message| SceneError::new(path.display(), message))
+}
+
+pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
+    read(text, path, |json: JsonMap| {
         let orientation = json.orientation.as_deref().unwrap_or("orthogonal");
         let mut map = TiledMap::new(
             orientation,
@@ -124,17 +184,27 @@ pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
             [json.tilewidth, json.tileheight],
             json.infinite,
         )?;
-        map.tilesets = json.tilesets.into_iter().map(Tileset::from).collect();
-        add_layers(json.layers, &Layer::root(), &mut map, &mut Unpacker::default())?;
+        map.background = model::color(json.backgroundcolor.as_deref())?;
+        map.render_order = json.renderorder.to_lowercase();
+        map.tilesets = json.tilesets.into_iter().map(tileset_of).collect::<Result<_, _>>()?;
+        add_layers(json.layers, &Layer::default(), &mut map, &mut Unpacker::default())?;
         Ok(map)
-    };
-    convert().map_err(|message: String| SceneError::new(path.display(), message))
+    })
 }
 
 pub fn tileset(text: &str, path: &Path) -> Result<Tileset, SceneError> {
-    serde_json::from_str::<JsonTileset>(text)
-        .map(Tileset::from)
-        .map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))
+    read(text, path, tileset_of)
+}
+
+pub fn template(text: &str, path: &Path) -> Result<Template, SceneError> {
+    read(text, path, |json: JsonTemplate| {
+        Ok(Template { object: object(&json.object), tileset: json.tileset.map(tileset_of).transpose()? })
+    })
+}
+
+fn image(source: Option<String>, transparent: Option<&str>) -> Result<Option<Image>, String> {
+    let transparent = model::color(transparent)?;
+    Ok(source.filter(|source| !source.is_empty()).map(|source| Image { source: Some(source), transparent }))
 }
 
 fn add_layers(
@@ -144,15 +214,22 @@ fn add_layers(
     unpacker: &mut Unpacker,
 ) -> Result<(), String> {
     for mut json in layers {
-        let offset = Vec2::new(json.offsetx, json.offsety);
-        let mut layer =
-            group.child(&json.name, json.visible.unwrap_or(true), json.opacity.unwrap_or(1.0), offset);
+        let (tint, offset) =
+            (model::color(json.tintcolor.as_deref())?, Vec2::new(json.offsetx, json.offsety));
+        let look = Look::new(json.visible.unwrap_or(true), json.opacity.unwrap_or(1.0), tint, offset);
+        let mut layer = group.child(&json.name, look);
         match json.r#type.to_lowercase().as_str() {
             "group" => add_layers(json.layers, &layer, map, unpacker)?,
-            "imagelayer" => {}
+            "imagelayer" => {
+                let image = image(json.image, json.transparentcolor.as_deref())?;
+                layer.backdrop = Some((image, BVec2::new(json.repeatx, json.repeaty)));
+                layer.look.offset += Vec2::new(json.x as f32, json.y as f32);
+                map.layers.push(layer);
+            }
             kind => {
+                layer.is_in_file_order = json.draworder.eq_ignore_ascii_case("index");
                 layer.has_tiles = kind == "tilelayer" || json.data.is_some();
-                layer.objects = json.objects.iter().map(Object::from).collect();
+                layer.objects = json.objects.iter().map(object).collect();
                 let (chunks, compression) = (std::mem::take(&mut json.chunks), json.compression.clone());
                 for part in chunks.into_iter().chain([json]) {
                     let area = [
@@ -177,42 +254,55 @@ fn add_layers(
     Ok(())
 }
 
-impl From<&JsonObject> for Object {
-    fn from(json: &JsonObject) -> Self {
-        // Points, polygons and lines have no width, which already sets them apart.
-        let is_plain = json.rotation == 0.0 && !json.ellipse && !json.capsule && json.text.is_none();
-        let class = if json.r#type.is_empty() { &json.class } else { &json.r#type };
-        Self::new(
-            &json.name,
-            class,
-            Vec2::new(json.x, json.y),
-            Vec2::new(json.width, json.height),
-            json.gid.is_some(),
-            is_plain,
-        )
+fn object(json: &JsonObject) -> WrittenObject {
+    let outlines = [json.polygon, json.polyline, json.text];
+    WrittenObject {
+        template: json.template.clone(),
+        at: Vec2::new(json.x, json.y),
+        name: json.name.clone(),
+        // Tiled 1.9 wrote `class`, and other versions write `type`.
+        class: json.class.clone().or(json.r#type.clone()),
+        width: json.width,
+        height: json.height,
+        rotation: json.rotation,
+        tile: json.gid.map(|id| id as u32),
+        visible: json.visible,
+        has_other_shape: json.ellipse || json.capsule || json.point || outlines.iter().any(Option::is_some),
     }
 }
 
-impl From<JsonTileset> for Tileset {
-    fn from(json: JsonTileset) -> Self {
-        let tiles = || {
-            json.tiles
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(|tile| Some((tile["id"].as_f64()? as u32, tile)))
-        };
-        Self {
-            first_id: json.firstgid as u32,
-            images: tiles().filter_map(|(id, tile)| Some((id, tile["image"].as_str()?.to_owned()))).collect(),
-            shaped: tiles().filter_map(|(id, tile)| tile.get("objectgroup").map(|_| id)).collect(),
-            source: json.source,
-            image: json.image,
-            transparent: json.transparentcolor,
-            tile: Vec2::new(json.tilewidth, json.tileheight),
-            margin: json.margin,
-            spacing: json.spacing,
-            offset: Vec2::new(json.tileoffset.x, json.tileoffset.y),
-        }
-    }
+fn tileset_of(json: JsonTileset) -> Result<Tileset, String> {
+    let tiles: Vec<JsonTile> = match json.tiles {
+        None => Vec::new(),
+        Some(JsonTiles::List(tiles)) => tiles,
+        Some(JsonTiles::ById(tiles)) => tiles
+            .into_iter()
+            .filter_map(|(id, tile)| Some(JsonTile { id: id.parse().ok()?, ..tile }))
+            .collect(),
+    };
+    Ok(Tileset {
+        first_id: json.firstgid as u32,
+        source: json.source,
+        image: image(json.image, json.transparentcolor.as_deref())?,
+        tile: Vec2::new(json.tilewidth, json.tileheight),
+        margin: json.margin,
+        spacing: json.spacing,
+        offset: Vec2::new(json.tileoffset.x, json.tileoffset.y),
+        anchor: model::anchor(json.objectalignment.as_deref())?,
+        fits_grid: json.tilerendersize.eq_ignore_ascii_case("grid"),
+        keeps_aspect: json.fillmode.eq_ignore_ascii_case("preserve-aspect-fit"),
+        details: tiles.into_iter().map(tile_details).collect::<Result<_, _>>()?,
+    })
+}
+
+fn tile_details(json: JsonTile) -> Result<(u32, TileDetails), String> {
+    let details = TileDetails {
+        class: json.r#type,
+        image: image(json.image, None)?,
+        corner: Vec2::new(json.x, json.y),
+        size: Vec2::new(json.width, json.height),
+        has_collision_shape: json.objectgroup.is_some(),
+        animation: json.animation.iter().map(|frame| (frame.tileid as u32, frame.duration as u32)).collect(),
+    };
+    Ok((json.id as u32, details))
 }

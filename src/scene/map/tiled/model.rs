@@ -1,8 +1,11 @@
 //! As much of a Tiled map as we use, in Tiled's own coordinates.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use crate::scene::map::check_size;
+use crate::sim::suggest::{self, shortened};
 
 /// The bits of a global tile id that are not flip flags.
 pub const TILE_ID: u32 = 0x0FFF_FFFF;
@@ -12,6 +15,9 @@ pub struct TiledMap {
     pub size: UVec2,
     pub tile: Vec2,
     pub infinite: bool,
+    pub background: Option<Vec4>,
+    /// Such as `right-down`: the order in which tiles cover each other.
+    pub render_order: String,
     pub layers: Vec<Layer>,
     pub tilesets: Vec<Tileset>,
 }
@@ -37,47 +43,66 @@ impl TiledMap {
         };
         Ok(Self { size, tile: Vec2::new(tile[0] as f32, tile[1] as f32), infinite, ..default() })
     }
+}
 
-    pub fn layer_names(&self) -> Vec<String> {
-        self.layers.iter().map(|layer| layer.name.clone()).collect()
+/// Red, green, blue and alpha from 0 to 1, out of `#RRGGBB` or `#AARRGGBB`.
+pub fn color(text: Option<&str>) -> Result<Option<Vec4>, String> {
+    let Some(digits) = text.map(|text| text.trim().trim_start_matches('#')).filter(|text| !text.is_empty())
+    else {
+        return Ok(None);
+    };
+    let bits = match (digits.len(), u32::from_str_radix(digits, 16)) {
+        (6, Ok(bits)) => bits | 0xFF00_0000,
+        (8, Ok(bits)) => bits,
+        _ => return Err(format!("`{}` is not a colour; write #RRGGBB or #AARRGGBB", shortened(digits))),
+    };
+    Ok(Some(Vec4::from(bits.rotate_left(8).to_be_bytes().map(f32::from)) / 255.0))
+}
+
+/// What a group passes on to the layers in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    /// Its alpha is the opacity, and is zero for a hidden layer.
+    pub tint: Vec4,
+    pub offset: Vec2,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { tint: Vec4::ONE, offset: Vec2::ZERO }
     }
 }
 
-#[derive(Clone, Debug)]
+impl Look {
+    pub fn new(visible: bool, opacity: f32, tint: Option<Vec4>, offset: Vec2) -> Self {
+        let opacity = if visible { opacity.clamp(0.0, 1.0) } else { 0.0 };
+        Self { tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity), offset }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Layer {
     pub name: String,
     /// The names of the groups that it is in.
     pub groups: Vec<String>,
-    /// Zero for a hidden layer.
-    pub opacity: f32,
-    pub offset: Vec2,
+    pub look: Look,
     pub has_tiles: bool,
     pub chunks: Vec<Chunk>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<WrittenObject>,
+    /// Objects cover each other in file order, and not from the top down.
+    pub is_in_file_order: bool,
+    /// An image layer's picture, and the axes along which it repeats.
+    pub backdrop: Option<(Option<Image>, BVec2)>,
 }
 
 impl Layer {
-    /// What the top layers are children of.
-    pub fn root() -> Self {
-        Self {
-            name: String::new(),
-            groups: Vec::new(),
-            opacity: 1.0,
-            offset: Vec2::ZERO,
-            has_tiles: false,
-            chunks: Vec::new(),
-            objects: Vec::new(),
-        }
-    }
-
-    /// An empty layer inside this group, which passes on its opacity and offset.
-    pub fn child(&self, name: &str, visible: bool, opacity: f32, offset: Vec2) -> Self {
+    /// An empty layer inside this group.
+    pub fn child(&self, name: &str, look: Look) -> Self {
         Self {
             name: name.to_owned(),
             groups: self.names().filter(|name| !name.is_empty()).map(str::to_owned).collect(),
-            opacity: if visible { self.opacity * opacity } else { 0.0 },
-            offset: self.offset + offset,
-            ..Self::root()
+            look: Look { tint: self.look.tint * look.tint, offset: self.look.offset + look.offset },
+            ..default()
         }
     }
 
@@ -108,34 +133,36 @@ pub struct Chunk {
     pub ids: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outline {
-    /// Upright, and with an area.
-    Rectangle,
-    Other,
+/// An object as its file has it. What is absent comes from its template.
+#[derive(Clone, Debug, Default)]
+pub struct WrittenObject {
+    pub template: Option<String>,
+    pub at: Vec2,
+    pub name: Option<String>,
+    pub class: Option<String>,
+    pub width: Option<f32>,
+    pub height: Option<f32>,
+    /// Degrees clockwise around `at`.
+    pub rotation: Option<f32>,
+    pub tile: Option<u32>,
+    pub visible: Option<bool>,
+    /// It is an ellipse, a capsule, a point, a polygon, a line or a text.
+    pub has_other_shape: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    pub object: WrittenObject,
+    /// What the object's tile id counts from, in place of the map's tilesets.
+    pub tileset: Option<Tileset>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Object {
-    pub name: String,
-    pub class: String,
-    /// The top left.
-    pub corner: Vec2,
-    pub size: Vec2,
-    pub outline: Outline,
-}
-
-impl Object {
-    pub fn new(name: &str, class: &str, at: Vec2, size: Vec2, is_tile: bool, is_plain: bool) -> Self {
-        Self {
-            name: name.to_owned(),
-            class: class.to_owned(),
-            // A tile object hangs from its bottom left.
-            corner: if is_tile { at - Vec2::Y * size.y } else { at },
-            size,
-            outline: if is_plain && size.min_element() > 0.0 { Outline::Rectangle } else { Outline::Other },
-        }
-    }
+pub struct Image {
+    /// Absent for an image that is embedded in the file.
+    pub source: Option<String>,
+    /// A colour in it that stands for "nothing".
+    pub transparent: Option<Vec4>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -143,15 +170,40 @@ pub struct Tileset {
     pub first_id: u32,
     /// The file that holds the rest, for an external tileset.
     pub source: Option<String>,
-    pub image: Option<String>,
-    /// A colour in the image that stands for "nothing", as hexadecimal digits.
-    pub transparent: Option<String>,
+    /// Absent for a collection, whose tiles have an image each.
+    pub image: Option<Image>,
     pub tile: Vec2,
     pub margin: f32,
     pub spacing: f32,
     pub offset: Vec2,
-    /// For a collection of images: each tile's local id and its own image.
-    pub images: Vec<(u32, String)>,
-    /// The local ids of tiles that have collision shapes.
-    pub shaped: Vec<u32>,
+    /// The point that a tile object hangs from, as shares of its size from the top left.
+    pub anchor: Option<Vec2>,
+    /// On a tile layer, its tiles are drawn the size of a cell.
+    pub fits_grid: bool,
+    pub keeps_aspect: bool,
+    /// By local id.
+    pub details: BTreeMap<u32, TileDetails>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TileDetails {
+    pub class: String,
+    pub image: Option<Image>,
+    /// The part of its own image that it shows. A zero size means the whole image's.
+    pub corner: Vec2,
+    pub size: Vec2,
+    pub has_collision_shape: bool,
+    /// Local ids, each with its milliseconds.
+    pub animation: Vec<(u32, u32)>,
+}
+
+/// Reads `objectalignment`.
+pub fn anchor(word: Option<&str>) -> Result<Option<Vec2>, String> {
+    const ROW_BY_ROW: [&str; 9] =
+        ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
+    let Some(word) = word.filter(|word| !word.eq_ignore_ascii_case("unspecified")) else { return Ok(None) };
+    match ROW_BY_ROW.iter().position(|known| known.eq_ignore_ascii_case(word)) {
+        Some(place) => Ok(Some(Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0)),
+        None => Err(suggest::unknown("objectalignment", word, ROW_BY_ROW)),
+    }
 }

@@ -1,12 +1,12 @@
-//! Tiled's XML: `.tmx` maps and `.tsx` tilesets.
+//! Tiled's XML: `.tmx` maps, `.tsx` tilesets and `.tx` templates.
 
 use std::path::Path;
 
-use bevy::prelude::Vec2;
+use bevy::prelude::{BVec2, Vec2, Vec4};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::data::{Data, Unpacker};
-use super::model::{Layer, Object, TiledMap, Tileset};
+use super::model::{self, Image, Layer, Look, Template, TileDetails, TiledMap, Tileset, WrittenObject};
 use crate::scene::error::SceneError;
 use crate::sim::suggest::shortened;
 
@@ -22,14 +22,26 @@ pub fn map(text: &str, path: &Path) -> std::result::Result<TiledMap, SceneError>
         let orientation = root.attribute("orientation").unwrap_or("orthogonal");
         let mut map = TiledMap::new(orientation, size, tile, number(root, "infinite", 0.0)? != 0.0)
             .map_err(at(root))?;
+        map.background = color(root, "backgroundcolor")?;
+        map.render_order = root.attribute("renderorder").unwrap_or_default().to_lowercase();
         map.tilesets = children(root, "tileset").map(tileset_of).collect::<Result<_>>()?;
-        add_layers(root, &Layer::root(), &mut map, &mut Unpacker::default())?;
+        add_layers(root, &Layer::default(), &mut map, &mut Unpacker::default())?;
         Ok(map)
     })
 }
 
 pub fn tileset(text: &str, path: &Path) -> std::result::Result<Tileset, SceneError> {
     with_root(text, path, "tileset", tileset_of)
+}
+
+pub fn template(text: &str, path: &Path) -> std::result::Result<Template, SceneError> {
+    with_root(text, path, "template", |root| {
+        let missing = || at(root)("the template has no <object>; save it again from Tiled".to_owned());
+        Ok(Template {
+            object: object(children(root, "object").next().ok_or_else(missing)?)?,
+            tileset: children(root, "tileset").next().map(tileset_of).transpose()?,
+        })
+    })
 }
 
 fn with_root<T>(
@@ -117,21 +129,47 @@ fn pair(node: Node, names: [&str; 2]) -> Result<Vec2> {
     numbers(node, names).map(|pair| pair.map(|number| number as f32).into())
 }
 
+fn optional(node: Node, name: &str) -> Result<Option<f64>> {
+    node.has_attribute(name).then(|| number(node, name, 0.0)).transpose()
+}
+
+fn color(node: Node, name: &str) -> Result<Option<Vec4>> {
+    model::color(node.attribute(name)).map_err(at(node))
+}
+
+fn image(owner: Node) -> Result<Option<Image>> {
+    let read = |node: Node| {
+        Ok(Image { source: node.attribute("source").map(str::to_owned), transparent: color(node, "trans")? })
+    };
+    children(owner, "image").next().map(read).transpose()
+}
+
+/// Tiled 1.9 wrote `class`, and other versions write `type`.
+fn class(node: Node) -> Option<String> {
+    node.attribute("type").or(node.attribute("class")).map(str::to_owned)
+}
+
+fn has_word(node: Node, name: &str, word: &str) -> bool {
+    node.attribute(name).is_some_and(|own| own.eq_ignore_ascii_case(word))
+}
+
 fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Unpacker) -> Result<()> {
-    for node in
-        parent.children().filter(|node| ["group", "layer", "objectgroup"].contains(&node.tag_name().name()))
-    {
+    const LAYERS: [&str; 4] = ["group", "layer", "objectgroup", "imagelayer"];
+    for node in parent.children().filter(|node| LAYERS.contains(&node.tag_name().name())) {
         let (visible, opacity) = (number(node, "visible", 1.0)? != 0.0, number(node, "opacity", 1.0)? as f32);
-        let mut layer = group.child(
-            node.attribute("name").unwrap_or_default(),
-            visible,
-            opacity,
-            pair(node, ["offsetx", "offsety"])?,
-        );
+        let look =
+            Look::new(visible, opacity, color(node, "tintcolor")?, pair(node, ["offsetx", "offsety"])?);
+        let mut layer = group.child(node.attribute("name").unwrap_or_default(), look);
         if node.has_tag_name("group") {
             add_layers(node, &layer, map, unpacker)?;
             continue;
         }
+        if node.has_tag_name("imagelayer") {
+            let repeats: BVec2 = pair(node, ["repeatx", "repeaty"])?.cmpne(Vec2::ZERO);
+            layer.backdrop = Some((image(node)?, repeats));
+            layer.look.offset += pair(node, ["x", "y"])?;
+        }
+        layer.is_in_file_order = has_word(node, "draworder", "index");
         layer.has_tiles = node.has_tag_name("layer");
         layer.objects = children(node, "object").map(object).collect::<Result<_>>()?;
         for data in children(node, "data") {
@@ -172,38 +210,51 @@ fn data_of<'a>(data: Node<'a, '_>, holder: Node<'a, '_>) -> Result<Data<'a>> {
     }
 }
 
-fn object(node: Node) -> Result<Object> {
-    let has_shape = node.children().any(|child| child.is_element() && !child.has_tag_name("properties"));
-    Ok(Object::new(
-        node.attribute("name").unwrap_or_default(),
-        node.attribute("type").or(node.attribute("class")).unwrap_or_default(),
-        pair(node, ["x", "y"])?,
-        pair(node, ["width", "height"])?,
-        node.has_attribute("gid"),
-        !has_shape && number(node, "rotation", 0.0)? == 0.0,
-    ))
+fn object(node: Node) -> Result<WrittenObject> {
+    let length = |name: &str| Ok(optional(node, name)?.map(|number| number as f32));
+    Ok(WrittenObject {
+        template: node.attribute("template").map(str::to_owned),
+        at: pair(node, ["x", "y"])?,
+        name: node.attribute("name").map(str::to_owned),
+        class: class(node),
+        width: length("width")?,
+        height: length("height")?,
+        rotation: length("rotation")?,
+        tile: optional(node, "gid")?.map(|id| id as u32),
+        visible: optional(node, "visible")?.map(|visible| visible != 0.0),
+        has_other_shape: node.children().any(|child| child.is_element() && !child.has_tag_name("properties")),
+    })
 }
 
 fn tileset_of(node: Node) -> Result<Tileset> {
-    let of_image =
-        |owner: Node, name: &str| children(owner, "image").next()?.attribute(name).map(str::to_owned);
-    let mut tileset = Tileset {
+    Ok(Tileset {
         first_id: number(node, "firstgid", 1.0)? as u32,
         source: node.attribute("source").map(str::to_owned),
-        image: of_image(node, "source"),
-        transparent: of_image(node, "trans"),
+        image: image(node)?,
         tile: pair(node, ["tilewidth", "tileheight"])?,
         margin: number(node, "margin", 0.0)? as f32,
         spacing: number(node, "spacing", 0.0)? as f32,
         offset: children(node, "tileoffset")
             .next()
             .map_or(Ok(Vec2::ZERO), |offset| pair(offset, ["x", "y"]))?,
-        ..Tileset::default()
+        anchor: model::anchor(node.attribute("objectalignment")).map_err(at(node))?,
+        fits_grid: has_word(node, "tilerendersize", "grid"),
+        keeps_aspect: has_word(node, "fillmode", "preserve-aspect-fit"),
+        details: children(node, "tile").map(tile_details).collect::<Result<_>>()?,
+    })
+}
+
+fn tile_details(tile: Node) -> Result<(u32, TileDetails)> {
+    let frames = children(tile, "animation").flat_map(|animation| children(animation, "frame"));
+    let frame =
+        |frame: Node| numbers(frame, ["tileid", "duration"]).map(|[id, time]| (id as u32, time as u32));
+    let details = TileDetails {
+        class: class(tile).unwrap_or_default(),
+        image: image(tile)?,
+        corner: pair(tile, ["x", "y"])?,
+        size: pair(tile, ["width", "height"])?,
+        has_collision_shape: children(tile, "objectgroup").next().is_some(),
+        animation: frames.map(frame).collect::<Result<_>>()?,
     };
-    for tile in children(node, "tile") {
-        let id = number(tile, "id", 0.0)? as u32;
-        tileset.images.extend(of_image(tile, "source").map(|image| (id, image)));
-        tileset.shaped.extend(children(tile, "objectgroup").next().map(|_| id));
-    }
-    Ok(tileset)
+    Ok((number(tile, "id", 0.0)? as u32, details))
 }

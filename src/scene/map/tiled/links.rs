@@ -1,0 +1,93 @@
+//! The files that a map links to. A missing one is a warning, and never stops the walls.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::model::{Image, Template, Tileset};
+use super::{is_xml, json, tmx};
+use crate::scene::error::SceneError;
+use crate::scene::sheet::Notes;
+use crate::scene::{files, picture};
+use crate::sim::sheet::Picture;
+
+const NOT_DRAWN: &str = "Its tiles are not drawn";
+
+/// A file, and the colour in it that stands for "nothing".
+type PictureKey = (PathBuf, Option<[u8; 3]>);
+
+/// Reads each picture once, however many tiles name it.
+pub struct Links<'a> {
+    map: &'a Path,
+    notes: &'a mut Notes,
+    pictures: HashMap<PictureKey, Option<Arc<Picture>>>,
+}
+
+pub fn locate(folder: &Path, written: &str) -> PathBuf {
+    files::locate_nearby(folder, written).unwrap_or_else(|| files::locate(folder, written))
+}
+
+impl<'a> Links<'a> {
+    pub fn new(map: &'a Path, notes: &'a mut Notes) -> Self {
+        Self { map, notes, pictures: HashMap::new() }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        files::folder_of(self.map)
+    }
+
+    pub fn warn(&mut self, remark: &str) {
+        let warning = format!("{}: {remark}", self.map.display());
+        if self.notes.warnings.last() != Some(&warning) {
+            self.notes.warnings.push(warning);
+        }
+    }
+
+    fn read<T>(
+        &mut self,
+        path: &Path,
+        loss: &str,
+        read: impl FnOnce() -> Result<T, SceneError>,
+    ) -> Option<T> {
+        self.notes.sources.push(path.to_owned());
+        read().map_err(|error| self.notes.warnings.push(format!("{error}. {loss}"))).ok()
+    }
+
+    pub fn tileset(&mut self, path: &Path) -> Option<Tileset> {
+        self.read(path, NOT_DRAWN, || {
+            let text = files::read_text(path)?.0;
+            if is_xml(&text) { tmx::tileset(&text, path) } else { json::tileset(&text, path) }
+        })
+    }
+
+    /// The template, and the folder that its own paths start from.
+    pub fn template(&mut self, written: &str) -> Option<(Template, PathBuf)> {
+        let path = locate(&self.folder(), written);
+        self.read(&path, "Objects made from it lack its name and shape", || {
+            let text = files::read_text(&path)?.0;
+            let template =
+                if is_xml(&text) { tmx::template(&text, &path) } else { json::template(&text, &path) }?;
+            Ok((template, files::folder_of(&path)))
+        })
+    }
+
+    pub fn picture(&mut self, folder: &Path, image: &Image) -> Option<Arc<Picture>> {
+        let Some(source) = &image.source else {
+            self.warn(
+                "an image that is embedded in the file is not drawn; save it as a PNG and link to that",
+            );
+            return None;
+        };
+        let clear = image.transparent.map(|color| (color.truncate() * 255.0).round().as_u8vec3().to_array());
+        let key = (locate(folder, source), clear);
+        if let Some(known) = self.pictures.get(&key) {
+            return known.clone();
+        }
+        let mut picture = self.read(&key.0, NOT_DRAWN, || picture::read(&key.0));
+        if let (Some(picture), Some(clear)) = (&mut picture, clear) {
+            let pixels = picture.rgba.as_chunks_mut::<4>().0.iter_mut();
+            pixels.filter(|pixel| pixel[..3] == clear).for_each(|pixel| pixel[3] = 0);
+        }
+        self.pictures.entry(key).or_insert(picture.map(Arc::new)).clone()
+    }
+}

@@ -1,0 +1,97 @@
+//! A map's objects, with what they inherit from their templates and tiles filled in.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+
+use super::links::{self, Links};
+use super::model::{Layer, TILE_ID, WrittenObject};
+use super::tilesets::Tilesets;
+use crate::sim::heading::Heading;
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub name: String,
+    pub class: String,
+    /// In Tiled's pixels, with its layer's offset. It hangs from this point, and turns around it.
+    pub at: Vec2,
+    /// Around `at`, before turning.
+    pub area: Rect,
+    pub turn: Vec2,
+    /// A global id of the map.
+    pub tile: Option<u32>,
+    pub visible: bool,
+    has_other_shape: bool,
+}
+
+impl Object {
+    pub fn place(&self, own: Vec2) -> Vec2 {
+        self.at + self.turn.rotate(own)
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        self.place(self.area.center())
+    }
+
+    /// What it covers, if it is a rectangle with an area and upright sides.
+    pub fn rectangle(&self) -> Option<Rect> {
+        let is_upright = self.turn.x == 0.0 || self.turn.y == 0.0;
+        (is_upright && !self.has_other_shape && !self.area.is_empty())
+            .then(|| Rect::from_corners(self.place(self.area.min), self.place(self.area.max)))
+    }
+}
+
+/// Each layer's objects.
+pub fn complete(layers: &[Layer], tilesets: &Tilesets, links: &mut Links) -> Vec<Vec<Object>> {
+    let (mut templates, nothing) = (HashMap::new(), WrittenObject::default());
+    for name in layers.iter().flat_map(|layer| &layer.objects).filter_map(|object| object.template.as_ref()) {
+        templates.entry(name).or_insert_with(|| template(name, tilesets, links).unwrap_or_default());
+    }
+    let of_layer = |layer: &Layer| {
+        let each = layer.objects.iter().map(|own| {
+            let template = own.template.as_ref().map_or(&nothing, |name| &templates[name]);
+            merge(own, template, layer.look.offset, tilesets)
+        });
+        each.collect()
+    };
+    layers.iter().map(of_layer).collect()
+}
+
+/// A template's object, with its tile numbered as the map numbers it.
+fn template(name: &str, tilesets: &Tilesets, links: &mut Links) -> Option<WrittenObject> {
+    let (template, folder) = links.template(name)?;
+    let renumber = |flagged: u32| {
+        let own = template.tileset.as_ref()?;
+        let first = tilesets.first_id_of(&links::locate(&folder, own.source.as_ref()?))?;
+        let id = (flagged & TILE_ID).checked_sub(own.first_id)?.checked_add(first)?;
+        Some(flagged & !TILE_ID | id & TILE_ID)
+    };
+    // With its tileset missing it is still a tile object, of the empty tile.
+    let tile = template.object.tile.map(|flagged| renumber(flagged).unwrap_or(0));
+    Some(WrittenObject { tile, ..template.object })
+}
+
+fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: &Tilesets) -> Object {
+    let tile = own.tile.or(template.tile);
+    let of_tile = tile.and_then(|id| tilesets.details(id)).map(|details| &details.class);
+    let classes = [own.class.as_ref(), template.class.as_ref(), of_tile];
+
+    let size = [own.width.or(template.width), own.height.or(template.height)];
+    let size = Vec2::from(size.map(Option::unwrap_or_default));
+    let natural = tile.and_then(|id| tilesets.cutout(id, 0)).map_or(Vec2::ZERO, |cutout| cutout.area.size());
+    let size = Vec2::select(size.cmpgt(Vec2::ZERO), size, natural);
+    // A tile hangs from its bottom left unless its tileset says otherwise, and a shape from its top left.
+    let anchor =
+        tile.map_or(Vec2::ZERO, |id| tilesets.set_of(id).and_then(|set| set.anchor).unwrap_or(Vec2::Y));
+    Object {
+        name: own.name.as_ref().or(template.name.as_ref()).cloned().unwrap_or_default(),
+        class: classes.into_iter().flatten().find(|class| !class.is_empty()).cloned().unwrap_or_default(),
+        at: own.at + offset,
+        area: Rect { min: -anchor * size, max: (1.0 - anchor) * size },
+        // With y down, this turns clockwise.
+        turn: Heading::new(own.rotation.or(template.rotation).unwrap_or(0.0)).direction(),
+        tile,
+        visible: own.visible.or(template.visible).unwrap_or(true),
+        has_other_shape: own.has_other_shape || template.has_other_shape,
+    }
+}

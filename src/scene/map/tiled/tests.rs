@@ -1,0 +1,194 @@
+//! The rules of Tiled's format reference, each on a map of four by four tiles of 16 pixels.
+
+use bevy::prelude::*;
+
+use super::bounds::each_cell;
+use crate::scene::map::Map;
+use crate::scene::sheet::Notes;
+
+/// Two tiles side by side.
+const IMAGE: &str = "<image source='tiles.png'/>";
+
+fn load(files: &[(&str, &str)]) -> (Map, Vec<String>) {
+    let (folder, mut notes) = (tempfile::tempdir().unwrap(), Notes::default());
+    std::fs::create_dir(folder.path().join("parts")).unwrap();
+    std::fs::write(folder.path().join("tiles.png"), include_bytes!("../../../../tests/fixtures/tiles.png"))
+        .unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    (super::read(&folder.path().join(files[0].0), None, &mut notes).unwrap(), notes.warnings)
+}
+
+fn tmx(content: &str) -> String {
+    format!(
+        "<map width='4' height='4' tilewidth='16' tileheight='16'>{content}<objectgroup name='Walls'/></map>"
+    )
+}
+
+fn tmj(content: &str) -> String {
+    format!(r#"{{ "width": 4, "height": 4, "tilewidth": 16, "tileheight": 16, {content} }}"#)
+}
+
+fn tileset(attributes: &str, content: &str) -> String {
+    format!("<tileset tilewidth='16' tileheight='16' {attributes}>{content}</tileset>")
+}
+
+/// A layer whose top-left tile is this one.
+fn one_tile(attributes: &str, id: u32) -> String {
+    format!("<layer name='a' {attributes}><data encoding='csv'>{id}{}</data></layer>", ",0".repeat(15))
+}
+
+fn walls(map: &Map) -> Vec<(u32, u32)> {
+    each_cell(URect::new(0, 0, 4, 4))
+        .filter(|cell| map.cells.is_wall(cell.as_ivec2()))
+        .map(Into::into)
+        .collect()
+}
+
+/// Of each stamp in a window: its bottom left and top right in cells, its top-left pixel and its tint.
+fn stamps(content: &str, window: Rect, milliseconds: u64) -> Vec<([f32; 4], [f32; 2], [f32; 4])> {
+    let mut found = Vec::new();
+    load(&[("a.tmx", &tmx(content))]).0.tiles.unwrap().visit(window, milliseconds, |stamp| {
+        let [low, _, high, _] = stamp.points;
+        found.push(([low.x, low.y, high.x, high.y], stamp.pixels[3].into(), stamp.tint.into()));
+    });
+    found
+}
+
+const ALL: Rect = Rect { min: Vec2::ZERO, max: Vec2::splat(4.0) };
+
+#[test]
+fn objects_take_what_they_lack_from_their_templates_in_either_syntax() {
+    let xml = tmx("<objectgroup name='Solid'><object template='parts/block.tx' x='0' y='48'/>\
+         <object template='parts/block.tx' x='48' y='0' width='16'/></objectgroup>\
+         <objectgroup><object template='parts/hero.tj' x='24' y='8'/></objectgroup>");
+    let json = tmj(r#""layers": [
+        { "name": "Solid", "objects": [
+            { "template": "parts/block.tx", "x": 0, "y": 48 },
+            { "template": "parts/block.tx", "x": 48, "y": 0, "width": 16 }] },
+        { "objects": [{ "template": "parts/hero.tj", "x": 24, "y": 8 }] }]"#);
+    for map in [("a.tmx", xml.as_str()), ("a.tmj", &json)] {
+        let (map, warnings) = load(&[
+            map,
+            ("parts/block.tx", "<template><object width='32' height='16'/></template>"),
+            ("parts/hero.tj", r#"{ "type": "template", "object": { "name": "Player", "point": true } }"#),
+        ]);
+        assert_eq!((walls(&map), warnings), (vec![(0, 0), (1, 0), (3, 3)], vec![]));
+        assert_eq!(map.start.unwrap().position, Vec2::new(1.5, 3.5));
+    }
+}
+
+#[test]
+fn a_missing_template_is_named_once() {
+    let objects = "<object template='gone.tx' x='0' y='0'/>".repeat(3);
+    let (_, warnings) = load(&[("a.tmx", &tmx(&format!("<objectgroup>{objects}</objectgroup>")))]);
+    assert!(matches!(&warnings[..], [only] if only.contains("gone.tx")), "{warnings:?}");
+}
+
+#[test]
+fn a_templates_tile_counts_from_its_own_tileset_and_lends_its_class() {
+    let map = tmx("<tileset firstgid='50' source='set.tsx'/>\
+         <objectgroup><object template='parts/hero.tx' x='16' y='32'/></objectgroup>");
+    let (map, _) = load(&[
+        ("a.tmx", &map),
+        ("set.tsx", &tileset("", &format!("{IMAGE}<tile id='1' type='Player'/>"))),
+        (
+            "parts/hero.tx",
+            "<template><tileset firstgid='1' source='../set.tsx'/><object gid='2'/></template>",
+        ),
+    ]);
+    assert_eq!(map.start.unwrap().position, Vec2::new(1.5, 2.5));
+}
+
+#[test]
+fn a_tile_object_hangs_from_its_tilesets_alignment() {
+    for (alignment, cell) in [("unspecified", (2, 2)), ("topleft", (2, 1)), ("bottomright", (1, 2))] {
+        let set = tileset(&format!("objectalignment='{alignment}'"), IMAGE);
+        let object =
+            "<objectgroup name='Walls'><object gid='1' x='32' y='32' width='16' height='16'/></objectgroup>";
+        assert_eq!(walls(&load(&[("a.tmx", &tmx(&(set + object)))]).0), [cell], "{alignment}");
+    }
+}
+
+#[test]
+fn a_rectangle_turned_by_a_right_angle_is_still_a_wall() {
+    let object =
+        "<objectgroup name='Walls'><object x='16' y='0' width='32' height='16' rotation='90'/></objectgroup>";
+    let (map, warnings) = load(&[("a.tmx", &tmx(object))]);
+    assert_eq!((walls(&map), warnings), (vec![(0, 2), (0, 3)], vec![]));
+    assert!(load(&[("a.tmx", &tmx(&object.replace("90", "30")))]).1[0].contains("slanted"));
+}
+
+#[test]
+fn an_image_layer_is_never_taken_for_the_walls() {
+    let layers = format!("<imagelayer name='Brick wall'>{IMAGE}</imagelayer>{}", one_tile("", 1));
+    let map = tmx(&layers).replace("<objectgroup name='Walls'/>", "");
+    assert_eq!(walls(&load(&[("a.tmx", &map)]).0), [(0, 3)]);
+}
+
+#[test]
+fn tiles_listed_by_id_as_old_versions_did_are_read() {
+    let map = tmj(r#""tilesets": [{ "firstgid": 1, "tiles": { "1": { "type": "start" } } }],
+        "layers": [{ "name": "Walls" }, { "objects": [{ "gid": 2, "x": 0, "y": 16, "width": 16, "height": 16 }] }]"#);
+    assert_eq!(load(&[("a.json", &map)]).0.start.unwrap().position, Vec2::new(0.5, 3.5));
+}
+
+#[test]
+fn an_animated_tile_shows_each_frame_for_its_duration() {
+    let frames =
+        "<animation><frame tileid='1' duration='100'/><frame tileid='0' duration='300'/></animation>";
+    let map = tileset("", &format!("{IMAGE}<tile id='0'>{frames}</tile>")) + &one_tile("", 1);
+    assert_eq!(
+        [0, 99, 100, 399, 400].map(|time| stamps(&map, ALL, time)[0].1[0]),
+        [16.0, 16.0, 0.0, 0.0, 16.0]
+    );
+}
+
+#[test]
+fn a_group_passes_on_its_tint_opacity_and_offset() {
+    let layer = one_tile("tintcolor='#00ffff' opacity='0.5' offsety='16'", 2);
+    let map = tileset("", IMAGE)
+        + &format!("<group tintcolor='#ffffff00' opacity='0.5' offsetx='32'>{layer}</group>");
+    assert_eq!(stamps(&map, ALL, 0), [([2.0, 2.0, 3.0, 3.0], [16.0, 0.0], [0.0, 1.0, 0.0, 0.25])]);
+}
+
+#[test]
+fn a_tile_of_a_collection_is_its_own_size_unless_it_is_fitted_to_the_grid() {
+    let drawn = |set: &str, tile: &str| {
+        let (area, pixel, _) = stamps(
+            &(tileset(set, &format!("<tile id='7' {tile}>{IMAGE}</tile>")) + &one_tile("", 8)),
+            ALL,
+            0,
+        )[0];
+        (area, pixel)
+    };
+    assert_eq!(drawn("", ""), ([0.0, 3.0, 2.0, 4.0], [0.0, 0.0]));
+    assert_eq!(drawn("", "x='24' y='8' width='8' height='8'"), ([0.0, 3.0, 0.5, 3.5], [24.0, 8.0]));
+    assert_eq!(drawn("tilerendersize='grid'", "").0, [0.0, 3.0, 1.0, 4.0]);
+    assert_eq!(drawn("tilerendersize='grid' fillmode='preserve-aspect-fit'", "").0, [0.0, 3.25, 1.0, 3.75]);
+}
+
+#[test]
+fn a_tile_that_reaches_into_the_window_from_outside_is_drawn() {
+    let map =
+        tileset("", &format!("<tileoffset x='24' y='0'/><tile id='0'>{IMAGE}</tile>")) + &one_tile("", 1);
+    assert_eq!(stamps(&map, Rect::new(3.0, 3.0, 4.0, 4.0), 0).len(), 1);
+}
+
+#[test]
+fn tile_objects_are_drawn_from_the_top_down_and_hidden_ones_are_not() {
+    let objects = "<object gid='1' x='0' y='64'/><object gid='2' x='16' y='16' rotation='90'/><object gid='1' visible='0'/>";
+    let found = stamps(&(tileset("", IMAGE) + &format!("<objectgroup>{objects}</objectgroup>")), ALL, 0);
+    assert_eq!(
+        found.iter().map(|stamp| stamp.0).collect::<Vec<_>>(),
+        [[1.0, 3.0, 2.0, 2.0], [0.0, 0.0, 1.0, 1.0]]
+    );
+}
+
+#[test]
+fn an_image_layer_repeats_to_fill_the_window() {
+    let found = stamps(&format!("<imagelayer offsetx='16' repeatx='1'>{IMAGE}</imagelayer>"), ALL, 0);
+    assert_eq!(
+        found.iter().map(|stamp| (stamp.0[0], stamp.0[1])).collect::<Vec<_>>(),
+        [(-1.0, 3.0), (1.0, 3.0), (3.0, 3.0)]
+    );
+}
