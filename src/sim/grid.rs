@@ -11,7 +11,9 @@ pub struct Grid<T> {
     items: Vec<T>,
     /// Where each cell's items begin, row by row, with one more entry for the end.
     starts: Vec<u32>,
+    /// Each item's cell, as the items were given and as they are sorted.
     cells: Vec<u32>,
+    sorted_cells: Vec<u32>,
     origin: Vec2,
     per_pixel: Vec2,
     size: UVec2,
@@ -41,9 +43,11 @@ impl<T: Copy + Default> Grid<T> {
         }
         // Each cell's cursor sits one entry up, and ends as the start of the next cell.
         self.items.resize(items.len(), T::default());
+        self.sorted_cells.resize(items.len(), 0);
         for (item, &cell) in items.iter().zip(&cells) {
             let cursor = &mut self.starts[cell as usize + 1];
             self.items[*cursor as usize] = *item;
+            self.sorted_cells[*cursor as usize] = cell;
             *cursor += 1;
         }
         self.cells = cells;
@@ -97,24 +101,33 @@ impl<T: Copy + Default> Grid<T> {
         &self.items
     }
 
-    /// Visits the runs that hold the later items in the same and the neighbouring cells, so that
-    /// going through all items meets each close pair once.
+    /// Gives each of `items` the runs that hold the later items in its own and the neighbouring
+    /// cells, so that going through all items meets each close pair once.
     #[inline(always)]
-    pub fn later_neighbours(&self, index: usize, position: Vec2, mut visit: impl FnMut(Range<usize>)) {
-        let cell = self.wrapped(self.cell_at(position));
-        if cell.min_element() > 0 && (cell + 1).cmplt(self.size).all() {
-            let own = (cell.y * self.size.x + cell.x) as usize;
-            let above = own + self.size.x as usize;
-            visit(index + 1..self.starts[own + 2] as usize);
-            visit(self.starts[above - 1] as usize..self.starts[above + 2] as usize);
-        } else {
-            let around = Around {
-                starts: &self.starts,
-                size: self.size,
-                first: self.wrapped(cell.as_ivec2() - 1),
-                span: self.size.min(UVec2::splat(3)),
-            };
-            around.for_each(|run| visit(run.start.max(index + 1)..run.end.max(index + 1)));
+    pub fn later_neighbours(&self, items: Range<usize>, mut visit: impl FnMut(usize, Range<usize>)) {
+        let (width, mut row) = (self.size.x as usize, 0);
+        for (index, &own) in items.clone().zip(&self.sorted_cells[items]) {
+            let own = own as usize;
+            while own >= (row + 1) * width {
+                row += 1;
+            }
+            let (column, above) = (own - row * width, own + width);
+            if column.min(row) > 0 && column + 1 < width && row + 1 < self.size.y as usize {
+                visit(index, index + 1..self.starts[own + 2] as usize);
+                visit(index, self.starts[above - 1] as usize..self.starts[above + 2] as usize);
+            } else {
+                let first = self.wrapped(IVec2::new(column as i32, row as i32) - 1);
+                let around = Around {
+                    starts: &self.starts,
+                    size: self.size,
+                    first,
+                    span: self.size.min(UVec2::splat(3)),
+                };
+                around.for_each(
+                    #[inline(always)]
+                    |run| visit(index, run.start.max(index + 1)..run.end.max(index + 1)),
+                );
+            }
         }
     }
 

@@ -132,7 +132,7 @@ fn every_behaviour_gives_the_same_bits_on_any_number_of_threads() {
     let folder = Folder::with_scene(&scene(
         "",
         kind,
-        "count = 25000\n[kind.b]\nseek = { target = 'a' }\n[[spawn]]\nkind = 'b'\ncount = 5000",
+        "count = 45000\n[kind.b]\nseek = { target = 'a' }\n[[spawn]]\nkind = 'b'\ncount = 5000",
     ));
     let [one, three] =
         [1, 3].map(|threads| folder.json(&format!("run scene.toml --ticks 10 --threads {threads}")));

@@ -22,7 +22,9 @@ pub fn between(first: &Mover, second: &Mover, apart: Vec2) -> Contact {
     if outside.min_element() > 0.0 {
         let distance = outside.length();
         if distance > 1e-12 {
-            return Contact { normal: (outside / distance).copysign(apart), gap: distance - radius };
+            // `copysign` is a library call.
+            let signed = Vec2::select(apart.cmplt(Vec2::ZERO), -outside, outside);
+            return Contact { normal: signed / distance, gap: distance - radius };
         }
     }
     if half_box == Vec2::ZERO && apart.length_squared() < 1e-20 {
@@ -45,7 +47,7 @@ fn any_direction(first: &Mover, second: &Mover) -> Vec2 {
 #[inline(always)]
 pub fn may_meet(first: &Mover, second: &Mover, apart: Vec2, travel: Vec2, margin: f32) -> bool {
     let nearest = (-apart.dot(travel) / (travel.length_squared() + 1e-20)).clamp(0.0, 1.0);
-    let reach = first.outer_radius + second.outer_radius + margin;
+    let reach = first.outer_radius() + second.outer_radius() + margin;
     (apart + travel * nearest).length_squared() < reach * reach
 }
 
@@ -55,7 +57,7 @@ pub fn may_meet(first: &Mover, second: &Mover, apart: Vec2, travel: Vec2, margin
 /// Newton's steps approach the first touch and never pass it.
 pub fn time_of_impact(first: &Mover, second: &Mover, apart: Vec2, velocity: Vec2, limit: f32) -> Option<f32> {
     if first.material.shape.is_round() && second.material.shape.is_round() {
-        let reach = first.outer_radius + second.outer_radius;
+        let reach = first.outer_radius() + second.outer_radius();
         let (outside, closing) = ((apart.length_squared() - reach * reach).max(0.0), -apart.dot(velocity));
         // A miss makes the root NaN, which fails the comparison.
         let time = outside / (closing + (closing * closing - velocity.length_squared() * outside).sqrt());

@@ -7,11 +7,13 @@
 
 mod contact;
 mod impacts;
+mod lanes;
 mod links;
 mod mover;
 mod pairs;
 mod pressure;
 mod pressures;
+mod roster;
 mod spring;
 
 use bevy::prelude::*;
@@ -21,18 +23,15 @@ use self::mover::{Mover, Round, WORTH_SHARING};
 use self::pairs::PairFinder;
 use self::pressure::Solver;
 pub use self::pressures::Pressures;
+use self::roster::{Gathered, Roster};
 use super::arena::{Arena, Edges};
 use super::behaviour::Behaviour;
-use super::body::{Acceleration, BodyId, Position, StepStart, Velocity};
-use super::drag::Drag;
+use super::body::Position;
 use super::parallel::each_stretch;
 use super::param::{Form, Param, Scale, Tunable, field};
-use super::shape::Shape;
 use super::stage::Stage;
-use super::surface::{Friction, Restitution};
 use super::tick::Clock;
-use super::walls::sweep::Material;
-use super::walls::{self, Touches};
+use super::walls::Touches;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Position)]
@@ -69,12 +68,10 @@ impl Behaviour for Solid {
     const HELP: &str = "Collides with other solid bodies.";
 }
 
-/// Buffers that are kept between ticks, so that a tick allocates nothing.
+/// Buffers that are kept between ticks, so that a tick need not allocate.
 #[derive(Resource)]
 pub struct Workspace {
-    movers: Vec<Mover>,
-    /// For each solid body in query order, its place in `movers`, which go by id.
-    places: Vec<u32>,
+    roster: Roster,
     /// Stands in for the arena while the walls' system is switched off.
     no_walls: Arena,
     finder: PairFinder,
@@ -84,8 +81,7 @@ pub struct Workspace {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Pressures>().insert_resource(Workspace {
-        movers: default(),
-        places: default(),
+        roster: default(),
         no_walls: Arena { edges: Edges::Open, ..default() },
         finder: default(),
         impacts: default(),
@@ -96,16 +92,6 @@ pub fn plugin(app: &mut App) {
 /// Rounds are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge crowd.
 const ROUND_BUDGET: usize = 100_000;
 
-type Gathered = (
-    Entity,
-    &'static BodyId,
-    &'static Solid,
-    &'static Shape,
-    &'static Acceleration,
-    (Option<&'static Restitution>, Option<&'static Friction>, Option<&'static Drag>),
-    (&'static mut Position, &'static mut Velocity, &'static mut StepStart),
-);
-
 pub fn collide(
     mut bodies: Query<Gathered>,
     mut workspace: ResMut<Workspace>,
@@ -115,74 +101,35 @@ pub fn collide(
     if !stage.runs("move") {
         return;
     }
-    let Workspace { movers, places, no_walls, finder, impacts, solver } = &mut *workspace;
-    gather(&bodies, movers, places);
+    let Workspace { roster, no_walls, finder, impacts, solver } = &mut *workspace;
+    let mut fastest = roster.gather(&bodies);
+    let Roster { movers, members, unsorted } = roster;
     let arena = if stage.runs("walls") { &stage.arena } else { no_walls };
 
     let mut rounds_left = (ROUND_BUDGET / movers.len().max(1)).clamp(4, 256) as f32;
     let mut elapsed = 0.0;
-    loop {
+    let last = loop {
         let left = clock.dt - elapsed;
-        let widths_crossed = movers
-            .iter()
-            .map(Mover::widths_a_second_squared)
-            .fold(0.0, |a, b| if b > a { b } else { a })
-            .sqrt()
-            * left;
+        let widths_crossed = fastest.sqrt() * left;
         let rounds = widths_crossed.ceil().clamp(1.0, rounds_left);
-        let round =
-            Round { arena, integrator: stage.integrator, touches: &touches, elapsed, length: left / rounds };
+        let (integrator, length) = (stage.integrator, left / rounds);
+        let round = Round { arena, integrator, touches: &touches, members, elapsed, length };
 
         let pairs = finder.find(movers, &round);
         let affordable = (ROUND_BUDGET / (movers.len() + pairs.len()).max(1)).max(3) as f32;
         solver.choose(movers, pairs, &pressures, &round, impacts);
         impacts.solve(movers, &round);
         solver.solve(movers, &mut pressures, &round);
-        each_stretch(4 * WORTH_SHARING, &mut movers[..], |movers| {
+        if rounds <= 1.0 {
+            break round;
+        }
+        each_stretch(2 * WORTH_SHARING, &mut movers[..], |movers| {
             movers.iter_mut().for_each(|mover| mover.finish_round(&round))
         });
-        if rounds <= 1.0 {
-            break;
-        }
+        fastest = movers.iter().fold(0.0, Mover::faster);
         elapsed += round.length;
         rounds_left = (rounds_left - 1.0).min(affordable);
-    }
+    };
 
-    let mut places = places.iter();
-    bodies.iter_mut().for_each(|(_, _, solid, .., (mut position, mut velocity, mut start))| {
-        if let Some(mover) = solid.on.then(|| places.next()).flatten().map(|&place| &movers[place as usize]) {
-            (position.0, velocity.0) = (mover.position, mover.velocity);
-            walls::wrap(arena, &mut position, start.bypass_change_detection());
-        }
-    });
-}
-
-fn gather(bodies: &Query<Gathered>, movers: &mut Vec<Mover>, places: &mut Vec<u32>) {
-    movers.clear();
-    bodies.iter().for_each(
-        |(entity, id, solid, shape, acceleration, (restitution, friction, drag), (.., start))| {
-            if solid.on {
-                movers.push(Mover {
-                    position: start.position,
-                    velocity: start.velocity,
-                    acceleration: acceleration.0,
-                    material: Material::new(*shape, restitution, friction),
-                    drag: drag.map_or(0.0, |drag| drag.0),
-                    outer_radius: shape.radius + shape.half_box.length(),
-                    lightness: 1.0 / solid.mass,
-                    time: 0.0,
-                    node: Mover::FREE,
-                    partings: 0,
-                    id: *id,
-                    entity,
-                    gathered: movers.len() as u32,
-                });
-            }
-        },
-    );
-    movers.sort_unstable_by_key(|mover| mover.id);
-    places.resize(movers.len(), 0);
-    for (place, mover) in movers.iter().enumerate() {
-        places[mover.gathered as usize] = place as u32;
-    }
+    roster::finish(&mut bodies, movers, unsorted, &last);
 }

@@ -8,41 +8,50 @@ use crate::sim::flight::{self, Flight, Integrator};
 use crate::sim::walls::sweep::{self, Impact, Material};
 use crate::sim::walls::{self, Touches};
 
-/// From this many bodies or pairs on, a pass over them is shared between threads.
-pub const WORTH_SHARING: usize = 6_000;
+/// From this many bodies or pairs on, a pass over them is shared between threads. Waking a thread
+/// and moving the bodies to its cache can cost as much as a pass over ten thousand.
+pub const WORTH_SHARING: usize = 20_000;
+
+/// What a solid body seldom needs, kept out of its [`Mover`].
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub id: BodyId,
+    pub entity: Entity,
+    /// Its place in query order.
+    pub gathered: u32,
+}
 
 /// One slice of a tick.
 pub struct Round<'a> {
     pub arena: &'a Arena,
     pub integrator: Integrator,
     pub touches: &'a Touches,
+    /// In order of id.
+    pub members: &'a [Member],
     /// Seconds of the tick that earlier rounds covered.
     pub elapsed: f32,
     pub length: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// It fills exactly one cache line, because pairs reach for their bodies all over memory.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub struct Mover {
     pub position: Vec2,
     pub velocity: Vec2,
     pub acceleration: Vec2,
     pub material: Material,
     pub drag: f32,
-    /// Of the circle around its shape.
-    pub outer_radius: f32,
     /// One over the mass.
     pub lightness: f32,
     /// The moment in the round that `position` and `velocity` belong to.
     pub time: f32,
     /// Its place in the pressure solver, or `FREE` if it leans on nobody.
     pub node: u32,
-    /// How often it has been moved out of another body in this round.
-    pub partings: u8,
     pub id: BodyId,
-    pub entity: Entity,
-    /// Its place in query order.
-    pub gathered: u32,
 }
+
+const _: () = assert!(size_of::<Mover>() == 64);
 
 impl Mover {
     pub const FREE: u32 = u32::MAX;
@@ -51,13 +60,21 @@ impl Mover {
         self.node != Self::FREE
     }
 
+    /// Of a circle around its shape: a round body's own, and a loose one for a box.
+    pub fn outer_radius(&self) -> f32 {
+        self.material.shape.radius + self.material.shape.half_box.element_sum()
+    }
+
     /// Half its smaller side.
     pub fn size(&self) -> f32 {
         self.material.shape.half_size().min_element()
     }
 
-    pub fn widths_a_second_squared(&self) -> f32 {
-        self.velocity.length_squared() / (4.0 * self.size() * self.size())
+    /// The greater of `so_far` and the square of how many of its own widths it moves in a second.
+    #[inline]
+    pub fn faster(so_far: f32, body: &Self) -> f32 {
+        let own = body.velocity.length_squared() / (4.0 * body.size() * body.size());
+        if own > so_far { own } else { so_far }
     }
 
     /// Where it would be at `time`, with nothing in the way.
@@ -73,7 +90,8 @@ impl Mover {
 
     pub fn report(&self, round: &Round, impact: Impact) {
         let time = impact.time + f64::from(round.elapsed + self.time);
-        round.touches.add(self.entity, self.id, Impact { time, ..impact });
+        let member = round.members[round.members.partition_point(|member| member.id < self.id)];
+        round.touches.add(member.entity, self.id, Impact { time, ..impact });
     }
 
     /// Flies to the moment `time`, bouncing off walls exactly as a body that is not solid does.
@@ -130,6 +148,6 @@ impl Mover {
     #[inline]
     pub fn finish_round(&mut self, round: &Round) {
         self.fly_to(round.length, round);
-        (self.time, self.node, self.partings) = (0.0, Self::FREE, 0);
+        (self.time, self.node) = (0.0, Self::FREE);
     }
 }

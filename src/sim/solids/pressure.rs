@@ -43,6 +43,8 @@ pub struct Solver {
     keys: Vec<Key>,
     packed: Links,
     wall_links: Vec<WallLink>,
+    /// How often each mover has been moved out of another in this round.
+    partings: Vec<u8>,
     /// Which mover each node is.
     members: Vec<u32>,
     nodes: Vec<Node>,
@@ -62,6 +64,8 @@ impl Solver {
     ) {
         self.links.clear();
         self.members.clear();
+        self.partings.clear();
+        self.partings.resize(movers.len(), 0);
         impacts.candidates.clear();
         let mut cursor = 0;
         for &pair in pairs {
@@ -71,8 +75,8 @@ impl Solver {
             let restitution = contact::restitution(first, second);
             if restitution >= 1.0 {
                 // A spring would drain energy, so these only ever strike, and are moved out of overlap.
-                if apart.length_squared() < (first.outer_radius + second.outer_radius - SLOP).powi(2) {
-                    part(first, second, apart, round);
+                if apart.length_squared() < (first.outer_radius() + second.outer_radius() - SLOP).powi(2) {
+                    part([first, second], apart, pair, &mut self.partings, round);
                 }
                 impacts.candidates.push(pair);
                 continue;
@@ -98,7 +102,7 @@ impl Solver {
                 impacts.candidates.push(pair);
                 // An overlap that bears no load is not a squeezed spring, or a heap would burst.
                 if gap < -SLOP {
-                    part(first, second, apart, round);
+                    part([first, second], apart, pair, &mut self.partings, round);
                 }
                 gap = gap.max(0.0);
             }
@@ -197,15 +201,16 @@ fn velocity(velocity: Vec2) -> Node {
 }
 
 /// Moves two bodies part of the way out of each other, and leaves their velocities alone.
-fn part(first: &mut Mover, second: &mut Mover, apart: Vec2, round: &Round) {
-    if first.partings.max(second.partings) >= MOST_PARTINGS {
+fn part([first, second]: [&mut Mover; 2], apart: Vec2, pair: [u32; 2], partings: &mut [u8], round: &Round) {
+    let [a, b] = pair.map(|mover| mover as usize);
+    if partings[a].max(partings[b]) >= MOST_PARTINGS {
         return;
     }
     let contact = contact::between(first, second, apart);
     if contact.gap < -SLOP {
         let shift = contact.normal * (PARTING * -contact.gap / (first.lightness + second.lightness));
-        first.partings += 1;
-        second.partings += 1;
+        partings[a] += 1;
+        partings[b] += 1;
         first.slide(-shift * first.lightness, round.arena);
         second.slide(shift * second.lightness, round.arena);
     }

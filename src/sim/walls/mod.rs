@@ -107,6 +107,7 @@ type Swept = (
     &'static mut StepStart,
     &'static Acceleration,
     &'static Shape,
+    Option<&'static Solid>,
 );
 type Details = (
     &'static BodyId,
@@ -144,9 +145,13 @@ pub fn collide(
     };
 
     let worth_sharing = if arena.has_walls() { 5_000 } else { CROWD };
-    for (entities, mut positions, mut velocities, mut starts, accelerations, shapes) in
+    for (entities, mut positions, mut velocities, mut starts, accelerations, shapes, solids) in
         bodies.contiguous_iter_mut().into_iter().flatten()
     {
+        let are_all_solid = solids.is_some_and(|solids| solids.iter().all(|solid| solid.on));
+        if solids_run && are_all_solid && arena.period().is_none() {
+            continue;
+        }
         // Moving has just marked them all as changed.
         let state = (
             (positions.bypass_change_detection(), velocities.bypass_change_detection()),
