@@ -1,7 +1,6 @@
 //! The tuning widgets as a floating window in someone's game.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
@@ -35,8 +34,8 @@ impl Plugin for TuningPanelPlugin {
 #[derive(Resource, Default)]
 pub(super) struct HostPanel {
     kinds: KindsPanel,
-    /// The renames since the file was last read or saved.
-    renames: Vec<Arc<Action>>,
+    /// The renames and removals of kinds since the file was last read or saved.
+    name_changes: Vec<Action>,
     status: String,
 }
 
@@ -78,7 +77,9 @@ impl HostPanel {
         for action in actions {
             self.status.clear();
             match door::apply(world, &action) {
-                Ok(()) if matches!(action, Action::RenameKind { .. }) => self.renames.push(Arc::new(action)),
+                Ok(()) if matches!(action, Action::RenameKind { .. } | Action::Remove(_)) => {
+                    self.name_changes.push(action)
+                }
                 Ok(()) => {}
                 Err(message) => errors.push(message),
             }
@@ -86,7 +87,7 @@ impl HostPanel {
         match saved {
             Some(Ok(scene)) => {
                 world.insert_resource(HostScene(Some(scene)));
-                (self.renames, self.status) = (Vec::new(), "Saved.".to_owned());
+                (self.name_changes, self.status) = (Vec::new(), "Saved.".to_owned());
             }
             Some(Err(error)) => errors.push(error.to_string()),
             None => {}
@@ -102,7 +103,7 @@ impl HostPanel {
         path: &std::path::Path,
         stage: &Stage,
     ) -> Result<SceneFile, SceneError> {
-        let tuned = tuning::read_tuned(&tuning::tuned(scene, stage, &self.renames)?, &scene.origin)?;
+        let tuned = tuning::read_tuned(&tuning::tuned(scene, stage, &self.name_changes)?, &scene.origin)?;
         if !scene.origin.is_unchanged() {
             let beside = path.with_extension("tuned.toml");
             files::write_whole(&beside, tuned.text.as_bytes())?;

@@ -35,16 +35,18 @@ impl Timeline {
         })
     }
 
-    /// The opening stage with all of the user's tuning, and none of the scene's own later edits.
-    fn tuned_stage(&self, world: &World) -> Stage {
+    /// The opening stage with all of the user's tuning and none of the scene's own later edits, and
+    /// the actions that went into it. One that an edit in its past has spoilt did nothing, and is left out.
+    fn tuning<'w>(&self, world: &'w World) -> (Stage, Vec<(Stamp, &'w Arc<Action>)>) {
         let setup = &self.run.scene.setup;
-        Self::tuning_since(world, setup.script.next_serial()).fold(
-            setup.painted_stage(),
-            |stage, (_, action)| {
-                let mut next = stage.clone();
-                if changes_cast(action) || next.perform(action).is_err() { stage } else { next }
-            },
-        )
+        let mut stage = setup.painted_stage();
+        let done =
+            Self::tuning_since(world, setup.script.next_serial()).filter(|(_, action)| match &***action {
+                Action::Spawn(spawn) => stage.kinds.id_of(&spawn.kind).is_some(),
+                action => stage.attempt(action),
+            });
+        let done = done.collect();
+        (stage, done)
     }
 
     /// The scene's text with the tuning written in.
@@ -52,17 +54,17 @@ impl Timeline {
         let is_kept = |stamp: &Stamp, action: &Action| {
             bodies == Bodies::AsPlaced || stamp.serial < self.run.saved_serial || !changes_cast(action)
         };
-        let done = Self::tuning_since(world, self.run.template_serial)
-            .filter(|(stamp, action)| is_kept(stamp, action));
-        let done: Vec<_> = done.map(|(_, action)| action.clone()).collect();
-        if self.has_late_kinds() && !done.is_empty() {
+        let mut asked = Self::tuning_since(world, self.run.template_serial);
+        if self.has_late_kinds() && asked.any(|(stamp, action)| is_kept(&stamp, action)) {
             return recording::text(
                 &self.run.scene,
                 world.resource(),
                 Recorded { ticks: self.run.end, hash: None },
             );
         }
-        tuning::tuned(&self.run.template, &self.tuned_stage(world), &done)
+        let (stage, mut done) = self.tuning(world);
+        done.retain(|(stamp, action)| stamp.serial >= self.run.template_serial && is_kept(stamp, action));
+        tuning::tuned(&self.run.template, &stage, done.into_iter().map(|(_, action)| &**action))
     }
 
     /// Whether the scene's own actions make or rename kinds. Those have no table to hold their
@@ -160,7 +162,7 @@ impl Timeline {
 
     /// Edits the run, from now on, to have the values and walls of `scene`.
     fn morph(&mut self, world: &mut World, scene: &SceneFile, gesture: u64) -> Result<(), SceneError> {
-        for change in changes::between(&self.tuned_stage(world), &scene.setup.painted_stage()) {
+        for change in changes::between(&self.tuning(world).0, &scene.setup.painted_stage()) {
             self.perform(world, change, gesture, When::Now)
                 .map_err(|message| SceneError::new(&scene.origin.name, message))?;
         }

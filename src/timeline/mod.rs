@@ -6,6 +6,7 @@
 #[cfg(test)]
 pub mod antics;
 pub mod feel;
+mod hindsight;
 mod history;
 pub mod keeping;
 pub mod preview;
@@ -194,22 +195,18 @@ impl Timeline {
         when: When,
     ) -> Result<(), String> {
         door::check(world, &action)?;
+        let now = self.now(world);
+        hindsight::check_name(world.resource(), now, &action)?;
         if let Action::Spawn(spawn) = &mut action {
             spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
         }
-        // A kind that was made later has no start to be changed from.
-        let from_start = when == When::FromStart
-            && matches!(action, Action::Set(..))
-            && action.is_tuning()
-            && self.run.scene.setup.stage.clone().perform(&action).is_ok();
-        let tick = if from_start { 0 } else { self.now(world) };
+        let at_start = (when == When::FromStart)
+            .then(|| hindsight::at_start(world.resource(), &self.run.scene.setup.stage, now, &action));
+        let (tick, action) = at_start.flatten().map_or((now, action), |edit| (0, edit));
         let stamp = world.resource_mut::<Script>().stamp(tick);
 
         let script = world.resource::<Script>();
-        let mut rewrite: Rewrite = script
-            .from(stamp)
-            .filter_map(|(stamp, later)| Some((stamp, adjusted(later, &action)?)))
-            .collect();
+        let mut rewrite = hindsight::adjustments(script, stamp, &action);
         let overridden =
             script.last_at(tick).filter(|(_, last)| action.overrides(last)).map(|(stamp, _)| stamp);
         let label = action.to_string();
@@ -331,18 +328,6 @@ impl Timeline {
     /// What undo and redo would do.
     pub fn undo_labels(&self) -> [Option<&str>; 2] {
         [&self.history.done, &self.history.undone].map(|steps| steps.last().map(|step| step.label.as_str()))
-    }
-}
-
-/// What becomes of a later action when `earlier` goes in before it. `None` leaves it as it is.
-fn adjusted(later: &Action, earlier: &Action) -> Option<Option<Arc<Action>>> {
-    match (earlier, later) {
-        // Or the slider would spring back on reaching the old edit.
-        (Action::Set(address, _), Action::Set(same, _)) if address == same => Some(None),
-        (Action::RenameKind { from, to }, _) => Some(later.renamed(from, to))
-            .filter(|renamed| renamed != later)
-            .map(|renamed| Some(Arc::new(renamed))),
-        _ => None,
     }
 }
 

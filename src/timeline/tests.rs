@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use super::antics::Antics;
@@ -8,7 +9,9 @@ use crate::sim::body::{self, BodyId, Position};
 use crate::sim::door::action::{Address, Owner};
 use crate::sim::door::spawn::{Place, Spawn};
 use crate::sim::input::ControlKey;
+use crate::sim::kind::KindId;
 use crate::sim::simulation::Simulation;
+use crate::sim::stage::Stage;
 use crate::sim::state::{self, Snapshot};
 use crate::sim::value::Value;
 
@@ -187,6 +190,57 @@ fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
             "seed {seed}\n{text}"
         );
     }
+}
+
+#[test]
+fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies_and_values() {
+    let cast = |world: &World| {
+        let mut bodies = world.try_query::<&KindId>().unwrap();
+        let mut count = |id| bodies.iter(world).filter(|own| **own == id).count();
+        let kinds = world.resource::<Stage>().kinds.iter();
+        kinds.map(|(id, kind)| (kind.name.clone(), count(id))).collect::<BTreeMap<_, _>>()
+    };
+    for seed in 0..150 {
+        let mut lab = Lab::new("[kind.a]\n[kind.b]\n[[spawn]]\nkind = 'a'\ncount = 3\n[[spawn]]\nkind = 'b'");
+        let mut antics = Antics::new(seed);
+        lab.play(9, Controls::default());
+        for step in 0..40 {
+            lab.seek(antics.below(10));
+            let [kind, other] =
+                [(); 2].map(|()| Arc::<str>::from(["a", "b", "c", "d"][antics.below(4) as usize]));
+            let action = match antics.below(9) {
+                0 => Action::NewKind { name: kind, like: None },
+                1 => Action::Remove(Owner::Kind(kind)),
+                2 | 3 => Action::RenameKind { from: kind, to: other },
+                4 | 5 => Action::Spawn(Spawn::new(kind, 2, Place::Anywhere)),
+                6 => Action::Set(Address::Part(Owner::Kind(kind), "seek.target"), Value::Text(other)),
+                _ => set(&kind, "drag", step as f32),
+            };
+            _ = lab.perform(action, [When::Now, When::FromStart][step % 2]);
+        }
+        lab.seek(9);
+        let text = lab.tuned(Bodies::AsPlaced);
+        let saved = SceneFile::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        assert_eq!(cast(&Simulation::new(&saved.setup).world), cast(&lab.world), "seed {seed}\n{text}");
+        assert_eq!(changes::between(&saved.setup.stage, lab.world.resource()), [], "seed {seed}\n{text}");
+    }
+}
+
+#[test]
+fn an_edit_from_the_start_follows_its_kind_through_a_rename_and_a_later_name_is_refused() {
+    let rename = |from: &str, to: &str| Action::RenameKind { from: from.into(), to: to.into() };
+    let mut lab = Lab::new(SCENE);
+    lab.play(20, forward());
+    lab.perform(rename("player", "hero"), When::Now).unwrap();
+    lab.perform(set("hero", "control.speed", 10.0), When::Now).unwrap();
+    lab.play(10, forward());
+    lab.perform(set("hero", "control.speed", 0.0), When::FromStart).unwrap();
+    let mut still = Lab::new(&SCENE.replace("speed = 100", "speed = 0"));
+    still.play(30, forward());
+    assert_eq!(lab.player_x(), still.player_x());
+
+    lab.seek(10);
+    assert!(lab.perform(rename("ball", "hero"), When::Now).unwrap_err().contains("at tick 20"));
 }
 
 #[test]

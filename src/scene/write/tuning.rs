@@ -22,11 +22,15 @@ use crate::sim::value::Value;
 ///
 /// `done` is what the user did since `scene` was read. It tells renames from new kinds, and has
 /// the spawns, which become part of tick 0.
-pub fn tuned(scene: &SceneFile, stage: &Stage, done: &[Arc<Action>]) -> Result<String, SceneError> {
+pub fn tuned<'a>(
+    scene: &SceneFile,
+    stage: &Stage,
+    done: impl IntoIterator<Item = &'a Action>,
+) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
     let untouched = document.to_string();
     let (mut written, mut spawns) = (scene.setup.painted_stage(), Vec::<Spawn>::new());
-    for action in done.iter().map(|action| &**action) {
+    for action in done {
         match action {
             Action::RenameKind { from, to } => {
                 if written.kinds.id_of(from).is_some() && written.perform(action).is_ok() {
@@ -44,6 +48,11 @@ pub fn tuned(scene: &SceneFile, stage: &Stage, done: &[Arc<Action>]) -> Result<S
             Action::Clear(kind) | Action::Remove(Owner::Kind(kind)) => {
                 spawns.retain(|spawn| spawn.kind != *kind);
                 drop_tables(&mut document, &["spawn"], kind);
+                // It goes at once, because a later rename may take its name.
+                if let (Action::Remove(_), Some(id)) = (action, written.kinds.id_of(kind)) {
+                    written.kinds.remove(id);
+                    write(&mut document, stage, action);
+                }
             }
             _ => {}
         }

@@ -44,6 +44,12 @@ impl Stage {
         Ok(())
     }
 
+    /// Performs an action whole or not at all, and tells which.
+    pub(crate) fn attempt(&mut self, action: &Action) -> bool {
+        let mut changed = self.clone();
+        changed.perform(action).map(|()| *self = changed).is_ok()
+    }
+
     fn set(&mut self, address: &Address, value: &Value) -> Result<(), String> {
         if let Value::Text(kind) = value {
             self.kinds.named(kind)?;

@@ -56,7 +56,7 @@ impl<'a> Links<'a> {
     pub fn tileset(&mut self, path: &Path) -> Option<Tileset> {
         self.read(path, NOT_DRAWN, || {
             let text = files::read_text(path)?.0;
-            if is_xml(&text) { tmx::tileset(&text, path) } else { json::tileset(&text, path) }
+            if is_xml(&text, path) { tmx::tileset(&text, path) } else { json::tileset(&text, path) }
         })
     }
 
@@ -65,8 +65,11 @@ impl<'a> Links<'a> {
         let path = locate(&self.folder(), written);
         self.read(&path, "Objects made from it lack its name and shape", || {
             let text = files::read_text(&path)?.0;
-            let template =
-                if is_xml(&text) { tmx::template(&text, &path) } else { json::template(&text, &path) }?;
+            let template = if is_xml(&text, &path) {
+                tmx::template(&text, &path)
+            } else {
+                json::template(&text, &path)
+            }?;
             Ok((template, files::folder_of(&path)))
         })
     }

@@ -29,11 +29,7 @@ use crate::sim::arena::{Cells, Start};
 pub fn read(path: &Path, wall_layers: Option<&[&str]>, notes: &mut Notes) -> Result<Map, SceneError> {
     let fail = |message: String| SceneError::new(path.display(), message);
     let text = files::read_text(path)?.0;
-    let mut map = if is_xml(&text) || text.trim().is_empty() && files::has_extension(path, &["tmx"]) {
-        tmx::map(&text, path)
-    } else {
-        json::map(&text, path)
-    }?;
+    let mut map = if is_xml(&text, path) { tmx::map(&text, path) } else { json::map(&text, path) }?;
     let bounds = Bounds::of(&map).map_err(fail)?;
     let chosen = walls::choose(&map.layers, wall_layers).map_err(|message| {
         let drawn_on = map.layers.iter().filter(|layer| layer.backdrop.is_none());
@@ -55,8 +51,10 @@ pub fn read(path: &Path, wall_layers: Option<&[&str]>, notes: &mut Notes) -> Res
     Ok(Map { cells, cell: Some(bounds.tile), start, tiles })
 }
 
-fn is_xml(text: &str) -> bool {
-    text.trim_start().starts_with('<')
+/// The content decides, and for an empty file the name, so that the error speaks of the right syntax.
+fn is_xml(text: &str, path: &Path) -> bool {
+    let by_name = || files::has_extension(path, &["tmx", "tsx", "tx"]);
+    text.trim_start().chars().next().map_or_else(by_name, |first| first == '<')
 }
 
 fn words(name: &str) -> impl Iterator<Item = String> {
