@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::Vec2;
 use bevy_egui::egui::{Align, Layout, RichText, Ui};
 
-use super::{Tuner, number, params};
+use super::number::{self, Shown};
+use super::{Tuner, params};
 use crate::sim::control::Control;
 use crate::sim::flight::Integrator;
 use crate::sim::kind::{Kind, Kinds};
@@ -48,14 +49,16 @@ impl FeelPanel {
         });
         for &(figure, measured) in &self.figures {
             let (name, unit, key) = figure.about();
-            let shown = measured
-                .map_or("none".to_owned(), |measured| format!("{} {unit}", number::short(measured.into())));
+            let shown = Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre);
+            let text = measured.map_or("none".to_owned(), |measured| {
+                format!("{} {}", number::short(shown.of(measured).into()), shown.scale.unit)
+            });
             let typed = ui.horizontal(|ui| {
                 let label = ui.label(name).on_hover_text(format!("Typing a figure solves for {key}."));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.add_space(24.0);
                     let (field, typed) =
-                        ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &shown, "")).inner;
+                        ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, "")).inner;
                     field.labelled_by(label.id);
                     typed
                 })
@@ -64,8 +67,8 @@ impl FeelPanel {
                 continue;
             };
             let falls = Some(down(kind.get())).filter(|down| *down != Vec2::ZERO).unwrap_or(Vec2::NEG_Y);
-            match number::parse(&typed, Scale::new(unit, 0.0, 0.0))
-                .and_then(|wanted| bench.solve(figure, wanted, falls))
+            match number::parse(&typed, shown.scale)
+                .and_then(|wanted| bench.solve(figure, shown.stored(wanted), falls))
             {
                 Ok(edit) => tuner.actions.push(edit),
                 Err(message) => tuner.errors.push(format!("{name}: {message}")),

@@ -107,9 +107,17 @@ impl KindsPanel {
         let Some((id, kind)) = self.current(&tuner.stage.kinds) else { return };
         ui.push_id(id.0, |ui| {
             self.feel.show(ui, tuner, kind);
-            parts::show(ui, tuner, &Owner::Kind(kind.name.clone()), &kind.parts().collect::<Vec<_>>());
+            let (owner, opening) = (Owner::Kind(kind.name.clone()), in_file(tuner, id, kind));
+            parts::show(ui, tuner, &owner, &kind.parts().collect::<Vec<_>>(), opening);
         });
     }
+}
+
+/// The kind as the file has it: under its name, or after a rename, in its place.
+fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &Kind) -> Option<&'a Kind> {
+    let kinds = &tuner.opening.kinds;
+    let renamed = || kinds.get(id).filter(|old| tuner.stage.kinds.id_of(&old.name).is_none());
+    kinds.id_of(&kind.name).and_then(|id| kinds.get(id)).or_else(renamed)
 }
 
 /// The kind's name after a dot of its colour.

@@ -21,6 +21,8 @@ pub struct Tuner<'a> {
     pub tick_rate: f32,
     /// What the path of a sheet is relative to.
     pub folder: &'a Path,
+    /// Lengths are shown and typed in metres of this many pixels.
+    pub metre: Option<f32>,
     pub actions: Vec<Action>,
     /// Why something that was typed was not taken.
     pub errors: Vec<String>,
@@ -28,7 +30,7 @@ pub struct Tuner<'a> {
 
 impl<'a> Tuner<'a> {
     pub fn new(stage: &'a Stage, opening: &'a Stage, tick_rate: f32, folder: &'a Path) -> Self {
-        Self { stage, opening, tick_rate, folder, actions: Vec::new(), errors: Vec::new() }
+        Self { stage, opening, tick_rate, folder, metre: None, actions: Vec::new(), errors: Vec::new() }
     }
 }
 

@@ -18,6 +18,38 @@ pub fn parse(text: &str, scale: Scale) -> Result<f32, String> {
     scale.check(text.parse().map_err(|_| unreadable())?)
 }
 
+/// A value's scale as the user has chosen to see it.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub scale: Scale,
+    stored: Scale,
+    /// Stored units to a shown one.
+    factor: f32,
+}
+
+impl Shown {
+    /// `metre` is in pixels, if lengths are to be shown in metres.
+    pub fn new(stored: Scale, metre: Option<f32>) -> Self {
+        let units = [("px", "m"), ("px/s", "m/s"), ("px/s²", "m/s²")];
+        let metric = units.into_iter().find(|units| units.0 == stored.unit).map(|units| units.1);
+        let (unit, factor) = metric.zip(metre).unwrap_or((stored.unit, 1.0));
+        let [slider, limit] = [stored.slider, stored.limit].map(|(low, high)| (low / factor, high / factor));
+        Self { scale: Scale { unit, slider, limit, ..stored }, stored, factor }
+    }
+
+    pub fn of(self, stored: f32) -> f32 {
+        stored / self.factor
+    }
+
+    pub fn stored(self, shown: f32) -> f32 {
+        let exact = shown * self.factor;
+        // Six digits, so that 9.8 m/s² is saved as 980 and not as 980.00006.
+        let rounded =
+            if self.factor == 1.0 { exact } else { format!("{exact:.5e}").parse().unwrap_or(exact) };
+        rounded.clamp(self.stored.limit.0, self.stored.limit.1)
+    }
+}
+
 /// A few significant digits, without trailing zeros.
 pub fn short(number: f64) -> String {
     let decimals = match number.abs() {

@@ -7,7 +7,8 @@ use bevy_egui::egui::{
     self, Align, Button, ComboBox, Label, Layout, Response, Slider, SliderClamping, TextEdit, Ui,
 };
 
-use super::{Tuner, number};
+use super::Tuner;
+use super::number::{self, Shown};
 use crate::scene::sheet::{self, Notes};
 use crate::sim::param::{Form, Knobs, Scale, Spec};
 use crate::sim::sprite::SpriteAnim;
@@ -42,14 +43,13 @@ pub fn all(
     edits.fold(None, |first, edit| first.or(Some(edit)))
 }
 
-/// A label of fixed width, and then whatever `content` adds, right to left.
+/// A label, as wide as its neighbours unless it needs more, and then whatever `content` adds, right to left.
 pub fn row<T>(ui: &mut Ui, name: &str, help: &str, content: impl FnOnce(&mut Ui, &Response) -> T) -> T {
     let rows = ui.horizontal(|ui| {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(Label::new(name).truncate().selectable(false).show_tooltip_when_elided(false))
-                .on_hover_text(help)
+            ui.add(Label::new(name).extend().selectable(false)).on_hover_text(help)
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| content(ui, &label.inner)).inner
     });
@@ -189,6 +189,9 @@ impl Editor<'_, '_> {
         reset: Option<Value>,
         wrap: impl Fn(f32) -> Value,
     ) -> Option<Value> {
+        // A drawing's offsets are pixels of the picture, and not lengths in the world.
+        let shown = Shown::new(scale, self.tuner.metre.filter(|_| !matches!(self.spec.form, Form::List(_))));
+        let (number, scale) = (shown.of(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
             let (field, typed) = number::field(ui, name, number, scale, &mut editor.tuner.errors);
             field.labelled_by(label.id).on_hover_text(editor.spec.help);
@@ -198,9 +201,8 @@ impl Editor<'_, '_> {
                 .show_value(false)
                 .clamping(SliderClamping::Never);
             let changed = ui.add(slider).labelled_by(label.id).on_hover_text(editor.spec.help).changed();
-            let slid = changed
-                .then(|| if scale.whole { slid.round() } else { slid }.clamp(scale.limit.0, scale.limit.1));
-            typed.or(slid).map(wrap)
+            let slid = changed.then(|| if scale.whole { slid.round() } else { slid });
+            typed.or(slid).map(|number| wrap(shown.stored(number)))
         })
     }
 

@@ -10,16 +10,14 @@ use crate::sim::catalog;
 use crate::sim::control::Scheme;
 use crate::sim::door::action::{Action, Address, Owner};
 use crate::sim::gravity::Gravity;
+use crate::sim::kind::Kind;
 use crate::sim::param::Knobs;
 use crate::sim::value::{Field, Value};
 
-pub fn show(ui: &mut Ui, tuner: &mut Tuner, owner: &Owner, parts: &[&dyn Part]) {
-    let opening = match owner {
-        Owner::Kind(name) => tuner.opening.kinds.named(name).ok(),
-        Owner::Body(_) => None,
-    };
+/// A reset goes back to the values of `opening`.
+pub fn show(ui: &mut Ui, tuner: &mut Tuner, owner: &Owner, parts: &[&dyn Part], opening: Option<&Kind>) {
     for part in parts {
-        let opening = opening.and_then(|(_, kind)| kind.part(part.name())).map(|part| part as &dyn Knobs);
+        let opening = opening.and_then(|kind| kind.part(part.name())).map(|part| part as &dyn Knobs);
         if part.name() != "color" {
             heading(ui, tuner, owner, *part);
         }

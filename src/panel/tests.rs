@@ -18,6 +18,7 @@ struct Bench {
     world: World,
     opening: Stage,
     panel: KindsPanel,
+    metre: Option<f32>,
     errors: Vec<String>,
 }
 
@@ -27,10 +28,12 @@ fn harness(kind: &str) -> Harness<'static, Bench> {
         world: Simulation::new(&setup).world,
         opening: setup.stage,
         panel: default(),
+        metre: None,
         errors: Vec::new(),
     };
     let show = |ui: &mut bevy_egui::egui::Ui, bench: &mut Bench| {
         let mut tuner = Tuner::new(bench.world.resource(), &bench.opening, 60.0, Path::new("."));
+        tuner.metre = bench.metre;
         bench.panel.chooser(ui, &mut tuner);
         bench.panel.spawner(ui, &mut tuner, |_| body::count(&bench.world));
         bench.panel.sliders(ui, &mut tuner);
@@ -76,6 +79,29 @@ fn a_slider_a_typed_value_and_a_reset_each_reach_the_bodies_already_there() {
         Some(Gravity(Vec2::NEG_Y * 300.0)),
         "a reset goes back to the scene's value"
     );
+}
+
+#[test]
+fn a_reset_still_knows_the_scenes_value_after_a_rename() {
+    let mut harness = harness("gravity = 300");
+    type_into(&mut harness, Role::SpinButton, "gravity", "5");
+    click(&mut harness, "Edit kinds");
+    click(&mut harness, "Rename ball");
+    type_into(&mut harness, Role::TextInput, "new name", "rock");
+    click(&mut harness, "reset gravity");
+    assert!(harness.state().world.resource::<Stage>().kinds.id_of("rock").is_some());
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
+}
+
+#[test]
+fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels() {
+    let mut harness = harness("gravity = 300\ncontrol = { speed = 200 }");
+    harness.state_mut().metre = Some(100.0);
+    type_into(&mut harness, Role::SpinButton, "gravity", "9.8 m/s²");
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 980.0)));
+    click(&mut harness, "remove gravity");
+    type_into(&mut harness, Role::TextInput, "stopping distance", "0.4");
+    assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
 }
 
 #[test]

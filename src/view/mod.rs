@@ -94,13 +94,14 @@ pub fn paint(painter: &Painter, world: &World, viewer: &Viewer) {
     level::add(&mut quads, world, &viewer.lens);
     quads.paint(painter);
     level::paint_marks(&pen, world);
-    paths::paint(&pen, world);
+    paths::paint_trails(&pen, world);
     overlays::paint_under(&pen, world);
 
     let mut quads = Quads::new(&viewer.lens, pixels_per_point);
     bodies::add(&mut quads, world, viewer);
     quads.paint(painter);
     level::paint_surround(&pen);
+    paths::paint_previews(&pen, world);
     sparks::paint(&pen, world);
     textbook::paint(&pen, world);
     overlays::paint_over(&pen, world);

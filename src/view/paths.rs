@@ -21,7 +21,21 @@ pub struct Paths {
     pub ghost: Option<Traces>,
 }
 
-pub fn paint(pen: &Pen, world: &World) {
+pub fn paint_trails(pen: &Pen, world: &World) {
+    if !pen.viewer.shows(Overlay::Trail) {
+        return;
+    }
+    for (id, trace) in &world.resource::<Timeline>().traces.of {
+        let Some(color) = body::find(world, *id).map(|body| palette::of(world.get(body))) else { continue };
+        for (age, sample) in trace.samples.iter().rev().take(TRAIL).enumerate() {
+            let fading = color.gamma_multiply(0.85 * (1.0 - age as f32 / TRAIL as f32).sqrt());
+            pen.painter.circle_filled(pen.screen(sample.position), 1.4, fading);
+        }
+    }
+}
+
+/// The ghost and the forecast.
+pub fn paint_previews(pen: &Pen, world: &World) {
     let (paths, clock) = (world.resource::<Paths>(), world.resource::<Clock>());
     let is_on_art = world.resource::<Timeline>().template().tiles.is_some();
     let draw = |points: Vec<Vec2>, stroke: Stroke, is_dashed: bool| {
@@ -37,15 +51,11 @@ pub fn paint(pen: &Pen, world: &World) {
         let positions = |trace: &Trace, from: u32| -> Vec<Vec2> {
             trace.samples.iter().filter(|sample| sample.tick >= from).map(|sample| sample.position).collect()
         };
-        if pen.viewer.shows(Overlay::Trail) {
-            for (age, sample) in trace.samples.iter().rev().take(TRAIL).enumerate() {
-                let fading = color.gamma_multiply(0.85 * (1.0 - age as f32 / TRAIL as f32).sqrt());
-                pen.painter.circle_filled(pen.screen(sample.position), 1.4, fading);
-            }
-        }
+        let forecast = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id));
         if let Some(ghost) = paths.ghost.as_ref().and_then(|ghost| ghost.of.get(id))
             && let (Some(first), Some(last), Some(shape)) =
                 (ghost.samples.front(), ghost.samples.back(), body.get::<Shape>())
+            && has_parted(ghost, trace, forecast)
         {
             draw(positions(ghost, 0), Stroke::new(2.0, FAINT), true);
             draw(positions(trace, first.tick), Stroke::new(2.0, color.gamma_multiply(0.6)), false);
@@ -60,7 +70,7 @@ pub fn paint(pen: &Pen, world: &World) {
                 pen.outline(now.position, shape, 0.0, Stroke::new(2.0, FAINT));
             }
         }
-        if let Some(forecast) = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id)) {
+        if let Some(forecast) = forecast {
             let ahead = positions(forecast, clock.tick);
             if let (Some(&end), Some(shape)) = (ahead.last(), body.get::<Shape>())
                 && ahead.iter().any(|point| point.distance(end) > 1.0)
@@ -77,4 +87,12 @@ pub fn paint(pen: &Pen, world: &World) {
             }
         }
     }
+}
+
+/// An edit that changes nothing for a body leaves it no ghost.
+fn has_parted(ghost: &Trace, past: &Trace, forecast: Option<&Trace>) -> bool {
+    ghost.samples.iter().any(|old| {
+        let new = past.at(old.tick).or_else(|| forecast?.at(old.tick));
+        new.map_or(forecast.is_none(), |new| new.position != old.position)
+    })
 }

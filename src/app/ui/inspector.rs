@@ -17,13 +17,11 @@ use crate::view::{palette, textbook};
 
 pub fn show(ui: &mut Ui, frame: &mut Frame, id: u32, entity: Entity) {
     let body = frame.world.entity(entity);
-    let kind = body
-        .get::<KindId>()
-        .and_then(|kind| frame.tuner.stage.kinds.get(*kind))
-        .map_or("", |kind| &kind.name);
+    let kind = body.get::<KindId>().and_then(|kind| frame.tuner.stage.kinds.get(*kind));
+    let name = kind.map_or("", |kind| &kind.name);
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        ui.label(RichText::new(format!("Body {id} ({kind})")).size(15.0).color(palette::of(body.get())));
+        ui.label(RichText::new(format!("Body {id} ({name})")).size(15.0).color(palette::of(body.get())));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Close").clicked() {
                 frame.viewer.view.select = None;
@@ -41,7 +39,7 @@ pub fn show(ui: &mut Ui, frame: &mut Frame, id: u32, entity: Entity) {
         ui.separator();
         CollapsingHeader::new("Components of this body alone").default_open(true).show_unindented(ui, |ui| {
             let own: Vec<_> = catalog::blanks().filter_map(|blank| blank.on(body)).collect();
-            parts::show(ui, &mut frame.tuner, &Owner::Body(id), &own);
+            parts::show(ui, &mut frame.tuner, &Owner::Body(id), &own, kind);
         });
     });
 }

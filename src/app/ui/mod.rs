@@ -23,6 +23,7 @@ use super::document::Document;
 use super::pace::Playback;
 use super::previews::Previews;
 use crate::panel::{KindsPanel, Tuner};
+use crate::scene::settings::Units;
 use crate::sim::body;
 use crate::sim::door::action::Action;
 use crate::timeline::Timeline;
@@ -78,15 +79,16 @@ fn draw(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
     let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else { return };
     let (mut ui, mut desk, mut viewer, mut playback, mut bindings) =
-        (take(world), take::<Desk>(world), take(world), take(world), take(world));
+        (take(world), take::<Desk>(world), take::<Viewer>(world), take(world), take(world));
 
     let timeline = world.resource::<Timeline>();
-    let tuner = Tuner::new(
+    let mut tuner = Tuner::new(
         world.resource(),
         &world.resource::<Document>().on_disk.setup.stage,
         timeline.template().setup.tick_rate,
         &timeline.template().origin.folder,
     );
+    tuner.metre = (viewer.view.units == Units::Metres).then_some(viewer.view.pixels_per_metre);
     let mut frame = Frame {
         world,
         timeline,

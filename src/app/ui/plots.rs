@@ -232,8 +232,15 @@ fn plot(ui: &mut Ui, figures: &Figures, quantity: Quantity) {
         .grid_color(palette::WALL_TOP)
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
-        .custom_x_axes(vec![AxisHints::new_x().label_spacing(10.0..=16.0)])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=16.0).min_thickness(30.0)])
+        .custom_x_axes(vec![
+            AxisHints::new_x().formatter(|mark, _| mark_text(mark)).label_spacing(10.0..=16.0),
+        ])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| mark_text(mark))
+                .label_spacing(10.0..=16.0)
+                .min_thickness(30.0),
+        ])
         .include_y(0.0);
     plot.show(ui, |plot| {
         for (index, (name, color)) in names.iter().zip([BLUE, ORANGE, INK]).enumerate() {
@@ -256,6 +263,12 @@ fn round_marks(axis: GridInput) -> Vec<GridMark> {
         .collect()
 }
 
+/// With as many decimals as the step has. egui_plot's own would show 0.5 as 0.
+fn mark_text(mark: GridMark) -> String {
+    let decimals = (-libm::log10(mark.step_size) - 0.01).ceil().max(0.0) as usize;
+    format!("{:.decimals$}", mark.value + 0.0)
+}
+
 fn table(ui: &mut Ui, name: &str, header: String, rows: usize, row: impl Fn(usize) -> String) {
     let text = |line: String| RichText::new(line).monospace().size(11.0);
     ui.label(text(header).strong());
@@ -272,6 +285,15 @@ mod tests {
     use crate::SceneFile;
     use crate::sim::simulation::Simulation;
     use crate::timeline::Timeline;
+
+    #[test]
+    fn an_axis_is_numbered_to_the_precision_of_its_step() {
+        let texts =
+            |bounds| round_marks(GridInput { bounds, base_step_size: 0.0 }).into_iter().map(mark_text);
+        assert!(texts((-0.1, 2.1)).eq(["0.0", "0.5", "1.0", "1.5", "2.0"]));
+        assert!(texts((0.995, 1.035)).eq(["1.00", "1.01", "1.02", "1.03"]));
+        assert!(texts((-250.0, 700.0)).eq(["-200", "0", "200", "400", "600"]));
+    }
 
     #[test]
     fn the_exported_heights_shrink_by_restitution_squared() {
