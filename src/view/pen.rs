@@ -60,7 +60,7 @@ impl Pen<'_> {
             .min(area.max - text.size() - egui::vec2(4.0, 2.0))
             .max(area.min + egui::vec2(4.0, 2.0));
         let plate = egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(3.0, 1.0));
-        self.painter.rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.8));
+        self.painter.rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.9));
         self.painter.galley(corner, text, color);
     }
 
