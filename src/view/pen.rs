@@ -39,12 +39,9 @@ impl Pen<'_> {
         if length > 2.0 {
             let head = (tip - tail) / length * length.min(8.0);
             self.painter.line_segment([tail, tip - head * 0.8], Stroke::new(2.0, color));
-            self.triangle([tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5], color);
+            let points = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
+            self.painter.add(egui::Shape::convex_polygon(points, color, Stroke::NONE));
         }
-    }
-
-    fn triangle(&self, points: [Pos2; 3], color: Color32) {
-        self.painter.add(egui::Shape::convex_polygon(points.into(), color, Stroke::NONE));
     }
 
     /// Text on a dark plate, `nudge` screen points from `at`, and kept on the screen.

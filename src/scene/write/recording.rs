@@ -16,13 +16,9 @@ pub fn text(scene: &SceneFile, script: &Script, recorded: Recorded) -> Result<St
     // An edit in the past can spoil a later action. It then does nothing, and a file must not have it.
     let (mut stage, mut ids) = (scene.setup.stage.clone(), 0);
     let mut works = |action: &Action| {
-        let mut trial = stage.clone();
-        let works = action.body().is_none_or(|id| id < ids) && trial.perform(action).is_ok();
-        if works {
-            stage = trial;
-            if let Action::Spawn(spawn) = action {
-                ids = ids.max(spawn.first_id + spawn.count);
-            }
+        let works = action.body().is_none_or(|id| id < ids) && stage.attempt(action);
+        if works && let Action::Spawn(spawn) = action {
+            ids = ids.max(spawn.first_id + spawn.count);
         }
         works
     };

@@ -114,16 +114,13 @@ impl TileArt {
                 let Some(cutout) = self.tilesets.cutout(id, milliseconds) else { continue };
                 let shift = cutout.set.offset * object.area.size() / cutout.area.size();
                 let points = corners(fitted(object.area, &cutout)).map(|point| object.place(point + shift));
+                let covered = points.into_iter().fold(Rect::EMPTY, |all, point| all.union_point(point));
+                if covered.intersect(window).is_empty() {
+                    continue;
+                }
                 let walls =
                     object.rectangle().filter(|_| art.is_wall).map(|area| self.bounds.cells_under(area));
-                if !points
-                    .into_iter()
-                    .fold(Rect::EMPTY, |all, point| all.union_point(point))
-                    .intersect(window)
-                    .is_empty()
-                {
-                    stamp(cutout.picture, points, flipped(&cutout, id), walls);
-                }
+                stamp(cutout.picture, points, flipped(&cutout, id), walls);
             }
         }
     }

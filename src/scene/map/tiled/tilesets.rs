@@ -81,13 +81,13 @@ impl Tilesets {
 
 fn frame_at(animation: &[(u32, u32)], milliseconds: u64) -> Option<u32> {
     let mut left = milliseconds.checked_rem(animation.iter().map(|frame| u64::from(frame.1)).sum())?;
-    animation.iter().find_map(|&(id, duration)| match left.checked_sub(duration.into()) {
-        Some(rest) => {
-            left = rest;
-            None
+    for &(id, duration) in animation {
+        if left < duration.into() {
+            return Some(id);
         }
-        None => Some(id),
-    })
+        left -= u64::from(duration);
+    }
+    None
 }
 
 impl Loaded {
