@@ -53,7 +53,7 @@ mod app;
 mod cli;
 
 #[cfg(feature = "draw")]
-pub use draw::plugin::DrawPlugin;
+pub use draw::{camera::FollowCamera, plugin::DrawPlugin};
 pub use host::{LoadLevel, TransformInterpolationPlugin, WanderlabPlugin};
 #[cfg(feature = "panel")]
 pub use panel::plugin::TuningPanelPlugin;
@@ -63,15 +63,17 @@ pub use sim::actions::Stage;
 pub use sim::actions::kind::Kind;
 pub use sim::behaviours::{Gravity, PlayMode, SpriteAnim, Wander, WanderMode};
 pub use sim::body::{
-    Acceleration, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape, Velocity,
+    Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape, Velocity,
 };
 pub use sim::collision::{Restitution, WallContact};
+pub use sim::terrain::{Wall, Zone};
 pub use sim::tick::TickSet;
 
 /// The component of every behaviour that a kind can have, to read, change or insert by hand.
 pub mod behaviours {
     pub use crate::sim::behaviours::{
-        Control, Flee, Flock, Gravity, Jump, PlayMode, Scheme, Seek, SpriteAnim, Target, Wander, WanderMode,
+        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, PlayMode, Scheme,
+        Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
     };
     pub use crate::sim::body::{Drag, Shape, Tint};
     pub use crate::sim::collision::{Friction, Restitution, Solid};

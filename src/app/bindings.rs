@@ -38,17 +38,28 @@ pub const RESERVED: [(KeyCode, &str); 11] = [
     (KeyCode::F1, "This list"),
 ];
 
-/// Two keys for each [`ControlKey`], in its order.
+/// Two keys for each [`ControlKey`], in its order. The second is player 2's, in a scene that has one.
 #[derive(Resource, Clone, Debug, PartialEq)]
-pub struct Bindings(pub [[Option<KeyCode>; 2]; 7]);
+pub struct Bindings(pub [[Option<KeyCode>; 2]; ControlKey::ALL.len()]);
 
 impl Default for Bindings {
     fn default() -> Self {
-        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyE, KeyQ, KeyS, KeyW, Space};
-        let pairs = [[KeyW, ArrowUp], [KeyS, ArrowDown], [KeyA, ArrowLeft], [KeyD, ArrowRight]]
-            .map(|keys| keys.map(Some));
-        let singles = [KeyQ, KeyE, Space].map(|key| [Some(key), None]);
-        Self(std::array::from_fn(|index| if index < 4 { pairs[index] } else { singles[index - 4] }))
+        use KeyCode::{
+            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyE, KeyQ, KeyS, KeyW, ShiftLeft,
+            ShiftRight, Slash, Space,
+        };
+        let first = [KeyW, KeyS, KeyA, KeyD, KeyQ, KeyE, Space, ShiftLeft];
+        let second = [
+            Some(ArrowUp),
+            Some(ArrowDown),
+            Some(ArrowLeft),
+            Some(ArrowRight),
+            None,
+            None,
+            Some(Slash),
+            Some(ShiftRight),
+        ];
+        Self(std::array::from_fn(|index| [Some(first[index]), second[index]]))
     }
 }
 
@@ -57,6 +68,9 @@ pub fn cap(key: KeyCode) -> String {
     match key {
         KeyCode::Period => ".".to_owned(),
         KeyCode::Comma => ",".to_owned(),
+        KeyCode::Slash => "/".to_owned(),
+        KeyCode::ShiftLeft => "Shift".to_owned(),
+        KeyCode::ShiftRight => "Right Shift".to_owned(),
         _ => ["Key", "Digit", "Arrow"]
             .iter()
             .fold(format!("{key:?}"), |name, prefix| name.trim_start_matches(prefix).to_owned()),

@@ -1,15 +1,19 @@
-//! The steering keys, gathered each frame and handed to the simulation each tick.
+//! The players' keys and gamepads, gathered each frame and handed to the simulation each tick.
 
 use bevy::prelude::*;
 
 use super::bindings::Bindings;
 use super::editor::EditorState;
+use super::gamepad::{self, Pads};
 use super::keyboard::{self, Keyboard};
 use super::playback::Playback;
 use super::previews;
 use crate::sim::actions::Stage;
+use crate::sim::behaviours::Control;
 use crate::sim::body::{ControlKey, Controls};
+use crate::sim::limits::MAX_PLAYERS;
 use crate::timeline::Timeline;
+use crate::view::Viewer;
 
 pub fn plugin(app: &mut App) {
     let latch_keys = latch_keys.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop).after(keyboard::listen);
@@ -24,29 +28,76 @@ pub struct Latch {
 }
 
 impl Latch {
-    fn hear(&mut self, keys: &ButtonInput<KeyCode>, bindings: &Bindings) {
-        self.held = Controls::holding(
-            ControlKey::ALL.into_iter().filter(|&control| keys.any_pressed(bindings.keys(control))),
-        );
-        for control in
-            ControlKey::ALL.into_iter().filter(|&control| keys.any_just_pressed(bindings.keys(control)))
-        {
-            self.tapped.set(control, true);
+    /// The nth gamepad and the nth key of each binding are the nth player's, if that one `is_playing`,
+    /// and otherwise player 1's.
+    fn hear(
+        &mut self,
+        keys: &ButtonInput<KeyCode>,
+        bindings: &Bindings,
+        pads: &[&Gamepad],
+        is_playing: [bool; MAX_PLAYERS],
+        dead_zone: f32,
+    ) {
+        let before = std::mem::take(&mut self.held);
+        for (device, is_playing) in is_playing.into_iter().enumerate() {
+            let (player, pad) = (if is_playing { device } else { 0 }, pads.get(device));
+            let (held, tapped) = (&mut self.held.players[player], &mut self.tapped.players[player]);
+            for control in ControlKey::ALL {
+                let (key, buttons) = (bindings.0[control as usize].get(device).copied().flatten(), || {
+                    gamepad::buttons(control).iter().copied()
+                });
+                if keys.any_pressed(key) || pad.is_some_and(|pad| pad.any_pressed(buttons())) {
+                    held.set(control, true);
+                }
+                if keys.any_just_pressed(key) || pad.is_some_and(|pad| pad.any_just_pressed(buttons())) {
+                    tapped.set(control, true);
+                }
+            }
+            if let Some(pad) = pad.filter(|_| held.stick == Vec2::ZERO) {
+                held.stick = gamepad::steadied(
+                    gamepad::past_dead_zone(pad.left_stick(), dead_zone),
+                    before.players[player].stick,
+                );
+            }
         }
     }
 
     fn take(&mut self) -> Controls {
-        Controls::holding(self.held.held().chain(std::mem::take(&mut self.tapped).held()))
+        let mut controls = self.held;
+        for (input, tapped) in controls.players.iter_mut().zip(std::mem::take(&mut self.tapped).players) {
+            tapped.held().for_each(|key| input.set(key, true));
+        }
+        controls
     }
+}
+
+fn playing<'a>(controls: impl Iterator<Item = &'a Control>) -> [bool; MAX_PLAYERS] {
+    controls.filter_map(|control| control.player).fold([false; MAX_PLAYERS], |mut is_playing, player| {
+        is_playing[player as usize - 1] = true;
+        is_playing
+    })
+}
+
+pub fn has_second_player(world: &World) -> bool {
+    world.try_query::<&Control>().is_some_and(|mut controls| playing(controls.iter(world))[1])
 }
 
 pub fn latch_keys(
     mut latch: ResMut<Latch>,
     keyboard: Res<Keyboard>,
+    pads: Pads,
     bindings: Res<Bindings>,
+    controls: Query<&Control>,
     playback: Res<Playback>,
+    viewer: Res<Viewer>,
 ) {
-    latch.hear(&keyboard.plain, &bindings);
+    latch.hear(
+        &keyboard.plain,
+        &bindings,
+        &pads.in_order(),
+        playing(controls.iter()),
+        viewer.view.stick_dead_zone,
+    );
     if playback.paused || keyboard.is_elsewhere {
         latch.tapped = Controls::default();
     }
@@ -91,11 +142,32 @@ mod tests {
                 keys.press(KeyCode::Space);
                 keys.release(KeyCode::Space);
             }
-            latch.hear(&keys, &Bindings::default());
+            latch.hear(&keys, &Bindings::default(), &[], default(), 0.0);
             let ticks = (frame + 1) * 60 / frames_a_second - frame * 60 / frames_a_second;
             seen += (0..ticks).filter(|_| latch.take().holds(ControlKey::Jump)).count();
         }
         seen
+    }
+
+    #[test]
+    fn the_arrows_and_a_second_gamepad_are_player_2s_only_when_there_is_one() {
+        let (mut keys, mut pad) = (ButtonInput::default(), Gamepad::default());
+        keys.press(KeyCode::ArrowLeft);
+        pad.digital_mut().press(GamepadButton::South);
+        pad.analog_mut().set(GamepadAxis::LeftStickY, 1.0);
+        for (has_two, player) in [(false, 0), (true, 1)] {
+            let (mut latch, mut wanted) = (Latch::default(), Controls::default());
+            latch.hear(
+                &keys,
+                &Bindings::default(),
+                &[&Gamepad::default(), &pad],
+                [true, has_two, false, false],
+                0.15,
+            );
+            wanted.players[player] = Controls::holding([ControlKey::Left, ControlKey::Jump]).players[0];
+            wanted.players[player].stick = Vec2::Y;
+            assert_eq!(latch.take(), wanted);
+        }
     }
 
     #[test]

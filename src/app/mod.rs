@@ -7,6 +7,7 @@ mod capture;
 mod command;
 mod document;
 mod editor;
+mod gamepad;
 mod hot_reload;
 mod input;
 mod keyboard;
@@ -78,6 +79,7 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
         .add_plugins((
             editor::plugin,
             keyboard::plugin,
+            gamepad::plugin,
             input::plugin,
             timings::plugin,
             previews::plugin,

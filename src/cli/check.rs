@@ -52,5 +52,10 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
         (found["columns"], found["rows"], found["walls"]) = (size.x.into(), size.y.into(), walls.into());
         summary += &format!(", map: {} by {} cells, walls: {walls}", size.x, size.y);
     }
+    let pieces = stage.shaped_walls().count();
+    if pieces > 0 {
+        found["pieces"] = pieces.into();
+        summary += &format!(", pieces: {pieces}");
+    }
     Ok((found, summary))
 }

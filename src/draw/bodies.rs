@@ -7,7 +7,8 @@ use ecolor::Color32;
 use super::palette;
 use super::quads::{Quads, Style, corners};
 use super::runner::RUNNER;
-use crate::sim::behaviours::{Control, Flock, Gravity, SpriteAnim};
+use crate::sim::behaviours::juice::{JuiceState, PUFF_LIFE};
+use crate::sim::behaviours::{Control, Flock, Gravity, Juice, SpriteAnim};
 use crate::sim::body::{Heading, Shape, Tint};
 use crate::sim::params::sheet::SpriteFrame;
 
@@ -26,6 +27,7 @@ pub struct Appearance {
     is_player: Has<Control>,
     falls: Has<Gravity>,
     flocks: Has<Flock>,
+    juice: Option<(&'static Juice, &'static JuiceState)>,
 }
 
 /// `count` is about how many `bodies` there are, each with its place.
@@ -56,11 +58,14 @@ pub fn add<'w, 's>(
 impl AppearanceItem<'_, '_> {
     #[inline]
     fn add(&self, quads: &mut Quads, at: Vec2, sprite_scale: f32) {
+        if let Some((_, state)) = self.juice {
+            self.add_dust(quads, state);
+        }
         if self.sprite.is_some_and(|sprite| self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale)) {
             return;
         }
         let (half, color) = (self.shape.half_size(), palette::of(self.tint));
-        let area = Rect { min: at - half, max: at + half };
+        let area = self.squashed(Rect { min: at - half, max: at + half }, at);
         if !is_worth_a_quad(quads, area, color) {
             return;
         }
@@ -72,7 +77,29 @@ impl AppearanceItem<'_, '_> {
             let dart = [2.0 * ahead, side * 1.2 - ahead * 1.4, -0.6 * ahead, -side * 1.2 - ahead * 1.4];
             quads.flat(dart.map(|point| at + point), color);
         } else {
-            quads.disc(at, half.x, color);
+            quads.ellipse(area, color);
+        }
+    }
+
+    /// What falls is squashed onto its feet, and anything else about its middle.
+    #[inline]
+    fn squashed(&self, area: Rect, at: Vec2) -> Rect {
+        let Some((juice, state)) = self.juice else { return area };
+        let (anchor, scale) = (
+            at - if self.falls { self.shape.half_size().with_x(0.0) } else { Vec2::ZERO },
+            state.scale(juice),
+        );
+        Rect { min: anchor + (area.min - anchor) * scale, max: anchor + (area.max - anchor) * scale }
+    }
+
+    fn add_dust(&self, quads: &mut Quads, state: &JuiceState) {
+        for puff in &state.puffs {
+            let spent = puff.age / PUFF_LIFE;
+            let radius = self.shape.half_size().max_element() * (0.12 + 0.16 * spent);
+            quads.ellipse(
+                Rect::from_center_half_size(puff.position, Vec2::splat(radius)),
+                palette::INK.gamma_multiply(0.55 * (1.0 - spent)),
+            );
         }
     }
 
@@ -94,7 +121,7 @@ impl AppearanceItem<'_, '_> {
         // What falls stands on its feet, however much taller than its shape it is drawn.
         let lift = if self.falls { frame.height * scale / 2.0 - self.shape.half_size().y } else { 0.0 };
         let origin = at + Vec2::new(sprite.shift() * scale, lift);
-        let area = Rect { min: origin + area.min * scale, max: origin + area.max * scale };
+        let area = self.squashed(Rect { min: origin + area.min * scale, max: origin + area.max * scale }, at);
         if is_worth_a_quad(quads, area, tint) {
             quads.picture(style, picture, corners(area), pixels, color);
         }

@@ -3,9 +3,11 @@
 //! The wanderlab window sends the batches straight to the GPU. In a game, [`plugin`] makes meshes of them.
 
 pub mod bodies;
+pub mod camera;
 pub mod level;
 mod materials;
 pub mod palette;
+pub mod pieces;
 pub mod plugin;
 pub mod quads;
 mod runner;

@@ -11,12 +11,12 @@ use ecolor::Color32;
 use super::bodies::{self, Appearance};
 use super::materials::{DISC_REACH, Materials};
 use super::quads::{Batch, Quads, Style, Vertex, corners};
-use super::{level, palette};
+use super::{camera, level, palette, pieces};
 use crate::host::{CurrentLevel, TransformInterpolationPlugin};
 use crate::sim::actions::Stage;
 use crate::sim::tick::Clock;
 
-/// Draws the floor, walls, tiles, goal, shapes and sprites as the wanderlab window does, for your
+/// Draws the floor, walls, zones, tiles, goal, shapes and sprites as the wanderlab window does, for your
 /// `Camera2d`. Add it after `DefaultPlugins`. It adds [`TransformInterpolationPlugin`].
 ///
 /// The level is at a z from -200 and the bodies from -100, so what you draw at 0 is in front. It
@@ -27,7 +27,8 @@ pub struct DrawPlugin {}
 
 impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
-        let draw = draw.before(TransformSystems::Propagate).before(AssetEventSystems);
+        let draw =
+            (camera::follow, draw).chain().before(TransformSystems::Propagate).before(AssetEventSystems);
         app.add_plugins(TransformInterpolationPlugin::default())
             .add_systems(PostUpdate, draw.before(VisibilitySystems::VisibilityPropagate));
     }
@@ -78,6 +79,7 @@ struct Drawn<'w, 's> {
     stage: Res<'w, Stage>,
     level: Res<'w, CurrentLevel>,
     clock: Res<'w, Clock>,
+    time: Res<'w, Time<Fixed>>,
     bodies: Query<'w, 's, (&'static Transform, Option<&'static Visibility>, Appearance), LeftToUs>,
 }
 
@@ -86,6 +88,7 @@ impl Drawn<'_, '_> {
         let Some(scene) = &self.level.scene else { return };
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
         level::add(quads, &self.stage.arena, scene.tiles.as_deref(), *self.clock);
+        pieces::add(quads, &self.stage.arena, &self.clock, self.time.overstep_fraction().min(1.0));
         if let Some(goal) = &self.stage.goal {
             quads.begin_layer();
             quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));

@@ -118,16 +118,11 @@ impl Quads {
     }
 
     #[inline]
-    pub fn disc(&mut self, centre: Vec2, radius: f32, color: Color32) {
-        let reach = radius + 0.5 / self.sharpness;
-        let uvs = corners(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(reach / radius)));
-        self.quad(
-            Style::Disc,
-            None,
-            corners(Rect::from_center_half_size(centre, Vec2::splat(reach))),
-            uvs,
-            color,
-        );
+    pub fn ellipse(&mut self, area: Rect, color: Color32) {
+        let rim = 0.5 / self.sharpness;
+        let (drawn, reach) =
+            (Rect { min: area.min - rim, max: area.max + rim }, 1.0 + rim / area.half_size());
+        self.quad(Style::Disc, None, corners(drawn), corners(Rect { min: -reach, max: reach }), color);
     }
 
     /// `pixels` are the picture's, at each of the `points`.

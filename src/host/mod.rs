@@ -10,7 +10,9 @@ pub use self::level::{CurrentLevel, LoadLevel};
 pub use self::transforms::TransformInterpolationPlugin;
 use crate::scene::SceneFile;
 use crate::sim::actions::{self, Stage};
-use crate::sim::behaviours::{Control, Flee, Flock, Gravity, Seek, SpriteAnim, Wander};
+use crate::sim::behaviours::{
+    CameraRig, Control, Dash, Flee, Flock, Gravity, Juice, Seek, SpriteAnim, WallJump, Wander,
+};
 use crate::sim::body::{Acceleration, Contacts, Drag, Heading, Intent, Position, Shape, Tint, Velocity};
 use crate::sim::collision::{Friction, Restitution, Solid};
 use crate::sim::params::{Overrides, Registry};
@@ -61,5 +63,6 @@ fn track_overrides(app: &mut App) {
 /// For a game's inspector. The lab's own worlds have no use for it.
 fn register_types(app: &mut App) {
     app.register_type::<(Position, Velocity, Acceleration, Heading, Shape, Intent, Contacts, Tint, SpriteAnim)>()
-        .register_type::<(Control, Wander, Seek, Flee, Flock, Gravity, Drag, Restitution, Friction, Solid)>();
+        .register_type::<(Control, Wander, Seek, Flee, Flock, Gravity, Drag, Restitution, Friction, Solid)>()
+.register_type::<(Dash, WallJump, CameraRig, Juice)>();
 }

@@ -6,11 +6,12 @@ use bevy_egui::egui::{Align, Button, Layout, RichText, Ui, WidgetInfo, WidgetTyp
 
 use super::{Tuner, params};
 use crate::sim::actions::{Action, Address, Owner};
-use crate::sim::behaviours::{Gravity, Scheme};
+use crate::sim::behaviours::{Control, Gravity, Scheme};
 use crate::sim::body::kinds::is_essential;
 use crate::sim::body::{KindDef, Tint};
 use crate::sim::params::{BehaviourType, DynBehaviour, DynParams, ParamId, ParamType, ParamValue, Value};
 use crate::sim::simulation::built_in_registry;
+use crate::timeline::feel::presets::{self, PRESETS};
 
 /// `get` gives the owner's component of a type. A reset goes back to the values of `opening`.
 pub fn show<'a>(
@@ -21,6 +22,7 @@ pub fn show<'a>(
     opening: Option<&KindDef>,
 ) {
     let (registry, gravity) = (tuner.registry, BehaviourType::of::<Gravity>());
+    let cell = tuner.stage.arena.cell.min_element();
     // A game's own come first, because those can be tuned nowhere else.
     let (built_in, games): (Vec<_>, Vec<_>) =
         registry.behaviours().partition(|own| built_in_registry().has(own));
@@ -30,10 +32,26 @@ pub fn show<'a>(
         if behaviour != BehaviourType::of::<Tint>() {
             heading(ui, tuner, owner, behaviour);
         }
+        let control = (own as &dyn Any).downcast_ref::<Control>();
+        let gravity = get(gravity).and_then(|gravity| (gravity as &dyn Any).downcast_ref());
+        if let Some(control) = control {
+            params::row(ui, "start from", "A whole tuning, scaled to the map's cell.", |ui, _| {
+                for (nth, (name, help)) in PRESETS.into_iter().enumerate().rev() {
+                    if ui.button(name).on_hover_text(help).clicked() {
+                        tuner.asked.actions.extend(presets::apply(nth, owner, control, gravity, cell));
+                    }
+                }
+            });
+        }
         if let Some((index, value)) = params::all(ui, tuner, own, opening, (own as &dyn Any).downcast_ref()) {
-            // A platformer cannot jump without gravity, so choosing the one brings the other.
-            if value == Scheme::Platformer.to_value() && get(gravity).is_none() {
-                tuner.asked.actions.push(Action::Attach(owner, gravity));
+            if let Some((control, scheme)) = control.zip(Scheme::from_value(&value)) {
+                tuner.asked.actions.extend(presets::with_scheme(
+                    owner,
+                    scheme,
+                    control,
+                    gravity.is_some(),
+                    cell,
+                ));
             }
             tuner.set(Address::Param(owner, ParamId { behaviour, index }), value);
         }
@@ -48,7 +66,14 @@ pub fn show<'a>(
                     .filter(|own| matches!(own.spec().param_type, ParamType::Toggle))
                 {
                     Some(switch) => tuner.set(Address::Param(owner, switch), Value::Bool(true)),
-                    None => tuner.asked.actions.push(Action::Attach(owner, behaviour)),
+                    None => {
+                        tuner.asked.actions.push(Action::Attach(owner, behaviour));
+                        tuner.asked.actions.extend(presets::fit_to_cell(
+                            owner,
+                            &*(behaviour.default)(),
+                            cell,
+                        ));
+                    }
                 }
             }
         }

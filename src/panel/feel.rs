@@ -1,13 +1,17 @@
 //! A controlled kind's measured figures, each of which can be typed over.
 
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align, Layout, Response, RichText, TextEdit, Ui};
+use bevy_egui::egui::{Align, CollapsingHeader, Layout, Response, RichText, TextEdit, Ui};
 
 use super::number::{self, Shown};
 use super::{Tuner, params};
 use crate::sim::body::KindId;
 use crate::sim::params::Scale;
+use crate::timeline::feel::{About, Figure};
 use crate::timeline::request::Request;
+
+/// Further figures are folded away.
+const UNFOLDED: usize = 6;
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
     if tuner.feel.figures.is_empty() {
@@ -17,32 +21,47 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
         ui.label(RichText::new("Feel").strong());
         ui.label(RichText::new("measured; type over a figure to get it").small().weak());
     });
-    for &(figure, measured) in &tuner.feel.figures {
-        let (name, unit, key) = figure.about();
-        let shown = Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre);
-        let text = measured.map_or("none".to_owned(), |measured| {
-            format!("{} {}", number::short(shown.of(measured).into()), shown.scale.unit)
+    let (first, rest) = tuner.feel.figures.split_at(tuner.feel.figures.len().min(UNFOLDED));
+    first.iter().for_each(|&(figure, measured)| row(ui, tuner, kind, figure, measured));
+    if !rest.is_empty() {
+        CollapsingHeader::new("More figures").show_unindented(ui, |ui| {
+            rest.iter().for_each(|&(figure, measured)| row(ui, tuner, kind, figure, measured))
         });
-        let row = ui.horizontal(|ui| {
-            let label = ui.label(name).on_hover_text(format!("Typing a figure solves for {key}."));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add_space(24.0);
-                let (field, typed) =
-                    ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, "")).inner;
-                if field.clicked() || field.gained_focus() {
-                    select_all(&field);
-                }
-                field.labelled_by(label.id);
-                typed
-            })
-        });
-        match row.inner.inner.map(|typed| number::parse(&typed, shown.scale)) {
-            Some(Ok(wanted)) => {
-                tuner.asked.requests.push(Request::SolveFeel { kind, figure, wanted: shown.stored(wanted) })
+    }
+}
+
+fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: Option<f32>) {
+    let About { name, unit, key, help, .. } = figure.about();
+    let (shown, tile) =
+        (Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre), tuner.stage.arena.cell.min_element());
+    let text = measured.map_or("none".to_owned(), |measured| {
+        format!("{} {}", number::short(shown.of(measured).into()), shown.scale.unit)
+    });
+    let per = unit.strip_prefix("px");
+    let row = ui.horizontal(|ui| {
+        let label = ui.label(name).on_hover_text(format!("{help} Typing a figure solves for {key}."));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (field, typed) =
+                ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, "")).inner;
+            if field.clicked() || field.gained_focus() {
+                select_all(&field);
             }
-            Some(Err(error)) => tuner.asked.errors.push(format!("{name}: {error}")),
-            None => {}
-        }
+            field.labelled_by(label.id);
+            if let Some((measured, per)) = measured.zip(per) {
+                ui.weak(format!("{:.1} tiles{per}", measured / tile))
+                    .on_hover_text("You can type it so too, as in \"3 tiles\".");
+            }
+            typed
+        })
+    });
+    let Some(typed) = row.inner.inner else { return };
+    let wanted = match typed.split_once("tile").filter(|_| per.is_some()) {
+        Some((tiles, _)) => number::parse(tiles, Scale::new("", 0.0, 0.0)).map(|tiles| tiles * tile),
+        None => number::parse(&typed, shown.scale).map(|wanted| shown.stored(wanted)),
+    };
+    match wanted {
+        Ok(wanted) => tuner.asked.requests.push(Request::SolveFeel { kind, figure, wanted }),
+        Err(error) => tuner.asked.errors.push(format!("{name}: {error}")),
     }
 }
 

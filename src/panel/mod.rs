@@ -6,6 +6,7 @@ mod feel;
 mod kinds;
 pub mod number;
 pub mod params;
+pub mod pieces;
 pub mod plugin;
 
 use bevy::prelude::World;

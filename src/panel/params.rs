@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::{FloatExt, Rect, Vec2};
 use bevy_egui::egui::{
-    self, Align, Button, ComboBox, Label, Layout, Response, Slider, SliderClamping, TextEdit, Ui,
+    self, Align, Button, CollapsingHeader, ComboBox, Label, Layout, Response, Slider, SliderClamping,
+    TextEdit, Ui,
 };
 
 use super::Tuner;
@@ -26,7 +27,7 @@ pub fn all(
     opening: Option<&dyn DynParams>,
     sprite: Option<&SpriteAnim>,
 ) -> Option<(usize, Value)> {
-    let edits = (0..params.count()).filter(|&index| params.applies(index)).filter_map(|index| {
+    let mut edit = |ui: &mut Ui, index: usize| {
         let (spec, value) = (params.spec(index), params.get(index));
         let opening = opening
             .map(|opening| opening.get(index))
@@ -36,8 +37,19 @@ pub fn all(
             .push_id(spec.key, |ui| Editor { tuner, spec, sprite, value: &value, default: &default }.show(ui))
             .inner;
         edited.filter(|edited| *edited != value).map(|edited| (index, edited))
-    });
-    edits.fold(None, |first, edit| first.or(Some(edit)))
+    };
+    let mut show =
+        |ui: &mut Ui, indices: &[usize]| indices.iter().fold(None, |first, index| first.or(edit(ui, *index)));
+    let (advanced, basic): (Vec<usize>, Vec<usize>) = (0..params.count())
+        .filter(|&index| params.applies(index))
+        .partition(|&index| params.spec(index).is_advanced);
+    let edited = show(ui, &basic);
+    let Some(&first) = advanced.first() else { return edited };
+    let title = if sprite.is_some() { "More poses" } else { "More moves" };
+    let more = CollapsingHeader::new(title)
+        .id_salt(params.spec(first).key)
+        .show_unindented(ui, |ui| show(ui, &advanced));
+    edited.or(more.body_returned.flatten())
 }
 
 /// A label, as wide as its neighbours unless it needs more, and then whatever `content` adds, right to left.
@@ -187,10 +199,12 @@ impl Editor<'_, '_> {
         wrap: impl Fn(f32) -> Value,
     ) -> Option<Value> {
         // A frame's offsets are pixels of the picture, and not lengths in the world.
-        let shown = Shown::new(
-            scale,
-            self.tuner.metre.filter(|_| !matches!(self.spec.param_type, ParamType::List(_))),
-        );
+        let is_length = scale.unit.starts_with("px") && !matches!(self.spec.param_type, ParamType::List(_));
+        // A map with large cells has large jumps.
+        let reach =
+            if is_length { (self.tuner.stage.arena.cell.min_element() / 32.0).floor().max(1.0) } else { 1.0 };
+        let scale = Scale { slider: (scale.slider.0, (scale.slider.1 * reach).min(scale.limit.1)), ..scale };
+        let shown = Shown::new(scale, self.tuner.metre.filter(|_| is_length));
         let (number, scale) = (shown.of(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
             let (field, typed) = number::field(ui, name, number, scale, &mut editor.tuner.asked.errors);

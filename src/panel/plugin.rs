@@ -5,13 +5,14 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use super::{Asked, KindsPanel, Tuner, camera};
+use super::{Asked, KindsPanel, Tuner, camera, pieces};
 use crate::host::CurrentLevel;
 use crate::scene::Origin;
 use crate::scene::tuning::CastChange;
 use crate::sim::actions;
 use crate::sim::actions::Stage;
 use crate::sim::body::KindId;
+use crate::sim::terrain::PieceId;
 use crate::timeline::feel::FeelMeter;
 
 /// A window of sliders for every kind, with a button that saves them to the scene file.
@@ -37,6 +38,7 @@ impl Plugin for TuningPanelPlugin {
 pub(super) struct HostPanel {
     kinds: KindsPanel,
     chosen: Option<KindId>,
+    piece: Option<PieceId>,
     feel: FeelMeter,
     status: String,
 }
@@ -106,6 +108,7 @@ impl HostPanel {
         }
         self.kinds.chooser(ui, &mut tuner);
         self.kinds.sliders(ui, &mut tuner);
+        self.piece = pieces::show(ui, &mut tuner, self.piece);
         (tuner.asked, wants_save)
     }
 }

@@ -22,6 +22,7 @@ pub const SCENES: &[(&str, &str)] = scenes![
     "runner",
     "bounce",
     "parabola",
+    "slopes",
     "maze",
 ];
 

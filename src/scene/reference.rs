@@ -9,6 +9,7 @@ use crate::sim::actions::WorldSettings;
 use crate::sim::params::{DynParams, ParamType, Value};
 use crate::sim::rules::goal::Goal;
 use crate::sim::simulation::built_in_registry;
+use crate::sim::terrain::{Wall, Zone};
 
 fn parameters(groups: &[&dyn DynParams]) -> String {
     let mut table =
@@ -20,7 +21,13 @@ fn parameters(groups: &[&dyn DynParams]) -> String {
         let default = match (spec.absent, values::parameter(spec.param_type, &params.get(index)).to_string())
         {
             (Some(absent), _) if params.get(index) == Value::None => absent.to_owned(),
-            (_, text) if text == "\"\"" || matches!(spec.param_type, ParamType::Area | ParamType::Color) => {
+            (_, text)
+                if text == "\"\""
+                    || matches!(
+                        spec.param_type,
+                        ParamType::Area | ParamType::Points(_) | ParamType::Color
+                    ) =>
+            {
                 String::new()
             }
             (_, text) => format!("`{text}`"),
@@ -60,6 +67,8 @@ fn the_manuals_tables_are_made_from_the_code() {
     let tables = [
         ("scene", parameters(&[&Settings::default(), &WorldSettings::default()])),
         ("kind", parameters(&kinds)),
+        ("wall", parameters(&[&Wall::default()])),
+        ("zone", parameters(&[&Zone::default()])),
         ("goal", parameters(&[&Goal::default()])),
         ("view", parameters(&[&View::default()])),
         (
@@ -86,11 +95,14 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-scene.toml"),
         include_str!("../../tests/fixtures/format-1-recording.toml"),
         include_str!("../../tests/fixtures/format-1-game-keys.toml"),
+        include_str!("../../tests/fixtures/format-1-terrain-and-moves.toml"),
     ]
     .concat();
     let keys = [
         super::read::top_keys(),
         super::read::keys_of(&Goal::default()),
+        super::read::keys_of(&Wall::default()),
+        super::read::keys_of(&Zone::default()),
         super::read::keys_of(&View::default()),
     ]
     .concat();

@@ -116,7 +116,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// The `[view]` table. Nothing in it changes what happens.
+/// The `[view]` table. Nothing in it changes what a recording does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub overlays: Vec<Overlay>,
@@ -129,6 +129,7 @@ pub struct View {
     pub sprite_scale: f32,
     pub units: Units,
     pub pixels_per_metre: f32,
+    pub stick_dead_zone: f32,
 }
 
 impl Default for View {
@@ -144,6 +145,7 @@ impl Default for View {
             sprite_scale: 1.0,
             units: Units::Pixels,
             pixels_per_metre: 100.0,
+            stick_dead_zone: 0.15,
         }
     }
 }
@@ -153,7 +155,12 @@ const MAGNIFICATION: ParamType = ParamType::Number(Scale::new("×", 0.25, 8.0).l
 impl Tunable for View {
     const PARAMS: &[Param<Self>] = &[
         Param::new("paused", field!(paused), ParamType::Toggle, "Start paused.").only_if(|_| false),
-        Param::new("follow", field!(follow), ParamType::Toggle, "The camera follows the player."),
+        Param::new(
+            "follow",
+            field!(follow),
+            ParamType::Toggle,
+            "The camera follows the players, and stays inside the arena.",
+        ),
         Param::new(
             "interpolate",
             field!(interpolate),
@@ -173,6 +180,12 @@ impl Tunable for View {
             field!(pixels_per_metre),
             ParamType::Number(Scale::new("px/m", 1.0, 200.0).at_least(0.001)),
             "The scale, when lengths are shown in metres.",
+        ),
+        Param::new(
+            "stick_dead_zone",
+            field!(stick_dead_zone),
+            ParamType::Number(Scale::new("", 0.0, 0.5).limit(0.0, 0.9)),
+            "The radius within which a gamepad's stick counts as let go.",
         ),
     ];
 }

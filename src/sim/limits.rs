@@ -4,6 +4,14 @@ pub const MAX_BODIES: u32 = 2_000_000;
 pub const MAX_KINDS: usize = 1_000;
 /// Cells along one side of a map.
 pub const MAX_CELLS: u32 = 4_096;
+/// Walls and zones, with those that a legend makes.
+pub const MAX_PIECES: usize = 200_000;
+/// Of one polygon, line or path.
+pub const MAX_POINTS: usize = 100_000;
+/// Of all the walls and zones together.
+pub const MAX_TOTAL_POINTS: usize = 1_000_000;
+pub const MAX_PIECE_ID: u32 = 1_000_000_000;
+pub const MAX_PLAYERS: usize = 4;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Pixels along one side of an image.
 pub const MAX_IMAGE_SIDE: u32 = 8_192;

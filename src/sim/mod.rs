@@ -31,8 +31,11 @@ pub mod testing;
 use bevy::prelude::*;
 
 use self::actions::stage::{Stage, publish_stage};
-use self::behaviours::{animation, blend, control, flee, flock, forces, gravity, ground_check, seek, wander};
-use self::body::{drag, heading, shape, tint, velocity};
+use self::behaviours::{
+    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice, seek,
+    wander,
+};
+use self::body::{contacts, drag, heading, motor, shape, tint, velocity};
 use self::collision::{friction, restitution, solids, touches, walls};
 use self::rules::goal;
 use self::tick::{Bookkeeping, TickSet};
@@ -45,9 +48,12 @@ pub fn plugin(app: &mut App) {
     let prepare = (
         publish_stage.run_if(resource_changed::<Stage>),
         tick::read_timestep,
+        terrain::move_platforms,
         velocity::clear_accelerations,
         velocity::hold_still,
         forces::clear_forces,
+        motor::stop_motors,
+        contacts::clear_touches,
     );
     app.add_systems(
         FixedUpdate,
@@ -56,6 +62,7 @@ pub fn plugin(app: &mut App) {
 
     // Steer
     app.add_plugins((
+        ground_frame::plugin,
         control::plugin,
         seek::plugin,
         flock::plugin,
@@ -81,7 +88,8 @@ pub fn plugin(app: &mut App) {
 
     // Animate
     app.add_plugins((shape::plugin, tint::plugin));
-    app.add_plugins((heading::plugin::<control::Control>, ground_check::plugin, animation::plugin));
+    app.add_plugins((heading::plugin::<control::Control>, footing::plugin, animation::plugin));
+    app.add_plugins((juice::plugin, camera::plugin));
 
     // Arrive
     let arrive = (touches::send_wall_contacts, tick::count_tick, goal::judge, actions::apply_due_actions);

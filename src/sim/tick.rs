@@ -10,7 +10,8 @@ use bevy::prelude::*;
 pub enum TickSet {
     /// Reads the tick's length and clears every [`Acceleration`](crate::Acceleration).
     Prepare,
-    /// Input, wandering, seeking, fleeing and flocking choose velocities.
+    /// Input, wandering, seeking, fleeing and flocking choose velocities. Until the next phase, the
+    /// [`Velocity`](crate::Velocity) of a body that walks is relative to its ground, as if that were level.
     Steer,
     /// Forces add to [`Acceleration`](crate::Acceleration).
     Accelerate,
@@ -36,6 +37,12 @@ pub struct Clock {
     pub tick: u32,
     /// Seconds in a step.
     pub dt: f32,
+}
+
+impl Clock {
+    pub(crate) fn seconds(&self) -> f64 {
+        f64::from(self.tick) * f64::from(self.dt)
+    }
 }
 
 /// The names of the systems that are switched off, sorted.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::sim::actions::{Action, Address, Owner, Place, Spawn, Stage, WorldSettings};
-use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, Seed};
+use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
 use crate::sim::params::{DynParams, ParamSpec, ParamType, Value};
 use crate::sim::simulation::built_in_registry;
 
@@ -24,7 +24,11 @@ impl RandomActions {
     }
 
     pub fn keys(&mut self, world: &World) -> Controls {
-        let mut controls = Controls::holding(ControlKey::ALL.into_iter().filter(|_| self.below(4) == 0));
+        let mut controls = Controls::default();
+        for input in &mut controls.players[..2] {
+            *input = PlayerInput::holding(ControlKey::ALL.into_iter().filter(|_| self.below(4) == 0));
+            input.stick = self.0.within(Rect::new(-1.0, -1.0, 1.0, 1.0)) * self.below(2) as f32;
+        }
         controls.pointer = Some(self.0.within(world.resource::<Stage>().arena.bounds()));
         controls
     }
@@ -43,6 +47,9 @@ impl RandomActions {
             ParamType::Choice(words) => {
                 Value::Word(self.pick(words.iter().copied().filter(|word| *word != "open"))?)
             }
+            ParamType::Points(least) => {
+                Value::Numbers((0..2 * least).map(|_| self.below(90) as f32).collect())
+            }
             ParamType::Color => Value::Color([self.below(256) as u8; 3]),
             ParamType::Target => Value::Text(self.pick(stage.kinds.names())?.into()),
             _ => return None,
@@ -57,7 +64,7 @@ impl RandomActions {
         let (behaviour, point) =
             (self.pick(built_in_registry().behaviours())?, self.0.within(stage.arena.bounds()));
         let name = format!("kind {}.{}", self.below(3), self.below(3)).into();
-        Some(match self.below(24) {
+        Some(match self.below(26) {
             0 | 1 => Action::Spawn(Spawn::new(kind, 1 + self.below(8), Place::Anywhere)),
             2 => Action::Spawn(Spawn::new(kind, 1, Place::At(point))),
             3 => Action::Attach(owner, behaviour),
@@ -81,6 +88,11 @@ impl RandomActions {
             }
             14 => {
                 let address = Address::World(self.below(WorldSettings::default().count() as u32) as usize);
+                Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
+            }
+            15 | 16 => {
+                let (id, piece) = self.pick(stage.arena.pieces.numbered())?;
+                let address = Address::Piece(id, self.below(piece.params().count() as u32) as usize);
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
             }
             _ => {

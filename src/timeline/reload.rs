@@ -64,7 +64,10 @@ impl Timeline {
             let arena = &setup.stage.arena;
             (setup.seed, setup.tick_rate, arena.size, arena.cell, arena.start, setup.stage.goal.is_some())
         };
-        fixed(&self.run.setup) == fixed(&scene.setup) && !is_retuned_later && !self.has_late_kinds()
+        fixed(&self.run.setup) == fixed(&scene.setup)
+            && self.run.setup.stage.arena.pieces.has_same_layout(&scene.setup.stage.arena.pieces)
+            && !is_retuned_later
+            && !self.has_latecomers()
     }
 
     /// Edits the run, from now on, to have the values and walls of `scene`.

@@ -34,8 +34,8 @@ impl Request {
                 Ok(Action::Set(address, Value::Sheet(sheet).into()))
             }
             Self::SolveFeel { kind, figure, wanted } => {
-                let mut rig =
-                    FeelRig::new(stage, kind, tick_rate).ok_or(FeelError::Unmeasurable(figure.about().0))?;
+                let mut rig = FeelRig::new(stage, kind, tick_rate)
+                    .ok_or(FeelError::Unmeasurable(figure.about().name))?;
                 Ok(rig.solve(figure, wanted)?)
             }
         }

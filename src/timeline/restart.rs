@@ -33,7 +33,7 @@ impl Timeline {
             self.run.recorded.map(|own| Recorded { hash: own.hash.filter(|_| is_unchanged), ..own });
         let (template, mut warnings) = (self.run.template.clone(), Vec::new());
 
-        let (run, log) = if self.has_late_kinds() {
+        let (run, log) = if self.has_latecomers() {
             let run = Run::new(Setup { seed, tick_rate, ..old.clone() }, recorded, template);
             (Run { saved_serial: self.run.saved_serial, ..run }, self.log_without_play(world))
         } else {
@@ -139,6 +139,7 @@ fn make_room(stage: &Stage, actions: &mut [(u32, Action)], warnings: &mut Vec<St
             continue;
         };
         while let Ok(kind) = stage.kinds.get(spawn.kind)
+            && !spawn.is_from_map
             && spawn.check_room(&stage.arena, kind).is_err()
         {
             let had_place = spawn.place != Place::Anywhere;
@@ -156,7 +157,8 @@ fn renumber(actions: &mut [(u32, Action)]) {
         Action::Spawn(spawn) => Some(spawn),
         _ => None,
     });
-    let (fixed, free): (Vec<_>, Vec<_>) = spawns.partition(|spawn| spawn.has_fixed_ids);
+    let (fixed, mut free): (Vec<_>, Vec<_>) = spawns.partition(|spawn| spawn.has_fixed_ids);
+    free.sort_by_key(|spawn| spawn.is_from_map);
     let mut ids = SpawnIds::default();
     for spawn in fixed {
         // Reading the scene has shown that they do not overlap.

@@ -14,7 +14,7 @@ use crate::sim::tick::Clock;
 impl Timeline {
     /// The scene's text with the tuning written in.
     pub fn tuned_text(&self, world: &World, bodies: Bodies) -> Result<String, SceneError> {
-        if self.has_late_kinds() && self.tuning_actions(world, bodies).next().is_some() {
+        if self.has_latecomers() && self.tuning_actions(world, bodies).next().is_some() {
             return self.recording_text(world, None);
         }
         tuning::tuned(&self.run.template, &self.tuning(world, bodies))

@@ -8,9 +8,13 @@ use super::*;
 use crate::scene::write::changes;
 use crate::sim::actions::kind::Kind;
 use crate::sim::actions::{Address, Owner, Place, Snapshot, Spawn, state_hash};
+use crate::sim::behaviours::control::{dash::DashState, jump::JumpState, wall_jump::WallJumpState};
+use crate::sim::behaviours::juice::JuiceState;
 use crate::sim::behaviours::wander::WanderState;
-use crate::sim::behaviours::{Gravity, SpriteAnim};
-use crate::sim::body::{self, BodyId, BodyIndex, Contacts, ControlKey, Heading, Intent, Position};
+use crate::sim::behaviours::{CameraFocus, Gravity, SpriteAnim};
+use crate::sim::body::{
+    self, BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Heading, Intent, Position,
+};
 use crate::sim::params::Value;
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::simulation::{Simulation, built_in_registry};
@@ -53,6 +57,75 @@ kind = 'walker'
 count = 10
 tick = 5
 ";
+
+/// Every piece of terrain, every move and two players.
+const MOVES: &str = "
+[arena]
+cell = 40
+legend = { '/' = 'slope-up', '=' = 'one-way', '~' = 'ice', H = 'ladder', o = { spawn = 'ball' } }
+map = '''
+.o......o.
+.H........
+.H.==.....
+.H..../##.
+###~~~####
+'''
+
+[[wall]]
+rect = [100, 130, 160, 140]
+path = [[0, 0], [120, -40]]
+
+[[wall]]
+id = 5
+polygon = [[330, 150], [400, 130], [400, 200]]
+
+[[zone]]
+rect = [370, 40, 400, 120]
+ladder = true
+
+[kind.player]
+box = [14, 24]
+gravity = 1200
+control = { scheme = 'platformer', air_jumps = 1, apex_gravity = 0.5, max_fall = 300, corner_nudge = 4, step_up = 6 }
+dash = { in_air = 1 }
+wall_jump = {}
+camera = {}
+juice = {}
+sprite = {}
+solid = true
+
+[kind.ball]
+gravity = 500
+friction = 0.4
+solid = true
+
+[kind.walker]
+gravity = 500
+wander = {}
+sprite = {}
+
+[kind.rival]
+control = { scheme = 'eight-way', player = 2 }
+dash = {}
+
+[[spawn]]
+kind = 'player'
+count = 3
+
+[[spawn]]
+kind = 'walker'
+count = 5
+tick = 5
+
+[[spawn]]
+kind = 'rival'
+";
+
+/// The scenes that the properties take in turn. In the last, a wall comes and a zone goes.
+fn scene_for(seed: u64) -> String {
+    let later = "[[wall]]\ntick = 9\nline = [[0, 100], [90, 90]]\n[[remove]]\ntick = 30\nzone = 0\n";
+    [SCENE, MOVES, SCENE, MOVES, &format!("{MOVES}{later}")][seed as usize % 5].to_owned()
+}
 
 struct Lab {
     world: World,
@@ -133,8 +206,12 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
             let body = world.entity(body);
             let own = built_in_registry().behaviours().filter_map(|behaviour| (behaviour.get)(body));
             let values: Vec<_> = own.flat_map(|own| (0..own.count()).map(|index| own.get(index))).collect();
-            let state = body.get_components::<(&Kind, &Heading, Option<&Intent>, Option<&Contacts>, Option<&WanderState>)>();
-            format!("{id:?} {state:?} {:?} {values:?}", body.get().map(SpriteAnim::frame))
+            let state = body.get_components::<(&Kind, &Heading, Option<&Intent>, Option<&WanderState>, Option<&Character>)>();
+            let moves = (body.get::<JumpState>(), body.get::<DashState>(), body.get::<WallJumpState>());
+            let looks = (body.get().map(SpriteAnim::frame), body.get::<JuiceState>(), body.get::<CameraFocus>());
+            // Entities are not the same from world to world.
+            let contacts = body.get::<Contacts>().map(|own| [own.ground, own.wall, own.ceiling].map(|own| own.map(|own| Contact { entity: None, ..own })));
+            format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {values:?}")
         });
         each.chain([format!("{:?}", world.resource::<GoalProgress>())]).collect()
     };
@@ -149,8 +226,8 @@ fn forward() -> Controls {
 
 #[test]
 fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recording() {
-    for seed in 0..40 {
-        let (mut lab, mut random) = (Lab::new(SCENE), RandomActions::new(seed));
+    for seed in 0..80 {
+        let (mut lab, mut random) = (Lab::new(&scene_for(seed)), RandomActions::new(seed));
         if seed % 2 == 0 {
             lab.with(|timeline, _| timeline.snapshots.budget = 30_000);
         }
@@ -203,7 +280,7 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
         let painted = if seed % 2 == 0 { "\n[[paint]]\ncells = [[7, 3]]" } else { "" };
         let (_, kinds) = SCENE.split_once("[kind.").unwrap();
         let unmapped = format!("arena = {{ size = [320, 160], cell = 40 }}\n[kind.{kinds}");
-        let scene = if seed % 3 == 0 { &unmapped } else { SCENE };
+        let scene = [&unmapped, SCENE, MOVES][seed as usize % 3];
         let (mut lab, mut random) = (Lab::new(&format!("{scene}{later}{painted}")), RandomActions::new(seed));
         for restart in [Restart::default(), Restart { seed: Some(seed), tick_rate: Some(50.0) }] {
             for _ in 0..15 {
@@ -295,7 +372,7 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
 #[test]
 fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
     for seed in 0..60 {
-        let (mut lab, mut random) = (Lab::new(SCENE), RandomActions::new(seed));
+        let (mut lab, mut random) = (Lab::new([SCENE, MOVES][seed as usize % 2]), RandomActions::new(seed));
         for _ in 0..40 {
             if let Some(action) = random.action(&lab.world) {
                 _ = lab.perform(action, When::Now);

@@ -69,9 +69,13 @@ impl Timeline {
         tuning
     }
 
-    /// Whether the scene's own actions make or rename kinds. Those have no table to hold their
-    /// values, so the tuning of such a scene is kept as actions too.
-    pub(super) fn has_late_kinds(&self) -> bool {
-        self.run.setup.log.iter().any(|(_, action)| action.new_name().is_some())
+    /// Whether the scene's own actions make or rename kinds, or make pieces. The stage that a run
+    /// begins with cannot hold their values, so the tuning of such a scene is kept as actions too.
+    pub(super) fn has_latecomers(&self) -> bool {
+        self.run
+            .setup
+            .log
+            .iter()
+            .any(|(_, action)| action.new_name().is_some() || matches!(**action, Action::AddPiece(..)))
     }
 }

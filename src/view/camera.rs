@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
+use crate::sim::terrain::Arena;
+
 /// Screen points of air around a fitted arena.
 const MARGIN: f32 = 6.0;
 
@@ -28,19 +30,20 @@ impl ArenaCamera {
         Self { area: egui::Rect::ZERO, centre: Vec2::NAN, zoom: zoom.unwrap_or(1.0), fits: zoom.is_none() }
     }
 
-    /// Takes this frame's screen area. `followed` is a point to keep in the middle.
-    pub fn frame(&mut self, area: egui::Rect, arena: Vec2, followed: Option<Vec2>, pixels_per_point: f32) {
+    /// Takes this frame's screen area. `followed` is a point to keep as near the middle as the arena allows.
+    pub fn frame(&mut self, area: egui::Rect, arena: &Arena, followed: Option<Vec2>, pixels_per_point: f32) {
         self.area = area;
         if self.fits || self.centre.is_nan() {
-            self.centre = arena / 2.0;
+            self.centre = arena.size / 2.0;
         }
         if self.fits {
             let room = (Vec2::new(area.width(), area.height()) - 2.0 * MARGIN).max(Vec2::ONE);
-            let exact = (room / arena).min_element() * pixels_per_point;
+            let exact = (room / arena.size).min_element() * pixels_per_point;
             // Pixel art is crispest at a whole number, which is worth a slightly wider margin.
             self.zoom = if exact.floor() > 0.85 * exact { exact.floor() } else { exact } / pixels_per_point;
         }
-        self.centre = followed.unwrap_or(self.centre);
+        let half = Vec2::new(area.width(), area.height()) / (2.0 * self.zoom);
+        self.centre = followed.map_or(self.centre, |point| arena.keep_in_view(point, half));
     }
 
     pub fn to_screen(self, point: Vec2) -> Pos2 {
@@ -83,7 +86,7 @@ mod tests {
         let mut camera = ArenaCamera::default();
         camera.frame(
             egui::Rect::from_min_size(Pos2::new(300.0, 0.0), egui::vec2(width, height)),
-            Vec2::new(1280.0, 720.0),
+            &Arena::default(),
             None,
             1.0,
         );

@@ -13,13 +13,14 @@ pub mod textbook;
 
 use bevy::prelude::*;
 
+pub use self::arena::outline_piece;
 use self::camera::ArenaCamera;
 use self::painter::WorldPainter;
 use self::paths::Paths;
 use crate::draw::bodies::{self, Appearance};
-use crate::draw::level;
+use crate::draw::{level, pieces};
 use crate::scene::settings::{Overlay, Units, View};
-use crate::sim::behaviours::Control;
+use crate::sim::behaviours::{CameraFocus, CameraRig, Control};
 use crate::sim::body::{self, BodyId, Position, StepStart};
 use crate::timeline::Timeline;
 
@@ -55,6 +56,23 @@ impl Viewer {
         Some(self.place(body.get()?, body.get()?))
     }
 
+    /// The point midway between the players, each as its camera rig would have it.
+    pub fn focus(&self, world: &World) -> Option<Vec2> {
+        let mut leads: Vec<EntityRef> =
+            players(world).into_iter().map(|(_, body)| world.entity(body)).collect();
+        leads.dedup_by_key(|body| body.get::<Control>().map(|control| control.player));
+        let rigged = |body: &EntityRef| {
+            body.get::<CameraFocus>()
+                .filter(|_| body.contains::<CameraRig>())
+                .map(|focus| focus.at(self.blend))
+        };
+        let sum = leads
+            .iter()
+            .filter_map(|body| rigged(body).or(self.place_of(*body)))
+            .reduce(|sum, point| sum + point);
+        sum.map(|sum| sum / leads.len() as f32)
+    }
+
     /// The unit of length, and how many of it a pixel is.
     pub fn unit(&self) -> (&'static str, f32) {
         match self.view.units {
@@ -70,20 +88,22 @@ impl Viewer {
     }
 }
 
-/// The first few bodies that obey the keys, by id.
+/// The first few bodies that obey a player, by player and then by id.
 pub fn players(world: &World) -> Vec<(u32, Entity)> {
     let Some(mut query) = world.try_query::<(&BodyId, Entity, &Control)>() else { return Vec::new() };
-    let obeying = query.iter(world).filter(|(.., control)| control.obeys_keys());
-    let mut players: Vec<_> = obeying.map(|(id, entity, _)| (id.0, entity)).collect();
+    let mut players: Vec<_> =
+        query.iter(world).filter_map(|(id, entity, control)| Some((control.player?, id.0, entity))).collect();
     players.sort_unstable();
-    players.truncate(4);
-    players
+    players.into_iter().take(4).map(|(_, id, entity)| (id, entity)).collect()
 }
 
 pub fn paint(painter: &WorldPainter, world: &World) {
     let viewer = painter.viewer;
     let tiles = world.resource::<Timeline>().template().tiles.as_deref();
-    gpu::paint(painter, |quads| level::add(quads, painter.arena, tiles, *world.resource()));
+    gpu::paint(painter, |quads| {
+        level::add(quads, painter.arena, tiles, *world.resource());
+        pieces::add(quads, painter.arena, world.resource(), viewer.blend);
+    });
     arena::paint_marks(painter, world);
     paths::paint_trails(painter, world);
     overlays::paint_under(painter, world);

@@ -7,10 +7,10 @@ use super::painter::WorldPainter;
 use crate::draw::palette::{self, INK};
 use crate::scene::settings::Overlay;
 use crate::sim::actions::{Action, ActionLog, Address, Owner, Stage};
-use crate::sim::behaviours::ground_check;
 use crate::sim::behaviours::{Control, Gravity, Seek, SteeringForces, Wander};
 use crate::sim::body::{self, BodyId, Drag, Position, Shape, Trajectory};
 use crate::sim::collision::Restitution;
+use crate::sim::terrain::{Arena, normals_near};
 use crate::sim::terrain::{Edges, depenetration};
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
@@ -50,9 +50,10 @@ pub fn predict(world: &World, id: u32) -> Option<Prediction> {
         || body.contains::<Seek>()
         || body.contains::<SteeringForces>();
     let start = launch(world, body, trace, trace.hits.back().map(|hit| hit.tick))?;
+    let arena = Arena { clock: *clock, ..stage.arena.clone() };
     let rests = start.tick < clock.tick
         && gravity != Vec2::ZERO
-        && ground_check::against_walls(&stage.arena, position, body.get()?, gravity).is_grounded();
+        && normals_near(&arena, body.get()?, position, 0.1).iter().any(|normal| normal.dot(gravity) < 0.0);
     let trajectory = Trajectory::new(start.position, start.velocity, gravity, Drag::of(body.get()));
     let now = trajectory.after(f64::from(clock.tick.checked_sub(start.tick)?) * f64::from(clock.dt));
     (!steers && !rests).then(|| Prediction {

@@ -23,6 +23,21 @@ fn pillars(side: usize) -> String {
     (0..side).flat_map(row).collect()
 }
 
+/// Pixels from one polygon to the next.
+const SPACING: f32 = 200.0;
+
+/// Walls of four edges each, in rows and columns.
+fn diamonds(count: usize) -> String {
+    let columns = (count as f32).sqrt().round() as usize;
+    let diamond = |index: usize| {
+        let middle = (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * SPACING;
+        let corners =
+            [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| (middle + way * 50.0).to_array());
+        format!("[[wall]]\npolygon = {corners:?}\n")
+    };
+    (0..count).map(diamond).collect()
+}
+
 fn report(what: &str, [small, large]: [f64; 2], more: &str) {
     println!("| {what} | {small:.2} ms | {large:.2} ms | {:.1} | {more} |", large / small);
 }
@@ -58,6 +73,19 @@ pub fn run() -> Result {
         "a tick of 10,000 wanderers on 64 and 4,096 cells a side",
         300,
         [mapped(64)?, mapped(4096)?],
+    );
+
+    let among = |polygons: usize| {
+        crowd(
+            &format!("size = {}\n{}", Vec2::splat(SPACING * (polygons as f32).sqrt()), diamonds(polygons)),
+            WANDER,
+            "count = 10000",
+        )
+    };
+    compare_ticks(
+        "a tick of 10,000 wanderers among 100 and 100,000 polygon edges",
+        600,
+        [among(25)?, among(25_000)?],
     );
 
     let folder = tempfile::tempdir()?;

@@ -3,6 +3,7 @@
 mod architecture;
 mod bounces;
 mod command_line;
+mod contacts;
 mod crowds;
 mod docs;
 mod format_1;
@@ -10,11 +11,13 @@ mod host;
 mod host_behaviours;
 mod host_kinds;
 mod levels;
+mod moves;
 mod properties;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
 mod steering;
 mod support;
+mod terrain;
 #[cfg(all(feature = "app", target_os = "linux"))]
 #[expect(clippy::disallowed_methods, reason = "a window runs in real time")]
 mod window;

@@ -6,7 +6,9 @@ use std::process::{Command, Output};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use tempfile::TempDir;
-use wanderlab::{Heading, Position, SceneFile, SpriteAnim, Velocity, WallContact, WanderlabPlugin};
+use wanderlab::{
+    Contacts, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity, WallContact, WanderlabPlugin,
+};
 
 pub const OPEN: &str = "edges = 'open'";
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wanderlab");
@@ -14,6 +16,36 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wanderlab");
 /// One kind, `a`, and one spawn of it. More tables may follow the spawn's keys.
 pub fn scene(arena: &str, kind: &str, spawn: &str) -> String {
     format!("[arena]\n{arena}\n[kind.a]\n{kind}\n[[spawn]]\nkind = 'a'\n{spawn}\n")
+}
+
+/// A platformer whose centre is 20 px above its feet, with further keys for its `control`.
+pub fn player(control: &str) -> String {
+    format!(
+        "box = [18, 40]\ngravity = 1800\ncontrol = {{ scheme = 'platformer', speed = 240, jump_height = 104, {control} }}\n"
+    )
+}
+
+/// The same as a circle.
+pub fn round_player(control: &str) -> String {
+    player(control).replace("box = [18, 40]", "radius = 20")
+}
+
+pub fn wall(keys: &str) -> String {
+    format!("\n[[wall]]\n{keys}\n")
+}
+
+/// Another kind, with a body at each of these places.
+pub fn others(name: &str, kind: &str, places: &[[i32; 2]]) -> String {
+    let spawns = places.iter().map(|at| format!("[[spawn]]\nkind = '{name}'\nat = {at:?}\n"));
+    format!("\n[kind.{name}]\n{kind}\n") + &spawns.collect::<String>()
+}
+
+pub fn at_rate(tick_rate: u32, scene: &str) -> Game {
+    Game::new(&format!("tick_rate = {tick_rate}\n{scene}"))
+}
+
+pub fn highest(path: &[Body]) -> f32 {
+    path.iter().map(|body| body.at.y).fold(f32::MIN, f32::max)
 }
 
 pub fn map(rows: &[&str]) -> String {
@@ -116,6 +148,12 @@ impl Game {
     /// The first body after each of the next ticks.
     pub fn path(&mut self, ticks: u32) -> Vec<Body> {
         (0..ticks).map(|_| self.step(1).body()).collect()
+    }
+
+    /// The `Contacts` of the one body that is controlled.
+    pub fn touching(&mut self) -> Contacts {
+        let world = self.0.world_mut();
+        *world.query_filtered::<&Contacts, With<Intent>>().single(world).unwrap()
     }
 
     pub fn contacts(&mut self) -> Vec<WallContact> {

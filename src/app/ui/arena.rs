@@ -1,12 +1,14 @@
 //! The middle of the window: the arena, and the strip of tools and key hints above it.
 
+use bevy::prelude::EntityRef;
 use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
+use super::side::Tab;
 use super::tools::{self, Tool};
 use super::{UiFrame, hud};
-use crate::app::bindings;
+use crate::app::{bindings, input};
 use crate::draw::palette;
-use crate::sim::behaviours::{Control, Scheme};
+use crate::sim::behaviours::{Control, Dash, Scheme};
 use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
 use crate::view;
 use crate::view::painter::WorldPainter;
@@ -41,11 +43,13 @@ pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
     });
 }
 
-/// The keys that do something for the first player.
+/// The keys that do something for the first player, and for a second one.
 fn key_hints(frame: &UiFrame) -> Vec<(String, &'static str)> {
-    let player =
-        view::players(frame.world).first().and_then(|(_, player)| frame.world.get::<Control>(*player));
-    let groups: &[(&[ControlKey], &str)] = match player.map(|control| control.scheme) {
+    let body = view::players(frame.world).first().map(|(_, player)| frame.world.entity(*player));
+    let groups: &[(&[ControlKey], &str)] = match body
+        .and_then(|body| body.get::<Control>())
+        .map(|control| control.scheme)
+    {
         Some(Scheme::Tank) => {
             &[(&[Forward, Back], "move"), (&[Left, Right], "turn"), (&[StrafeLeft, StrafeRight], "strafe")]
         }
@@ -54,15 +58,16 @@ fn key_hints(frame: &UiFrame) -> Vec<(String, &'static str)> {
         Some(Scheme::Platformer) => &[(&[Left, Right], "run"), (&[Jump], "jump")],
         None => &[],
     };
-    let caps = |controls: &[ControlKey]| {
-        controls
-            .iter()
-            .filter_map(|control| frame.bindings.keys(*control).next())
-            .map(bindings::cap)
-            .collect::<Vec<_>>()
-            .join(" ")
+    let dash: Option<(&[ControlKey], &str)> =
+        body.filter(EntityRef::contains::<Dash>).map(|_| (&[ControlKey::Dash][..], "dash"));
+    let caps = |controls: &[ControlKey], slot: usize| {
+        let keys = controls.iter().filter_map(|control| frame.bindings.keys(*control).nth(slot));
+        keys.map(bindings::cap).collect::<Vec<_>>().join(" ")
     };
-    groups.iter().map(|(controls, job)| (caps(controls), *job)).chain([("P".to_owned(), "pause")]).collect()
+    let second =
+        input::has_second_player(frame.world).then(|| (caps(&[Forward, Left, Back, Right], 1), "player 2"));
+    let first = groups.iter().copied().chain(dash).map(|(controls, job)| (caps(controls, 0), job));
+    first.chain(second).chain([("P".to_owned(), "pause")]).collect()
 }
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
@@ -70,15 +75,17 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     // As a widget, the arena never gets a drag that began on a slider.
     let response = ui.allocate_rect(area, Sense::click_and_drag());
     let (world, arena) = (frame.world, &frame.tuner.stage.arena);
-    let lead = view::players(world)
-        .first()
-        .filter(|_| frame.viewer.view.follow)
-        .and_then(|(_, player)| frame.viewer.place_of(world.entity(*player)));
-    frame.viewer.camera.frame(area, arena.size, lead, ui.pixels_per_point());
+    let focus = frame.viewer.view.follow.then(|| frame.viewer.focus(world)).flatten();
+    frame.viewer.camera.frame(area, arena, focus, ui.pixels_per_point());
 
     tools::handle(ui, &response, frame);
     let painter = WorldPainter { egui: &ui.painter_at(area), viewer: frame.viewer, arena };
     view::paint(&painter, world);
+    if let Some(piece) =
+        frame.ui.piece.filter(|_| frame.ui.tab == Tab::World).and_then(|id| arena.pieces.get(id))
+    {
+        view::outline_piece(&painter, piece, world.resource());
+    }
     frame.ui.tools.paint(&painter, world, frame.editor.pointer);
     hud::show(ui.ctx(), area, frame);
 }

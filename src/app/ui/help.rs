@@ -8,7 +8,8 @@ use crate::app::bindings::{self, Bindings, RESERVED};
 use crate::app::command::EditorCommand;
 use crate::sim::body::ControlKey;
 
-const OTHERS: [(&str, &str); 5] = [
+const OTHERS: [(&str, &str); 6] = [
+    ("Gamepad", "Stick or pad to steer, A to jump, X to dash"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
     ("Ctrl+S, Ctrl+O", "Save, open"),
     ("Wheel", "Zoom"),
@@ -36,6 +37,7 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
         context,
         |ui| {
             ui.label("Keys go by their place on the keyboard. Click one to change it.");
+            ui.label("In a scene with a player 2, the second column is theirs.");
             rebind(ui, frame);
             if ui.button("Reset keys").clicked() {
                 *frame.bindings = Bindings::default();

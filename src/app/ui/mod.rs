@@ -28,6 +28,7 @@ use crate::panel::{Asked, KindsPanel, Tuner};
 use crate::scene::settings::Units;
 use crate::sim::actions::Action;
 use crate::sim::body;
+use crate::sim::terrain::PieceId;
 use crate::timeline::Timeline;
 use crate::timeline::report::Quantity;
 use crate::view::Viewer;
@@ -37,6 +38,8 @@ use crate::view::Viewer;
 pub struct UiState {
     kinds: KindsPanel,
     tab: side::Tab,
+    /// The wall or zone that the World tab shows.
+    piece: Option<PieceId>,
     tools: tools::Tools,
     help: help::Help,
     plotted: Quantity,

@@ -8,7 +8,7 @@ use crate::app::document::Document;
 use crate::app::question::Question;
 use crate::app::timings::Timings;
 use crate::draw::palette;
-use crate::panel::{number, params};
+use crate::panel::{number, params, pieces};
 use crate::scene::builtin;
 use crate::scene::settings::{Overlay, TICK_RATE};
 use crate::sim::actions::{Address, WorldSettings};
@@ -184,6 +184,8 @@ fn world(ui: &mut Ui, frame: &mut UiFrame) {
             frame.tuner.set(Address::Goal(index), value);
         }
     }
+
+    frame.ui.piece = pieces::show(ui, &mut frame.tuner, frame.ui.piece);
 
     heading(ui, "Systems, in the order that they run");
     for (system, cost) in

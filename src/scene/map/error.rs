@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::sim::limits::MAX_CELLS;
+use crate::sim::limits::{MAX_CELLS, MAX_PIECES};
 use crate::sim::params::suggest::UnknownName;
 
 #[derive(Debug, Error)]
@@ -24,6 +24,8 @@ pub enum MapError {
     SecondStart,
     #[error("a tab inside a row has no fixed width; use spaces or dots")]
     TabInRow,
+    #[error("the legend makes over the limit of {MAX_PIECES} pieces and bodies; use fewer of its letters")]
+    TooManyMarks,
 
     #[error("this map is {0}, and only orthogonal maps are read; make an orthogonal one")]
     Orientation(String),

@@ -1,8 +1,10 @@
-//! Maps drawn in text, top row first. `#` and `1` are wall, and N, E, S or W is the start.
+//! Maps drawn in text, top row first. `#` and `1` are wall, and N, E, S or W is the start, unless
+//! a legend says otherwise.
 
 use bevy::prelude::*;
 
 use super::error::{LineResult, MapError};
+use super::legend::{Block, Legend, Meaning};
 use super::{Map, check_size};
 use crate::sim::terrain::{Cells, Start};
 
@@ -15,8 +17,8 @@ pub fn is_wall(letter: char) -> bool {
     matches!(letter, '#' | '1')
 }
 
-pub fn read(text: &str, has_header: bool) -> LineResult<Map> {
-    let is_preamble = |line: &&str| line.trim().is_empty() || has_header && !is_cub_row(line);
+pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
+    let is_preamble = |line: &&str| line.trim().is_empty() || has_header && !is_cub_row(line, legend);
     let first = text.lines().take_while(is_preamble).count();
     let lines = || text.trim_end().lines().skip(first).map(str::trim_end);
     let at_first_line = |error: MapError| (first + 1, error);
@@ -36,14 +38,23 @@ pub fn read(text: &str, has_header: bool) -> LineResult<Map> {
     let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
     let size = check_size(columns as u64, rows.len() as u64).map_err(at_first_line)?;
 
-    let mut map = Map { cells: Cells::new(size), cell: None, start: None, tiles: None };
+    let mut map = Map { cells: Cells::new(size), cell: None, start: None, tiles: None, marks: default() };
     for (index, row) in rows.iter().enumerate() {
         let fail = |error: MapError| Err((first + index + 1, error));
-        if has_header && !row.is_empty() && !is_cub_row(row) {
+        if has_header && !row.is_empty() && !is_cub_row(row, legend) {
             return fail(MapError::NotARow);
         }
         for (letter, column) in row.chars().zip(0..) {
             let cell = UVec2::new(column, size.y - 1 - index as u32);
+            if let Some(meaning) = legend.get(&letter) {
+                match meaning {
+                    Meaning::Block(block @ (Block::Wall | Block::Floor)) => {
+                        map.cells.set(cell, *block == Block::Wall)
+                    }
+                    _ => map.marks.add(cell, meaning).map_err(|error| (first + index + 1, error))?,
+                }
+                continue;
+            }
             match "ENWS".find(letter) {
                 Some(_) if map.start.is_some() => {
                     return fail(MapError::SecondStart);
@@ -63,11 +74,15 @@ pub fn read(text: &str, has_header: bool) -> LineResult<Map> {
 }
 
 /// Header lines have a path, a colour or a resolution, and may begin like a row: `S ./sprite.xpm`.
-fn is_cub_row(line: &str) -> bool {
+fn is_cub_row(line: &str, legend: &Legend) -> bool {
     let (first_word, rest) = line.trim().split_once([' ', '\t']).unwrap_or((line.trim(), ""));
     let is_setting = !rest.is_empty() && first_word.chars().all(char::is_alphabetic);
-    let is_cell =
-        |letter: char| letter.is_ascii_digit() || letter.is_ascii_uppercase() || "# \t".contains(letter);
+    let is_cell = |letter: char| {
+        letter.is_ascii_digit()
+            || letter.is_ascii_uppercase()
+            || "# \t".contains(letter)
+            || legend.contains_key(&letter)
+    };
     !is_setting && line.contains(is_wall) && line.chars().all(is_cell)
 }
 

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod grid;
+pub mod legend;
 pub mod tiled;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use self::error::MapError;
+use self::legend::{Legend, Marks};
 use self::tiled::art::TileArt;
 use super::error::SceneError;
 use super::files::{self, Files};
@@ -24,6 +26,7 @@ pub struct Map {
     /// In cells.
     pub start: Option<Start>,
     pub tiles: Option<TileArt>,
+    pub marks: Marks,
 }
 
 const GRIDS: [&str; 2] = ["txt", "cub"];
@@ -43,7 +46,12 @@ pub fn check_size(columns: u64, rows: u64) -> Result<UVec2, MapError> {
     }
 }
 
-pub fn read(path: &Path, wall_layers: Option<&[&str]>, loader: &mut Loader) -> Result<Map, SceneError> {
+pub fn read(
+    path: &Path,
+    wall_layers: Option<&[&str]>,
+    legend: &Legend,
+    loader: &mut Loader,
+) -> Result<Map, SceneError> {
     let fail = |message: &str| SceneError::new(path.display(), message);
     loader.sources.push(path.to_owned());
     if files::has_extension(path, &TILED) {
@@ -55,7 +63,7 @@ pub fn read(path: &Path, wall_layers: Option<&[&str]>, loader: &mut Loader) -> R
     } else if wall_layers.is_some() {
         Err(fail("a text map has no layers; remove `wall_layers`"))
     } else {
-        grid::read(&loader.files.read_text(path)?.0, files::has_extension(path, &["cub"]))
+        grid::read(&loader.files.read_text(path)?.0, files::has_extension(path, &["cub"]), legend)
             .map_err(|(line, error)| SceneError::new(path.display(), error).on_line(line))
     }
 }
@@ -63,11 +71,18 @@ pub fn read(path: &Path, wall_layers: Option<&[&str]>, loader: &mut Loader) -> R
 /// The text of a scene that has this map and a player to walk it.
 pub fn scene_around(source: &Files, path: &Path) -> Result<String, SceneError> {
     // The walls can wait: which layers they are may yet be said with `--set`.
-    let map = read(path, files::has_extension(path, &TILED).then_some(&[]), &mut Loader::new(source))?;
+    let map = read(
+        path,
+        files::has_extension(path, &TILED).then_some(&[]),
+        &Legend::new(),
+        &mut Loader::new(source),
+    )?;
     let cell = map.cell.map_or(DEFAULT_CELL, Vec2::min_element);
     let scheme = if map.start.is_some_and(|start| start.heading.is_some()) { "tank" } else { "eight-way" };
     let file = toml_edit::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
     let (radius, speed, scale) = ((cell * 0.3125).max(0.1), cell * 6.0, (cell / 32.0).clamp(0.01, 64.0));
+    // In case it is made a platformer.
+    let jump = if cell == DEFAULT_CELL { String::new() } else { format!(", jump_height = {}", 3.0 * cell) };
     let at = if map.start.is_some() { "at = \"start\"\n" } else { "" };
     let view = if map.cells.size().max_element() > 48 {
         format!("\n[view]\nfollow = true\nzoom = {}\n", 1.0 / scale.max(1.0 / 64.0))
@@ -76,7 +91,7 @@ pub fn scene_around(source: &Files, path: &Path) -> Result<String, SceneError> {
     };
     Ok(format!(
         "format = 1\n\n[arena]\nmap_file = {file}\n\n[kind.player]\nradius = {radius}\ncolor = \"#f0e442\"\n\
-         control = {{ scheme = \"{scheme}\", speed = {speed} }}\nsprite = {{ sheet = \"runner\", scale = {scale} }}\n\n\
+         control = {{ scheme = \"{scheme}\", speed = {speed}{jump} }}\nsprite = {{ sheet = \"runner\", scale = {scale} }}\n\n\
          [[spawn]]\nkind = \"player\"\n{at}{view}"
     ))
 }

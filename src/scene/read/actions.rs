@@ -2,40 +2,69 @@
 
 use bevy::prelude::{UVec2, Vec2};
 
+use super::arena::LEGEND;
 use super::kinds::{FOREIGN, foreign_keys};
 use super::table::{Field, ReadResult, Table};
 use super::{ACTION_TABLES, inputs};
 use crate::scene::error::{Cause, SceneError};
 use crate::sim::actions::{Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage};
 use crate::sim::body::{KindId, Kinds};
-use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ID, MAX_TICK};
+use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ID, MAX_PIECE_ID, MAX_TICK};
 use crate::sim::params::Scale;
+use crate::sim::terrain::{PieceId, PieceType};
 
 const ANGLE: Scale = Scale::new("°", 0.0, 360.0).limit(-1e30, 1e30);
 const VELOCITY: Scale = Scale::SPEED.signed();
 
-/// Actions go by tick, and within a tick by their place in the file.
-pub fn read(root: &Table, stage: &Stage) -> ReadResult<ActionLog> {
-    let mut tables = Vec::new();
+/// Actions go by tick, and within a tick by their place in the file. `pieces` have been read already,
+/// and `from_map` come before all.
+pub fn read<'a>(
+    root: &Table<'a>,
+    stage: &Stage,
+    pieces: Vec<(u32, Action, Table<'a>)>,
+    from_map: Vec<Spawn>,
+) -> ReadResult<ActionLog> {
+    let mut tables: Vec<_> =
+        pieces.into_iter().map(|(tick, action, table)| (tick, "", table, Some(action))).collect();
     for name in ACTION_TABLES.into_iter().filter(|name| *name != "input") {
         for table in root.tables(name)? {
-            tables.push((table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0), name, table));
+            tables.push((
+                table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0),
+                name,
+                table,
+                None,
+            ));
         }
     }
-    tables.sort_by_key(|(tick, _, table)| (*tick, table.field.offset));
+    tables.sort_by_key(|(tick, _, table, _)| (*tick, table.field.offset));
 
-    let mut census = Census::default();
-    for (.., table) in tables.iter().filter(|(_, name, _)| *name == "spawn") {
+    let (mut census, mut log, mut stage) = (Census::default(), ActionLog::default(), stage.clone());
+    let spawns: Vec<&Table> =
+        tables.iter().filter(|(_, name, ..)| *name == "spawn").map(|(_, _, table, _)| table).collect();
+    for table in &spawns {
         census.reserve(table)?;
     }
-    let (mut log, mut stage) = (ActionLog::default(), stage.clone());
+    let mut later_ids = census.ids.clone();
+    for table in spawns.iter().filter(|table| !from_map.is_empty() && table.get("first_id").is_none()) {
+        later_ids.take(size(table)?.0.min(MAX_ID.saturating_sub(later_ids.next())));
+    }
+    for spawn in from_map {
+        let spawn = Spawn { first_id: later_ids.take(1), ..spawn };
+        census.highest = census.highest.max(spawn.first_id + 1);
+        let action = Action::Spawn(spawn);
+        if let Err(error) = stage.perform(&action) {
+            root.require(LEGEND)?.warn(&error.to_string());
+        }
+        log.push(0, action);
+    }
+
     let foreign = foreign_keys(root, &root.field.source.origin.registry)?;
-    for (tick, name, table) in &tables {
+    for (tick, name, table, piece) in &tables {
         if let Some(field) = foreign_field(table, &foreign, &stage.kinds) {
             field.warn(FOREIGN);
             continue;
         }
-        let mut action = action(name, table, &stage.kinds)?;
+        let mut action = piece.clone().map_or_else(|| action(name, table, &stage.kinds), Ok)?;
         census.count(&mut action, table, &stage.kinds)?;
         let blamed =
             ["at", "area", "to"].into_iter().find_map(|key| table.get(key)).unwrap_or(table.field.clone());
@@ -102,8 +131,14 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
                 },
             }
         }
+        "remove"
+            if let Some(own) = PieceType::ALL.into_iter().find(|own| table.get(own.word()).is_some()) =>
+        {
+            allow(&[own.word()])?;
+            Action::RemovePiece(PieceId(own, table.require(own.word())?.count(0, MAX_PIECE_ID)?))
+        }
         "remove" => {
-            allow(&["kind", "body", "component"])?;
+            allow(&["kind", "body", "component", "wall", "zone"])?;
             match component()? {
                 Some(component) => Action::Detach(owner()?, component),
                 None => Action::Remove(owner()?),

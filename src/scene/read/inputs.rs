@@ -1,24 +1,41 @@
-//! `[[input]]` spans, turned into the moments at which the keys change.
+//! `[[input]]` spans, turned into the moments at which the input changes.
+
+use std::collections::BTreeMap;
 
 use bevy::prelude::Vec2;
 
 use super::table::{Field, ReadResult, Table};
-use crate::sim::body::{ControlKey, Controls};
-use crate::sim::limits::MAX_TICK;
+use crate::sim::body::{ControlKey, Controls, PlayerInput};
+use crate::sim::limits::{MAX_PLAYERS, MAX_TICK};
+use crate::sim::params::Scale;
 
-struct Edge {
+#[derive(Clone, Copy)]
+struct SpanEnd {
     tick: u32,
     /// 1 where a span begins and -1 where it ends.
     change: i32,
-    keys: Controls,
+    /// The span's first tick, and its place in the file.
+    order: (u32, usize),
+    /// Counted from 0.
+    player: usize,
+    keys: PlayerInput,
+    stick: Option<Vec2>,
     pointer: Option<Vec2>,
 }
 
-/// Spans may overlap: a key is down while any of them holds it. The pointer stays where it was put.
+/// One player's spans that have begun and not ended.
+#[derive(Default)]
+struct OpenSpans {
+    holders: [i32; ControlKey::ALL.len()],
+    sticks: BTreeMap<(u32, usize), Vec2>,
+}
+
+/// Spans may overlap: a key is down while any of them holds it, and the stick is that of the last to
+/// begin. The pointer stays where it was put.
 pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
-    let mut edges = Vec::new();
-    for span in root.tables("input")? {
-        span.allow(&["from", "to", "hold", "pointer"])?;
+    let mut ends = Vec::new();
+    for (place, span) in root.tables("input")?.iter().enumerate() {
+        span.allow(&["from", "to", "player", "hold", "stick", "pointer"])?;
         let from = span.optional("from", |from| from.count(0, MAX_TICK))?.unwrap_or(0);
         let keys = span
             .get("hold")
@@ -26,24 +43,41 @@ pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
             .flat_map(Field::one_or_many)
             .map(|key| key.choice(ControlKey::WORDS))
             .collect::<ReadResult<Vec<_>>>()?;
-        let keys = Controls::holding(keys);
-        edges.push(Edge { tick: from, change: 1, keys, pointer: span.optional("pointer", Field::point)? });
+        let start = SpanEnd {
+            tick: from,
+            change: 1,
+            order: (from, place),
+            player: span.optional("player", |player| player.count(1, MAX_PLAYERS as u32))?.unwrap_or(1)
+                as usize
+                - 1,
+            keys: PlayerInput::holding(keys),
+            stick: span.optional("stick", |stick| stick.pair(Scale::new("", -1.0, 1.0).signed()))?,
+            pointer: span.optional("pointer", Field::point)?,
+        };
+        ends.push(start);
         if let Some(to) = span.optional("to", |to| to.count(from, MAX_TICK))? {
-            edges.push(Edge { tick: to, change: -1, keys, pointer: None });
+            ends.push(SpanEnd { tick: to, change: -1, stick: None, pointer: None, ..start });
         }
     }
-    edges.sort_by_key(|edge| edge.tick);
+    ends.sort_by_key(|end| end.tick);
 
-    let (mut changes, mut controls, mut holders) =
-        (Vec::new(), Controls::default(), [0; ControlKey::ALL.len()]);
-    for moment in edges.chunk_by(|a, b| a.tick == b.tick) {
+    let (mut changes, mut controls, mut open) =
+        (Vec::new(), Controls::default(), <[OpenSpans; MAX_PLAYERS]>::default());
+    for moment in ends.chunk_by(|a, b| a.tick == b.tick) {
         let before = controls;
-        for edge in moment {
-            for key in edge.keys.held() {
-                holders[key as usize] += edge.change;
-                controls.set(key, holders[key as usize] > 0);
+        for end in moment {
+            let (OpenSpans { holders, sticks }, input) =
+                (&mut open[end.player], &mut controls.players[end.player]);
+            for key in end.keys.held() {
+                holders[key as usize] += end.change;
+                input.set(key, holders[key as usize] > 0);
             }
-            controls.pointer = edge.pointer.or(controls.pointer);
+            match end.stick {
+                Some(stick) => sticks.insert(end.order, stick),
+                None => sticks.remove(&end.order),
+            };
+            input.stick = sticks.values().next_back().copied().unwrap_or_default();
+            controls.pointer = end.pointer.or(controls.pointer);
         }
         if controls != before {
             changes.push((moment[0].tick, controls));

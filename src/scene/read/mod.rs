@@ -4,6 +4,7 @@ mod actions;
 mod arena;
 mod inputs;
 mod kinds;
+mod pieces;
 pub mod syntax;
 mod table;
 pub mod values;
@@ -42,6 +43,9 @@ pub fn top_keys() -> Vec<&'static str> {
         "arena.map",
         "arena.map_file",
         "arena.wall_layers",
+        arena::LEGEND,
+        "wall",
+        "zone",
     ];
     [keys_of(&Settings::default()), keys_of(&WorldSettings::default()), plain.into(), ACTION_TABLES.into()]
         .concat()
@@ -71,19 +75,22 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
     root.fill(&mut settings)?;
     root.fill(&mut world)?;
 
-    let level = arena::read(&root, &settings)?;
-    let mut stage = Stage { arena: level.arena, kinds: kinds::read(&root)?, ..Stage::default() };
+    let kinds = kinds::read(&root)?;
+    let level = arena::read(&root, &settings, &kinds)?;
+    let mut stage = Stage { arena: level.arena, kinds, ..Stage::default() };
     world.apply_to(&mut stage);
     stage.goal = root.table("goal")?.map(|table| goal(&table, &stage.kinds)).transpose()?;
-    let log = actions::read(&root, &stage)?;
+    let later_pieces = pieces::read(&root, &mut stage)?;
+    let log = actions::read(&root, &stage, later_pieces, level.spawns)?;
     let seed = root.get("seed").map_or(Ok(0), |seed| seed.whole(0, MAX_SEED))?;
     let setup = Setup { seed, tick_rate: settings.tick_rate, stage, log };
 
     let view = root.table("view")?.map_or(Ok(View::default()), |table| view(&table))?;
     let recorded = root.table("recording")?.map(|table| recorded(&table)).transpose()?;
     let map = root.optional("arena.map", Field::text)?;
-    // Tables that paint would undo a change made under them.
-    let redraws_map = root.get("paint").is_none() && map.is_some_and(grid::is_redrawable);
+    // Tables that paint would undo a change made under them, and a legend may have taken the usual letters.
+    let redraws_map =
+        root.get("paint").or(root.get(arena::LEGEND)).is_none() && map.is_some_and(grid::is_redrawable);
     let mut loader = source.loader.take();
     loader
         .warnings

@@ -9,6 +9,7 @@ use super::table::{Field, ReadResult};
 use crate::scene::sheet;
 use crate::sim::behaviours::animation::set::FACINGS;
 use crate::sim::body::{KindId, Kinds};
+use crate::sim::limits::MAX_POINTS;
 use crate::sim::params::ParamValue;
 use crate::sim::params::suggest::{self, UnknownName};
 use crate::sim::params::{POINTER, ParamSpec, ParamType, Scale, Value};
@@ -73,6 +74,19 @@ impl<'a> Field<'a> {
 
     pub fn point(&self) -> ReadResult<Vec2> {
         self.pair(Scale::COORDINATE)
+    }
+
+    fn points(&self, least: usize) -> ReadResult<Arc<[Vec2]>> {
+        let count = self.value().and_then(|value| value.as_array()).map_or(0, |points| points.len());
+        if count > MAX_POINTS {
+            return Err(self.error(format!(
+                "{count} points are over the limit of {MAX_POINTS}; split it, or use fewer"
+            )));
+        }
+        let points = self.elements().filter(|points| points.len() >= least && points[0].is_list());
+        let points = points
+            .ok_or_else(|| self.expected(&format!("{least} or more points, as [[x, y], [x, y], ...]")))?;
+        points.iter().map(Self::point).collect()
     }
 
     pub fn is_list(&self) -> bool {
@@ -152,6 +166,7 @@ impl<'a> Field<'a> {
             }
             ParamType::Downward(scale) | ParamType::Pair(scale) => Value::Pair(self.pair(scale)?),
             ParamType::Area => self.area()?.to_value(),
+            ParamType::Points(least) => self.points(least)?.to_value(),
             ParamType::List(scale) => Value::Numbers(
                 self.one_or_many().iter().map(|field| field.number(scale)).collect::<ReadResult<_>>()?,
             ),

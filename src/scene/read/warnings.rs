@@ -1,7 +1,7 @@
 //! Things that a scene may do, but that its author would want to hear about.
 
 use crate::sim::actions::{Action, Place, Setup};
-use crate::sim::behaviours::{Control, Gravity, SpriteAnim};
+use crate::sim::behaviours::{Control, Dash, Gravity, SpriteAnim, WallJump};
 
 /// Motion slower than this many px/s may be lost to rounding without a warning.
 const SLOWEST: f32 = 1.0;
@@ -12,6 +12,14 @@ pub fn about(setup: &Setup) -> Vec<String> {
         let name = &kind.name;
         if kind.get::<Control>().is_some_and(Control::jumps) && kind.get::<Gravity>().is_none() {
             warnings.push(format!("kind.{name} cannot jump without gravity; add `gravity = 1800`"));
+        }
+        if kind.get::<WallJump>().is_some() && !kind.get::<Control>().is_some_and(Control::jumps) {
+            warnings.push(format!(
+                "kind.{name} cannot use `wall_jump`; add `control = {{ scheme = \"platformer\" }}`"
+            ));
+        }
+        if kind.get::<Dash>().is_some() && kind.get::<Control>().is_none() {
+            warnings.push(format!("kind.{name} cannot use `dash`; add `control`"));
         }
         if kind.get::<SpriteAnim>().is_some_and(|sprite| sprite.hold.is_some() && sprite.stride.is_some()) {
             warnings

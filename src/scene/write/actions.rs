@@ -1,10 +1,13 @@
 //! Actions as TOML tables.
 
+use bevy::prelude::Vec2;
 use toml_edit::Value;
 
 use super::values::{self, number, pair, range};
 use crate::sim::actions::{Action, ActionLog, ActionStamp, NewValue, Owner, Place, Spawn, Stage};
 use crate::sim::body::{Controls, KindId, Kinds};
+use crate::sim::limits::MAX_PLAYERS;
+use crate::sim::params;
 
 type Entries = Vec<(&'static str, Value)>;
 
@@ -79,6 +82,17 @@ pub fn action(tick: u32, action: &Action, kinds: &Kinds) -> String {
             let cells = cells.iter().map(|cell| cell.to_array().map(whole).into_iter().collect::<Value>());
             ("paint", vec![("cells", cells.collect()), ("wall", (*wall).into())])
         }
+        Action::AddPiece(id, piece) => {
+            let (params, blank) = (piece.params(), id.0.blank());
+            let given = (0..params.count()).filter(|&index| {
+                ![blank.params().get(index), params::Value::None].contains(&params.get(index))
+            });
+            let entry = |index: usize| {
+                (params.spec(index).key, values::parameter(params.spec(index).param_type, &params.get(index)))
+            };
+            (id.0.word(), [("id", whole(id.1))].into_iter().chain(given.map(entry)).collect())
+        }
+        Action::RemovePiece(id) => ("remove", vec![(id.0.word(), whole(id.1))]),
     };
     if tick > 0 {
         entries.insert(0, ("tick", whole(tick)));
@@ -119,26 +133,49 @@ fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
     ])
 }
 
-/// Spans for the moments at which the input changed. The last one runs to `end`.
+/// Spans for the moments at which the input changed. The last ones run to `end`.
+///
+/// Each player's keys, each stick and the pointer have their own, so that a change in one does not
+/// write the others again.
 pub fn input(changes: &[(u32, Controls)], end: u32) -> String {
-    let (mut text, mut pointer) = (String::new(), None);
-    for (index, &(from, controls)) in changes.iter().enumerate() {
-        let to = changes.get(index + 1).map_or(end.max(from + 1), |next| next.0);
-        let keys: Vec<&str> = controls.held().map(|key| key.word()).collect();
-        let moved = controls.pointer.filter(|_| controls.pointer != pointer);
-        if to > from && (!keys.is_empty() || moved.is_some()) {
-            pointer = controls.pointer;
-            let hold = (!keys.is_empty()).then(|| keys.into_iter().collect());
-            text += &table(
-                "input",
-                given([
-                    ("from", Some(whole(from))),
-                    ("to", Some(whole(to))),
-                    ("hold", hold),
-                    ("pointer", moved.map(pair)),
-                ]),
-            );
-        }
+    let mut spans = spans_of(
+        changes,
+        end,
+        |controls| controls.pointer,
+        |pointer| Some(vec![("pointer", pair(pointer?))]),
+    );
+    for index in 0..MAX_PLAYERS {
+        let of_player = |key: &'static str, value: Value| {
+            given([("player", (index > 0).then(|| whole(index as u32 + 1))), (key, Some(value))])
+        };
+        let keys =
+            |controls: &Controls| controls.players[index].held().map(|key| key.word()).collect::<Vec<_>>();
+        spans.extend(spans_of(changes, end, keys, |keys| {
+            (!keys.is_empty()).then(|| of_player("hold", keys.into_iter().collect()))
+        }));
+        let stick = |controls: &Controls| controls.players[index].stick;
+        spans.extend(spans_of(changes, end, stick, |stick| {
+            (stick != Vec2::ZERO).then(|| of_player("stick", pair(stick)))
+        }));
     }
-    text
+    spans.sort_by_key(|(from, _)| *from);
+    spans.into_iter().map(|(_, text)| text).collect()
+}
+
+/// A table, with its first tick, for each stretch in which `part` stays the same and has `entries`.
+fn spans_of<T: PartialEq>(
+    changes: &[(u32, Controls)],
+    end: u32,
+    part: impl Fn(&Controls) -> T,
+    entries: impl Fn(T) -> Option<Entries>,
+) -> Vec<(u32, String)> {
+    let last = changes.last().map_or(end, |(tick, _)| end.max(tick + 1));
+    let mut moments: Vec<(u32, T)> = changes.iter().map(|(tick, controls)| (*tick, part(controls))).collect();
+    moments.dedup_by(|later, earlier| later.1 == earlier.1);
+    let ends: Vec<u32> = moments.iter().skip(1).map(|(tick, _)| *tick).chain([last]).collect();
+    let span = |((from, part), to): ((u32, T), u32)| {
+        let own = entries(part).filter(|_| to > from)?;
+        Some((from, table("input", [vec![("from", whole(from)), ("to", whole(to))], own].concat())))
+    };
+    moments.into_iter().zip(ends).filter_map(span).collect()
 }

@@ -3,11 +3,11 @@
 use crate::sim::actions::{Action, Address, Owner, Stage, WorldSettings};
 use crate::sim::body::{KindDef, KindId, Kinds};
 use crate::sim::params::ParamId;
-use crate::sim::params::{DynBehaviour, DynParams};
+use crate::sim::params::{DynBehaviour, DynParams, Value};
 use crate::sim::terrain::Cells;
 
 /// The two stages' kinds are matched by name, and the actions use the ids of `old`. Kinds that it
-/// lacks get ids from `next_kind` on. A goal is compared only with a goal.
+/// lacks get ids from `next_kind` on. A goal is compared only with a goal, and a piece with one of its id.
 pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
     let mut changes = Changes { kinds: old.kinds.clone(), actions: Vec::new() };
     // Kinds come first and go last, because values may name them.
@@ -27,6 +27,13 @@ pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
     changes.between_params(&settings, &mut settings.clone(), &WorldSettings::of(new), Address::World);
     if let (Some(before), Some(after)) = (&old.goal, &new.goal) {
         changes.between_params(before, &mut before.clone(), after, Address::Goal);
+    }
+    for (id, after) in new.arena.pieces.numbered() {
+        if let Some(before) = old.arena.pieces.get(id).filter(|before| *before != after) {
+            changes.between_params(before.params(), before.clone().params_mut(), after.params(), |index| {
+                Address::Piece(id, index)
+            });
+        }
     }
     let gone = old.kinds.iter().filter(|(_, kind)| new.kinds.id_of(&kind.name).is_none());
     let removals = gone.map(|(id, _)| Action::Remove(Owner::Kind(id)));
@@ -87,7 +94,9 @@ impl Changes {
     ) {
         for index in 0..new.count() {
             let value = new.get(index);
-            if value != old.get(index) || value != working.get(index) {
+            // An outline of another form is not set to nothing, but replaced.
+            let can_be_set = value != Value::None || new.spec(index).absent.is_some();
+            if can_be_set && (value != old.get(index) || value != working.get(index)) {
                 working.set(index, &value);
                 self.actions.extend(Action::set(address(index), value, &self.kinds));
             }

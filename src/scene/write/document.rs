@@ -4,6 +4,8 @@ use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::scene::error::SceneError;
 use crate::scene::read::{ACTION_TABLES, syntax};
+use crate::sim::terrain::outline::OUTLINE_KEYS;
+use crate::sim::terrain::{PieceId, PieceType};
 
 pub fn open(text: &str, name: &str) -> Result<DocumentMut, SceneError> {
     Ok(syntax::parse(&syntax::with_forward_slashes(text), name)?.into_mut())
@@ -64,11 +66,14 @@ fn tidy(table: &mut Item) {
 pub fn set(document: &mut DocumentMut, path: &[&str], value: Value) -> Option<()> {
     let (key, parents) = path.split_last()?;
     let parent = table(document, parents)?;
-    // A body is round or a box, so giving one takes the other away.
-    if let (["kind", _], Some(rival)) =
-        (parents, [("radius", "box"), ("box", "radius")].iter().find(|pair| pair.0 == *key))
-    {
-        parent.as_table_like_mut()?.remove(rival.1);
+    // A body or a piece has one shape, so giving one takes the others away.
+    let shapes: &[&str] = match parents {
+        ["kind", _] => &["radius", "box"],
+        [table, ..] if PieceType::named(table).is_some() => &OUTLINE_KEYS,
+        _ => &[],
+    };
+    for rival in shapes.iter().filter(|rival| shapes.contains(key) && *rival != key) {
+        parent.as_table_like_mut()?.remove(rival);
     }
     match child(parent, key).filter(|item| item.is_value()) {
         Some(item) => replace(item, value),
@@ -138,7 +143,7 @@ pub fn tables<'a>(document: &'a mut DocumentMut, name: &str) -> Vec<&'a mut dyn 
 
 /// Rewrites every array of actions as `[[name]]` tables, so that more can follow it as text.
 pub fn make_appendable(document: &mut DocumentMut) {
-    for name in ACTION_TABLES {
+    for name in ACTION_TABLES.into_iter().chain(PieceType::ALL.map(PieceType::word)) {
         if !document.contains_array_of_tables(name)
             && let Some(item) = document.remove(name)
         {
@@ -159,6 +164,34 @@ pub fn text(document: &DocumentMut, original: &str, tables: &str) -> String {
         (true, false) => text.strip_suffix('\n').unwrap_or(&text).to_owned(),
         (false, _) => format!("{}\n{tables}", text.trim_end()),
     }
+}
+
+fn whole_at(table: &dyn TableLike, key: &str) -> Option<i64> {
+    table.get(key).and_then(|item| item.as_integer().or(item.as_float().map(|real| real as i64)))
+}
+
+pub fn tick_of(table: &dyn TableLike) -> i64 {
+    whole_at(table, "tick").unwrap_or(0)
+}
+
+/// Where a piece's table is in its array, as a key of a path. One with no `id` is numbered by tick and place.
+pub fn place_of(document: &mut DocumentMut, PieceId(piece_type, wanted): PieceId) -> Option<String> {
+    if document.get(piece_type.word()).is_some_and(Item::is_table_like) {
+        make_appendable(document);
+    }
+    let mut tables: Vec<_> = tables(document, piece_type.word()).into_iter().enumerate().collect();
+    tables.sort_by_key(|(_, table)| tick_of(&**table));
+    let is_it = |((_, table), number): &((usize, &mut dyn TableLike), i64)| {
+        whole_at(&**table, "id").unwrap_or(*number) == i64::from(wanted)
+    };
+    tables.into_iter().zip(0..).find(is_it).map(|((place, _), _)| place.to_string())
+}
+
+/// The entries of the map's legend that spawn this kind.
+pub fn legend_spawns<'a>(document: &'a mut DocumentMut, kind: &str) -> Vec<&'a mut Item> {
+    let legend = find(document.as_item_mut(), &["arena", "legend"]).and_then(Item::as_table_like_mut);
+    let entries = legend.into_iter().flat_map(|legend| legend.iter_mut()).map(|(_, entry)| entry);
+    entries.filter(|entry| entry.get("spawn").and_then(Item::as_str) == Some(kind)).collect()
 }
 
 pub fn kind_names(document: &DocumentMut) -> Vec<String> {

@@ -8,6 +8,7 @@ use crate::scene::error::SceneError;
 use crate::scene::{Origin, SceneFile, read};
 use crate::sim::actions::address::{PathError, split_kind};
 use crate::sim::params::Registry;
+use crate::sim::terrain::{PieceId, PieceType};
 
 #[derive(Debug, Error)]
 enum OverrideError {
@@ -55,6 +56,11 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
     )
 }
 
+/// A piece goes by its id, as it does in an `[[edit]]`.
+fn piece_at(path: &[&str]) -> Option<PieceId> {
+    Some(PieceId(PieceType::named(path[0])?, path.get(1)?.parse().ok()?))
+}
+
 fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Result<(), OverrideError> {
     let (key, text) = change.split_once('=').ok_or(OverrideError::NoValue)?;
     let (key, text) = (key.trim(), text.trim());
@@ -62,7 +68,7 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
         return Err(OverrideError::CurlyQuotes);
     }
     let kinds = document::kind_names(document);
-    let path: Vec<&str> = match key.strip_prefix("kind.") {
+    let mut path: Vec<&str> = match key.strip_prefix("kind.") {
         Some(rest) => {
             let (kind, key) =
                 split_kind(rest, &kinds.iter().map(String::as_str).collect::<Vec<_>>(), registry)?;
@@ -70,9 +76,28 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
         }
         None => key.split('.').collect(),
     };
-    let takes_text =
-        ["title", "about", "tag", "stand", "air", "sheet", "map_file", "wall_layers", "gather", "kind"]
-            .contains(&path[path.len() - 1]);
+    let place = piece_at(&path).and_then(|id| document::place_of(document, id));
+    if let Some(place) = &place {
+        path[1] = place;
+    }
+    let takes_text = [
+        "title",
+        "about",
+        "tag",
+        "stand",
+        "air",
+        "fall",
+        "climb",
+        "name",
+        "sheet",
+        "map_file",
+        "wall_layers",
+        "gather",
+        "kind",
+    ]
+    .contains(&path[path.len() - 1])
+        || key.ends_with("sprite.slide")
+        || key.ends_with("sprite.dash");
     let parsed = text
         .parse::<Value>()
         .ok()

@@ -1,11 +1,14 @@
 //! A recording: the scene that a run began from, with all its actions written out.
 
+use toml_edit::Item;
+
 use super::{actions, changes, document};
 use crate::scene::error::SceneError;
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions::{ActionLog, ActionStamp, Setup};
+use crate::sim::actions::{Action, ActionLog, ActionStamp, Setup};
+use crate::sim::terrain::PieceType;
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
 pub fn text(
@@ -30,14 +33,23 @@ pub fn text(
         document.remove(name);
     }
     document::make_appendable(&mut document);
+    for piece_type in PieceType::ALL.into_iter().filter(|_| !is_intact) {
+        if let Some(tables) = document.get_mut(piece_type.word()).and_then(Item::as_array_of_tables_mut) {
+            tables.retain(|table| document::tick_of(table) == 0);
+        }
+    }
     document::set(&mut document, &["format"], i64::from(FORMAT).into());
 
     let mut text = format!("\n[recording]\nticks = {}\n", recorded.ticks);
     text.extend(recorded.hash.map(|hash| format!("state_hash = \"{hash:016x}\"\n")));
     text.extend(lead_in.iter().map(|action| actions::action(0, action, &written.kinds)));
-    text.extend(
-        tables.into_iter().filter(|(stamp, _)| !(is_intact && is_authored(stamp))).map(|(_, text)| text),
-    );
+    let is_from_map = |stamp: ActionStamp| {
+        log.from(stamp)
+            .next()
+            .is_some_and(|(_, own)| matches!(&**own, Action::Spawn(spawn) if spawn.is_from_map))
+    };
+    let is_written = |stamp: ActionStamp| is_intact && is_authored(&stamp) || is_from_map(stamp);
+    text.extend(tables.into_iter().filter(|(stamp, _)| !is_written(*stamp)).map(|(_, text)| text));
     text += &actions::input(&log.inputs().collect::<Vec<_>>(), recorded.ticks);
     Ok(document::text(&document, &scene.text, &text))
 }

@@ -142,12 +142,17 @@ impl Writer<'_> {
 
     fn set(&mut self, kind: &str, address: Address, value: &Value) {
         let (spec, whole_path) = (address.spec(), address.path(&self.written.kinds));
+        let place;
         let (path, can_be_left_out) = match address {
             // Left out, a key is its default, and the last key of a component takes the component with it.
             Address::Param(_, ParamId { behaviour, index }) => (
                 kind_path(kind, spec.key),
                 (behaviour.default)().get(index) == *value && spec.key.contains('.'),
             ),
+            Address::Piece(id, _) => {
+                place = document::place_of(&mut self.document, id).unwrap_or_default();
+                (vec![id.0.word(), &place, spec.key], true)
+            }
             _ => (whole_path.split('.').collect(), true),
         };
         let is_empty = *value == Value::None || *value == Value::Tags(Arc::default());
@@ -202,9 +207,12 @@ impl Writer<'_> {
         }
     }
 
-    /// Drops the tables of these arrays that are about a kind.
+    /// Drops the tables of these arrays that are about a kind, and the legend's spawns of it.
     fn drop_tables(&mut self, arrays: &[&str], kind: &str) {
         document::make_appendable(&mut self.document);
+        for entry in document::legend_spawns(&mut self.document, kind) {
+            document::replace(entry, "floor".into());
+        }
         let registry = self.registry;
         let is_about_it = |table: &dyn TableLike| {
             text_at(table, "kind") == Some(kind)
@@ -223,6 +231,9 @@ impl Writer<'_> {
         let (document, kinds) = (&mut self.document, &self.written.kinds);
         if let Some(tables) = document.get_mut("kind").and_then(Item::as_table_like_mut) {
             document::rename(tables, from, to);
+        }
+        for entry in document::legend_spawns(document, from) {
+            document::replace(&mut entry["spawn"], to.into());
         }
         for (user, param) in kinds.references_to(to) {
             document::set(document, &kind_path(&kinds.name_of(user), param.spec().key), to.into());

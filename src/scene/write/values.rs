@@ -28,6 +28,7 @@ pub fn parameter(form: ParamType, value: &Value) -> toml_edit::Value {
     match (form, value) {
         (ParamType::Range(_), Value::Pair(ends)) => range(*ends),
         (ParamType::Downward(_), Value::Pair(pull)) if pull.x == 0.0 => number(-pull.y),
+        (ParamType::Points(_), Value::Numbers(numbers)) => numbers.chunks(2).map(list).collect(),
         (_, Value::None) => NONE.into(),
         (_, Value::Bool(on)) => (*on).into(),
         (_, Value::Number(plain)) => number(*plain),

@@ -11,6 +11,7 @@ use super::spawn::Spawn;
 use crate::sim::body::{Controls, KindError, KindId, Kinds};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::params::{BehaviourType, Value};
+use crate::sim::terrain::{Piece, PieceId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -45,6 +46,8 @@ pub enum Action {
         cells: Vec<UVec2>,
         wall: bool,
     },
+    AddPiece(PieceId, Box<Piece>),
+    RemovePiece(PieceId),
 }
 
 /// What [`Action::Set`] sets.
@@ -99,7 +102,11 @@ impl Action {
             | Self::RenameKind { kind, .. }
             | Self::Clear(kind) => Some(Owner::Kind(kind)),
             Self::Move { body, .. } => Some(Owner::Body(body)),
-            Self::Input(_) | Self::Set(..) | Self::Paint { .. } => None,
+            Self::Input(_)
+            | Self::Set(..)
+            | Self::Paint { .. }
+            | Self::AddPiece(..)
+            | Self::RemovePiece(_) => None,
         }
     }
 
@@ -152,6 +159,8 @@ impl Action {
             Self::Clear(kind) => format!("clear {}", kinds.name_of(*kind)),
             Self::Move { body, .. } => format!("move body.{body}"),
             Self::Paint { wall, .. } => format!("{} walls", if *wall { "paint" } else { "erase" }),
+            Self::AddPiece(id, _) => format!("add {id}"),
+            Self::RemovePiece(id) => format!("remove {id}"),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::sim::body::{KindId, Kinds};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::params::{DynParams, ParamId, ParamSpec, ParamType, Registry};
 use crate::sim::rules::goal::Goal;
+use crate::sim::terrain::{PieceId, PieceType};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
@@ -30,6 +31,8 @@ pub enum Address {
     Goal(usize),
     /// The parameter of [`WorldSettings`] at this place.
     World(usize),
+    /// The parameter of a wall or a zone at this place.
+    Piece(PieceId, usize),
     System(&'static str),
 }
 
@@ -37,8 +40,8 @@ pub enum Address {
 pub enum PathError {
     #[error(transparent)]
     Unknown(#[from] UnknownName),
-    #[error("`{0}` is not a body's id; write a path like `body.17.gravity`")]
-    NotAnId(String),
+    #[error("`{0}` is not an id; write a path like `{1}`")]
+    NotAnId(String, &'static str),
     #[error("say which value of the kind, as in `kind.{0}.gravity`")]
     KindAlone(String),
 }
@@ -46,11 +49,12 @@ pub enum PathError {
 impl Address {
     pub fn spec(self) -> &'static ParamSpec {
         static SWITCH: ParamSpec =
-            ParamSpec { key: "", param_type: ParamType::Toggle, help: "", absent: None };
+            ParamSpec { key: "", param_type: ParamType::Toggle, help: "", absent: None, is_advanced: false };
         match self {
             Self::Param(_, param) => param.spec(),
             Self::Goal(index) => Goal::default().spec(index),
             Self::World(index) => WorldSettings::default().spec(index),
+            Self::Piece(id, index) => id.0.blank().params().spec(index),
             Self::System(_) => &SWITCH,
         }
     }
@@ -61,6 +65,7 @@ impl Address {
             Self::Param(owner, _) => format!("{}.{key}", owner.path(kinds)),
             Self::Goal(_) => format!("goal.{key}"),
             Self::World(_) => key.to_owned(),
+            Self::Piece(id, _) => format!("{id}.{key}"),
             Self::System(name) => format!("system.{name}"),
         }
     }
@@ -72,18 +77,27 @@ impl Address {
                 Self::Param(Owner::Kind(kinds.named(name)?.0), registry.param(key)?)
             }
             ("body", rest) => {
-                let (id, key) = rest.split_once('.').unwrap_or((rest, ""));
-                let id = id.parse().map_err(|_| PathError::NotAnId(id.to_owned()))?;
+                let (id, key) = split_id(rest, "body.17.gravity")?;
                 Self::Param(Owner::Body(id), registry.param(key)?)
+            }
+            (table, rest) if let Some(piece_type) = PieceType::named(table) => {
+                let (id, key) = split_id(rest, "wall.0.speed")?;
+                Self::Piece(PieceId(piece_type, id), index_in(piece_type.blank().params(), key, &[])?)
             }
             ("goal", key) => Self::Goal(index_in(&Goal::default(), key, &[])?),
             ("system", name) => Self::System(registry.system(name)?.name),
             _ => {
-                let others = ["kind.NAME.KEY", "body.ID.KEY", "goal.KEY", "system.NAME"];
+                let others =
+                    ["kind.NAME.KEY", "body.ID.KEY", "wall.ID.KEY", "zone.ID.KEY", "goal.KEY", "system.NAME"];
                 Self::World(index_in(&WorldSettings::default(), path, &others)?)
             }
         })
     }
+}
+
+fn split_id<'a>(path: &'a str, example: &'static str) -> Result<(u32, &'a str), PathError> {
+    let (id, key) = path.split_once('.').unwrap_or((path, ""));
+    Ok((id.parse().map_err(|_| PathError::NotAnId(id.to_owned(), example))?, key))
 }
 
 fn index_in(params: &dyn DynParams, key: &str, others: &[&'static str]) -> Result<usize, UnknownName> {

@@ -9,6 +9,7 @@ use crate::sim::body::KindError;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::params::InvalidParam;
 use crate::sim::params::suggest::UnknownName;
+use crate::sim::terrain::PieceId;
 
 #[derive(Clone, Debug, Error, PartialEq)]
 pub enum ActionError {
@@ -20,6 +21,10 @@ pub enum ActionError {
     Invalid(#[from] InvalidParam),
     #[error("there is no body {0} at this tick")]
     NoBody(u32),
+    #[error("there is no `{0}` at this tick; check the id, which counts from 0")]
+    NoPiece(PieceId),
+    #[error("there is a `{0}` already; choose another id")]
+    PieceIdTaken(PieceId),
     #[error("a run can have at most {MAX_BODIES} bodies; clear some first")]
     TooManyBodies,
     #[error("every body has a {0}; change it instead of removing it")]

@@ -8,10 +8,10 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use super::stage::Stage;
-use crate::sim::behaviours::{Gravity, Wander, ground_check};
+use crate::sim::behaviours::{Wander, footing};
 use crate::sim::body::heading::FollowedVelocity;
 use crate::sim::body::{
-    BodyId, BodyRng, Contacts, Heading, KindDef, KindId, Position, Seed, Shape, StepStart, Velocity,
+    BodyId, BodyRng, Heading, KindDef, KindId, Position, Seed, Shape, StepStart, Velocity,
 };
 use crate::sim::params::{BehaviourType, Overrides, Registry};
 use crate::sim::terrain::Arena;
@@ -83,7 +83,7 @@ fn queue_kind(mut world: DeferredWorld, context: HookContext) {
 pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
     let stage =
         world.get_resource::<Stage>().ok_or("add `WanderlabPlugin` before spawning a `Kind`")?.clone();
-    let seed = *world.resource::<Seed>();
+    let (seed, clock) = (*world.resource::<Seed>(), *world.resource());
     let Ok(mut body) = world.get_entity_mut(entity) else { return Ok(()) };
     let Ok((name, &id, &Position(position), &Velocity(velocity), &heading)) =
         body.get_components::<(&Kind, &BodyId, &Position, &Velocity, &Heading)>()
@@ -102,7 +102,7 @@ pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
         (degrees, _) => Heading::new(degrees),
     };
     body.insert((kind_id, InitialMotion { heading, velocity }.bundle(position)));
-    insert_behaviours(&mut body, kind, &stage.arena);
+    insert_behaviours(&mut body, kind, &Arena { clock, ..stage.arena.clone() });
     Ok(())
 }
 
@@ -124,11 +124,7 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
             return;
         }
     }
-    if let Ok((position, shape, gravity, mut contacts)) =
-        body.get_components_mut::<(&Position, &Shape, &Gravity, &mut Contacts)>()
-    {
-        *contacts = ground_check::against_walls(arena, position.0, shape, gravity.0);
-    }
+    footing::find_first_contacts(body, arena);
 }
 
 /// A behaviour that both kinds have takes the new values and keeps its running state, so a jump

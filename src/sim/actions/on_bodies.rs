@@ -8,9 +8,11 @@ use super::error::ActionError;
 use super::kind;
 use super::stage::Stage;
 use crate::sim::body::{self, BodyIndex, Heading, KindId, Position, Shape, StepStart, Velocity};
+use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};
-use crate::sim::terrain::{Arena, depenetration};
+use crate::sim::terrain::{Arena, Piece, PieceId, depenetration};
+use crate::sim::tick::Clock;
 
 pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
     let stage = world.resource::<Stage>();
@@ -67,9 +69,32 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
                 body.insert(Heading::new(heading));
             }
         }),
-        Action::Input(_) | Action::Set(..) | Action::NewKind { .. } | Action::Paint { .. } => {}
+        Action::AddPiece(id, _) | Action::Set(Address::Piece(id, _), _) => fit_in_wall(world, before, id),
+        Action::Input(_)
+        | Action::Set(..)
+        | Action::NewKind { .. }
+        | Action::Paint { .. }
+        | Action::RemovePiece(_) => {}
     }
     Ok(())
+}
+
+/// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it covers.
+fn fit_in_wall(world: &mut World, before: &Stage, id: PieceId) {
+    let (seconds, old) =
+        (world.resource::<Clock>().seconds(), before.arena.pieces.get(id).and_then(Piece::as_wall));
+    let mut stage = world.resource_mut::<Stage>();
+    let Some(Piece::Wall(wall)) = stage.pieces_mut().get_mut(id) else { return };
+    wall.head_start += old.filter(|old| old.path.is_some()).map_or(0.0, |old| old.travelled(seconds))
+        - wall.travelled(seconds);
+
+    let (bounds, arena) = (wall.outline.bounds, stage.arena.clone());
+    for (mut position, shape) in world.query::<(&mut Position, &Shape)>().iter_mut(world) {
+        if bounds.contains(position.0) {
+            position.0 =
+                depenetration::nearest_for(&arena, shape, position.0, RESCUE_RINGS).unwrap_or(position.0);
+        }
+    }
 }
 
 fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, value: &Value) {

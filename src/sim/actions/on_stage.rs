@@ -10,6 +10,7 @@ use super::error::ActionError;
 use super::stage::{Stage, WorldSettings};
 use crate::sim::body::{KindId, kinds};
 use crate::sim::params::{DynParams, Value};
+use crate::sim::terrain::{Piece, Pieces};
 
 impl Stage {
     /// On an error the stage may be half changed, so try it on a copy.
@@ -31,6 +32,15 @@ impl Stage {
             Action::Remove(Owner::Kind(kind)) => self.remove_kind(kind)?,
             Action::Clear(kind) => _ = self.kinds.get(kind)?,
             Action::Paint { ref cells, wall } => self.paint(cells, wall)?,
+            Action::AddPiece(id, ref piece) => {
+                piece.outline().validate()?;
+                if self.pieces_mut().replace(id, Some(Piece::clone(piece))).is_some() {
+                    return Err(ActionError::PieceIdTaken(id));
+                }
+            }
+            Action::RemovePiece(id) => {
+                _ = self.pieces_mut().replace(id, None).ok_or(ActionError::NoPiece(id))?
+            }
             Action::Input(_)
             | Action::Move { .. }
             | Action::Attach(Owner::Body(_), _)
@@ -64,9 +74,18 @@ impl Stage {
                 settings.set(index, value);
                 settings.apply_to(self);
             }
+            Address::Piece(id, index) => {
+                let piece = self.pieces_mut().get_mut(id).ok_or(ActionError::NoPiece(id))?;
+                piece.params_mut().set(index, value);
+                piece.outline().validate()?;
+            }
             Address::System(name) => self.disabled.set(name, *value == Value::Bool(false)),
         }
         Ok(())
+    }
+
+    pub(crate) fn pieces_mut(&mut self) -> &mut Pieces {
+        Arc::make_mut(&mut self.arena.pieces)
     }
 
     fn paint(&mut self, cells: &[UVec2], wall: bool) -> Result<(), ActionError> {

@@ -55,6 +55,7 @@ impl Snapshot {
         for column in &self.columns {
             column.write(world, &bodies);
         }
+        world.flush();
         for column in &self.columns {
             column.remove_others(world, &bodies);
         }

@@ -14,6 +14,8 @@ pub struct Spawn {
     pub first_id: u32,
     /// The file asks for these very ids, and does not take whichever come next.
     pub has_fixed_ids: bool,
+    /// A map's legend makes it, so it has no table. Its ids come after those of the tables.
+    pub is_from_map: bool,
     pub count: u32,
     pub place: Place,
     /// Rows of `columns` bodies, this far apart, the first at the place.
@@ -49,6 +51,7 @@ impl Spawn {
             kind,
             first_id: 0,
             has_fixed_ids: false,
+            is_from_map: false,
             count,
             place,
             grid: None,
@@ -133,7 +136,8 @@ impl Spawn {
 
     pub fn perform(&self, world: &mut World) -> Result<(), ActionError> {
         let (stage, seed) = (world.resource::<Stage>().clone(), *world.resource::<Seed>());
-        let (arena, kind) = (&stage.arena, stage.kinds.get(self.kind)?);
+        let (arena, kind) =
+            (&Arena { clock: *world.resource(), ..stage.arena.clone() }, stage.kinds.get(self.kind)?);
         let name = Kind::new(kind.name.to_string());
         let area = self.area(arena).map(|area| (area, Self::any_spot(arena, kind, area).unwrap_or_default()));
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SpawnIds {
     /// In rising order.
     reserved: Vec<Range<u32>>,

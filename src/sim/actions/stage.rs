@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::sim::body::{Integrator, Kinds};
 use crate::sim::params::{Param, ParamType, Tunable, field};
 use crate::sim::rules::goal::Goal;
-use crate::sim::terrain::{Arena, Edges};
+use crate::sim::terrain::{Arena, Edges, Piece, Wall, Zone};
 use crate::sim::tick::DisabledSystems;
 
 /// The scene as it stands now: its arena and its kinds. Read it to draw your level.
@@ -36,11 +36,23 @@ impl Stage {
         self.arena.cells.walls().map(|cell| self.arena.cell_bounds(cell.as_ivec2()))
     }
 
+    /// The walls that are not cells: polygons, lines, slopes, ice and platforms.
+    pub fn shaped_walls(&self) -> impl Iterator<Item = &Wall> {
+        self.arena.pieces.all().filter_map(Piece::as_wall)
+    }
+
+    /// The zones, ladders among them.
+    pub fn zones(&self) -> impl Iterator<Item = &Zone> {
+        self.arena.pieces.all().filter_map(Piece::as_zone)
+    }
+
     /// Roughly the memory that this does not share with `other`.
     pub(crate) fn bytes(&self, other: Option<&Self>) -> usize {
         let same_walls = other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
         let same_kinds = other.is_some_and(|other| self.kinds.is_shared_with(&other.kinds));
+        let same_pieces = other.is_some_and(|other| Arc::ptr_eq(&self.arena.pieces, &other.arena.pieces));
         (if same_walls { 0 } else { self.arena.cells.bytes() })
+            + if same_pieces { 0 } else { self.arena.pieces.bytes() }
             + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
     }
 }

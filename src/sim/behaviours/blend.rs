@@ -9,10 +9,11 @@ use super::forces::SteeringForces;
 use super::gravity::Gravity;
 use super::steering::{down, sideways};
 use super::wander::{Wander, WanderState};
-use crate::sim::body::{Position, Shape, Velocity};
+use crate::sim::body::{BodyId, Motor, Position, Shape, Velocity};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
-use crate::sim::terrain::Arena;
+
+use crate::sim::terrain::{Arena, normals_near};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -44,7 +45,10 @@ fn avoid_walls(
         }
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let whisker = position.0 + side * reach;
-            if !arena.is_clear(whisker, whisker) {
+            let feels_piece = || {
+                arena.has_pieces() && arena.touches_piece(whisker.min(position.0), whisker.max(position.0))
+            };
+            if !arena.is_clear(whisker, whisker) || feels_piece() {
                 forces.walls -= side * 1.5;
             }
         }
@@ -55,6 +59,10 @@ fn avoid_walls(
 #[query_data(mutable)]
 struct Blended {
     forces: &'static SteeringForces,
+    id: &'static BodyId,
+    position: &'static Position,
+    shape: &'static Shape,
+    motor: Option<&'static mut Motor>,
     velocity: &'static mut Velocity,
     wander_state: Option<&'static mut WanderState>,
     wanders: Has<Wander>,
@@ -62,12 +70,15 @@ struct Blended {
     gravity: Option<&'static Gravity>,
 }
 
-fn blend(mut bodies: Query<Blended, FlocksOrFlees>, clock: Res<Clock>) {
+fn blend(mut bodies: Query<Blended, FlocksOrFlees>, arena: Res<Arena>, clock: Res<Clock>) {
     let dt = clock.dt;
     for_each_body(Work::Heavy, &mut bodies, |mut body| {
         let forces = body.forces;
+        if let Some(motor) = &mut body.motor {
+            motor.is_on |= forces.fear > 0.0;
+        }
         if body.wanders
-            && let Some(mut state) = body.wander_state
+            && let Some(state) = &mut body.wander_state
         {
             state.direction = turned(state.direction, forces.total(), dt);
             return;
@@ -77,9 +88,24 @@ fn blend(mut bodies: Query<Blended, FlocksOrFlees>, clock: Res<Clock>) {
         let own = sideways(body.velocity.0, down);
         let calm = if body.flees { own.length() / (1.0 + CALMING * dt) } else { own.length() };
         let direction = turned(own.normalize_or(forces.flee.normalize_or_zero()), forces.total(), dt);
+        let direction = if forces.fear > 0.0 { along_walls(&body, &arena, direction) } else { direction };
         let speed = forces.speed(if calm < 0.5 { 0.0 } else { calm });
         body.velocity.0 += sideways(direction * speed, down) - own;
     });
+}
+
+/// The way for a frightened body that `direction` would take into a wall: along that, if it is no
+/// nearer to the threat.
+fn along_walls(body: &BlendedItem, arena: &Arena, direction: Vec2) -> Vec2 {
+    let normals = normals_near(arena, body.shape, body.position.0, 0.0);
+    let is_open = |way: &Vec2| normals.iter().all(|normal| normal.dot(*way) > -1e-4);
+    if is_open(&direction) {
+        return direction;
+    }
+    // With the threat square behind it, its id picks the side.
+    let side = if body.id.0.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let ways = normals.iter().flat_map(|normal| [normal.perp() * side, -normal.perp() * side]);
+    ways.filter(is_open).find(|way| way.dot(body.forces.flee) > -1e-4).unwrap_or(direction)
 }
 
 /// Turns `direction` toward `force`, keeping its length and never turning past it.

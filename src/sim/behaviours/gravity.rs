@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::control::shape_falls;
 use crate::sim::body::{Acceleration, Position};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
@@ -9,7 +10,12 @@ use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Gravity>();
-    app.add_tick_system(TickSet::Accelerate, "gravity", "Adds constant acceleration.", apply_gravity);
+    app.add_tick_system(
+        TickSet::Accelerate,
+        "gravity",
+        "Adds constant acceleration.",
+        (apply_gravity, shape_falls).chain(),
+    );
 }
 
 /// A constant acceleration in any direction, in px/s². The default is 980 downward.

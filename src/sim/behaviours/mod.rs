@@ -6,23 +6,28 @@
 
 pub mod animation;
 pub mod blend;
+pub mod camera;
 pub mod control;
 pub mod flee;
 pub mod flock;
+pub mod footing;
 pub mod forces;
 pub mod gravity;
-pub mod ground_check;
+pub mod ground_frame;
+pub mod juice;
 pub mod seek;
 pub mod steering;
 pub mod target;
 pub mod wander;
 
 pub use self::animation::{PlayMode, SpriteAnim};
-pub use self::control::{Control, Jump, Scheme};
+pub use self::camera::{CameraFocus, CameraRig};
+pub use self::control::{Control, Dash, Fall, Jump, Scheme, WallJump};
 pub use self::flee::Flee;
 pub use self::flock::Flock;
 pub use self::forces::SteeringForces;
 pub use self::gravity::Gravity;
+pub use self::juice::Juice;
 pub use self::seek::Seek;
 pub use self::target::Target;
 pub use self::wander::{Wander, WanderMode};

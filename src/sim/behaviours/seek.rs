@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::gravity::Gravity;
 use super::steering::{Steering, down, sideways};
 use super::target::{Target, TargetFinder};
-use crate::sim::body::{Acceleration, BodyId, Kinds, Position, Velocity};
+use crate::sim::body::{Acceleration, BodyId, Kinds, Motor, Position, Velocity};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 use crate::sim::tick::{Clock, TickSet};
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
 /// Heads for a target, and stops on it.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Position)]
+#[require(Position, Motor)]
 #[non_exhaustive]
 pub struct Seek {
     /// Where to go.
@@ -75,6 +75,7 @@ struct Seeker {
     position: &'static Position,
     velocity: &'static mut Velocity,
     acceleration: &'static mut Acceleration,
+    motor: &'static mut Motor,
     gravity: Option<&'static Gravity>,
 }
 
@@ -94,8 +95,12 @@ fn seek(mut seekers: Query<Seeker>, mut targets: TargetFinder, kinds: Res<Kinds>
             Some(accel) => arrival_speed(distance, body.velocity.0.dot(direction), accel, dt),
             None => exact_step,
         };
-        let mut steering =
-            Steering { velocity: &mut body.velocity.0, acceleration: &mut body.acceleration.0, dt };
+        let mut steering = Steering {
+            velocity: &mut body.velocity.0,
+            acceleration: &mut body.acceleration.0,
+            motor: &mut body.motor,
+            dt,
+        };
         steering.reach(direction * speed.min(seek.speed), down, accel);
     });
 }

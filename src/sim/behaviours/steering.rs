@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::gravity::Gravity;
+use crate::sim::body::Motor;
 
 /// The unit vector that a body falls along, or zero if it does not fall.
 #[inline]
@@ -20,6 +21,7 @@ pub fn sideways(vector: Vec2, down: Vec2) -> Vec2 {
 pub struct Steering<'a> {
     pub velocity: &'a mut Vec2,
     pub acceleration: &'a mut Vec2,
+    pub motor: &'a mut Motor,
     pub dt: f32,
 }
 
@@ -39,8 +41,10 @@ impl Steering<'_> {
 
     /// Works toward the velocity `wish`, leaving motion along `down` to gravity.
     pub fn reach(&mut self, wish: Vec2, down: Vec2, rate: Option<f32>) {
+        self.motor.is_on |= wish != Vec2::ZERO;
         if rate.is_none() {
-            *self.velocity = sideways(wish, down) + down * self.velocity.dot(down);
+            self.motor.drive = sideways(wish, down);
+            *self.velocity = self.motor.drive + down * self.velocity.dot(down);
         } else {
             self.change_by(sideways(wish - *self.velocity, down), rate);
         }

@@ -6,10 +6,13 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
+use super::footing::MIN_GROUND;
 use super::forces::SteeringForces;
 use super::gravity::Gravity;
 use super::steering::{down, sideways};
-use crate::sim::body::{BodyId, BodyRng, Heading, Position, Seed, Shape, StepStart, Velocity};
+use crate::sim::body::{
+    BodyId, BodyRng, Character, Heading, Motor, Position, Seed, Shape, StepStart, Velocity,
+};
 use crate::sim::collision::WallTouches;
 use crate::sim::parallel::{Work, for_each_row, sliced};
 use crate::sim::params::{
@@ -20,7 +23,12 @@ use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Wander>().register_state::<WanderState>();
-    app.add_tick_system(TickSet::Steer, "wander", "Picks a direction and walks it.", wander);
+    app.add_tick_system(
+        TickSet::Steer,
+        "wander",
+        "Picks a direction and walks it.",
+        (wander, start_motors).chain(),
+    );
 }
 
 /// Comes later in the tick, once the walls have been solved.
@@ -184,6 +192,13 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
     );
 }
 
+/// A wanderer is always under its own power. Only one with friction or legs has a motor to say so.
+fn start_motors(mut wanderers: Query<(&Wander, &mut Motor)>) {
+    for (wander, mut motor) in &mut wanderers {
+        motor.is_on |= wander.speed > 0.0;
+    }
+}
+
 impl Wander {
     /// On nearly every tick a wanderer just walks on, and nothing needs working out.
     #[inline(always)]
@@ -263,6 +278,7 @@ struct Turning {
     position: &'static mut Position,
     start: &'static StepStart,
     shape: &'static Shape,
+    character: Option<&'static Character>,
     gravity: Option<&'static Gravity>,
 }
 
@@ -271,7 +287,8 @@ fn turn_from_walls(mut wanderers: Query<Turning>, mut touches: ResMut<WallTouche
         let Ok(mut body) = wanderers.get_mut(touch.contact.body) else { continue };
         let (normal, down, bearing) =
             (touch.contact.normal, down(body.gravity), body.wander.bearing(&body.state));
-        let (is_leaving, is_floor) = (sideways(bearing, down).dot(normal) >= 0.0, normal.dot(down) < -0.7);
+        let (is_leaving, is_floor) =
+            (sideways(bearing, down).dot(normal) >= 0.0, normal.dot(down) < -MIN_GROUND);
         if is_leaving || is_floor {
             continue;
         }
@@ -287,7 +304,9 @@ fn turn_from_walls(mut wanderers: Query<Turning>, mut touches: ResMut<WallTouche
         };
         body.state.hit_wall = !touch.is_fresh;
         body.state.own_velocity = sideways(body.wander.bearing(&body.state) * body.wander.speed, down);
-        body.velocity.0 = body.state.own_velocity + down * body.velocity.0.dot(down);
+        let frame = body.character.map(|character| character.frame).unwrap_or_default();
+        body.velocity.0 =
+            frame.to_world(body.state.own_velocity + down * frame.to_local(body.velocity.0).dot(down));
     }
 }
 

@@ -1,7 +1,8 @@
-//! The keys and the pointer of player 1.
+//! The players' keys and sticks, and the pointer.
 
 use bevy::prelude::*;
 
+use crate::sim::limits::MAX_PLAYERS;
 use crate::sim::params::choices;
 
 /// Something that a player can hold down. What it does depends on the control scheme.
@@ -22,6 +23,8 @@ pub enum ControlKey {
     StrafeRight,
     /// Jump, in the platformer scheme.
     Jump,
+    /// Dash, for a body that has a [`Dash`](crate::behaviours::Dash).
+    Dash,
 }
 
 choices!(ControlKey {
@@ -32,11 +35,20 @@ choices!(ControlKey {
     StrafeLeft = "strafe-left",
     StrafeRight = "strafe-right",
     Jump = "jump",
+    Dash = "dash",
 });
 
 impl ControlKey {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Forward, Self::Back, Self::Left, Self::Right, Self::StrafeLeft, Self::StrafeRight, Self::Jump];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Forward,
+        Self::Back,
+        Self::Left,
+        Self::Right,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::Jump,
+        Self::Dash,
+    ];
 }
 
 /// Player 1's keys, which become the [`Intent`](crate::Intent) of that player's bodies, and the
@@ -44,7 +56,8 @@ impl ControlKey {
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Controls {
-    held: u8,
+    /// The wanderlab window has further players.
+    pub(crate) players: [PlayerInput; MAX_PLAYERS],
     /// The pointer, in arena pixels. Without one, its seekers wait.
     pub pointer: Option<Vec2>,
 }
@@ -52,31 +65,59 @@ pub struct Controls {
 impl Controls {
     /// Holds a key down, or lets it go.
     pub fn set(&mut self, key: ControlKey, held: bool) {
-        let bit = 1 << key as u8;
-        self.held = if held { self.held | bit } else { self.held & !bit };
+        self.players[0].set(key, held);
     }
 
     /// Whether a key is down.
     pub fn holds(&self, key: ControlKey) -> bool {
-        self.held & 1 << key as u8 != 0
+        self.players[0].holds(key)
     }
 
     pub(crate) fn holding(keys: impl IntoIterator<Item = ControlKey>) -> Self {
         let mut controls = Self::default();
-        keys.into_iter().for_each(|key| controls.set(key, true));
+        controls.players[0] = PlayerInput::holding(keys);
         controls
     }
 
     pub(crate) fn holds_any(&self) -> bool {
-        self.held != 0
+        self.players.iter().any(PlayerInput::is_active)
+    }
+}
+
+/// One player's keys and stick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PlayerInput {
+    held: u8,
+    /// Right and forward, after the dead zone.
+    pub stick: Vec2,
+}
+
+impl PlayerInput {
+    pub fn holding(keys: impl IntoIterator<Item = ControlKey>) -> Self {
+        let mut input = Self::default();
+        keys.into_iter().for_each(|key| input.set(key, true));
+        input
     }
 
-    pub(crate) fn held(&self) -> impl Iterator<Item = ControlKey> {
-        ControlKey::ALL.into_iter().filter(|&key| self.holds(key))
+    pub fn set(&mut self, key: ControlKey, held: bool) {
+        let bit = 1 << key as u8;
+        self.held = if held { self.held | bit } else { self.held & !bit };
+    }
+
+    pub fn holds(&self, key: ControlKey) -> bool {
+        self.held & 1 << key as u8 != 0
+    }
+
+    pub fn is_active(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub fn held(self) -> impl Iterator<Item = ControlKey> {
+        ControlKey::ALL.into_iter().filter(move |&key| self.holds(key))
     }
 
     /// 1, -1, or 0 when neither key or both are down.
-    pub(crate) fn axis(&self, positive: ControlKey, negative: ControlKey) -> f32 {
+    pub fn axis(&self, positive: ControlKey, negative: ControlKey) -> f32 {
         f32::from(i8::from(self.holds(positive)) - i8::from(self.holds(negative)))
     }
 }

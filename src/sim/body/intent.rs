@@ -11,7 +11,7 @@ use bevy::prelude::*;
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Intent {
-    /// From -1, back, to 1: along the heading, or for `eight-way` up the screen.
+    /// From -1, back, to 1: along the heading, or for `eight-way` and `platformer` up the screen.
     pub forward: f32,
     /// From -1, left, to 1, right: a strafe, or for `eight-way` and `platformer` across the screen.
     pub sideways: f32,
@@ -19,6 +19,8 @@ pub struct Intent {
     pub turn: f32,
     /// Whether the jump button is down.
     pub jump: bool,
+    /// Whether the dash button is down.
+    pub dash: bool,
 }
 
 impl Intent {

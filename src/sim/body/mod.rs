@@ -2,13 +2,16 @@
 //!
 //! Start with [`position`] and [`velocity`].
 
-mod contacts;
+mod character;
+pub mod contacts;
 mod controls;
 pub mod drag;
+pub mod fall;
 pub mod heading;
 pub mod id;
 mod intent;
 pub mod kinds;
+pub mod motor;
 pub mod position;
 mod rng;
 pub mod shape;
@@ -18,13 +21,15 @@ pub mod velocity;
 
 use bevy::prelude::*;
 
-pub use self::contacts::Contacts;
-pub use self::controls::{ControlKey, Controls};
+pub use self::character::{Activity, Character, GroundFrame};
+pub use self::contacts::{Contact, Contacts, Touches};
+pub use self::controls::{ControlKey, Controls, PlayerInput};
 pub use self::drag::Drag;
 pub use self::heading::Heading;
 pub use self::id::{BodyId, BodyIndex, NextId, count, find};
 pub use self::intent::Intent;
 pub use self::kinds::{KindDef, KindError, KindId, Kinds};
+pub use self::motor::Motor;
 pub use self::position::{Position, StepStart};
 pub use self::rng::{BodyRng, Seed};
 pub use self::shape::Shape;
@@ -43,5 +48,8 @@ pub fn plugin(app: &mut App) {
         .register_state::<StepStart>()
         .register_state::<KindId>()
         .register_state::<Intent>()
-        .register_state::<Contacts>();
+        .register_state::<Contacts>()
+        .register_state::<Touches>()
+        .register_state::<Motor>()
+        .register_state::<Character>();
 }

@@ -2,17 +2,17 @@
 
 use bevy::prelude::*;
 
-use crate::sim::body::Position;
+use crate::sim::body::{Motor, Position};
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Friction>();
 }
 
-/// Coulomb's coefficient of friction, against walls.
+/// Coulomb's coefficient of friction, against walls. It lets go while the body is steering.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Position)]
+#[require(Position, Motor)]
 pub struct Friction(pub f32);
 
 impl Behaviour for Friction {

@@ -7,7 +7,7 @@ pub mod friction;
 pub mod restitution;
 pub mod solids;
 mod spatial_grid;
-mod sweep;
+pub mod sweep;
 pub mod touches;
 pub mod walls;
 

@@ -24,6 +24,14 @@ impl Default for Restitution {
     }
 }
 
+impl Restitution {
+    /// The share of a body that may have none.
+    #[inline]
+    pub(crate) fn of(restitution: Option<&Self>) -> f32 {
+        restitution.map_or(0.0, |restitution| restitution.0)
+    }
+}
+
 impl Behaviour for Restitution {
     const NAME: &str = "restitution";
     const HELP: &str = "Bounces. Without it, a body slides.";

@@ -1,20 +1,22 @@
 //! Bodies against walls and edges. A step that comes near one is solved again from its start.
 
 use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::friction::Friction;
 use super::restitution::Restitution;
 use super::solids::{self, Solid};
-use super::sweep::{self, Material};
+use super::sweep::{Mover, Sweep};
 use super::touches::{WallContact, WallTouches};
 use crate::sim::body::{
-    Acceleration, BodyId, Drag, Integrator, Position, Shape, StepStart, Trajectory, Velocity, velocity,
+    Acceleration, BodyId, Character, Contact, Drag, Integrator, Motor, Position, Shape, StepStart, Touches,
+    Trajectory, Velocity, velocity,
 };
-use crate::sim::parallel::{Work, for_each_row, sliced};
+use crate::sim::parallel::{Work, for_each_body, for_each_row, sliced};
 use crate::sim::params::RegisterBehaviour;
 use crate::sim::terrain::Arena;
-use crate::sim::tick::{Clock, DisabledSystems, TickSet};
+use crate::sim::tick::{Bookkeeping, Clock, DisabledSystems, TickSet};
 
 pub const SYSTEM: &str = "walls";
 
@@ -23,7 +25,16 @@ pub fn plugin(app: &mut App) {
         TickSet::Collide,
         SYSTEM,
         "Bounces and slides along walls and edges.",
-        collide_with_walls,
+        (collide_with_walls, collide_and_note_touches).chain(),
+    );
+    // With no walls, a character's dash and fall must still change at their moments.
+    let are_off = |disabled: Res<DisabledSystems>| disabled.contains(SYSTEM);
+    app.add_systems(
+        FixedUpdate,
+        collide_and_note_touches
+            .run_if(are_off)
+            .in_set(TickSet::Collide)
+            .in_set(Bookkeeping(TickSet::Collide)),
     );
 }
 
@@ -67,53 +78,116 @@ sliced!(Swept, SweptItem { position, velocity, start, acceleration, shape, solid
 
 /// Looked up only for the few bodies that come near a wall.
 #[derive(QueryData)]
-struct Response {
+pub struct Response {
     id: &'static BodyId,
+    shape: &'static Shape,
     restitution: Option<&'static Restitution>,
     friction: Option<&'static Friction>,
     drag: Option<&'static Drag>,
+    motor: Option<&'static Motor>,
+    character: Option<&'static Character>,
 }
 
-fn collide_with_walls(
-    mut bodies: Query<Swept>,
-    responses: Query<Response>,
-    arena: Res<Arena>,
-    integrator: Res<Integrator>,
-    disabled: Res<DisabledSystems>,
-    clock: Res<Clock>,
-    touches: ResMut<WallTouches>,
-) {
-    if disabled.contains(velocity::SYSTEM) {
-        return;
+impl ResponseItem<'_, '_> {
+    pub fn mover(&self) -> Mover {
+        Mover {
+            shape: *self.shape,
+            restitution: Restitution::of(self.restitution),
+            friction: self.friction.map_or(0.0, |friction| friction.0),
+            motor: self.motor.copied().unwrap_or_default(),
+            character: self.character.copied().unwrap_or_default(),
+        }
     }
-    let (arena, dt, solids_run) = (&*arena, clock.dt, !disabled.contains(solids::SYSTEM));
-    let solve_again = |body: Entity, start: StepStart, acceleration: Vec2, shape: Shape| {
-        let response = responses.get(body).ok()?;
-        let material = Material::new(shape, response.restitution, response.friction);
-        let mut report = |impact| touches.add(body, *response.id, impact);
+}
+
+/// What both solvers work among.
+#[derive(SystemParam)]
+pub struct Surroundings<'w, 's> {
+    arena: Res<'w, Arena>,
+    disabled: Res<'w, DisabledSystems>,
+    pub integrator: Res<'w, Integrator>,
+    pub clock: Res<'w, Clock>,
+    pub impacts: ResMut<'w, WallTouches>,
+    pub responses: Query<'w, 's, Response>,
+}
+
+impl Surroundings<'_, '_> {
+    /// `None` while moving is switched off, when there is no step to solve again.
+    pub fn arena(&self) -> Option<&Arena> {
+        let arena = if self.disabled.contains(SYSTEM) { Arena::void() } else { &self.arena };
+        (!self.disabled.contains(velocity::SYSTEM)).then_some(arena)
+    }
+
+    fn solids_run(&self) -> bool {
+        !self.disabled.contains(solids::SYSTEM)
+    }
+
+    #[inline(never)]
+    fn solve_again(
+        &self,
+        body: Entity,
+        start: StepStart,
+        acceleration: Vec2,
+        touches: Option<&mut Vec<Contact>>,
+    ) -> Option<(Vec2, Vec2)> {
+        let response = self.responses.get(body).ok()?;
         let trajectory =
             Trajectory::new(start.position, start.velocity, acceleration, Drag::of(response.drag));
-        let sweep = |trajectory| sweep::travel(arena, &material, trajectory, dt.into(), &mut report);
-        Some(trajectory.step(*integrator, dt.into(), sweep).rounded())
-    };
+        let mut report = |impact| self.impacts.add(body, *response.id, impact);
+        let sweep = Sweep::new(self.arena()?, response.mover(), trajectory, 0.0);
+        Some(sweep.observed(&mut report, touches).step(*self.integrator, self.clock.dt.into()))
+    }
+}
 
-    let (solve_again, work) = (&solve_again, if arena.has_walls() { Work::Heavy } else { Work::Light });
+impl SweptItem<'_, '_> {
+    /// Solves the step again with `solve`, if it came near a wall or `has_phases`.
+    #[inline(always)]
+    fn collide(
+        &mut self,
+        (arena, dt, solids_run): (&Arena, f32, bool),
+        has_phases: bool,
+        solve: impl FnOnce(Entity, StepStart, Vec2) -> Option<(Vec2, Vec2)>,
+    ) {
+        // The solids' system sweeps those, between their impacts with each other.
+        let is_left_to_solids = solids_run && self.solid.is_some_and(|solid| solid.enabled);
+        let (from, to, acceleration) = (self.start.position, self.position.0, self.acceleration.0);
+        if !is_left_to_solids
+            && (has_phases || !passes_clear(arena, from, to, acceleration, self.shape.half_size(), dt))
+            && let Some(end) = solve(self.entity, *self.start, acceleration)
+        {
+            (self.position.0, self.velocity.0) = end;
+        }
+        // Moving has just marked the position as changed.
+        wrap(arena, self.position.bypass_change_detection(), self.start.bypass_change_detection());
+    }
+}
+
+fn collide_with_walls(mut bodies: Query<Swept, Without<Touches>>, around: Surroundings) {
+    let Some(arena) = around.arena() else { return };
+    let (around, tick) = (&around, (arena, around.clock.dt, around.solids_run()));
+    let work = if arena.has_walls() || arena.has_pieces() { Work::Heavy } else { Work::Light };
     for_each_row(
         work,
         &mut bodies,
         #[inline(always)]
         move |mut body| {
-            // The solids' system solves those against walls and each other at once.
-            let is_left_to_solids = solids_run && body.solid.is_some_and(|solid| solid.enabled);
-            let (from, to, acceleration) = (body.start.position, body.position.0, body.acceleration.0);
-            if !is_left_to_solids
-                && !passes_clear(arena, from, to, acceleration, body.shape.half_size(), dt)
-                && let Some(end) = solve_again(body.entity, *body.start, acceleration, *body.shape)
-            {
-                (body.position.0, body.velocity.0) = end;
-            }
-            // Moving has just marked the position as changed.
-            wrap(arena, body.position.bypass_change_detection(), body.start.bypass_change_detection());
+            body.collide(tick, false, |body, start, acceleration| {
+                around.solve_again(body, start, acceleration, None)
+            })
         },
     );
+}
+
+/// The same for the bodies that have [`Contacts`](crate::Contacts), which every character has.
+fn collide_and_note_touches(
+    mut bodies: Query<(Swept, &mut Touches, Option<&Character>)>,
+    around: Surroundings,
+) {
+    let Some(arena) = around.arena() else { return };
+    let tick = (arena, around.clock.dt, around.solids_run());
+    for_each_body(Work::Heavy, &mut bodies, |(mut body, mut touches, character)| {
+        body.collide(tick, character.is_some_and(Character::has_phases), |body, start, acceleration| {
+            around.solve_again(body, start, acceleration, Some(&mut touches.0))
+        });
+    });
 }

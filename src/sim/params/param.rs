@@ -12,6 +12,8 @@ pub struct ParamSpec {
     pub help: &'static str,
     /// For an optional parameter, what having no value means.
     pub absent: Option<&'static str>,
+    /// The panel keeps it folded away until it is asked for.
+    pub is_advanced: bool,
 }
 
 impl ParamSpec {
@@ -33,7 +35,7 @@ impl ParamSpec {
             }
             (Type::List(scale), Value::Numbers(numbers)) => numbers.iter().all(|own| in_range(scale, own)),
             (Type::Choice(words), Value::Word(word)) => words.contains(word),
-            (Type::Area, Value::Numbers(_))
+            (Type::Area | Type::Points(_), Value::Numbers(_))
             | (Type::Toggle, Value::Bool(_))
             | (Type::Color, Value::Color(_))
             | (Type::Text | Type::Kind | Type::Target, Value::Text(_))
@@ -71,6 +73,9 @@ pub enum ParamType {
     Target,
     #[doc(hidden)]
     List(Scale),
+    /// At least this many of `[x, y]`.
+    #[doc(hidden)]
+    Points(usize),
     #[doc(hidden)]
     Kind,
     #[doc(hidden)]
@@ -117,7 +122,11 @@ impl<T> Param<T> {
         param_type: ParamType,
         help: &'static str,
     ) -> Self {
-        Self { spec: ParamSpec { key, param_type, help, absent: None }, access, applies: |_| true }
+        Self {
+            spec: ParamSpec { key, param_type, help, absent: None, is_advanced: false },
+            access,
+            applies: |_| true,
+        }
     }
 
     /// For a field that is an `Option`. `absent` says what `None` means, such as "no limit".
@@ -131,6 +140,12 @@ impl<T> Param<T> {
     #[must_use]
     pub const fn only_if(mut self, applies: fn(&T) -> bool) -> Self {
         self.applies = applies;
+        self
+    }
+
+    #[must_use]
+    pub(crate) const fn advanced(mut self) -> Self {
+        self.spec.is_advanced = true;
         self
     }
 }

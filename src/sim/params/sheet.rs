@@ -92,8 +92,8 @@ pub struct Sheet {
 pub const RUNNER: &str = "runner";
 /// How far right of true the helmet is drawn in each of the runner's six strides.
 pub const RUNNER_OFFSETS: [f32; 6] = [0.0, 2.0, -3.0, -2.0, -1.0, 4.0];
-/// Six strides, a standing pose and a leap, side by side.
-pub const RUNNER_FRAMES: u32 = 8;
+/// Six strides, then standing, a leap, a fall, a wall slide, a dash and two of climbing, side by side.
+pub const RUNNER_FRAMES: u32 = 13;
 pub const RUNNER_CELL: Vec2 = Vec2::new(26.0, 24.0);
 
 impl Sheet {
@@ -108,7 +108,15 @@ impl Sheet {
                 frames: (0..grid.x)
                     .map(|index| SpriteFrame::in_grid(RUNNER_CELL * grid.as_vec2(), grid, index))
                     .collect(),
-                tags: vec![tag("run", 0, 5), tag("stand", 6, 6), tag("leap", 7, 7)],
+                tags: vec![
+                    tag("run", 0, 5),
+                    tag("stand", 6, 6),
+                    tag("leap", 7, 7),
+                    tag("fall", 8, 8),
+                    tag("slide", 9, 9),
+                    tag("dash", 10, 10),
+                    tag("climb", 11, 12),
+                ],
                 is_plain: false,
             })
         });

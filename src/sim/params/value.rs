@@ -112,6 +112,16 @@ impl ParamValue for Rect {
     }
 }
 
+impl ParamValue for Arc<[Vec2]> {
+    fn to_value(&self) -> Value {
+        Value::Numbers(self.iter().flat_map(Vec2::to_array).collect())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        Some(Arc::<[f32]>::from_value(value)?.chunks_exact(2).map(Vec2::from_slice).collect())
+    }
+}
+
 /// Gives a `Copy` enum its words in the scene file: `choices!(Gait { Walk = "walk", Run = "run" })`.
 /// `Gait::WORDS` is then the list for [`ParamType::Choice`](crate::params::ParamType::Choice).
 #[doc(hidden)]

@@ -1,12 +1,17 @@
-//! The arena: its size, its edges and its grid of walls.
+//! The arena: its size, its edges, its grid of walls and its other pieces.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::cells::Cells;
+use super::minkowski;
+use super::piece::{Edge, Wall};
+use super::pieces::Pieces;
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::params::choices;
+use crate::sim::tick::Clock;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Edges {
@@ -25,7 +30,7 @@ pub struct Start {
     pub heading: Option<f32>,
 }
 
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug)]
 pub struct Arena {
     pub size: Vec2,
     pub edges: Edges,
@@ -33,7 +38,11 @@ pub struct Arena {
     pub cell: Vec2,
     /// Shared with snapshots until a wall is painted.
     pub cells: Arc<Cells>,
+    /// Shared likewise.
+    pub pieces: Arc<Pieces>,
     pub start: Option<Start>,
+    /// The tick that its platforms are at the start of.
+    pub clock: Clock,
 }
 
 impl Default for Arena {
@@ -45,7 +54,14 @@ impl Default for Arena {
 impl Arena {
     pub fn empty(size: Vec2, cell: Vec2) -> Self {
         let cells = (size / cell).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
-        Self { size, edges: Edges::Bounce, cell, cells: Arc::new(Cells::new(cells)), start: None }
+        let cells = Arc::new(Cells::new(cells));
+        Self { size, edges: Edges::Bounce, cell, cells, pieces: default(), start: None, clock: default() }
+    }
+
+    /// Nothing at all, for when walls are switched off.
+    pub fn void() -> &'static Self {
+        static VOID: LazyLock<Arena> = LazyLock::new(|| Arena { edges: Edges::Open, ..default() });
+        &VOID
     }
 
     pub fn bounds(&self) -> Rect {
@@ -54,6 +70,11 @@ impl Arena {
 
     pub fn has_walls(&self) -> bool {
         self.cells.wall_count() > 0
+    }
+
+    #[inline]
+    pub fn has_pieces(&self) -> bool {
+        self.pieces.count() > 0
     }
 
     /// The arena's size, if its edges wrap.
@@ -69,6 +90,13 @@ impl Arena {
             return way;
         }
         way - self.size * (way / self.size).round()
+    }
+
+    /// The nearest centre for a view, `half` each way, that shows nothing beyond closed edges. A view
+    /// that is wider than the arena has it in the middle.
+    pub fn keep_in_view(&self, centre: Vec2, half: Vec2) -> Vec2 {
+        let margin = half.min(self.size / 2.0);
+        if self.edges == Edges::Open { centre } else { centre.max(margin).min(self.size - margin) }
     }
 
     /// Brings a point that has passed a wrapped edge back in.
@@ -91,32 +119,85 @@ impl Arena {
         Rect::from_corners(cell.as_vec2() * self.cell, (cell + 1).as_vec2() * self.cell)
     }
 
-    /// Whether a box certainly touches no wall and no edge.
+    /// The middle and the half size of a wall cell. A wrapped edge cuts off what would lie past it.
+    #[inline]
+    pub fn wall_extent(&self, cell: IVec2) -> (DVec2, DVec2) {
+        let half = self.cell.as_dvec2() / 2.0;
+        let middle = (cell.as_dvec2() * 2.0 + 1.0) * half;
+        let cut = |size: Vec2| (middle + half - size.as_dvec2()).max(DVec2::ZERO) / 2.0;
+        self.period().map(cut).map_or((middle, half), |cut| (middle - cut, half - cut))
+    }
+
+    /// Whether a box certainly touches no wall and no edge during this tick.
     #[inline(always)]
     pub fn is_clear(&self, low: Vec2, high: Vec2) -> bool {
         let is_inside = low.min(self.size - high).min_element() > 0.0;
-        (is_inside || self.edges != Edges::Bounce) && !(self.has_walls() && self.touches_wall(low, high))
+        (is_inside || self.edges != Edges::Bounce)
+            && !(self.has_walls() && self.touches_wall(low, high))
+            && !(self.has_pieces() && self.touches_piece(low, high))
     }
 
     fn touches_wall(&self, low: Vec2, high: Vec2) -> bool {
         self.any_wall(low, high, |_, _| true)
     }
 
-    /// Visits the walls that a box touches, until `visit` returns true. Each comes with its cell
-    /// and, past a wrapped edge, the offset of that copy of the arena.
+    /// Whether a box may touch the outline of a wall that is not a cell, during this tick.
+    pub fn touches_piece(&self, low: Vec2, high: Vec2) -> bool {
+        let (centre, half) = (low.as_dvec2().midpoint(high.as_dvec2()), (high - low).as_dvec2() / 2.0);
+        let touches =
+            |edge: &Edge, offset: DVec2, half: DVec2| minkowski::box_gap(edge, centre - offset, half) <= 0.0;
+        self.any_edge(low, high, |edge, copy| touches(edge, copy, half))
+            || self.any_platform(low, high, |_, platform, copy| {
+                let offset = copy + platform.motion(self.clock.seconds()).offset;
+                let half = half + f64::from(platform.speed * self.clock.dt);
+                platform.edges().any(|edge| touches(&edge, offset, half))
+            })
+    }
+
+    /// Visits the offset of each copy of the arena that a box reaches into, until `visit` returns
+    /// true. Unless the edges wrap, there is just the one.
     #[inline]
-    pub fn any_wall(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(IVec2, Vec2) -> bool) -> bool {
-        let mut in_copy = |offset: Vec2| {
-            self.cells
-                .any_wall(self.cell_at(low - offset), self.cell_at(high - offset), |cell| visit(cell, offset))
-        };
+    fn any_copy(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Vec2) -> bool) -> bool {
         if self.edges != Edges::Wrap {
-            return in_copy(Vec2::ZERO);
+            return visit(Vec2::ZERO);
         }
         let first = (low / self.size).floor();
         // A body more than twice the arena's size has no room anyway.
         let more = ((high / self.size).floor() - first).min(Vec2::splat(3.0)).as_uvec2();
-        (0..=more.y).any(|y| (0..=more.x).any(|x| in_copy((first + UVec2::new(x, y).as_vec2()) * self.size)))
+        (0..=more.y).any(|y| (0..=more.x).any(|x| visit((first + UVec2::new(x, y).as_vec2()) * self.size)))
+    }
+
+    /// Visits the wall cells that a box touches, each with the offset of its copy of the arena.
+    #[inline]
+    pub fn any_wall(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(IVec2, Vec2) -> bool) -> bool {
+        self.any_copy(low, high, |copy| {
+            self.cells.any_wall(self.cell_at(low - copy), self.cell_at(high - copy), |cell| visit(cell, copy))
+        })
+    }
+
+    /// Likewise for the edges of fixed walls that may touch it.
+    #[inline]
+    pub fn any_edge(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&Edge, DVec2) -> bool) -> bool {
+        let edges = &self.pieces.index().edges;
+        self.any_copy(low, high, |copy| {
+            edges.any(low - copy, high - copy, |_, edge| visit(edge, copy.as_dvec2()))
+        })
+    }
+
+    /// Likewise for the platforms whose paths come near it, each with its number.
+    #[inline]
+    pub fn any_platform(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(usize, &Wall, DVec2) -> bool,
+    ) -> bool {
+        let platforms = &self.pieces.index().platforms;
+        !platforms.is_empty()
+            && self.any_copy(low, high, |copy| {
+                platforms
+                    .any(low - copy, high - copy, |number, platform| visit(number, platform, copy.as_dvec2()))
+            })
     }
 
     /// Whether a cell is a wall, looking round a wrapped edge.

@@ -1,13 +1,9 @@
-//! The walls as a body's centre meets them: each pushed out by the body's own size.
+//! A stretch of wall as a body's centre meets it, and when a path runs into one.
 //!
-//! That is the Minkowski sum of wall and body, which turns a moving shape into a moving point
-//! (Ericson, Real-Time Collision Detection, chapter 5). Only faces that border on floor exist, and
-//! only outside corners, so a body feels no seams.
+//! [`minkowski`](super::minkowski) makes them, and a [`Probe`](super::Probe) finds those near a body.
 
 use bevy::math::DVec2;
-use bevy::prelude::*;
 
-use super::arena::{Arena, Edges};
 use crate::sim::body::Shape;
 
 /// Speeds and accelerations below this are rounding.
@@ -32,14 +28,56 @@ impl Hull {
     pub fn half_size(&self) -> DVec2 {
         self.half_box + self.radius
     }
+
+    pub fn is_round(&self) -> bool {
+        self.radius > 0.0
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Surface {
-    /// The centre stays where `normal · centre >= offset`, between the ends of `span`.
-    Face { normal: DVec2, offset: f64, span: (f64, f64) },
-    /// The centre stays `radius` from `point`, on the side that `outward` points to.
-    Corner { point: DVec2, outward: DVec2, radius: f64 },
+pub struct Plane {
+    pub normal: DVec2,
+    pub offset: f64,
+}
+
+impl Plane {
+    /// How far in front of it a point is.
+    #[inline]
+    pub fn gap(&self, point: DVec2) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Contour {
+    /// The centre stays in front of `plane`, while it is behind both `ends`.
+    Face { plane: Plane, ends: [Plane; 2] },
+    /// The centre stays `radius` from `point`, while it is on the side that both `sides` point to.
+    /// `faces` are the normals of the faces that it rounds off.
+    Corner { point: DVec2, radius: f64, sides: [DVec2; 2], faces: [DVec2; 2] },
+}
+
+/// What a surface has from the wall that it is part of.
+#[derive(Clone, Copy, Debug)]
+pub struct WallTraits {
+    pub velocity: DVec2,
+    /// Seconds for which it keeps that velocity.
+    pub lasts: f64,
+    pub grip: f32,
+    pub is_one_way: bool,
+    /// Its number among the moving platforms.
+    pub platform: Option<u32>,
+}
+
+impl WallTraits {
+    pub const PLAIN: Self =
+        Self { velocity: DVec2::ZERO, lasts: f64::INFINITY, grip: 1.0, is_one_way: false, platform: None };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub contour: Contour,
+    pub wall: WallTraits,
 }
 
 /// A path `position + velocity * t + acceleration * t² / 2`.
@@ -56,50 +94,73 @@ impl Parabola {
     }
 }
 
-/// The coordinate of `point` along a face with this normal.
-pub fn along(normal: DVec2, point: DVec2) -> f64 {
-    if normal.x == 0.0 { point.x } else { point.y }
-}
-
 impl Surface {
-    fn covers(&self, centre: DVec2) -> bool {
-        match *self {
-            Self::Face { normal, span, .. } => (span.0..=span.1).contains(&along(normal, centre)),
-            Self::Corner { point, outward, .. } => ((centre - point) * outward).cmpgt(DVec2::ZERO).all(),
+    /// Where two faces meet, a box is up against neither until it is a slack past their common
+    /// corner, and then against the one that it is less deep behind. So it passes a join that is flush,
+    /// and fits a gap of exactly its width.
+    fn covers(&self, centre: DVec2, hull: &Hull) -> bool {
+        match self.contour {
+            Contour::Face { plane, ends } => {
+                let depth = -plane.gap(centre) * (1.0 - 1e-6);
+                let margin = if hull.is_round() { 0.0 } else { depth.max(hull.slack).min(4.0 * hull.slack) };
+                ends.iter().all(|end| end.gap(centre) <= -margin)
+            }
+            Contour::Corner { point, sides, .. } => sides.iter().all(|side| side.dot(centre - point) > 0.0),
         }
+    }
+
+    pub fn is_face(&self) -> bool {
+        matches!(self.contour, Contour::Face { .. })
     }
 
     pub fn normal_at(&self, centre: DVec2) -> DVec2 {
-        match *self {
-            Self::Face { normal, .. } => normal,
-            Self::Corner { point, outward, .. } => (centre - point).normalize_or(outward.normalize()),
+        match self.contour {
+            Contour::Face { plane, .. } => plane.normal,
+            Contour::Corner { point, sides, .. } => {
+                (centre - point).normalize_or((sides[0] + sides[1]).normalize())
+            }
         }
     }
 
-    /// The distance to this surface, negative inside it, if the centre is in front of or behind it.
-    pub fn gap(&self, centre: DVec2) -> Option<f64> {
-        self.covers(centre).then(|| match *self {
-            Self::Face { normal, offset, .. } => normal.dot(centre) - offset,
-            Self::Corner { point, radius, .. } => centre.distance(point) - radius,
-        })
+    /// The distance to its whole plane or circle, negative behind it.
+    pub fn distance(&self, centre: DVec2) -> f64 {
+        match self.contour {
+            Contour::Face { plane, .. } => plane.gap(centre),
+            Contour::Corner { point, radius, .. } => centre.distance(point) - radius,
+        }
+    }
+
+    /// That distance, if the centre is in front of or behind this very stretch.
+    pub fn gap(&self, centre: DVec2, hull: &Hull) -> Option<f64> {
+        self.covers(centre, hull).then(|| self.distance(centre))
+    }
+
+    pub fn is_touched(&self, centre: DVec2, hull: &Hull) -> bool {
+        (-4.0 * hull.slack..=hull.slack).contains(&self.distance(centre)) && self.covers(centre, hull)
     }
 
     /// When, within `limit` seconds, the path first runs into this surface.
-    pub fn time_of_impact(&self, path: &Parabola, limit: f64, slack: f64) -> Option<f64> {
-        let lands = |time: &f64| *time <= limit && self.covers(path.at(*time));
-        match *self {
-            Self::Face { normal, offset, .. } => {
-                let gap = normal.dot(path.position) - offset;
-                if gap < -4.0 * slack {
-                    return None;
+    pub fn time_of_impact(&self, path: &Parabola, limit: f64, hull: &Hull) -> Option<f64> {
+        let path = &Parabola { velocity: path.velocity - self.wall.velocity, ..*path };
+        let lands = |time: &f64| *time <= limit && self.covers(path.at(*time), hull);
+        let is_behind = |gap: f64| gap < -4.0 * hull.slack;
+        match self.contour {
+            Contour::Face { plane, .. } => {
+                let gap = plane.gap(path.position);
+                let (speed, pull) = (plane.normal.dot(path.velocity), plane.normal.dot(path.acceleration));
+                if is_behind(gap) {
+                    // It may rise past a ledge, or through a one-way platform, and come down on it.
+                    let coming_down =
+                        |gap: f64| time_to_close(gap, speed, pull).filter(|time| speed > 0.0 && lands(time));
+                    return coming_down(gap).or_else(|| coming_down(gap + 2.0 * hull.slack));
                 }
-                let (speed, pull) = (normal.dot(path.velocity), normal.dot(path.acceleration));
-                // A box that comes in exactly corner to corner slips between two faces' spans.
+                // A box that comes in exactly corner to corner slips between two faces' ends.
                 // A second plane just behind each face closes that crack.
                 let crossing = |gap: f64| time_to_close(gap.max(0.0), speed, pull).filter(lands);
-                crossing(gap).or_else(|| crossing(gap + 2.0 * slack))
+                crossing(gap).or_else(|| crossing(gap + 2.0 * hull.slack))
             }
-            Self::Corner { point, radius, .. } => {
+            Contour::Corner { .. } if self.wall.is_one_way && is_behind(self.distance(path.position)) => None,
+            Contour::Corner { point, radius, .. } => {
                 time_to_reach_circle(path, point, radius, limit).filter(lands)
             }
         }
@@ -107,7 +168,7 @@ impl Surface {
 }
 
 /// The first time at which `gap + speed * t + pull * t² / 2` falls through zero.
-fn time_to_close(gap: f64, speed: f64, pull: f64) -> Option<f64> {
+pub fn time_to_close(gap: f64, speed: f64, pull: f64) -> Option<f64> {
     let root = (speed * speed - 2.0 * pull * gap).sqrt();
     if root.is_nan() {
         None
@@ -166,54 +227,4 @@ fn bisect(mut early: f64, mut late: f64, holds: impl Fn(f64) -> bool) -> f64 {
         *(if holds(middle) { &mut early } else { &mut late }) = middle;
     }
     early
-}
-
-/// Visits the surfaces that a centre might touch while it stays between `low` and `high`.
-pub fn near(arena: &Arena, hull: &Hull, low: DVec2, high: DVec2, mut visit: impl FnMut(Surface)) {
-    let half = hull.half_size();
-    let (low, high) = (low - half - 4.0 * hull.slack, high + half + 4.0 * hull.slack);
-    if arena.edges == Edges::Bounce {
-        let size = arena.size.as_dvec2();
-        for (is_near, normal, offset) in [
-            (low.x <= 0.0, DVec2::X, half.x),
-            (low.y <= 0.0, DVec2::Y, half.y),
-            (high.x >= size.x, DVec2::NEG_X, half.x - size.x),
-            (high.y >= size.y, DVec2::NEG_Y, half.y - size.y),
-        ] {
-            if is_near {
-                visit(Surface::Face { normal, offset, span: (f64::NEG_INFINITY, f64::INFINITY) });
-            }
-        }
-    }
-    if arena.has_walls() {
-        arena.any_wall(low.as_vec2(), high.as_vec2(), |cell, copy| {
-            of_cell(arena, hull, cell, copy.as_dvec2(), &mut visit);
-            false
-        });
-    }
-}
-
-fn of_cell(arena: &Arena, hull: &Hull, cell: IVec2, copy: DVec2, visit: &mut impl FnMut(Surface)) {
-    let half_cell = arena.cell.as_dvec2() / 2.0;
-    let middle = (cell.as_dvec2() * 2.0 + 1.0) * half_cell + copy;
-    let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-    let open = sides.map(|side| !arena.is_wall(cell + side));
-    // Giving up the slack at a box's ends and at corners lets a body into a gap of exactly its width.
-    let is_round = hull.radius > 0.0;
-    let half_span = half_cell + hull.half_box + if is_round { 0.0 } else { -hull.slack };
-
-    for (index, side) in sides.into_iter().enumerate().filter(|(index, _)| open[*index]) {
-        let normal = side.as_dvec2();
-        let offset = normal.dot(middle) + normal.abs().dot(half_cell + hull.half_size());
-        let span = (along(normal, middle - half_span), along(normal, middle + half_span));
-        visit(Surface::Face { normal, offset, span });
-        if is_round && open[(index + 1) % 4] {
-            let outward = normal + normal.perp();
-            visit(Surface::Corner {
-                point: middle + outward * half_cell,
-                outward,
-                radius: hull.radius - hull.slack,
-            });
-        }
-    }
 }

@@ -52,7 +52,7 @@ pub fn read(path: &Path, wall_layers: Option<&[&str]>, loader: &mut Loader) -> R
     }
     let start = start::find(&map.layers, &objects, &bounds).map(|position| Start { position, heading: None });
     let tiles = TileArt::new(map, (objects, &chosen), (tilesets, bounds), &mut links);
-    Ok(Map { cells, cell: Some(bounds.tile), start, tiles })
+    Ok(Map { cells, cell: Some(bounds.tile), start, tiles, marks: Default::default() })
 }
 
 /// The content decides, and for an empty file the name, so that the error speaks of the right syntax.

@@ -10,18 +10,31 @@ use bevy::prelude::*;
 use self::set::{AnimationSet, LEFT, Pose, RIGHT};
 use super::control::Control;
 use super::gravity::Gravity;
-use crate::sim::body::{Contacts, Heading, Position, StepStart, Velocity};
+use crate::sim::body::{Activity, Character, Contacts, Heading, Position, StepStart, Velocity, velocity};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::sheet::Clip;
 use crate::sim::params::{
     Behaviour, DynParams, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Scale, Value,
     choices, field,
 };
-use crate::sim::tick::{Clock, TickSet};
+use crate::sim::tick::{Clock, DisabledSystems, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<SpriteAnim>();
+    app.register_behaviour::<SpriteAnim>().add_observer(give_contacts);
     app.add_tick_system(TickSet::Animate, "sprite", "Picks each sprite's frame.", animate);
+}
+
+type LacksContacts = (With<SpriteAnim>, With<Gravity>, Without<Contacts>);
+
+/// Only a sprite that falls has to know whether it is in the air.
+fn give_contacts(
+    added: On<Add, (SpriteAnim, Gravity)>,
+    sprites: Query<(), LacksContacts>,
+    mut commands: Commands,
+) {
+    if sprites.contains(added.entity) {
+        commands.entity(added.entity).try_insert_if_new(Contacts::default());
+    }
 }
 
 /// The order in which a run of frames plays.
@@ -41,7 +54,7 @@ choices!(PlayMode { Loop = "loop", Once = "once", PingPong = "ping-pong" });
 /// Steps through a sheet's frames as the body moves. The default has the built-in runner's.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Position, Contacts)]
+#[require(Position)]
 pub struct SpriteAnim {
     /// `None` plays each tag in its own direction.
     pub mode: Option<PlayMode>,
@@ -103,11 +116,11 @@ impl SpriteAnim {
 
 /// The access to a field of the shared [`AnimationSet`].
 macro_rules! shared_field {
-    ($name:ident) => {
+    ($($path:tt)+) => {
         (
-            |anim: &Self| anim.animations.$name.to_value(),
+            |anim: &Self| anim.animations.$($path)+.to_value(),
             |anim: &mut Self, value| {
-                anim.edit_animations(value, |animations, value| animations.$name = value)
+                anim.edit_animations(value, |animations, value| animations.$($path)+ = value)
             },
         )
     };
@@ -134,14 +147,52 @@ impl Behaviour for SpriteAnim {
             "The columns and rows of frames in a PNG.",
         )
         .only_if(|anim| anim.animations.sheet.is_plain),
-        Param::new("sprite.tag", shared_field!(moving), ParamType::Tags, "The frames for moving."),
+        Param::new(
+            "sprite.tag",
+            shared_field!(tags[Pose::Moving as usize]),
+            ParamType::Tags,
+            "The frames for moving.",
+        ),
         Param::new(
             "sprite.stand",
-            shared_field!(standing),
+            shared_field!(tags[Pose::Standing as usize]),
             ParamType::Tags,
             "The frames for standing still.",
         ),
-        Param::new("sprite.air", shared_field!(in_air), ParamType::Tags, "The frames for being in the air."),
+        Param::new(
+            "sprite.air",
+            shared_field!(tags[Pose::InAir as usize]),
+            ParamType::Tags,
+            "The frames for being in the air.",
+        ),
+        Param::new(
+            "sprite.fall",
+            shared_field!(tags[Pose::Falling as usize]),
+            ParamType::Tags,
+            "The frames for the way down. Left out, a file's tag `fall` or `falling`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.slide",
+            shared_field!(tags[Pose::WallSliding as usize]),
+            ParamType::Tags,
+            "The frames for sliding down a wall. Left out, a tag such as `wall_slide` or `slide`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.dash",
+            shared_field!(tags[Pose::Dashing as usize]),
+            ParamType::Tags,
+            "The frames for a dash. Left out, a tag `dash` or `dashing`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.climb",
+            shared_field!(tags[Pose::Climbing as usize]),
+            ParamType::Tags,
+            "The frames for a ladder. Left out, a tag `climb`, `climbing` or `ladder`.",
+        )
+        .advanced(),
         Param::new(
             "sprite.mode",
             field!(mode),
@@ -243,7 +294,7 @@ impl SpriteAnim {
         // A new pose starts its clip from the beginning.
         if pose != self.playhead.pose {
             (self.playhead.pose, self.playhead.step, self.playhead.progress) = (pose, 0, 0.0);
-        } else if dt > 0.0 {
+        } else if dt > 0.0 && (pose != Pose::Climbing || distance > 0.0) {
             self.advance(clip, distance, dt);
         }
         self.playhead.frame = frame_at(clip, self.playhead.step);
@@ -254,7 +305,10 @@ impl SpriteAnim {
         const NEARLY_ONE: f32 = 1.0 - 1e-4;
         let seconds = |step: u32| self.animations.sheet.frames.get(frame_at(clip, step) as usize)?.seconds;
         let own_length = seconds(self.playhead.step).filter(|_| self.hold.is_none());
-        match (self.stride.filter(|_| self.playhead.pose == Pose::Moving), own_length) {
+        match (
+            self.stride.filter(|_| matches!(self.playhead.pose, Pose::Moving | Pose::Climbing)),
+            own_length,
+        ) {
             (None, Some(mut length)) => {
                 let mut elapsed = self.playhead.progress * length + dt;
                 while elapsed >= length * NEARLY_ONE {
@@ -299,25 +353,48 @@ struct Animated {
     velocity: &'static Velocity,
     position: &'static Position,
     start: &'static StepStart,
-    contacts: &'static Contacts,
+    contacts: Option<&'static Contacts>,
+    character: Option<&'static Character>,
+    gravity: Option<&'static Gravity>,
     is_controlled: Has<Control>,
-    falls: Has<Gravity>,
 }
 
-fn animate(mut sprites: Query<Animated>, clock: Res<Clock>) {
-    let dt = clock.dt;
+fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<DisabledSystems>) {
+    // With moving switched off, a body shows what it would be doing.
+    let (dt, is_held) = (clock.dt, disabled.contains(velocity::SYSTEM));
     for_each_body(Work::Heavy, &mut sprites, |mut body| {
-        let pose = if body.falls && body.contacts.is_airborne() {
-            Pose::InAir
-        } else if body.velocity.0.length_squared() < STILL * STILL {
-            Pose::Standing
-        } else {
-            Pose::Moving
-        };
+        let ground = body.contacts.and_then(Contacts::ground).map_or(Vec2::ZERO, |ground| ground.velocity);
+        let (velocity, tried) = (body.velocity.0 - ground, (body.start.velocity - ground).length());
+        let distance = (body.position.0 - body.start.position - ground * dt).length();
+        let [speed, real_speed] = [velocity.length(), if is_held { tried } else { distance / dt }];
+        // One that is jammed among others still trembles a little.
+        let is_still = speed.min(real_speed) < STILL || speed.max(real_speed) < 0.1 * tried;
         // A player who backs up or strafes keeps facing the way they point.
-        let vx = if body.is_controlled { 0.0 } else { body.velocity.0.x };
-        body.anim.show(pose, *body.heading, vx, body.position.0.distance(body.start.position), dt);
+        let vx = if body.is_controlled { 0.0 } else { velocity.x };
+        let pose = body.pose(is_still);
+        body.anim.show(pose, *body.heading, vx, distance, dt);
     });
+}
+
+impl AnimatedItem<'_, '_> {
+    /// The most telling pose that it has frames for.
+    fn pose(&self, is_still: bool) -> Pose {
+        let is_airborne = self.gravity.is_some() && self.contacts.is_some_and(Contacts::is_airborne);
+        let of_move = self.character.and_then(|character| match character.activity {
+            Activity::Free => None,
+            Activity::WallSliding => Some(Pose::WallSliding),
+            Activity::Climbing => Some(Pose::Climbing),
+            Activity::Dashing { .. } => Some(Pose::Dashing),
+        });
+        let is_falling =
+            is_airborne && self.gravity.is_some_and(|gravity| gravity.0.dot(self.velocity.0) > 0.0);
+        let mut telling = of_move.into_iter().chain(is_falling.then_some(Pose::Falling));
+        telling.find(|pose| self.anim.animations.has(*pose)).unwrap_or(match (is_airborne, is_still) {
+            (true, _) => Pose::InAir,
+            (false, true) => Pose::Standing,
+            (false, false) => Pose::Moving,
+        })
+    }
 }
 
 #[cfg(test)]
@@ -327,7 +404,7 @@ mod tests {
 
     #[test]
     fn a_moving_body_steps_through_its_frames_and_a_still_one_stands() {
-        let mut rig = Rig::new(60.0, plugin);
+        let mut rig = Rig::new(60.0, (velocity::plugin, plugin));
         let runner = rig.spawn((SpriteAnim::default(), Velocity(Vec2::NEG_X * 60.0)));
         let stander = rig.spawn(SpriteAnim::default());
         rig.step(13);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::sim::params::InvalidParam;
 use crate::sim::params::sheet::{Clip, RUNNER_OFFSETS, Sheet, SpriteFrame};
-use crate::sim::params::suggest::UnknownName;
+use crate::sim::params::suggest::{UnknownName, is_same_word};
 
 /// The order of a set of tags.
 pub const FACINGS: [&str; 4] = ["right", "up", "left", "down"];
@@ -19,18 +19,32 @@ pub enum Pose {
     Moving,
     Standing,
     InAir,
+    Falling,
+    WallSliding,
+    Dashing,
+    Climbing,
 }
+
+/// For each [`Pose`]: its key, and the usual names of its tag, which fill it unless a tag is given.
+pub const SLOTS: [(&str, &[&str]); 7] = [
+    ("sprite.tag", &[]),
+    ("sprite.stand", &[]),
+    ("sprite.air", &[]),
+    ("sprite.fall", &["fall", "falling"]),
+    ("sprite.slide", &["wall-slide", "wall-sliding", "wall", "slide", "sliding"]),
+    ("sprite.dash", &["dash", "dashing"]),
+    ("sprite.climb", &["climb", "climbing", "ladder"]),
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnimationSet {
     pub sheet: Arc<Sheet>,
     pub grid: Vec2,
-    pub moving: Arc<[String; 4]>,
-    pub standing: Arc<[String; 4]>,
-    pub in_air: Arc<[String; 4]>,
+    /// By pose and facing.
+    pub tags: [Arc<[String; 4]>; SLOTS.len()],
     pub offsets: Option<Arc<[f32]>>,
     /// By facing and pose: the clip, and whether it was drawn for that very facing.
-    clips: [[(Clip, bool); 3]; 4],
+    clips: [[Option<(Clip, bool)>; SLOTS.len()]; 4],
 }
 
 impl Default for AnimationSet {
@@ -38,9 +52,7 @@ impl Default for AnimationSet {
         let mut art = Self {
             sheet: Sheet::runner(),
             grid: Vec2::ONE,
-            moving: default(),
-            standing: default(),
-            in_air: default(),
+            tags: default(),
             offsets: None,
             clips: default(),
         };
@@ -50,8 +62,13 @@ impl Default for AnimationSet {
 }
 
 impl AnimationSet {
+    pub fn has(&self, pose: Pose) -> bool {
+        self.clips[RIGHT][pose as usize].is_some()
+    }
+
+    /// For a pose that it [`has`](Self::has), as it always has the first three.
     pub fn clip(&self, pose: Pose, facing: usize) -> (Clip, bool) {
-        self.clips[facing][pose as usize]
+        self.clips[facing][pose as usize].unwrap_or_default()
     }
 
     pub fn count(&self) -> u32 {
@@ -92,8 +109,7 @@ impl AnimationSet {
         let kept = |tags: &[String; 4]| {
             Arc::new(tags.clone().map(|tag| if self.find(&tag).is_some() { tag } else { String::new() }))
         };
-        (self.moving, self.standing, self.in_air) =
-            (kept(&self.moving), kept(&self.standing), kept(&self.in_air));
+        self.tags = self.tags.each_ref().map(|tags| kept(tags));
     }
 
     /// Works out the clips, once per edit and not once per body a tick.
@@ -105,12 +121,25 @@ impl AnimationSet {
             let own = self.find(&tags[facing]).map(|clip| (clip, !is_one_tag));
             own.or_else(|| tags.iter().find_map(|tag| self.find(tag)).map(|clip| (clip, false)))
         };
+        let usual = |names: &[&str]| {
+            let tag = |name: &&str| self.sheet.tags.iter().find(|tag| is_same_word(&tag.0, name));
+            // The runner leaves the ground in its stride unless it is told otherwise.
+            names
+                .iter()
+                .find_map(tag)
+                .filter(|tag| !(self.sheet.is_runner() && tag.0 == "fall"))
+                .map(|tag| (tag.1, false))
+        };
         let all = Clip { to: self.count() - 1, ..default() };
         self.clips = std::array::from_fn(|facing| {
-            let moving = named(&self.moving, facing).unwrap_or((built_in("run").unwrap_or(all), false));
+            let moving = named(&self.tags[Pose::Moving as usize], facing)
+                .unwrap_or((built_in("run").unwrap_or(all), false));
             let first = Clip { from: moving.0.from, to: moving.0.from, ..default() };
-            let standing = named(&self.standing, facing).or(built_in("stand").map(|clip| (clip, false)));
-            [moving, standing.unwrap_or((first, moving.1)), named(&self.in_air, facing).unwrap_or(moving)]
+            let standing = built_in("stand").map_or((first, moving.1), |clip| (clip, false));
+            let fallbacks = [moving, standing, moving];
+            std::array::from_fn(|slot| {
+                named(&self.tags[slot], facing).or(usual(SLOTS[slot].1)).or(fallbacks.get(slot).copied())
+            })
         });
     }
 
@@ -126,9 +155,7 @@ impl AnimationSet {
             );
             return Err(InvalidParam::new("sprite.grid", message));
         }
-        for (key, tags) in
-            [("sprite.tag", &self.moving), ("sprite.stand", &self.standing), ("sprite.air", &self.in_air)]
-        {
+        for ((key, _), tags) in SLOTS.into_iter().zip(&self.tags) {
             if let Some(tag) = tags.iter().find(|tag| !tag.is_empty() && self.find(tag).is_none()) {
                 let all = format!("0-{}", self.count() - 1);
                 let known = self.sheet.tags.iter().map(|tag| tag.0.as_str()).chain([all.as_str()]);

@@ -1,10 +1,10 @@
-//! From the keys in [`Controls`] to the [`Intent`] of player 1's bodies.
+//! From each player's keys and stick in [`Controls`] to the [`Intent`] of their bodies.
 
 use bevy::prelude::*;
 
 use super::{Control, Scheme};
-use crate::sim::body::ControlKey::{Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
-use crate::sim::body::{Controls, Intent};
+use crate::sim::body::ControlKey::{Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
+use crate::sim::body::{Controls, Intent, PlayerInput};
 
 /// The keys wrote this body's intent last tick, so they must clear it when they are let go.
 /// At any other time, idle keys leave alone what a game has written.
@@ -13,25 +13,36 @@ pub struct SteeredByKeys(bool);
 
 pub fn read_keys(mut bodies: Query<(&Control, &mut Intent, &mut SteeredByKeys)>, keys: Res<Controls>) {
     for (control, mut intent, mut steered) in &mut bodies {
-        let is_steered = control.obeys_keys() && keys.holds_any();
-        if is_steered {
-            intent.set_if_neq(intent_of(&keys, control.scheme));
+        let input = control
+            .player
+            .and_then(|player| keys.players.get(player.checked_sub(1)? as usize))
+            .filter(|input| input.is_active());
+        if let Some(input) = input {
+            intent.set_if_neq(intent_of(input, control.scheme));
         } else if steered.0 {
             *intent = Intent::default();
         }
-        steered.set_if_neq(SteeredByKeys(is_steered));
+        steered.set_if_neq(SteeredByKeys(input.is_some()));
     }
 }
 
 /// Left and right turn a body that turns, and move any other across the screen.
-fn intent_of(keys: &Controls, scheme: Scheme) -> Intent {
-    let (across, strafe) = (keys.axis(Right, Left), keys.axis(StrafeRight, StrafeLeft));
+fn intent_of(keys: &PlayerInput, scheme: Scheme) -> Intent {
+    let stick = keys.stick.clamp_length_max(1.0);
+    let (across, strafe) = (keys.axis(Right, Left) + stick.x, keys.axis(StrafeRight, StrafeLeft));
     let (sideways, turn) = match scheme {
-        Scheme::Tank | Scheme::Thrust => (strafe, keys.axis(Left, Right)),
-        Scheme::EightWay => ((across + strafe).clamp(-1.0, 1.0), 0.0),
+        Scheme::Tank | Scheme::Thrust => (strafe, 0.0 - across),
+        Scheme::EightWay => (across + strafe, 0.0),
         Scheme::Platformer => (across, 0.0),
     };
-    Intent { forward: keys.axis(Forward, Back), sideways, turn, jump: keys.holds(Jump) }
+    Intent {
+        forward: keys.axis(Forward, Back) + stick.y,
+        sideways,
+        turn,
+        jump: keys.holds(Jump),
+        dash: keys.holds(Dash),
+    }
+    .clamped()
 }
 
 #[cfg(test)]

@@ -1,32 +1,56 @@
 //! Bodies that obey input.
 //!
 //! [`keys`] turns the keys into each body's [`Intent`]. Each scheme has a file, with the system
-//! that turns an intent into motion.
+//! that turns an intent into motion, and so has each of the moves.
 
+pub mod dash;
 mod eight_way;
+mod fall;
+pub mod jump;
 mod keys;
+mod ladder;
+mod params;
 mod platformer;
 mod tank;
 mod thrust;
+pub mod wall_jump;
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
+pub use self::dash::Dash;
+pub use self::fall::{Fall, shape_falls};
+pub use self::jump::Jump;
+use self::jump::JumpState;
 use self::keys::SteeredByKeys;
-pub use self::platformer::Jump;
-use self::platformer::JumpState;
+pub use self::wall_jump::WallJump;
 use super::gravity::Gravity;
-use super::steering::{Steering, down};
-use crate::sim::body::{Acceleration, Contacts, Heading, Intent, Position, Velocity};
-use crate::sim::params::{
-    Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, choices, field, reset,
-};
+use super::steering::{Steering, down, sideways};
+use crate::sim::body::{Acceleration, Character, Contacts, Heading, Intent, Motor, Position, Velocity};
+use crate::sim::params::{RegisterBehaviour, RegisterState, choices, reset};
 use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
-    let systems = (keys::read_keys, tank::drive, eight_way::walk, thrust::fly, platformer::run_and_jump);
     app.register_behaviour::<Control>().register_state::<SteeredByKeys>().register_state::<JumpState>();
-    app.add_tick_system(TickSet::Steer, "control", "Turns input into motion.", systems.chain());
+    app.add_plugins((wall_jump::plugin, dash::plugin));
+    // A move that takes the body over comes before those that must then leave it alone.
+    let any_scheme = (keys::read_keys, dash::dash, forgive_corners).chain();
+    let top_down = (tank::drive, eight_way::walk, thrust::fly).chain();
+    let platformer = (
+        jump::note_presses,
+        ladder::climb,
+        fall::choose_fall,
+        wall_jump::slide_and_jump,
+        platformer::run,
+        jump::jump,
+    )
+        .chain();
+    app.add_tick_system(
+        TickSet::Steer,
+        "control",
+        "Turns input into motion.",
+        (any_scheme, top_down, platformer).chain(),
+    );
 }
 
 /// What a body's [`Intent`] does.
@@ -48,7 +72,7 @@ choices!(Scheme { Tank = "tank", EightWay = "eight-way", Thrust = "thrust", Plat
 /// Obeys its [`Intent`].
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Position, Intent, Contacts, SteeredByKeys, JumpState)]
+#[require(Position, Intent, Character, SteeredByKeys, JumpState)]
 #[component(on_discard = reset::<JumpState>)]
 #[non_exhaustive]
 pub struct Control {
@@ -65,8 +89,20 @@ pub struct Control {
     pub accel: Option<f32>,
     /// In px/s². With `None`, `thrust` coasts and the rest stop dead.
     pub brake: Option<f32>,
+    /// In px/s², while it steers against its motion. `None` is `accel`.
+    pub turn_brake: Option<f32>,
+    /// A head or a side that clips a corner by this many pixels slips past.
+    pub corner_nudge: f32,
+    /// In degrees. Anything steeper is a wall.
+    pub max_slope: f32,
+    /// The highest ledge that it walks up, in pixels.
+    pub step_up: f32,
+    /// For `platformer`, on a ladder, in px/s.
+    pub climb_speed: f32,
     /// For `platformer`.
     pub jump: Jump,
+    /// For `platformer`.
+    pub fall: Fall,
 }
 
 impl Default for Control {
@@ -85,12 +121,14 @@ impl Control {
             turn_rate: 180.0,
             accel: None,
             brake: None,
+            turn_brake: None,
+            corner_nudge: 0.0,
+            max_slope: 50.0,
+            step_up: 0.0,
+            climb_speed: 120.0,
             jump: Jump::default(),
+            fall: Fall::default(),
         }
-    }
-
-    pub(crate) fn obeys_keys(&self) -> bool {
-        self.player == Some(1)
     }
 
     pub(crate) fn turns(&self) -> bool {
@@ -102,73 +140,17 @@ impl Control {
     }
 }
 
-const RATE: ParamType = ParamType::Number(Scale::new("px/s²", 0.0, 4000.0));
-const GRACE: ParamType = ParamType::Number(Scale::new("s", 0.0, 0.4).limit(0.0, 60.0));
+/// Partial grip or air control needs a rate to be a part of, so "instant" counts as this many seconds.
+const INSTANT: f32 = 0.05;
+/// The sine of the angle above or below level from which a top-down scheme flies as if weightless.
+const FLYING: f32 = 0.5;
+/// How far a stick must be tilted to count as a key.
+const PRESSED: f32 = 0.5;
 
-impl Behaviour for Control {
-    const NAME: &str = "control";
-    const HELP: &str = "Obeys the keys.";
-    const PARAMS: &[Param<Self>] = &[
-        Param::new("control.scheme", field!(scheme), ParamType::Choice(Scheme::WORDS), "What the keys do."),
-        Param::<Self>::new(
-            "control.player",
-            field!(player),
-            ParamType::Number(Scale::new("", 1.0, 4.0).limit(1.0, 4.0).whole()),
-            "Whose input it obeys. The keys are player 1's. With another, or `\"none\"`, only a game steers it.",
-        )
-        .optional("none")
-        .only_if(|control| !control.obeys_keys()),
-        Param::new("control.speed", field!(speed), ParamType::Number(Scale::SPEED), "Top speed."),
-        Param::new(
-            "control.turn_rate",
-            field!(turn_rate),
-            ParamType::Number(Scale::new("°/s", 0.0, 720.0)),
-            "How fast left and right turn a `tank` or `thrust` body.",
-        )
-        .only_if(Self::turns),
-        Param::new("control.accel", field!(accel), RATE, "How fast it gains speed while a key is held.")
-            .optional("instant"),
-        Param::new(
-            "control.brake",
-            field!(brake),
-            RATE,
-            "How fast it stops once the keys are let go. Without it, `thrust` coasts and the rest stop dead.",
-        )
-        .optional("none"),
-        Param::new(
-            "control.jump_height",
-            field!(jump.height),
-            ParamType::Number(Scale::new("px", 0.0, 300.0)),
-            "The peak of a held jump.",
-        )
-        .only_if(Self::jumps),
-        Param::new(
-            "control.jump_cut",
-            field!(jump.cut),
-            ParamType::Number(Scale::SHARE),
-            "The share of upward speed kept when the jump key is let go early.",
-        )
-        .only_if(Self::jumps),
-        Param::new(
-            "control.coyote",
-            field!(jump.coyote),
-            GRACE,
-            "How long after leaving a ledge a jump still works.",
-        )
-        .only_if(Self::jumps),
-        Param::new("control.buffer", field!(jump.buffer), GRACE, "How long before landing a jump may be pressed.")
-            .only_if(Self::jumps),
-        Param::new(
-            "control.air_control",
-            field!(jump.air_control),
-            ParamType::Number(Scale::SHARE),
-            "The share of `accel` and `brake` that works in the air.",
-        )
-        .only_if(Self::jumps),
-    ];
-
-    fn start(body: &mut EntityWorldMut) {
-        body.insert(JumpState::default());
+fn forgive_corners(mut bodies: Query<(&Control, &Contacts, &mut Character)>) {
+    for (control, contacts, mut character) in &mut bodies {
+        character.corner_nudge = control.corner_nudge;
+        character.step_up = if contacts.is_grounded() && control.jumps() { control.step_up } else { 0.0 };
     }
 }
 
@@ -181,24 +163,76 @@ struct Controlled {
     heading: &'static mut Heading,
     velocity: &'static mut Velocity,
     acceleration: &'static mut Acceleration,
+    motor: &'static mut Motor,
+    character: &'static mut Character,
+    contacts: &'static Contacts,
     gravity: Option<&'static Gravity>,
 }
 
 impl ControlledItem<'_, '_> {
     fn steering(&mut self, dt: f32) -> Steering<'_> {
-        Steering { velocity: &mut self.velocity.0, acceleration: &mut self.acceleration.0, dt }
+        Steering {
+            velocity: &mut self.velocity.0,
+            acceleration: &mut self.acceleration.0,
+            motor: &mut self.motor,
+            dt,
+        }
+    }
+
+    /// The unit vector along level ground, to the right.
+    fn rightward(&self) -> Vec2 {
+        let level = self.character.up.perp().normalize_or(Vec2::X);
+        if level.x < 0.0 { -level } else { level }
+    }
+
+    /// The px/s² at which it works toward going `way`, or with zero toward rest. `None` is at once.
+    fn rate(&self, way: Vec2, dt: f32) -> Option<f32> {
+        let (control, against) = (self.control, -self.velocity.0.dot(way.normalize_or_zero()));
+        let rate = match control.turn_brake {
+            _ if way == Vec2::ZERO => control.brake,
+            // In the tick that it turns in, each rate has its share of the time.
+            Some(turn) if against > 0.0 => {
+                Some(control.accel.unwrap_or(turn).lerp(turn, (against / (turn * dt)).min(1.0)))
+            }
+            _ => control.accel,
+        };
+        let share = match self.contacts.ground() {
+            Some(ground) => ground.grip,
+            None if self.contacts.is_airborne() && control.jumps() => control.jump.air_control,
+            None => 1.0,
+        };
+        rate.or((share < 1.0).then(|| control.speed / INSTANT)).map(|rate| rate * share)
     }
 
     /// Works toward `stick` times the top speed, or brakes if that is zero.
     fn follow_stick(&mut self, stick: Vec2, dt: f32) {
-        let (control, down) = (self.control, down(self.gravity));
-        if stick == Vec2::ZERO {
-            self.steering(dt).reach(Vec2::ZERO, down, control.brake);
-        } else {
-            // Pushing up or down flies against gravity; pushing level leaves the fall alone.
-            let falls_along = if stick.dot(down) == 0.0 { down } else { Vec2::ZERO };
-            self.steering(dt).reach(stick * control.speed, falls_along, control.accel);
+        if self.character.is_dashing() {
+            return;
         }
+        let (wish, rate, down) = (stick * self.control.speed, self.rate(stick, dt), down(self.gravity));
+        // Pushing up or down flies against gravity, and pushing level leaves the fall alone.
+        let flying = stick.normalize_or_zero().dot(down).abs() / FLYING;
+        if flying == 0.0 || flying >= 1.0 {
+            return self.steering(dt).reach(wish, if flying == 0.0 { down } else { Vec2::ZERO }, rate);
+        }
+        let change = wish - self.velocity.0;
+        if let Some(rate) = rate {
+            let [level, free] =
+                [sideways(change, down), change].map(|change| (change / dt).clamp_length_max(rate));
+            self.acceleration.0 += level.lerp(free, flying);
+            self.motor.is_on = true;
+        } else {
+            // Its say over the fall grows from none to instant.
+            let most = self.gravity.map_or(0.0, |gravity| gravity.0.length()) * dt * flying / (1.0 - flying);
+            self.steering(dt).reach(wish, down, None);
+            self.velocity.0 += down * change.dot(down).clamp(-most, most);
+        }
+    }
+
+    /// Goes at `velocity` for this tick, whatever it was doing.
+    fn drive_at(&mut self, velocity: Vec2) {
+        self.velocity.0 = velocity;
+        *self.motor = Motor { is_on: true, drive: velocity };
     }
 }
 

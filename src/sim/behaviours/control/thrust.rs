@@ -9,16 +9,17 @@ pub(super) fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
     let dt = clock.dt;
     for mut body in bodies.iter_mut().filter(|body| body.control.scheme == Scheme::Thrust) {
         let (control, stick) = (body.control, tank::turn(&mut body, dt));
-        if stick == Vec2::ZERO && control.brake.is_none() {
+        if body.character.is_dashing() || stick == Vec2::ZERO && control.brake.is_none() {
             continue;
         }
-        match control.accel {
+        match control.accel.and(body.rate(stick, dt)) {
             Some(accel) if stick != Vec2::ZERO => {
                 // The engine never adds speed past the top, but does not take away what a fall or a shove gave.
                 let velocity = body.velocity.0;
                 let next =
                     (velocity + stick * accel * dt).clamp_length_max(control.speed.max(velocity.length()));
                 body.acceleration.0 += (next - velocity) / dt;
+                body.motor.is_on = true;
             }
             _ => body.follow_stick(stick, dt),
         }

@@ -33,7 +33,7 @@ impl BroadPhase {
         waiting.extend(bodies.iter().zip(0..).map(|(body, body_index)| {
             let travel = body.velocity * (0.5 * substep.length);
             let fall = body.acceleration.abs() * (0.5 * substep.length * substep.length);
-            let half = body.material.shape.half_size() + travel.abs() + fall + 0.5 * MARGIN * body.size();
+            let half = body.shape.half_size() + travel.abs() + fall + 0.5 * MARGIN * body.size();
             SweptAabb { centre: body.position + travel, half, body_index }
         }));
 
@@ -82,7 +82,7 @@ mod tests {
     use super::*;
     use crate::sim::body::{BodyId, BodyRng, Integrator, Seed, Shape};
     use crate::sim::collision::WallTouches;
-    use crate::sim::collision::sweep::Material;
+
     use crate::sim::terrain::{Arena, Edges};
 
     #[test]
@@ -94,11 +94,9 @@ mod tests {
                 position: rng.within(arena.bounds()),
                 velocity: Vec2::ZERO,
                 acceleration: Vec2::ZERO,
-                material: Material::new(
-                    Shape::circle([2.0, 5.0, 9.0, 3.0, 70.0][id as usize % 5]),
-                    None,
-                    None,
-                ),
+                shape: Shape::circle([2.0, 5.0, 9.0, 3.0, 70.0][id as usize % 5]),
+                restitution: 0.0,
+                agent: None,
                 drag: 0.0,
                 inverse_mass: 1.0,
                 time: 0.0,
@@ -111,6 +109,7 @@ mod tests {
                 integrator: Integrator::Exact,
                 touches: &WallTouches::default(),
                 members: &[],
+                agents: &[],
                 elapsed: 0.0,
                 length: 0.01,
             };

@@ -7,15 +7,17 @@
 
 use bevy::prelude::*;
 
+use super::bracing::{self, CLOSED};
 use super::broad_phase::MARGIN;
 use super::constraints::{Constraint, ConstraintBatches, Node};
 use super::impacts::Impacts;
 use super::narrow_phase;
-use super::solver_body::{SolverBody, Substep};
+use super::solver_body::{Agent, SolverBody, Substep};
 use super::spring::{SOLVER_STEPS_A_SECOND, Spring};
+use super::wall_constraint::{self, WallConstraint};
 use super::warm_start::{ContactKey, WarmStart};
-use crate::sim::collision::sweep::Impact;
-use crate::sim::terrain::surfaces::{self, Hull};
+use crate::sim::body::Activity;
+use crate::sim::collision::sweep::Mover;
 
 /// A pass over few contacts is repeated up to this much work, which settles shoves and heavy loads.
 const SPARE_WORK: usize = 2_000;
@@ -25,16 +27,6 @@ const SLOP: f32 = 0.02;
 const MOST_PARTINGS: u8 = 8;
 /// The share of an overlap that bears no load that one substep removes.
 const PARTING: f32 = 0.25;
-
-#[derive(Clone, Copy)]
-struct WallConstraint {
-    node: u32,
-    normal: Vec2,
-    gap: f32,
-    friction: f32,
-    impulse: f32,
-    grip: f32,
-}
 
 #[derive(Default)]
 pub struct ContactSolver {
@@ -131,20 +123,24 @@ impl ContactSolver {
             }
             self.packed.warm_start(&mut self.nodes);
             for constraint in &self.wall_constraints {
-                self.nodes[constraint.node as usize] += velocity(
-                    constraint.normal * constraint.impulse + constraint.normal.perp() * constraint.grip,
-                );
+                self.nodes[constraint.node as usize] += velocity(constraint.push());
             }
             (0..passes).for_each(|_| self.push_apart(soft, rigid));
             self.nodes.iter_mut().for_each(|node| *node += node.xyxy() * Vec4::new(0.0, 0.0, step, step));
+            for constraint in &mut self.wall_constraints {
+                constraint.gap -= constraint.normal.dot(constraint.velocity) * step;
+            }
             (0..passes).for_each(|_| self.push_apart(rigid, rigid));
         }
         self.remember(bodies, warm_start, substep, step);
 
         for (node, &body_index) in self.nodes.iter().zip(&self.members) {
             let body = &mut bodies[body_index as usize];
-            body.slide(node.zw(), substep.arena);
-            (body.velocity, body.time) = (node.xy(), substep.length);
+            body.slide(node.zw(), substep.length, substep);
+            (body.velocity, body.time) = (after_dash(body, substep).unwrap_or(node.xy()), substep.length);
+        }
+        if !substep.agents.is_empty() {
+            self.note_touches(bodies, substep);
         }
     }
 
@@ -154,9 +150,10 @@ impl ContactSolver {
         self.wall_constraints.clear();
         for &body_index in &self.members {
             let body = &mut bodies[body_index as usize];
-            add_wall_constraints(body, &mut self.wall_constraints, warm_start, substep, step);
+            wall_constraint::add(body, &mut self.wall_constraints, warm_start, substep, step);
             self.nodes.push(velocity(body.velocity));
-            self.pulls.push((body.acceleration * step, 1.0 / (1.0 + body.drag * step)));
+            let (acceleration, drag) = pull_on(body, substep);
+            self.pulls.push((acceleration * step, 1.0 / (1.0 + drag * step)));
         }
         self.keys.clear();
         self.constraints.retain_mut(|constraint| {
@@ -175,6 +172,18 @@ impl ContactSolver {
             }
             leans
         });
+        let is_driven = |node: usize| {
+            bodies[self.members[node] as usize].agent(substep).is_some_and(|agent| agent.mover.motor.is_on)
+        };
+        if !substep.agents.is_empty() && (0..self.nodes.len()).any(is_driven) {
+            bracing::brace(
+                &mut self.constraints,
+                &self.wall_constraints,
+                &mut self.nodes,
+                substep.length,
+                is_driven,
+            );
+        }
         self.packed.pack(&self.constraints, self.nodes.len() as u32);
         self.nodes.push(Node::ZERO);
     }
@@ -184,18 +193,28 @@ impl ContactSolver {
         self.packed.solve(&mut self.nodes, between_bodies);
         for constraint in &mut self.wall_constraints {
             let node = &mut self.nodes[constraint.node as usize];
-            let impulse = at_walls.impulse(
-                constraint.impulse,
-                constraint.gap + constraint.normal.dot(node.zw()),
-                constraint.normal.dot(node.xy()),
-            );
-            let most = constraint.friction * impulse;
-            let grip = (constraint.grip - constraint.normal.perp().dot(node.xy())).max(-most).min(most);
-            *node += velocity(
-                constraint.normal * (impulse - constraint.impulse)
-                    + constraint.normal.perp() * (grip - constraint.grip),
-            );
-            (constraint.impulse, constraint.grip) = (impulse, grip);
+            *node += velocity(constraint.solve(*node, at_walls));
+        }
+    }
+
+    /// Tells each body that keeps its contacts what it has ended up against.
+    fn note_touches(&self, bodies: &[SolverBody], substep: &Substep) {
+        let (body, shift) = (
+            |node: u32| &bodies[self.members[node as usize] as usize],
+            |node: u32| self.nodes[node as usize].zw(),
+        );
+        for constraint in &self.wall_constraints {
+            constraint.report(body(constraint.node), shift(constraint.node), substep);
+        }
+        for (constraint, impulse) in self.constraints.iter().zip(self.packed.impulses()) {
+            let ([first, second], [a, b]) = (constraint.nodes.map(body), constraint.nodes.map(shift));
+            let is_resting = || {
+                constraint.gap + constraint.normal.dot(b - a) < CLOSED
+                    && constraint.normal.dot(second.velocity - first.velocity) < 1.0
+            };
+            if first.agent.or(second.agent).is_some() && (impulse > 0.0 || is_resting()) {
+                first.note_pair(second, constraint.normal, substep);
+            }
         }
     }
 
@@ -203,9 +222,9 @@ impl ContactSolver {
         let pairs = self.keys.iter().zip(self.packed.impulses()).map(|(key, impulse)| (*key, impulse / step));
         let body = |constraint: &WallConstraint| &bodies[self.members[constraint.node as usize] as usize];
         let pressing = self.wall_constraints.iter().filter(|constraint| constraint.impulse > 0.0);
-        pressing
-            .clone()
-            .for_each(|constraint| report(body(constraint), substep, constraint.normal, 0.0, false));
+        pressing.clone().for_each(|constraint| {
+            wall_constraint::report_impact(body(constraint), substep, constraint.normal, 0.0, false)
+        });
         warm_start.replace(pairs.chain(pressing.map(|constraint| {
             (ContactKey::wall(body(constraint).id, constraint.normal), constraint.impulse / step)
         })));
@@ -235,64 +254,24 @@ fn depenetrate(
         let shift = contact.normal * (PARTING * -contact.gap / (first.inverse_mass + second.inverse_mass));
         partings[a] += 1;
         partings[b] += 1;
-        first.slide(-shift * first.inverse_mass, substep.arena);
-        second.slide(shift * second.inverse_mass, substep.arena);
+        first.slide(-shift * first.inverse_mass, 0.0, substep);
+        second.slide(shift * second.inverse_mass, 0.0, substep);
     }
 }
 
-fn add_wall_constraints(
-    body: &mut SolverBody,
-    constraints: &mut Vec<WallConstraint>,
-    warm_start: &WarmStart,
-    substep: &Substep,
-    step: f32,
-) {
-    let shape = body.material.shape;
-    let reach = body.velocity.abs().min(Vec2::splat(4.0 * body.size() / substep.length)) * substep.length
-        + 0.5 * body.size();
-    if substep
-        .arena
-        .is_clear(body.position - shape.half_size() - reach, body.position + shape.half_size() + reach)
-    {
-        return;
-    }
-    let (centre, first) = (body.position.as_dvec2(), constraints.len());
-    let hull = Hull::new(&shape, centre);
-    surfaces::near(substep.arena, &hull, centre - reach.as_dvec2(), centre + reach.as_dvec2(), |surface| {
-        let Some(gap) =
-            surface.gap(centre).filter(|gap| *gap > -4.0 * hull.slack).map(|gap| gap.max(0.0) as f32)
-        else {
-            return;
-        };
-        let normal = surface.normal_at(centre).as_vec2();
-        if constraints[first..].iter().any(|constraint| constraint.normal == normal && constraint.gap <= gap)
-        {
-            return;
-        }
-        let (closing, force) =
-            (-normal.dot(body.velocity), warm_start.force(ContactKey::wall(body.id, normal)));
-        if force == 0.0
-            && closing * substep.length > gap
-            && closing > narrow_phase::settling_speed(body, body, substep.length)
-        {
-            report(body, substep, normal, closing, gap > 0.01);
-            if body.material.restitution > 0.0 {
-                body.velocity += normal * closing * (1.0 + body.material.restitution);
-            }
-        }
-        constraints.push(WallConstraint {
-            node: body.node,
-            normal,
-            gap,
-            friction: body.material.friction,
-            impulse: force * step,
-            grip: 0.0,
-        });
-    });
+/// The acceleration and the drag of a body while it leans. A walker's are along its ground.
+fn pull_on(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
+    let Some(Agent { mover: Mover { character, .. }, .. }) = body.agent(substep) else {
+        return (body.acceleration, body.drag);
+    };
+    let tilt = if character.is_standing { character.frame.tilt } else { Vec2::X };
+    (tilt.rotate(body.acceleration), if character.is_dashing() { 0.0 } else { body.drag })
 }
 
-fn report(body: &SolverBody, substep: &Substep, normal: Vec2, speed: f32, is_fresh: bool) {
-    let normal = normal.as_dvec2();
-    let point = body.material.touch_point(body.position.as_dvec2(), normal);
-    body.report(substep, Impact { point, normal, speed: speed.into(), time: 0.0, is_fresh });
+/// The velocity that a dash leaves, if one ends in this substep.
+fn after_dash(body: &SolverBody, substep: &Substep) -> Option<Vec2> {
+    let character = &body.agent(substep)?.mover.character;
+    let Activity::Dashing { left, then } = character.activity else { return None };
+    (left > substep.elapsed && left <= substep.elapsed + substep.length + 1e-6)
+        .then(|| character.frame.to_world(then))
 }

@@ -114,4 +114,7 @@ fn resolve_impact(first: &mut SolverBody, second: &mut SolverBody, time: f32, su
         normal * restitution::impulse(restitution, closing, [first.inverse_mass, second.inverse_mass]);
     first.velocity -= impulse * first.inverse_mass;
     second.velocity += impulse * second.inverse_mass;
+    if first.agent.or(second.agent).is_some() {
+        first.note_pair(second, normal, substep);
+    }
 }

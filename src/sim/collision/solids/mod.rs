@@ -6,6 +6,7 @@
 //! in order of id and of grid cell, never in query order.
 
 mod aabb_simd;
+mod bracing;
 mod broad_phase;
 mod constraints;
 mod contact_solver;
@@ -14,23 +15,23 @@ mod narrow_phase;
 mod solver_bodies;
 mod solver_body;
 mod spring;
+mod wall_constraint;
 mod warm_start;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use self::broad_phase::BroadPhase;
 use self::contact_solver::ContactSolver;
 use self::impacts::Impacts;
-use self::solver_bodies::{SolidBody, SolverBodies};
+use self::solver_bodies::{AgentQuery, SolidBody, SolverBodies};
 use self::solver_body::{SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
-use super::{WallTouches, walls};
-use crate::sim::body::{Integrator, Position, velocity};
+use super::walls::Surroundings;
+use crate::sim::body::Position;
 use crate::sim::parallel::par_chunks;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
-use crate::sim::terrain::{Arena, Edges};
-use crate::sim::tick::{Clock, DisabledSystems, TickSet};
+
+use crate::sim::tick::TickSet;
 
 pub const SYSTEM: &str = "solids";
 
@@ -94,16 +95,6 @@ struct Workspace {
     broad_phase: BroadPhase,
     impacts: Impacts,
     contact_solver: ContactSolver,
-    /// Stands in for the arena while the walls' system is switched off.
-    no_walls: Option<Arena>,
-}
-
-#[derive(SystemParam)]
-struct Surroundings<'w> {
-    arena: Res<'w, Arena>,
-    integrator: Res<'w, Integrator>,
-    disabled: Res<'w, DisabledSystems>,
-    touches: ResMut<'w, WallTouches>,
 }
 
 /// Substeps are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge crowd.
@@ -111,23 +102,17 @@ const SUBSTEP_BUDGET: usize = 100_000;
 
 fn collide_solids(
     mut query: Query<SolidBody>,
+    mut agents_query: AgentQuery,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
-    surroundings: Surroundings,
-    clock: Res<Clock>,
+    around: Surroundings,
 ) {
-    let Surroundings { arena, integrator, disabled, touches } = &surroundings;
-    if disabled.contains(velocity::SYSTEM) {
-        return;
-    }
-    let Workspace { solids, broad_phase, impacts, contact_solver, no_walls } = &mut *workspace;
-    let arena: &Arena = if disabled.contains(walls::SYSTEM) {
-        no_walls.get_or_insert_with(|| Arena { edges: Edges::Open, ..default() })
-    } else {
-        arena
-    };
+    let Some(arena) = around.arena() else { return };
+    let (integrator, touches, clock) = (*around.integrator, &*around.impacts, &around.clock);
+    let Workspace { solids, broad_phase, impacts, contact_solver } = &mut *workspace;
     let mut fastest = solids.gather(&mut query);
-    let SolverBodies { bodies, members, unsorted } = solids;
+    solids.gather_agents(&mut agents_query, &around.responses);
+    let SolverBodies { bodies, members, unsorted, agents } = solids;
 
     let mut substeps_left = (SUBSTEP_BUDGET / bodies.len().max(1)).clamp(4, 256) as f32;
     let mut elapsed = 0.0;
@@ -136,7 +121,7 @@ fn collide_solids(
         let widths_crossed = fastest.sqrt() * left;
         let substeps = widths_crossed.ceil().clamp(1.0, substeps_left);
         let length = left / substeps;
-        let substep = Substep { arena, integrator: **integrator, touches, members, elapsed, length };
+        let substep = Substep { arena, integrator, touches, members, agents, elapsed, length };
 
         let pairs = broad_phase.find(bodies, &substep);
         let affordable = (SUBSTEP_BUDGET / (bodies.len() + pairs.len()).max(1)).max(3) as f32;
@@ -144,7 +129,8 @@ fn collide_solids(
         impacts.solve(bodies, &substep);
         contact_solver.solve(bodies, &mut warm_start, &substep);
         if substeps <= 1.0 {
-            return solver_bodies::write_back(&mut query, bodies, unsorted, &substep);
+            solver_bodies::write_back(&mut query, bodies, unsorted, &substep);
+            return solids.return_touches(&mut agents_query);
         }
         par_chunks(SOLVER_WORK, bodies.len(), bodies, |_, bodies| {
             bodies.iter_mut().for_each(|body| body.finish_substep(&substep));
@@ -158,7 +144,8 @@ fn collide_solids(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::Velocity;
+    use crate::sim::body::{Velocity, velocity};
+    use crate::sim::collision::walls;
     use crate::sim::testing::Rig;
 
     #[test]

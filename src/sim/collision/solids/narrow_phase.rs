@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::solver_body::SolverBody;
+use super::solver_body::{SEAM, SolverBody};
 use crate::sim::body::Heading;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub struct Separation {
 /// How the two stand when the second's centre is `apart` from the first's.
 #[inline(always)]
 pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separation {
-    let (a, b) = (first.material.shape, second.material.shape);
+    let (a, b) = (first.shape, second.shape);
     let (half_box, radius) = (a.half_box + b.half_box, a.radius + b.radius);
     let outside = apart.abs() - half_box;
     if outside.min_element() > 0.0 {
@@ -30,7 +30,13 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
     if half_box == Vec2::ZERO && apart.length_squared() < 1e-20 {
         return Separation { normal: any_direction(first, second), gap: -radius };
     }
-    let axis = if outside.x >= outside.y { Vec2::X } else { Vec2::Y };
+    let mut is_across = outside.x >= outside.y;
+    // A box that is sunk a hair into one box must not catch on the corner of the next.
+    if radius == 0.0 && outside.min_element() > -SEAM * first.size().min(second.size()) {
+        let passing = (second.velocity - first.velocity).abs();
+        is_across = if passing.x == passing.y { is_across } else { passing.x < passing.y };
+    }
+    let axis = if is_across { Vec2::X } else { Vec2::Y };
     Separation { normal: axis * apart.dot(axis).signum(), gap: outside.max_element() - radius }
 }
 
@@ -63,7 +69,7 @@ pub fn time_of_impact(
     velocity: Vec2,
     limit: f32,
 ) -> Option<f32> {
-    if first.material.shape.is_round() && second.material.shape.is_round() {
+    if first.shape.is_round() && second.shape.is_round() {
         let reach = first.outer_radius() + second.outer_radius();
         let (outside, closing) = ((apart.length_squared() - reach * reach).max(0.0), -apart.dot(velocity));
         // A miss makes the root NaN, which fails the comparison.
@@ -86,7 +92,7 @@ pub fn time_of_impact(
 }
 
 pub fn restitution(first: &SolverBody, second: &SolverBody) -> f32 {
-    first.material.restitution.max(second.material.restitution)
+    first.restitution.max(second.restitution)
 }
 
 /// Closing speeds below this come from one substep's acceleration, and do not bounce.

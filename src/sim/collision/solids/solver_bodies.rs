@@ -1,15 +1,17 @@
 //! Copies the solid bodies out of their components for the solver, and back again.
 
+use std::num::NonZeroU32;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::Solid;
-use super::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
-use crate::sim::body::{Acceleration, BodyId, Drag, Position, Shape, StepStart, Velocity};
-use crate::sim::collision::sweep::Material;
+use super::solver_body::{Agent, Member, SOLVER_WORK, SolverBody, Substep};
+use crate::sim::body::{Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity};
+use crate::sim::collision::walls::Response;
 use crate::sim::collision::{Friction, Restitution, walls};
 use crate::sim::parallel::{sliced, zip_rows};
 
@@ -46,6 +48,13 @@ sliced!(
     }
 );
 
+pub type AgentQuery<'w, 's> = Query<
+    'w,
+    's,
+    (Entity, &'static BodyId, Option<&'static Motor>, Option<&'static mut Touches>),
+    (With<Solid>, Or<(With<Motor>, With<Touches>)>),
+>;
+
 #[derive(Default)]
 pub struct SolverBodies {
     /// In order of id, as the members are.
@@ -53,13 +62,14 @@ pub struct SolverBodies {
     pub members: Vec<Member>,
     /// Every row of the query, in its order, enabled or not. Empty if `bodies` is just that.
     pub unsorted: Vec<SolverBody>,
+    pub agents: Vec<Agent>,
 }
 
 impl SolverBodies {
     /// Takes each body as it was at the start of the step. Returns what [`SolverBody::faster`]
     /// makes of them all.
     pub fn gather(&mut self, query: &mut Query<SolidBody>) -> f32 {
-        let Self { bodies, members, unsorted } = self;
+        let Self { bodies, members, unsorted, .. } = self;
         // The bits of numbers from zero up sort as the numbers do.
         let fastest = AtomicU32::new(0);
         bodies.resize(query.iter().len(), SolverBody::default());
@@ -73,7 +83,9 @@ impl SolverBodies {
                     position: body.start.position,
                     velocity: body.start.velocity,
                     acceleration: body.acceleration.0,
-                    material: Material::new(*body.shape, body.restitution, body.friction),
+                    shape: *body.shape,
+                    restitution: Restitution::of(body.restitution),
+                    agent: None,
                     drag: Drag::of(body.drag),
                     inverse_mass: 1.0 / body.solid.mass,
                     time: 0.0,
@@ -91,7 +103,8 @@ impl SolverBodies {
         let mut gathered = 0;
         query.iter().for_each(|body| {
             if body.solid.enabled {
-                members.push(Member { id: *body.id, entity: body.entity, gathered });
+                let friction = body.friction.map_or(0.0, |friction| friction.0);
+                members.push(Member { id: *body.id, entity: body.entity, gathered, friction });
             }
             gathered += 1;
         });
@@ -102,6 +115,28 @@ impl SolverBodies {
             bodies.extend(members.iter().map(|member| unsorted[member.gathered as usize]));
         }
         f32::from_bits(fastest.into_inner())
+    }
+
+    /// Lends the solver what the agents among them have besides.
+    pub fn gather_agents(&mut self, query: &mut AgentQuery, responses: &Query<Response>) {
+        for (entity, id, motor, touches) in query {
+            if (touches.is_some() || motor.is_some_and(|motor| motor.is_on))
+                && let Ok(place) = self.members.binary_search_by_key(id, |member| member.id)
+                && let Ok(response) = responses.get(entity)
+            {
+                let touches = touches.map(|mut touches| Mutex::new(std::mem::take(&mut touches.0)));
+                self.agents.push(Agent { entity, mover: response.mover(), touches });
+                self.bodies[place].agent = NonZeroU32::new(self.agents.len() as u32);
+            }
+        }
+    }
+
+    pub fn return_touches(&mut self, query: &mut AgentQuery) {
+        for agent in self.agents.drain(..) {
+            if let (Some(noted), Ok((.., Some(mut touches)))) = (agent.touches, query.get_mut(agent.entity)) {
+                touches.0 = noted.into_inner().unwrap_or_else(PoisonError::into_inner);
+            }
+        }
     }
 }
 

@@ -1,15 +1,21 @@
 //! A solid body as the solver holds it during a tick.
 
+use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
+
 use bevy::prelude::*;
 
-use crate::sim::body::{BodyId, Integrator, Trajectory, trajectory};
-use crate::sim::collision::sweep::{self, Impact, Material};
+use crate::sim::body::{Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory};
+use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::collision::{WallTouches, walls};
 use crate::sim::parallel::Work;
 use crate::sim::terrain::Arena;
 
 /// Waking a thread and moving the bodies to its cache can cost as much as a pass over ten thousand.
 pub const SOLVER_WORK: Work = Work::Moderate;
+
+/// Boxes whose sides are within this share of their half-size of being flush slide past each other.
+pub const SEAM: f32 = 0.05;
 
 /// What a solid body seldom needs, kept out of its [`SolverBody`].
 #[derive(Clone, Copy)]
@@ -18,6 +24,15 @@ pub struct Member {
     pub entity: Entity,
     /// Its place in query order.
     pub gathered: u32,
+    pub friction: f32,
+}
+
+/// What the few need that steer, or that keep their contacts.
+pub struct Agent {
+    pub entity: Entity,
+    pub mover: Mover,
+    /// One thread at a time has the body, so nothing waits on this.
+    pub touches: Option<Mutex<Vec<Contact>>>,
 }
 
 /// One slice of a tick.
@@ -27,6 +42,7 @@ pub struct Substep<'a> {
     pub touches: &'a WallTouches,
     /// In order of id.
     pub members: &'a [Member],
+    pub agents: &'a [Agent],
     /// Seconds of the tick that earlier substeps covered.
     pub elapsed: f32,
     pub length: f32,
@@ -39,7 +55,10 @@ pub struct SolverBody {
     pub position: Vec2,
     pub velocity: Vec2,
     pub acceleration: Vec2,
-    pub material: Material,
+    pub shape: Shape,
+    pub restitution: f32,
+    /// Its place among the agents, if it has one.
+    pub agent: Option<NonZeroU32>,
     pub drag: f32,
     /// One over the mass.
     pub inverse_mass: f32,
@@ -61,12 +80,12 @@ impl SolverBody {
 
     /// Of a circle around its shape: a round body's own, and a loose one for a box.
     pub fn outer_radius(&self) -> f32 {
-        self.material.shape.radius + self.material.shape.half_box.element_sum()
+        self.shape.radius + self.shape.half_box.element_sum()
     }
 
     /// Half its smaller side.
     pub fn size(&self) -> f32 {
-        self.material.shape.half_size().min_element()
+        self.shape.half_size().min_element()
     }
 
     /// The greater of `so_far` and the square of how many of its own widths it moves in a second.
@@ -87,10 +106,62 @@ impl SolverBody {
         if self.is_pressed() { Vec2::ZERO } else { self.acceleration }
     }
 
+    fn member(&self, substep: &Substep) -> Member {
+        substep.members[substep.members.partition_point(|member| member.id < self.id)]
+    }
+
+    pub fn agent<'a>(&self, substep: &Substep<'a>) -> Option<&'a Agent> {
+        self.agent.map(|place| &substep.agents[place.get() as usize - 1])
+    }
+
+    pub fn mover(&self, substep: &Substep) -> Mover {
+        let plain = || Mover {
+            shape: self.shape,
+            restitution: self.restitution,
+            friction: self.member(substep).friction,
+            ..default()
+        };
+        let mut mover = self.agent(substep).map_or_else(plain, |agent| agent.mover);
+        if let Activity::Dashing { left, .. } = mover.character.activity
+            && self.time + substep.elapsed > 0.0
+            && left <= self.time + substep.elapsed
+        {
+            (mover.character.activity, mover.motor.drive) = (Activity::Free, Vec2::ZERO);
+        }
+        // A blow or a ledge earlier in the tick may have taken it off its ground.
+        let rise = mover.character.frame.to_local(self.velocity).dot(mover.character.up);
+        mover.character.is_standing &= rise < 0.01 || self.time + substep.elapsed == 0.0;
+        mover
+    }
+
     pub fn report(&self, substep: &Substep, impact: Impact) {
         let time = impact.time + f64::from(substep.elapsed + self.time);
-        let member = substep.members[substep.members.partition_point(|member| member.id < self.id)];
-        substep.touches.add(member.entity, self.id, Impact { time, ..impact });
+        substep.touches.add(self.member(substep).entity, self.id, Impact { time, ..impact });
+    }
+
+    /// Adds to its touches, if it keeps them.
+    pub fn with_touches<T>(&self, substep: &Substep, work: impl FnOnce(Option<&mut Vec<Contact>>) -> T) -> T {
+        let touches = self.agent(substep).and_then(|agent| agent.touches.as_ref());
+        work(touches.map(|touches| touches.lock().unwrap_or_else(PoisonError::into_inner)).as_deref_mut())
+    }
+
+    /// Notes that two bodies touch. `normal` is from this one toward the other.
+    pub fn note_pair(&self, other: &Self, normal: Vec2, substep: &Substep) {
+        for (own, other, normal) in [(self, other, -normal), (other, self, normal)] {
+            own.with_touches(substep, |touches| {
+                let Some(touches) = touches else { return };
+                let (entity, velocity) = (Some(other.member(substep).entity), other.velocity);
+                touches.push(Contact {
+                    normal,
+                    velocity,
+                    entity,
+                    centre: own.position,
+                    grip: 1.0,
+                    is_one_way: false,
+                    is_followed: false,
+                });
+            });
+        }
     }
 
     /// Flies to the moment `time`, bouncing off walls exactly as a body that is not solid does.
@@ -106,14 +177,15 @@ impl SolverBody {
                 substep.integrator,
                 ahead,
             );
-            let is_clear = walls::passes_clear(
-                substep.arena,
-                self.position,
-                free.0,
-                self.acceleration,
-                self.material.shape.half_size(),
-                ahead,
-            );
+            let is_clear = !self.agent(substep).is_some_and(|agent| agent.mover.character.has_phases())
+                && walls::passes_clear(
+                    substep.arena,
+                    self.position,
+                    free.0,
+                    self.acceleration,
+                    self.shape.half_size(),
+                    ahead,
+                );
             (self.position, self.velocity) =
                 if is_clear { free } else { self.among_walls(ahead.into(), substep) };
             self.time = time;
@@ -122,28 +194,50 @@ impl SolverBody {
 
     #[inline(never)]
     fn among_walls(&self, dt: f64, substep: &Substep) -> (Vec2, Vec2) {
-        let fly = |trajectory| {
-            sweep::travel(substep.arena, &self.material, trajectory, dt, &mut |impact| {
-                self.report(substep, impact)
-            })
-        };
-        Trajectory::new(self.position, self.velocity, self.acceleration, self.drag)
-            .step(substep.integrator, dt, fly)
-            .rounded()
+        let trajectory = Trajectory::new(self.position, self.velocity, self.acceleration, self.drag);
+        self.with_touches(substep, |touches| {
+            let mut report = |impact| self.report(substep, impact);
+            let sweep = Sweep::new(
+                substep.arena,
+                self.mover(substep),
+                trajectory,
+                (substep.elapsed + self.time).into(),
+            );
+            sweep.observed(&mut report, touches).step(substep.integrator, dt)
+        })
     }
 
-    /// Moves by `shift`, sliding along walls. Whatever a crowd asks for, it ends in none.
+    /// Moves by `shift` in the substep's first `duration` seconds, sliding along walls. Whatever a
+    /// crowd asks for, it ends in none.
     #[inline(always)]
-    pub fn slide(&mut self, shift: Vec2, arena: &Arena) {
-        let (shape, wanted) = (self.material.shape, self.position + shift);
-        if walls::passes_clear(arena, self.position, wanted, Vec2::ZERO, shape.half_size(), 0.0) {
-            self.position = wanted;
-        } else {
-            let line = Trajectory::new(self.position, shift, Vec2::ZERO, 0.0);
-            self.position = sweep::travel(arena, &Material::new(shape, None, None), line, 1.0, &mut |_| {})
-                .position
-                .as_vec2();
-        }
+    pub fn slide(&mut self, shift: Vec2, duration: f32, substep: &Substep) {
+        let wanted = self.position + shift;
+        let is_clear = walls::passes_clear(
+            substep.arena,
+            self.position,
+            wanted,
+            Vec2::ZERO,
+            self.shape.half_size(),
+            0.0,
+        );
+        self.position = if is_clear { wanted } else { self.slide_among_walls(shift, duration, substep) };
+    }
+
+    #[inline(never)]
+    fn slide_among_walls(&self, shift: Vec2, duration: f32, substep: &Substep) -> Vec2 {
+        let mover = Mover { shape: self.shape, character: self.leaning(substep), ..default() };
+        let line = Trajectory::new(self.position, shift, Vec2::ZERO, 0.0);
+        let mut sweep = Sweep::new(substep.arena, mover, line, substep.elapsed.into());
+        sweep.probe.time_scale = duration.into();
+        sweep.travel(1.0).position.as_vec2()
+    }
+
+    /// Its moves while it leans on others. It is then sunk a little into what it stands on, and
+    /// must slip past the edge of a floor that is flush with that.
+    pub fn leaning(&self, substep: &Substep) -> Character {
+        let own = self.agent(substep).map_or_else(Character::default, |agent| agent.mover.character);
+        let seam = if self.shape.is_round() { 0.0 } else { SEAM * self.size() };
+        Character { is_standing: false, seam, fall: default(), activity: Activity::Free, ..own }
     }
 
     #[inline]

@@ -1,51 +1,25 @@
 //! How a controlled kind feels, in a designer's terms. Each figure is measured by running the real
 //! systems on one body, and can be solved for by measuring again and again.
 
+mod figure;
+pub mod presets;
+mod trials;
+
 use bevy::prelude::*;
 use thiserror::Error;
 
+pub use self::figure::{About, Figure};
 use crate::sim::actions::apply_due_actions;
 use crate::sim::actions::{Action, ActionError, ActionLog, Address, Owner, Place, Setup, Spawn, Stage};
 use crate::sim::behaviours::{Control, Gravity};
-use crate::sim::body::{ControlKey, Controls, Integrator, KindDef, KindId, Kinds, Position, Velocity};
-use crate::sim::collision::WallContact;
+use crate::sim::body::{self, ControlKey, Controls, Integrator, KindDef, KindId, Kinds, Position, Velocity};
+
 use crate::sim::params::Value;
 use crate::sim::simulation::{Simulation, built_in_registry};
-use crate::sim::terrain::{Arena, Edges};
+use crate::sim::terrain::{Arena, Edges, Piece, Pieces, Zone};
 
 /// Seconds after which a body is taken never to stop, land or reach its speed.
 const PATIENCE: f32 = 30.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
-    TimeToTopSpeed,
-    StoppingDistance,
-    TurningCircle,
-    JumpHeight,
-    AirTime,
-    JumpLength,
-}
-
-impl Figure {
-    pub fn all_for(control: &Control) -> Vec<Self> {
-        let turning = [Self::TurningCircle].into_iter().filter(|_| control.turns());
-        let jumping =
-            [Self::JumpHeight, Self::AirTime, Self::JumpLength].into_iter().filter(|_| control.jumps());
-        [Self::TimeToTopSpeed, Self::StoppingDistance].into_iter().chain(turning).chain(jumping).collect()
-    }
-
-    /// Its name, its unit, and the parameter that is changed to reach it.
-    pub fn about(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::TimeToTopSpeed => ("time to top speed", "s", "control.accel"),
-            Self::StoppingDistance => ("stopping distance", "px", "control.brake"),
-            Self::TurningCircle => ("turning circle", "px", "control.turn_rate"),
-            Self::JumpHeight => ("jump height", "px", "control.jump_height"),
-            Self::AirTime => ("air time", "s", "gravity"),
-            Self::JumpLength => ("jump length", "px", "control.speed"),
-        }
-    }
-}
 
 #[derive(Debug, Error)]
 pub enum FeelError {
@@ -76,10 +50,9 @@ impl FeelMeter {
         }
         self.basis = Some((stage.kinds.clone(), conditions));
         self.figures.clear();
-        let control = stage.kinds.get(kind).ok().and_then(KindDef::get::<Control>);
-        if let (Some(control), Some(mut rig)) = (control, FeelRig::new(stage, kind, tick_rate)) {
-            self.figures
-                .extend(Figure::all_for(control).into_iter().map(|figure| (figure, rig.measure(figure))));
+        if let (Ok(own), Some(mut rig)) = (stage.kinds.get(kind), FeelRig::new(stage, kind, tick_rate)) {
+            let figures = Figure::all_for(own, stage.zones().any(Zone::is_ladder));
+            self.figures.extend(figures.into_iter().map(|figure| (figure, rig.measure(figure))));
         }
     }
 }
@@ -117,16 +90,34 @@ impl FeelRig {
             tried.insert(Gravity(Vec2::NEG_Y * gravity.0.length()));
         }
 
-        let mut log = ActionLog::default();
-        log.push(0, Action::Spawn(Spawn::new(kind, 1, Place::At(own.shape().half_size() + Vec2::X))));
         let down = gravity.map_or(Vec2::NEG_Y, |gravity| gravity.0.normalize_or(Vec2::NEG_Y));
         Some(Self {
-            setup: Setup { seed: 0, tick_rate, stage, log },
+            setup: Setup { seed: 0, tick_rate, stage, log: ActionLog::default() },
             kind,
             go,
             down,
             simulation: Simulation::empty(),
         })
+    }
+
+    fn kind(&self) -> Option<&KindDef> {
+        self.setup.stage.kinds.get(self.kind).ok()
+    }
+
+    /// Starts a trial, with the body's bottom left at `corner`, and maybe a wall or a ladder.
+    fn begin(&mut self, corner: Vec2, piece: Option<Piece>) {
+        let at = corner + self.kind().map_or(Vec2::ZERO, |kind| kind.shape().half_size());
+        // Whatever the scheme, forward is then up the screen.
+        let heading = (self.go == ControlKey::Forward).then_some(Vec2::splat(90.0));
+        self.setup.stage.arena.pieces = Pieces::of_map(piece.into_iter().collect()).into();
+        self.setup.log = ActionLog::default();
+        self.setup.log.push(0, Action::Spawn(Spawn { heading, ..Spawn::new(self.kind, 1, Place::At(at)) }));
+        self.setup.install(&mut self.simulation.world);
+        apply_due_actions(&mut self.simulation.world);
+    }
+
+    fn body<T: Component>(&self) -> Option<&T> {
+        self.simulation.world.get(body::find(&self.simulation.world, 0)?)
     }
 
     fn dt(&self) -> f32 {
@@ -137,12 +128,10 @@ impl FeelRig {
         0..(PATIENCE * self.setup.tick_rate) as u32
     }
 
-    fn state(&mut self) -> (Vec2, Vec2) {
-        let world = &mut self.simulation.world;
-        world
-            .query::<(&Position, &Velocity)>()
-            .single(world)
-            .map_or(default(), |(position, velocity)| (position.0, velocity.0))
+    fn state(&self) -> (Vec2, Vec2) {
+        self.body()
+            .zip(self.body())
+            .map_or(default(), |(&Position(position), &Velocity(velocity))| (position, velocity))
     }
 
     /// Steps with these keys down, and returns the position and velocity.
@@ -152,89 +141,9 @@ impl FeelRig {
         self.state()
     }
 
-    /// `None` if the figure does not exist, as when a coasting body never stops.
-    pub fn measure(&mut self, figure: Figure) -> Option<f32> {
-        self.setup.install(&mut self.simulation.world);
-        apply_due_actions(&mut self.simulation.world);
-        match figure {
-            Figure::TimeToTopSpeed => self.run_up(),
-            Figure::StoppingDistance => self.run_up().and_then(|_| self.stop()),
-            Figure::TurningCircle => self.run_up().and_then(|_| self.circle()),
-            Figure::JumpHeight => self.jump(&[ControlKey::Jump]).map(|(height, ..)| height),
-            Figure::AirTime => self.jump(&[ControlKey::Jump]).map(|(_, time, _)| time),
-            Figure::JumpLength => {
-                self.run_up().and_then(|_| self.jump(&[ControlKey::Jump, self.go])).map(|(.., length)| length)
-            }
-        }
-    }
-
-    fn run_up(&mut self) -> Option<f32> {
-        let (mut speed, mut gains) = (0.0, [0.0_f32; 2]);
-        for tick in self.ticks() {
-            let gain = self.step(&[self.go]).1.length() - speed;
-            speed += gain;
-            if gain <= 1e-4 * speed {
-                // The last tick that gained was only partly needed. One tick alone is "instant".
-                return Some(if tick < 2 {
-                    0.0
-                } else {
-                    ((tick - 1) as f32 + (gains[1] / gains[0]).min(1.0)) * self.dt()
-                });
-            }
-            gains = [gains[1], gain];
-        }
-        None
-    }
-
-    fn stop(&mut self) -> Option<f32> {
-        let (start, mut last) = self.state();
-        for _ in self.ticks() {
-            let (position, velocity) = self.step(&[]);
-            if velocity.length() < 0.01 {
-                return Some(position.distance(start));
-            } else if velocity == last {
-                return None;
-            }
-            last = velocity;
-        }
-        None
-    }
-
-    /// The width of the third full turn, by which time a sluggish body has settled into it.
-    fn circle(&mut self) -> Option<f32> {
-        let turn_rate = self.setup.stage.kinds.get(self.kind).ok()?.get::<Control>()?.turn_rate;
-        let lap =
-            Some((360.0 / turn_rate / self.dt()).ceil() as u32).filter(|lap| self.ticks().contains(lap))?;
-        let path: Vec<Vec2> = (0..3 * lap)
-            .map(|_| self.step(&[ControlKey::Forward, ControlKey::Left]).0)
-            .skip(2 * lap as usize)
-            .collect();
-        let bounds = path.iter().fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
-        Some(bounds.size().element_sum() / 2.0)
-    }
-
-    /// The height, time and length of a held jump.
-    fn jump(&mut self, keys: &[ControlKey]) -> Option<(f32, f32, f32)> {
-        let kind = self.setup.stage.kinds.get(self.kind).ok()?;
-        let gravity = kind.get::<Gravity>()?.0.length();
-        let (start, mut top) = (self.state().0, 0.0);
-        for tick in self.ticks() {
-            let (position, velocity) = self.step(keys);
-            let contacts = self.simulation.world.resource::<Messages<WallContact>>();
-            if let Some(landing) = contacts.iter_current_update_messages().next() {
-                return Some((top, tick as f32 * self.dt() + landing.time, landing.point.x - start.x));
-            } else if position.y <= start.y {
-                return None;
-            } else if velocity.y > 0.0 || top == 0.0 {
-                top = position.y - start.y + velocity.y * velocity.y / (2.0 * gravity);
-            }
-        }
-        None
-    }
-
     /// The edit that makes `figure` come out at `wanted`.
     pub fn solve(&mut self, figure: Figure, wanted: f32) -> Result<Action, FeelError> {
-        let (name, unit, key) = figure.about();
+        let About { name, unit, key, grows, .. } = figure.about();
         let address = Address::Param(
             Owner::Kind(self.kind),
             built_in_registry().param(key).map_err(ActionError::from)?,
@@ -251,10 +160,11 @@ impl FeelRig {
                 return Ok(edit);
             }
         }
-        let grows = matches!(figure, Figure::JumpHeight | Figure::JumpLength);
+
         // Past half a turn a tick, a faster turn looks like a slower one.
-        let (mut low, mut high) =
-            (0.1_f32, if figure == Figure::TurningCircle { 90.0 * self.setup.tick_rate } else { 1e6 });
+        let highest = if figure == Figure::TurningCircle { 90.0 * self.setup.tick_rate } else { 1e6 };
+        let limit = address.spec().param_type.scale().map_or((0.0, highest), |scale| scale.limit);
+        let (mut low, mut high) = (if limit.0 > 0.0 { limit.0 } else { 0.1 }, limit.1.min(highest));
         let mut best: Option<(f32, f32)> = None;
         for _ in 0..24 {
             let amount = four_digits((low * high).sqrt());
@@ -290,6 +200,8 @@ mod tests {
     }
 
     const JUMPER: &str = "gravity = 1800\ncontrol = { scheme = 'platformer', speed = 200, accel = 900, brake = 500, jump_height = 100 }";
+    const MOVES: &str = "box = [18, 40]\ngravity = 1800\ndash = {}\nwall_jump = {}\ncontrol = { scheme = 'platformer', speed = 200, \
+        accel = 900, turn_brake = 3500, jump_height = 100, fall_gravity = 2, fast_fall = 2, max_fall = 1000, corner_nudge = 5, step_up = 7 }";
     const TANK: &str = "control = { scheme = 'tank', speed = 200, turn_rate = 90 }";
 
     #[test]
@@ -300,6 +212,20 @@ mod tests {
             (JUMPER, Figure::JumpHeight, 100.0),
             (JUMPER, Figure::AirTime, 2.0 / 3.0),
             (JUMPER, Figure::JumpLength, 400.0 / 3.0),
+            (MOVES, Figure::TurningDistance, 200.0 * 200.0 / 7000.0),
+            (MOVES, Figure::JumpHeight, 100.0),
+            (MOVES, Figure::FallTime, (200.0_f32 / 3600.0).sqrt()),
+            (MOVES, Figure::FastFallTime, (200.0_f32 / 7200.0).sqrt()),
+            (MOVES, Figure::DropToTopSpeed, 1000.0 * 1000.0 / 7200.0),
+            (MOVES, Figure::SlideSpeed, 80.0),
+            (MOVES, Figure::WallJumpDistance, 36.0 + 240.0 * 240.0 / 7000.0),
+            (MOVES, Figure::DashDistance, 90.0),
+            (MOVES, Figure::CornerSlipped, 5.0),
+            (MOVES, Figure::LedgeStepped, 7.0),
+            (MOVES, Figure::ClimbSpeed, 120.0),
+            (&JUMPER.replace("}", ", air_jumps = 2 }"), Figure::HeightWithAirJumps, 299.5),
+            (&JUMPER.replace("}", ", apex_gravity = 0.1, apex_speed = 100 }"), Figure::HangTime, 2.0 / 3.0),
+            ("box = [10, 10]\ncontrol = { corner_nudge = 3 }", Figure::CornerSlipped, 3.0),
             (TANK, Figure::TurningCircle, 800.0 / std::f32::consts::PI),
         ] {
             let got = FeelRig::new(&stage(kind), KindId(0), 60.0).unwrap().measure(figure).unwrap();
@@ -318,8 +244,8 @@ mod tests {
         ];
         for (kind, rate) in kinds.into_iter().zip([60.0, 60.0, 144.0, 60.0, 30.0]) {
             let original = stage(kind);
-            for figure in Figure::all_for(original.kinds.named("a").unwrap().1.get().unwrap()) {
-                let wanted = if figure.about().1 == "s" { 0.45 } else { 73.0 };
+            for figure in Figure::all_for(original.kinds.named("a").unwrap().1, false) {
+                let wanted = if figure.about().unit == "s" { 0.45 } else { 73.0 };
                 let mut tuned = original.clone();
                 tuned
                     .perform(
@@ -329,6 +255,18 @@ mod tests {
                 let got = FeelRig::new(&tuned, KindId(0), rate).unwrap().measure(figure).unwrap();
                 assert!((got / wanted - 1.0).abs() <= 0.01, "{figure:?} of {kind}: {got}");
             }
+        }
+    }
+
+    #[test]
+    fn each_figure_of_a_move_can_be_solved_for() {
+        let original = stage(&MOVES.replace("step_up = 7", "step_up = 7, air_jumps = 1, apex_gravity = 0.5"));
+        let figures = Figure::all_for(original.kinds.named("a").unwrap().1, true);
+        assert_eq!(figures.len(), 18);
+        for figure in figures.into_iter().filter(|figure| *figure != Figure::StoppingDistance) {
+            let mut rig = FeelRig::new(&original, KindId(0), 60.0).unwrap();
+            let wanted = 1.2 * rig.measure(figure).unwrap();
+            rig.solve(figure, wanted).unwrap_or_else(|error| panic!("{error}"));
         }
     }
 

@@ -1,0 +1,206 @@
+//! A jump that forgives, jumps in the air, and dropping through a one-way platform.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::{Controlled, ControlledItem, PRESSED};
+use crate::sim::body::{Activity, Drag, Position, fall};
+use crate::sim::tick::Clock;
+
+/// How a `platformer` jumps.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Jump {
+    /// The peak of a held jump, in pixels.
+    pub height: f32,
+    /// The share of upward speed that is kept when the button is let go early.
+    pub cut: f32,
+    /// Seconds after leaving a ledge in which a jump still works.
+    pub coyote: f32,
+    /// Seconds before landing in which a jump may be pressed.
+    pub buffer: f32,
+    /// The share of `accel` and `brake` that works in the air.
+    pub air_control: f32,
+    /// Further jumps before it lands.
+    pub air_jumps: u32,
+}
+
+impl Default for Jump {
+    fn default() -> Self {
+        Self { height: 96.0, cut: 0.4, coyote: 0.1, buffer: 0.1, air_control: 1.0, air_jumps: 0 }
+    }
+}
+
+/// What a jumper remembers between ticks.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct JumpState {
+    was_held: bool,
+    /// In a jump that letting go would cut short.
+    pub(super) rising: bool,
+    /// The upward speed that its ground gave it, which letting go does not cut.
+    boost: f32,
+    /// The last tick on the ground, until a jump uses it up.
+    grounded_at: Option<u32>,
+    /// The tick of the last press, until a jump uses it up.
+    pressed_at: Option<u32>,
+    dropped_at: Option<u32>,
+    air_jumps_used: u32,
+    pub(super) is_climbing: bool,
+}
+
+/// Seconds for which a drop passes one-way platforms. By then its feet are below the one it left.
+const DROP: f32 = 0.05;
+
+/// Whether `tick` was no more than `seconds` ago.
+pub(super) fn is_within(tick: Option<u32>, seconds: f32, clock: Clock) -> bool {
+    tick.is_some_and(|tick| clock.tick.saturating_sub(tick) as f32 <= (seconds / clock.dt).round())
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Jumper {
+    pub state: &'static mut JumpState,
+    position: &'static Position,
+    drag: Option<&'static Drag>,
+}
+
+impl JumperItem<'_, '_> {
+    /// Whether a press is waiting, and the body is free to act on it.
+    pub fn is_asked(&self, body: &ControlledItem, clock: Clock) -> bool {
+        is_within(self.state.pressed_at, body.control.jump.buffer, clock) && !body.character.is_dashing()
+    }
+
+    pub fn has_ground(&self, body: &ControlledItem, clock: Clock) -> bool {
+        is_within(self.state.grounded_at, body.control.jump.coyote, clock)
+    }
+
+    /// Uses up the press, and starts a jump that peaks `height` above here.
+    pub fn launch(&mut self, body: &mut ControlledItem, height: f32) {
+        let (up, gravity) = (body.character.up, body.gravity.map_or(0.0, |gravity| gravity.0.length()));
+        let speed = fall::launch_speed(height, gravity, Drag::of(self.drag), &body.character.fall);
+        let rise = body.velocity.0.dot(up);
+        body.velocity.0 += up * (speed - rise);
+        body.character.activity = Activity::Free;
+        let boost = body.character.frame.velocity.dot(up).max(0.0);
+        *self.state = JumpState {
+            rising: true,
+            boost,
+            grounded_at: None,
+            pressed_at: None,
+            is_climbing: false,
+            ..*self.state
+        };
+    }
+}
+
+pub(super) fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, clock: Res<Clock>) {
+    for (body, mut state) in
+        bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
+    {
+        if !body.contacts.is_airborne() || state.is_climbing {
+            (state.grounded_at, state.air_jumps_used) = (Some(clock.tick), 0);
+        }
+        if body.intent.jump && !state.was_held {
+            state.pressed_at = Some(clock.tick);
+        }
+        state.was_held = body.intent.jump;
+    }
+}
+
+pub(super) fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
+    for (mut body, mut jumper) in
+        bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
+    {
+        let (jump, ground, is_asked) =
+            (body.control.jump, body.contacts.ground(), jumper.is_asked(&body, *clock));
+        if is_asked && body.intent.forward < -PRESSED && ground.is_some_and(|ground| ground.is_one_way) {
+            *jumper.state = JumpState {
+                dropped_at: Some(clock.tick),
+                grounded_at: None,
+                pressed_at: None,
+                ..*jumper.state
+            };
+        } else if is_asked && jumper.has_ground(&body, *clock) {
+            let bounced = height_of_bounce(&body, jumper.position);
+            jumper.launch(&mut body, (jump.height - bounced).max(0.0));
+        } else if is_asked && jumper.state.air_jumps_used < jump.air_jumps {
+            jumper.state.air_jumps_used += 1;
+            jumper.launch(&mut body, jump.height);
+        } else {
+            cut_short(&mut body, &mut jumper.state);
+        }
+        body.character.passes_one_way |= is_within(jumper.state.dropped_at, DROP, *clock);
+    }
+}
+
+/// How far a body has come up since it struck still ground in the last tick.
+fn height_of_bounce(body: &ControlledItem, position: &Position) -> f32 {
+    let struck =
+        body.contacts.ground().filter(|ground| !body.character.is_standing && ground.velocity == Vec2::ZERO);
+    struck.map_or(0.0, |ground| (position.0 - ground.centre).dot(body.character.up).max(0.0))
+}
+
+fn cut_short(body: &mut ControlledItem, state: &mut JumpState) {
+    let (up, is_held) = (body.character.up, body.intent.jump);
+    let rise = body.velocity.0.dot(up) - state.boost;
+    let is_rising = state.rising && rise > 0.0 && !body.character.is_weightless();
+    state.rising = is_rising && is_held;
+    if is_rising && !is_held {
+        body.velocity.0 += up * (rise * body.control.jump.cut - rise);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::behaviours::{Control, Gravity, Scheme};
+    use crate::sim::body::{Intent, Velocity};
+    use crate::sim::terrain::Edges;
+    use crate::sim::testing::Rig;
+
+    /// It jumps at 600 px/s, and loses 30 px/s a tick.
+    fn jumper(jump: Jump, accel: Option<f32>, height: f32) -> (Rig, Entity) {
+        let mut rig = Rig::whole(Edges::Bounce);
+        let control = Control {
+            jump: Jump { height: 100.0, ..jump },
+            accel,
+            ..Control::new(Scheme::Platformer, 200.0)
+        };
+        let body =
+            rig.spawn((control, Gravity(Vec2::NEG_Y * 1800.0), Position(Vec2::new(100.0, 8.0 + height))));
+        rig.step(1);
+        (rig, body)
+    }
+
+    #[test]
+    fn letting_go_early_keeps_the_cuts_share_of_the_upward_speed() {
+        // After five ticks it is 43.75 px up at 450 px/s, of which the rest of the rise is v² / 2g.
+        for (cut, peak) in [(1.0, 100.0), (0.4, 43.75 + 9.0), (0.0, 43.75)] {
+            let (mut rig, body) = jumper(Jump { cut, ..default() }, None, 0.0);
+            let mut highest = 0.0_f32;
+            for tick in 0..40 {
+                rig.insert(body, Intent { jump: tick < 5, ..default() });
+                rig.step(1);
+                highest = highest.max(rig.get::<Position>(body).0.y - 8.0);
+            }
+            assert!((highest - peak).abs() < 0.01, "{highest} with a cut of {cut}");
+        }
+    }
+
+    #[test]
+    fn air_control_scales_acceleration_in_the_air_and_not_on_the_ground() {
+        for (air_control, accel, height, speed) in [
+            (1.0, Some(600.0), 500.0, 100.0),
+            (0.25, Some(600.0), 500.0, 25.0),
+            (0.0, Some(600.0), 500.0, 0.0),
+            (0.25, Some(600.0), 0.0, 100.0),
+            (0.15, None, 500.0, 100.0),
+        ] {
+            let (mut rig, body) = jumper(Jump { air_control, ..default() }, accel, height);
+            rig.insert(body, Intent { sideways: 1.0, ..default() });
+            rig.step(10);
+            let got = rig.get::<Velocity>(body).0.x;
+            assert!((got - speed).abs() < 0.01, "{got} with {air_control} at {height} px");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A body with legs and moves, as the solvers see it.
+//!
+//! The behaviours fill it in afresh each tick, and the sweep carries it out at the right moments
+//! inside the tick.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::contacts::Contacts;
+use super::fall::FallProfile;
+use super::motor::Motor;
+
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[require(Contacts, Motor)]
+pub struct Character {
+    /// Against its gravity, or zero.
+    pub up: Vec2,
+    /// The cosine of the steepest slope that it walks on. `None` if it does not walk.
+    pub min_ground: Option<f32>,
+    /// What its steering is relative to. In the air, that is the ground that it last left.
+    pub frame: GroundFrame,
+    /// Its feet keep to the terrain of `frame`.
+    pub is_standing: bool,
+    /// Pixels, and zero while it is off the ground.
+    pub step_up: f32,
+    pub corner_nudge: f32,
+    /// Pixels by which any side may miss being flush with another, and still pass.
+    pub seam: f32,
+    pub passes_one_way: bool,
+    pub fall: FallProfile,
+    pub activity: Activity,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Activity {
+    #[default]
+    Free,
+    WallSliding,
+    Climbing,
+    /// For this many seconds from the tick's start, and then at this velocity.
+    Dashing {
+        left: f32,
+        then: Vec2,
+    },
+}
+
+impl Character {
+    pub fn is_dashing(&self) -> bool {
+        matches!(self.activity, Activity::Dashing { .. })
+    }
+
+    pub fn is_weightless(&self) -> bool {
+        self.is_dashing() || self.activity == Activity::Climbing
+    }
+
+    pub fn can_walk_on(&self, normal: DVec2) -> bool {
+        self.min_ground.is_some_and(|least| normal.dot(self.up.as_dvec2()) >= f64::from(least) - 1e-6)
+    }
+
+    /// Whether its flight is more than one parabola, even with nothing near.
+    pub fn has_phases(&self) -> bool {
+        self.is_dashing() || self.fall.is_shaped()
+    }
+
+    /// For a move that sets a whole new velocity, which the ground's is not to be added to.
+    pub fn leave_ground(&mut self) {
+        (self.is_standing, self.frame) = (false, GroundFrame::default());
+    }
+}
+
+/// A piece of ground, from which it is itself level and still.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroundFrame {
+    /// The turn from level to its slope, as a cosine and a sine.
+    pub tilt: Vec2,
+    pub velocity: Vec2,
+}
+
+impl Default for GroundFrame {
+    fn default() -> Self {
+        Self { tilt: Vec2::X, velocity: Vec2::ZERO }
+    }
+}
+
+impl GroundFrame {
+    pub fn new(up: Vec2, normal: Vec2, velocity: Vec2) -> Self {
+        Self {
+            tilt: if normal == up { Vec2::X } else { Vec2::new(up.dot(normal), up.perp_dot(normal)) },
+            velocity,
+        }
+    }
+
+    pub fn to_local(self, velocity: Vec2) -> Vec2 {
+        self.tilt.with_y(-self.tilt.y).rotate(velocity - self.velocity)
+    }
+
+    pub fn to_world(self, velocity: Vec2) -> Vec2 {
+        self.velocity + self.tilt.rotate(velocity)
+    }
+}

@@ -1,0 +1,53 @@
+//! The moments inside a tick at which a character's flight changes: the apex, its top falling
+//! speed, and the end of a dash.
+
+use bevy::math::DVec2;
+
+use super::Sweep;
+use crate::sim::body::{Activity, Trajectory, fall};
+
+impl Sweep<'_> {
+    fn dash_left(&self) -> Option<f64> {
+        let Activity::Dashing { left, .. } = self.mover.character.activity else { return None };
+        Some(f64::from(left) - self.began - self.time)
+    }
+
+    fn falling(&self, vector: DVec2) -> f64 {
+        -vector.dot(self.mover.character.up.as_dvec2())
+    }
+
+    pub(super) fn end_dash_if_due(&mut self) {
+        if let Activity::Dashing { then, .. } = self.mover.character.activity
+            && self.dash_left() < Some(1e-7)
+        {
+            let then = then.as_dvec2();
+            self.trajectory.velocity = self
+                .ground
+                .map_or(then, |ground| ground.velocity_for(then, self.mover.character.up.as_dvec2()));
+            self.mover.motor.drive = then.as_vec2();
+            self.mover.character.activity = Activity::Free;
+        }
+    }
+
+    /// The trajectory with the gravity of this moment, and the falling speed at which that ends.
+    pub(super) fn in_phase(&self) -> (Trajectory, f64) {
+        let (character, leg) = (&self.mover.character, self.trajectory);
+        if character.is_weightless() {
+            return (
+                Trajectory { drag: if character.is_dashing() { 0.0 } else { leg.drag }, ..leg },
+                f64::INFINITY,
+            );
+        }
+        let (fall, is_shaped) = (character.fall, character.fall.is_shaped() && self.ground.is_none());
+        let (scale, end) =
+            if is_shaped { fall.phase(self.falling(leg.velocity), leg.drag) } else { (1.0, f64::INFINITY) };
+        let acceleration = leg.acceleration + fall.gravity.as_dvec2() * (scale - f64::from(fall.applied));
+        (Trajectory { acceleration, ..leg }, end)
+    }
+
+    pub(super) fn time_in_phase(&self, leg: &Trajectory, end: f64) -> f64 {
+        let until_end =
+            || fall::time_to_reach(self.falling(leg.velocity), end, self.falling(leg.acceleration), leg.drag);
+        self.dash_left().unwrap_or_else(until_end)
+    }
+}

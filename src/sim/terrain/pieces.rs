@@ -1,0 +1,146 @@
+//! All of an arena's walls and zones, and the index that finds those near a body.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::box_grid::{BoxGrid, cell_for};
+use super::piece::{Edge, Piece, PieceId, Wall, Zone};
+
+#[derive(Clone, Default)]
+pub struct Pieces {
+    by_id: BTreeMap<PieceId, Piece>,
+    /// What a map's legend makes. These have no ids, and only the map changes them.
+    from_map: Arc<[Piece]>,
+    /// Built when it is first needed after a change.
+    index: OnceLock<Arc<PieceIndex>>,
+}
+
+impl std::fmt::Debug for Pieces {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Pieces({})", self.count())
+    }
+}
+
+impl Pieces {
+    pub fn of_map(from_map: Vec<Piece>) -> Self {
+        Self { from_map: from_map.into(), ..default() }
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.by_id.len() + self.from_map.len()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Piece> {
+        self.from_map.iter().chain(self.by_id.values())
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        self.by_id.iter().map(|(id, piece)| (*id, piece))
+    }
+
+    pub fn get(&self, id: PieceId) -> Option<&Piece> {
+        self.by_id.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: PieceId) -> Option<&mut Piece> {
+        self.index.take();
+        self.by_id.get_mut(&id)
+    }
+
+    /// Puts a piece at an id, or with `None` empties it, and returns what was there.
+    pub fn replace(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {
+        self.index.take();
+        match piece {
+            Some(piece) => self.by_id.insert(id, piece),
+            None => self.by_id.remove(&id),
+        }
+    }
+
+    /// Whether setting values alone could turn these into `other`.
+    pub fn has_same_layout(&self, other: &Self) -> bool {
+        self.from_map == other.from_map && self.by_id.keys().eq(other.by_id.keys())
+    }
+
+    /// Roughly, with the index.
+    pub fn bytes(&self) -> usize {
+        self.all().map(|piece| 2 * size_of::<Piece>() + 64 * piece.outline().points.len()).sum()
+    }
+
+    #[inline]
+    pub fn index(&self) -> &PieceIndex {
+        self.index.get_or_init(|| Arc::new(PieceIndex::new(self)))
+    }
+}
+
+/// Things, and the grid that finds them.
+pub struct Indexed<T> {
+    items: Vec<T>,
+    grid: BoxGrid,
+}
+
+impl<T> Indexed<T> {
+    fn new<Boxes: IntoIterator<Item = Rect>>(items: Vec<T>, boxes_of: impl Fn(&T) -> Boxes) -> Self {
+        let boxes = items
+            .iter()
+            .zip(0..)
+            .flat_map(|(item, place)| boxes_of(item).into_iter().map(move |area| (area, place)));
+        Self { grid: BoxGrid::new(&boxes.collect::<Vec<_>>()), items }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// Visits those that may touch a box, each with its number, until `visit` returns true.
+    #[inline]
+    pub fn any(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
+        self.grid.any(low, high, |place| visit(place, &self.items[place]))
+    }
+}
+
+pub struct PieceIndex {
+    /// Of the fixed walls.
+    pub edges: Indexed<Edge>,
+    /// The fixed walls that have an inside.
+    filled: Indexed<Wall>,
+    /// Each is found anywhere along its path, so nothing here changes as they move.
+    pub platforms: Indexed<Wall>,
+    ladders: Indexed<Zone>,
+}
+
+impl PieceIndex {
+    fn new(pieces: &Pieces) -> Self {
+        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) =
+            pieces.all().filter_map(Piece::as_wall).partition(|wall| wall.path.is_some());
+        let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
+        let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
+        let stretch =
+            cell_for(edges.iter().map(|edge| f64::from(length(edge))).sum::<f64>() as f32, edges.len());
+        // One box round a long slope would take in a great deal of air.
+        let boxes_along = |edge: &Edge| {
+            let ([from, to], count) = (edge.ends, (length(edge) / stretch).ceil().max(1.0));
+            let point = move |step: u32| from.lerp(to, step as f32 / count);
+            (0..count as u32).map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
+        };
+        let filled = fixed.into_iter().filter(|wall| wall.is_filled() && !wall.one_way);
+        let ladders = pieces.all().filter_map(Piece::as_zone).filter(|zone| zone.ladder);
+        Self {
+            edges: Indexed::new(edges, boxes_along),
+            filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),
+            platforms: Indexed::new(moving.into_iter().cloned().collect(), |wall| [wall.reach()]),
+            ladders: Indexed::new(ladders.cloned().collect(), |zone| [zone.outline.bounds]),
+        }
+    }
+
+    pub fn is_in_fixed_wall(&self, point: DVec2) -> bool {
+        self.filled.any(point.as_vec2(), point.as_vec2(), |_, wall| wall.outline.contains(point))
+    }
+
+    pub fn is_on_ladder(&self, point: Vec2) -> bool {
+        self.ladders.any(point, point, |_, zone| zone.outline.contains(point.as_dvec2()))
+    }
+}
