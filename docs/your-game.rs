@@ -74,6 +74,6 @@ fn steer(keys: Res<ButtonInput<KeyCode>>, mut taps: ResMut<Taps>, mut intents: Q
         intent.forward = down(KeyCode::KeyW) - down(KeyCode::KeyS);
         intent.sideways = down(KeyCode::KeyD) - down(KeyCode::KeyA);
         intent.turn = down(KeyCode::KeyQ) - down(KeyCode::KeyE);
-        intent.jump = down(KeyCode::Space) > 0.0;
+        (intent.jump, intent.dash) = (down(KeyCode::Space) > 0.0, down(KeyCode::ShiftLeft) > 0.0);
     }
 }

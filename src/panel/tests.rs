@@ -147,6 +147,12 @@ fn every_component_can_be_added_shown_and_removed() {
         click(&mut harness, "Add a component");
         click(&mut harness, behaviour.name);
         assert!(is_on_body(&harness), "{}", behaviour.name);
+        for fold in ["More moves", "More poses"] {
+            if harness.query_by_label(fold).is_some() {
+                click(&mut harness, fold);
+                harness.run_steps(10);
+            }
+        }
         for index in (0..defaults.count()).filter(|index| defaults.applies(*index)) {
             let name = defaults.spec(index).name().replace('_', " ");
             assert!(harness.query_all_by_label_contains(&format!("reset {name}")).next().is_some(), "{name}");
@@ -176,6 +182,30 @@ fn typing_over_a_stopping_distance_solves_for_the_brake() {
     let mut harness = harness("control = { speed = 200 }");
     type_into(&mut harness, Role::TextInput, "stopping distance", "40 px");
     assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
+}
+
+#[test]
+fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
+    let mut harness = harness("control = {}\n[arena]\nsize = [4000, 4000]\ncell = 128");
+    let jump_height = |harness: &Harness<Fixture>| on_body::<Control>(harness).unwrap().jump.height;
+    harness.get_by_role_and_label(Role::ComboBox, "scheme").click();
+    harness.run_steps(3);
+    click(&mut harness, "platformer");
+    assert_eq!((jump_height(&harness), on_body(&harness)), (384.0, Some(Gravity(Vec2::NEG_Y * 3920.0))));
+    click(&mut harness, "heavy");
+    assert_eq!(jump_height(&harness), 320.0);
+    type_into(&mut harness, Role::TextInput, "jump height", "4 tiles");
+    assert!((jump_height(&harness) - 512.0).abs() < 2.0);
+}
+
+#[test]
+fn a_platform_is_tuned_in_a_game() {
+    let scene = SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(scene));
+    let mut harness = host_harness(app);
+    type_into(&mut harness, Role::SpinButton, "grip", "0.25");
+    assert_eq!(harness.state().1.world().resource::<Stage>().shaped_walls().next().unwrap().grip(), 0.25);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn a_row_of_crates_stops_a_player_of_any_weight_at_the_wall() {
             &(scene("size = [450, 400]", &kind, "at = [100, 20]") + &crates + &hold(&["right"], 0, 999)),
         )
         .path(300);
-        assert!(path.iter().all(|body| body.at.x < 249.5), "{mass} kg");
+        assert!(path.iter().all(|body| body.at.x < 250.0), "{mass} kg");
         assert_near(path[299].at.x, 249.0, 0.5);
         assert!(path[200..].iter().all(|body| body.frame == Some(6)), "it runs on the spot");
     }

@@ -194,6 +194,10 @@ pub fn legend_spawns<'a>(document: &'a mut DocumentMut, kind: &str) -> Vec<&'a m
     entries.filter(|entry| entry.get("spawn").and_then(Item::as_str) == Some(kind)).collect()
 }
 
+pub fn drop_legend_spawns(document: &mut DocumentMut, kind: &str) {
+    legend_spawns(document, kind).into_iter().for_each(|entry| replace(entry, "floor".into()));
+}
+
 pub fn kind_names(document: &DocumentMut) -> Vec<String> {
     let kinds = document.get("kind").and_then(Item::as_table_like);
     kinds.iter().flat_map(|kinds| kinds.iter()).map(|(name, _)| name.to_owned()).collect()

@@ -7,7 +7,7 @@ use crate::scene::error::SceneError;
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions::{Action, ActionLog, ActionStamp, Setup};
+use crate::sim::actions::{ActionLog, ActionStamp, Setup};
 use crate::sim::terrain::PieceType;
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
@@ -38,18 +38,17 @@ pub fn text(
             tables.retain(|table| document::tick_of(table) == 0);
         }
     }
+    // The legend's spawns are written out with the rest, which keeps their ids.
+    for kind in written.kinds.names().filter(|_| !is_intact) {
+        document::drop_legend_spawns(&mut document, kind);
+    }
     document::set(&mut document, &["format"], i64::from(FORMAT).into());
 
     let mut text = format!("\n[recording]\nticks = {}\n", recorded.ticks);
     text.extend(recorded.hash.map(|hash| format!("state_hash = \"{hash:016x}\"\n")));
     text.extend(lead_in.iter().map(|action| actions::action(0, action, &written.kinds)));
-    let is_from_map = |stamp: ActionStamp| {
-        log.from(stamp)
-            .next()
-            .is_some_and(|(_, own)| matches!(&**own, Action::Spawn(spawn) if spawn.is_from_map))
-    };
-    let is_written = |stamp: ActionStamp| is_intact && is_authored(&stamp) || is_from_map(stamp);
-    text.extend(tables.into_iter().filter(|(stamp, _)| !is_written(*stamp)).map(|(_, text)| text));
+    let is_written = |stamp: &ActionStamp| is_intact && is_authored(stamp);
+    text.extend(tables.into_iter().filter(|(stamp, _)| !is_written(stamp)).map(|(_, text)| text));
     text += &actions::input(&log.inputs().collect::<Vec<_>>(), recorded.ticks);
     Ok(document::text(&document, &scene.text, &text))
 }

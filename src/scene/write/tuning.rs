@@ -210,9 +210,7 @@ impl Writer<'_> {
     /// Drops the tables of these arrays that are about a kind, and the legend's spawns of it.
     fn drop_tables(&mut self, arrays: &[&str], kind: &str) {
         document::make_appendable(&mut self.document);
-        for entry in document::legend_spawns(&mut self.document, kind) {
-            document::replace(entry, "floor".into());
-        }
+        document::drop_legend_spawns(&mut self.document, kind);
         let registry = self.registry;
         let is_about_it = |table: &dyn TableLike| {
             text_at(table, "kind") == Some(kind)

@@ -200,8 +200,8 @@ mod tests {
     }
 
     const JUMPER: &str = "gravity = 1800\ncontrol = { scheme = 'platformer', speed = 200, accel = 900, brake = 500, jump_height = 100 }";
-    const MOVES: &str = "box = [18, 40]\ngravity = 1800\ndash = {}\nwall_jump = {}\ncontrol = { scheme = 'platformer', speed = 200, \
-        accel = 900, turn_brake = 3500, jump_height = 100, fall_gravity = 2, fast_fall = 2, max_fall = 1000, corner_nudge = 5, step_up = 7 }";
+    const MOVES: &str = "box = [18, 40]\ngravity = 1800\ndash = {}\nwall_jump = { push = 200 }\ncontrol = { scheme = 'platformer', speed = 200, \
+        accel = 900, turn_brake = 4000, jump_height = 100, fall_gravity = 2, fast_fall = 2, max_fall = 1000, corner_nudge = 5, step_up = 7 }";
     const TANK: &str = "control = { scheme = 'tank', speed = 200, turn_rate = 90 }";
 
     #[test]
@@ -212,13 +212,13 @@ mod tests {
             (JUMPER, Figure::JumpHeight, 100.0),
             (JUMPER, Figure::AirTime, 2.0 / 3.0),
             (JUMPER, Figure::JumpLength, 400.0 / 3.0),
-            (MOVES, Figure::TurningDistance, 200.0 * 200.0 / 7000.0),
+            (MOVES, Figure::TurningDistance, 200.0 * 200.0 / 8000.0),
             (MOVES, Figure::JumpHeight, 100.0),
             (MOVES, Figure::FallTime, (200.0_f32 / 3600.0).sqrt()),
             (MOVES, Figure::FastFallTime, (200.0_f32 / 7200.0).sqrt()),
             (MOVES, Figure::DropToTopSpeed, 1000.0 * 1000.0 / 7200.0),
             (MOVES, Figure::SlideSpeed, 80.0),
-            (MOVES, Figure::WallJumpDistance, 36.0 + 240.0 * 240.0 / 7000.0),
+            (MOVES, Figure::WallJumpDistance, 30.0 + 200.0 * 200.0 / 8000.0),
             (MOVES, Figure::DashDistance, 90.0),
             (MOVES, Figure::CornerSlipped, 5.0),
             (MOVES, Figure::LedgeStepped, 7.0),
