@@ -1,6 +1,6 @@
 //! Files of format 1 must open, whole, for ever. The `format-1-*` fixtures use every key that it has.
 //!
-//! They are frozen: a new key gets a new fixture. Each `.csv` is what the first release made of its scene.
+//! They are frozen: a new key gets a new fixture. Each `.csv` is the paths that its scene was released with.
 
 use crate::support::Folder;
 
@@ -13,6 +13,8 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-recording.toml", 0x72890050),
         ("format-1-recording.csv", 0xe88aa461),
         ("format-1-game-keys.toml", 0xa3f84844),
+        ("format-1-terrain-and-moves.toml", 0x8dac68b6),
+        ("format-1-terrain-and-moves.csv", 0x04bab1ce),
         ("hero.json", 0x817a3712),
         ("hero.png", 0x35b17f94),
         ("level.tmx", 0x2acbe391),
@@ -27,9 +29,13 @@ fn the_fixtures_have_not_been_edited() {
 }
 
 #[test]
-fn the_scene_and_the_recording_take_the_paths_that_the_first_release_gave_them() {
+fn the_scenes_and_the_recording_take_the_paths_that_they_were_released_with() {
     let folder = Folder::with_fixtures();
-    for (name, length) in [("format-1-scene", "--ticks 300"), ("format-1-recording", "")] {
+    for (name, length) in [
+        ("format-1-scene", "--ticks 300"),
+        ("format-1-recording", ""),
+        ("format-1-terrain-and-moves", "--ticks 300"),
+    ] {
         let done = folder.call(&format!("run {name}.toml {length} --every 60 --csv -"));
         assert_eq!(String::from_utf8_lossy(&done.stderr), "", "the first release's `hash` raises no alarm");
         assert_eq!(String::from_utf8_lossy(&done.stdout), folder.read(&format!("{name}.csv")));

@@ -31,7 +31,9 @@ pub fn of_cell(arena: &Arena, hull: &Hull, cell: IVec2, copy: DVec2, mut visit: 
         visit(Contour::Face { plane: plane(normal, hull.half_size()), ends });
         if hull.is_round() && open[(index + 1) % 4] {
             // Giving up the slack lets a circle into a gap of exactly its width.
-            let (point, radius) = (middle + (normal + along) * half_cell, hull.radius - hull.slack);
+            // Under a slope that joins there, it must be sunk out of reach, as an edge's end is.
+            let sunk = if arena.has_pieces() { 2.0 } else { 1.0 } * hull.slack;
+            let (point, radius) = (middle + (normal + along) * half_cell, hull.radius - sunk);
             visit(Contour::Corner { point, radius, sides: [normal, along], faces: [normal, along] });
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A spring is as stiff as the lighter of its two bodies, so a heavy body that keeps steering into
 //! light ones would squash them into each other. Instead it goes no further than the row has room
-//! for, and then takes the whole of that contact's push, as it would from the wall.
+//! for, and then leans on it no harder than one of the row would.
 //! This is shock propagation (Guendelman, Bridson and Fedkiw, "Nonconvex
 //! Rigid Bodies with Stacking", 2003), for the one contact that needs it.
 
@@ -78,7 +78,9 @@ pub fn brace(
             let too_fast = link.inward.dot(node.xy()) - (beyond + link.gap) / length;
             *node -= (link.inward * too_fast.max(0.0)).extend(0.0).extend(0.0);
             if beyond < CLOSED {
-                constraint.share = if link.behind == constraint.nodes[0] as usize { 1.0 } else { 0.0 };
+                let is_first = link.behind == constraint.nodes[0] as usize;
+                constraint.share =
+                    if is_first { constraint.share.max(0.5) } else { constraint.share.min(0.5) };
             }
         }
     }

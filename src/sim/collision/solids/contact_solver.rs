@@ -251,11 +251,17 @@ fn depenetrate(
     }
     let contact = narrow_phase::between(first, second, apart);
     if contact.gap < -SLOP {
-        let shift = contact.normal * (PARTING * -contact.gap / (first.inverse_mass + second.inverse_mass));
+        // A heavy body that has steered into a light one backs out as if they weighed the same.
+        let is_inelastic = narrow_phase::restitution(first, second) < 1.0;
+        let [first_share, second_share] = [(&*first, &*second), (&*second, &*first)].map(|(own, other)| {
+            let is_driven = is_inelastic && own.agent(substep).is_some_and(|agent| agent.mover.motor.is_on);
+            if is_driven { own.inverse_mass.max(other.inverse_mass) } else { own.inverse_mass }
+        });
+        let shift = contact.normal * (PARTING * -contact.gap / (first_share + second_share));
         partings[a] += 1;
         partings[b] += 1;
-        first.slide(-shift * first.inverse_mass, 0.0, substep);
-        second.slide(shift * second.inverse_mass, 0.0, substep);
+        first.slide(-shift * first_share, 0.0, substep);
+        second.slide(shift * second_share, 0.0, substep);
     }
 }
 
