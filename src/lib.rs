@@ -65,15 +65,18 @@ pub use sim::behaviours::{Gravity, PlayMode, SpriteAnim, Wander, WanderMode};
 pub use sim::body::{
     Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape, Velocity,
 };
-pub use sim::collision::{Restitution, WallContact};
+pub use sim::collision::{BodyContact, Restitution, WallContact};
+pub use sim::rules::Effect;
+pub use sim::rules::goal::{GoalProgress, Outcome};
+pub use sim::rules::touches::RuleTouch;
 pub use sim::terrain::{Wall, Zone};
 pub use sim::tick::TickSet;
 
 /// The component of every behaviour that a kind can have, to read, change or insert by hand.
 pub mod behaviours {
     pub use crate::sim::behaviours::{
-        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, PlayMode, Scheme,
-        Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
+        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, Patrol, PlayMode,
+        Scheme, Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
     };
     pub use crate::sim::body::{Drag, Shape, Tint};
     pub use crate::sim::collision::{Friction, Restitution, Solid};

@@ -24,7 +24,7 @@ pub enum BindingError {
 }
 
 /// The keys that the window itself uses, with what they do.
-pub const RESERVED: [(KeyCode, &str); 11] = [
+pub const RESERVED: [(KeyCode, &str); 12] = [
     (KeyCode::KeyP, "Pause or play"),
     (KeyCode::Period, "One tick on"),
     (KeyCode::Comma, "One tick back"),
@@ -33,8 +33,9 @@ pub const RESERVED: [(KeyCode, &str); 11] = [
     (KeyCode::Digit1, "Select tool"),
     (KeyCode::Digit2, "Place tool"),
     (KeyCode::Digit3, "Walls tool"),
+    (KeyCode::Digit4, "Build tool"),
     (KeyCode::Escape, "Deselect"),
-    (KeyCode::Delete, "Remove the selected body"),
+    (KeyCode::Delete, "Remove what is selected"),
     (KeyCode::F1, "This list"),
 ];
 
@@ -124,7 +125,10 @@ impl Bindings {
             bindings.0[control as usize] = [None; 2];
             for (slot, key) in keys.iter().enumerate() {
                 key_named(key.as_str().unwrap_or_default())
-                    .and_then(|key| bindings.bind(control, slot, key))
+                    // An older file may have given this to steering.
+                    .and_then(
+                        |key| if key == KeyCode::Digit4 { Ok(()) } else { bindings.bind(control, slot, key) },
+                    )
                     .map_err(fail)?;
             }
         }

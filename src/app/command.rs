@@ -9,11 +9,12 @@ use super::autosave::{self, Autosave};
 use super::bindings::Bindings;
 use super::document::{self, Document};
 use super::editor::{self, EditorState};
-use super::playback::Playback;
-use super::question::Question;
+use super::playback::{self, Playback};
+use super::question::{self, Question};
 use super::{hot_reload, input, previews};
-use crate::scene::error::{Cause, SceneError};
+use crate::scene::error::SceneError;
 use crate::scene::loader::Loader;
+use crate::scene::write::edits::{Presentation, Rebuild};
 use crate::scene::{Origin, SceneFile, sheet};
 use crate::sim::actions::{Action, ActionError, Address, Owner, Stage};
 use crate::sim::behaviours::SpriteAnim;
@@ -48,6 +49,12 @@ pub enum EditorCommand {
         name: PathBuf,
         changes: Vec<String>,
     },
+    /// A scene with this text, in no file yet.
+    New(&'static str),
+    Present(Presentation),
+    Rebuild(Rebuild),
+    /// Makes the changes to bodies in this run part of the scene.
+    Keep,
     Save,
     Write(Output, PathBuf),
     /// Takes in the file as it now is on disk.
@@ -133,24 +140,29 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
                 request.resolve(world.resource(), &timeline.template().origin, timeline.setup().tick_rate)?;
             run(world, EditorCommand::Edit(action, gesture), false)?;
         }
-        EditorCommand::Restart(restart) => {
+        EditorCommand::Restart(restart) => restart_run(world, restart)?,
+        EditorCommand::Present(edit) => {
+            Timeline::with(world, |timeline, world| timeline.present(world, edit))?
+        }
+        EditorCommand::Rebuild(edit) => {
+            Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
             previews::forget(world);
-            let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart));
-            world.resource_mut::<EditorState>().notices.warn(&warnings);
+            playback::wait_for_first_key(world);
+        }
+        EditorCommand::Keep => {
+            Timeline::with(world, Timeline::keep);
+            world.resource_mut::<EditorState>().notices.info("Kept. The scene now starts that way.");
         }
         EditorCommand::Open { name, .. } if sheet::is_sheet_file(&origin(world).files, &name) => {
             give_sheet_to_current_kind(world, &name)?;
         }
-        EditorCommand::Open { .. } | EditorCommand::Quit if !is_confirmed && document::is_unsaved(world) => {
+        EditorCommand::Open { .. } | EditorCommand::New(_) | EditorCommand::Quit
+            if !is_confirmed && document::is_unsaved(world) =>
+        {
             ask(world, Question::Unsaved(command))
         }
-        EditorCommand::Open { name, changes } => match SceneFile::open(&name, &changes, origin(world)) {
-            Ok(scene) => editor::show(world, scene),
-            Err(SceneError { cause: Cause::UnknownWallLayers(layers), .. }) if changes.is_empty() => {
-                ask(world, Question::Layers(name, layers.into_iter().map(|layer| (layer, false)).collect()));
-            }
-            Err(error) => return Err(error.into()),
-        },
+        EditorCommand::Open { name, changes } => open(world, name, changes)?,
+        EditorCommand::New(text) => editor::show(world, SceneFile::blank(text, origin(world))?),
         EditorCommand::Quit => {
             world.resource_mut::<Autosave>().close();
             world.write_message(AppExit::Success);
@@ -167,6 +179,35 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             world.resource::<Bindings>().save(&world.resource::<EditorState>().store)?
         }
         EditorCommand::SnapshotBudget(bytes) => world.resource_mut::<Timeline>().snapshots.budget = bytes,
+    }
+    Ok(())
+}
+
+fn open(world: &mut World, name: PathBuf, changes: Vec<String>) -> Result<(), SceneError> {
+    match SceneFile::open(&name, &changes, origin(world)) {
+        Ok(scene) => {
+            editor::show(world, scene);
+            editor::note_recent(world, &name);
+            world.resource_mut::<Document>().changes = changes;
+        }
+        Err(error) => {
+            let Some(layers) = question::layers_to_choose(&error, &changes) else { return Err(error) };
+            let layers = layers.iter().map(|layer| (layer.clone(), false)).collect();
+            ask(world, Question::Layers { map: name, changes, layers });
+        }
+    }
+    Ok(())
+}
+
+fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError> {
+    let left_behind = world.resource::<Timeline>().run_only_changes(world);
+    let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart))?;
+    previews::forget(world);
+    playback::wait_for_first_key(world);
+    let notices = &mut world.resource_mut::<EditorState>().notices;
+    notices.warn(&warnings);
+    if left_behind > 0 {
+        notices.info("That run's changes to bodies are gone. To have them back, undo and press Keep.");
     }
     Ok(())
 }
@@ -199,7 +240,16 @@ fn write(world: &mut World, output: Output, path: &Path) -> Result<(), CommandEr
         Output::Recording => _ = world.resource::<Timeline>().recording(world)?.save(path)?,
         Output::Csv(text) => origin(world).files.write(path, text.as_bytes())?,
     }
-    world.resource_mut::<EditorState>().notices.info(format!("Saved {}", path.display()));
+    let left_out = world.resource::<Timeline>().run_only_changes(world);
+    let but = if matches!(output, Output::Scene(_)) && left_out > 0 {
+        ", but for the changes that belong to this run alone"
+    } else {
+        ""
+    };
+    world.resource_mut::<EditorState>().notices.info(format!("Saved {}{but}", path.display()));
+    if !matches!(output, Output::Csv(_)) {
+        editor::note_recent(world, path);
+    }
     if let Output::Scene(Some(then)) = output {
         run(world, *then, true)?;
     }

@@ -45,6 +45,11 @@ impl Document {
         Self { saved_text: String::new(), ..Self::new(scene) }
     }
 
+    /// Its file is gone, so nothing of it is saved any more.
+    pub fn note_deleted(&mut self) {
+        (self.saved_text, self.checked) = (String::new(), None);
+    }
+
     /// A tuning that cannot be written counts as unsaved.
     pub fn is_saved_as(&self, text: &Result<String, SceneError>) -> bool {
         text.as_ref() == Ok(&self.saved_text)
@@ -73,9 +78,21 @@ pub fn is_unsaved(world: &World) -> bool {
 
 pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {
     let text = tuned_text(world)?;
-    let tuned = room::read_tuned(&text, &world.resource::<Timeline>().template().origin)?;
-    let saved = tuned.save(path)?;
-    world.resource_mut::<EditorState>().notices.warn(&tuned.warnings);
+    let timeline = world.resource::<Timeline>();
+    let origin = &timeline.template().origin;
+    let has_lost_source = world
+        .resource::<Document>()
+        .watcher
+        .paths()
+        .any(|source| Some(source) != origin.path.as_ref() && !origin.files.exists(source));
+    let saved = match room::read_tuned(&text, origin) {
+        Ok(tuned) => SceneFile { warnings: tuned.warnings.clone(), ..tuned.save(path)? },
+        Err(_) if has_lost_source => {
+            SceneFile { text: text.clone(), ..timeline.tuned_unread(world)? }.save_unread(path)?
+        }
+        Err(error) => return Err(error),
+    };
+    world.resource_mut::<EditorState>().notices.warn(&saved.warnings);
     Timeline::with(world, |timeline, world| timeline.note_saved(world));
     world.insert_resource(Document { saved_text: text, ..Document::new(saved) });
     Ok(())

@@ -1,5 +1,7 @@
 //! The window's own state, and what it does at the start of each frame.
 
+use std::path::{Path, PathBuf};
+
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, WindowCloseRequested};
 
@@ -9,9 +11,9 @@ use super::command::{self, EditorCommand};
 use super::document::Document;
 use super::notices::Notices;
 use super::playback::{self, Playback};
-use super::question::{self, Question};
+use super::question::Question;
 use super::store::Store;
-use super::{WindowOptions, hot_reload, input, previews};
+use super::{WindowOptions, file_dialog, hot_reload, input, previews, recent};
 use crate::scene::SceneFile;
 use crate::sim::actions::Stage;
 use crate::sim::body::KindId;
@@ -37,6 +39,8 @@ pub struct EditorState {
     /// Goes up with each scene that is opened, so that widgets know to forget the last.
     pub scenes_shown: u64,
     pub store: Store,
+    /// The files that were last opened or saved, newest first.
+    pub recent: Vec<PathBuf>,
 }
 
 impl EditorState {
@@ -50,7 +54,7 @@ pub fn plugin(app: &mut App) {
         hear_window,
         command::run_all,
         hot_reload::watch,
-        question::list_folder,
+        file_dialog::attend,
         playback::set_clocks,
         previews::follow_bodies,
         measure_feel,
@@ -75,7 +79,13 @@ pub fn start(world: &mut World, scene: SceneFile) {
     let options = world.resource::<WindowOptions>();
     let (changes, is_attended, shot_at) =
         (options.changes.clone(), options.is_attended(), options.screenshot.as_ref().map(|shot| shot.1));
+    let ask_about =
+        options.ask_about.clone().map(|name| EditorCommand::Open { name, changes: changes.clone() });
+    let name = PathBuf::from(&scene.origin.name);
     show(world, scene);
+    if is_attended {
+        note_recent(world, &name);
+    }
     world.resource_mut::<Document>().changes = changes;
 
     let mut editor = world.resource_mut::<EditorState>();
@@ -85,7 +95,7 @@ pub fn start(world: &mut World, scene: SceneFile) {
     });
     let autosave = Autosave::new(editor.store.clone());
     editor.question = autosave.orphan().filter(|_| is_attended).map(Question::Recover);
-    editor.commands.extend(shot_at.map(EditorCommand::Seek));
+    editor.commands.extend(shot_at.map(EditorCommand::Seek).or(ask_about));
     world.insert_resource(bindings);
     world.insert_resource(autosave);
     if shot_at.is_some() {
@@ -105,6 +115,14 @@ pub fn show(world: &mut World, scene: SceneFile) {
     editor.chosen_kind = None;
     editor.scenes_shown += 1;
     Timeline::open(world, scene);
+    playback::wait_for_first_key(world);
+}
+
+/// Puts a scene first among the recent files, unless it is built in.
+pub fn note_recent(world: &mut World, name: &Path) {
+    let is_file = world.resource::<Document>().on_disk.origin.files.is_file(name);
+    let mut editor = world.resource_mut::<EditorState>();
+    editor.recent = if is_file { recent::add(&editor.store, name) } else { recent::load(&editor.store) };
 }
 
 fn hear_window(

@@ -24,7 +24,7 @@ pub fn watch(world: &mut World) {
     let sheets: Vec<PathBuf> = sprites.flat_map(|sprite| sprite.animations.sheet.files.clone()).collect();
     let mut document = world.resource_mut::<Document>();
     document.watcher.add(sheets);
-    let changed = document.watcher.poll();
+    let (changed, deleted) = (document.watcher.poll(), document.watcher.newly_deleted());
 
     let origin = &document.on_disk.origin;
     let is_own = |path: &PathBuf| Some(path) == origin.path.as_ref();
@@ -42,6 +42,21 @@ pub fn watch(world: &mut World) {
         let outcome = Timeline::with(world, |timeline, world| timeline.reload_sources(world, gesture));
         report(world, outcome);
     }
+    deleted.iter().for_each(|path| tell_of_deletion(world, path));
+}
+
+fn tell_of_deletion(world: &mut World, path: &Path) {
+    let mut document = world.resource_mut::<Document>();
+    let advice = if document.on_disk.origin.path.as_deref() == Some(path) {
+        document.note_deleted();
+        "Save writes it again"
+    } else {
+        "The run goes on with it as it was, and the tuning can still be saved"
+    };
+    world
+        .resource_mut::<EditorState>()
+        .notices
+        .error(format!("{} is gone from the disk. {advice}.", path.display()));
 }
 
 /// Takes in the scene's file as it now is, and drops unsaved edits.

@@ -88,7 +88,7 @@ pub fn latch_keys(
     pads: Pads,
     bindings: Res<Bindings>,
     controls: Query<&Control>,
-    playback: Res<Playback>,
+    mut playback: ResMut<Playback>,
     viewer: Res<Viewer>,
 ) {
     latch.hear(
@@ -100,6 +100,8 @@ pub fn latch_keys(
     );
     if playback.paused || keyboard.is_elsewhere {
         latch.tapped = Controls::default();
+    } else if latch.tapped.holds_any() || latch.held.players.iter().any(|input| input.stick != Vec2::ZERO) {
+        playback.is_waiting = false;
     }
 }
 

@@ -7,6 +7,7 @@ mod capture;
 mod command;
 mod document;
 mod editor;
+mod file_dialog;
 mod gamepad;
 mod hot_reload;
 mod input;
@@ -15,6 +16,7 @@ mod notices;
 mod playback;
 mod previews;
 mod question;
+mod recent;
 mod store;
 mod timings;
 mod watcher;
@@ -47,9 +49,16 @@ pub struct WindowOptions {
     pub screenshot: Option<(PathBuf, u32)>,
     /// Seconds to measure the frame rate for.
     pub measure: Option<u16>,
+    /// A map whose wall layers are to be asked for, once the window is open.
+    pub ask_about: Option<PathBuf>,
 }
 
 impl WindowOptions {
+    /// Whether the user could put this right by choosing layers.
+    pub fn can_ask_about(&self, error: &SceneError) -> bool {
+        self.is_attended() && question::layers_to_choose(error, &self.changes).is_some()
+    }
+
     /// Whether somebody is there to answer a question.
     fn is_attended(&self) -> bool {
         self.screenshot.is_none() && self.measure.is_none()

@@ -5,10 +5,12 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
+use super::WindowOptions;
 use super::editor::EditorState;
 use super::timings::Timings;
+use crate::sim::actions::Stage;
 use crate::timeline::{self, Timeline};
-use crate::view::Viewer;
+use crate::view::{self, Viewer};
 
 /// Real time a frame may spend on ticks. The rest is for drawing, so the panel always answers.
 const BUDGET: Duration = Duration::from_millis(30);
@@ -18,6 +20,8 @@ const LONGEST_FRAME: f32 = 0.25;
 #[derive(Resource)]
 pub struct Playback {
     pub paused: bool,
+    /// The run is held at tick 0 until the first key.
+    pub is_waiting: bool,
     pub speed: f32,
     /// The share of `speed` that the machine has managed lately.
     pub achieved: f32,
@@ -25,14 +29,33 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, achieved: 1.0 }
+        Self { paused: false, is_waiting: false, speed: 1.0, achieved: 1.0 }
     }
 }
 
 impl Playback {
-    pub fn is_behind(&self) -> bool {
-        !self.paused && self.achieved < 0.9
+    pub fn is_stopped(&self) -> bool {
+        self.paused || self.is_waiting
     }
+
+    pub fn toggle(&mut self) {
+        (self.paused, self.is_waiting) = (!self.is_stopped(), false);
+    }
+
+    pub fn is_behind(&self) -> bool {
+        !self.is_stopped() && self.achieved < 0.9
+    }
+}
+
+/// Holds a run that has just begun, if its clock would run down or its scene asks for that.
+pub fn wait_for_first_key(world: &mut World) {
+    let timeline = world.resource::<Timeline>();
+    let is_timed = world.resource::<Stage>().goal.as_ref().is_some_and(|goal| goal.within.is_some())
+        && !view::players(world).is_empty();
+    let waits = (is_timed || timeline.template().view.wait)
+        && !timeline.is_replaying(world)
+        && world.resource::<WindowOptions>().is_attended();
+    world.resource_mut::<Playback>().is_waiting = waits;
 }
 
 /// The most real time that one frame may turn into ticks.
@@ -50,8 +73,10 @@ pub fn set_clocks(world: &mut World) {
         (world.resource::<Timings>().tick, world.resource::<Time<Fixed>>().timestep().as_secs_f32());
     let must_wait =
         world.resource::<Timeline>().is_catching_up() || world.resource::<EditorState>().question.is_some();
+    let has_begun = world.resource::<Timeline>().now(world) > 0;
     let mut playback = world.resource_mut::<Playback>();
-    let (speed, is_still) = (playback.speed, playback.paused || must_wait);
+    playback.is_waiting &= !has_begun;
+    let (speed, is_still) = (playback.speed, playback.is_stopped() || must_wait);
     let longest = longest_frame(cost, dt, speed);
     let managed = if is_still { 1.0 } else { (longest / frame.max(1e-6)).min(1.0) };
     playback.achieved += (managed - playback.achieved) * frame.min(0.1);

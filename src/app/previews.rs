@@ -107,7 +107,8 @@ fn horizon(world: &World) -> u32 {
 
 /// Before the first edit of a gesture, keeps the path that the edit is about to change.
 pub fn leave_ghost(world: &mut World, action: &Action, gesture: u64, when: When) {
-    let looks_ahead = world.resource::<Playback>().paused || world.resource::<Timeline>().is_replaying(world);
+    let looks_ahead =
+        world.resource::<Playback>().is_stopped() || world.resource::<Timeline>().is_replaying(world);
     let changes_past = when == When::FromStart && matches!(action, Action::Set(..));
     let is_retuning = !matches!(action, Action::Move { .. } | Action::Spawn(_));
     if (looks_ahead || changes_past)
@@ -139,7 +140,7 @@ fn live_input(world: &World) -> Option<Action> {
 impl Previews {
     fn update_forecast(&mut self, world: &mut World, has_time: impl FnMut() -> bool) {
         let ids = leads(world);
-        if !(world.resource::<Playback>().paused || self.sling.is_some()) || ids.is_empty() {
+        if !(world.resource::<Playback>().is_stopped() || self.sling.is_some()) || ids.is_empty() {
             (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
             return;
         }

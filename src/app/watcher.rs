@@ -1,5 +1,6 @@
 //! Notices which of some files have changed, by looking at them now and then.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ pub struct Watcher {
     files: Files,
     /// Each file, as last seen.
     seen: Vec<(PathBuf, Option<FileInfo>)>,
+    /// Those that were not there at the last poll, each with whether that has been reported.
+    missing: BTreeMap<PathBuf, bool>,
     polled: Instant,
 }
 
@@ -22,8 +25,12 @@ impl Watcher {
     pub fn new(scene: &SceneFile) -> Self {
         // The scene's own file may have changed since it was read, so the first poll reports it.
         let own = scene.origin.path.iter().map(|path| (path.clone(), None));
-        let mut watcher =
-            Self { files: scene.origin.files.clone(), seen: own.collect(), polled: Instant::now() };
+        let mut watcher = Self {
+            files: scene.origin.files.clone(),
+            seen: own.collect(),
+            missing: BTreeMap::new(),
+            polled: Instant::now(),
+        };
         watcher.add(scene.sources.iter().cloned());
         watcher
     }
@@ -35,6 +42,20 @@ impl Watcher {
                 self.seen.push((path, now));
             }
         }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.seen.iter().map(|(path, _)| path)
+    }
+
+    /// The files that are now missing for the second time running, which is longer than an editor takes to save.
+    pub fn newly_deleted(&mut self) -> Vec<PathBuf> {
+        let (before, mut deleted) = (std::mem::take(&mut self.missing), Vec::new());
+        for (path, _) in self.seen.iter().filter(|(path, _)| !self.files.exists(path)) {
+            self.missing.insert(path.clone(), before.contains_key(path));
+            deleted.extend((before.get(path) == Some(&false)).then(|| path.clone()));
+        }
+        deleted
     }
 
     pub fn is_due(&self) -> bool {

@@ -129,23 +129,28 @@ fn open(name: &std::path::Path, changes: &[String]) -> Result<SceneFile, SceneEr
 }
 
 fn list_scenes() -> Result<(), CliError> {
-    for name in builtin::names() {
-        let scene = SceneFile::builtin(name);
-        let first_sentence = scene.settings.about.split_inclusive(". ").next().unwrap_or_default();
-        writeln!(io::stdout(), "{name:<14}{}", first_sentence.trim().replace('\n', " "))?;
+    for scene in builtin::all() {
+        writeln!(io::stdout(), "{:<14}{}", scene.name, scene.summary)?;
     }
     Ok(())
 }
 
 #[cfg(feature = "app")]
 fn play(cli: Cli) -> Result<(), CliError> {
-    let scene = open(&cli.scene, &cli.changes.set)?;
     let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
-    let options = crate::app::WindowOptions {
+    let mut options = crate::app::WindowOptions {
         changes: cli.changes.set,
         record: cli.record,
         screenshot,
         measure: cli.measure,
+        ask_about: None,
+    };
+    let scene = match open(&cli.scene, &options.changes) {
+        Err(error) if options.can_ask_about(&error) => {
+            options.ask_about = Some(cli.scene);
+            SceneFile::blank("format = 1", &Origin::default())?
+        }
+        opened => opened?,
     };
     Ok(crate::app::play(scene, options)?)
 }

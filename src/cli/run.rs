@@ -43,7 +43,7 @@ pub struct RunOptions {
     /// Write the scene, with the --set values in it, to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Print the final tick, count of bodies, hash and goal as JSON
+    /// Print the final tick, count of bodies, hash, score and goal as JSON
     #[arg(long)]
     json: bool,
 }
@@ -84,10 +84,18 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         if let Some(goal) = goal {
             summary["goal"] = goal.into();
         }
+        if let Some(score) = simulation.score() {
+            summary["score"] = score.into();
+        }
         writeln!(io::stdout(), "{summary}")?;
     } else if !to_stdout {
+        let score = simulation.score().map(|score| format!(", score {score}")).unwrap_or_default();
         let goal = goal.map(|goal| format!(", goal {goal}")).unwrap_or_default();
-        writeln!(io::stdout(), "{ticks} ticks, {bodies} bodies, hash {:016x}{goal}", simulation.hash())?;
+        writeln!(
+            io::stdout(),
+            "{ticks} ticks, {bodies} bodies, hash {:016x}{score}{goal}",
+            simulation.hash()
+        )?;
     }
     Ok(())
 }

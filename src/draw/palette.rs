@@ -15,6 +15,7 @@ pub const PLATFORM_TOP: Color32 = Color32::from_rgb(0xd9, 0x93, 0x52);
 pub const ICE: Color32 = Color32::from_rgb(0x4a, 0x7f, 0xa3);
 pub const ICE_TOP: Color32 = Color32::from_rgb(0xc4, 0xe8, 0xfa);
 pub const LADDER: Color32 = Color32::from_rgb(0xa8, 0x92, 0x6a);
+pub const HAZARD: Color32 = Color32::from_rgb(0xe8, 0x74, 0x3b);
 pub const INK: Color32 = Color32::from_rgb(0xe6, 0xe9, 0xef);
 pub const FAINT: Color32 = Color32::from_rgb(0x96, 0xa0, 0xb5);
 pub const BLUE: Color32 = Color32::from_rgb(0x56, 0xb4, 0xe9);

@@ -6,28 +6,40 @@ use ecolor::Color32;
 
 use super::palette;
 use super::quads::{Quads, corners};
-use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{Arena, Piece, Wall, Zone};
+use crate::sim::actions::Stage;
+use crate::sim::rules::Effect;
+use crate::sim::terrain::outline::{Outline, OutlineForm};
+use crate::sim::terrain::{Piece, Wall, Zone};
 use crate::sim::tick::Clock;
 
 /// Below this, a wall is drawn as ice.
 const SLIPPERY: f32 = 0.5;
 
 /// `blend` is how far the display is through the last tick.
-pub fn add(quads: &mut Quads, arena: &Arena, clock: &Clock, blend: f32) {
+pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
+    let arena = &stage.arena;
     // As thick as a cell's own top edge, and never too thin to see.
     let rim = (0.1 * arena.cell.y).max(1.5 / quads.sharpness);
+    let visible = quads.visible;
     quads.begin_layer();
-    arena.pieces.all().filter_map(Piece::as_zone).for_each(|zone| add_zone(quads, zone, rim));
+    arena
+        .pieces
+        .all()
+        .filter_map(Piece::as_zone)
+        .filter(|zone| is_visible(visible, zone.outline.bounds))
+        .for_each(|zone| match stage.rules.effect_of(&zone.name) {
+            _ if zone.ladder => add_ladder(quads, zone, rim),
+            effect => add_zone(quads, zone, effect, arena.cell.y),
+        });
     for wall in arena.pieces.all().filter_map(Piece::as_wall) {
-        if is_visible(quads, wall.reach().inflate(3.0 * rim)) {
+        if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
             add_wall(quads, wall, wall.offset(clock, blend), rim);
         }
     }
 }
 
-fn is_visible(quads: &Quads, area: Rect) -> bool {
-    (area.max.cmpge(quads.visible.min) & area.min.cmple(quads.visible.max)).all()
+fn is_visible(visible: Rect, area: Rect) -> bool {
+    (area.max.cmpge(visible.min) & area.min.cmple(visible.max)).all()
 }
 
 fn add_wall(quads: &mut Quads, wall: &Wall, offset: Vec2, rim: f32) {
@@ -76,14 +88,37 @@ fn top_band(quads: &mut Quads, [from, to]: [Vec2; 2], depth: f32, floor: Option<
     quads.flat([below(from), below(to), to, from], color);
 }
 
-fn add_zone(quads: &mut Quads, zone: &Zone, rim: f32) {
-    let area = zone.outline.bounds;
-    if !is_visible(quads, area) {
+/// A zone looks like what its rule does, by shape as well as by colour.
+fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
+    let (area, is_rect) = (zone.outline.bounds, zone.outline.form == OutlineForm::Rect);
+    let (color, is_harmful) = match effect {
+        Some(Effect::Respawn | Effect::Remove | Effect::Lose) => (palette::HAZARD, true),
+        Some(Effect::Win) => (palette::GREEN, false),
+        Some(Effect::Checkpoint) => (palette::BLUE, false),
+        Some(Effect::Launch) => (palette::YELLOW, false),
+        _ => (palette::PINK, false),
+    };
+    if is_harmful && is_rect && area.height() <= cell {
+        let width = area.width() / (area.width() / (0.4 * cell)).round().clamp(1.0, 4096.0);
+        for left in (0..(area.width() / width).round() as u32)
+            .map(|spike| area.min.with_x(area.min.x + spike as f32 * width))
+        {
+            let tip = left + Vec2::new(width / 2.0, area.height());
+            quads.flat([left, left + Vec2::X * width, tip, tip], color);
+        }
         return;
     }
-    if !zone.ladder {
-        return fill(quads, &zone.outline, Vec2::ZERO, palette::PINK.gamma_multiply(0.25));
+    fill(quads, &zone.outline, Vec2::ZERO, color.gamma_multiply(if is_harmful { 0.45 } else { 0.22 }));
+    if effect == Some(Effect::Checkpoint) && is_rect {
+        let (top, size) = (area.center().with_y(area.max.y), 0.45 * area.size().min_element());
+        quads.flat(corners(Rect::new(top.x - 0.1 * size, area.min.y, top.x, top.y)), palette::INK);
+        let tip = top + Vec2::new(size, -0.4 * size);
+        quads.flat([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
     }
+}
+
+fn add_ladder(quads: &mut Quads, zone: &Zone, rim: f32) {
+    let area = zone.outline.bounds;
     fill(quads, &zone.outline, Vec2::ZERO, palette::LADDER.gamma_multiply(0.12));
     let (seen, spacing) = (area.intersect(quads.visible), 10.0 * rim / 3.0);
     let (left, right) = (area.min.x + 0.15 * area.width(), area.max.x - 0.15 * area.width());

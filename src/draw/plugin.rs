@@ -88,7 +88,7 @@ impl Drawn<'_, '_> {
         let Some(scene) = &self.level.scene else { return };
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
         level::add(quads, &self.stage.arena, scene.tiles.as_deref(), *self.clock);
-        pieces::add(quads, &self.stage.arena, &self.clock, self.time.overstep_fraction().min(1.0));
+        pieces::add(quads, &self.stage, &self.clock, self.time.overstep_fraction().min(1.0));
         if let Some(goal) = &self.stage.goal {
             quads.begin_layer();
             quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));

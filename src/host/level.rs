@@ -9,6 +9,7 @@ use crate::sim::actions::stage::publish_stage;
 use crate::sim::actions::{self, ActionLog, Setup, Stage};
 use crate::sim::body::{BodyId, BodyIndex, Controls, KindId};
 use crate::sim::params::Registry;
+use crate::sim::rules::respawn::RespawnPoint;
 
 /// The scene that a game gave, which the tuning panel saves into.
 #[derive(Resource, Default)]
@@ -71,7 +72,7 @@ impl Command for LoadLevel {
             if id.0 < first_own_id {
                 body.despawn();
             } else {
-                body.remove::<BodyId>();
+                body.remove::<(BodyId, RespawnPoint)>();
                 staying.push(entity);
             }
         }

@@ -11,10 +11,10 @@ pub use self::transforms::TransformInterpolationPlugin;
 use crate::scene::SceneFile;
 use crate::sim::actions::{self, Stage};
 use crate::sim::behaviours::{
-    CameraRig, Control, Dash, Flee, Flock, Gravity, Juice, Seek, SpriteAnim, WallJump, Wander,
+    CameraRig, Control, Dash, Flee, Flock, Gravity, Juice, Patrol, Seek, SpriteAnim, WallJump, Wander,
 };
 use crate::sim::body::{Acceleration, Contacts, Drag, Heading, Intent, Position, Shape, Tint, Velocity};
-use crate::sim::collision::{Friction, Restitution, Solid};
+use crate::sim::collision::{Blows, Friction, Restitution, Solid};
 use crate::sim::params::{Overrides, Registry};
 use crate::sim::terrain::Edges;
 
@@ -45,6 +45,7 @@ impl Plugin for WanderlabPlugin {
         app.add_plugins((track_overrides, crate::sim::plugin, register_types))
             .init_resource::<CurrentLevel>()
             .add_systems(PreStartup, actions::apply_due_actions);
+        app.world_mut().resource_mut::<Blows>().has_listener = true;
         match &self.level {
             Some(level) => level.insert_resources(app.world_mut()),
             None => app.world_mut().resource_mut::<Stage>().arena.edges = Edges::Open,
@@ -64,5 +65,5 @@ fn track_overrides(app: &mut App) {
 fn register_types(app: &mut App) {
     app.register_type::<(Position, Velocity, Acceleration, Heading, Shape, Intent, Contacts, Tint, SpriteAnim)>()
         .register_type::<(Control, Wander, Seek, Flee, Flock, Gravity, Drag, Restitution, Friction, Solid)>()
-.register_type::<(Dash, WallJump, CameraRig, Juice)>();
+.register_type::<(Dash, WallJump, CameraRig, Juice, Patrol)>();
 }

@@ -1,7 +1,6 @@
 //! A controlled kind's measured figures, each of which can be typed over.
 
-use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align, CollapsingHeader, Layout, Response, RichText, TextEdit, Ui};
+use bevy_egui::egui::{Align, CollapsingHeader, Layout, RichText, Ui};
 
 use super::number::{self, Shown};
 use super::{Tuner, params};
@@ -44,7 +43,7 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
             let (field, typed) =
                 ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, "")).inner;
             if field.clicked() || field.gained_focus() {
-                select_all(&field);
+                params::select_all(&field);
             }
             field.labelled_by(label.id);
             if let Some((measured, per)) = measured.zip(per) {
@@ -63,11 +62,4 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
         Ok(wanted) => tuner.asked.requests.push(Request::SolveFeel { kind, figure, wanted }),
         Err(error) => tuner.asked.errors.push(format!("{name}: {error}")),
     }
-}
-
-/// So that what is typed next replaces the figure.
-fn select_all(field: &Response) {
-    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX))));
-    TextEdit::store_state(&field.ctx, field.id, state);
 }

@@ -2,17 +2,18 @@
 
 pub mod behaviours;
 mod camera;
+pub mod elements;
 mod feel;
 mod kinds;
 pub mod number;
 pub mod params;
-pub mod pieces;
 pub mod plugin;
+pub mod rules;
 
 use bevy::prelude::World;
 
 pub use self::kinds::KindsPanel;
-use crate::sim::actions::{Action, Address, Stage};
+use crate::sim::actions::{Action, Address, Element, ElementId, Stage};
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::params::{ParamType, Registry, Value};
 use crate::timeline::feel::FeelMeter;
@@ -20,6 +21,7 @@ use crate::timeline::request::Request;
 
 /// What the widgets read, and where they leave what the user asks for.
 pub struct Tuner<'a> {
+    world: &'a World,
     pub stage: &'a Stage,
     /// The stage as the scene file has it, which a reset goes back to.
     pub opening: &'a Stage,
@@ -49,11 +51,28 @@ impl<'a> Tuner<'a> {
     pub fn new(world: &'a World, opening: &'a Stage, feel: &'a FeelMeter, chosen: Option<KindId>) -> Self {
         let (stage, registry, next_kind) =
             (world.resource(), world.resource(), crate::timeline::next_kind(world));
-        Self { stage, opening, registry, feel, chosen, next_kind, metre: None, asked: Asked::default() }
+        Self {
+            world,
+            stage,
+            opening,
+            registry,
+            feel,
+            chosen,
+            next_kind,
+            metre: None,
+            asked: Asked::default(),
+        }
     }
 
     pub fn current_kind(&self) -> Option<(KindId, &'a KindDef)> {
         self.stage.kinds.chosen_or_first(self.chosen)
+    }
+
+    /// Asks for a new wall, zone or rule, and returns the id that it will have.
+    pub fn add(&mut self, element: Element) -> ElementId {
+        let id = crate::timeline::next_element(self.world, element.element_type());
+        self.asked.actions.push(Action::AddElement(id, Box::new(element)));
+        id
     }
 
     /// Asks for what a parameter's editor gave. For a sheet, that is the text of its path.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::{FloatExt, Rect, Vec2};
+use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{
     self, Align, Button, CollapsingHeader, ComboBox, Label, Layout, Response, Slider, SliderClamping,
     TextEdit, Ui,
@@ -15,11 +16,11 @@ use crate::sim::behaviours::animation::set::FACINGS;
 use crate::sim::params::{DynParams, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
 
 const LABEL_WIDTH: f32 = 74.0;
-const RESET_WIDTH: f32 = 20.0;
+const RESET_WIDTH: f32 = 14.0;
 
 /// Shows every parameter that has an effect now. Returns the one that was changed, if any.
 ///
-/// A reset goes back to `opening`, and from there switches an optional parameter off.
+/// A reset goes back to `opening`, or else to the default.
 pub fn all(
     ui: &mut Ui,
     tuner: &mut Tuner,
@@ -29,10 +30,7 @@ pub fn all(
 ) -> Option<(usize, Value)> {
     let mut edit = |ui: &mut Ui, index: usize| {
         let (spec, value) = (params.spec(index), params.get(index));
-        let opening = opening
-            .map(|opening| opening.get(index))
-            .filter(|opening| *opening != value || spec.absent.is_none());
-        let default = opening.unwrap_or_else(|| params.default_of(index));
+        let default = opening.map_or_else(|| params.default_of(index), |opening| opening.get(index));
         let edited = ui
             .push_id(spec.key, |ui| Editor { tuner, spec, sprite, value: &value, default: &default }.show(ui))
             .inner;
@@ -79,6 +77,13 @@ pub fn text_field(ui: &mut Ui, current: &str, hint: &str) -> (Response, Option<S
     (response, is_done.then(|| draft.trim().to_owned()))
 }
 
+/// So that what is typed next replaces its text.
+pub fn select_all(field: &Response) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX))));
+    TextEdit::store_state(&field.ctx, field.id, state);
+}
+
 /// A menu of `options`. Returns the one that was clicked.
 pub fn menu<'a>(
     ui: &mut Ui,
@@ -97,6 +102,14 @@ pub fn menu<'a>(
         });
     menu.response.labelled_by(label.id);
     menu.inner.flatten()
+}
+
+/// It keeps its room while it is not shown. Tells whether it was clicked.
+fn small_button(ui: &mut Ui, symbol: &str, is_shown: bool, name: &str, help: &str) -> bool {
+    let button = Button::new(symbol).frame(false).min_size(egui::vec2(RESET_WIDTH, 0.0));
+    let button = ui.add_visible(is_shown, button).on_hover_text(help);
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_shown, name));
+    button.clicked()
 }
 
 struct Editor<'a, 't> {
@@ -150,14 +163,13 @@ impl Editor<'_, '_> {
                                 .collect(),
                         )
                     };
-                    edited.or(self.slider(
-                        ui,
-                        &format!("offset {index}"),
-                        numbers[index],
-                        scale,
-                        Some(Value::None),
-                        with,
-                    ))
+                    edited.or(self.slider(ui, &format!("offset {index}"), numbers[index], scale, None, with))
+                })
+            }
+            (ParamType::Points(_), Value::Numbers(numbers)) => {
+                self.row(ui, &name, Some(self.default.clone()), |_, ui, _| {
+                    ui.weak(format!("{} points; draw them under Build", numbers.len() / 2));
+                    None
                 })
             }
             (ParamType::Tags, Value::Tags(tags)) => self.tags(ui, &name, tags),
@@ -177,15 +189,27 @@ impl Editor<'_, '_> {
         content: impl FnOnce(&mut Self, &mut Ui, &Response) -> Option<Value>,
     ) -> Option<Value> {
         row(ui, name, self.spec.help, |ui, label| {
-            let reset = reset.filter(|reset| reset != self.value);
-            let off = self.spec.absent.filter(|_| reset == Some(Value::None));
-            let help = off.map_or("Reset".to_owned(), |absent| format!("Reset to: {absent}"));
-            let button = Button::new("⟲").frame(false).min_size(egui::vec2(RESET_WIDTH, 0.0));
-            let button = ui.add_enabled(reset.is_some(), button).on_hover_text(help);
-            button.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("reset {name}"))
+            // Switching off has a button of its own, so that a reset is always safe to press.
+            let reset =
+                reset.filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
+            let is_reset = small_button(
+                ui,
+                "⟲",
+                reset.is_some(),
+                &format!("reset {name}"),
+                "Back to the value in the file",
+            );
+            let off = self.spec.absent.filter(|_| *self.value != Value::None);
+            let is_off = off.is_some_and(|absent| {
+                small_button(
+                    ui,
+                    "×",
+                    true,
+                    &format!("switch off {name}"),
+                    &format!("Switch it off: {absent}"),
+                )
             });
-            content(self, ui, label).or(reset.filter(|_| button.clicked()))
+            content(self, ui, label).or(reset.filter(|_| is_reset)).or(is_off.then_some(Value::None))
         })
     }
 
@@ -234,7 +258,7 @@ impl Editor<'_, '_> {
             (Value::Pair(default), Value::Pair(pair)) => {
                 Some(Value::Pair(if axis == 0 { pair.with_x(default.x) } else { pair.with_y(default.y) }))
             }
-            (Value::None, _) => Some(Value::None),
+
             _ => None,
         };
         self.slider(ui, name, number, scale, reset, |number| Value::Pair(with(number)))

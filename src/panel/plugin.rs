@@ -5,14 +5,14 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use super::{Asked, KindsPanel, Tuner, camera, pieces};
+use super::{Asked, KindsPanel, Tuner, camera, elements, rules};
 use crate::host::CurrentLevel;
 use crate::scene::Origin;
 use crate::scene::tuning::CastChange;
 use crate::sim::actions;
+use crate::sim::actions::ElementId;
 use crate::sim::actions::Stage;
 use crate::sim::body::KindId;
-use crate::sim::terrain::PieceId;
 use crate::timeline::feel::FeelMeter;
 
 /// A window of sliders for every kind, with a button that saves them to the scene file.
@@ -38,7 +38,7 @@ impl Plugin for TuningPanelPlugin {
 pub(super) struct HostPanel {
     kinds: KindsPanel,
     chosen: Option<KindId>,
-    piece: Option<PieceId>,
+    element: Option<ElementId>,
     feel: FeelMeter,
     status: String,
 }
@@ -108,7 +108,11 @@ impl HostPanel {
         }
         self.kinds.chooser(ui, &mut tuner);
         self.kinds.sliders(ui, &mut tuner);
-        self.piece = pieces::show(ui, &mut tuner, self.piece);
+        ui.collapsing("Walls, zones and rules", |ui| {
+            self.element = elements::menu(ui, &tuner, self.element).or(self.element);
+            self.element.inspect(|id| elements::sliders(ui, &mut tuner, *id));
+            rules::show(ui, &mut tuner);
+        });
         (tuner.asked, wants_save)
     }
 }

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Key, Modifiers};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::plugin::HostPanel;
 use super::*;
@@ -155,7 +155,7 @@ fn every_component_can_be_added_shown_and_removed() {
         }
         for index in (0..defaults.count()).filter(|index| defaults.applies(*index)) {
             let name = defaults.spec(index).name().replace('_', " ");
-            assert!(harness.query_all_by_label_contains(&format!("reset {name}")).next().is_some(), "{name}");
+            assert!(harness.query_all_by_label_contains(&name).next().is_some(), "{name}");
         }
         click(&mut harness, &format!("remove {}", behaviour.name));
         assert!(!is_on_body(&harness));
@@ -199,11 +199,56 @@ fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
 }
 
 #[test]
+fn a_reset_is_lit_only_on_a_changed_value_and_never_switches_it_off() {
+    let mut harness = harness("control = { accel = 900 }");
+    let is_lit = |harness: &Harness<Fixture>, name: &str| {
+        harness
+            .query_by_label(&format!("reset {name}"))
+            .is_some_and(|arrow| !arrow.accesskit_node().is_disabled())
+    };
+    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "speed"));
+    click(&mut harness, "switch off accel");
+    assert_eq!(on_body::<Control>(&harness).unwrap().accel, None);
+    assert!(is_lit(&harness, "accel"));
+    click(&mut harness, "reset accel");
+    click(&mut harness, "none");
+    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "brake"));
+    assert_eq!(
+        on_body::<Control>(&harness).map(|control| (control.accel, control.brake)),
+        Some((Some(900.0), Some(1000.0)))
+    );
+}
+
+#[test]
+fn a_rule_is_made_from_menus_in_a_game_and_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("game.toml"), "[kind.ball]\n[kind.coin]\n");
+    std::fs::write(&path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
+    let mut harness = host_harness(app);
+    click(&mut harness, "Walls, zones and rules");
+    harness.run_steps(10);
+    click(&mut harness, "Add a rule");
+    harness.get_by_role_and_label(Role::ComboBox, "then").click();
+    harness.run_steps(3);
+    click(&mut harness, "launch");
+    click(&mut harness, &format!("Save to {}", path.display()));
+    let rule = "\n[[rule]]\nwhen = \"ball\"\ntouches = \"coin\"\nthen = \"launch\"\nvelocity = [0, 800]\n";
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text.to_owned() + rule);
+}
+
+#[test]
 fn a_platform_is_tuned_in_a_game() {
     let scene = SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::new(scene));
     let mut harness = host_harness(app);
+    click(&mut harness, "Walls, zones and rules");
+    harness.run_steps(10);
+    harness.get_by_role(Role::ComboBox).click();
+    harness.run_steps(3);
+    click(&mut harness, "wall.0: moving platform at 4, 4");
     type_into(&mut harness, Role::SpinButton, "grip", "0.25");
     assert_eq!(harness.state().1.world().resource::<Stage>().shaped_walls().next().unwrap().grip(), 0.25);
 }

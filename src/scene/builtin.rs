@@ -2,38 +2,70 @@
 
 use std::path::Path;
 
+pub struct Builtin {
+    pub name: &'static str,
+    /// A line for a list of them.
+    pub summary: &'static str,
+    pub text: &'static str,
+}
+
 macro_rules! scenes {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../assets/scenes/", $name, ".toml")))),*]
+    ($($name:literal: $summary:literal),* $(,)?) => {
+        &[$(Builtin { name: $name, summary: $summary, text: include_str!(concat!("../../assets/scenes/", $name, ".toml")) }),*]
     };
 }
 
-/// Names and texts: first things to play with, then the lessons in teaching order.
-pub const SCENES: &[(&str, &str)] = scenes![
-    "playground",
-    "round-up",
-    "platformer",
-    "flock",
-    "ball-pit",
-    "frames",
-    "diagonal",
-    "follow",
-    "random-walks",
-    "runner",
-    "bounce",
-    "parabola",
-    "slopes",
-    "maze",
+/// Each with its heading. The lessons are in teaching order.
+pub const GROUPS: [(&str, &[Builtin]); 3] = [
+    (
+        "Sandboxes",
+        scenes![
+            "playground": "Steer, slide and spawn.",
+            "flock": "Three rules make a flock.",
+            "ball-pit": "Wade through a pile of balls.",
+        ],
+    ),
+    (
+        "Games",
+        scenes![
+            "round-up": "Herd the wanderers into a pen.",
+            "platformer": "Run, dash and wall jump to the goal.",
+            "heist": "Rob a gallery, out of the guards' sight.",
+            "outbreak": "Escape a maze as the crowd turns.",
+        ],
+    ),
+    (
+        "Lessons",
+        scenes![
+            "frames": "Motion is a run of still pictures.",
+            "diagonal": "A velocity has an x part and a y part.",
+            "follow": "Three ways to chase a point.",
+            "random-walks": "Four ways to wander.",
+            "runner": "How frames become a run.",
+            "bounce": "Each bounce keeps a share of the height.",
+            "parabola": "Launch angles, with and without drag.",
+            "slopes": "Sliding, and when friction holds.",
+            "maze": "Heading, cosine and sine.",
+        ],
+    ),
 ];
 
-pub const DEFAULT: &str = SCENES[0].0;
+/// What File > New starts from.
+pub const BLANKS: [(&str, &str); 2] = [
+    ("side view", include_str!("../../assets/new/side-view.toml")),
+    ("from above", include_str!("../../assets/new/from-above.toml")),
+];
 
-pub const FIRST_LESSON: &str = "frames";
+pub const DEFAULT: &str = GROUPS[0].1[0].name;
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    GROUPS.into_iter().flat_map(|(_, scenes)| scenes)
+}
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    SCENES.iter().map(|(name, _)| *name)
+    all().map(|scene| scene.name)
 }
 
 pub fn text(name: &Path) -> Option<&'static str> {
-    SCENES.iter().find(|(own, _)| name.as_os_str().eq_ignore_ascii_case(own)).map(|(_, text)| *text)
+    all().find(|scene| name.as_os_str().eq_ignore_ascii_case(scene.name)).map(|scene| scene.text)
 }

@@ -5,6 +5,7 @@ pub mod csv;
 pub mod error;
 pub mod files;
 pub mod image;
+pub mod layout;
 pub mod loader;
 pub mod map;
 mod origin;
@@ -18,6 +19,8 @@ pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use bevy::prelude::UVec2;
 
 use self::error::SceneError;
 use self::files::Encoding;
@@ -42,6 +45,8 @@ pub struct SceneFile {
     pub(crate) has_map: bool,
     /// Whether saving draws painted walls into its map, and not as actions after the spawns.
     pub(crate) redraws_map: bool,
+    /// The cell in which its map marks the start.
+    pub(crate) start_letter: Option<UVec2>,
     pub(crate) tiles: Option<Arc<TileArt>>,
     /// The maps, sheets and images that it was made from.
     pub(crate) sources: Vec<PathBuf>,
@@ -119,7 +124,13 @@ impl SceneFile {
             .map_err(|error| SceneError { line: error.line.filter(|_| !map::is_map_file(name)), ..error })
     }
 
+    /// A scene that is in no file yet.
+    pub(crate) fn blank(text: &str, beside: &Origin) -> Result<Self, SceneError> {
+        read::scene(text, beside.named("untitled"))
+    }
+
     /// One of [`builtin::names`].
+    #[cfg_attr(not(test), allow(dead_code, reason = "the benchmarks use it"))]
     pub(crate) fn builtin(name: &str) -> Self {
         let text = builtin::text(Path::new(name)).unwrap_or_default();
         read::scene(text, Origin::default().named(name)).expect("a test reads every built-in scene")

@@ -7,6 +7,7 @@ use super::settings::{Overlay, Settings, View};
 use super::write::values;
 use crate::sim::actions::WorldSettings;
 use crate::sim::params::{DynParams, ParamType, Value};
+use crate::sim::rules::Rule;
 use crate::sim::rules::goal::Goal;
 use crate::sim::simulation::built_in_registry;
 use crate::sim::terrain::{Wall, Zone};
@@ -69,6 +70,7 @@ fn the_manuals_tables_are_made_from_the_code() {
         ("kind", parameters(&kinds)),
         ("wall", parameters(&[&Wall::default()])),
         ("zone", parameters(&[&Zone::default()])),
+        ("rule", parameters(&[&Rule::default()])),
         ("goal", parameters(&[&Goal::default()])),
         ("view", parameters(&[&View::default()])),
         (
@@ -96,6 +98,7 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-recording.toml"),
         include_str!("../../tests/fixtures/format-1-game-keys.toml"),
         include_str!("../../tests/fixtures/format-1-terrain-and-moves.toml"),
+        include_str!("../../tests/fixtures/format-1-rules-and-guards.toml"),
     ]
     .concat();
     let keys = [
@@ -103,6 +106,7 @@ fn the_fixtures_use_every_key() {
         super::read::keys_of(&Goal::default()),
         super::read::keys_of(&Wall::default()),
         super::read::keys_of(&Zone::default()),
+        super::read::keys_of(&Rule::default()),
         super::read::keys_of(&View::default()),
     ]
     .concat();

@@ -71,6 +71,7 @@ pub enum Overlay {
     Textbook,
     Heights,
     Table,
+    Sight,
 }
 
 choices!(Overlay {
@@ -84,11 +85,12 @@ choices!(Overlay {
     Textbook = "textbook",
     Heights = "heights",
     Table = "table",
+    Sight = "sight",
 });
 
 impl Overlay {
     /// Each with what it shows.
-    pub const ALL: [(Self, &str); 10] = [
+    pub const ALL: [(Self, &str); 11] = [
         (Self::Velocity, "An arrow for the velocity."),
         (Self::Parts, "The velocity's x and y parts."),
         (Self::Acceleration, "An arrow for the acceleration."),
@@ -99,6 +101,7 @@ impl Overlay {
         (Self::Textbook, "The closed-form flight, and how far the selected body is from it."),
         (Self::Heights, "The predicted height of each bounce."),
         (Self::Table, "The selected body's table of ticks, opened."),
+        (Self::Sight, "What each guard can see. The selected one always shows it."),
     ];
 }
 
@@ -123,6 +126,7 @@ pub struct View {
     pub labels: Vec<Label>,
     pub select: Option<u32>,
     pub paused: bool,
+    pub wait: bool,
     pub follow: bool,
     pub interpolate: bool,
     pub zoom: Option<f32>,
@@ -139,6 +143,7 @@ impl Default for View {
             labels: Vec::new(),
             select: None,
             paused: false,
+            wait: false,
             follow: false,
             interpolate: true,
             zoom: None,
@@ -155,6 +160,13 @@ const MAGNIFICATION: ParamType = ParamType::Number(Scale::new("×", 0.25, 8.0).l
 impl Tunable for View {
     const PARAMS: &[Param<Self>] = &[
         Param::new("paused", field!(paused), ParamType::Toggle, "Start paused.").only_if(|_| false),
+        Param::new(
+            "wait",
+            field!(wait),
+            ParamType::Toggle,
+            "Hold each run at tick 0 until the first key. A goal with a time limit does so anyway.",
+        )
+        .only_if(|_| false),
         Param::new(
             "follow",
             field!(follow),

@@ -10,7 +10,9 @@ pub const MAX_PIECES: usize = 200_000;
 pub const MAX_POINTS: usize = 100_000;
 /// Of all the walls and zones together.
 pub const MAX_TOTAL_POINTS: usize = 1_000_000;
-pub const MAX_PIECE_ID: u32 = 1_000_000_000;
+pub const MAX_ELEMENT_ID: u32 = 1_000_000_000;
+pub const MAX_RULES: usize = 1_000;
+pub const MAX_SCORE: f32 = 1_000_000.0;
 pub const MAX_PLAYERS: usize = 4;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Pixels along one side of an image.

@@ -32,17 +32,18 @@ use bevy::prelude::*;
 
 use self::actions::stage::{Stage, publish_stage};
 use self::behaviours::{
-    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice, seek,
-    wander,
+    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice, knock,
+    patrol, seek, wander,
 };
 use self::body::{contacts, drag, heading, motor, shape, tint, velocity};
-use self::collision::{friction, restitution, solids, touches, walls};
-use self::rules::goal;
+use self::collision::{blows, friction, restitution, solids, touches, walls};
+
+use self::terrain::navigation;
 use self::tick::{Bookkeeping, TickSet};
 
 /// One tick, from top to bottom. Within a phase, systems run in the order that their plugins are added.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((tick::plugin, body::plugin, terrain::plugin, goal::plugin, actions::plugin));
+    app.add_plugins((tick::plugin, body::plugin, terrain::plugin, rules::plugin, actions::plugin));
 
     // Prepare
     let prepare = (
@@ -53,6 +54,8 @@ pub fn plugin(app: &mut App) {
         velocity::hold_still,
         forces::clear_forces,
         motor::stop_motors,
+        knock::stagger,
+        navigation::look_again,
         contacts::clear_touches,
     );
     app.add_systems(
@@ -63,8 +66,10 @@ pub fn plugin(app: &mut App) {
     // Steer
     app.add_plugins((
         ground_frame::plugin,
+        knock::plugin,
         control::plugin,
         seek::plugin,
+        patrol::plugin,
         flock::plugin,
         flee::plugin,
         blend::plugin,
@@ -92,7 +97,16 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((juice::plugin, camera::plugin));
 
     // Arrive
-    let arrive = (touches::send_wall_contacts, tick::count_tick, goal::judge, actions::apply_due_actions);
+    let arrive = (
+        rules::step_path::note_bends,
+        rules::respawn::note_spawn_points,
+        rules::touches::find_touches,
+        (touches::send_wall_contacts, blows::send_body_contacts).chain(),
+        actions::on_touch::apply_rules,
+        tick::count_tick,
+        rules::goal::judge,
+        actions::apply_due_actions,
+    );
     app.add_systems(FixedUpdate, arrive.chain().in_set(TickSet::Arrive).in_set(Bookkeeping(TickSet::Arrive)));
 }
 

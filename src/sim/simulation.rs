@@ -6,9 +6,10 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::actions::{self, Setup, Stage};
-use super::collision::WallContact;
+use super::collision::{BodyContact, WallContact};
 use super::params::Registry;
 use super::rules::goal::{GoalProgress, Outcome};
+use super::rules::touches::RuleTouch;
 use super::tick::Clock;
 
 pub struct Simulation {
@@ -43,8 +44,14 @@ impl Simulation {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let has_goal = self.world.resource::<Stage>().goal.is_some();
-        has_goal.then(|| self.world.resource::<GoalProgress>().outcome)
+        let outcome = self.world.resource::<GoalProgress>().outcome;
+        (outcome != Outcome::Open || self.world.resource::<Stage>().can_end()).then_some(outcome)
+    }
+
+    /// If there are rules, or have been.
+    pub fn score(&self) -> Option<u32> {
+        let score = self.world.resource::<GoalProgress>().score;
+        (score > 0 || !self.world.resource::<Stage>().rules.0.is_empty()).then_some(score)
     }
 }
 
@@ -58,6 +65,8 @@ pub fn built_in_registry() -> &'static Registry {
 /// Takes one step outside the frame loop, which would otherwise drop the old messages.
 pub fn step(world: &mut World) {
     world.resource_mut::<Messages<WallContact>>().update();
+    world.resource_mut::<Messages<BodyContact>>().update();
+    world.resource_mut::<Messages<RuleTouch>>().update();
     world.run_schedule(FixedUpdate);
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Run;
+use crate::scene::SceneFile;
 use crate::sim::actions::{Action, ActionLog, ActionStamp};
 
 /// For each stamp, the action to put there, or `None` to empty it.
@@ -18,6 +19,10 @@ pub(super) enum Change {
         inputs: Vec<(ActionStamp, Arc<Action>)>,
         end: u32,
     },
+    /// How the scene is shown.
+    Template(Box<SceneFile>),
+    /// The serial below which every change to a body belongs to the scene.
+    Kept(u64),
     Run {
         run: Box<Run>,
         log: ActionLog,

@@ -3,6 +3,7 @@
 //! The log of actions is the truth. Snapshots only save time: any tick is reached by restoring
 //! the last one before it and stepping forward with the real systems.
 
+mod editing;
 pub mod feel;
 mod history;
 pub mod preview;
@@ -25,10 +26,12 @@ use bevy::prelude::*;
 use self::history::{Change, History, Rewrite};
 use self::snapshots::Snapshots;
 use self::trace::Traces;
-use crate::scene::tuning::CastChange;
+
 use crate::scene::{Recorded, SceneFile};
 use crate::sim::actions;
-use crate::sim::actions::{Action, ActionError, ActionLog, ActionStamp, Setup, Stage};
+use crate::sim::actions::{
+    Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
+};
 use crate::sim::body::{Controls, KindId, NextId};
 use crate::sim::simulation;
 use crate::sim::tick::{Clock, TickSet};
@@ -47,14 +50,14 @@ struct Run {
     setup: Setup,
     /// How it should end, if it is a recording.
     recorded: Option<Recorded>,
-    /// The file that its tuning is saved into, which an outside edit may have replaced.
+    /// The scene that its tuning is saved into, which an outside edit may have replaced.
     template: SceneFile,
-    /// What restarts have made part of `setup`, and the template does not have.
-    carried: Vec<CastChange>,
     /// Actions with a lower serial are in the template already.
     template_serial: u64,
     /// Actions with a lower serial have been saved.
     saved_serial: u64,
+    /// Actions with a lower serial are part of the layout, whenever they were made.
+    kept_serial: u64,
     /// The furthest tick that has been played.
     end: u32,
 }
@@ -62,7 +65,7 @@ struct Run {
 impl Run {
     fn new(setup: Setup, recorded: Option<Recorded>, template: SceneFile) -> Self {
         let (template_serial, end) = (setup.log.next_serial(), recorded.map_or(0, |recorded| recorded.ticks));
-        Self { setup, recorded, template, carried: Vec::new(), template_serial, saved_serial: 0, end }
+        Self { setup, recorded, template, template_serial, saved_serial: 0, kept_serial: 0, end }
     }
 
     fn of(scene: SceneFile) -> Self {
@@ -120,7 +123,7 @@ impl Timeline {
         world.resource_scope(|world, mut timeline: Mut<Self>| work(&mut timeline, world))
     }
 
-    /// The scene as its file last had it.
+    /// The scene that the tuning is saved into.
     pub fn template(&self) -> &SceneFile {
         &self.run.template
     }
@@ -282,8 +285,12 @@ impl Timeline {
 
     /// Starts another run in place of this one, as a step that can be undone.
     fn replace_run(&mut self, world: &mut World, run: Run, log: ActionLog, label: &str) {
-        let change = self.apply(world, Change::Run { run: Box::new(run), log, tick: 0, next_id: 0 });
-        self.history.push(label.to_owned(), None, change);
+        self.change(world, Change::Run { run: Box::new(run), log, tick: 0, next_id: 0 }, label);
+    }
+
+    fn change(&mut self, world: &mut World, change: Change, label: &str) {
+        let undo = self.apply(world, change);
+        self.history.push(label.to_owned(), None, undo);
     }
 
     /// Makes a change, and returns the one that takes it back.
@@ -291,6 +298,15 @@ impl Timeline {
         match change {
             Change::ActionLog(rewrite) => {
                 Change::ActionLog(self.rewrite(world, rewrite.into_iter().rev().collect()))
+            }
+            Change::Template(mut template) => {
+                std::mem::swap(&mut self.run.template, &mut template);
+                self.revision += 1;
+                Change::Template(template)
+            }
+            Change::Kept(serial) => {
+                self.revision += 1;
+                Change::Kept(std::mem::replace(&mut self.run.kept_serial, serial))
             }
             Change::Steering { from, inputs, end } => {
                 let log = world.resource::<ActionLog>();
@@ -347,6 +363,13 @@ impl Timeline {
 /// The id for a kind that is added now, which no kind has at any tick of the run.
 pub fn next_kind(world: &World) -> KindId {
     world.resource::<ActionLog>().next_kind().max(world.resource::<Stage>().kinds.next_id())
+}
+
+/// Likewise for a wall, a zone or a rule.
+pub fn next_element(world: &World, element_type: ElementType) -> ElementId {
+    let logged = world.resource::<ActionLog>().iter().filter_map(|(_, action)| action.element());
+    let taken = world.resource::<Stage>().element_ids().chain(logged).filter(|id| id.0 == element_type);
+    ElementId(element_type, taken.map(|id| id.1 + 1).max().unwrap_or(0))
 }
 
 /// Steps toward the tick that was sought, for as long as `keep_going` allows.

@@ -1,11 +1,16 @@
 //! Random things that a user might do, for the property test and the long run.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
-use crate::sim::actions::{Action, Address, Owner, Place, Spawn, Stage, WorldSettings};
-use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
-use crate::sim::params::{DynParams, ParamSpec, ParamType, Value};
+use crate::sim::actions::{Action, Address, Element, Owner, Place, Spawn, Stage, WorldSettings};
+use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, Heading, NextId, PlayerInput, Seed};
+use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
+use crate::sim::rules::{Effect, Rule};
 use crate::sim::simulation::built_in_registry;
+use crate::sim::terrain::outline::Outline;
+use crate::sim::terrain::{Wall, Zone};
 
 pub struct RandomActions(BodyRng);
 
@@ -48,11 +53,26 @@ impl RandomActions {
                 Value::Word(self.pick(words.iter().copied().filter(|word| *word != "open"))?)
             }
             ParamType::Points(least) => {
-                Value::Numbers((0..2 * least).map(|_| self.below(90) as f32).collect())
+                Value::Numbers((0..2 * least.max(2)).map(|_| self.below(90) as f32).collect())
             }
             ParamType::Color => Value::Color([self.below(256) as u8; 3]),
-            ParamType::Target => Value::Text(self.pick(stage.kinds.names())?.into()),
+            ParamType::Target | ParamType::Kind | ParamType::KindOrZone => {
+                Value::Text(self.pick(stage.kinds.names())?.into())
+            }
             _ => return None,
+        })
+    }
+
+    fn element(&mut self, stage: &Stage, at: Vec2) -> Option<Element> {
+        let outline = Outline::rect(Rect::from_center_size(at, Vec2::new(30.0, 12.0)));
+        let mut name = || self.pick(stage.kinds.names()).map(Arc::from);
+        let (when, kind, other) = (name()?, name()?, name()?);
+        let then = Effect::from_value(&Value::Word(self.pick(Effect::WORDS)?))?;
+        Some(match self.below(4) {
+            0 => Element::Wall(Wall { outline, ..default() }),
+            1 => Element::Zone(Zone { outline, name: "pit".into(), ladder: false }),
+            2 => Element::Rule(Rule { when, touches: "pit".into(), then, kind, ..default() }),
+            _ => Element::Rule(Rule { when, touches: other, then, kind, ..default() }),
         })
     }
 
@@ -64,7 +84,7 @@ impl RandomActions {
         let (behaviour, point) =
             (self.pick(built_in_registry().behaviours())?, self.0.within(stage.arena.bounds()));
         let name = format!("kind {}.{}", self.below(3), self.below(3)).into();
-        Some(match self.below(26) {
+        Some(match self.below(30) {
             0 | 1 => Action::Spawn(Spawn::new(kind, 1 + self.below(8), Place::Anywhere)),
             2 => Action::Spawn(Spawn::new(kind, 1, Place::At(point))),
             3 => Action::Attach(owner, behaviour),
@@ -91,10 +111,21 @@ impl RandomActions {
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
             }
             15 | 16 => {
-                let (id, piece) = self.pick(stage.arena.pieces.numbered())?;
-                let address = Address::Piece(id, self.below(piece.params().count() as u32) as usize);
+                let id = self.pick(stage.element_ids())?;
+                let address = Address::Element(id, self.below(id.0.blank().params().count() as u32) as usize);
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
             }
+            17 => Action::RemoveElement(self.pick(stage.element_ids())?),
+            18 | 19 => {
+                let element = self.element(stage, point)?;
+                Action::AddElement(super::next_element(world, element.element_type()), Box::new(element))
+            }
+            20 => Action::Move {
+                body,
+                at: None,
+                velocity: Some(Heading(40.0).direction() * 90.0),
+                heading: Some(40.0),
+            },
             _ => {
                 let address = Address::Param(owner, self.pick(built_in_registry().params())?);
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?

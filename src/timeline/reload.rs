@@ -27,13 +27,16 @@ impl Timeline {
     ) -> Result<Reloaded, SceneError> {
         // Undoing anything older would go back to a text without the outside change.
         self.history = default();
-        if !self.can_become(world, &new) || !has_same_actions(&old.setup, &new.setup) {
+        // Saving gives arranged bodies other ids than they have in this run.
+        let is_arranged =
+            self.tuning_actions(world, Bodies::AsPlaced).any(|(_, action)| action.is_about_bodies());
+        if is_arranged || !self.can_become(world, &new) || !has_same_actions(&old.setup, &new.setup) {
             return Ok(self.restart_from(world, new, "reload the file"));
         }
         self.morph(world, &new, gesture)?;
         self.run.template = new;
         self.run.template_serial = world.resource::<ActionLog>().next_serial();
-        self.run.carried.clear();
+
         Ok(Reloaded::Live)
     }
 
@@ -50,7 +53,7 @@ impl Timeline {
         Ok(Reloaded::Live)
     }
 
-    fn restart_from(&mut self, world: &mut World, scene: SceneFile, label: &str) -> Reloaded {
+    pub(super) fn restart_from(&mut self, world: &mut World, scene: SceneFile, label: &str) -> Reloaded {
         let log = scene.setup.log.clone();
         self.replace_run(world, Run::of(scene), log, label);
         Reloaded::Restarted
@@ -65,7 +68,7 @@ impl Timeline {
             (setup.seed, setup.tick_rate, arena.size, arena.cell, arena.start, setup.stage.goal.is_some())
         };
         fixed(&self.run.setup) == fixed(&scene.setup)
-            && self.run.setup.stage.arena.pieces.has_same_layout(&scene.setup.stage.arena.pieces)
+            && self.run.setup.stage.arena.pieces.unnumbered() == scene.setup.stage.arena.pieces.unnumbered()
             && !is_retuned_later
             && !self.has_latecomers()
     }

@@ -25,6 +25,15 @@ impl Timeline {
         room::read_tuned(&self.tuned_text(world, bodies)?, &self.run.template.origin)
     }
 
+    /// The same, for when its map or a sheet is gone and it cannot be read back.
+    pub fn tuned_unread(&self, world: &World) -> Result<SceneFile, SceneError> {
+        super::restart::tuned_template(
+            &self.run.template,
+            &self.tuning(world, Bodies::AsPlaced),
+            &mut Vec::new(),
+        )
+    }
+
     /// From now on, a restart keeps the bodies that have been placed so far.
     pub fn note_saved(&mut self, world: &World) {
         self.run.saved_serial = world.resource::<ActionLog>().next_serial();

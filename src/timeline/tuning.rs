@@ -1,5 +1,6 @@
 //! Telling the tuning in a run's log from its play.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -8,7 +9,7 @@ use super::Timeline;
 use crate::scene::tuning::{CastChange, Tuning};
 use crate::sim::actions::{Action, ActionLog, ActionStamp, Owner};
 
-/// Which of the bodies that were added and cleared by hand to keep.
+/// Which of the bodies that were added and removed after tick 0 to keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bodies {
     AsPlaced,
@@ -22,11 +23,24 @@ fn adds_or_removes_bodies(action: &Action) -> bool {
 impl Timeline {
     /// Whether an action of the user's belongs in a saved scene.
     pub(super) fn is_kept(&self, stamp: ActionStamp, action: &Action, bodies: Bodies) -> bool {
-        if adds_or_removes_bodies(action) {
-            bodies == Bodies::AsPlaced || stamp.serial < self.run.saved_serial
-        } else {
-            action.is_tuning()
-        }
+        let is_saved = bodies == Bodies::AsPlaced || stamp.serial < self.run.saved_serial;
+        let is_layout = stamp.tick == 0
+            || stamp.serial < self.run.kept_serial
+            || is_saved && adds_or_removes_bodies(action);
+        action.is_tuning() || action.is_about_bodies() && is_layout
+    }
+
+    /// How many bodies or spawns have changes that a restart would drop.
+    pub fn run_only_changes(&self, world: &World) -> usize {
+        let first_own = self.run.setup.log.next_serial();
+        let own = world
+            .resource::<ActionLog>()
+            .from(ActionStamp::start_of(1))
+            .filter(|(stamp, _)| stamp.serial >= first_own);
+        let dropped = own.filter(|(stamp, action)| {
+            action.is_about_bodies() && !self.is_kept(*stamp, action, Bodies::AsSaved)
+        });
+        dropped.map(|(stamp, action)| action.body().ok_or(stamp)).collect::<BTreeSet<_>>().len()
     }
 
     /// The user's own actions that belong in a saved scene.
@@ -42,14 +56,19 @@ impl Timeline {
 
     /// What the run began with, before any action.
     pub(super) fn opening_tuning(&self) -> Tuning {
-        let (setup, cast) = (&self.run.setup, self.run.carried.clone());
-        Tuning { stage: setup.painted_stage(), cast, seed: setup.seed, tick_rate: setup.tick_rate }
+        let setup = &self.run.setup;
+        Tuning {
+            stage: setup.painted_stage(),
+            cast: Vec::new(),
+            seed: setup.seed,
+            tick_rate: setup.tick_rate,
+        }
     }
 
     /// All of the user's tuning, and none of the scene's own later edits. An action that an edit in
     /// its past has spoilt did nothing, and is left out.
     pub(super) fn tuning(&self, world: &World, bodies: Bodies) -> Tuning {
-        let (mut tuning, mut cast) = (self.opening_tuning(), Vec::new());
+        let mut tuning = self.opening_tuning();
         for (stamp, action) in self.tuning_actions(world, bodies) {
             let change = CastChange::of(action, &tuning.stage.kinds);
             let works = match &**action {
@@ -59,23 +78,27 @@ impl Timeline {
             if !works || stamp.serial < self.run.template_serial {
                 continue;
             }
-            cast.extend(change);
-            // A body that was placed alone and then removed was never there.
-            if let Action::Remove(Owner::Body(id)) = **action {
-                cast.retain(|made| !matches!(made, CastChange::Spawned(_, own) if (own.first_id, own.count) == (id, 1)));
+            if let Action::Clear(kind) = **action {
+                tuning.cast.retain(
+                    |made| !matches!(made, CastChange::Arranged(Action::Spawn(own)) if own.kind == kind),
+                );
             }
+            // A drag in the middle of a run is one move in each tick.
+            tuning
+                .cast
+                .pop_if(|last| matches!(last, CastChange::Arranged(earlier) if action.overrides(earlier)));
+            tuning.cast.extend(change);
         }
-        tuning.cast.extend(cast);
         tuning
     }
 
-    /// Whether the scene's own actions make or rename kinds, or make pieces. The stage that a run
+    /// Whether the scene's own actions make or rename kinds, or make walls, zones or rules. The stage that a run
     /// begins with cannot hold their values, so the tuning of such a scene is kept as actions too.
     pub(super) fn has_latecomers(&self) -> bool {
         self.run
             .setup
             .log
             .iter()
-            .any(|(_, action)| action.new_name().is_some() || matches!(**action, Action::AddPiece(..)))
+            .any(|(_, action)| action.new_name().is_some() || matches!(**action, Action::AddElement(..)))
     }
 }

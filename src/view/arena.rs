@@ -8,8 +8,7 @@ use crate::draw::palette;
 use crate::panel::number::short;
 use crate::scene::settings::Overlay;
 use crate::sim::actions::Stage;
-use crate::sim::terrain::{Edges, Piece};
-use crate::sim::tick::Clock;
+use crate::sim::terrain::Edges;
 
 pub fn paint_marks(painter: &WorldPainter, world: &World) {
     if painter.viewer.shows(Overlay::Grid) {
@@ -31,14 +30,6 @@ pub fn paint_marks(painter: &WorldPainter, world: &World) {
             egui::FontId::proportional(20.0),
             palette::GREEN.gamma_multiply(0.8),
         );
-    }
-}
-
-/// Marks the piece that the panel shows.
-pub fn outline_piece(painter: &WorldPainter, piece: &Piece, clock: &Clock) {
-    let offset = piece.as_wall().map_or(Vec2::ZERO, |wall| wall.offset(clock, painter.viewer.blend));
-    for [from, to] in piece.outline().edges() {
-        painter.line(from + offset, to + offset, Stroke::new(1.5, palette::INK));
     }
 }
 

@@ -5,6 +5,7 @@
 mod arena;
 pub mod camera;
 mod gpu;
+mod guards;
 mod overlays;
 pub mod painter;
 pub mod paths;
@@ -13,7 +14,6 @@ pub mod textbook;
 
 use bevy::prelude::*;
 
-pub use self::arena::outline_piece;
 use self::camera::ArenaCamera;
 use self::painter::WorldPainter;
 use self::paths::Paths;
@@ -102,10 +102,11 @@ pub fn paint(painter: &WorldPainter, world: &World) {
     let tiles = world.resource::<Timeline>().template().tiles.as_deref();
     gpu::paint(painter, |quads| {
         level::add(quads, painter.arena, tiles, *world.resource());
-        pieces::add(quads, painter.arena, world.resource(), viewer.blend);
+        pieces::add(quads, world.resource(), world.resource(), viewer.blend);
     });
     arena::paint_marks(painter, world);
     paths::paint_trails(painter, world);
+    guards::paint(painter, world);
     overlays::paint_under(painter, world);
 
     if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {

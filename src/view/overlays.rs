@@ -9,6 +9,7 @@ use crate::scene::settings::Overlay;
 use crate::sim::behaviours::wander::WanderState;
 use crate::sim::behaviours::{Control, SpriteAnim, SteeringForces, Wander};
 use crate::sim::body::{self, Acceleration, Heading, Shape, Velocity};
+use crate::timeline::Timeline;
 
 /// Overlays go on at most this many bodies. More could not be read, and would slow the frame.
 const MOST: usize = 1_000;
@@ -65,7 +66,7 @@ pub fn paint_over(painter: &WorldPainter, world: &World) {
         annotate(painter, body, true);
         highlight(painter, body);
     }
-    for label in &view.labels {
+    for label in &world.resource::<Timeline>().template().view.labels {
         painter.label(label.at, [0.0, 0.0], Align2::CENTER_CENTER, &label.text, INK);
     }
 }

@@ -11,6 +11,7 @@ mod sim;
 #[path = "../../src/timeline/mod.rs"]
 mod timeline;
 
+mod games;
 mod hour;
 mod rewinding;
 mod scaling;
@@ -28,8 +29,12 @@ use self::timeline::Timeline;
 fn main() -> Result {
     ComputeTaskPool::get_or_init(TaskPool::default);
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let all =
-        [("scaling", scaling::run as fn() -> Result), ("rewinding", rewinding::run), ("hour", hour::run)];
+    let all = [
+        ("scaling", scaling::run as fn() -> Result),
+        ("games", games::run),
+        ("rewinding", rewinding::run),
+        ("hour", hour::run),
+    ];
     for (name, run) in all.into_iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
     {
         println!("\n{name}");

@@ -26,7 +26,8 @@ fn sources() -> Vec<(String, String)> {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let name = path.strip_prefix(project("src")).unwrap().to_string_lossy().replace('\\', "/");
             let is_for_tests =
-                ["tests.rs", "testing.rs", "reference.rs", "memory.rs"].iter().any(|end| name.ends_with(end));
+                ["tests.rs", "testing.rs", "reference.rs", "memory.rs"].iter().any(|end| name.ends_with(end))
+                    || name.contains("/tests/");
             if path.is_dir() {
                 visit(&path, found);
             } else if name.ends_with(".rs") && !is_for_tests {

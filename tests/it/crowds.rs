@@ -141,13 +141,14 @@ fn every_behaviour_gives_the_same_bits_on_any_number_of_threads() {
 }
 
 #[test]
-fn the_games_are_won_by_their_recorded_keys_and_lost_by_standing_still() {
+fn the_games_are_won_by_their_recorded_keys_and_not_by_standing_still() {
     let folder = Folder::with_fixtures();
-    for game in ["round-up", "platformer"] {
+    for game in ["round-up", "platformer", "heist", "outbreak"] {
         let scene =
             std::fs::read_to_string(crate::support::project(&format!("assets/scenes/{game}.toml"))).unwrap();
         folder.write("played.toml", scene + &folder.read(&format!("{game}-win.toml")));
         assert_eq!(folder.json("run played.toml --ticks 5400")["goal"], "won", "{game}");
-        assert_eq!(folder.json(&format!("run {game} --ticks 5400"))["goal"], "lost", "{game}");
+        let idle = if game == "heist" { "open" } else { "lost" };
+        assert_eq!(folder.json(&format!("run {game} --ticks 5400"))["goal"], idle, "{game}");
     }
 }

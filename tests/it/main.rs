@@ -7,6 +7,7 @@ mod contacts;
 mod crowds;
 mod docs;
 mod format_1;
+mod guards;
 mod host;
 mod host_behaviours;
 mod host_kinds;
@@ -15,6 +16,7 @@ mod moves;
 mod properties;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
+mod rules;
 mod steering;
 mod support;
 mod terrain;

@@ -7,7 +7,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use tempfile::TempDir;
 use wanderlab::{
-    Contacts, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity, WallContact, WanderlabPlugin,
+    Contacts, GoalProgress, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity, WallContact,
+    WanderlabPlugin,
 };
 
 pub const OPEN: &str = "edges = 'open'";
@@ -38,6 +39,14 @@ pub fn wall(keys: &str) -> String {
 pub fn others(name: &str, kind: &str, places: &[[i32; 2]]) -> String {
     let spawns = places.iter().map(|at| format!("[[spawn]]\nkind = '{name}'\nat = {at:?}\n"));
     format!("\n[kind.{name}]\n{kind}\n") + &spawns.collect::<String>()
+}
+
+pub fn rule(when: &str, touches: &str, then: &str) -> String {
+    format!("\n[[rule]]\nwhen = '{when}'\ntouches = '{touches}'\nthen = '{then}'\n")
+}
+
+pub fn zone(name: &str, rect: [i32; 4]) -> String {
+    format!("\n[[zone]]\nname = '{name}'\nrect = {rect:?}\n")
 }
 
 pub fn at_rate(tick_rate: u32, scene: &str) -> Game {
@@ -157,7 +166,15 @@ impl Game {
     }
 
     pub fn contacts(&mut self) -> Vec<WallContact> {
-        self.0.world_mut().resource_mut::<Messages<WallContact>>().drain().collect()
+        self.messages()
+    }
+
+    pub fn messages<T: Message>(&mut self) -> Vec<T> {
+        self.0.world_mut().resource_mut::<Messages<T>>().drain().collect()
+    }
+
+    pub fn progress(&self) -> GoalProgress {
+        *self.0.world().resource()
     }
 }
 

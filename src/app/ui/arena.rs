@@ -3,9 +3,8 @@
 use bevy::prelude::EntityRef;
 use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
-use super::side::Tab;
 use super::tools::{self, Tool};
-use super::{UiFrame, hud};
+use super::{UiFrame, build, hud};
 use crate::app::{bindings, input};
 use crate::draw::palette;
 use crate::sim::behaviours::{Control, Dash, Scheme};
@@ -21,26 +20,41 @@ pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
             ("⏴", "Hide the panel, for a larger arena")
         };
         frame.ui.hides_side ^= ui.button(arrow).on_hover_text(help).clicked();
-        for (tool, name) in [(Tool::Select, "Select"), (Tool::Place, "Place"), (Tool::Walls, "Walls")] {
-            ui.selectable_value(&mut frame.ui.tools.tool, tool, name).on_hover_text(tool.hint());
+        for (tool, name) in
+            [(Tool::Select, "Select"), (Tool::Place, "Place"), (Tool::Walls, "Walls"), (Tool::Build, "Build")]
+        {
+            if ui.selectable_label(frame.ui.tools.tool == tool, name).on_hover_text(tool.hint()).clicked() {
+                frame.choose_tool(tool);
+            }
         }
         if !frame.viewer.camera.fits && ui.button("Fit").on_hover_text("Show the whole arena. F").clicked() {
             (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             frame.ui.help.is_open ^= ui.button("F1 keys").clicked();
-            for (keys, job) in key_hints(frame).into_iter().rev() {
+            // The other tools need the room for their own hints.
+            for (keys, job) in
+                key_hints(frame).into_iter().rev().filter(|_| frame.ui.tools.tool == Tool::Select)
+            {
                 if ui.available_width() > 110.0 {
                     ui.label(job);
                     ui.label(RichText::new(keys).strong().color(palette::YELLOW));
                     ui.add_space(4.0);
                 }
             }
+            let hint = if frame.ui.tools.tool == Tool::Build {
+                frame.ui.build.stencil.hint()
+            } else {
+                frame.ui.tools.tool.hint()
+            };
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(frame.ui.tools.tool.hint()).weak()).truncate())
+                ui.add(Label::new(RichText::new(hint).weak()).truncate())
             });
         });
     });
+    if frame.ui.tools.tool == Tool::Build {
+        ui.horizontal_wrapped(|ui| build::toolbar(ui, &mut frame.ui.build));
+    }
 }
 
 /// The keys that do something for the first player, and for a second one.
@@ -81,10 +95,8 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     tools::handle(ui, &response, frame);
     let painter = WorldPainter { egui: &ui.painter_at(area), viewer: frame.viewer, arena };
     view::paint(&painter, world);
-    if let Some(piece) =
-        frame.ui.piece.filter(|_| frame.ui.tab == Tab::World).and_then(|id| arena.pieces.get(id))
-    {
-        view::outline_piece(&painter, piece, world.resource());
+    if frame.ui.tools.tool == Tool::Build {
+        build::paint(&painter, frame);
     }
     frame.ui.tools.paint(&painter, world, frame.editor.pointer);
     hud::show(ui.ctx(), area, frame);

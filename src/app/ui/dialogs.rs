@@ -3,8 +3,9 @@
 use bevy_egui::egui::{Context, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::UiFrame;
-use crate::app::command::{self, EditorCommand, Output};
-use crate::app::question::{FileChoice, Question};
+use crate::app::command::{self, EditorCommand};
+use crate::app::file_dialog::FileChoice;
+use crate::app::question::Question;
 
 /// What an answer leads to: a command, another question, or with `None`, nothing.
 type Answer = Option<Result<EditorCommand, Question>>;
@@ -43,7 +44,7 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
     let run = |command: EditorCommand| Some(Ok(command));
     match question {
         Question::Unsaved(next) => {
-            say("Save your changes?", "The tuning has changed since the scene was last saved.".to_owned());
+            say("Save your changes?", "The scene has changed since it was last saved.".to_owned());
             let save = Some(command::saving(frame.world.resource(), Some(next.clone())));
             choices(
                 ui,
@@ -81,63 +82,39 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
                 ],
             )
         }
-        Question::Layers(name, layers) => {
-            say("Which layers are the walls?", name.display().to_string());
+        Question::Layers { map, changes, layers } => {
+            say("Which layers are the walls?", map.display().to_string());
             ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 layers.iter_mut().for_each(|(layer, is_wall)| _ = ui.checkbox(is_wall, layer.as_str()))
             });
             let chosen: toml_edit::Value =
                 layers.iter().filter(|(_, is_wall)| *is_wall).map(|(layer, _)| layer).collect();
             let open = EditorCommand::Open {
-                name: name.clone(),
-                changes: vec![format!("arena.wall_layers={chosen}")],
+                name: map.clone(),
+                changes: changes.iter().cloned().chain([format!("arena.wall_layers={chosen}")]).collect(),
             };
             choices(ui, [("Open", run(open.confirmed())), ("Cancel", None)])
         }
-        Question::File(choice) => browse(ui, choice),
+        Question::File(choice) => type_path(ui, choice),
     }
 }
 
-/// A path to type, over a list of the folder that it is in.
-fn browse(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
-    let (title, verb) = match choice.output {
-        None => ("Open a scene, a map or a sprite sheet", "Open"),
-        Some(Output::Scene(_)) => ("Save the scene", "Save"),
-        Some(Output::Recording) => ("Save a recording of this run", "Save"),
-        Some(Output::Csv(_)) => ("Export for a spreadsheet", "Save"),
-    };
-    ui.heading(title);
+/// What is shown behind the platform's dialog.
+fn type_path(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
+    ui.heading(choice.title());
+    ui.label(if choice.has_dialog() {
+        "Choose it in the file dialog, or type its path:"
+    } else {
+        "Type its path:"
+    });
     let field = ui.add(TextEdit::singleline(&mut choice.typed).desired_width(f32::INFINITY));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
-
-    let mut path = choice.path();
-    let name = path.file_name().filter(|_| !choice.is_folder());
-    let mut is_picked = false;
-    ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false).show(ui, |ui| {
-        for entry in &choice.listing {
-            let row = ui.selectable_label(entry.path == path, &entry.label);
-            if row.clicked() {
-                let kept_name = name.filter(|_| choice.output.is_some()).unwrap_or_default();
-                let clicked = if entry.is_folder { entry.path.join(kept_name) } else { entry.path.clone() };
-                choice.typed = clicked.display().to_string();
-            }
-            is_picked |= row.double_clicked() && entry.path == path;
-        }
-    });
-
-    let is_file_name = name.is_some();
-    if choice.output.is_some() && path.extension().is_none() {
-        path.set_extension(choice.extensions()[0]);
-    }
-    let command = match &choice.output {
-        Some(output) => EditorCommand::Write(output.clone(), path),
-        None => EditorCommand::open(path),
-    };
+    let (verb, command) =
+        (if choice.output.is_some() { "Save" } else { "Open" }, choice.command(choice.path()));
+    let is_file_name = !choice.typed.trim().is_empty() && !choice.typed.ends_with(['/', '\\']);
     let answer = choices(ui, [(verb, Some(Ok(command.clone()))), ("Cancel", None)]);
-    answer
-        .or((is_entered || is_picked).then_some(Some(Ok(command))))
-        .filter(|answer| answer.is_none() || is_file_name)
+    answer.or(is_entered.then_some(Some(Ok(command)))).filter(|answer| answer.is_none() || is_file_name)
 }

@@ -1,29 +1,39 @@
-//! What floats over the arena: the goal, its outcome, and notices.
+//! What floats over the arena: the score, the time, and how the game ended.
 
-use bevy_egui::egui::{self, Align2, Area, Context, Label, ProgressBar, Rect, RichText, Sense, Ui};
+use bevy_egui::egui::{self, Align2, Area, Context, ProgressBar, Rect, RichText, Ui};
 
-use super::UiFrame;
+use super::{UiFrame, messages};
 use crate::app::command::EditorCommand;
 use crate::draw::palette;
-use crate::sim::rules::goal::{Goal, GoalProgress, Outcome};
+use crate::sim::rules::Effect;
+use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::timeline::restart::Restart;
 
 pub fn show(context: &Context, arena: Rect, frame: &mut UiFrame) {
-    let progress = *frame.world.resource::<GoalProgress>();
+    let (progress, stage) = (*frame.world.resource::<GoalProgress>(), frame.tuner.stage);
     frame.ui.plays_on &= progress.outcome != Outcome::Open;
-    if let Some(goal) = &frame.tuner.stage.goal {
-        float(context, "goal", Align2::CENTER_TOP, arena.shrink(12.0), false, |ui| score(ui, goal, progress));
-        if progress.outcome != Outcome::Open && !frame.ui.plays_on {
-            float(context, "outcome", Align2::CENTER_CENTER, arena, true, |ui| outcome(ui, frame, progress));
-        }
-    }
-
-    frame.editor.notices.expire();
-    if frame.playback.is_behind() || !frame.editor.notices.0.is_empty() {
-        float(context, "notices", Align2::CENTER_BOTTOM, arena.shrink(14.0), true, |ui| {
-            notices(ui, frame, arena.width())
+    if stage.can_end() || has_score(frame) || frame.playback.is_waiting {
+        float(context, "goal", Align2::CENTER_TOP, arena.shrink(8.0), false, |ui| {
+            _ = ui.horizontal(|ui| score(ui, frame, progress))
         });
     }
+    if progress.outcome != Outcome::Open && !frame.ui.plays_on {
+        float(context, "outcome", Align2::CENTER_CENTER, arena, true, |ui| outcome(ui, frame, progress));
+    }
+    if frame.ui.hides_side && messages::has_any(frame) {
+        float(context, "messages", Align2::LEFT_BOTTOM, arena, true, |ui| {
+            ui.set_max_width(290.0);
+            messages::show(ui, frame);
+        });
+    }
+}
+
+fn has_score(frame: &UiFrame) -> bool {
+    frame.tuner.stage.rules.0.values().any(|rule| rule.then == Effect::Collect)
+}
+
+fn seconds(frame: &UiFrame, progress: GoalProgress) -> f32 {
+    progress.tick as f32 / frame.timeline.setup().tick_rate
 }
 
 fn float(
@@ -44,31 +54,48 @@ fn float(
     });
 }
 
-fn score(ui: &mut Ui, goal: &Goal, progress: GoalProgress) {
-    ui.horizontal(|ui| {
-        if progress.needed > 1 {
-            ui.label(
-                RichText::new(format!("{:>3} / {}", progress.inside, progress.needed))
-                    .monospace()
-                    .size(16.0)
-                    .color(palette::INK),
-            );
-            ui.add(
-                ProgressBar::new(progress.inside as f32 / progress.needed as f32)
-                    .desired_width(120.0)
-                    .desired_height(10.0)
-                    .fill(palette::GREEN),
-            );
-        }
-        let seconds = goal.within.map_or(progress.seconds, |limit| (limit - progress.seconds).max(0.0));
-        let color = if goal.within.is_some() && seconds < 10.0 { palette::ORANGE } else { palette::INK };
-        ui.label(RichText::new(format!("{seconds:>4.1} s")).monospace().size(16.0).color(color));
-    });
+fn score(ui: &mut Ui, frame: &UiFrame, progress: GoalProgress) {
+    let (stage, figure) = (frame.tuner.stage, |text: String| RichText::new(text).monospace().size(16.0));
+    if has_score(frame) {
+        let wins = stage.rules.0.values().filter(|rule| rule.then == Effect::Win);
+        let needed = wins.map(|rule| rule.score).min().filter(|needed| *needed > 0);
+        let is_enough = needed.is_some_and(|needed| progress.score >= needed);
+        let text = format!(
+            "score {}{}",
+            progress.score,
+            needed.map(|needed| format!(" / {needed}")).unwrap_or_default()
+        );
+        ui.label(figure(text).color(if is_enough { palette::GREEN } else { palette::YELLOW }));
+    }
+    if progress.needed > 1 {
+        ui.label(figure(format!("{:>3} / {}", progress.inside, progress.needed)).color(palette::INK));
+        let share = progress.inside as f32 / progress.needed as f32;
+        ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(10.0).fill(palette::GREEN));
+    }
+    if stage.can_end() {
+        let (limit, taken) = (stage.goal.as_ref().and_then(|goal| goal.within), seconds(frame, progress));
+        let seconds = limit.map_or(taken, |limit| (limit - taken).max(0.0));
+        let color = if limit.is_some() && seconds < 10.0 { palette::ORANGE } else { palette::INK };
+        ui.label(figure(format!("{seconds:>5.1} s")).color(color));
+    }
+    if frame.playback.is_waiting {
+        ui.add(egui::Label::new(RichText::new("Steer to start").size(15.0).color(palette::INK)).extend());
+    }
 }
 
 fn outcome(ui: &mut Ui, frame: &mut UiFrame, progress: GoalProgress) {
-    let (title, color, detail) = match progress.outcome {
-        Outcome::Won => ("You won!", palette::GREEN, format!("Done in {:.1} seconds.", progress.seconds)),
+    let rule = progress.ended_by.and_then(|id| frame.tuner.stage.rules.0.get(&id));
+    let score =
+        if has_score(frame) { format!(", with a score of {}", progress.score) } else { String::new() };
+    let (title, color, detail) = match (progress.outcome, rule) {
+        (Outcome::Won, _) => {
+            ("You won!", palette::GREEN, format!("Done in {:.1} seconds{score}.", seconds(frame, progress)))
+        }
+        (_, Some(rule)) => (
+            "You lost",
+            palette::ORANGE,
+            format!("{} touched {}. Rewind, or try again.", rule.when, rule.touches),
+        ),
         _ => (
             "Time is up",
             palette::ORANGE,
@@ -84,18 +111,5 @@ fn outcome(ui: &mut Ui, frame: &mut UiFrame, progress: GoalProgress) {
             frame.send(EditorCommand::Restart(Restart::default()));
         }
         frame.ui.plays_on |= ui.button("Keep playing").clicked();
-    });
-}
-
-fn notices(ui: &mut Ui, frame: &mut UiFrame, room: f32) {
-    ui.set_max_width((room - 60.0).clamp(100.0, 620.0));
-    if frame.playback.is_behind() {
-        let share = frame.playback.achieved * 100.0;
-        ui.colored_label(palette::YELLOW, format!("This machine cannot keep up, so time runs at {share:.0}%. Clear some bodies, or lower the tick rate."));
-    }
-    frame.editor.notices.0.retain(|notice| {
-        let text =
-            RichText::new(&notice.text).color(if notice.is_error { palette::ORANGE } else { palette::INK });
-        !ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_text("Click to dismiss").clicked()
     });
 }

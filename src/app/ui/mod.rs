@@ -1,12 +1,17 @@
 //! The window's layout: panels around the arena. Widgets read the world and leave commands.
 
 mod arena;
+mod build;
 mod dialogs;
 mod export;
 mod help;
 mod hud;
 mod inspector;
+mod level;
+mod messages;
+mod pacing;
 mod plots;
+mod scene_menu;
 mod shortcuts;
 mod side;
 mod tables;
@@ -28,7 +33,7 @@ use crate::panel::{Asked, KindsPanel, Tuner};
 use crate::scene::settings::Units;
 use crate::sim::actions::Action;
 use crate::sim::body;
-use crate::sim::terrain::PieceId;
+
 use crate::timeline::Timeline;
 use crate::timeline::report::Quantity;
 use crate::view::Viewer;
@@ -38,14 +43,14 @@ use crate::view::Viewer;
 pub struct UiState {
     kinds: KindsPanel,
     tab: side::Tab,
-    /// The wall or zone that the World tab shows.
-    piece: Option<PieceId>,
+    build: build::Builder,
     tools: tools::Tools,
     help: help::Help,
     plotted: Quantity,
     /// The goal's outcome has been seen and waved away.
     plays_on: bool,
     hides_side: bool,
+    lists_warnings: bool,
     is_themed: bool,
     /// The editor's count of scenes that the rest of this is about.
     scenes_shown: u64,
@@ -68,6 +73,15 @@ impl UiFrame<'_> {
         self.editor.commands.push(command);
     }
 
+    fn choose_tool(&mut self, tool: tools::Tool) {
+        self.ui.tools.tool = tool;
+        match tool {
+            tools::Tool::Build => self.ui.tab = side::Tab::Level,
+            tools::Tool::Place => self.ui.tab = side::Tab::Kinds,
+            _ => {}
+        }
+    }
+
     fn edit(&mut self, action: Action) {
         self.tuner.asked.actions.push(action);
     }
@@ -77,7 +91,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<UiState>()
         .add_systems(EguiPrimaryContextPass, draw)
         .add_systems(Update, set_title)
-        .add_plugins(shortcuts::plugin);
+        .add_plugins((shortcuts::plugin, pacing::plugin));
 }
 
 fn draw(world: &mut World) {
@@ -113,7 +127,7 @@ fn draw(world: &mut World) {
         .commands
         .extend(requests.into_iter().map(|request| EditorCommand::Request(request, editor.gesture)));
     editor.chosen_kind = choice.or(editor.chosen_kind);
-    editor.notices.warn(&errors);
+    errors.iter().for_each(|error| editor.notices.error(error));
     editor.gesture += u64::from(!context.input(|input| input.pointer.any_down()));
     world.resource_mut::<Previews>().sling = sling;
     *world.resource_mut() = ui;
@@ -133,6 +147,7 @@ fn lay_out(context: &egui::Context, frame: &mut UiFrame) {
         theme::apply(context);
     }
     shortcuts::listen(context, frame);
+    frame.editor.notices.expire();
     let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let mut root = egui::Ui::new(context.clone(), "window".into(), root);
 
@@ -158,15 +173,20 @@ fn lay_out(context: &egui::Context, frame: &mut UiFrame) {
     }
     arena::show(&mut root, frame);
     help::show(context, frame);
+    messages::list(context, frame);
     dialogs::show(context, frame);
 
     frame.editor.is_typing =
         context.text_edit_focused() || frame.editor.question.is_some() || frame.ui.help.is_listening();
 }
 
-fn set_title(mut window: Single<&mut Window, With<PrimaryWindow>>, document: Res<Document>) {
+fn set_title(
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    document: Res<Document>,
+    timeline: Res<Timeline>,
+) {
     let title =
-        format!("wanderlab - {}{}", document.on_disk.title(), if document.is_unsaved { " *" } else { "" });
+        format!("wanderlab - {}{}", timeline.template().title(), if document.is_unsaved { " *" } else { "" });
     if window.title != title {
         window.title = title;
     }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
 
-use super::UiFrame;
 use super::tools::Tool;
+use super::{UiFrame, build};
 use crate::app::command::EditorCommand;
 use crate::app::editor::EditorState;
 use crate::app::keyboard::Keyboard;
@@ -20,7 +20,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Tab would give a widget the focus, and then arrows and Space would work it as they steer.
-fn keep_keys_from_widgets(mut inputs: Query<&mut EguiInput>, editor: Res<EditorState>) {
+pub fn keep_keys_from_widgets(mut inputs: Query<&mut EguiInput>, editor: Res<EditorState>) {
     for mut input in inputs.iter_mut().filter(|_| !editor.is_typing) {
         input.events.retain(|event| match event {
             egui::Event::Key { key, modifiers, pressed: true, .. } => {
@@ -49,17 +49,25 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
     }
     for key in keyboard.plain.get_just_pressed() {
         match key {
-            KeyCode::KeyP => frame.playback.paused ^= true,
+            KeyCode::KeyP => frame.playback.toggle(),
             KeyCode::KeyR => frame.send(EditorCommand::Restart(Restart::default())),
             KeyCode::Period => frame.send(EditorCommand::Step(1)),
             KeyCode::Comma => frame.send(EditorCommand::Step(-1)),
             KeyCode::KeyF => (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false),
-            KeyCode::Digit1 => frame.ui.tools.tool = Tool::Select,
-            KeyCode::Digit2 => frame.ui.tools.tool = Tool::Place,
-            KeyCode::Digit3 => frame.ui.tools.tool = Tool::Walls,
+            KeyCode::Digit1 => frame.choose_tool(Tool::Select),
+            KeyCode::Digit2 => frame.choose_tool(Tool::Place),
+            KeyCode::Digit3 => frame.choose_tool(Tool::Walls),
+            KeyCode::Digit4 => frame.choose_tool(Tool::Build),
             KeyCode::F1 => frame.ui.help.is_open ^= true,
             KeyCode::Escape if frame.ui.help.is_open => frame.ui.help.is_open = false,
-            KeyCode::Escape => frame.viewer.view.select = None,
+            KeyCode::Escape => {
+                frame.viewer.view.select = None;
+                frame.ui.build.cancel();
+            }
+            KeyCode::Enter => build::finish(frame),
+            KeyCode::Delete if frame.ui.tools.tool == Tool::Build && frame.ui.build.picked.is_some() => {
+                build::delete_picked(frame)
+            }
             KeyCode::Delete => frame
                 .tuner
                 .asked

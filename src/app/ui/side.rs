@@ -1,16 +1,16 @@
-//! The left panel: the scene, and tabs for its kinds, its world and the view.
+//! The left panel: the scene, and tabs for its kinds, its level, its world and the view.
 
-use bevy_egui::egui::{Align, Button, ComboBox, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
 
-use super::{UiFrame, shortcuts};
-use crate::app::command::{EditorCommand, Output};
-use crate::app::document::Document;
-use crate::app::question::Question;
+use super::{UiFrame, level, messages, scene_menu};
+use crate::app::command::EditorCommand;
+
 use crate::app::timings::Timings;
-use crate::draw::palette;
-use crate::panel::{number, params, pieces};
-use crate::scene::builtin;
+
+use crate::panel::{number, params};
+
 use crate::scene::settings::{Overlay, TICK_RATE};
+use crate::scene::write::edits::Presentation;
 use crate::sim::actions::{Address, WorldSettings};
 use crate::sim::body::KindId;
 use crate::sim::limits::MAX_SEED;
@@ -21,18 +21,28 @@ use crate::timeline::restart::Restart;
 pub enum Tab {
     #[default]
     Kinds,
+    Level,
     World,
     View,
 }
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+    if messages::has_any(frame) {
+        let foot = egui::Panel::bottom("messages")
+            .resizable(false)
+            .frame(egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6)));
+        foot.show(ui, |ui| messages::show(ui, frame));
+    }
     ui.add_space(4.0);
-    scene(ui, frame);
+    scene_menu::show(ui, frame);
     ui.separator();
-    ui.columns(3, |columns| {
-        for (ui, (tab, name)) in
-            columns.iter_mut().zip([(Tab::Kinds, "Kinds"), (Tab::World, "World"), (Tab::View, "View")])
-        {
+    ui.columns(4, |columns| {
+        for (ui, (tab, name)) in columns.iter_mut().zip([
+            (Tab::Kinds, "Kinds"),
+            (Tab::Level, "Level"),
+            (Tab::World, "World"),
+            (Tab::View, "View"),
+        ]) {
             ui.vertical_centered_justified(|ui| {
                 ui.selectable_value(&mut frame.ui.tab, tab, RichText::new(name).size(14.0))
             });
@@ -55,64 +65,13 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     }
     ScrollArea::vertical().id_salt(frame.ui.tab as u8).auto_shrink(false).show(ui, |ui| match frame.ui.tab {
         Tab::Kinds => frame.ui.kinds.sliders(ui, &mut frame.tuner),
+        Tab::Level => level::show(ui, frame),
         Tab::World => world(ui, frame),
         Tab::View => view(ui, frame),
     });
 }
 
-fn scene(ui: &mut Ui, frame: &mut UiFrame) {
-    let document = frame.world.resource::<Document>();
-    ui.horizontal(|ui| {
-        let title = RichText::new(document.on_disk.title()).strong().size(15.0);
-        ComboBox::from_id_salt("scene").selected_text(title).width(160.0).height(400.0).truncate().show_ui(
-            ui,
-            |ui| {
-                for name in builtin::names() {
-                    if name == builtin::FIRST_LESSON {
-                        ui.separator();
-                        ui.weak("Lessons");
-                    }
-                    if ui.selectable_label(name == document.on_disk.origin.name, name).clicked() {
-                        frame.send(EditorCommand::open(name.into()));
-                    }
-                }
-            },
-        );
-        ui.menu_button("File", |ui| file_menu(ui, frame, document));
-        let save = RichText::new(if document.is_unsaved { "Save *" } else { "Save" });
-        let save = if document.is_unsaved { save.color(palette::YELLOW) } else { save };
-        if ui
-            .button(save)
-            .on_hover_text("Write the tuning, walls and spawns into the scene file. Ctrl+S")
-            .clicked()
-        {
-            frame.send(EditorCommand::Save);
-        }
-    });
-    if let Some(error) = &document.error {
-        ui.colored_label(palette::ORANGE, format!("{error}\nThe last good version is still running."));
-    }
-    let about = &frame.timeline.template().settings.about;
-    if !about.is_empty() {
-        ScrollArea::vertical().id_salt("about").max_height(140.0).show(ui, |ui| ui.label(&**about));
-    }
-}
-
-fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
-    if ui.add(Button::new("Open a scene, map or sheet...").shortcut_text("Ctrl+O")).clicked() {
-        frame.editor.question = Some(shortcuts::open_question(frame));
-    }
-    for (text, output, ending) in [
-        ("Save as...", Output::Scene(None), ".toml"),
-        ("Save a recording...", Output::Recording, "-recording.toml"),
-    ] {
-        if ui.button(text).clicked() {
-            frame.editor.question = Some(Question::file(Some(output), document.suggested_path(ending)));
-        }
-    }
-}
-
-fn heading(ui: &mut Ui, text: &str) {
+pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(text).strong());
 }
@@ -177,16 +136,6 @@ fn world(ui: &mut Ui, frame: &mut UiFrame) {
             }
         },
     );
-    if let Some(goal) = &stage.goal {
-        heading(ui, "Goal");
-        let opening = frame.tuner.opening.goal.as_ref().map(|goal| goal as &dyn DynParams);
-        if let Some((index, value)) = params::all(ui, &mut frame.tuner, goal, opening, None) {
-            frame.tuner.set(Address::Goal(index), value);
-        }
-    }
-
-    frame.ui.piece = pieces::show(ui, &mut frame.tuner, frame.ui.piece);
-
     heading(ui, "Systems, in the order that they run");
     for (system, cost) in
         frame.tuner.registry.systems().iter().zip(&frame.world.resource::<Timings>().systems)
@@ -229,6 +178,13 @@ fn view(ui: &mut Ui, frame: &mut UiFrame) {
         DynParams::set(view, index, &value);
         frame.viewer.camera.fits = view.zoom.is_none();
         frame.viewer.camera.zoom = view.zoom.unwrap_or(frame.viewer.camera.zoom);
+    }
+    if ui
+        .button("Open the scene like this")
+        .on_hover_text("Makes this view the scene's own, so that it is saved.")
+        .clicked()
+    {
+        frame.send(EditorCommand::Present(Presentation::View(frame.viewer.view.clone())));
     }
     params::row(
         ui,

@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, PointerButton, Response, Stroke, StrokeKind, Ui};
 
-use super::UiFrame;
+use super::{UiFrame, build};
 use crate::draw::palette;
-use crate::sim::actions;
-use crate::sim::actions::{Action, Place, Spawn};
+use crate::sim::actions::{self, Action, Place, Spawn};
 use crate::sim::body::{self, BodyId, Heading, KindId, Position, Shape};
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::terrain::Arena;
@@ -23,14 +22,16 @@ pub enum Tool {
     Select,
     Place,
     Walls,
+    Build,
 }
 
 impl Tool {
     pub fn hint(self) -> &'static str {
         match self {
             Self::Select => "Click a body to inspect, drag to move, right-drag to sling",
-            Self::Place => "Click to place one of the chosen kind",
-            Self::Walls => "Drag to paint walls, right-drag to erase",
+            Self::Place => "Click to place one of the chosen kind. Shift puts it in the middle of a cell",
+            Self::Walls => "Drag to paint walls, right-drag to erase. Shift fills a rectangle",
+            Self::Build => "Draw and reshape slopes, platforms, zones, routes and the goal",
         }
     }
 }
@@ -42,6 +43,8 @@ enum DragGesture {
     Sling(u32),
     /// With the last point painted.
     Paint(Vec2, bool),
+    /// With the corner that it began at.
+    Fill(Vec2, bool),
 }
 
 #[derive(Default)]
@@ -56,7 +59,7 @@ pub struct Tools {
     hides_inspector: bool,
 }
 
-fn body_at(frame: &UiFrame, point: Vec2) -> Option<u32> {
+pub fn body_at(frame: &UiFrame, point: Vec2) -> Option<u32> {
     let mut bodies = frame.world.try_query::<(&BodyId, &Position, &Shape)>()?;
     let gaps = bodies
         .iter(frame.world)
@@ -88,20 +91,30 @@ pub fn handle(ui: &Ui, response: &Response, frame: &mut UiFrame) {
     let is_pressed = |button: PointerButton| ui.input(|input| input.pointer.button_pressed(button));
     let (tool, left, right) =
         (frame.ui.tools.tool, is_pressed(PointerButton::Primary), is_pressed(PointerButton::Secondary));
+    let is_shifted = ui.input(|input| input.modifiers.shift);
     if left || right {
         let origin = ui.input(|input| input.pointer.press_origin()).map_or(point, in_arena);
         frame.ui.tools.pressed = body_at(frame, origin);
-        frame.ui.tools.drag = (tool == Tool::Walls).then_some(DragGesture::Paint(origin, left));
+        let gesture =
+            if is_shifted { DragGesture::Fill(origin, left) } else { DragGesture::Paint(origin, left) };
+        frame.ui.tools.drag = (tool == Tool::Walls).then_some(gesture);
+    }
+    if tool == Tool::Build && build::handle(ui, response, frame, point) {
+        return;
     }
     if response.drag_started() && frame.ui.tools.drag.is_none() {
-        begin_drag(response, frame, ui.input(|input| input.modifiers.shift));
+        begin_drag(response, frame, is_shifted);
     }
     if response.clicked() {
-        click(frame, point);
+        let arena = &frame.tuner.stage.arena;
+        click(frame, if is_shifted { arena.cell_bounds(arena.cell_at(point)).center() } else { point });
     }
     continue_drag(response, frame, point);
     if !ui.input(|input| input.pointer.any_down()) {
-        frame.ui.tools.drag = None;
+        if let Some(DragGesture::Fill(corner, wall)) = frame.ui.tools.drag.take() {
+            let cells = filled(&frame.tuner.stage.arena, corner, point, wall);
+            frame.tuner.asked.actions.extend((!cells.is_empty()).then_some(Action::Paint { cells, wall }));
+        }
         frame.tuner.asked.actions.extend(frame.ui.tools.sling.take());
     }
 }
@@ -122,7 +135,7 @@ fn begin_drag(response: &Response, frame: &mut UiFrame, is_shifted: bool) {
 
 fn click(frame: &mut UiFrame, point: Vec2) {
     match frame.ui.tools.tool {
-        Tool::Select => {
+        Tool::Select | Tool::Build => {
             frame.viewer.view.select = frame.ui.tools.pressed;
             let body = frame.ui.tools.pressed.and_then(|id| body::find(frame.world, id));
             frame.tuner.asked.choice = body.and_then(|body| frame.world.get::<KindId>(body).copied());
@@ -143,12 +156,18 @@ fn continue_drag(response: &Response, frame: &mut UiFrame, point: Vec2) {
             frame.viewer.camera.pan(response.drag_delta());
         }
         Some(DragGesture::Move(body)) => {
-            let carry = Action::Move { body, at: Some(point), velocity: Some(Vec2::ZERO), heading: None };
-            // Over a thick wall the body simply waits.
-            if actions::check(frame.world, &carry).is_ok()
-                && (!frame.playback.paused || response.drag_delta() != egui::Vec2::ZERO)
-            {
-                frame.edit(carry);
+            // Over a thick wall the body simply waits. While time stands still, it keeps its velocity.
+            let (at, is_stopped) = (
+                body_of(body).and_then(|own| actions::landing(&frame.tuner.stage.arena, own, point)),
+                frame.playback.is_stopped(),
+            );
+            if at.is_some() && (!is_stopped || response.drag_delta() != egui::Vec2::ZERO) {
+                frame.edit(Action::Move {
+                    body,
+                    at,
+                    velocity: (!is_stopped).then_some(Vec2::ZERO),
+                    heading: None,
+                });
             }
         }
         Some(DragGesture::Sling(body)) => {
@@ -156,7 +175,7 @@ fn continue_drag(response: &Response, frame: &mut UiFrame, point: Vec2) {
             let velocity = ((at - point) * SLING).round().clamp_length_max(MAX_MAGNITUDE / 2.0);
             frame.ui.tools.sling =
                 Some(Action::Move { body, at: None, velocity: Some(velocity), heading: None });
-            if !frame.playback.paused {
+            if !frame.playback.is_stopped() {
                 frame.edit(Action::Move { body, at: Some(at), velocity: Some(Vec2::ZERO), heading: None });
             }
         }
@@ -165,8 +184,21 @@ fn continue_drag(response: &Response, frame: &mut UiFrame, point: Vec2) {
             let cells = stroke(&frame.tuner.stage.arena, last, point, wall);
             frame.tuner.asked.actions.extend((!cells.is_empty()).then_some(Action::Paint { cells, wall }));
         }
-        None => {}
+        Some(DragGesture::Fill(..)) | None => {}
     }
+}
+
+/// The cells between two corners, as far as they are on the map.
+fn cells_between(arena: &Arena, from: Vec2, to: Vec2) -> IRect {
+    let (low, high) = (arena.cell_at(from.min(to)), arena.cell_at(from.max(to)) + 1);
+    IRect { min: low, max: high }.intersect(IRect { min: IVec2::ZERO, max: arena.cells.size().as_ivec2() })
+}
+
+/// Those of them that painting would change.
+fn filled(arena: &Arena, from: Vec2, to: Vec2, wall: bool) -> Vec<UVec2> {
+    let IRect { min, max } = cells_between(arena, from, to);
+    let cells = (min.y..max.y).flat_map(|row| (min.x..max.x).map(move |column| IVec2::new(column, row)));
+    cells.filter(|cell| arena.cells.is_wall(*cell) != wall).map(|cell| cell.as_uvec2()).collect()
 }
 
 /// The cells on a line that painting would change, so that a fast stroke leaves no gaps.
@@ -200,10 +232,12 @@ impl Tools {
             );
             painter.label(pointer, [14.0, 10.0], Align2::LEFT_TOP, aim, palette::INK);
         } else if self.tool == Tool::Walls && painter.arena.bounds().contains(pointer) {
+            let corner = if let Some(DragGesture::Fill(corner, _)) = self.drag { corner } else { pointer };
+            let Rect { min, max } = cells_between(painter.arena, corner, pointer).as_rect();
             let cell = painter
                 .viewer
                 .camera
-                .to_screen_rect(painter.arena.cell_bounds(painter.arena.cell_at(pointer)));
+                .to_screen_rect(Rect { min: min * painter.arena.cell, max: max * painter.arena.cell });
             painter.egui.rect_stroke(cell, 0.0, Stroke::new(1.5, palette::INK), StrokeKind::Inside);
         } else if self.tool == Tool::Place {
             painter.egui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);

@@ -36,15 +36,17 @@ fn buttons(ui: &mut Ui, frame: &mut UiFrame) {
     let button = |ui: &mut Ui, text: &str, help: &str| {
         ui.add(Button::new(text).min_size([28.0, 22.0].into())).on_hover_text(help).clicked()
     };
-    if button(ui, "Restart", "Start again with the tuning and walls as they are now. R") {
+    if button(ui, "Restart", "Start again with the tuning and the layout as they are now. R") {
         frame.send(EditorCommand::Restart(Restart::default()));
     }
     if button(ui, "⏴", "One tick back. Comma") {
         frame.send(EditorCommand::Step(-1));
     }
-    let pause =
-        Button::new(if frame.playback.paused { "▶ Play" } else { "⏸ Pause" }).selected(frame.playback.paused);
-    frame.playback.paused ^= ui.add(pause.min_size([68.0, 22.0].into())).on_hover_text("P").clicked();
+    let is_stopped = frame.playback.is_stopped();
+    let pause = Button::new(if is_stopped { "▶ Play" } else { "⏸ Pause" }).selected(is_stopped);
+    if ui.add(pause.min_size([68.0, 22.0].into())).on_hover_text("P").clicked() {
+        frame.playback.toggle();
+    }
     if button(ui, "⏵", "One tick on. Full stop") {
         frame.send(EditorCommand::Step(1));
     }
@@ -106,6 +108,7 @@ fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
     let state = match (frame.timeline.is_catching_up(), now < end) {
         (true, _) => "catching up...",
         (false, true) => "the past: retune, play on, or steer to take over",
+        (false, false) if now == 0 => "what you arrange now is the scene",
         (false, false) => "drag to rewind",
     };
     let text = |at: f32, anchor: Align2, text: String| {

@@ -59,10 +59,6 @@ impl Files {
         self.info(path).is_some()
     }
 
-    pub fn is_folder(&self, path: &Path) -> bool {
-        self.info(path).is_some_and(|info| info.is_folder)
-    }
-
     pub fn is_file(&self, path: &Path) -> bool {
         self.info(path).is_some_and(|info| !info.is_folder)
     }

@@ -8,24 +8,24 @@ use super::table::{Field, ReadResult, Table};
 use super::{ACTION_TABLES, inputs};
 use crate::scene::error::{Cause, SceneError};
 use crate::sim::actions::{Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage};
+use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::body::{KindId, Kinds};
-use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ID, MAX_PIECE_ID, MAX_TICK};
+use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ELEMENT_ID, MAX_ID, MAX_TICK};
 use crate::sim::params::Scale;
-use crate::sim::terrain::{PieceId, PieceType};
 
 const ANGLE: Scale = Scale::new("°", 0.0, 360.0).limit(-1e30, 1e30);
 const VELOCITY: Scale = Scale::SPEED.signed();
 
-/// Actions go by tick, and within a tick by their place in the file. `pieces` have been read already,
+/// Actions go by tick, and within a tick by their place in the file. `elements` have been read already,
 /// and `from_map` come before all.
 pub fn read<'a>(
     root: &Table<'a>,
     stage: &Stage,
-    pieces: Vec<(u32, Action, Table<'a>)>,
+    elements: Vec<(u32, Action, Table<'a>)>,
     from_map: Vec<Spawn>,
 ) -> ReadResult<ActionLog> {
     let mut tables: Vec<_> =
-        pieces.into_iter().map(|(tick, action, table)| (tick, "", table, Some(action))).collect();
+        elements.into_iter().map(|(tick, action, table)| (tick, "", table, Some(action))).collect();
     for name in ACTION_TABLES.into_iter().filter(|name| *name != "input") {
         for table in root.tables(name)? {
             tables.push((
@@ -59,12 +59,12 @@ pub fn read<'a>(
     }
 
     let foreign = foreign_keys(root, &root.field.source.origin.registry)?;
-    for (tick, name, table, piece) in &tables {
+    for (tick, name, table, element) in &tables {
         if let Some(field) = foreign_field(table, &foreign, &stage.kinds) {
             field.warn(FOREIGN);
             continue;
         }
-        let mut action = piece.clone().map_or_else(|| action(name, table, &stage.kinds), Ok)?;
+        let mut action = element.clone().map_or_else(|| action(name, table, &stage.kinds), Ok)?;
         census.count(&mut action, table, &stage.kinds)?;
         let blamed =
             ["at", "area", "to"].into_iter().find_map(|key| table.get(key)).unwrap_or(table.field.clone());
@@ -132,13 +132,13 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
             }
         }
         "remove"
-            if let Some(own) = PieceType::ALL.into_iter().find(|own| table.get(own.word()).is_some()) =>
+            if let Some(own) = ElementType::ALL.into_iter().find(|own| table.get(own.word()).is_some()) =>
         {
             allow(&[own.word()])?;
-            Action::RemovePiece(PieceId(own, table.require(own.word())?.count(0, MAX_PIECE_ID)?))
+            Action::RemoveElement(ElementId(own, table.require(own.word())?.count(0, MAX_ELEMENT_ID)?))
         }
         "remove" => {
-            allow(&["kind", "body", "component", "wall", "zone"])?;
+            allow(&["kind", "body", "component", "wall", "zone", "rule"])?;
             match component()? {
                 Some(component) => Action::Detach(owner()?, component),
                 None => Action::Remove(owner()?),

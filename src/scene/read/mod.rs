@@ -2,9 +2,9 @@
 
 mod actions;
 mod arena;
+mod elements;
 mod inputs;
 mod kinds;
-mod pieces;
 pub mod syntax;
 mod table;
 pub mod values;
@@ -22,6 +22,7 @@ use crate::sim::body::Kinds;
 use crate::sim::limits::{MAX_ID, MAX_SEED, MAX_TICK};
 use crate::sim::params::DynParams;
 use crate::sim::rules::goal::Goal;
+use crate::sim::terrain::Start;
 
 /// The arrays of tables that hold actions.
 pub const ACTION_TABLES: [&str; 9] =
@@ -46,6 +47,8 @@ pub fn top_keys() -> Vec<&'static str> {
         arena::LEGEND,
         "wall",
         "zone",
+        "rule",
+        "arena.start",
     ];
     [keys_of(&Settings::default()), keys_of(&WorldSettings::default()), plain.into(), ACTION_TABLES.into()]
         .concat()
@@ -77,11 +80,17 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
 
     let kinds = kinds::read(&root)?;
     let level = arena::read(&root, &settings, &kinds)?;
+    let start_letter = level.arena.start.map(|start| level.arena.cell_at(start.position).as_uvec2());
     let mut stage = Stage { arena: level.arena, kinds, ..Stage::default() };
     world.apply_to(&mut stage);
+    if let Some(position) = root.optional("arena.start", Field::point)? {
+        stage.arena.start =
+            Some(Start { position, heading: stage.arena.start.and_then(|start| start.heading) });
+    }
     stage.goal = root.table("goal")?.map(|table| goal(&table, &stage.kinds)).transpose()?;
-    let later_pieces = pieces::read(&root, &mut stage)?;
-    let log = actions::read(&root, &stage, later_pieces, level.spawns)?;
+    let later_elements = elements::read(&root, &mut stage)?;
+    elements::check_touched(&root, &stage)?;
+    let log = actions::read(&root, &stage, later_elements, level.spawns)?;
     let seed = root.get("seed").map_or(Ok(0), |seed| seed.whole(0, MAX_SEED))?;
     let setup = Setup { seed, tick_rate: settings.tick_rate, stage, log };
 
@@ -109,6 +118,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         recorded,
         has_map: level.has_map,
         redraws_map,
+        start_letter,
         tiles: level.tiles,
         sources: loader.sources,
         warnings: loader.warnings,

@@ -83,9 +83,12 @@ impl<'a> Field<'a> {
                 "{count} points are over the limit of {MAX_POINTS}; split it, or use fewer"
             )));
         }
-        let points = self.elements().filter(|points| points.len() >= least && points[0].is_list());
-        let points = points
-            .ok_or_else(|| self.expected(&format!("{least} or more points, as [[x, y], [x, y], ...]")))?;
+        let points = self
+            .elements()
+            .filter(|points| points.len() >= least && points.first().is_none_or(Self::is_list));
+        let points = points.ok_or_else(|| {
+            self.expected(&format!("{} or more points, as [[x, y], [x, y], ...]", least.max(1)))
+        })?;
         points.iter().map(Self::point).collect()
     }
 
@@ -175,7 +178,14 @@ impl<'a> Field<'a> {
             ParamType::Color => Value::Color(self.color()?),
             ParamType::Target if self.is_list() => Value::Pair(self.point()?),
             ParamType::Target if is_word(POINTER) => Value::Word(POINTER),
-            ParamType::Text | ParamType::Kind | ParamType::Target => Value::Text(self.text()?.into()),
+            // Spelt out, it need not name a zone that the scene has.
+            ParamType::KindOrZone if let Ok(table) = self.table() => {
+                table.allow(&["zone"])?;
+                Value::Text(table.require("zone")?.text()?.into())
+            }
+            ParamType::Text | ParamType::Kind | ParamType::KindOrZone | ParamType::Target => {
+                Value::Text(self.text()?.into())
+            }
             ParamType::Tags => Value::Tags(Arc::new(self.tags()?)),
             ParamType::Sheet => {
                 let loaded = sheet::load(

@@ -1,7 +1,9 @@
 //! Things that a scene may do, but that its author would want to hear about.
 
+use bevy::prelude::Vec2;
+
 use crate::sim::actions::{Action, Place, Setup};
-use crate::sim::behaviours::{Control, Dash, Gravity, SpriteAnim, WallJump};
+use crate::sim::behaviours::{Control, Dash, Gravity, Seek, SpriteAnim, WallJump};
 
 /// Motion slower than this many px/s may be lost to rounding without a warning.
 const SLOWEST: f32 = 1.0;
@@ -20,6 +22,13 @@ pub fn about(setup: &Setup) -> Vec<String> {
         }
         if kind.get::<Dash>().is_some() && kind.get::<Control>().is_none() {
             warnings.push(format!("kind.{name} cannot use `dash`; add `control`"));
+        }
+        if kind.get::<Seek>().is_some_and(|seek| seek.around_walls)
+            && kind.get::<Gravity>().is_some_and(|gravity| gravity.0 != Vec2::ZERO)
+        {
+            warnings.push(format!(
+                "kind.{name} has gravity, so it only walks sideways, and `around_walls` does nothing"
+            ));
         }
         if kind.get::<SpriteAnim>().is_some_and(|sprite| sprite.hold.is_some() && sprite.stride.is_some()) {
             warnings

@@ -4,8 +4,8 @@ use bevy::prelude::Vec2;
 use toml_edit::Value;
 
 use super::values::{self, number, pair, range};
-use crate::sim::actions::{Action, ActionLog, ActionStamp, NewValue, Owner, Place, Spawn, Stage};
-use crate::sim::body::{Controls, KindId, Kinds};
+use crate::sim::actions::{Action, ActionLog, ActionStamp, Element, NewValue, Owner, Place, Spawn, Stage};
+use crate::sim::body::{Controls, KindId};
 use crate::sim::limits::MAX_PLAYERS;
 use crate::sim::params;
 
@@ -26,7 +26,7 @@ fn table(name: &str, entries: Entries) -> String {
 pub fn tables(stage: &Stage, log: &ActionLog) -> Vec<(ActionStamp, String)> {
     let (mut stage, mut ids, mut tables) = (stage.clone(), 0, Vec::new());
     for (stamp, own) in log.iter().filter(|(_, own)| !matches!(***own, Action::Input(_))) {
-        let text = action(stamp.tick, own, &stage.kinds);
+        let text = action(stamp.tick, own, &stage);
         if own.body().is_none_or(|id| id < ids) && stage.attempt(own) {
             if let Action::Spawn(spawn) = &**own {
                 ids = ids.max(spawn.first_id + spawn.count);
@@ -37,9 +37,10 @@ pub fn tables(stage: &Stage, log: &ActionLog) -> Vec<(ActionStamp, String)> {
     tables
 }
 
-/// One action's table, given the kinds as they are just before it. Input is written in spans
+/// One action's table, given the stage as it is just before it. Input is written in spans
 /// instead, by [`input`].
-pub fn action(tick: u32, action: &Action, kinds: &Kinds) -> String {
+pub fn action(tick: u32, action: &Action, stage: &Stage) -> String {
+    let kinds = &stage.kinds;
     let name = |kind: &KindId| Value::from(&*kinds.name_of(*kind));
     let owned = |owner: &Owner| match owner {
         Owner::Kind(kind) => ("kind", name(kind)),
@@ -54,7 +55,7 @@ pub fn action(tick: u32, action: &Action, kinds: &Kinds) -> String {
         ),
         Action::Set(address, value) => {
             let value = match value {
-                NewValue::Plain(value) => values::parameter(address.spec().param_type, value),
+                NewValue::Plain(value) => values::on_stage(address.spec().param_type, value, stage),
                 NewValue::Kind(kind) => name(kind),
             };
             ("edit", vec![("set", address.path(kinds).into()), ("to", value)])
@@ -82,34 +83,53 @@ pub fn action(tick: u32, action: &Action, kinds: &Kinds) -> String {
             let cells = cells.iter().map(|cell| cell.to_array().map(whole).into_iter().collect::<Value>());
             ("paint", vec![("cells", cells.collect()), ("wall", (*wall).into())])
         }
-        Action::AddPiece(id, piece) => {
-            let (params, blank) = (piece.params(), id.0.blank());
-            let given = (0..params.count()).filter(|&index| {
-                ![blank.params().get(index), params::Value::None].contains(&params.get(index))
-            });
-            let entry = |index: usize| {
-                (params.spec(index).key, values::parameter(params.spec(index).param_type, &params.get(index)))
-            };
-            (id.0.word(), [("id", whole(id.1))].into_iter().chain(given.map(entry)).collect())
+        Action::AddElement(id, element) => {
+            (id.0.word(), [vec![("id", whole(id.1))], element_entries(element, stage)].concat())
         }
-        Action::RemovePiece(id) => ("remove", vec![(id.0.word(), whole(id.1))]),
+        Action::RemoveElement(id) => ("remove", vec![(id.0.word(), whole(id.1))]),
     };
-    if tick > 0 {
+    // Without a tick, a wall would be there before the spawns of tick 0, and not after.
+    if tick > 0 || matches!(action, Action::AddElement(..)) {
         entries.insert(0, ("tick", whole(tick)));
     }
     table(array, entries)
 }
 
-/// A spawn that is there from the start, with whatever ids come next.
-pub fn opening_spawn(spawn: &Spawn, kind: &str) -> String {
-    table("spawn", spawn_entries(spawn, kind))
+/// A spawn that takes whatever ids come next, unless it asks for its own.
+pub fn spawn(tick: u32, spawn: &Spawn, kind: &str) -> String {
+    let (tick, ids) = (
+        ("tick", (tick > 0).then(|| whole(tick))),
+        ("first_id", spawn.has_fixed_ids.then(|| whole(spawn.first_id))),
+    );
+    table("spawn", [given([tick]), spawn_entries(spawn, kind), given([ids])].concat())
+}
+
+/// A wall, a zone or a rule that is there from the start. With no `id`, it is numbered by its place.
+pub fn opening_element(id: Option<u32>, element: &Element, stage: &Stage) -> String {
+    table(
+        element.element_type().word(),
+        [given([("id", id.map(whole))]), element_entries(element, stage)].concat(),
+    )
+}
+
+/// Those that are not at their defaults, and those that a rule must spell out.
+fn element_entries(element: &Element, stage: &Stage) -> Entries {
+    let (params, blank) = (element.params(), element.element_type().blank());
+    let is_given = |&index: &usize| {
+        let is_needed = ["then", "velocity"].contains(&params.spec(index).key) && params.applies(index);
+        is_needed || ![blank.params().get(index), params::Value::None].contains(&params.get(index))
+    };
+    let entry = |index: usize| {
+        (params.spec(index).key, values::on_stage(params.spec(index).param_type, &params.get(index), stage))
+    };
+    (0..params.count()).filter(is_given).map(entry).collect()
 }
 
 fn given<const N: usize>(entries: [(&'static str, Option<Value>); N]) -> Entries {
     entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
+pub fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
     let place = match spawn.place {
         Place::Anywhere => ("at", None),
         Place::Start => ("at", Some("start".into())),

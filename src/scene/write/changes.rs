@@ -7,7 +7,7 @@ use crate::sim::params::{DynBehaviour, DynParams, Value};
 use crate::sim::terrain::Cells;
 
 /// The two stages' kinds are matched by name, and the actions use the ids of `old`. Kinds that it
-/// lacks get ids from `next_kind` on. A goal is compared only with a goal, and a piece with one of its id.
+/// lacks get ids from `next_kind` on. A goal is compared only with a goal.
 pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
     let mut changes = Changes { kinds: old.kinds.clone(), actions: Vec::new() };
     // Kinds come first and go last, because values may name them.
@@ -28,13 +28,7 @@ pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
     if let (Some(before), Some(after)) = (&old.goal, &new.goal) {
         changes.between_params(before, &mut before.clone(), after, Address::Goal);
     }
-    for (id, after) in new.arena.pieces.numbered() {
-        if let Some(before) = old.arena.pieces.get(id).filter(|before| *before != after) {
-            changes.between_params(before.params(), before.clone().params_mut(), after.params(), |index| {
-                Address::Piece(id, index)
-            });
-        }
-    }
+    changes.between_elements(old, new);
     let gone = old.kinds.iter().filter(|(_, kind)| new.kinds.id_of(&kind.name).is_none());
     let removals = gone.map(|(id, _)| Action::Remove(Owner::Kind(id)));
     changes
@@ -67,6 +61,23 @@ struct Changes {
 }
 
 impl Changes {
+    fn between_elements(&mut self, old: &Stage, new: &Stage) {
+        self.actions
+            .extend(old.element_ids().filter(|id| new.element(*id).is_none()).map(Action::RemoveElement));
+        for (id, after) in new.element_ids().filter_map(|id| Some((id, new.element(id)?))) {
+            match old.element(id) {
+                Some(before) if before == after => {}
+                Some(before) => self.between_params(
+                    before.params(),
+                    before.clone().params_mut(),
+                    after.params(),
+                    |index| Address::Element(id, index),
+                ),
+                None => self.actions.push(Action::AddElement(id, Box::new(after))),
+            }
+        }
+    }
+
     fn between_kinds(&mut self, owner: Owner, old: &KindDef, new: &KindDef) {
         for behaviour in old.behaviours().map(DynBehaviour::behaviour_type) {
             if new.behaviour(behaviour).is_none() {

@@ -4,8 +4,8 @@ use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::scene::error::SceneError;
 use crate::scene::read::{ACTION_TABLES, syntax};
+use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
-use crate::sim::terrain::{PieceId, PieceType};
 
 pub fn open(text: &str, name: &str) -> Result<DocumentMut, SceneError> {
     Ok(syntax::parse(&syntax::with_forward_slashes(text), name)?.into_mut())
@@ -69,7 +69,7 @@ pub fn set(document: &mut DocumentMut, path: &[&str], value: Value) -> Option<()
     // A body or a piece has one shape, so giving one takes the others away.
     let shapes: &[&str] = match parents {
         ["kind", _] => &["radius", "box"],
-        [table, ..] if PieceType::named(table).is_some() => &OUTLINE_KEYS,
+        [table, ..] if ElementType::named(table).is_some() => &OUTLINE_KEYS,
         _ => &[],
     };
     for rival in shapes.iter().filter(|rival| shapes.contains(key) && *rival != key) {
@@ -143,7 +143,7 @@ pub fn tables<'a>(document: &'a mut DocumentMut, name: &str) -> Vec<&'a mut dyn 
 
 /// Rewrites every array of actions as `[[name]]` tables, so that more can follow it as text.
 pub fn make_appendable(document: &mut DocumentMut) {
-    for name in ACTION_TABLES.into_iter().chain(PieceType::ALL.map(PieceType::word)) {
+    for name in ACTION_TABLES.into_iter().chain(ElementType::ALL.map(ElementType::word)) {
         if !document.contains_array_of_tables(name)
             && let Some(item) = document.remove(name)
         {
@@ -152,6 +152,16 @@ pub fn make_appendable(document: &mut DocumentMut) {
                 Err(single) => single.into_table().into_iter().collect(),
             };
             document.insert(name, Item::ArrayOfTables(tables));
+        }
+    }
+}
+
+/// Drops those tables of these arrays that `is_dropped`.
+pub fn drop_tables(document: &mut DocumentMut, arrays: &[&str], is_dropped: impl Fn(&dyn TableLike) -> bool) {
+    make_appendable(document);
+    for name in arrays {
+        if let Some(tables) = document.get_mut(name).and_then(Item::as_array_of_tables_mut) {
+            tables.retain(|table| !is_dropped(table));
         }
     }
 }
@@ -166,7 +176,7 @@ pub fn text(document: &DocumentMut, original: &str, tables: &str) -> String {
     }
 }
 
-fn whole_at(table: &dyn TableLike, key: &str) -> Option<i64> {
+pub fn whole_at(table: &dyn TableLike, key: &str) -> Option<i64> {
     table.get(key).and_then(|item| item.as_integer().or(item.as_float().map(|real| real as i64)))
 }
 
@@ -174,12 +184,12 @@ pub fn tick_of(table: &dyn TableLike) -> i64 {
     whole_at(table, "tick").unwrap_or(0)
 }
 
-/// Where a piece's table is in its array, as a key of a path. One with no `id` is numbered by tick and place.
-pub fn place_of(document: &mut DocumentMut, PieceId(piece_type, wanted): PieceId) -> Option<String> {
-    if document.get(piece_type.word()).is_some_and(Item::is_table_like) {
+/// Where an element's table is in its array, as a key of a path. One with no `id` is numbered by tick and place.
+pub fn place_of(document: &mut DocumentMut, ElementId(element_type, wanted): ElementId) -> Option<String> {
+    if document.get(element_type.word()).is_some_and(Item::is_table_like) {
         make_appendable(document);
     }
-    let mut tables: Vec<_> = tables(document, piece_type.word()).into_iter().enumerate().collect();
+    let mut tables: Vec<_> = tables(document, element_type.word()).into_iter().enumerate().collect();
     tables.sort_by_key(|(_, table)| tick_of(&**table));
     let is_it = |((_, table), number): &((usize, &mut dyn TableLike), i64)| {
         whole_at(&**table, "id").unwrap_or(*number) == i64::from(wanted)
@@ -205,4 +215,18 @@ pub fn kind_names(document: &DocumentMut) -> Vec<String> {
 
 pub fn text_at<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a str> {
     table.get(key)?.as_str()
+}
+
+/// The letters of a map that has one to a cell, top row first.
+pub fn map_rows(text: &str) -> Vec<Vec<char>> {
+    text.trim_end().lines().skip_while(|row| row.trim().is_empty()).map(|row| row.chars().collect()).collect()
+}
+
+pub fn floor_letter(map: &str) -> char {
+    if map.contains('0') { '0' } else { '.' }
+}
+
+pub fn draw_map(item: &mut Item, rows: &[Vec<char>]) {
+    let drawn: String = rows.iter().flat_map(|row| row.iter().chain(&['\n'])).collect();
+    replace(item, format!("\"\"\"\n{drawn}\"\"\"").parse().unwrap_or_else(|_| drawn.into()));
 }

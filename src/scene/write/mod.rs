@@ -3,6 +3,9 @@
 pub mod actions;
 pub mod changes;
 mod document;
+pub mod edits;
+mod elements;
+mod layout;
 pub mod overrides;
 pub mod recording;
 pub mod room;
@@ -20,11 +23,17 @@ use crate::sim::params::sheet::RUNNER;
 impl SceneFile {
     /// Writes the scene to `path`, whole or not at all, and returns it as it now is there.
     pub(crate) fn save(&self, path: &Path) -> Result<Self, SceneError> {
+        let written = self.save_unread(path)?;
+        read::scene(&written.text, written.origin)
+    }
+
+    /// Likewise, without reading it back, which would take its map and its sheets.
+    pub(crate) fn save_unread(&self, path: &Path) -> Result<Self, SceneError> {
         check_name(path)?;
         let text = self.text_for(&files::folder_of(path))?;
         let origin = self.origin.of_file(path, &text, self.origin.encoding);
         origin.files.write(path, &origin.encoding.encode(&text))?;
-        read::scene(&text, origin)
+        Ok(Self { text, origin, ..self.clone() })
     }
 
     /// The text, with its relative paths made to work from another folder.

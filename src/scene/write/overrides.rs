@@ -7,8 +7,8 @@ use super::document;
 use crate::scene::error::SceneError;
 use crate::scene::{Origin, SceneFile, read};
 use crate::sim::actions::address::{PathError, split_kind};
+use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::params::Registry;
-use crate::sim::terrain::{PieceId, PieceType};
 
 #[derive(Debug, Error)]
 enum OverrideError {
@@ -56,9 +56,9 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
     )
 }
 
-/// A piece goes by its id, as it does in an `[[edit]]`.
-fn piece_at(path: &[&str]) -> Option<PieceId> {
-    Some(PieceId(PieceType::named(path[0])?, path.get(1)?.parse().ok()?))
+/// A wall, a zone or a rule goes by its id, as it does in an `[[edit]]`.
+fn element_at(path: &[&str]) -> Option<ElementId> {
+    Some(ElementId(ElementType::named(path[0])?, path.get(1)?.parse().ok()?))
 }
 
 fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Result<(), OverrideError> {
@@ -76,7 +76,7 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
         }
         None => key.split('.').collect(),
     };
-    let place = piece_at(&path).and_then(|id| document::place_of(document, id));
+    let place = element_at(&path).and_then(|id| document::place_of(document, id));
     if let Some(place) = &place {
         path[1] = place;
     }
@@ -93,6 +93,8 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
         "map_file",
         "wall_layers",
         "gather",
+        "when",
+        "touches",
         "kind",
     ]
     .contains(&path[path.len() - 1])

@@ -7,8 +7,8 @@ use crate::scene::error::SceneError;
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
+use crate::sim::actions::ElementType;
 use crate::sim::actions::{ActionLog, ActionStamp, Setup};
-use crate::sim::terrain::PieceType;
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
 pub fn text(
@@ -33,9 +33,9 @@ pub fn text(
         document.remove(name);
     }
     document::make_appendable(&mut document);
-    for piece_type in PieceType::ALL.into_iter().filter(|_| !is_intact) {
-        if let Some(tables) = document.get_mut(piece_type.word()).and_then(Item::as_array_of_tables_mut) {
-            tables.retain(|table| document::tick_of(table) == 0);
+    for element_type in ElementType::ALL.into_iter().filter(|_| !is_intact) {
+        if let Some(tables) = document.get_mut(element_type.word()).and_then(Item::as_array_of_tables_mut) {
+            tables.retain(|table| !table.contains_key("tick"));
         }
     }
     // The legend's spawns are written out with the rest, which keeps their ids.
@@ -46,7 +46,7 @@ pub fn text(
 
     let mut text = format!("\n[recording]\nticks = {}\n", recorded.ticks);
     text.extend(recorded.hash.map(|hash| format!("state_hash = \"{hash:016x}\"\n")));
-    text.extend(lead_in.iter().map(|action| actions::action(0, action, &written.kinds)));
+    text.extend(lead_in.iter().map(|action| actions::action(0, action, written)));
     let is_written = |stamp: &ActionStamp| is_intact && is_authored(stamp);
     text.extend(tables.into_iter().filter(|(stamp, _)| !is_written(stamp)).map(|(_, text)| text));
     text += &actions::input(&log.inputs().collect::<Vec<_>>(), recorded.ticks);

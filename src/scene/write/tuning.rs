@@ -6,9 +6,10 @@ use bevy::prelude::UVec2;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
 use super::document::{self, text_at};
-use super::{actions, changes, values};
+use super::{actions, changes, elements, layout, values};
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
+use crate::scene::layout::Layout;
 use crate::scene::map::grid;
 use crate::scene::read::{ACTION_TABLES, GAME_KEYS};
 use crate::scene::tuning::{CastChange, Tuning};
@@ -20,8 +21,10 @@ use crate::sim::simulation::built_in_registry;
 
 /// The text of `scene`, changed to have this tuning.
 pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
-    let document = document::open(&scene.text, &scene.origin.name)?;
+    let mut document = document::open(&scene.text, &scene.origin.name)?;
     let untouched = document.to_string();
+    let arranged =
+        layout::write(&mut document, &scene.setup, &Layout::of(&scene.setup, scene.view.select, tuning));
     let (written, registry) = (scene.setup.painted_stage(), &scene.origin.registry);
     let mut writer = Writer {
         document,
@@ -38,6 +41,7 @@ pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
     for change in changes::between(&writer.written, writer.wanted, writer.written.kinds.next_id()) {
         writer.write(&change);
     }
+    let elements = elements::add_and_drop(&mut writer.document, &writer.written, writer.wanted);
     writer.pin_colors();
     writer.list_game_keys();
     let Writer { mut document, mut appended, .. } = writer;
@@ -47,7 +51,7 @@ pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
     if tuning.tick_rate != scene.setup.tick_rate {
         document::set(&mut document, &["tick_rate"], values::number(tuning.tick_rate));
     }
-    appended.extend(tuning.added_spawns().iter().map(|(kind, spawn)| actions::opening_spawn(spawn, kind)));
+    appended.extend([elements, arranged]);
 
     if appended.is_empty() && document.to_string() == untouched {
         return Ok(scene.text.clone());
@@ -84,14 +88,14 @@ impl Writer<'_> {
                     self.rename_kind(from, to);
                 }
             }
-            CastChange::Cleared(kind) => self.drop_tables(&["spawn"], kind),
+
             // It goes at once, because a later rename may take its name.
             CastChange::Removed(kind) => {
                 if let Some(id) = self.written.kinds.id_of(kind) {
                     self.write(&Action::Remove(Owner::Kind(id)));
                 }
             }
-            CastChange::Spawned(..) => {}
+            CastChange::Cleared(_) | CastChange::Arranged(_) => {}
         }
     }
 
@@ -108,7 +112,7 @@ impl Writer<'_> {
             }
             Action::Remove(Owner::Kind(id)) => {
                 document::remove(document, &["kind", &kind]);
-                self.drop_tables(&ACTION_TABLES, &kind);
+                self.drop_tables(&kind);
                 self.written.kinds.remove(id);
             }
             // A component is in a file by way of its keys, so its first one is spelt out.
@@ -134,7 +138,7 @@ impl Writer<'_> {
             Action::Paint { ref cells, wall }
                 if !self.redraws_map || paint(document, self.wanted, cells, wall).is_none() =>
             {
-                self.appended += &actions::action(0, change, &self.written.kinds);
+                self.appended += &actions::action(0, change, &self.written);
             }
             _ => {}
         }
@@ -149,8 +153,16 @@ impl Writer<'_> {
                 kind_path(kind, spec.key),
                 (behaviour.default)().get(index) == *value && spec.key.contains('.'),
             ),
-            Address::Piece(id, _) => {
+            Address::Element(id, _) => {
                 place = document::place_of(&mut self.document, id).unwrap_or_default();
+                // A launch must spell out its velocity, even the default one.
+                if let (Value::Word("launch"), Some(rule)) = (value, self.wanted.rules.0.get(&id.1)) {
+                    document::set(
+                        &mut self.document,
+                        &["rule", &place, "velocity"],
+                        values::pair(rule.velocity),
+                    );
+                }
                 (vec![id.0.word(), &place, spec.key], true)
             }
             _ => (whole_path.split('.').collect(), true),
@@ -207,9 +219,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Drops the tables of these arrays that are about a kind, and the legend's spawns of it.
-    fn drop_tables(&mut self, arrays: &[&str], kind: &str) {
-        document::make_appendable(&mut self.document);
+    /// Drops the tables that are about a kind, and the legend's spawns of it.
+    fn drop_tables(&mut self, kind: &str) {
         document::drop_legend_spawns(&mut self.document, kind);
         let registry = self.registry;
         let is_about_it = |table: &dyn TableLike| {
@@ -217,11 +228,7 @@ impl Writer<'_> {
                 || text_at(table, "set").and_then(|path| key_of(path, kind, registry)).is_some()
                 || sets_a_kind(table, registry) && text_at(table, "to") == Some(kind)
         };
-        for name in arrays {
-            if let Some(tables) = self.document.get_mut(name).and_then(Item::as_array_of_tables_mut) {
-                tables.retain(|table| !is_about_it(table));
-            }
-        }
+        document::drop_tables(&mut self.document, &ACTION_TABLES, is_about_it);
     }
 
     /// The kind has its new name in `written` already.
@@ -236,12 +243,14 @@ impl Writer<'_> {
         for (user, param) in kinds.references_to(to) {
             document::set(document, &kind_path(&kinds.name_of(user), param.spec().key), to.into());
         }
-        for name in ACTION_TABLES.into_iter().chain(["goal"]) {
+        for name in ACTION_TABLES.into_iter().chain(["goal", "rule"]) {
             for table in document::tables(document, name) {
                 let sets_a_kind = sets_a_kind(table, self.registry);
                 for (key, item) in table.iter_mut() {
                     let renamed = match (key.get(), item.as_str()) {
-                        ("kind" | "like" | "gather", Some(name)) if name == from => Some(to.to_owned()),
+                        ("kind" | "like" | "gather" | "when" | "touches", Some(name)) if name == from => {
+                            Some(to.to_owned())
+                        }
                         ("to", Some(name)) if name == from && sets_a_kind => Some(to.to_owned()),
                         ("set", Some(path)) => {
                             key_of(path, from, self.registry).map(|key| format!("kind.{to}.{key}"))
@@ -268,21 +277,18 @@ fn key_of<'a>(path: &'a str, kind: &str, registry: &Registry) -> Option<&'a str>
 /// Whether this is an `[[edit]]` whose value may be a kind's name.
 fn sets_a_kind(table: &dyn TableLike, registry: &Registry) -> bool {
     let mut keys = registry.params().map(ParamId::spec).filter(|spec| spec.param_type.names_kind());
-    text_at(table, "set")
-        .is_some_and(|path| path == "goal.gather" || keys.any(|spec| path.ends_with(spec.key)))
+    text_at(table, "set").is_some_and(|path| {
+        path == "goal.gather"
+            || path.starts_with("rule.") && !path.ends_with(".then")
+            || keys.any(|spec| path.ends_with(spec.key))
+    })
 }
 
 /// Redraws cells in a map that is in the text, one letter a cell. `None` if that would cover the start.
 fn paint(document: &mut DocumentMut, stage: &Stage, cells: &[UVec2], wall: bool) -> Option<()> {
     let item = document::find(document.as_item_mut(), &["arena", "map"])?;
     let text = item.as_str()?;
-    let mut rows: Vec<Vec<char>> = text
-        .trim_end()
-        .lines()
-        .skip_while(|row| row.trim().is_empty())
-        .map(|row| row.chars().collect())
-        .collect();
-    let floor = if text.contains('0') { '0' } else { '.' };
+    let (mut rows, floor) = (document::map_rows(text), document::floor_letter(text));
     let brick = if text.contains('1') { '1' } else { '#' };
     for cell in cells {
         let row = rows.get_mut((stage.arena.cells.size().y - 1 - cell.y) as usize)?;
@@ -295,7 +301,6 @@ fn paint(document: &mut DocumentMut, stage: &Stage, cells: &[UVec2], wall: bool)
             *letter = if wall { brick } else { floor };
         }
     }
-    let drawn: String = rows.iter().flat_map(|row| row.iter().chain(&['\n'])).collect();
-    document::replace(item, format!("\"\"\"\n{drawn}\"\"\"").parse().ok()?);
+    document::draw_map(item, &rows);
     Some(())
 }

@@ -4,6 +4,7 @@ use bevy::prelude::Vec2;
 use toml_edit::InlineTable;
 
 use crate::scene::read::values::NONE;
+use crate::sim::actions::Stage;
 use crate::sim::behaviours::animation::set::FACINGS;
 use crate::sim::params::{ParamType, Value};
 
@@ -22,6 +23,16 @@ pub fn pair(pair: Vec2) -> toml_edit::Value {
 
 pub fn range(range: Vec2) -> toml_edit::Value {
     if range.x == range.y { number(range.x) } else { pair(range) }
+}
+
+/// Like [`parameter`]. A zone that the stage lacks is spelt out, or reading would take it for a typo.
+pub fn on_stage(form: ParamType, value: &Value, stage: &Stage) -> toml_edit::Value {
+    match (form, value) {
+        (ParamType::KindOrZone, Value::Text(name)) if !stage.has_kind_or_zone(name) => {
+            InlineTable::from_iter([("zone", &**name)]).into()
+        }
+        _ => parameter(form, value),
+    }
 }
 
 pub fn parameter(form: ParamType, value: &Value) -> toml_edit::Value {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::address::{Address, Owner};
+use super::element::{Element, ElementId};
 use super::spawn::Spawn;
 use crate::sim::body::{Controls, KindError, KindId, Kinds};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::params::{BehaviourType, Value};
-use crate::sim::terrain::{Piece, PieceId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -46,8 +46,8 @@ pub enum Action {
         cells: Vec<UVec2>,
         wall: bool,
     },
-    AddPiece(PieceId, Box<Piece>),
-    RemovePiece(PieceId),
+    AddElement(ElementId, Box<Element>),
+    RemoveElement(ElementId),
 }
 
 /// What [`Action::Set`] sets.
@@ -87,7 +87,12 @@ impl Action {
 
     /// Whether this belongs to the scene's design, as opposed to one run of it.
     pub fn is_tuning(&self) -> bool {
-        !matches!(self, Self::Input(_) | Self::Set(Address::System(_), _)) && self.body().is_none()
+        !matches!(self, Self::Input(_) | Self::Set(Address::System(_), _)) && !self.is_about_bodies()
+    }
+
+    /// Whether this adds or removes bodies, or changes one of them.
+    pub fn is_about_bodies(&self) -> bool {
+        matches!(self, Self::Spawn(_) | Self::Clear(_)) || self.body().is_some()
     }
 
     /// The kind or the one body that this is about.
@@ -105,8 +110,8 @@ impl Action {
             Self::Input(_)
             | Self::Set(..)
             | Self::Paint { .. }
-            | Self::AddPiece(..)
-            | Self::RemovePiece(_) => None,
+            | Self::AddElement(..)
+            | Self::RemoveElement(_) => None,
         }
     }
 
@@ -114,6 +119,15 @@ impl Action {
         match self.owner()? {
             Owner::Body(id) => Some(id),
             Owner::Kind(_) => None,
+        }
+    }
+
+    pub fn element(&self) -> Option<ElementId> {
+        match *self {
+            Self::AddElement(id, _) | Self::RemoveElement(id) | Self::Set(Address::Element(id, _), _) => {
+                Some(id)
+            }
+            _ => None,
         }
     }
 
@@ -159,8 +173,8 @@ impl Action {
             Self::Clear(kind) => format!("clear {}", kinds.name_of(*kind)),
             Self::Move { body, .. } => format!("move body.{body}"),
             Self::Paint { wall, .. } => format!("{} walls", if *wall { "paint" } else { "erase" }),
-            Self::AddPiece(id, _) => format!("add {id}"),
-            Self::RemovePiece(id) => format!("remove {id}"),
+            Self::AddElement(id, _) => format!("add {id}"),
+            Self::RemoveElement(id) => format!("remove {id}"),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use thiserror::Error;
 
+use super::element::{ElementId, ElementType};
 use super::stage::WorldSettings;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::params::{DynParams, ParamId, ParamSpec, ParamType, Registry};
 use crate::sim::rules::goal::Goal;
-use crate::sim::terrain::{PieceId, PieceType};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
@@ -31,8 +31,8 @@ pub enum Address {
     Goal(usize),
     /// The parameter of [`WorldSettings`] at this place.
     World(usize),
-    /// The parameter of a wall or a zone at this place.
-    Piece(PieceId, usize),
+    /// The parameter of a wall, a zone or a rule at this place.
+    Element(ElementId, usize),
     System(&'static str),
 }
 
@@ -54,7 +54,7 @@ impl Address {
             Self::Param(_, param) => param.spec(),
             Self::Goal(index) => Goal::default().spec(index),
             Self::World(index) => WorldSettings::default().spec(index),
-            Self::Piece(id, index) => id.0.blank().params().spec(index),
+            Self::Element(id, index) => id.0.blank().params().spec(index),
             Self::System(_) => &SWITCH,
         }
     }
@@ -65,7 +65,7 @@ impl Address {
             Self::Param(owner, _) => format!("{}.{key}", owner.path(kinds)),
             Self::Goal(_) => format!("goal.{key}"),
             Self::World(_) => key.to_owned(),
-            Self::Piece(id, _) => format!("{id}.{key}"),
+            Self::Element(id, _) => format!("{id}.{key}"),
             Self::System(name) => format!("system.{name}"),
         }
     }
@@ -80,15 +80,22 @@ impl Address {
                 let (id, key) = split_id(rest, "body.17.gravity")?;
                 Self::Param(Owner::Body(id), registry.param(key)?)
             }
-            (table, rest) if let Some(piece_type) = PieceType::named(table) => {
+            (table, rest) if let Some(element_type) = ElementType::named(table) => {
                 let (id, key) = split_id(rest, "wall.0.speed")?;
-                Self::Piece(PieceId(piece_type, id), index_in(piece_type.blank().params(), key, &[])?)
+                Self::Element(ElementId(element_type, id), index_in(element_type.blank().params(), key, &[])?)
             }
             ("goal", key) => Self::Goal(index_in(&Goal::default(), key, &[])?),
             ("system", name) => Self::System(registry.system(name)?.name),
             _ => {
-                let others =
-                    ["kind.NAME.KEY", "body.ID.KEY", "wall.ID.KEY", "zone.ID.KEY", "goal.KEY", "system.NAME"];
+                let others = [
+                    "kind.NAME.KEY",
+                    "body.ID.KEY",
+                    "wall.ID.KEY",
+                    "zone.ID.KEY",
+                    "rule.ID.KEY",
+                    "goal.KEY",
+                    "system.NAME",
+                ];
                 Self::World(index_in(&WorldSettings::default(), path, &others)?)
             }
         })

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use thiserror::Error;
 
+use super::element::ElementId;
 use crate::sim::body::KindError;
-use crate::sim::limits::MAX_BODIES;
+use crate::sim::limits::{MAX_BODIES, MAX_PIECES, MAX_RULES};
 use crate::sim::params::InvalidParam;
 use crate::sim::params::suggest::UnknownName;
-use crate::sim::terrain::PieceId;
 
 #[derive(Clone, Debug, Error, PartialEq)]
 pub enum ActionError {
@@ -22,9 +22,9 @@ pub enum ActionError {
     #[error("there is no body {0} at this tick")]
     NoBody(u32),
     #[error("there is no `{0}` at this tick; check the id, which counts from 0")]
-    NoPiece(PieceId),
+    NoElement(ElementId),
     #[error("there is a `{0}` already; choose another id")]
-    PieceIdTaken(PieceId),
+    ElementIdTaken(ElementId),
     #[error("a run can have at most {MAX_BODIES} bodies; clear some first")]
     TooManyBodies,
     #[error("every body has a {0}; change it instead of removing it")]
@@ -37,9 +37,13 @@ pub enum ActionError {
     KindIsTarget { kind: Arc<str>, user: Arc<str>, key: &'static str },
     #[error("the goal gathers `{0}`; choose another kind for it first")]
     KindIsGathered(Arc<str>),
+    #[error("a rule names `{0}`; change that rule, or remove it, first")]
+    KindIsInRule(Arc<str>),
+    #[error("a scene can have at most {MAX_RULES} rules, and {MAX_PIECES} walls and zones; use fewer")]
+    TooManyElements,
     #[error("a kind gets the name `{name}` at tick {tick}; choose another name")]
     NameTakenLater { name: Arc<str>, tick: u32 },
-    #[error("the map marks no start; put N, E, S or W in it, or give `at = [x, y]`")]
+    #[error("the map marks no start; put N, E, S or W in it, set `arena.start`, or give `at = [x, y]`")]
     NoStart,
     #[error("{at} is outside the arena, which ends at {size}; move the spawn inside")]
     OutsideArena { at: Vec2, size: Vec2 },

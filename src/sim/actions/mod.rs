@@ -5,11 +5,13 @@
 
 mod action;
 pub mod address;
+mod element;
 mod error;
 pub mod kind;
 mod log;
 mod on_bodies;
 mod on_stage;
+pub mod on_touch;
 mod setup;
 mod snapshot;
 mod spawn;
@@ -21,8 +23,10 @@ use bevy::prelude::*;
 
 pub use self::action::{Action, NewValue};
 pub use self::address::{Address, Owner};
+pub use self::element::{Element, ElementId, ElementType};
 pub use self::error::ActionError;
 pub use self::log::{ActionLog, ActionStamp};
+pub use self::on_bodies::landing;
 pub use self::setup::Setup;
 pub use self::snapshot::Snapshot;
 pub use self::spawn::{Lattice, Place, Spawn};

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::action::Action;
 use super::address::{Address, Owner};
+use super::element::{ElementId, ElementType};
 use super::error::ActionError;
 use super::kind;
 use super::stage::Stage;
@@ -11,7 +12,7 @@ use crate::sim::body::{self, BodyIndex, Heading, KindId, Position, Shape, StepSt
 use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};
-use crate::sim::terrain::{Arena, Piece, PieceId, depenetration};
+use crate::sim::terrain::{Arena, Piece, depenetration};
 use crate::sim::tick::Clock;
 
 pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
@@ -69,22 +70,26 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
                 body.insert(Heading::new(heading));
             }
         }),
-        Action::AddPiece(id, _) | Action::Set(Address::Piece(id, _), _) => fit_in_wall(world, before, id),
+        Action::AddElement(ElementId(ElementType::Wall, id), _)
+        | Action::Set(Address::Element(ElementId(ElementType::Wall, id), _), _) => {
+            fit_in_wall(world, before, id)
+        }
         Action::Input(_)
         | Action::Set(..)
         | Action::NewKind { .. }
         | Action::Paint { .. }
-        | Action::RemovePiece(_) => {}
+        | Action::AddElement(..)
+        | Action::RemoveElement(_) => {}
     }
     Ok(())
 }
 
 /// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it covers.
-fn fit_in_wall(world: &mut World, before: &Stage, id: PieceId) {
+fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
     let (seconds, old) =
-        (world.resource::<Clock>().seconds(), before.arena.pieces.get(id).and_then(Piece::as_wall));
+        (world.resource::<Clock>().seconds(), before.arena.pieces.walls().get(&id).and_then(Piece::as_wall));
     let mut stage = world.resource_mut::<Stage>();
-    let Some(Piece::Wall(wall)) = stage.pieces_mut().get_mut(id) else { return };
+    let Some(Piece::Wall(wall)) = stage.pieces_mut().walls_mut().get_mut(&id) else { return };
     wall.head_start += old.filter(|old| old.path.is_some()).map_or(0.0, |old| old.travelled(seconds))
         - wall.travelled(seconds);
 
@@ -125,7 +130,7 @@ fn is_overridden(body: &EntityWorldMut, owner: Owner, behaviour: &BehaviourType)
 }
 
 /// Where a body that is put down at `at` comes to be.
-fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
+pub fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
     depenetration::nearest_for(arena, body.get::<Shape>()?, arena.wrapped(at), 2)
 }
 

@@ -6,11 +6,14 @@ use bevy::prelude::*;
 
 use super::action::Action;
 use super::address::{Address, Owner};
+use super::element::{Element, ElementId};
 use super::error::ActionError;
 use super::stage::{Stage, WorldSettings};
 use crate::sim::body::{KindId, kinds};
+use crate::sim::limits::{MAX_PIECES, MAX_RULES};
 use crate::sim::params::{DynParams, Value};
-use crate::sim::terrain::{Piece, Pieces};
+use crate::sim::rules::Effect;
+use crate::sim::terrain::Pieces;
 
 impl Stage {
     /// On an error the stage may be half changed, so try it on a copy.
@@ -32,15 +35,11 @@ impl Stage {
             Action::Remove(Owner::Kind(kind)) => self.remove_kind(kind)?,
             Action::Clear(kind) => _ = self.kinds.get(kind)?,
             Action::Paint { ref cells, wall } => self.paint(cells, wall)?,
-            Action::AddPiece(id, ref piece) => {
-                piece.outline().validate()?;
-                if self.pieces_mut().replace(id, Some(Piece::clone(piece))).is_some() {
-                    return Err(ActionError::PieceIdTaken(id));
-                }
+            Action::AddElement(id, _) if self.element(id).is_some() => {
+                return Err(ActionError::ElementIdTaken(id));
             }
-            Action::RemovePiece(id) => {
-                _ = self.pieces_mut().replace(id, None).ok_or(ActionError::NoPiece(id))?
-            }
+            Action::AddElement(id, ref element) => self.put_checked(id, Element::clone(element))?,
+            Action::RemoveElement(id) => _ = self.take_element(id).ok_or(ActionError::NoElement(id))?,
             Action::Input(_)
             | Action::Move { .. }
             | Action::Attach(Owner::Body(_), _)
@@ -74,17 +73,32 @@ impl Stage {
                 settings.set(index, value);
                 settings.apply_to(self);
             }
-            Address::Piece(id, index) => {
-                let piece = self.pieces_mut().get_mut(id).ok_or(ActionError::NoPiece(id))?;
-                piece.params_mut().set(index, value);
-                piece.outline().validate()?;
+            Address::Element(id, index) => {
+                let mut element = self.element(id).ok_or(ActionError::NoElement(id))?;
+                element.params_mut().set(index, value);
+                self.put_checked(id, element)?;
             }
             Address::System(name) => self.disabled.set(name, *value == Value::Bool(false)),
         }
         Ok(())
     }
 
-    pub(crate) fn pieces_mut(&mut self) -> &mut Pieces {
+    fn put_checked(&mut self, id: ElementId, mut element: Element) -> Result<(), ActionError> {
+        element.outline().map(|outline| outline.validate()).transpose()?;
+        if let Element::Rule(rule) = &mut element {
+            if rule.then == Effect::Become && rule.kind.is_empty() {
+                rule.kind = rule.when.clone();
+            }
+            rule.kinds().try_for_each(|name| self.kinds.named(name).map(drop))?;
+        }
+        self.put_element(id.1, element);
+        if self.rules.0.len() > MAX_RULES || self.arena.pieces.count() > MAX_PIECES {
+            return Err(ActionError::TooManyElements);
+        }
+        Ok(())
+    }
+
+    pub(super) fn pieces_mut(&mut self) -> &mut Pieces {
         Arc::make_mut(&mut self.arena.pieces)
     }
 
@@ -109,6 +123,7 @@ impl Stage {
         if let Some(goal) = self.goal.as_mut().filter(|goal| goal.gather == from) {
             goal.gather = to.clone();
         }
+        self.rules.rename(&from, to);
         Ok(())
     }
 
@@ -124,6 +139,9 @@ impl Stage {
         }
         if self.goal.as_ref().is_some_and(|goal| goal.gather == kind) {
             return Err(ActionError::KindIsGathered(kind));
+        }
+        if self.rules.0.values().any(|rule| rule.touches == kind || rule.kinds().any(|name| *name == kind)) {
+            return Err(ActionError::KindIsInRule(kind));
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::stage::Stage;
 use crate::sim::body::{Controls, NextId, Seed, id};
 use crate::sim::collision::WarmStart;
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::touches::OngoingTouches;
 use crate::sim::tick::Clock;
 
 #[derive(Clone)]
@@ -33,6 +34,7 @@ impl Setup {
         let dt = world.resource::<Time<Fixed>>().timestep().as_secs_f32();
         world.insert_resource(Clock { tick: 0, dt });
         world.insert_resource(GoalProgress::default());
+        world.insert_resource(OngoingTouches::default());
         world.insert_resource(WarmStart::default());
         world.insert_resource(Seed(self.seed));
         world.insert_resource(self.stage.clone());

@@ -9,6 +9,7 @@ use crate::sim::body::{self, BodyId, BodyIndex, Controls, Position};
 use crate::sim::collision::WarmStart;
 use crate::sim::params::{Registry, SavedColumn};
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::touches::OngoingTouches;
 use crate::sim::tick::Clock;
 
 pub struct Snapshot {
@@ -18,6 +19,7 @@ pub struct Snapshot {
     stage: Stage,
     controls: Controls,
     progress: GoalProgress,
+    touches: OngoingTouches,
     warm_start: WarmStart,
     /// In rising order.
     ids: Vec<BodyId>,
@@ -35,6 +37,7 @@ impl Snapshot {
             stage: world.resource::<Stage>().clone(),
             controls: *world.resource(),
             progress: *world.resource(),
+            touches: world.resource::<OngoingTouches>().clone(),
             warm_start: world.resource::<WarmStart>().clone(),
             ids,
             columns: world.resource::<Registry>().state.iter().map(|save| save(world, &bodies)).collect(),
@@ -47,6 +50,7 @@ impl Snapshot {
         world.insert_resource(self.stage.clone());
         world.insert_resource(self.controls);
         world.insert_resource(self.progress);
+        world.insert_resource(self.touches.clone());
         world.insert_resource(self.warm_start.clone());
         world.resource_mut::<ActionLog>().due = self.due;
 
@@ -84,6 +88,11 @@ impl Snapshot {
     pub fn bytes(&self, earlier: Option<&Self>) -> usize {
         let columns: usize = self.columns.iter().map(|column| column.bytes()).sum();
         let stage = self.stage.bytes(earlier.map(|earlier| &earlier.stage));
-        size_of::<Self>() + size_of_val(self.ids.as_slice()) + columns + self.warm_start.bytes() + stage
+        size_of::<Self>()
+            + size_of_val(self.ids.as_slice())
+            + columns
+            + self.warm_start.bytes()
+            + self.touches.bytes()
+            + stage
     }
 }

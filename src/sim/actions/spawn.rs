@@ -61,6 +61,18 @@ impl Spawn {
         }
     }
 
+    pub fn ids(&self) -> std::ops::Range<u32> {
+        self.first_id..self.first_id + self.count
+    }
+
+    /// Whether other ids would give its bodies other places or velocities.
+    pub fn is_random(&self) -> bool {
+        let is_range = |ends: Vec2| ends.x != ends.y;
+        matches!(self.place, Place::Anywhere | Place::Area(_))
+            || is_range(self.speed)
+            || self.heading.is_some_and(is_range)
+    }
+
     fn area(&self, arena: &Arena) -> Option<Rect> {
         match self.place {
             Place::Anywhere => Some(arena.bounds()),

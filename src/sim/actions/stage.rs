@@ -5,7 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::sim::body::{Integrator, Kinds};
+use crate::sim::collision::Blows;
 use crate::sim::params::{Param, ParamType, Tunable, field};
+use crate::sim::rules::Rules;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::{Arena, Edges, Piece, Wall, Zone};
 use crate::sim::tick::DisabledSystems;
@@ -16,6 +18,7 @@ pub struct Stage {
     pub(crate) arena: Arena,
     pub(crate) kinds: Kinds,
     pub(crate) goal: Option<Goal>,
+    pub(crate) rules: Rules,
     pub(crate) integrator: Integrator,
     pub(crate) disabled: DisabledSystems,
 }
@@ -46,6 +49,11 @@ impl Stage {
         self.arena.pieces.all().filter_map(Piece::as_zone)
     }
 
+    /// Whether anything can win or lose the game.
+    pub(crate) fn can_end(&self) -> bool {
+        self.goal.is_some() || self.rules.0.values().any(|rule| rule.then.outcome().is_some())
+    }
+
     /// Roughly the memory that this does not share with `other`.
     pub(crate) fn bytes(&self, other: Option<&Self>) -> usize {
         let same_walls = other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
@@ -59,9 +67,11 @@ impl Stage {
 
 /// Hands each part of a changed stage to the systems that read it, as a resource of its own.
 pub fn publish_stage(world: &mut World) {
-    let Stage { arena, kinds, goal, integrator, disabled } = world.resource::<Stage>().clone();
+    let Stage { arena, kinds, goal, rules, integrator, disabled } = world.resource::<Stage>().clone();
     world.insert_resource(arena);
     world.insert_resource(kinds);
+    world.get_resource_or_init::<Blows>().has_rules = !rules.0.is_empty();
+    world.insert_resource(rules);
     world.insert_resource(integrator);
     world.insert_resource(disabled);
     match goal {

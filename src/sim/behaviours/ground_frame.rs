@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use super::control::{Control, Scheme};
 use super::footing::min_ground;
 use super::gravity::Gravity;
+use super::patrol::Patrol;
 use super::seek::Seek;
 use super::steering::{down, sideways};
 use super::wander::Wander;
@@ -25,10 +26,14 @@ pub fn plugin(app: &mut App) {
 /// Slower than this many px/s away from its ground, a body is still on it.
 const RESTING: f32 = 0.01;
 
-type Walks = (With<Gravity>, Or<(With<Wander>, With<Seek>)>, Without<Character>);
+type Walks = (With<Gravity>, Or<(With<Wander>, With<Seek>, With<Patrol>)>, Without<Character>);
 
 /// A weightless crowd has no use for legs, and is spared their memory.
-fn give_legs(added: On<Add, (Gravity, Wander, Seek)>, walkers: Query<(), Walks>, mut commands: Commands) {
+fn give_legs(
+    added: On<Add, (Gravity, Wander, Seek, Patrol)>,
+    walkers: Query<(), Walks>,
+    mut commands: Commands,
+) {
     if walkers.contains(added.entity) {
         commands.entity(added.entity).try_insert_if_new(Character::default());
     }
@@ -44,14 +49,16 @@ struct Walker {
     control: Option<&'static Control>,
     wanders: Has<Wander>,
     seeks: Has<Seek>,
+    patrols: Has<Patrol>,
 }
 
 fn enter(mut walkers: Query<Walker>) {
     for_each_body(Work::Moderate, &mut walkers, |mut body| {
         let (up, carried) = (-down(body.gravity), body.character.frame.velocity);
         *body.character = Character { up, ..default() };
-        let has_legs =
-            body.control.map_or(body.wanders || body.seeks, |control| control.scheme != Scheme::Thrust);
+        let has_legs = body
+            .control
+            .map_or(body.wanders || body.seeks || body.patrols, |control| control.scheme != Scheme::Thrust);
         if !has_legs || up == Vec2::ZERO {
             return;
         }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::gravity::Gravity;
+use super::knock;
 use crate::sim::body::Motor;
 
 /// The unit vector that a body falls along, or zero if it does not fall.
@@ -42,6 +43,9 @@ impl Steering<'_> {
     /// Works toward the velocity `wish`, leaving motion along `down` to gravity.
     pub fn reach(&mut self, wish: Vec2, down: Vec2, rate: Option<f32>) {
         self.motor.is_on |= wish != Vec2::ZERO;
+        let staggered =
+            (self.motor.knock > 0.0).then(|| (self.motor.knock + wish.length()) / knock::RECOVERY);
+        let rate = rate.into_iter().chain(staggered).reduce(f32::min);
         if rate.is_none() {
             self.motor.drive = sideways(wish, down);
             *self.velocity = self.motor.drive + down * self.velocity.dot(down);

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use crate::sim::body::{BodyId, Controls, KindId, Kinds, Position};
 use crate::sim::params::{POINTER, ParamValue, Value};
 use crate::sim::terrain::Arena;
+use crate::sim::terrain::navigation::Places;
 
 /// Something to seek or to flee.
 #[derive(Reflect, Clone, Debug, Default, PartialEq)]
@@ -43,6 +44,12 @@ impl ParamValue for Target {
 }
 
 type TreePoint = (Vec2, BodyId);
+
+impl Places for Vec<TreePoint> {
+    fn list(&self) -> Vec<Vec2> {
+        self.iter().map(|(place, _)| *place).collect()
+    }
+}
 
 /// Scratch space: a k-d tree for each kind that is somebody's target, by kind id.
 #[derive(Default)]
@@ -88,16 +95,36 @@ impl TargetFinder<'_, '_> {
     }
 
     /// The vector from the body `own`, which is at `from`, to its target.
+    #[inline]
     pub fn way_to(&self, target: &Target, from: Vec2, own: BodyId) -> Option<Vec2> {
+        self.way_to_nearest(target, from, own, f32::INFINITY, |_| true)
+    }
+
+    /// The same for the nearest target within `radius` whose vector `counts`.
+    #[inline]
+    pub fn way_to_nearest(
+        &self,
+        target: &Target,
+        from: Vec2,
+        own: BodyId,
+        radius: f32,
+        counts: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         let point = match target {
             Target::Pointer => self.controls.pointer?,
             Target::Point(point) => *point,
             Target::Kind(name) => {
                 let tree = &self.index.trees[self.kinds.id_of(name)?.index()];
-                nearest_with_wrapping(tree, (from, own), self.arena.period())?
+                let found = nearest_with_wrapping(tree, (from, own), self.arena.period(), radius, &counts);
+                return found.map(|point| self.arena.shortest(point - from));
             }
         };
-        Some(self.arena.shortest(point - from))
+        Some(self.arena.shortest(point - from)).filter(|way| way.length() <= radius && counts(*way))
+    }
+
+    pub fn bodies_of(&self, target: &Target) -> Option<(KindId, &dyn Places)> {
+        let Target::Kind(name) = target else { return None };
+        self.kinds.id_of(name).map(|id| (id, &self.index.trees[id.index()] as &dyn Places))
     }
 }
 
@@ -112,26 +139,38 @@ fn build(points: &mut [TreePoint], axis: usize) {
 }
 
 /// In an arena that wraps, the asker also looks from its copies beyond the nearer edges.
-fn nearest_with_wrapping(tree: &[TreePoint], (from, own): TreePoint, period: Option<Vec2>) -> Option<Vec2> {
-    let mut best = (f32::INFINITY, None);
-    nearest(tree, 0, (from, own), &mut best);
+fn nearest_with_wrapping(
+    tree: &[TreePoint],
+    (from, own): TreePoint,
+    period: Option<Vec2>,
+    radius: f32,
+    counts: &impl Fn(Vec2) -> bool,
+) -> Option<Vec2> {
+    let mut best = ((radius * radius).next_up(), None);
+    nearest(tree, 0, (from, own), counts, &mut best);
     if let Some(period) = period {
         let (across, to_edge) = (period.copysign(period / 2.0 - from), from.min(period - from));
         for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
             if (to_edge * axes).length_squared() < best.0 {
-                nearest(tree, 0, (from + across * axes, own), &mut best);
+                nearest(tree, 0, (from + across * axes, own), counts, &mut best);
             }
         }
     }
     best.1
 }
 
-fn nearest(tree: &[TreePoint], axis: usize, asker: TreePoint, best: &mut (f32, Option<Vec2>)) {
+fn nearest(
+    tree: &[TreePoint],
+    axis: usize,
+    asker: TreePoint,
+    counts: &impl Fn(Vec2) -> bool,
+    best: &mut (f32, Option<Vec2>),
+) {
     let Some(&(point, id)) = tree.get(tree.len() / 2) else {
         return;
     };
     let distance = point.distance_squared(asker.0);
-    if distance < best.0 && id != asker.1 {
+    if distance < best.0 && id != asker.1 && counts(point - asker.0) {
         *best = (distance, Some(point));
     }
     let (below, above) = (&tree[..tree.len() / 2], &tree[tree.len() / 2 + 1..]);
@@ -143,9 +182,9 @@ fn nearest(tree: &[TreePoint], axis: usize, asker: TreePoint, best: &mut (f32, O
     }
     let across = asker.0[axis] - point[axis];
     let (near, far) = if across < 0.0 { (below, above) } else { (above, below) };
-    nearest(near, 1 - axis, asker, best);
+    nearest(near, 1 - axis, asker, counts, best);
     if across * across < best.0 {
-        nearest(far, 1 - axis, asker, best);
+        nearest(far, 1 - axis, asker, counts, best);
     }
 }
 
@@ -168,7 +207,10 @@ mod tests {
                 };
                 let others = tree.iter().filter(|other| other.1 != asker.1);
                 let plain = others.map(|other| distance(other.0)).fold(f32::INFINITY, f32::min);
-                assert_eq!(nearest_with_wrapping(&tree, asker, period).map(distance), Some(plain));
+                assert_eq!(
+                    nearest_with_wrapping(&tree, asker, period, f32::INFINITY, &|_| true).map(distance),
+                    Some(plain)
+                );
             }
         }
     }

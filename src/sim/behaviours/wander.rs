@@ -150,6 +150,14 @@ impl Default for WanderState {
     }
 }
 
+impl WanderState {
+    /// Another behaviour is steering, and the walk will take up from where that leaves off.
+    #[inline(never)]
+    fn go_on_from(&mut self, velocity: Vec2) {
+        (self.direction, self.own_velocity) = (velocity.normalize_or(self.direction), velocity);
+    }
+}
+
 /// Seconds that a smooth wanderer keeps one rate of turn. Counting seconds, not ticks, gives the
 /// same spread at any tick rate.
 const SMOOTH_INTERVAL: f32 = 0.4;
@@ -165,10 +173,11 @@ struct Wanderer {
     state: &'static mut WanderState,
     velocity: &'static mut Velocity,
     id: &'static BodyId,
+    motor: Option<&'static Motor>,
     forces: Option<&'static SteeringForces>,
     gravity: Option<&'static Gravity>,
 }
-sliced!(Wanderer, WandererItem { wander, state, velocity, id, forces, gravity });
+sliced!(Wanderer, WandererItem { wander, state, velocity, id, motor, forces, gravity });
 
 fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
     let (clock, seed) = (*clock, *seed);
@@ -177,6 +186,9 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
         &mut wanderers,
         #[inline(always)]
         move |mut body| {
+            if body.motor.is_some_and(|motor| motor.is_taken) {
+                return body.state.go_on_from(sideways(body.velocity.0, down(body.gravity)));
+            }
             let is_undisturbed = body.forces.is_none() && body.gravity.is_none();
             if is_undisturbed && body.wander.walks_on(&body.state, body.velocity.0, clock) {
                 return;
@@ -279,6 +291,7 @@ struct Turning {
     start: &'static StepStart,
     shape: &'static Shape,
     character: Option<&'static Character>,
+    motor: Option<&'static Motor>,
     gravity: Option<&'static Gravity>,
 }
 
@@ -289,7 +302,7 @@ fn turn_from_walls(mut wanderers: Query<Turning>, mut touches: ResMut<WallTouche
             (touch.contact.normal, down(body.gravity), body.wander.bearing(&body.state));
         let (is_leaving, is_floor) =
             (sideways(bearing, down).dot(normal) >= 0.0, normal.dot(down) < -MIN_GROUND);
-        if is_leaving || is_floor {
+        if is_leaving || is_floor || body.motor.is_some_and(|motor| motor.is_taken) {
             continue;
         }
         body.state.direction = if let Some(way) = follow_corridor(&mut body, &arena, bearing) {

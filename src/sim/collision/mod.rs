@@ -3,6 +3,7 @@
 //! Moving ignores obstacles, and keeps where each step began. The systems here solve the step
 //! again from there, for the few bodies that came near something.
 
+pub mod blows;
 pub mod friction;
 pub mod restitution;
 pub mod solids;
@@ -11,6 +12,7 @@ pub mod sweep;
 pub mod touches;
 pub mod walls;
 
+pub use self::blows::{Blows, BodyContact};
 pub use self::friction::Friction;
 pub use self::restitution::Restitution;
 pub use self::solids::{Solid, WarmStart};

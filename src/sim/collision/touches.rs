@@ -27,6 +27,8 @@ pub struct WallContact {
 pub struct WallTouch {
     pub id: BodyId,
     pub contact: WallContact,
+    /// Where the body was.
+    pub centre: Vec2,
     /// An impact, as opposed to steady pressure.
     pub is_fresh: bool,
     arrival: usize,
@@ -47,7 +49,13 @@ impl WallTouches {
         };
         let mut touches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let arrival = touches.len();
-        touches.push(WallTouch { id, contact, is_fresh: impact.is_fresh, arrival });
+        touches.push(WallTouch {
+            id,
+            contact,
+            centre: impact.centre.as_vec2(),
+            is_fresh: impact.is_fresh,
+            arrival,
+        });
     }
 
     pub fn in_order(&mut self) -> &mut Vec<WallTouch> {

@@ -38,7 +38,7 @@ impl ParamSpec {
             (Type::Area | Type::Points(_), Value::Numbers(_))
             | (Type::Toggle, Value::Bool(_))
             | (Type::Color, Value::Color(_))
-            | (Type::Text | Type::Kind | Type::Target, Value::Text(_))
+            | (Type::Text | Type::Kind | Type::KindOrZone | Type::Target, Value::Text(_))
             | (Type::Target, Value::Pair(_) | Value::Word(POINTER))
             | (Type::Sheet, Value::Sheet(_))
             | (Type::Tags, Value::Tags(_)) => true,
@@ -78,6 +78,8 @@ pub enum ParamType {
     Points(usize),
     #[doc(hidden)]
     Kind,
+    #[doc(hidden)]
+    KindOrZone,
     #[doc(hidden)]
     Sheet,
     #[doc(hidden)]

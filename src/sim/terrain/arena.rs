@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::cells::Cells;
 use super::minkowski;
-use super::piece::{Edge, Wall};
+use super::piece::{Edge, Wall, Zone};
 use super::pieces::Pieces;
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::params::choices;
@@ -198,6 +198,14 @@ impl Arena {
                 platforms
                     .any(low - copy, high - copy, |number, platform| visit(number, platform, copy.as_dvec2()))
             })
+    }
+
+    /// Likewise for the zones, each with its number.
+    pub fn any_zone(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &Zone, Vec2) -> bool) -> bool {
+        let zones = &self.pieces.index().zones;
+        self.any_copy(low, high, |copy| {
+            zones.any(low - copy, high - copy, |number, zone| visit(number, zone, copy))
+        })
     }
 
     /// Whether a cell is a wall, looking round a wrapped edge.

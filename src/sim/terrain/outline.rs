@@ -66,7 +66,7 @@ impl Outline {
         self.form != OutlineForm::Line
     }
 
-    fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
+    pub fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
         let closing = self.points.last().zip(self.points.first()).filter(|_| self.is_filled());
         let sides = self.points.array_windows().copied().chain(closing.map(|(last, first)| [*last, *first]));
         sides.filter(|[from, to]| from != to)

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::outline::{Outline, OutlineForm};
 use super::path::{PlatformMotion, PlatformPath};
-use crate::sim::params::{DynParams, Param, ParamType, Scale, Tunable, field};
+use crate::sim::params::{Param, ParamType, Scale, Tunable, field};
 use crate::sim::tick::Clock;
 
 /// A wall that is not a cell: a polygon, a line, a slope or a platform.
@@ -180,42 +180,6 @@ impl Tunable for Zone {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PieceType {
-    Wall,
-    Zone,
-}
-
-impl PieceType {
-    pub const ALL: [Self; 2] = [Self::Wall, Self::Zone];
-
-    /// The name of its tables in a scene file.
-    pub fn word(self) -> &'static str {
-        ["wall", "zone"][self as usize]
-    }
-
-    pub fn named(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|own| own.word() == word)
-    }
-
-    pub fn blank(self) -> Piece {
-        match self {
-            Self::Wall => Piece::Wall(default()),
-            Self::Zone => Piece::Zone(default()),
-        }
-    }
-}
-
-/// Walls and zones are numbered apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PieceId(pub PieceType, pub u32);
-
-impl std::fmt::Display for PieceId {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}.{}", self.0.word(), self.1)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
     Wall(Wall),
@@ -223,20 +187,6 @@ pub enum Piece {
 }
 
 impl Piece {
-    pub fn params(&self) -> &dyn DynParams {
-        match self {
-            Self::Wall(wall) => wall,
-            Self::Zone(zone) => zone,
-        }
-    }
-
-    pub fn params_mut(&mut self) -> &mut dyn DynParams {
-        match self {
-            Self::Wall(wall) => wall,
-            Self::Zone(zone) => zone,
-        }
-    }
-
     pub fn outline(&self) -> &Outline {
         match self {
             Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. }) => outline,

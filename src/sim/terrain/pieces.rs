@@ -7,11 +7,12 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::box_grid::{BoxGrid, cell_for};
-use super::piece::{Edge, Piece, PieceId, Wall, Zone};
+use super::piece::{Edge, Piece, Wall, Zone};
 
 #[derive(Clone, Default)]
 pub struct Pieces {
-    by_id: BTreeMap<PieceId, Piece>,
+    walls: BTreeMap<u32, Piece>,
+    zones: BTreeMap<u32, Piece>,
     /// What a map's legend makes. These have no ids, and only the map changes them.
     from_map: Arc<[Piece]>,
     /// Built when it is first needed after a change.
@@ -31,38 +32,33 @@ impl Pieces {
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.by_id.len() + self.from_map.len()
+        self.walls.len() + self.zones.len() + self.from_map.len()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Piece> {
-        self.from_map.iter().chain(self.by_id.values())
+        self.from_map.iter().chain(self.walls.values()).chain(self.zones.values())
     }
 
-    pub fn numbered(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
-        self.by_id.iter().map(|(id, piece)| (*id, piece))
+    pub fn unnumbered(&self) -> &[Piece] {
+        &self.from_map
     }
 
-    pub fn get(&self, id: PieceId) -> Option<&Piece> {
-        self.by_id.get(&id)
+    pub fn walls(&self) -> &BTreeMap<u32, Piece> {
+        &self.walls
     }
 
-    pub fn get_mut(&mut self, id: PieceId) -> Option<&mut Piece> {
+    pub fn zones(&self) -> &BTreeMap<u32, Piece> {
+        &self.zones
+    }
+
+    pub fn walls_mut(&mut self) -> &mut BTreeMap<u32, Piece> {
         self.index.take();
-        self.by_id.get_mut(&id)
+        &mut self.walls
     }
 
-    /// Puts a piece at an id, or with `None` empties it, and returns what was there.
-    pub fn replace(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {
+    pub fn zones_mut(&mut self) -> &mut BTreeMap<u32, Piece> {
         self.index.take();
-        match piece {
-            Some(piece) => self.by_id.insert(id, piece),
-            None => self.by_id.remove(&id),
-        }
-    }
-
-    /// Whether setting values alone could turn these into `other`.
-    pub fn has_same_layout(&self, other: &Self) -> bool {
-        self.from_map == other.from_map && self.by_id.keys().eq(other.by_id.keys())
+        &mut self.zones
     }
 
     /// Roughly, with the index.
@@ -109,7 +105,7 @@ pub struct PieceIndex {
     filled: Indexed<Wall>,
     /// Each is found anywhere along its path, so nothing here changes as they move.
     pub platforms: Indexed<Wall>,
-    ladders: Indexed<Zone>,
+    pub zones: Indexed<Zone>,
 }
 
 impl PieceIndex {
@@ -127,12 +123,12 @@ impl PieceIndex {
             (0..count as u32).map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
         };
         let filled = fixed.into_iter().filter(|wall| wall.is_filled() && !wall.one_way);
-        let ladders = pieces.all().filter_map(Piece::as_zone).filter(|zone| zone.ladder);
+        let zones = pieces.all().filter_map(Piece::as_zone);
         Self {
             edges: Indexed::new(edges, boxes_along),
             filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),
             platforms: Indexed::new(moving.into_iter().cloned().collect(), |wall| [wall.reach()]),
-            ladders: Indexed::new(ladders.cloned().collect(), |zone| [zone.outline.bounds]),
+            zones: Indexed::new(zones.cloned().collect(), |zone| [zone.outline.bounds]),
         }
     }
 
@@ -141,6 +137,6 @@ impl PieceIndex {
     }
 
     pub fn is_on_ladder(&self, point: Vec2) -> bool {
-        self.ladders.any(point, point, |_, zone| zone.outline.contains(point.as_dvec2()))
+        self.zones.any(point, point, |_, zone| zone.ladder && zone.outline.contains(point.as_dvec2()))
     }
 }

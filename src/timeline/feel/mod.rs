@@ -79,11 +79,11 @@ impl FeelRig {
             (Edges::Open, ControlKey::Forward)
         };
         let arena = Arena { edges, ..Arena::empty(Vec2::splat(1e6), Vec2::splat(1e6)) };
-        let mut stage = Stage { arena, goal: None, disabled: default(), ..stage.clone() };
+        let mut stage = Stage { arena, goal: None, rules: default(), disabled: default(), ..stage.clone() };
 
         // A game's own behaviours have no systems here.
         let tried = stage.kinds.get_mut(kind).ok()?;
-        let left_out = ["gravity", "wander", "seek", "flee", "flock"];
+        let left_out = ["gravity", "wander", "seek", "patrol", "flee", "flock"];
         tried.retain(|behaviour| built_in_registry().has(behaviour) && !left_out.contains(&behaviour.name));
         tried.insert(Control { player: Some(1), ..control.clone() });
         if let Some(gravity) = gravity.filter(|_| control.jumps()) {

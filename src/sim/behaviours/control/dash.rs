@@ -81,6 +81,12 @@ pub struct DashState {
     used_in_air: u32,
 }
 
+impl DashState {
+    pub(super) fn interrupt(&mut self) {
+        *self = Self { was_held: self.was_held, ..default() };
+    }
+}
+
 pub(super) fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<Clock>) {
     for (mut body, dash, mut state) in &mut bodies {
         // Nine sixtieths of a second must count as all of 0.15.

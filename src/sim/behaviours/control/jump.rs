@@ -48,6 +48,12 @@ pub struct JumpState {
     pub(super) is_climbing: bool,
 }
 
+impl JumpState {
+    pub(super) fn interrupt(&mut self) {
+        *self = Self { was_held: self.was_held, ..default() };
+    }
+}
+
 /// Seconds for which a drop passes one-way platforms. By then its feet are below the one it left.
 const DROP: f32 = 0.05;
 

@@ -147,6 +147,20 @@ const FLYING: f32 = 0.5;
 /// How far a stick must be tilted to count as a key.
 const PRESSED: f32 = 0.5;
 
+/// Ends a jump, a climb or a dash, so that none of them takes back a launch or outlasts a respawn.
+pub fn interrupt(body: &mut EntityWorldMut) {
+    if let Some(mut state) = body.get_mut::<JumpState>() {
+        state.interrupt();
+    }
+    if let Some(mut state) = body.get_mut::<dash::DashState>() {
+        state.interrupt();
+    }
+    if let Ok((mut character, mut contacts)) = body.get_components_mut::<(&mut Character, &mut Contacts)>() {
+        character.leave_ground();
+        *contacts = Contacts { falls: contacts.falls, ..default() };
+    }
+}
+
 fn forgive_corners(mut bodies: Query<(&Control, &Contacts, &mut Character)>) {
     for (control, contacts, mut character) in &mut bodies {
         character.corner_nudge = control.corner_nudge;
@@ -232,7 +246,7 @@ impl ControlledItem<'_, '_> {
     /// Goes at `velocity` for this tick, whatever it was doing.
     fn drive_at(&mut self, velocity: Vec2) {
         self.velocity.0 = velocity;
-        *self.motor = Motor { is_on: true, drive: velocity };
+        *self.motor = Motor { is_on: true, drive: velocity, ..*self.motor };
     }
 }
 

@@ -17,6 +17,7 @@ use super::spring::{SOLVER_STEPS_A_SECOND, Spring};
 use super::wall_constraint::{self, WallConstraint};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::Activity;
+use crate::sim::collision::Blows;
 use crate::sim::collision::sweep::Mover;
 
 /// A pass over few contacts is repeated up to this much work, which settles shoves and heavy loads.
@@ -110,9 +111,16 @@ impl ContactSolver {
         }
     }
 
-    pub fn solve(&mut self, bodies: &mut [SolverBody], warm_start: &mut WarmStart, substep: &Substep) {
+    pub fn solve(
+        &mut self,
+        bodies: &mut [SolverBody],
+        warm_start: &mut WarmStart,
+        substep: &Substep,
+        blows: &mut Blows,
+    ) {
         let steps = (substep.length * SOLVER_STEPS_A_SECOND - 0.01).ceil().max(1.0);
         let step = substep.length / steps;
+        self.note_blows(bodies, substep, blows);
         self.prepare(bodies, warm_start, substep, step);
 
         let passes = (SPARE_WORK / self.constraints.len().max(1)).clamp(1, 32);
@@ -141,6 +149,19 @@ impl ContactSolver {
         }
         if !substep.agents.is_empty() {
             self.note_touches(bodies, substep);
+        }
+    }
+
+    /// Bodies that already lean on others are stopped here, and never meet in an impact.
+    fn note_blows(&self, bodies: &[SolverBody], substep: &Substep, blows: &mut Blows) {
+        for constraint in
+            self.constraints.iter().filter(|constraint| blows.has_listener && constraint.impulse == 0.0)
+        {
+            let [first, second] = constraint.nodes.map(|body_index| &bodies[body_index as usize]);
+            let closing = constraint.normal.dot(first.velocity - second.velocity);
+            if first.is_pressed() && second.is_pressed() && closing * substep.length > constraint.gap {
+                blows.noted.push(first.blow_on(second, constraint.normal, 0.0, substep));
+            }
         }
     }
 

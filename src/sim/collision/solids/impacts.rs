@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::broad_phase::MARGIN;
 use super::narrow_phase::{self, Separation};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
-use crate::sim::collision::restitution;
+use crate::sim::collision::{Blows, restitution};
 use crate::sim::parallel::par_chunks;
 
 /// An impact can cause another. Chains longer than this go on in the next substep.
@@ -29,7 +29,7 @@ pub struct Impacts {
 }
 
 impl Impacts {
-    pub fn solve(&mut self, bodies: &mut [SolverBody], substep: &Substep) {
+    pub fn solve(&mut self, bodies: &mut [SolverBody], substep: &Substep, blows: &mut Blows) {
         self.disturbed.clear();
         self.disturbed.resize(bodies.len(), 0);
         self.open.resize(self.candidates.len(), 0);
@@ -64,7 +64,7 @@ impl Impacts {
                 let time =
                     if is_stale { next_impact(first, second, substep) } else { Some(f32::from_bits(time)) };
                 if let Some(time) = time {
-                    resolve_impact(first, second, time, substep);
+                    resolve_impact(first, second, time, substep, blows);
                     (self.disturbed[a], self.disturbed[b]) = (pass + 1, pass + 1);
                 }
             }
@@ -95,7 +95,13 @@ fn next_impact(first: &SolverBody, second: &SolverBody, substep: &Substep) -> Op
     narrow_phase::time_of_impact(first, second, apart, velocity, left).map(|wait| from + wait)
 }
 
-fn resolve_impact(first: &mut SolverBody, second: &mut SolverBody, time: f32, substep: &Substep) {
+fn resolve_impact(
+    first: &mut SolverBody,
+    second: &mut SolverBody,
+    time: f32,
+    substep: &Substep,
+    blows: &mut Blows,
+) {
     // A pressed body moves in the contact solver, so it takes the impact where it stands.
     for body in [&mut *first, &mut *second].into_iter().filter(|body| !body.is_pressed()) {
         body.advance_to(time, substep);
@@ -112,6 +118,7 @@ fn resolve_impact(first: &mut SolverBody, second: &mut SolverBody, time: f32, su
     let restitution = if closing < settling && restitution < 1.0 { 0.0 } else { restitution };
     let impulse =
         normal * restitution::impulse(restitution, closing, [first.inverse_mass, second.inverse_mass]);
+    blows.note(|| first.blow_on(second, normal, time, substep));
     first.velocity -= impulse * first.inverse_mass;
     second.velocity += impulse * second.inverse_mass;
     if first.agent.or(second.agent).is_some() {

@@ -26,6 +26,7 @@ use self::impacts::Impacts;
 use self::solver_bodies::{AgentQuery, SolidBody, SolverBodies};
 use self::solver_body::{SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
+use super::blows::{Blows, BodyContact};
 use super::walls::Surroundings;
 use crate::sim::body::Position;
 use crate::sim::parallel::par_chunks;
@@ -36,12 +37,11 @@ use crate::sim::tick::TickSet;
 pub const SYSTEM: &str = "solids";
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<WarmStart>().register_behaviour::<Solid>().add_tick_system(
-        TickSet::Collide,
-        SYSTEM,
-        "Collides solid bodies with each other.",
-        collide_solids,
-    );
+    app.init_resource::<WarmStart>()
+        .init_resource::<Blows>()
+        .add_message::<BodyContact>()
+        .register_behaviour::<Solid>()
+        .add_tick_system(TickSet::Collide, SYSTEM, "Collides solid bodies with each other.", collide_solids);
 }
 
 /// Collides with other solid bodies, at the larger restitution of the two.
@@ -105,6 +105,7 @@ fn collide_solids(
     mut agents_query: AgentQuery,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
+    mut blows: ResMut<Blows>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };
@@ -126,8 +127,8 @@ fn collide_solids(
         let pairs = broad_phase.find(bodies, &substep);
         let affordable = (SUBSTEP_BUDGET / (bodies.len() + pairs.len()).max(1)).max(3) as f32;
         contact_solver.choose(bodies, pairs, &warm_start, &substep, impacts);
-        impacts.solve(bodies, &substep);
-        contact_solver.solve(bodies, &mut warm_start, &substep);
+        impacts.solve(bodies, &substep, &mut blows);
+        contact_solver.solve(bodies, &mut warm_start, &substep, &mut blows);
         if substeps <= 1.0 {
             solver_bodies::write_back(&mut query, bodies, unsorted, &substep);
             return solids.return_touches(&mut agents_query);

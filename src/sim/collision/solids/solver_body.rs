@@ -5,7 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy::prelude::*;
 
+use super::narrow_phase;
 use crate::sim::body::{Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory};
+use crate::sim::collision::blows::Blow;
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::collision::{WallTouches, walls};
 use crate::sim::parallel::Work;
@@ -161,6 +163,24 @@ impl SolverBody {
                     is_followed: false,
                 });
             });
+        }
+    }
+
+    /// The blow that it is about to give `other`, toward which `normal` points.
+    pub fn blow_on(&self, other: &Self, normal: Vec2, time: f32, substep: &Substep) -> Blow {
+        let speed = normal.dot(self.velocity - other.velocity);
+        let toward = substep
+            .arena
+            .shortest(other.position - self.position)
+            .clamp(-self.shape.half_box, self.shape.half_box);
+        Blow {
+            ids: [self.id, other.id],
+            centres: [self.position, other.position],
+            point: self.position + toward + normal * self.shape.radius,
+            normal,
+            speed,
+            time: substep.elapsed + time,
+            is_fresh: speed > narrow_phase::settling_speed(self, other, substep.length),
         }
     }
 

@@ -64,7 +64,10 @@ impl WallConstraint {
 pub fn report_impact(body: &SolverBody, substep: &Substep, normal: Vec2, speed: f32, is_fresh: bool) {
     let normal = normal.as_dvec2();
     let point = Mover { shape: body.shape, ..default() }.touch_point(body.position.as_dvec2(), normal);
-    body.report(substep, Impact { point, normal, speed: speed.into(), time: 0.0, is_fresh });
+    body.report(
+        substep,
+        Impact { centre: body.position.as_dvec2(), point, normal, speed: speed.into(), time: 0.0, is_fresh },
+    );
 }
 
 /// Adds one for each wall that the body may reach in this substep.

@@ -60,6 +60,7 @@ impl Mover {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
+    pub centre: DVec2,
     pub point: DVec2,
     pub normal: DVec2,
     pub speed: f64,

@@ -53,7 +53,14 @@ impl Sweep<'_> {
                 impacts < 2 && (self.time > 0.0 || back > 0.0) && speed > pressing * SHORTEST_BOUNCE + 0.01;
             let point = self.mover.touch_point(self.trajectory.position, touch.normal);
             if let Some(report) = &mut self.report {
-                report(Impact { point, normal: touch.normal, speed, time: self.time, is_fresh });
+                report(Impact {
+                    centre: self.trajectory.position,
+                    point,
+                    normal: touch.normal,
+                    speed,
+                    time: self.time,
+                    is_fresh,
+                });
             }
         }
         self.unwedge(touching, before);

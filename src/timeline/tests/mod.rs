@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+mod layout;
+
 use super::random_actions::RandomActions;
 use super::reload::Reloaded;
 use super::restart::Restart;
@@ -12,11 +14,13 @@ use crate::sim::behaviours::control::{dash::DashState, jump::JumpState, wall_jum
 use crate::sim::behaviours::juice::JuiceState;
 use crate::sim::behaviours::wander::WanderState;
 use crate::sim::behaviours::{CameraFocus, Gravity, SpriteAnim};
+use crate::sim::behaviours::{knock::Knock, patrol::PatrolState, pursuit::Pursuit};
 use crate::sim::body::{
     self, BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Heading, Intent, Position,
 };
 use crate::sim::params::Value;
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};
 
 const SCENE: &str = "# Mine.
@@ -121,10 +125,80 @@ tick = 5
 kind = 'rival'
 ";
 
+/// Every effect, guards, and bodies that have a spawn to themselves.
+const RULES: &str = "
+[arena]
+cell = 40
+legend = { '^' = { zone = 'spikes' }, o = { spawn = 'ball' } }
+map = '''
+.o...#..o.
+.....#....
+.N.^.#..^.
+..........
+'''
+[[zone]]
+name = 'flag'
+rect = [80, 0, 100, 160]
+[kind.player]
+control = { scheme = 'eight-way' }
+[kind.ball]
+radius = 5
+[kind.walker]
+wander = {}
+[kind.guard]
+seek = { target = 'player', around_walls = true, sight = 150, give_up = 0.4 }
+patrol = { route = [[300, 130], [60, 130]], speed = 150 }
+[kind.zombie]
+seek = { target = 'walker', around_walls = true, speed = 40 }
+[[spawn]]
+kind = 'player'
+at = 'start'
+[[spawn]]
+kind = 'guard'
+at = [380, 20]
+[[spawn]]
+kind = 'walker'
+count = 6
+[[spawn]]
+kind = 'zombie'
+at = [380, 140]
+speed = 5
+[[move]]
+body = 8
+heading = 20
+[[rule]]
+when = 'player'
+touches = 'ball'
+then = 'collect'
+[[rule]]
+when = 'player'
+touches = 'flag'
+then = 'checkpoint'
+[[rule]]
+when = 'player'
+touches = 'spikes'
+then = 'respawn'
+[[rule]]
+when = 'player'
+touches = 'guard'
+then = 'launch'
+velocity = [200, 50]
+[[rule]]
+when = 'walker'
+touches = 'zombie'
+then = 'become'
+kind = 'zombie'
+[[rule]]
+when = 'player'
+touches = 'zombie'
+then = 'lose'
+score = 1
+";
+
 /// The scenes that the properties take in turn. In the last, a wall comes and a zone goes.
 fn scene_for(seed: u64) -> String {
     let later = "[[wall]]\ntick = 9\nline = [[0, 100], [90, 90]]\n[[remove]]\ntick = 30\nzone = 0\n";
-    [SCENE, MOVES, SCENE, MOVES, &format!("{MOVES}{later}")][seed as usize % 5].to_owned()
+    [SCENE, MOVES, RULES, RULES, &format!("{MOVES}{later}")][seed as usize % 5].to_owned()
 }
 
 struct Lab {
@@ -166,6 +240,10 @@ impl Lab {
         self.gesture += 1;
         let gesture = self.gesture;
         self.with(|timeline, world| timeline.perform(world, action, gesture, when))
+    }
+
+    fn restart(&mut self) {
+        self.with(|timeline, world| timeline.restart(world, Restart::default())).unwrap();
     }
 
     fn hash(&self) -> u64 {
@@ -211,9 +289,15 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
             let looks = (body.get().map(SpriteAnim::frame), body.get::<JuiceState>(), body.get::<CameraFocus>());
             // Entities are not the same from world to world.
             let contacts = body.get::<Contacts>().map(|own| [own.ground, own.wall, own.ceiling].map(|own| own.map(|own| Contact { entity: None, ..own })));
-            format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {values:?}")
+            let guard = (body.get::<Pursuit>(), body.get::<PatrolState>(), body.get::<Knock>(), body.get::<RespawnPoint>());
+            format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")
         });
-        each.chain([format!("{:?}", world.resource::<GoalProgress>())]).collect()
+        each.chain([format!(
+            "{:?} {:?}",
+            world.resource::<GoalProgress>(),
+            world.resource::<OngoingTouches>()
+        )])
+        .collect()
     };
     assert_eq!(state_hash(got), state_hash(wanted), "{context}");
     assert_eq!(differences(got.resource(), wanted.resource()), [], "{context}");
@@ -280,7 +364,7 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
         let painted = if seed % 2 == 0 { "\n[[paint]]\ncells = [[7, 3]]" } else { "" };
         let (_, kinds) = SCENE.split_once("[kind.").unwrap();
         let unmapped = format!("arena = {{ size = [320, 160], cell = 40 }}\n[kind.{kinds}");
-        let scene = [&unmapped, SCENE, MOVES][seed as usize % 3];
+        let scene = [&unmapped, SCENE, MOVES, RULES, RULES][seed as usize % 5];
         let (mut lab, mut random) = (Lab::new(&format!("{scene}{later}{painted}")), RandomActions::new(seed));
         for restart in [Restart::default(), Restart { seed: Some(seed), tick_rate: Some(50.0) }] {
             for _ in 0..15 {
@@ -288,9 +372,12 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
                     _ = lab.perform(action, When::Now);
                 }
             }
-            lab.with(|timeline, world| timeline.note_saved(world));
-            lab.with(|timeline, world| timeline.restart(world, restart));
-            let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsPlaced).unwrap();
+            lab.with(Timeline::keep);
+            lab.with(|timeline, world| timeline.restart(world, restart)).unwrap();
+            let saved = lab
+                .timeline()
+                .tuned_scene(&lab.world, Bodies::AsPlaced)
+                .unwrap_or_else(|error| panic!("{error}\n{}", lab.tuned(Bodies::AsPlaced)));
             let mut opened = Simulation::new(&saved.setup);
             (0..20).for_each(|_| opened.step());
             lab.play(20, Controls::default());
@@ -309,7 +396,7 @@ fn a_restart_reads_no_file() {
     std::fs::remove_file(map).unwrap();
     lab.perform(set(PLAYER, "radius", 3.0), When::Now).unwrap();
     lab.play(10, forward());
-    lab.with(|timeline, world| timeline.restart(world, Restart::default()));
+    lab.restart();
     let stage = lab.world.resource::<Stage>();
     assert_eq!((stage.walls().count(), stage.kinds.get(PLAYER).unwrap().shape().radius), (5, 3.0));
     assert_eq!(lab.timeline().end(), 0);
@@ -372,7 +459,8 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
 #[test]
 fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
     for seed in 0..60 {
-        let (mut lab, mut random) = (Lab::new([SCENE, MOVES][seed as usize % 2]), RandomActions::new(seed));
+        let (mut lab, mut random) =
+            (Lab::new([SCENE, MOVES, RULES][seed as usize % 3]), RandomActions::new(seed));
         for _ in 0..40 {
             if let Some(action) = random.action(&lab.world) {
                 _ = lab.perform(action, When::Now);
@@ -450,6 +538,7 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
     lab.perform(set(BALL, "restitution", 0.95), When::Now).unwrap();
     lab.perform(set(WALKER, "wander.speed", 30.0), When::Now).unwrap();
     lab.perform(Action::RenameKind { kind: PLAYER, to: "hero".into() }, When::Now).unwrap();
+    lab.play(1, Controls::default());
     lab.perform(Action::Spawn(Spawn::new(BALL, 3, Place::Anywhere)), When::Now).unwrap();
 
     let expected = SCENE
@@ -465,6 +554,7 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
 fn a_restart_keeps_the_bodies_that_were_saved_and_drops_the_rest() {
     let mut lab = Lab::new(LONE_PLAYER);
     let spawn = |count: u32| Action::Spawn(Spawn::new(PLAYER, count, Place::Anywhere));
+    lab.play(1, Controls::default());
     lab.perform(spawn(7), When::Now).unwrap();
     lab.perform(spawn(1), When::Now).unwrap();
     lab.perform(Action::Remove(Owner::Body(8)), When::Now).unwrap();
@@ -484,7 +574,7 @@ fn a_kind_that_an_action_adds_can_be_tuned_and_saved() {
     assert_same_state(&saved.world, &lab.world, "saved");
 
     lab.with(|timeline, world| timeline.note_saved(world));
-    lab.with(|timeline, world| timeline.restart(world, Restart::default()));
+    lab.restart();
     lab.play(10, Controls::default());
     assert_same_state(&saved.world, &lab.world, "restarted");
 }
@@ -512,7 +602,7 @@ fn walling_in_a_spawn_does_not_cost_the_tuning() {
         "{:?}",
         saved.warnings
     );
-    assert_eq!(lab.with(|timeline, world| timeline.restart(world, Restart::default())), saved.warnings);
+    assert_eq!(lab.with(|timeline, world| timeline.restart(world, Restart::default())), Ok(saved.warnings));
 }
 
 const LONE_PLAYER: &str = "kind.player.control.speed = 100\nspawn = [{ kind = 'player', at = [100, 100] }]";
@@ -547,7 +637,7 @@ fn one_drag_is_one_step_of_undo_and_a_restart_is_another() {
         lab.play(20, forward());
     }
     let dragged = lab.hash();
-    lab.with(|timeline, world| timeline.restart(world, Restart::default()));
+    lab.restart();
     lab.with(Timeline::undo);
     assert_eq!(lab.hash(), dragged);
     lab.with(Timeline::undo);

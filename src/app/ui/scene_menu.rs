@@ -1,0 +1,90 @@
+//! The top of the left panel: the scene menu, the File menu, Save, and the scene's own text.
+
+use bevy_egui::egui::{Button, ComboBox, Grid, RichText, ScrollArea, Ui};
+
+use super::{UiFrame, shortcuts};
+use crate::app::command::{EditorCommand, Output};
+use crate::app::document::Document;
+use crate::app::question::Question;
+use crate::draw::palette;
+use crate::scene::builtin;
+
+pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+    let (document, scene) = (frame.world.resource::<Document>(), frame.timeline.template());
+    ui.horizontal(|ui| {
+        let title = RichText::new(scene.title()).strong().size(15.0);
+        let menu = ComboBox::from_id_salt("scene").selected_text(title).width(160.0).height(600.0).truncate();
+        ui.allocate_ui([160.0, 20.0].into(), |ui| {
+            menu.show_ui(ui, |ui| scenes(ui, frame, &document.on_disk.origin.name))
+        });
+        ui.menu_button("File", |ui| file_menu(ui, frame, document));
+        let save = if document.is_unsaved {
+            RichText::new("Save *").color(palette::YELLOW)
+        } else {
+            RichText::new("Save")
+        };
+        if ui
+            .button(save)
+            .on_hover_text("Write the tuning and the level into the scene file. Ctrl+S")
+            .clicked()
+        {
+            frame.send(EditorCommand::Save);
+        }
+    });
+    if let Some(error) = &document.error {
+        ui.colored_label(palette::ORANGE, format!("{error}\nThe last good version is still running."));
+    }
+    if !scene.settings.about.is_empty() {
+        ScrollArea::vertical()
+            .id_salt("about")
+            .max_height(140.0)
+            .show(ui, |ui| ui.label(&*scene.settings.about));
+    }
+}
+
+fn scenes(ui: &mut Ui, frame: &mut UiFrame, current: &str) {
+    Grid::new("scenes").show(ui, |ui| {
+        for (heading, scenes) in builtin::GROUPS {
+            ui.label(RichText::new(heading).strong().color(palette::YELLOW));
+            ui.end_row();
+            for scene in scenes {
+                let name = ui.selectable_label(scene.name == current, scene.name);
+                let summary = ui.add(Button::new(RichText::new(scene.summary).weak()).frame(false));
+                if name.clicked() || summary.clicked() {
+                    frame.send(EditorCommand::open(scene.name.into()));
+                }
+                ui.end_row();
+            }
+        }
+    });
+}
+
+fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
+    for (name, text) in builtin::BLANKS {
+        if ui.button(format!("New, {name}")).clicked() {
+            frame.send(EditorCommand::New(text));
+        }
+    }
+    ui.separator();
+    if ui.add(Button::new("Open a scene, map or sheet...").shortcut_text("Ctrl+O")).clicked() {
+        frame.editor.question = Some(shortcuts::open_question(frame));
+    }
+    for (text, output, ending) in [
+        ("Save as...", Output::Scene(None), ".toml"),
+        ("Save a recording...", Output::Recording, "-recording.toml"),
+    ] {
+        if ui.button(text).clicked() {
+            frame.editor.question = Some(Question::file(Some(output), document.suggested_path(ending)));
+        }
+    }
+    if !frame.editor.recent.is_empty() {
+        ui.separator();
+        ui.weak("Recent");
+    }
+    for path in frame.editor.recent.clone() {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+            frame.send(EditorCommand::open(path));
+        }
+    }
+}

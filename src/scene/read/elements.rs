@@ -1,0 +1,124 @@
+//! The `[[wall]]`, `[[zone]]` and `[[rule]]` tables.
+
+use super::keys_of;
+use super::table::{Field, ReadResult, Table};
+use crate::sim::actions::{Action, Element, ElementId, ElementType, Stage};
+use crate::sim::limits::{MAX_ELEMENT_ID, MAX_TICK, MAX_TOTAL_POINTS};
+use crate::sim::params::suggest::UnknownName;
+use crate::sim::rules::{Effect, Rule};
+use crate::sim::terrain::outline::OUTLINE_KEYS;
+
+/// Puts those with no `tick` on the stage. Returns the others as actions, each with its tick and its table.
+///
+/// One with no `id` is numbered by its place: by tick, and then in the file.
+pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Action, Table<'a>)>> {
+    let (mut later, mut points) = (Vec::new(), 0);
+    for element_type in ElementType::ALL {
+        let keys = [keys_of(element_type.blank().params()), vec!["id", "tick"]].concat();
+        let mut tables = Vec::new();
+        for table in root.tables(element_type.word())? {
+            tables.push((table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0), table));
+        }
+        tables.sort_by_key(|(tick, _)| *tick);
+        for ((tick, table), place) in tables.into_iter().zip(0..) {
+            table.allow(&keys)?;
+            let element = element(&table, element_type)?;
+            points += element.outline().map_or(0, |outline| outline.points.len());
+            if points > MAX_TOTAL_POINTS {
+                return Err(table.field.error(format!("this takes the walls and zones over the limit of {MAX_TOTAL_POINTS} points in all; use fewer")));
+            }
+            // Such a rule waits its turn, behind the action that makes its kind.
+            let is_early = matches!(&element, Element::Rule(rule) if rule.kinds().any(|name| stage.kinds.id_of(name).is_none()));
+            let id = ElementId(
+                element_type,
+                table.optional("id", |id| id.count(0, MAX_ELEMENT_ID))?.unwrap_or(place),
+            );
+            let action = Action::AddElement(id, Box::new(element));
+            if table.get("tick").is_some() || is_early {
+                later.push((tick, action, table));
+            } else {
+                stage
+                    .perform(&action)
+                    .map_err(|error| table.get("id").unwrap_or(table.field.clone()).error(error))?;
+            }
+        }
+    }
+    Ok(later)
+}
+
+fn element(table: &Table, element_type: ElementType) -> ReadResult<Element> {
+    table.at_most_one(&OUTLINE_KEYS)?;
+    let mut element = element_type.blank();
+    table.fill(element.params_mut())?;
+    if let Element::Rule(rule) = &element {
+        check_rule(table, rule)?;
+    }
+    if let Some(outline) = element.outline() {
+        let missing = || {
+            table.field.error("it has no shape; add `rect = [x0, y0, x1, y1]` or `polygon = [[x, y], ...]`")
+        };
+        let field = OUTLINE_KEYS.into_iter().find_map(|key| table.get(key)).ok_or_else(missing)?;
+        outline.validate().map_err(|invalid| field.error(invalid))?;
+    }
+    if let (Some(speed), None) = (table.get("speed"), table.get("path")) {
+        speed.warn("it has nowhere to go; add `path = [[0, 0], [x, y]]`");
+    }
+    Ok(element)
+}
+
+fn check_rule(table: &Table, rule: &Rule) -> ReadResult<()> {
+    ["when", "touches", "then"].into_iter().try_for_each(|key| table.require(key).map(drop))?;
+    let needed = match rule.then {
+        Effect::Become if rule.kind.is_empty() => "the kind to turn into; add `kind = \"NAME\"`",
+        Effect::Launch if table.get("velocity").is_none() => "a velocity to give; add `velocity = [vx, vy]`",
+        _ => return Ok(()),
+    };
+    Err(table.require("then")?.error(format!("`{}` needs {needed}", rule.then.word())))
+}
+
+/// Refuses a rule's `touches` that names nothing in the whole file, since a zone or a kind may come later than the rule.
+pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
+    let (rules, edits) = (root.tables("rule")?, root.tables("edit")?);
+    let edited = |ending: &str| -> Vec<Field> {
+        let sets_it = |edit: &&Table| {
+            edit.get("set").and_then(|path| path.text().ok()).is_some_and(|path| path.ends_with(ending))
+        };
+        edits.iter().filter(sets_it).filter_map(|edit| edit.get("to")).collect()
+    };
+    let texts = |array: &str, key: &str| -> ReadResult<Vec<&str>> {
+        Ok(root.tables(array)?.iter().filter_map(|table| table.get(key)?.text().ok()).collect())
+    };
+    let touched: Vec<Field> =
+        rules.iter().filter_map(|rule| rule.get("touches")).chain(edited(".touches")).collect();
+    if touched.is_empty() {
+        return Ok(());
+    }
+    let kinds = [stage.kinds.names().collect(), texts("add", "kind")?, texts("rename", "to")?].concat();
+    let mut known: Vec<&str> = stage
+        .zones()
+        .map(|zone| zone.name())
+        .chain(edited(".name").iter().filter_map(|name| name.text().ok()))
+        .collect();
+    known.extend(texts("zone", "name")?.iter().chain(&kinds));
+    known.sort_unstable();
+    known.dedup();
+
+    for (field, name) in touched.iter().filter_map(|field| Some((field, field.text().ok()?))) {
+        if known.binary_search(&name).is_err() {
+            return Err(field.error(UnknownName::new(
+                "kind or zone",
+                name,
+                known.into_iter().filter(|name| !name.is_empty()),
+            )));
+        }
+    }
+    for rule in &rules {
+        let (then, touches) = (rule.require("then")?, rule.require("touches")?);
+        if then.choice::<Effect>(Effect::WORDS)? == Effect::Collect
+            && !touches.text().is_ok_and(|name| kinds.contains(&name))
+        {
+            then.warn("a zone cannot be collected, so this does nothing; make it a kind, and spawn it");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! A knock, which steering cannot cancel at once.
+
+use bevy::prelude::*;
+
+use crate::sim::body::Motor;
+use crate::sim::params::RegisterState;
+use crate::sim::tick::Clock;
+
+pub fn plugin(app: &mut App) {
+    app.register_state::<Knock>();
+}
+
+/// Seconds that steering takes to undo a knock.
+pub const RECOVERY: f32 = 0.5;
+
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Knock {
+    speed: f32,
+    seconds_left: f32,
+}
+
+impl Knock {
+    /// `speed` is the part that steering works against.
+    pub fn new(speed: f32) -> Self {
+        Self { speed, seconds_left: RECOVERY }
+    }
+}
+
+pub fn stagger(mut bodies: Query<(&mut Knock, &mut Motor)>, clock: Res<Clock>) {
+    for (mut knock, mut motor) in bodies.iter_mut().filter(|(knock, _)| knock.seconds_left > 0.0) {
+        motor.knock = knock.speed;
+        knock.seconds_left -= clock.dt;
+    }
+}

@@ -1,0 +1,107 @@
+//! The places where one shape of body can stand, and which of them it can go straight between.
+//!
+//! There is a node at each point of a square lattice. Where the body does not fit at the point, the node
+//! is moved a little to where it does, so a gap that is only just wide enough is still found. Nodes
+//! are made as a search reaches them, so a huge map costs only as much as is searched.
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use crate::sim::body::Shape;
+use crate::sim::terrain::{Arena, depenetration, sight};
+
+/// A node's place in the order that they were made. No result may depend on that order.
+pub type NodeId = u32;
+
+/// The cost of going one spacing. Whole numbers add up the same in any order.
+const STEP_COST: f32 = 70.0;
+const MOST_PER_CELL: f32 = 8.0;
+const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+#[derive(Clone, Copy)]
+pub struct WayLink {
+    pub to: NodeId,
+    pub cost: u32,
+}
+
+struct LatticeNode {
+    point: IVec2,
+    position: Vec2,
+}
+
+pub struct WayLattice {
+    pub shape: Shape,
+    pub spacing: Vec2,
+    by_point: HashMap<IVec2, Option<NodeId>>,
+    nodes: Vec<LatticeNode>,
+    /// Where each node's links begin and end, once they have been tried.
+    spans: Vec<Option<(u32, u32)>>,
+    links: Vec<WayLink>,
+}
+
+impl WayLattice {
+    pub fn new(arena: &Arena, shape: Shape) -> Self {
+        let size = 2.0 * shape.half_size();
+        // The middles of the cells are enough for a body that fits in one, where there are only cells.
+        let per_cell = match (arena.has_pieces(), size.cmple(arena.cell).all()) {
+            (false, true) => Vec2::ONE,
+            _ => (arena.cell / size.min_element()).ceil().clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL)),
+        };
+        let spacing = arena.cell / per_cell;
+        Self { shape, spacing, by_point: default(), nodes: Vec::new(), spans: Vec::new(), links: Vec::new() }
+    }
+
+    pub fn position(&self, node: NodeId) -> Vec2 {
+        self.nodes[node as usize].position
+    }
+
+    pub fn cost_between(&self, from: Vec2, to: Vec2) -> u32 {
+        (from.distance(to) / self.spacing.min_element() * STEP_COST) as u32 + 1
+    }
+
+    pub fn point_at(&self, position: Vec2) -> IVec2 {
+        (position / self.spacing).floor().as_ivec2().clamp(IVec2::splat(-9), IVec2::splat(1 << 24))
+    }
+
+    pub fn node_at(&mut self, arena: &Arena, point: IVec2) -> Option<NodeId> {
+        *self.by_point.entry(point).or_insert_with(|| {
+            let wanted = (point.as_vec2() + 0.5) * self.spacing;
+            if !arena.bounds().contains(wanted) || arena.cells.is_wall(arena.cell_at(wanted)) {
+                return None;
+            }
+            let position = depenetration::nearest_for(arena, &self.shape, wanted, 0)
+                .filter(|free| (*free - wanted).abs().cmple(0.75 * self.spacing).all())?;
+            self.nodes.push(LatticeNode { point, position });
+            self.spans.push(None);
+            Some(self.nodes.len() as NodeId - 1)
+        })
+    }
+
+    /// The nodes at up to `rings` points from the one that `position` is at.
+    pub fn nodes_around(&mut self, arena: &Arena, position: Vec2, rings: i32) -> Vec<NodeId> {
+        let middle = self.point_at(position);
+        let points = (-rings..=rings).flat_map(|y| (-rings..=rings).map(move |x| middle + IVec2::new(x, y)));
+        points.filter_map(|point| self.node_at(arena, point)).collect()
+    }
+
+    /// Always in the same order.
+    #[inline]
+    pub fn links(&mut self, arena: &Arena, node: NodeId) -> &[WayLink] {
+        let (first, end) = self.spans[node as usize].unwrap_or_else(|| self.try_links(arena, node));
+        &self.links[first as usize..end as usize]
+    }
+
+    fn try_links(&mut self, arena: &Arena, node: NodeId) -> (u32, u32) {
+        let (LatticeNode { point, position }, first) = (&self.nodes[node as usize], self.links.len() as u32);
+        let (point, from) = (*point, *position);
+        for step in NEIGHBOURS {
+            let Some(to) = self.node_at(arena, point + IVec2::from(step)) else { continue };
+            // Tried the same way round from either end, so that a link is there both ways or neither.
+            let line = if step > [0, 0] { [from, self.position(to)] } else { [self.position(to), from] };
+            if sight::can_pass(arena, &self.shape, line) {
+                self.links.push(WayLink { to, cost: self.cost_between(line[0], line[1]) });
+            }
+        }
+        *self.spans[node as usize].insert((first, self.links.len() as u32))
+    }
+}

@@ -1,0 +1,205 @@
+//! Ways round walls.
+//!
+//! A [`flow_field`] over a [`lattice`] of free places gives a shortest chain of nodes. A body then heads for
+//! the furthest of the next few that it can reach in a straight line, which cuts the chain's corners
+//! ("string pulling"). All bodies of one shape that go to one place share one field.
+
+mod flow_field;
+mod lattice;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use self::flow_field::FlowField;
+use self::lattice::{NodeId, WayLattice};
+use super::arena::Arena;
+use super::sight;
+use crate::sim::body::{KindId, Shape};
+
+/// How many nodes along the chain to try heading for, in this order.
+const LOOK_AHEAD: [usize; 6] = [24, 12, 6, 3, 2, 1];
+/// Ticks for which a field or a lattice is kept without being used.
+const KEPT: u64 = 240;
+
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    Point(Vec2),
+    /// Whichever of a kind's bodies is the shortest way off.
+    Nearest(KindId, &'a dyn Places),
+}
+
+/// Where some bodies are.
+pub trait Places {
+    fn list(&self) -> Vec<Vec2>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NextLeg {
+    /// Nothing is in the way, or there is no way at all.
+    Straight,
+    Via(Vec2),
+    /// It is beside the body that it was led to, which may not be the nearest as the crow flies.
+    Arrived,
+}
+
+/// What has been worked out so far. It only saves time, so it is in no snapshot.
+#[derive(Resource, Default)]
+pub struct Navigation(Mutex<Searches>);
+
+#[derive(Default)]
+struct Searches {
+    /// The terrain that they were made for.
+    arena: Option<Arena>,
+    ticks: u64,
+    by_shape: Vec<ShapeSearches>,
+}
+
+struct ShapeSearches {
+    lattice: WayLattice,
+    fields: HashMap<FieldKey, SharedField>,
+    used_at: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum FieldKey {
+    Node(NodeId),
+    Kind(u16),
+}
+
+#[derive(Default)]
+struct SharedField {
+    goals: Vec<NodeId>,
+    field: FlowField,
+    used_at: Option<u64>,
+}
+
+/// Bodies have moved since the last tick, and the terrain may have changed.
+pub fn look_again(mut navigation: ResMut<Navigation>) {
+    let Searches { ticks, by_shape, .. } = navigation.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+    *ticks += 1;
+    by_shape.retain_mut(|searches| {
+        searches.fields.retain(|_, shared| shared.used_at.is_some_and(|tick| tick + KEPT > *ticks));
+        searches.used_at + KEPT > *ticks
+    });
+}
+
+fn is_same_terrain(old: &Arena, new: &Arena) -> bool {
+    Arc::ptr_eq(&old.cells, &new.cells)
+        && Arc::ptr_eq(&old.pieces, &new.pieces)
+        && (old.size, old.cell, old.edges) == (new.size, new.cell, new.edges)
+}
+
+impl Navigation {
+    /// Where a body at `from` should head for next. `nearest` is the destination, or its nearest body as the crow flies.
+    pub fn next_leg(
+        &self,
+        arena: &Arena,
+        shape: &Shape,
+        [from, nearest]: [Vec2; 2],
+        to: Destination,
+    ) -> NextLeg {
+        if sight::can_pass(arena, shape, [from, nearest]) {
+            return NextLeg::Straight;
+        }
+        let mut searches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = searches.ticks;
+        searches.for_shape(arena, shape).next_leg(arena, from, to, now).unwrap_or(NextLeg::Straight)
+    }
+}
+
+impl Searches {
+    fn for_shape(&mut self, arena: &Arena, shape: &Shape) -> &mut ShapeSearches {
+        if !self.arena.as_ref().is_some_and(|old| is_same_terrain(old, arena)) {
+            (self.arena, self.by_shape) = (Some(arena.clone()), Vec::new());
+        }
+        let place = self.by_shape.iter().position(|own| own.lattice.shape == *shape).unwrap_or_else(|| {
+            self.by_shape.push(ShapeSearches {
+                lattice: WayLattice::new(arena, *shape),
+                fields: default(),
+                used_at: 0,
+            });
+            self.by_shape.len() - 1
+        });
+        self.by_shape[place].used_at = self.ticks;
+        &mut self.by_shape[place]
+    }
+}
+
+impl ShapeSearches {
+    fn next_leg(&mut self, arena: &Arena, from: Vec2, to: Destination, now: u64) -> Option<NextLeg> {
+        let (shape, lattice) = (self.lattice.shape, &mut self.lattice);
+        let key = match to {
+            Destination::Point(point) => FieldKey::Node(node_beside(lattice, arena, point)?),
+            Destination::Nearest(kind, _) => FieldKey::Kind(kind.0),
+        };
+        let shared = self.fields.entry(key).or_default();
+        if shared.used_at.replace(now) != Some(now) {
+            let mut goals: Vec<NodeId> = match (key, to) {
+                (_, Destination::Nearest(_, places)) => {
+                    places.list().into_iter().filter_map(|place| node_beside(lattice, arena, place)).collect()
+                }
+                (FieldKey::Node(node), _) => vec![node],
+                (FieldKey::Kind(_), _) => Vec::new(),
+            };
+            goals.sort_unstable();
+            goals.dedup();
+            if goals != shared.goals {
+                (shared.field, shared.goals) = (FlowField::toward(&goals), goals);
+            }
+        }
+
+        let can_reach = |lattice: &WayLattice, node: NodeId| {
+            sight::can_pass(arena, &shape, [from, lattice.position(node)])
+        };
+        let entry = entry_node(lattice, arena, from, can_reach, |lattice, node| {
+            shared.field.cost(lattice, arena, node)
+        })?;
+        let (mut chain, mut length) = ([entry; LOOK_AHEAD[0] + 1], 0);
+        while length < LOOK_AHEAD[0]
+            && let Some(next) = shared.field.next(lattice, arena, chain[length])
+        {
+            length += 1;
+            chain[length] = next;
+        }
+        let ahead = LOOK_AHEAD
+            .map(|nodes| nodes.min(length))
+            .into_iter()
+            .find(|nodes| can_reach(lattice, chain[*nodes]));
+        let waypoint = lattice.position(chain[ahead.unwrap_or(0)]);
+        let is_beside_goal =
+            length == 0 || length == 1 && waypoint.distance(from) < lattice.spacing.min_element() / 2.0;
+        Some(if is_beside_goal && ahead.is_some() { NextLeg::Arrived } else { NextLeg::Via(waypoint) })
+    }
+}
+
+/// The node that a body joins the lattice at: its own if it can, and otherwise the best one near.
+fn entry_node(
+    lattice: &mut WayLattice,
+    arena: &Arena,
+    from: Vec2,
+    can_reach: impl Fn(&WayLattice, NodeId) -> bool,
+    mut cost: impl FnMut(&mut WayLattice, NodeId) -> Option<u32>,
+) -> Option<NodeId> {
+    let own = lattice.node_at(arena, lattice.point_at(from)).filter(|node| can_reach(lattice, *node));
+    own.filter(|node| cost(lattice, *node).is_some()).or_else(|| {
+        let mut near = lattice.nodes_around(arena, from, 2);
+        near.retain(|node| can_reach(lattice, *node));
+        let total = |node: NodeId| {
+            Some((cost(lattice, node)? + lattice.cost_between(from, lattice.position(node)), node))
+        };
+        near.into_iter().filter_map(total).min_by_key(|(total, _)| *total).map(|(_, node)| node)
+    })
+}
+
+/// The nearest node from which a point can be seen. A small target may be where the body does not fit.
+fn node_beside(lattice: &mut WayLattice, arena: &Arena, point: Vec2) -> Option<NodeId> {
+    let sees = |lattice: &WayLattice, node: &NodeId| sight::can_see(arena, [lattice.position(*node), point]);
+    lattice.node_at(arena, lattice.point_at(point)).filter(|node| sees(lattice, node)).or_else(|| {
+        let distance =
+            |lattice: &WayLattice, node: &NodeId| lattice.cost_between(point, lattice.position(*node));
+        let near = lattice.nodes_around(arena, point, 3);
+        near.into_iter().filter(|node| sees(lattice, node)).min_by_key(|node| distance(lattice, node))
+    })
+}

@@ -1,0 +1,174 @@
+//! What is arranged in the window is the scene.
+
+use super::*;
+use crate::scene::settings::Label;
+use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::sim::actions::Element;
+use crate::sim::body::Velocity;
+use crate::sim::rules::goal::Goal;
+use crate::sim::terrain::Wall;
+use crate::sim::terrain::outline::Outline;
+
+const LEVEL: &str = "[kind.player]
+control = {}
+[kind.guard]
+[kind.ball]
+[[spawn]]
+kind = 'player'
+at = [100, 100] # the door
+[[spawn]]
+kind = 'guard'
+at = [300, 100]
+[[spawn]]
+kind = 'ball'
+at = [500, 100]
+velocity = [9, 9]
+";
+
+fn moved(body: u32, x: f32, y: f32) -> Action {
+    Action::Move { body, at: Some(Vec2::new(x, y)), velocity: None, heading: None }
+}
+
+/// Each body's kind, place and velocity, whatever its id.
+fn seen(world: &World) -> Vec<String> {
+    let mut bodies = world.try_query::<(&Kind, &Position, &Velocity)>().unwrap();
+    let mut seen: Vec<_> = bodies
+        .iter(world)
+        .map(|(kind, at, velocity)| format!("{} {:.2} {:.2}", kind.name(), at.0, velocity.0))
+        .collect();
+    seen.sort();
+    seen
+}
+
+#[test]
+fn a_move_a_deletion_and_a_launch_at_tick_0_are_saved_in_the_spawns_themselves() {
+    let mut lab = Lab::new(LEVEL);
+    let launch = Action::Move {
+        body: 2,
+        at: None,
+        velocity: Some(Heading(50.0).direction() * 400.0),
+        heading: Some(50.0),
+    };
+    for action in [moved(0, 120.0, 80.0), Action::Remove(Owner::Body(1)), launch] {
+        lab.perform(action, When::Now).unwrap();
+    }
+    let expected = LEVEL
+        .replace("100, 100", "120, 80")
+        .replace("[[spawn]]\nkind = 'guard'\nat = [300, 100]\n", "")
+        .replace("velocity = [9, 9]", "speed = 400\nheading = 50");
+    assert_eq!((lab.tuned(Bodies::AsSaved), lab.timeline().run_only_changes(&lab.world)), (expected, 0));
+}
+
+#[test]
+fn however_bodies_are_arranged_at_tick_0_a_restart_and_the_saved_file_begin_just_so() {
+    for seed in 0..60 {
+        let (mut lab, mut random) = (Lab::new([RULES, LEVEL][seed as usize % 2]), RandomActions::new(seed));
+        for _ in 0..3 {
+            for _ in 0..40 {
+                let is_layout = |action: &Action| {
+                    matches!(
+                        action,
+                        Action::Spawn(_)
+                            | Action::Clear(_)
+                            | Action::Move { .. }
+                            | Action::Remove(Owner::Body(_))
+                    )
+                };
+                if let Some(action) = random.action(&lab.world).filter(is_layout) {
+                    _ = lab.perform(action, When::Now);
+                }
+            }
+            let (arranged, text) = (seen(&lab.world), lab.tuned(Bodies::AsSaved));
+            assert_eq!(
+                seen(&Simulation::new(&SceneFile::parse(&text).unwrap().setup).world),
+                arranged,
+                "seed {seed}\n{text}"
+            );
+            lab.play(5, forward());
+            lab.restart();
+            assert_eq!(seen(&lab.world), arranged, "seed {seed}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_later_change_belongs_to_its_run_until_it_is_kept_and_keeping_can_be_undone() {
+    let mut lab = Lab::new(LEVEL);
+    for x in [310.0, 320.0] {
+        lab.play(5, Controls::default());
+        lab.perform(moved(1, x, 50.0), When::Now).unwrap();
+    }
+    lab.perform(Action::Spawn(Spawn::new(KindId(1), 1, Place::At(Vec2::splat(70.0)))), When::Now).unwrap();
+    let state = |lab: &Lab| (lab.timeline().run_only_changes(&lab.world), lab.tuned(Bodies::AsSaved));
+    assert_eq!(state(&lab), (2, LEVEL.to_owned()));
+    lab.with(Timeline::keep);
+    assert_eq!(
+        state(&lab),
+        (0, LEVEL.replace("300, 100", "320, 50") + "\n[[spawn]]\nkind = \"guard\"\nat = [70, 70]\n")
+    );
+    lab.with(Timeline::undo);
+    assert_eq!(state(&lab), (2, LEVEL.to_owned()));
+}
+
+#[test]
+fn deleting_a_wall_drops_its_edits_and_leaves_the_others_their_ids() {
+    let wall = |x: u32| format!("[[wall]]\nrect = [{x}, 0, {}, 9]\n", x + 9);
+    let edit = |id: u32| format!("[[edit]]\ntick = 5\nset = 'wall.{id}.grip'\nto = 2\n");
+    let mut lab = Lab::new(&[wall(10), wall(20), edit(0), edit(1)].concat());
+    lab.perform(Action::RemoveElement(ElementId(ElementType::Wall, 0)), When::Now).unwrap();
+    let new = Element::Wall(Wall { outline: Outline::rect(Rect::new(1.0, 2.0, 3.0, 4.0)), ..default() });
+    lab.perform(Action::AddElement(next_element(&lab.world, ElementType::Wall), Box::new(new)), When::Now)
+        .unwrap();
+    assert_eq!(
+        lab.tuned(Bodies::AsSaved),
+        wall(20) + "id = 1\n" + &edit(1) + "\n[[wall]]\nid = 2\nrect = [1, 2, 3, 4]\n"
+    );
+}
+
+#[test]
+fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
+    let mut lab = Lab::new(MOVES);
+    let goal = Goal { gather: "player".into(), into: Rect::new(1.0, 2.0, 3.0, 4.0), ..default() };
+    let pieces = lab.world.resource::<Stage>().arena.pieces.count();
+    for edit in [
+        Rebuild::Size(Vec2::new(480.0, 280.0)),
+        Rebuild::Start(Vec2::new(220.0, 250.0)),
+        Rebuild::Goal(Some(goal.clone())),
+        Rebuild::Unpack,
+    ] {
+        lab.with(|timeline, world| timeline.rebuild(world, &edit)).unwrap();
+    }
+    lab.play(9, Controls::default());
+    let labels = vec![Label { at: Vec2::ONE, text: "\"a\" = 1\n[b]".to_owned() }];
+    for edit in
+        [Presentation::Title("Mine".into()), Presentation::Labels(labels.clone()), Presentation::Wait(true)]
+    {
+        lab.with(|timeline, world| timeline.present(world, edit)).unwrap();
+    }
+    assert_eq!(lab.timeline().now(&lab.world), 9);
+
+    let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsSaved).unwrap();
+    let (stage, arena) = (&saved.setup.stage, &saved.setup.stage.arena);
+    assert_eq!(
+        (arena.size, stage.start(), &stage.goal),
+        (Vec2::new(480.0, 280.0), Some(Vec2::new(220.0, 250.0)), &Some(goal))
+    );
+    assert_eq!(
+        (arena.pieces.count(), arena.pieces.unnumbered().len(), stage.walls().count()),
+        (pieces, 0, 9)
+    );
+    assert_eq!((saved.title(), &saved.view.labels, saved.view.wait), ("Mine".to_owned(), &labels, true));
+    assert_eq!(lab.player_x(), 220.0);
+
+    (0..7).for_each(|_| lab.with(Timeline::undo));
+    assert_eq!((lab.tuned(Bodies::AsSaved).as_str(), lab.timeline().undo_labels()[0]), (MOVES, None));
+}
+
+#[test]
+fn an_arena_too_small_for_its_bodies_is_refused_and_nothing_changes() {
+    let mut lab = Lab::new(LEVEL);
+    let refusal =
+        lab.with(|timeline, world| timeline.rebuild(world, &Rebuild::Size(Vec2::splat(200.0)))).unwrap_err();
+    assert!(refusal.to_string().contains("move the spawn inside"), "{refusal}");
+    assert_eq!(lab.tuned(Bodies::AsPlaced), LEVEL);
+}
