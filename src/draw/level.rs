@@ -72,7 +72,15 @@ fn color(shares: Vec4) -> Color32 {
 fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {
     let area = arena.cell_bounds(cell);
     quads.flat(corners(area), palette::WALL);
-    if !arena.cells.is_wall(cell + IVec2::Y) {
+    // Under a slope, the rim would be a seam.
+    let is_covered = || {
+        arena.has_pieces()
+            && arena
+                .pieces
+                .index()
+                .is_in_fixed_wall(area.center().with_y(area.max.y + 0.05 * arena.cell.y).as_dvec2())
+    };
+    if !arena.cells.is_wall(cell + IVec2::Y) && !is_covered() {
         quads.flat(
             corners(Rect { min: area.min.with_y(area.max.y - 0.1 * arena.cell.y), ..area }),
             palette::WALL_TOP,

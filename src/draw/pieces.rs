@@ -85,7 +85,7 @@ fn add_wall(quads: &mut Quads, wall: &Wall, offset: Vec2, rim: f32) {
 /// The lit strip under an upward edge. It stays above `floor`, so that it ends in a slope's tip.
 fn top_band(quads: &mut Quads, [from, to]: [Vec2; 2], depth: f32, floor: Option<f32>, color: Color32) {
     let below = |end: Vec2| end.with_y((end.y - depth).max(floor.unwrap_or(f32::MIN)));
-    quads.flat([below(from), below(to), to, from], color);
+    quads.veil([below(from), below(to), to, from], color);
 }
 
 /// A zone looks like what its rule does, by shape as well as by colour.
@@ -104,16 +104,16 @@ fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
             .map(|spike| area.min.with_x(area.min.x + spike as f32 * width))
         {
             let tip = left + Vec2::new(width / 2.0, area.height());
-            quads.flat([left, left + Vec2::X * width, tip, tip], color);
+            quads.veil([left, left + Vec2::X * width, tip, tip], color);
         }
         return;
     }
     fill(quads, &zone.outline, Vec2::ZERO, color.gamma_multiply(if is_harmful { 0.45 } else { 0.22 }));
     if effect == Some(Effect::Checkpoint) && is_rect {
         let (top, size) = (area.center().with_y(area.max.y), 0.45 * area.size().min_element());
-        quads.flat(corners(Rect::new(top.x - 0.1 * size, area.min.y, top.x, top.y)), palette::INK);
+        quads.veil(corners(Rect::new(top.x - 0.1 * size, area.min.y, top.x, top.y)), palette::INK);
         let tip = top + Vec2::new(size, -0.4 * size);
-        quads.flat([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
+        quads.veil([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
     }
 }
 
@@ -123,16 +123,16 @@ fn add_ladder(quads: &mut Quads, zone: &Zone, rim: f32) {
     let (seen, spacing) = (area.intersect(quads.visible), 10.0 * rim / 3.0);
     let (left, right) = (area.min.x + 0.15 * area.width(), area.max.x - 0.15 * area.width());
     for x in [left, right] {
-        quads.flat(corners(Rect::new(x - 0.4 * rim, area.min.y, x + 0.4 * rim, area.max.y)), palette::LADDER);
+        quads.veil(corners(Rect::new(x - 0.4 * rim, area.min.y, x + 0.4 * rim, area.max.y)), palette::LADDER);
     }
     for rung in (seen.min.y / spacing - 0.5).ceil() as i32..(seen.max.y / spacing - 0.5).ceil() as i32 {
         let y = (rung as f32 + 0.5) * spacing;
-        quads.flat(corners(Rect::new(left, y - 0.3 * rim, right, y + 0.3 * rim)), palette::LADDER);
+        quads.veil(corners(Rect::new(left, y - 0.3 * rim, right, y + 0.3 * rim)), palette::LADDER);
     }
 }
 
 fn band(quads: &mut Quads, [from, to]: [Vec2; 2], across: Vec2, color: Color32) {
-    quads.flat([from, to, to + across, from + across], color);
+    quads.veil([from, to, to + across, from + across], color);
 }
 
 fn fill(quads: &mut Quads, outline: &Outline, offset: Vec2, color: Color32) {
@@ -146,6 +146,6 @@ fn fill(quads: &mut Quads, outline: &Outline, offset: Vec2, color: Color32) {
         triangles.into()
     });
     for &[a, b, c] in triangles.as_chunks().0 {
-        quads.flat([a, b, c, c].map(|corner| outline.points[corner as usize] + offset), color);
+        quads.veil([a, b, c, c].map(|corner| outline.points[corner as usize] + offset), color);
     }
 }

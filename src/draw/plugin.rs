@@ -156,7 +156,7 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
     for quad in batch.vertices.chunks(if batch.style == Style::Dot { 1 } else { 4 }) {
         for (at, uv, color) in quad.iter().map(parts) {
             match batch.style {
-                Style::Flat | Style::Picture => add(at, uv / size, color),
+                Style::Flat | Style::Veil | Style::Picture => add(at, uv / size, color),
                 Style::Disc => add(at, uv / (2.0 * DISC_REACH) + 0.5, color),
                 Style::Tinted => add(at, uv / size / Vec2::new(1.0, 2.0), color),
                 Style::Dot => {

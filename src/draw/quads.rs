@@ -12,6 +12,8 @@ use crate::sim::params::sheet::RgbaImage;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     Flat,
+    /// Flat, with any transparency. That costs a software renderer much more.
+    Veil,
     Disc,
     /// A picture with any transparency.
     Picture,
@@ -105,6 +107,10 @@ impl Quads {
         let vertices: [Vertex; 4] =
             std::array::from_fn(|corner| self.vertex(points[corner], uvs[corner], color));
         self.batch(style, picture).extend_from_slice(&vertices);
+    }
+
+    pub fn veil(&mut self, points: [Vec2; 4], color: Color32) {
+        self.quad(Style::Veil, None, points, [Vec2::ZERO; 4], color);
     }
 
     pub fn flat(&mut self, points: [Vec2; 4], color: Color32) {

@@ -83,7 +83,13 @@ pub fn show<'a>(
 fn heading(ui: &mut Ui, tuner: &mut Tuner, owner: Owner, behaviour: &'static BehaviourType) {
     ui.horizontal(|ui| {
         let mut letters = behaviour.name.chars();
-        let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let name: String = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect::<String>()
+            .replace('_', " ");
         ui.label(RichText::new(name).strong()).on_hover_text(behaviour.help);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if !is_essential(behaviour) {

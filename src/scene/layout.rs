@@ -181,24 +181,24 @@ impl Layout {
         let matters = |spawn: &Spawn| {
             spawn.count > 0 && (spawn.is_random() || named.range(spawn.ids()).next().is_some())
         };
-        let is_upset = |layout: &Self| {
-            layout.first_ids().into_iter().any(|(place, first)| {
-                layout.entries[place].spawn().is_some_and(|spawn| spawn.first_id != first && matters(spawn))
-            })
-        };
-        if is_upset(self) {
-            let from_map = self
+        // One is often enough to put the rest right. Each try costs a pass, so the last takes them all.
+        for tries_left in (0..8).rev() {
+            let is_upset = |&(place, first): &(usize, u32)| {
+                self.entries[place].spawn().is_some_and(|spawn| spawn.first_id != first && matters(spawn))
+            };
+            let Some((upset, _)) = self.first_ids().into_iter().find(is_upset) else { break };
+            let mut legend_kinds = BTreeSet::new();
+            for (place, spawn) in self
                 .entries
-                .iter()
-                .filter_map(LayoutEntry::spawn)
-                .filter(|spawn| spawn.is_from_map && matters(spawn));
-            for kind in from_map.map(|spawn| spawn.kind).collect::<BTreeSet<_>>() {
-                self.take_from_legend(kind);
+                .iter_mut()
+                .enumerate()
+                .filter_map(|(place, entry)| Some((place, entry.spawn_mut()?)))
+            {
+                spawn.has_fixed_ids |= place == upset || tries_left == 0 && matters(spawn);
+                legend_kinds.extend((spawn.has_fixed_ids && spawn.is_from_map).then_some(spawn.kind));
             }
+            legend_kinds.into_iter().for_each(|kind| self.take_from_legend(kind));
             self.entries.sort_by_key(|entry| entry.tick);
-            for spawn in self.entries.iter_mut().filter_map(LayoutEntry::spawn_mut) {
-                spawn.has_fixed_ids |= matters(spawn);
-            }
         }
         for (place, first) in self.first_ids() {
             self.entries[place].spawn_mut().into_iter().for_each(|spawn| spawn.first_id = first);

@@ -53,7 +53,7 @@ struct Draw {
 #[derive(Resource)]
 struct Gpu {
     /// By [`Style`].
-    pipelines: [RenderPipeline; 5],
+    pipelines: [RenderPipeline; 6],
     layout: BindGroupLayout,
     indices: Buffer,
     pictures: Vec<(Weak<RgbaImage>, BindGroup)>,
@@ -81,45 +81,49 @@ impl Gpu {
             attributes: &attributes,
         }];
 
-        let pipelines = [Style::Flat, Style::Disc, Style::Picture, Style::Tinted, Style::Dot].map(|style| {
-            let (entry, blends, has_picture) = match style {
-                Style::Flat | Style::Dot => ("plain", false, false),
-                Style::Disc => ("disc", true, false),
-                Style::Picture => ("pictured", true, true),
-                Style::Tinted => ("tinted", false, true),
-            };
-            let groups = [Some(&*layout)];
-            let groups =
-                PipelineLayoutDescriptor { bind_group_layouts: &groups[..has_picture.into()], ..default() };
-            let topology = if style == Style::Dot {
-                PrimitiveTopology::PointList
-            } else {
-                PrimitiveTopology::TriangleList
-            };
-            let target =
-                ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() };
-            device.create_render_pipeline(&RawRenderPipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&device.create_pipeline_layout(&groups)),
-                vertex: RawVertexState {
-                    module: &module,
-                    entry_point: Some("vertex"),
-                    compilation_options: default(),
-                    buffers: &buffers,
-                },
-                fragment: Some(RawFragmentState {
-                    module: &module,
-                    entry_point: Some(entry),
-                    compilation_options: default(),
-                    targets: &[Some(target)],
-                }),
-                primitive: PrimitiveState { topology, ..default() },
-                depth_stencil: None,
-                multisample: default(),
-                multiview_mask: None,
-                cache: None,
-            })
-        });
+        let pipelines = [Style::Flat, Style::Veil, Style::Disc, Style::Picture, Style::Tinted, Style::Dot]
+            .map(|style| {
+                let (entry, blends, has_picture) = match style {
+                    Style::Flat | Style::Dot => ("plain", false, false),
+                    Style::Veil => ("plain", true, false),
+                    Style::Disc => ("disc", true, false),
+                    Style::Picture => ("pictured", true, true),
+                    Style::Tinted => ("tinted", false, true),
+                };
+                let groups = [Some(&*layout)];
+                let groups = PipelineLayoutDescriptor {
+                    bind_group_layouts: &groups[..has_picture.into()],
+                    ..default()
+                };
+                let topology = if style == Style::Dot {
+                    PrimitiveTopology::PointList
+                } else {
+                    PrimitiveTopology::TriangleList
+                };
+                let target =
+                    ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() };
+                device.create_render_pipeline(&RawRenderPipelineDescriptor {
+                    label: Some(entry),
+                    layout: Some(&device.create_pipeline_layout(&groups)),
+                    vertex: RawVertexState {
+                        module: &module,
+                        entry_point: Some("vertex"),
+                        compilation_options: default(),
+                        buffers: &buffers,
+                    },
+                    fragment: Some(RawFragmentState {
+                        module: &module,
+                        entry_point: Some(entry),
+                        compilation_options: default(),
+                        targets: &[Some(target)],
+                    }),
+                    primitive: PrimitiveState { topology, ..default() },
+                    depth_stencil: None,
+                    multisample: default(),
+                    multiview_mask: None,
+                    cache: None,
+                })
+            });
         let indices: Vec<u16> = (0..QUADS_A_DRAW as u16)
             .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
             .collect();

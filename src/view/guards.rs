@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Stroke};
 
 use super::painter::WorldPainter;
-use crate::draw::palette::{self, FAINT, HAZARD, INK};
+use crate::draw::palette::{self, FAINT, HAZARD, YELLOW};
 use crate::scene::settings::Overlay;
 use crate::sim::behaviours::pursuit::Pursuit;
 use crate::sim::behaviours::{Gravity, Patrol, Seek, Target};
@@ -48,7 +48,7 @@ fn paint_sight(painter: &WorldPainter, world: &World, body: EntityRef) -> Option
     let (at, radius, arena) =
         (painter.viewer.place_of(body)?, body.get::<Seek>()?.sight?, world.resource::<Arena>());
     let is_chasing = body.get::<Pursuit>()?.goal.is_some();
-    let color = if is_chasing { HAZARD.gamma_multiply(0.2) } else { INK.gamma_multiply(0.08) };
+    let color = if is_chasing { HAZARD.gamma_multiply(0.3) } else { YELLOW.gamma_multiply(0.13) };
     let mut fan = egui::Mesh::default();
     fan.colored_vertex(painter.screen(at), color);
     for ray in 0..RAYS {

@@ -25,7 +25,7 @@ fn disc(corner: Corner) -> @location(0) vec4<f32> {
     let cover = saturate((1.0 - length(corner.uv)) / abs(dpdx(corner.uv.x)) + 0.5);
     let from_light = corner.uv - vec2(-0.35, 0.4);
     let shade = 1.1 - 0.26 * dot(from_light, from_light);
-    return vec4(corner.color.rgb * shade, cover);
+    return vec4(corner.color.rgb * shade, cover * corner.color.a);
 }
 
 @fragment

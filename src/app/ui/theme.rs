@@ -13,6 +13,7 @@ pub fn apply(context: &Context) {
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
         // Room of its own, or a scroll bar would cover the reset buttons.
         (style.spacing.scroll.bar_width, style.spacing.scroll.floating_allocated_width) = (7.0, 7.0);
+        style.spacing.default_area_size.y = 640.0;
         style.spacing.slider_rail_height = 5.0;
 
         let visuals = &mut style.visuals;

@@ -116,7 +116,8 @@ pub fn opening_element(id: Option<u32>, element: &Element, stage: &Stage) -> Str
 fn element_entries(element: &Element, stage: &Stage) -> Entries {
     let (params, blank) = (element.params(), element.element_type().blank());
     let is_given = |&index: &usize| {
-        let is_needed = ["then", "velocity"].contains(&params.spec(index).key) && params.applies(index);
+        let key = params.spec(index).key;
+        let is_needed = key == "then" || key == "velocity" && params.applies(index);
         is_needed || ![blank.params().get(index), params::Value::None].contains(&params.get(index))
     };
     let entry = |index: usize| {

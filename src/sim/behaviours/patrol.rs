@@ -14,7 +14,7 @@ use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
 use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg};
-use crate::sim::terrain::{Arena, depenetration};
+use crate::sim::terrain::{Arena, depenetration, sight};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -140,6 +140,9 @@ impl PatrollerItem<'_, '_> {
         let is_weightless = down(self.gravity) == Vec2::ZERO;
         match is_weightless.then(|| self.state.wayfinding.update(at, step, *self.id, clock, look)) {
             Some(NextLeg::Via(waypoint)) => (waypoint - at).clamp_length_max(step),
+            Some(NextLeg::Last(waypoint)) if !sight::can_see(arena, [at, at + way]) => {
+                (waypoint - at).clamp_length_max(step)
+            }
             _ => way.clamp_length_max(step),
         }
     }

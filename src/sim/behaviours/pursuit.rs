@@ -74,8 +74,11 @@ impl Pursuer<'_, '_, '_> {
         })
     }
 
-    /// The vector to the target that the way round has ended beside.
-    pub fn way_to_neighbour(&self) -> Option<Vec2> {
-        self.nearest_seen(4.0 * self.arena.cell.max_element())
+    /// The vector to the target that the way round has ended beside, once that is in view.
+    pub fn way_to_neighbour(&self, direct: Vec2) -> Option<Vec2> {
+        let is_in_view = sight::can_see(self.arena, [self.position, self.position + direct]);
+        is_in_view.then_some(direct).or_else(|| {
+            self.nearest_seen(6.0 * self.arena.cell.max_element()).filter(|_| self.seek.sight.is_none())
+        })
     }
 }

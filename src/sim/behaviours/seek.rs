@@ -153,7 +153,7 @@ fn seek(
         let way =
             match if goes_round { pursuer.next_leg(&mut body.pursuit, direct) } else { NextLeg::Straight } {
                 NextLeg::Via(waypoint) => return body.pass_through(waypoint - position, clock.dt),
-                NextLeg::Arrived => pursuer.way_to_neighbour().unwrap_or(direct),
+                NextLeg::Last(waypoint) => pursuer.way_to_neighbour(direct).unwrap_or(waypoint - position),
                 NextLeg::Straight => direct,
             };
         body.arrive(way, if may_come_to_meet(&seek.target, &kinds) { 0.5 } else { 1.0 }, clock.dt);

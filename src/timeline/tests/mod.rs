@@ -547,7 +547,10 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
         .replace("kind.player", "kind.hero")
         .replace("'player'", "\"hero\"");
     assert_eq!(lab.tuned(Bodies::AsSaved), expected);
-    assert_eq!(lab.tuned(Bodies::AsPlaced), expected + "\n[[spawn]]\nkind = \"ball\"\ncount = 3\n");
+    assert_eq!(
+        lab.tuned(Bodies::AsPlaced),
+        expected + "\n[[spawn]]\nkind = \"ball\"\ncount = 3\nfirst_id = 23\n"
+    );
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub type NodeId = u32;
 /// The cost of going one spacing. Whole numbers add up the same in any order.
 const STEP_COST: f32 = 70.0;
 const MOST_PER_CELL: f32 = 8.0;
+/// How often a link may be halved to get it round a corner.
+const BENDS: u32 = 3;
 const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ struct LatticeNode {
 pub struct WayLattice {
     pub shape: Shape,
     pub spacing: Vec2,
+    /// The nodes are not just the middles of the cells.
+    is_off_centre: bool,
     by_point: HashMap<IVec2, Option<NodeId>>,
     nodes: Vec<LatticeNode>,
     /// Where each node's links begin and end, once they have been tried.
@@ -48,7 +52,15 @@ impl WayLattice {
             _ => (arena.cell / size.min_element()).ceil().clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL)),
         };
         let spacing = arena.cell / per_cell;
-        Self { shape, spacing, by_point: default(), nodes: Vec::new(), spans: Vec::new(), links: Vec::new() }
+        Self {
+            shape,
+            spacing,
+            is_off_centre: per_cell != Vec2::ONE,
+            by_point: default(),
+            nodes: Vec::new(),
+            spans: Vec::new(),
+            links: Vec::new(),
+        }
     }
 
     pub fn position(&self, node: NodeId) -> Vec2 {
@@ -91,6 +103,23 @@ impl WayLattice {
         &self.links[first as usize..end as usize]
     }
 
+    /// Whether the body gets along a line, if that may bend a little round a corner that it clips.
+    fn can_slide(&self, arena: &Arena, [from, to]: [Vec2; 2], bends: u32) -> bool {
+        let by_bend = || {
+            let (middle, may_bend) =
+                (from.midpoint(to), self.is_off_centre && sight::can_see(arena, [from, to]));
+            let free = may_bend.then(|| depenetration::nearest_for(arena, &self.shape, middle, 0))??;
+            let is_slight = free.distance(middle) < 0.2 * from.distance(to);
+            Some(
+                is_slight
+                    && [[from, free], [free, to]]
+                        .into_iter()
+                        .all(|half| self.can_slide(arena, half, bends - 1)),
+            )
+        };
+        sight::can_pass(arena, &self.shape, [from, to]) || bends > 0 && by_bend() == Some(true)
+    }
+
     fn try_links(&mut self, arena: &Arena, node: NodeId) -> (u32, u32) {
         let (LatticeNode { point, position }, first) = (&self.nodes[node as usize], self.links.len() as u32);
         let (point, from) = (*point, *position);
@@ -98,7 +127,7 @@ impl WayLattice {
             let Some(to) = self.node_at(arena, point + IVec2::from(step)) else { continue };
             // Tried the same way round from either end, so that a link is there both ways or neither.
             let line = if step > [0, 0] { [from, self.position(to)] } else { [self.position(to), from] };
-            if sight::can_pass(arena, &self.shape, line) {
+            if self.can_slide(arena, line, BENDS) {
                 self.links.push(WayLink { to, cost: self.cost_between(line[0], line[1]) });
             }
         }

@@ -40,8 +40,8 @@ pub enum NextLeg {
     /// Nothing is in the way, or there is no way at all.
     Straight,
     Via(Vec2),
-    /// It is beside the body that it was led to, which may not be the nearest as the crow flies.
-    Arrived,
+    /// It is beside this last waypoint, from which the target can be seen. That may not be the nearest as the crow flies.
+    Last(Vec2),
 }
 
 /// What has been worked out so far. It only saves time, so it is in no snapshot.
@@ -167,10 +167,13 @@ impl ShapeSearches {
             .map(|nodes| nodes.min(length))
             .into_iter()
             .find(|nodes| can_reach(lattice, chain[*nodes]));
-        let waypoint = lattice.position(chain[ahead.unwrap_or(0)]);
-        let is_beside_goal =
-            length == 0 || length == 1 && waypoint.distance(from) < lattice.spacing.min_element() / 2.0;
-        Some(if is_beside_goal && ahead.is_some() { NextLeg::Arrived } else { NextLeg::Via(waypoint) })
+        // A link may bend round a corner, and the body then slides along that.
+        let next = lattice.position(chain[length.min(1)]);
+        let is_on_link = from.distance(next) <= lattice.position(entry).distance(next) + 0.01;
+        let nodes = ahead.unwrap_or(length.min(is_on_link.into()));
+        let waypoint = lattice.position(chain[nodes]);
+        let is_last = nodes == length && waypoint.distance(from) < 2.0 * lattice.spacing.max_element();
+        Some(if is_last { NextLeg::Last(waypoint) } else { NextLeg::Via(waypoint) })
     }
 }
 
