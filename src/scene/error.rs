@@ -20,6 +20,8 @@ pub enum Cause {
     Other,
     /// Walls, or the size of its body, leave a spawn no room.
     SpawnWithoutRoom,
+    /// An action is on the body with this id, which no spawn gives.
+    NoSuchBody(u32),
     /// A map's walls could be any of these layers.
     UnknownWallLayers(Vec<String>),
 }

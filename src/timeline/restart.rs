@@ -91,14 +91,28 @@ pub(super) fn tuned_template(
     }
     actions.extend(arranged.into_iter().map(|entry| (entry.tick, entry.action)));
     actions.sort_by_key(|(tick, _)| *tick);
+    let (text, counts) = (write::tuning::tuned(file, tuning)?, spawned(&actions));
     make_room(&stage, &mut actions, warnings);
+    // An emptied spawn renumbers the rest. That is rare enough to be worth reading the files for.
+    if spawned(&actions) != counts
+        && let Ok(read) = room::read_tuned(&text, &file.origin)
+    {
+        return Ok(read);
+    }
 
     let mut log = ActionLog::default();
     for (tick, action) in actions {
         log.push(tick, action);
     }
     let setup = Setup { seed: tuning.seed, tick_rate: tuning.tick_rate, stage, log };
-    Ok(SceneFile { text: write::tuning::tuned(file, tuning)?, setup, redraws_map, ..file.clone() })
+    Ok(SceneFile { text, setup, redraws_map, ..file.clone() })
+}
+
+fn spawned(actions: &[(u32, Action)]) -> u64 {
+    actions
+        .iter()
+        .map(|(_, action)| if let Action::Spawn(spawn) = action { spawn.count.into() } else { 0 })
+        .sum()
 }
 
 /// A spawn that has no room goes anywhere free instead, or failing that is emptied.

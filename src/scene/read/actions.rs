@@ -261,9 +261,10 @@ impl Census {
     fn count(&mut self, action: &mut Action, table: &Table, kinds: &Kinds) -> ReadResult<()> {
         self.alive_by_kind.resize(kinds.next_id().index(), 0);
         if let Some(id) = action.body().filter(|id| *id >= self.highest) {
-            return Err(table
+            let error = table
                 .field
-                .error(format!("no spawn before this gives the id {id}; check the id and the tick")));
+                .error(format!("no spawn before this gives the id {id}; check the id and the tick"));
+            return Err(SceneError { cause: Cause::NoSuchBody(id), ..error });
         }
         match action {
             Action::Spawn(spawn) => {

@@ -39,12 +39,8 @@ pub fn write(document: &mut DocumentMut, scene: &Setup, layout: &Layout) -> Stri
             tables.retain(|_| places.next().is_some_and(|place| !gone.contains(&place)));
         }
     }
-    let is_dropped = |id: Option<i64>| id.is_some_and(|id| is_among(&layout.dropped, id as u32));
-    if scene.log.iter().any(|(_, action)| is_dropped(action.body().map(i64::from))) {
-        let names_one = |table: &dyn TableLike| {
-            is_dropped(document::whole_at(table, "body").or_else(|| elements::edited_id(table, "body")))
-        };
-        document::drop_tables(document, &["edit", "add", "remove", "move"], names_one);
+    if scene.log.iter().filter_map(|(_, action)| action.body()).any(|id| is_among(&layout.dropped, id)) {
+        drop_actions_on(document, |id| is_among(&layout.dropped, id));
     }
 
     let stage = Stage { kinds: layout.kinds.clone(), ..scene.stage.clone() };
@@ -53,6 +49,15 @@ pub fn write(document: &mut DocumentMut, scene: &Setup, layout: &Layout) -> Stri
         None => actions::action(entry.tick, &entry.action, &stage),
     };
     layout.entries.iter().filter(|entry| entry.authored.is_none()).map(table).collect()
+}
+
+pub fn drop_actions_on(document: &mut DocumentMut, is_gone: impl Fn(u32) -> bool) {
+    let body_of = |table: &dyn TableLike| {
+        document::whole_at(table, "body").or_else(|| elements::edited_id(table, "body"))
+    };
+    document::drop_tables(document, &["edit", "add", "remove", "move"], |table| {
+        body_of(table).is_some_and(|id| is_gone(id as u32))
+    });
 }
 
 /// Changes only the keys whose values differ, so that the rest stay as they were written.

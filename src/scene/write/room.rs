@@ -1,6 +1,6 @@
 //! Reading a tuned scene whose spawns the tuning has left no room.
 
-use super::document;
+use super::{document, layout};
 use crate::scene::error::{Cause, SceneError, line_at};
 use crate::scene::{Origin, SceneFile, read};
 
@@ -20,6 +20,13 @@ pub fn read_tuned(text: &str, origin: &Origin) -> Result<SceneFile, SceneError> 
                 return Ok(SceneFile { warnings: [warnings, scene.warnings.clone()].concat(), ..scene });
             }
             Err(error) if error.cause == Cause::SpawnWithoutRoom => error,
+            // An emptied spawn takes the actions on its bodies with it.
+            Err(SceneError { cause: Cause::NoSuchBody(id), .. }) if !warnings.is_empty() => {
+                let mut document = document::open(&text, &origin.name)?;
+                layout::drop_actions_on(&mut document, |own| own == id);
+                text = document.to_string();
+                continue;
+            }
             Err(error) => return Err(error),
         };
         let mut document = document::open(&text, &origin.name)?;

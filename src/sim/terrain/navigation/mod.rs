@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use self::flow_field::FlowField;
 use self::lattice::{NodeId, WayLattice};
 use super::arena::Arena;
-use super::sight;
+use super::{overlap, sight};
 use crate::sim::body::{KindId, Shape};
 
 /// How many nodes along the chain to try heading for, in this order.
@@ -167,10 +167,12 @@ impl ShapeSearches {
             .map(|nodes| nodes.min(length))
             .into_iter()
             .find(|nodes| can_reach(lattice, chain[*nodes]));
-        // A link may bend round a corner, and the body then slides along that.
-        let next = lattice.position(chain[length.min(1)]);
-        let is_on_link = from.distance(next) <= lattice.position(entry).distance(next) + 0.01;
-        let nodes = ahead.unwrap_or(length.min(is_on_link.into()));
+        // A link may bend round a corner. A body that has set out on such a one slides along it.
+        let reached = ahead.unwrap_or(0);
+        let link = [reached, length.min(reached + 1)].map(|nodes| lattice.position(chain[nodes]));
+        let span = link[0].distance(link[1]) + 0.01;
+        let is_on_link = from.distance(link[1]) <= span && overlap::distance_to(link, from) < 0.25 * span;
+        let nodes = length.min(reached + usize::from(is_on_link));
         let waypoint = lattice.position(chain[nodes]);
         let is_last = nodes == length && waypoint.distance(from) < 2.0 * lattice.spacing.max_element();
         Some(if is_last { NextLeg::Last(waypoint) } else { NextLeg::Via(waypoint) })
