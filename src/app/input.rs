@@ -62,6 +62,13 @@ impl Latch {
         }
     }
 
+    /// Dash does not count, because Shift is also for the mouse's tools.
+    fn is_steering(&self) -> bool {
+        let is_tapped =
+            self.tapped.players.iter().flat_map(|input| input.held()).any(|key| key != ControlKey::Dash);
+        is_tapped || self.held.players.iter().any(|input| input.stick != Vec2::ZERO)
+    }
+
     fn take(&mut self) -> Controls {
         let mut controls = self.held;
         for (input, tapped) in controls.players.iter_mut().zip(std::mem::take(&mut self.tapped).players) {
@@ -100,7 +107,7 @@ pub fn latch_keys(
     );
     if playback.paused || keyboard.is_elsewhere {
         latch.tapped = Controls::default();
-    } else if latch.tapped.holds_any() || latch.held.players.iter().any(|input| input.stick != Vec2::ZERO) {
+    } else if latch.is_steering() {
         playback.is_waiting = false;
     }
 }

@@ -4,6 +4,7 @@ use bevy_egui::egui::{ComboBox, ScrollArea, Ui};
 
 use super::{Tuner, params};
 use crate::sim::actions::{Address, Element, ElementId, ElementType};
+use crate::sim::params::{DynParams, Value};
 
 /// A menu of them all. Returns the one that was picked, if any.
 pub fn menu(ui: &mut Ui, tuner: &Tuner, chosen: Option<ElementId>) -> Option<ElementId> {
@@ -29,11 +30,25 @@ pub fn menu(ui: &mut Ui, tuner: &Tuner, chosen: Option<ElementId>) -> Option<Ele
 
 pub fn sliders(ui: &mut Ui, tuner: &mut Tuner, id: ElementId) {
     let Some(element) = tuner.stage.element(id) else { return };
-    let opening = tuner.opening.element(id);
-    let edit =
-        |ui: &mut Ui| params::all(ui, tuner, element.params(), opening.as_ref().map(Element::params), None);
+    let opening = tuner.opening.element(id).unwrap_or_else(|| element.clone());
+    let edit = |ui: &mut Ui| params::all(ui, tuner, element.params(), Some(opening.params()), None);
     if let Some((index, value)) = ui.push_id(id.to_string(), edit).inner {
+        if let (Element::Zone(zone), Value::Text(_)) = (&element, &value) {
+            rename_in_rules(tuner, zone.name(), &value);
+        }
         tuner.set(Address::Element(id, index), value);
+    }
+}
+
+/// The rules go with the last zone of a name.
+fn rename_in_rules(tuner: &mut Tuner, from: &str, to: &Value) {
+    let stage = tuner.stage;
+    let is_last =
+        stage.zones().filter(|zone| zone.name() == from).count() == 1 && stage.kinds.id_of(from).is_none();
+    for (id, rule) in stage.rules.0.iter().filter(|(_, rule)| is_last && &*rule.touches == from) {
+        if let Some(index) = rule.index_of("touches") {
+            tuner.set(Address::Element(ElementId(ElementType::Rule, *id), index), to.clone());
+        }
     }
 }
 

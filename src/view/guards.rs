@@ -6,9 +6,10 @@ use bevy_egui::egui::{self, Align2, Stroke};
 use super::painter::WorldPainter;
 use crate::draw::palette::{self, FAINT, HAZARD, YELLOW};
 use crate::scene::settings::Overlay;
+use crate::sim::actions::Stage;
 use crate::sim::behaviours::pursuit::Pursuit;
 use crate::sim::behaviours::{Gravity, Patrol, Seek, Target};
-use crate::sim::body::{self, Heading, KindId, Kinds, Position, Shape};
+use crate::sim::body::{self, Heading, KindId, Position, Shape};
 use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg, Places};
 use crate::sim::terrain::{Arena, sight};
 
@@ -18,16 +19,19 @@ const MOST: usize = 24;
 const MOST_WAYPOINTS: usize = 200;
 
 pub fn paint(painter: &WorldPainter, world: &World) {
+    // The tick's own copy of the arena does not have the edits that were made while paused.
+    let arena = Arena { clock: *world.resource(), ..painter.arena.clone() };
+    let painter = &WorldPainter { arena: &arena, ..*painter };
     let selected = painter.viewer.view.select.and_then(|id| body::find(world, id));
     if let Some(mut seekers) =
         world.try_query::<(Entity, &Seek)>().filter(|_| painter.viewer.shows(Overlay::Sight))
     {
         let others =
             seekers.iter(world).filter(|(body, seek)| seek.sight.is_some() && Some(*body) != selected);
-        others.take(MOST).for_each(|(body, _)| _ = paint_sight(painter, world, world.entity(body)));
+        others.take(MOST).for_each(|(body, _)| _ = paint_sight(painter, world.entity(body)));
     }
     if let Some(body) = selected.map(|body| world.entity(body)) {
-        paint_sight(painter, world, body);
+        paint_sight(painter, body);
         paint_way(painter, world, body);
         if let Some(patrol) = body.get::<Patrol>() {
             let color = palette::of(body.get());
@@ -44,9 +48,9 @@ pub fn paint(painter: &WorldPainter, world: &World) {
 }
 
 /// A fan of rays, each as long as the guard can see that way.
-fn paint_sight(painter: &WorldPainter, world: &World, body: EntityRef) -> Option<()> {
+fn paint_sight(painter: &WorldPainter, body: EntityRef) -> Option<()> {
     let (at, radius, arena) =
-        (painter.viewer.place_of(body)?, body.get::<Seek>()?.sight?, world.resource::<Arena>());
+        (painter.viewer.place_of(body)?, body.get::<Seek>()?.sight?, painter.arena);
     let is_chasing = body.get::<Pursuit>()?.goal.is_some();
     let color = if is_chasing { HAZARD.gamma_multiply(0.3) } else { YELLOW.gamma_multiply(0.13) };
     let mut fan = egui::Mesh::default();
@@ -82,7 +86,7 @@ fn paint_way(painter: &WorldPainter, world: &World, body: EntityRef) -> Option<(
     let (goal, mut way) = (pursuit.goal?, vec![painter.viewer.place_of(body)?]);
     let crowd = match &seek.target {
         Target::Kind(name) if seek.sight.is_none() => {
-            world.resource::<Kinds>().id_of(name).filter(|kind| Some(kind) != body.get())
+            world.resource::<Stage>().kinds.id_of(name).filter(|kind| Some(kind) != body.get())
         }
         _ => None,
     };
@@ -90,7 +94,7 @@ fn paint_way(painter: &WorldPainter, world: &World, body: EntityRef) -> Option<(
     let to =
         places.as_ref().map_or(Destination::Point(goal), |places| Destination::Nearest(places.1, places));
     while seek.around_walls && !body.contains::<Gravity>() && way.len() < MOST_WAYPOINTS {
-        match world.resource::<Navigation>().next_leg(world.resource(), shape, [way[way.len() - 1], goal], to)
+        match world.resource::<Navigation>().next_leg(painter.arena, shape, [way[way.len() - 1], goal], to)
         {
             NextLeg::Via(waypoint) => way.push(waypoint),
             _ => break,

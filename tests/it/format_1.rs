@@ -15,6 +15,8 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-game-keys.toml", 0xa3f84844),
         ("format-1-terrain-and-moves.toml", 0x8dac68b6),
         ("format-1-terrain-and-moves.csv", 0x04bab1ce),
+        ("format-1-rules-and-guards.toml", 0x3771821b),
+        ("format-1-rules-and-guards.csv", 0xfac9d3e1),
         ("hero.json", 0x817a3712),
         ("hero.png", 0x35b17f94),
         ("level.tmx", 0x2acbe391),
@@ -34,6 +36,7 @@ fn the_scenes_and_the_recording_take_the_paths_that_they_were_released_with() {
     for (name, length) in [
         ("format-1-scene", "--ticks 300"),
         ("format-1-recording", ""),
+        ("format-1-rules-and-guards", "--ticks 600"),
         ("format-1-terrain-and-moves", "--ticks 300"),
     ] {
         let done = folder.call(&format!("run {name}.toml {length} --every 60 --csv -"));

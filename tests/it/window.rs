@@ -3,13 +3,14 @@
 //! What happened is read from the recording that the program leaves, replayed with `run`.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use bevy::math::Rect;
 
-use crate::support::{Folder, Game, assert_near};
+use crate::support::{Folder, Game, assert_near, hold};
 
 const SCENE: &str = "title = 'Test'\n[arena]\nsize = [960, 640]\n[kind.ball]\ngravity = 0 # none yet\n[kind.player]\ncontrol = { speed = 40 }\n\
                      [[spawn]]\nkind = 'player'\nat = [300, 320]\n[[spawn]]\nkind = 'ball'\nat = [800, 500]\n";
@@ -22,6 +23,12 @@ const GRAVITY_FIELD: Spot = (228, 164);
 const ARENA_MIDDLE: Spot = (790, 354);
 const DIALOG_FIRST_BUTTON: Spot = (445, 385);
 
+const FILE_MENU: Spot = (187, 14);
+const NEW_FROM_ABOVE: Spot = (230, 66);
+/// For a new level.
+const COIN_KIND: Spot = (100, 85);
+const ADD_A_RULE: Spot = (45, 103);
+const GOAL_STENCIL: Spot = (810, 35);
 const LEFT_BUTTON: u32 = 1;
 const RIGHT_BUTTON: u32 = 3;
 
@@ -91,6 +98,8 @@ impl Screen {
         command
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
+            .env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.folder.path("no-bus").display()))
+            .env("PATH", self.folder.path("bin"))
             .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
         command
     }
@@ -153,6 +162,12 @@ impl Screen {
         self.click(GRAVITY_FIELD);
         self.xdotool(&format!("type --delay 60 {text}"));
         self.xdotool("key Return");
+    }
+
+    /// Stands in for the desktop's file dialog, which then picks this name.
+    fn pick_in_dialog(&self, name: &str) {
+        self.folder.write("bin/zenity", format!("#!/bin/sh\necho '{}'\n", self.folder.path(name).display()));
+        std::fs::set_permissions(self.folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
     fn is_marked_unsaved(&self) -> bool {
@@ -363,4 +378,60 @@ fn a_fast_stroke_paints_an_unbroken_wall_that_stops_the_player_and_the_right_but
     let whole = walls.iter().fold(Rect::EMPTY, |whole, wall| whole.union(*wall));
     assert_eq!(whole, Rect::new(320.0, 192.0, 352.0, 416.0));
     assert_eq!(walls.iter().map(|wall| wall.height()).sum::<f32>(), whole.height());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() {
+    let mut screen = Screen::new(1);
+    screen.pick_in_dialog("mine.toml");
+    screen.start("scene.toml");
+    screen.click(FILE_MENU);
+    screen.click(NEW_FROM_ABOVE);
+    screen.xdotool("key 3 keydown shift");
+    screen.drag(in_arena(300, 260), &[in_arena(340, 380)]);
+    screen.xdotool("keyup shift key 2");
+    screen.click(COIN_KIND);
+    screen.click(in_arena(500, 480));
+    screen.xdotool("key 4");
+    screen.click(ADD_A_RULE);
+    screen.click(GOAL_STENCIL);
+    screen.drag(in_arena(800, 200), &[in_arena(900, 560)]);
+    screen.xdotool("key r");
+    screen.xdotool("key ctrl+s");
+    wait_for("the file", || screen.folder.path("mine.toml").exists());
+
+    let ending = |keys: String| {
+        screen.folder.write("played.toml", screen.folder.read("mine.toml") + &keys);
+        let summary = screen.folder.json("run played.toml");
+        format!("{} {}", summary["goal"], summary["score"])
+    };
+    assert_eq!(ending(hold(&["right"], 0, 600)), "\"open\" 0", "the wall is in the way");
+    assert_eq!(ending(hold(&["forward"], 0, 60) + &hold(&["right"], 60, 600)), "\"won\" 1");
+    assert_eq!(screen.folder.json("check mine.toml")["walls"], 8);
+    assert!(screen.folder.read("home/recent.json").contains("mine.toml"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_timed_game_waits_for_a_key_and_what_is_arranged_meanwhile_is_saved_even_without_its_map() {
+    let mut screen = Screen::new(1);
+    let level = SCENE.replace("size = [960, 640]", "map_file = 'map.txt'")
+        + "[goal]\ngather = 'player'\ninto = [0, 0, 9, 9]\nwithin = 60\n";
+    screen.folder.write("map.txt", (".".repeat(30) + "\n").repeat(20));
+    screen.folder.write("scene.toml", &level);
+    screen.start("scene.toml");
+    screen.drag(in_arena(300, 320), &[in_arena(350, 300), in_arena(400, 200)]);
+    screen.click(in_arena(800, 500));
+    screen.xdotool("key Delete");
+    screen.hold("w");
+    screen.xdotool("key r");
+    ["map.txt", "scene.toml"]
+        .into_iter()
+        .for_each(|name| std::fs::remove_file(screen.folder.path(name)).unwrap());
+    sleep(Duration::from_secs(2));
+    screen.xdotool("key ctrl+s");
+    let expected =
+        level.replace("300, 320", "400, 200").replace("[[spawn]]\nkind = 'ball'\nat = [800, 500]\n", "");
+    assert_eq!(screen.folder.read("scene.toml"), expected);
 }

@@ -6,6 +6,7 @@ use super::UiFrame;
 use crate::app::command::{self, EditorCommand};
 use crate::app::file_dialog::FileChoice;
 use crate::app::question::Question;
+use crate::panel::params;
 
 /// What an answer leads to: a command, another question, or with `None`, nothing.
 type Answer = Option<Result<EditorCommand, Question>>;
@@ -111,6 +112,7 @@ fn type_path(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
+        params::select_all(&field);
     }
     let (verb, command) =
         (if choice.output.is_some() { "Save" } else { "Open" }, choice.command(choice.path()));

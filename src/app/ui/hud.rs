@@ -79,6 +79,7 @@ fn score(ui: &mut Ui, frame: &UiFrame, progress: GoalProgress) {
         ui.label(figure(format!("{seconds:>5.1} s")).color(color));
     }
     if frame.playback.is_waiting {
+        ui.add_space(if stage.can_end() || has_score(frame) { 10.0 } else { 0.0 });
         ui.add(egui::Label::new(RichText::new("Steer to start").size(15.0).color(palette::INK)).extend());
     }
 }
