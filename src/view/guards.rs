@@ -49,8 +49,7 @@ pub fn paint(painter: &WorldPainter, world: &World) {
 
 /// A fan of rays, each as long as the guard can see that way.
 fn paint_sight(painter: &WorldPainter, body: EntityRef) -> Option<()> {
-    let (at, radius, arena) =
-        (painter.viewer.place_of(body)?, body.get::<Seek>()?.sight?, painter.arena);
+    let (at, radius, arena) = (painter.viewer.place_of(body)?, body.get::<Seek>()?.sight?, painter.arena);
     let is_chasing = body.get::<Pursuit>()?.goal.is_some();
     let color = if is_chasing { HAZARD.gamma_multiply(0.3) } else { YELLOW.gamma_multiply(0.13) };
     let mut fan = egui::Mesh::default();
@@ -94,8 +93,7 @@ fn paint_way(painter: &WorldPainter, world: &World, body: EntityRef) -> Option<(
     let to =
         places.as_ref().map_or(Destination::Point(goal), |places| Destination::Nearest(places.1, places));
     while seek.around_walls && !body.contains::<Gravity>() && way.len() < MOST_WAYPOINTS {
-        match world.resource::<Navigation>().next_leg(painter.arena, shape, [way[way.len() - 1], goal], to)
-        {
+        match world.resource::<Navigation>().next_leg(painter.arena, shape, [way[way.len() - 1], goal], to) {
             NextLeg::Via(waypoint) => way.push(waypoint),
             _ => break,
         }
