@@ -192,23 +192,12 @@ impl Editor<'_, '_> {
             // Switching off has a button of its own, so that a reset is always safe to press.
             let reset =
                 reset.filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
-            let is_reset = small_button(
-                ui,
-                "⟲",
-                reset.is_some(),
-                &format!("reset {name}"),
-                "Back to the value in the file",
-            );
+            let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
+            let is_reset = small_button(ui, "⟲", reset.is_some(), &format!("reset {name}"), "Back to the value in the file");
             let off = self.spec.absent.filter(|_| *self.value != Value::None);
-            let is_off = off.is_some_and(|absent| {
-                small_button(
-                    ui,
-                    "×",
-                    true,
-                    &format!("switch off {name}"),
-                    &format!("Switch it off: {absent}"),
-                )
-            });
+            let help = format!("Switch it off: {}", off.unwrap_or_default());
+            let is_off = small_button(ui, "×", off.is_some(), &format!("switch off {name}"), &help);
+            ui.spacing_mut().item_spacing.x = gap;
             content(self, ui, label).or(reset.filter(|_| is_reset)).or(is_off.then_some(Value::None))
         })
     }
