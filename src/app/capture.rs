@@ -10,9 +10,11 @@ use super::editor::EditorState;
 use super::previews::Previews;
 use super::store::Store;
 use super::timings::Timings;
-use super::{ExitError, WindowOptions, autosave};
+use super::{ExitError, WindowOptions, autosave, document};
+use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::files::{self, Disk, Files};
+use crate::scene::write::outputs::OutputRole;
 use crate::sim::body::BodyId;
 use crate::timeline::Timeline;
 
@@ -27,13 +29,16 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Refuses a file that cannot be written before the user plays, and not after.
-pub fn check_paths(options: &WindowOptions) -> Result<(), SceneError> {
+pub fn check_paths(scene: &SceneFile, options: &WindowOptions) -> Result<(), SceneError> {
     let screenshot = options.screenshot.as_ref().map(|(path, _)| path);
     if let Some(path) = screenshot.filter(|path| !files::has_extension(path, &["png"])) {
         return Err(SceneError::new(path.display(), "a screenshot is a PNG; end its name in .png"));
     }
     options.record.iter().try_for_each(|path| crate::scene::write::check_name(path))?;
-    for path in options.record.iter().chain(screenshot) {
+    let outputs: Vec<_> =
+        options.record.iter().chain(screenshot).map(|path| (path.as_path(), OutputRole::Other)).collect();
+    scene.check_outputs(&outputs, &[])?;
+    for (path, _) in outputs {
         Disk::check_writable(path).map_err(|error| {
             SceneError::new(
                 path.display(),
@@ -47,16 +52,20 @@ pub fn check_paths(options: &WindowOptions) -> Result<(), SceneError> {
 fn record(world: &mut World) {
     let Some(path) = &world.resource::<WindowOptions>().record else { return };
     let saved = world.resource::<Timeline>().recording(world).and_then(|recording| {
-        recording.save(path).map(drop).map_err(|mut error| {
-            let spare = world
-                .resource::<EditorState>()
-                .store
-                .prepare(&format!("recording-{}.toml", Store::unique_word()));
-            if recording.save(&spare).is_ok() {
-                error.message += &format!(". The recording is in {}", spare.display());
-            }
-            error
-        })
+        // Another scene may have been opened since the path was first checked.
+        document::check_output(world, path, OutputRole::Other)
+            .and_then(|()| recording.save(path))
+            .map(drop)
+            .map_err(|mut error| {
+                let spare = world
+                    .resource::<EditorState>()
+                    .store
+                    .prepare(&format!("recording-{}.toml", Store::unique_word()));
+                if recording.save(&spare).is_ok() {
+                    error.message += &format!(". The recording is in {}", spare.display());
+                }
+                error
+            })
     });
     match saved {
         // The recording has all the tuning, so nothing is left to offer back.

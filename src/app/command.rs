@@ -15,6 +15,7 @@ use super::{hot_reload, input, previews};
 use crate::scene::error::SceneError;
 use crate::scene::loader::Loader;
 use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::scene::write::outputs::OutputRole;
 use crate::scene::{Origin, SceneFile, sheet};
 use crate::sim::actions::{Action, ActionError, Address, Owner, Stage};
 use crate::sim::behaviours::SpriteAnim;
@@ -168,10 +169,15 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             world.write_message(AppExit::Success);
         }
         EditorCommand::Save => save(world, None)?,
-        EditorCommand::Write(output, path) if !is_confirmed && would_overwrite(world, &output, &path) => {
-            ask(world, Question::Overwrite(path.clone(), EditorCommand::Write(output, path)));
+        EditorCommand::Write(output, path) => {
+            let role = if matches!(output, Output::Scene(_)) { OutputRole::Scene } else { OutputRole::Other };
+            document::check_output(world, &path, role)?;
+            if !is_confirmed && would_overwrite(world, &output, &path) {
+                ask(world, Question::Overwrite(path.clone(), EditorCommand::Write(output, path)));
+            } else {
+                write(world, output, &path)?;
+            }
         }
-        EditorCommand::Write(output, path) => write(world, output, &path)?,
         EditorCommand::Reload => hot_reload::reload(world),
         EditorCommand::Recover(entry) => autosave::recover(world, &entry)?,
         EditorCommand::DiscardAutosave(entry) => world.resource::<Autosave>().discard(&entry),

@@ -1,14 +1,17 @@
 //! The open file: whether it is saved, and saving it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
 use super::editor::EditorState;
 use super::watcher::Watcher;
 use crate::scene::error::SceneError;
+use crate::scene::write::outputs::OutputRole;
 use crate::scene::write::room;
 use crate::scene::{SceneFile, files};
+use crate::sim::actions::Stage;
+use crate::sim::behaviours::SpriteAnim;
 use crate::timeline::Timeline;
 use crate::timeline::tuning::Bodies;
 
@@ -74,6 +77,16 @@ pub fn tuned_text(world: &World) -> Result<String, SceneError> {
 
 pub fn is_unsaved(world: &World) -> bool {
     !world.resource::<Document>().is_saved_as(&tuned_text(world))
+}
+
+/// Also guards the sheets that have been chosen since the scene was read.
+pub fn check_output(world: &World, path: &Path, role: OutputRole) -> Result<(), SceneError> {
+    world.resource::<Document>().on_disk.check_outputs(&[(path, role)], &sheet_files(world))
+}
+
+pub fn sheet_files(world: &World) -> Vec<PathBuf> {
+    let sprites = world.resource::<Stage>().kinds.iter().filter_map(|(_, kind)| kind.get::<SpriteAnim>());
+    sprites.flat_map(|sprite| sprite.animations.sheet.files.clone()).collect()
 }
 
 pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {

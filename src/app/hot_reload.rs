@@ -9,8 +9,7 @@ use super::editor::EditorState;
 use super::question::Question;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
-use crate::sim::actions::Stage;
-use crate::sim::behaviours::SpriteAnim;
+
 use crate::timeline::Timeline;
 use crate::timeline::reload::Reloaded;
 use crate::view::Viewer;
@@ -20,8 +19,7 @@ pub fn watch(world: &mut World) {
         return;
     }
     // A sheet that was dropped on the window is not in the scene's text yet.
-    let sprites = world.resource::<Stage>().kinds.iter().filter_map(|(_, kind)| kind.get::<SpriteAnim>());
-    let sheets: Vec<PathBuf> = sprites.flat_map(|sprite| sprite.animations.sheet.files.clone()).collect();
+    let sheets = document::sheet_files(world);
     let mut document = world.resource_mut::<Document>();
     document.watcher.add(sheets);
     let (changed, deleted) = (document.watcher.poll(), document.watcher.newly_deleted());

@@ -69,8 +69,11 @@ impl WindowOptions {
 #[derive(Resource, Clone, Default)]
 struct ExitError(Arc<OnceLock<SceneError>>);
 
+/// The code that Bevy leaves with on Ctrl-C, which is no failure.
+const INTERRUPTED: u8 = 130;
+
 pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> {
-    capture::check_paths(&options)?;
+    capture::check_paths(&scene, &options)?;
     explain_failures_to_start();
     // Bevy's own attempt gives up if any of the signals is ignored, as in a shell's background job.
     _ = ctrlc::set_handler(TerminalCtrlCHandlerPlugin::gracefully_exit);
@@ -97,8 +100,14 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
         ));
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     editor::start(app.world_mut(), scene);
-    app.run();
-    failure.0.get().cloned().map_or(Ok(()), Err)
+    let has_failed = matches!(app.run(), AppExit::Error(code) if code.get() != INTERRUPTED);
+    let graphics = || {
+        SceneError::new(
+            "the window",
+            "the graphics driver stopped with an error; update it, or use smaller pictures",
+        )
+    };
+    failure.0.get().cloned().or(has_failed.then(graphics)).map_or(Ok(()), Err)
 }
 
 fn bevy_plugins(present_mode: PresentMode) -> impl PluginGroup {

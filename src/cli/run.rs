@@ -13,7 +13,8 @@ use serde_json::json;
 
 use super::{CliError, SetArgs, open, tell, ticks};
 use crate::scene::error::SceneError;
-use crate::scene::files::{Disk, Files};
+use crate::scene::files::Disk;
+use crate::scene::write::outputs::OutputRole;
 use crate::scene::{SceneFile, csv};
 use crate::sim::actions::Stage;
 use crate::sim::behaviours::SpriteAnim;
@@ -57,9 +58,14 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         }
         _ => CliError::Output(error),
     };
-    if let Some(path) = options.csv.as_deref().filter(|_| !to_stdout) {
-        refuse_to_overwrite(path, scene.origin.path.iter().chain(&scene.sources).chain(&options.save))?;
-    }
+    let outputs = [
+        (options.save.as_deref(), OutputRole::Scene),
+        (options.csv.as_deref().filter(|_| !to_stdout), OutputRole::Other),
+    ];
+    scene.check_outputs(
+        &outputs.into_iter().filter_map(|(path, role)| Some((path?, role))).collect::<Vec<_>>(),
+        &[],
+    )?;
     if let Some(path) = &options.save {
         scene.save(path)?;
     }
@@ -96,17 +102,6 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
             "{ticks} ticks, {bodies} bodies, hash {:016x}{score}{goal}",
             simulation.hash()
         )?;
-    }
-    Ok(())
-}
-
-fn refuse_to_overwrite<'a>(
-    csv: &Path,
-    mut others: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(), SceneError> {
-    let here = |path: &Path| Files::default().relative(Path::new("."), path);
-    if others.any(|other| here(other) == here(csv)) {
-        return Err(SceneError::new(csv.display(), "the scene uses this file; give --csv another name"));
     }
     Ok(())
 }

@@ -193,7 +193,13 @@ impl Editor<'_, '_> {
             let reset =
                 reset.filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
             let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
-            let is_reset = small_button(ui, "⟲", reset.is_some(), &format!("reset {name}"), "Back to the value in the file");
+            let is_reset = small_button(
+                ui,
+                "⟲",
+                reset.is_some(),
+                &format!("reset {name}"),
+                "Back to the value in the file",
+            );
             let off = self.spec.absent.filter(|_| *self.value != Value::None);
             let help = format!("Switch it off: {}", off.unwrap_or_default());
             let is_off = small_button(ui, "×", off.is_some(), &format!("switch off {name}"), &help);

@@ -154,6 +154,7 @@ fn text_of_file(path: &Path, beside: &Origin) -> Result<(String, Origin), SceneE
             "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
         return Err(SceneError::new(path.display(), message));
     }
+    map::check_is_read(path)?;
     if map::is_map_file(path) {
         return Ok((
             map::scene_around(&beside.files, path)?,

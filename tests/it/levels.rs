@@ -225,3 +225,72 @@ fn no_mutation_of_a_fixture_makes_a_reader_panic() {
         folder.write(name, original);
     }
 }
+
+#[test]
+fn a_packed_sheets_animations_play_their_frames_in_either_layout() {
+    let frame = |index: u32| {
+        format!(
+            r#"{{ "filename": "f{index}", "frame": {{ "x": {index}, "y": 0, "w": 1, "h": 1 }}, "pivot": {{ "x": 0.5, "y": 1 }} }}"#
+        )
+    };
+    let frames = format!("[{}]", [0, 1, 2].map(frame).join(","));
+    let folder = Folder::with_fixtures();
+    for layout in [
+        format!(r#""frames": {frames}"#),
+        format!(r#""textures": [{{ "image": "hero.png", "frames": {frames} }}]"#),
+    ] {
+        folder.write(
+            "hero.json",
+            format!(r#"{{ {layout}, "animations": {{ "bob": ["f2", "f0"], "walk": ["f1", "f2"] }} }}"#),
+        );
+        let found = folder.json("check hero.json");
+        let ends = |tag: usize| ["from", "to"].map(|end| found["tags"][tag][end].as_u64().unwrap());
+        assert_eq!((found["frames"].as_u64(), ends(0), ends(1)), (Some(5), [3, 4], [1, 2]));
+    }
+}
+
+#[test]
+fn a_file_that_is_not_what_it_is_taken_for_is_named_for_what_it_is() {
+    let folder = Folder::with_fixtures();
+    for (name, text, what) in [
+        ("mine.txt", "# Mine\n[kind.ball]", "line 2: this is a scene"),
+        ("all.world", "{}", "a Tiled world"),
+        ("tiles.tsx", "<tileset/>", "a Tiled tileset"),
+        ("hero.ase", "hello", "not a readable Aseprite file"),
+    ] {
+        folder.write(name, text);
+        folder.assert_refused(&format!("check {name}"), &[what]);
+    }
+    folder.write("level.xml", folder.read("level.tmx"));
+    folder.write("level.csv", "1,0,0,1,1\n1,E,0,0,1\n1,1,1,1,1\n");
+    for name in ["level.xml", "level.csv"] {
+        assert_eq!(folder.json(&format!("check {name}"))["walls"], folder.json("check level.txt")["walls"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_output_replaces_what_the_scene_reads_or_another_output_by_any_path_or_link() {
+    let folder = Folder::with_fixtures();
+    let before = folder.read("tiles.tsx");
+    folder.write("sub/scene.toml", "arena.map_file = '../level.tmx'");
+    std::os::unix::fs::symlink("tiles.tsx", folder.path("soft.toml")).unwrap();
+    std::os::unix::fs::symlink("new.toml", folder.path("dangling.csv")).unwrap();
+    std::fs::hard_link(folder.path("tiles.tsx"), folder.path("hard.csv")).unwrap();
+    for outputs in [
+        "--save tiles.tsx",
+        "--save soft.toml",
+        "--csv hard.csv",
+        "--csv sub/../tiles.tsx",
+        "--csv sub/scene.toml",
+    ] {
+        folder.assert_refused(&format!("run sub/scene.toml {outputs}"), &["the scene uses this file"]);
+    }
+    folder.assert_refused("run sub/scene.toml --save new.toml --csv dangling.csv", &["two outputs"]);
+    if cfg!(feature = "app") {
+        folder.assert_refused("sub/scene.toml --record sub/scene.toml", &["the scene uses this file"]);
+        folder.assert_refused("sub/scene.toml --screenshot tiles.png", &["the scene uses this file"]);
+    }
+    folder.output("run sub/scene.toml --ticks 0 --save sub/scene.toml");
+    assert!(folder.read("tiles.tsx") == before && !folder.path("new.toml").exists());
+}

@@ -30,6 +30,15 @@ impl FileSource for Disk {
         fs::canonicalize(path).ok()
     }
 
+    fn is_same(&self, first: &Path, second: &Path) -> bool {
+        match [first, second].map(|path| fs::metadata(path).ok().map(|found| found.is_file())) {
+            [Some(true), Some(true)] => same_file::is_same_file(first, second).unwrap_or(false),
+            [None, None] => where_made(first) == where_made(second),
+            // A device or a pipe holds nothing to lose.
+            _ => false,
+        }
+    }
+
     /// Writes a new file beside the old and then swaps them, so a crash leaves one or the other.
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let target = self.canonical(path).unwrap_or_else(|| path.to_owned());
@@ -52,6 +61,17 @@ impl FileSource for Disk {
         new.as_file().sync_all()?;
         new.persist(&target).map(drop).map_err(|failure| failure.error)
     }
+}
+
+/// The one name of a file that does not exist yet, which a link may already point to.
+fn where_made(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |path: &PathBuf| fs::read_link(path).ok().map(|target| folder_of(path).join(target));
+    let end =
+        std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default();
+    fs::canonicalize(folder_of(&end))
+        .unwrap_or_else(|_| folder_of(&end))
+        .join(end.file_name().unwrap_or_default())
 }
 
 /// What only the command line needs.

@@ -25,6 +25,10 @@ pub trait FileSource: Send + Sync {
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>>;
     /// The one name of a file that exists, with links followed.
     fn canonical(&self, path: &Path) -> Option<PathBuf>;
+    /// Whether writing at one path would change what is at the other. Neither need exist yet.
+    fn is_same(&self, first: &Path, second: &Path) -> bool {
+        absolute(first) == absolute(second)
+    }
     /// Never leaves half a file.
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 }

@@ -15,11 +15,15 @@ pub enum MapError {
     Empty,
 
     #[error(
-        "in a map with commas or semicolons, every cell of every row is one letter; write 1 for wall and 0 for floor"
+        "in a map with commas, semicolons or tabs, every cell of every row is one letter; write 1 for wall and 0 for floor"
     )]
     WideCell,
     #[error("this is not a row of the map; move it above the map, or remove it")]
     NotARow,
+    #[error("this looks like a title, and would be read as a row of the map; remove it")]
+    Title,
+    #[error("this is a scene, and not a map; end its name in .toml")]
+    IsAScene,
     #[error("this is a second start; keep one N, E, S or W")]
     SecondStart,
     #[error("a tab inside a row has no fixed width; use spaces or dots")]
@@ -64,6 +68,23 @@ pub enum MapError {
     EmptyTemplate,
     #[error("`{name}=\"{text}\"` is not a usable number; write one such as 16 or 0.5")]
     Number { name: String, text: String },
+}
+
+/// Something in a text map that is read as it always was, but is probably not meant so.
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+pub enum MapRemark {
+    #[error(
+        "each space between cells is a cell of floor itself; remove the spaces, or put commas in their place"
+    )]
+    Spaces,
+    #[error("this blank line is a row of floor; remove it, or fill it with dots")]
+    BlankRow,
+    #[error("{}", MapError::Title)]
+    Title,
+    #[error(
+        "the map has no walls, because only # and 1 are wall; use those, or name others in `arena.legend`"
+    )]
+    NoWalls,
 }
 
 /// A mistake, and its line, counted from 1.

@@ -3,9 +3,10 @@
 
 use bevy::prelude::*;
 
-use super::error::{LineResult, MapError};
+use super::error::{LineResult, MapError, MapRemark};
 use super::legend::{Block, Legend, Meaning};
-use super::{Map, check_size};
+use super::{Map, check_size, grid_rows};
+use crate::sim::limits::MAX_CELLS;
 use crate::sim::terrain::{Cells, Start};
 
 /// Whether a map is one letter a cell, so that saving can redraw it.
@@ -18,32 +19,20 @@ pub fn is_wall(letter: char) -> bool {
 }
 
 pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
-    let is_preamble = |line: &&str| line.trim().is_empty() || has_header && !is_cub_row(line, legend);
-    let first = text.lines().take_while(is_preamble).count();
-    let lines = || text.trim_end().lines().skip(first).map(str::trim_end);
-    let at_first_line = |error: MapError| (first + 1, error);
-    check_size(1, lines().count() as u64).map_err(at_first_line)?;
-
-    let separator =
-        [',', ';', '\t'].into_iter().find(|&separator| lines().all(|line| is_separated(line, separator)));
-    if let Some(row) = lines().position(|line| {
-        separator.is_none()
-            && line.contains([',', ';'])
-            && line.contains(|letter: char| letter.is_ascii_digit())
-    }) {
-        return Err((first + row + 1, MapError::WideCell));
+    // Counted first, so that a huge file is refused before it is taken apart.
+    if text.lines().count() > 3 * MAX_CELLS as usize {
+        check_size(1, text.trim().lines().count() as u64).map_err(|error| (1, error))?;
     }
-    let indent = lines().filter(|line| !line.is_empty()).map(leading_tabs).min().unwrap_or(0);
-    let rows: Vec<String> = lines().map(|line| plain_row(line, separator, indent)).collect();
-    let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-    let size = check_size(columns as u64, rows.len() as u64).map_err(at_first_line)?;
+    let (rows, remarks) = grid_rows::split(text, has_header, legend)?;
+    let first_line = rows.first().map_or(1, |(number, _)| *number);
+    let columns = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
+    let size = check_size(columns as u64, rows.len() as u64).map_err(|error| (first_line, error))?;
+    let has_title = remarks.contains(&(first_line, MapRemark::Title));
 
-    let mut map = Map { cells: Cells::new(size), cell: None, start: None, tiles: None, marks: default() };
-    for (index, row) in rows.iter().enumerate() {
-        let fail = |error: MapError| Err((first + index + 1, error));
-        if has_header && !row.is_empty() && !is_cub_row(row, legend) {
-            return fail(MapError::NotARow);
-        }
+    let mut map =
+        Map { cells: Cells::new(size), cell: None, start: None, tiles: None, marks: default(), remarks };
+    for (index, (line, row)) in rows.iter().enumerate() {
+        let fail = |error: MapError| Err((*line, error));
         for (letter, column) in row.chars().zip(0..) {
             let cell = UVec2::new(column, size.y - 1 - index as u32);
             if let Some(meaning) = legend.get(&letter) {
@@ -51,13 +40,18 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
                     Meaning::Block(block @ (Block::Wall | Block::Floor)) => {
                         map.cells.set(cell, *block == Block::Wall)
                     }
-                    _ => map.marks.add(cell, meaning).map_err(|error| (first + index + 1, error))?,
+                    _ => map.marks.add(cell, meaning).map_err(|error| (*line, error))?,
                 }
                 continue;
             }
             match "ENWS".find(letter) {
                 Some(_) if map.start.is_some() => {
-                    return fail(MapError::SecondStart);
+                    let is_in_title = has_title && rows[0].1.contains(['E', 'N', 'W', 'S']);
+                    return if is_in_title {
+                        Err((first_line, MapError::Title))
+                    } else {
+                        fail(MapError::SecondStart)
+                    };
                 }
                 Some(quarters) => {
                     map.start =
@@ -70,36 +64,51 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
             }
         }
     }
+    let is_unknown =
+        |letter: char| !letter.is_whitespace() && !".0ENWS".contains(letter) && !legend.contains_key(&letter);
+    if map.cells.wall_count() == 0 && rows.iter().any(|(_, row)| row.contains(is_unknown)) {
+        map.remarks.push((first_line, MapRemark::NoWalls));
+    }
     Ok(map)
 }
 
-/// Header lines have a path, a colour or a resolution, and may begin like a row: `S ./sprite.xpm`.
-fn is_cub_row(line: &str, legend: &Legend) -> bool {
-    let (first_word, rest) = line.trim().split_once([' ', '\t']).unwrap_or((line.trim(), ""));
-    let is_setting = !rest.is_empty() && first_word.chars().all(char::is_alphabetic);
-    let is_cell = |letter: char| {
-        letter.is_ascii_digit()
-            || letter.is_ascii_uppercase()
-            || "# \t".contains(letter)
-            || legend.contains_key(&letter)
-    };
-    !is_setting && line.contains(is_wall) && line.chars().all(is_cell)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A row from a spreadsheet: one letter a cell, with a separator between.
-fn is_separated(line: &str, separator: char) -> bool {
-    line.trim_start().contains(separator)
-        && line.split(separator).all(|cell| cell.trim().chars().count() <= 1)
-}
-
-fn leading_tabs(line: &str) -> usize {
-    line.len() - line.trim_start_matches('\t').len()
-}
-
-/// One letter a cell. Tabs that every row begins with are layout, and further ones are four cells.
-fn plain_row(line: &str, separator: Option<char>, indent: usize) -> String {
-    if let Some(separator) = separator {
-        return line.split(separator).map(|cell| cell.trim().chars().next().unwrap_or(' ')).collect();
+    /// Its size and its walls, and its remarks or its error, each with its line.
+    fn outcome(text: &str, has_header: bool) -> String {
+        match read(text, has_header, &Legend::new()) {
+            Ok(map) => format!("{} {} {:?}", map.cells.size(), map.cells.wall_count(), map.remarks),
+            Err((line, error)) => format!("{line} {error:?}"),
+        }
     }
-    "    ".repeat(leading_tabs(line).saturating_sub(indent).min(4096)) + line.trim_start_matches('\t')
+
+    #[test]
+    fn a_grid_reads_as_it_was_meant_or_its_line_is_named() {
+        for (text, expected) in [
+            ("###\n#E#", "[3, 2] 5 []"),
+            ("#,#,#\n\n#,E,#\n", "[3, 2] 5 []"),
+            ("Level 1\n\n1;1;1\n1;E;1", "[3, 2] 5 []"),
+            ("\"#\",\"#\",\"#\"\n\"#\",\"E\",\"#\"", "[3, 2] 5 []"),
+            ("1\t1\t1\n1\t\t\n\t\t\n\tE\t1", "[3, 4] 5 []"),
+            ("1,1,1\n1\n1,E,", "[3, 3] 5 []"),
+            ("#####\n# # #\n\n#####", "[5, 4] 13 []"),
+            ("1 1 1\n1 E 1", "[5, 2] 5 [(1, Spaces)]"),
+            ("\n###\n\n#.#", "[3, 3] 5 [(3, BlankRow)]"),
+            ("Level 2\n###\n#E#", "[7, 3] 5 [(1, Title)]"),
+            ("XXX\nX.X", "[3, 2] 0 [(1, NoWalls)]"),
+            ("New map\n###\n#E#", "1 Title"),
+            ("1,1,1\n1,0,1\n1,10,1", "3 WideCell"),
+            ("#N#\n#E#", "2 SecondStart"),
+        ] {
+            assert_eq!(outcome(text, false), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_cub_file_may_have_doors_in_any_row_and_nothing_after_its_map() {
+        assert_eq!(outcome("# Level 1\nNO ./a.xpm\nD ./door.xpm\n\n1d1\n1N1\n1*1", true), "[3, 3] 6 []");
+        assert_eq!(outcome("111\n1N1\nF 1,2,3", true), "3 NotARow");
+    }
 }

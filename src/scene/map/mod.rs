@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod grid;
+mod grid_rows;
 pub mod legend;
 pub mod tiled;
 
@@ -9,7 +10,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use self::error::MapError;
+use self::error::{MapError, MapRemark};
 use self::legend::{Legend, Marks};
 use self::tiled::art::TileArt;
 use super::error::SceneError;
@@ -27,10 +28,12 @@ pub struct Map {
     pub start: Option<Start>,
     pub tiles: Option<TileArt>,
     pub marks: Marks,
+    /// Each with its line.
+    pub remarks: Vec<(usize, MapRemark)>,
 }
 
-const GRIDS: [&str; 2] = ["txt", "cub"];
-const TILED: [&str; 3] = ["tmx", "tmj", "json"];
+const GRIDS: [&str; 3] = ["txt", "csv", "cub"];
+const TILED: [&str; 4] = ["tmx", "tmj", "xml", "json"];
 
 pub fn is_map_file(path: &Path) -> bool {
     files::has_extension(path, &GRIDS) || files::has_extension(path, &TILED)
@@ -53,19 +56,54 @@ pub fn read(
     loader: &mut Loader,
 ) -> Result<Map, SceneError> {
     let fail = |message: &str| SceneError::new(path.display(), message);
+    check_is_read(path)?;
     loader.sources.push(path.to_owned());
     if files::has_extension(path, &TILED) {
         tiled::read(path, wall_layers, loader)
     } else if !files::has_extension(path, &GRIDS) {
         Err(fail(
-            "a map's name ends in .txt, .cub, .tmx, .tmj or .json; rename it or export it as one of those",
+            "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml or .json; rename it or export it as one of those",
         ))
     } else if wall_layers.is_some() {
         Err(fail("a text map has no layers; remove `wall_layers`"))
     } else {
-        grid::read(&loader.files.read_text(path)?.0, files::has_extension(path, &["cub"]), legend)
-            .map_err(|(line, error)| SceneError::new(path.display(), error).on_line(line))
+        read_grid(path, legend, loader)
     }
+}
+
+fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
+    let text = loader.files.read_text(path)?.0;
+    let is_of_scene = |line: &str| {
+        ["[kind.", "[[spawn]]", "[arena]", "format = ", "kind."]
+            .iter()
+            .any(|start| line.trim_start().starts_with(start))
+    };
+    if let Some(index) = text.lines().position(is_of_scene) {
+        return Err(SceneError::new(path.display(), MapError::IsAScene).on_line(index + 1));
+    }
+    let map = grid::read(&text, files::has_extension(path, &["cub"]), legend)
+        .map_err(|(line, error)| SceneError::new(path.display(), error).on_line(line))?;
+    let warning = |(line, remark): &(usize, MapRemark)| {
+        SceneError::new(path.display(), remark).on_line(*line).to_string()
+    };
+    loader.warnings.extend(map.remarks.iter().map(warning));
+    Ok(map)
+}
+
+/// Refuses the files of level editors that are not maps that we read, by what they are.
+pub fn check_is_read(path: &Path) -> Result<(), SceneError> {
+    let others: [(&[&str], &str); 5] = [
+        (&["world"], "a Tiled world, which lists several maps; open one of those"),
+        (&["tsx", "tsj"], "a Tiled tileset; open a map that uses it"),
+        (&["tx", "tj"], "a Tiled object template; open a map that uses it"),
+        (&["tiled-project", "tiled-session"], "a Tiled project; open one of its maps"),
+        (
+            &["ldtk", "ldtkl"],
+            "an LDtk file, which is not read; have LDtk save Tiled copies of its levels, and open one of those",
+        ),
+    ];
+    let found = others.into_iter().find(|(extensions, _)| files::has_extension(path, extensions));
+    found.map_or(Ok(()), |(_, what)| Err(SceneError::new(path.display(), format!("this is {what}"))))
 }
 
 /// The text of a scene that has this map and a player to walk it.

@@ -1,5 +1,6 @@
 //! The `[arena]` table: a size, a map in the text, or a map file.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use bevy::prelude::Vec2;
@@ -93,8 +94,18 @@ fn legend(root: &Table, kinds: &Kinds) -> ReadResult<Legend> {
 }
 
 fn from_text(field: &Field, legend: &Legend) -> ReadResult<Map> {
-    grid::read(field.text()?, false, legend)
-        .map_err(|(row, error)| SceneError { line: Some(field.line() + row), ..field.error(error) })
+    let on_row = |row: usize, message: &dyn Display| SceneError {
+        line: Some(field.line() + row),
+        ..field.error(message)
+    };
+    let map = grid::read(field.text()?, false, legend).map_err(|(row, error)| on_row(row, &error))?;
+    field
+        .source
+        .loader
+        .borrow_mut()
+        .warnings
+        .extend(map.remarks.iter().map(|(row, remark)| on_row(*row, remark).to_string()));
+    Ok(map)
 }
 
 fn from_file(field: &Field, layers: Option<&Field>, legend: &Legend) -> ReadResult<Map> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use toml_edit::Document;
+use toml_parser::lexer::TokenKind;
 
 use crate::scene::error::{SceneError, line_at};
 use crate::sim::params::suggest::shortened;
@@ -64,10 +65,8 @@ pub fn number_typo(text: &str) -> Option<String> {
     if !number.contains(|letter: char| letter.is_ascii_digit()) {
         return None;
     }
-    if let Some((whole, rest)) = number.split_once(',') {
-        let thousands =
-            if rest.len() == 3 { format!(", or {whole}{rest} if it marks thousands") } else { String::new() };
-        return Some(format!("a comma in `{number}` is ambiguous; write {whole}.{rest}{thousands}"));
+    if number.contains(',') {
+        return Some(comma_hint(number));
     }
     let plain: f64 = number.replace('_', "").parse().ok()?;
     if unit == "%" {
@@ -83,29 +82,60 @@ pub fn number_typo(text: &str) -> Option<String> {
     }
 }
 
+fn comma_hint(number: &str) -> String {
+    let (as_thousands, as_decimal) = (number.replace(',', ""), number.replace('.', "").replace(',', "."));
+    let mut groups = number.trim_start_matches(['+', '-']).split('.').next().unwrap_or_default().split(',');
+    let is_grouped =
+        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
+            && groups.clone().count() > 0
+            && groups.all(|group| group.len() == 3);
+    let decimal = as_decimal
+        .parse::<f64>()
+        .ok()
+        .filter(|decimal| !is_grouped || !number.contains('.') && decimal.fract() != 0.0);
+    match (is_grouped, decimal) {
+        (true, Some(decimal)) => format!(
+            "the comma in `{number}` is ambiguous; write {as_thousands} if it marks thousands, or else {decimal}"
+        ),
+        (true, None) => format!("a number has no commas; write {as_thousands}"),
+        (false, Some(_)) => format!("decimals take a point, and not a comma; write {as_decimal}"),
+        (false, None) => format!("`{number}` is not one number; write a list in brackets, as [{number}]"),
+    }
+}
+
 /// Turns the single backslashes of a Windows path into slashes, before TOML reads them as escapes.
 pub fn with_forward_slashes(text: &str) -> Cow<'_, str> {
-    let mut corrected = Cow::Borrowed(text);
-    for (start, key) in ["map_file", "sheet"].iter().flat_map(|key| text.match_indices(key)) {
-        let after = text[start + key.len()..].trim_start_matches([' ', '\t']);
-        let Some(path) =
-            after.strip_prefix('=').and_then(|value| value.trim_start_matches([' ', '\t']).strip_prefix('"'))
-        else {
-            continue;
-        };
-        let from = text.len() - path.len();
-        let path = &path[..path.find(['"', '\n']).unwrap_or(0)];
-        let is_unicode_escape = |after: &str| {
-            after
-                .strip_prefix('u')
-                .and_then(|hex| hex.get(..4))
-                .is_some_and(|hex| u16::from_str_radix(hex, 16).is_ok())
-        };
-        if !path.contains("\\\\") && !path.split('\\').skip(1).all(is_unicode_escape) {
-            corrected.to_mut().replace_range(from..from + path.len(), &path.replace('\\', "/"));
+    let (mut corrected, mut before) = (Cow::Borrowed(text), ["", ""]);
+    if !text.contains('\\') {
+        return corrected;
+    }
+    for token in toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace) {
+        let (start, own) = (token.span().start(), &text[token.span().start()..token.span().end()]);
+        if token.kind() == TokenKind::BasicString && matches!(before, ["map_file" | "sheet", "="]) {
+            for slash in stray_backslashes(own) {
+                corrected.to_mut().replace_range(start + slash..=start + slash, "/");
+            }
         }
+        before = [before[1], own.trim_matches(['"', '\''])];
     }
     corrected
+}
+
+/// Where those are that begin no escape that a path could mean. A tab or a line end is none.
+fn stray_backslashes(path: &str) -> impl Iterator<Item = usize> {
+    let mut escape_end = 0;
+    path.match_indices('\\').map(|(place, _)| place).filter(move |&place| {
+        let after = &path[place + 1..];
+        let is_hex = |digits: usize| {
+            after.get(1..=digits).is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        };
+        let is_escape = after.starts_with(['\\', '"'])
+            || after.starts_with('u') && is_hex(4)
+            || after.starts_with('U') && is_hex(8);
+        let is_escaped = place < escape_end;
+        escape_end = if is_escape && !is_escaped { place + 2 } else { escape_end };
+        !is_escape && !is_escaped
+    })
 }
 
 #[cfg(test)]
@@ -116,7 +146,12 @@ mod tests {
     fn each_typo_gets_its_line_and_its_hint() {
         for (line, hint) in [
             ("restitution = 0,95", "write 0.95"),
-            ("gravity = 1,000", "1000 if it marks thousands"),
+            ("count = 1,000", "no commas; write 1000"),
+            ("count = 1,000,000", "no commas; write 1000000"),
+            ("gravity = 1,234.5", "no commas; write 1234.5"),
+            ("gravity = 1,250", "write 1250 if it marks thousands, or else 1.25"),
+            ("gravity = 0,125", "write 0.125"),
+            ("gravity = 1.234,5", "write 1234.5"),
             ("wander = { speed = 6,5, mode = \"angle\" }", "write 6.5"),
             ("title = “Pit”", "curly quotes"),
             ("radius = 8px", "write 8"),
@@ -140,7 +175,17 @@ mod tests {
             with_forward_slashes(r#"map_file = "maps\new\top.tmx""#),
             r#"map_file = "maps/new/top.tmx""#
         );
-        for kept in [r#"sheet = "art\\a.json""#, r#"sheet = "ni\u00f1o.json""#] {
+        assert_eq!(
+            with_forward_slashes(r#"a.sprite = { sheet = "C:\Users\\ni\u00f1o\a.png" }"#),
+            r#"a.sprite = { sheet = "C:/Users\\ni\u00f1o/a.png" }"#
+        );
+        for kept in [
+            r#"sheet = "art\\a.json""#,
+            r#"sheet = "ni\u00f1o\U0001F600.json""#,
+            r#"# sheet = "a\b.png""#,
+            r#"about = 'sheet = "a\b.png"'"#,
+            r#"my_sheet = "a\tb""#,
+        ] {
             assert_eq!(with_forward_slashes(kept), kept);
         }
     }

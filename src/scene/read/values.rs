@@ -55,6 +55,10 @@ impl<'a> Field<'a> {
         if real < 0.0 || real.fract() != 0.0 || !(low..=high).contains(&exact) {
             return Err(self.expected(&format!("a whole number from {low} to {high}")));
         }
+        let written = self.value().and_then(|value| self.source.text.get(value.span()?));
+        if (1..1000).contains(&exact) && written.is_some_and(|text| text.ends_with(".000")) {
+            self.warn(&format!("this is {exact}; if the point marks thousands, write {exact}000"));
+        }
         Ok(exact)
     }
 

@@ -6,6 +6,7 @@ mod document;
 pub mod edits;
 mod elements;
 mod layout;
+pub mod outputs;
 pub mod overrides;
 pub mod recording;
 pub mod room;
@@ -30,6 +31,7 @@ impl SceneFile {
     /// Likewise, without reading it back, which would take its map and its sheets.
     pub(crate) fn save_unread(&self, path: &Path) -> Result<Self, SceneError> {
         check_name(path)?;
+        self.check_outputs(&[(path, outputs::OutputRole::Scene)], &[])?;
         let text = self.text_for(&files::folder_of(path))?;
         let origin = self.origin.of_file(path, &text, self.origin.encoding);
         origin.files.write(path, &origin.encoding.encode(&text))?;
@@ -76,7 +78,7 @@ impl SceneFile {
 
 /// A scene saved under a map's or a sheet's name would replace it, or be read as one.
 pub fn check_name(path: &Path) -> Result<(), SceneError> {
-    if super::map::is_map_file(path) || files::has_extension(path, &["png"]) {
+    if super::map::is_map_file(path) || files::has_extension(path, &["png", "aseprite", "ase"]) {
         return Err(SceneError::new(
             path.display(),
             "that is the name of a map or a sheet; end a scene's name in .toml",

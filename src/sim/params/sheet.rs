@@ -30,9 +30,9 @@ pub struct SpriteFrame {
     pub source: Rect,
     /// Stored a quarter turn clockwise.
     pub rotated: bool,
-    /// From the centre of the untrimmed frame to the centre of these pixels, with y up.
+    /// From its pivot, or else the centre of the untrimmed frame, to the centre of these pixels, with y up.
     pub shift: Vec2,
-    /// Of the untrimmed frame.
+    /// Of the untrimmed frame, to stand it on its bottom. It is 0 for one that stands on its pivot.
     pub height: f32,
     pub seconds: Option<f32>,
 }

@@ -224,7 +224,9 @@ fn add_layers(
             "imagelayer" => {
                 let image = image(json.image, json.transparentcolor.as_deref())?;
                 layer.backdrop = Some((image, BVec2::new(json.repeatx, json.repeaty)));
-                layer.look.offset += Vec2::new(json.x as f32, json.y as f32);
+                if offset == Vec2::ZERO {
+                    layer.look.offset += Vec2::new(json.x as f32, json.y as f32);
+                }
                 map.layers.push(layer);
             }
             kind => {

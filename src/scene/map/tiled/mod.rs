@@ -52,12 +52,12 @@ pub fn read(path: &Path, wall_layers: Option<&[&str]>, loader: &mut Loader) -> R
     }
     let start = start::find(&map.layers, &objects, &bounds).map(|position| Start { position, heading: None });
     let tiles = TileArt::new(map, (objects, &chosen), (tilesets, bounds), &mut links);
-    Ok(Map { cells, cell: Some(bounds.tile), start, tiles, marks: Default::default() })
+    Ok(Map { cells, cell: Some(bounds.tile), start, tiles, marks: Default::default(), remarks: Vec::new() })
 }
 
 /// The content decides, and for an empty file the name, so that the error speaks of the right syntax.
 fn is_xml(text: &str, path: &Path) -> bool {
-    let by_name = || files::has_extension(path, &["tmx", "tsx", "tx"]);
+    let by_name = || files::has_extension(path, &["tmx", "xml", "tsx", "tx"]);
     text.trim_start().chars().next().map_or_else(by_name, |first| first == '<')
 }
 

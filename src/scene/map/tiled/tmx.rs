@@ -155,7 +155,10 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Un
         if node.has_tag_name("imagelayer") {
             let repeats: BVec2 = pair(node, ["repeatx", "repeaty"])?.cmpne(Vec2::ZERO);
             layer.backdrop = Some((image(node)?, repeats));
-            layer.look.offset += pair(node, ["x", "y"])?;
+            // Old files give the offset as `x` and `y`, and some have it both ways.
+            if !node.has_attribute("offsetx") && !node.has_attribute("offsety") {
+                layer.look.offset += pair(node, ["x", "y"])?;
+            }
         }
         layer.is_in_file_order = has_word(node, "draworder", "index");
         layer.has_tiles = node.has_tag_name("layer");

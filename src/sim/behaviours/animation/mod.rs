@@ -138,7 +138,7 @@ impl Behaviour for SpriteAnim {
             "sprite.sheet",
             (|anim| anim.animations.sheet.to_value(), Self::set_sheet),
             ParamType::Sheet,
-            "`runner`, an Aseprite or TexturePacker JSON file, or a PNG.",
+            "`runner`, an Aseprite file, an Aseprite or TexturePacker JSON file, or a PNG.",
         ),
         Param::<Self>::new(
             "sprite.grid",

@@ -1,19 +1,21 @@
-//! Sprite sheets: Aseprite and TexturePacker JSON, and plain PNG.
+//! The JSON that Aseprite and TexturePacker export beside a picture.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use thiserror::Error;
 
-use super::error::SceneError;
-use super::files::{self, Files};
-use super::image::{self, ImageError};
-use super::loader::Loader;
-use crate::sim::params::sheet::RUNNER;
+use super::tags;
+use crate::scene::error::SceneError;
+use crate::scene::files;
+use crate::scene::image::{self, ImageError};
+use crate::scene::loader::Loader;
+
 use crate::sim::params::sheet::{Clip, RgbaImage, Sheet, SpriteFrame};
 use crate::sim::params::suggest::{self, UnknownName};
 
@@ -28,7 +30,9 @@ enum SheetError {
     #[error("a duration of {0} is not usable; give it in milliseconds, from 1")]
     BadDuration(f32),
     #[error("it runs from {from} to {to}, but the frames are 0 to {last}; export all frames")]
-    TagOutsideFrames { from: f64, to: f64, last: usize },
+    TagOutsideFrames { from: u32, to: u32, last: usize },
+    #[error("it runs from {0} to {1}; give whole numbers from 0, the lower first")]
+    BadRange(f64, f64),
     #[error("`repeat` is not a count; write one, such as \"2\"")]
     BadRepeat,
 }
@@ -36,8 +40,27 @@ enum SheetError {
 #[derive(Deserialize)]
 struct Export {
     frames: Option<Frames>,
+    /// TexturePacker's layout for Phaser, in place of `frames`.
+    #[serde(default)]
+    textures: Vec<Texture>,
+    /// Its layout for PixiJS names the frames of each.
+    #[serde(default)]
+    animations: BTreeMap<String, Vec<String>>,
     #[serde(default)]
     meta: Meta,
+}
+
+#[derive(Deserialize)]
+struct Texture {
+    image: Option<String>,
+    frames: Frames,
+}
+
+/// Shares of the untrimmed frame, from its top left.
+#[derive(Deserialize, Clone, Copy)]
+struct Pivot {
+    x: f32,
+    y: f32,
 }
 
 #[derive(Deserialize, Default)]
@@ -51,6 +74,10 @@ struct Meta {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct JsonFrame {
+    #[serde(default)]
+    filename: String,
+    pivot: Option<Pivot>,
+    anchor: Option<Pivot>,
     frame: Area,
     #[serde(default)]
     rotated: bool,
@@ -113,65 +140,32 @@ impl<'de> Visitor<'de> for Frames {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut frames: A) -> Result<Self, A::Error> {
-        while let Some((IgnoredAny, frame)) = frames.next_entry()? {
-            self.0.push(frame);
+        while let Some((filename, frame)) = frames.next_entry()? {
+            self.0.push(JsonFrame { filename, ..frame });
         }
         Ok(self)
     }
 }
 
-/// Maps and sheets both end in `.json`, so those are told apart by what they hold.
-pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
-    #[derive(Deserialize)]
-    struct Outline {
-        #[serde(alias = "textures")]
-        frames: Option<IgnoredAny>,
-    }
-    let has_frames = |text: &str| {
-        serde_json::from_str(text).map_or(text.contains("\"frames\""), |json: Outline| json.frames.is_some())
-    };
-    files::has_extension(path, &["png"])
-        || files::has_extension(path, &["json"])
-            && files.read_text(path).is_ok_and(|(text, _)| has_frames(&text))
-}
-
-/// The sheet that a scene in `folder` calls `source`.
-pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Sheet>, SceneError> {
-    if source.eq_ignore_ascii_case(RUNNER) {
-        return Ok(Sheet::runner());
-    }
-    let path = loader.files.locate(folder, source);
-    loader.sources.push(path.clone());
-    let mut sheet = Sheet {
-        source: source.to_owned(),
-        files: vec![path.clone()],
-        image: None,
-        frames: Vec::new(),
-        tags: Vec::new(),
-        is_plain: false,
-    };
-    if files::has_extension(&path, &["png"]) {
-        let picture = image::read(&loader.files, &path)?;
-        sheet.frames.push(SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0));
-        return Ok(Arc::new(Sheet { image: Some(Arc::new(picture)), is_plain: true, ..sheet }));
-    }
-    if !files::has_extension(&path, &["json"]) {
-        let message = format!(
-            "a sheet is `{RUNNER}`, a .json export or a .png; in Aseprite, use File > Export Sprite Sheet"
-        );
-        return Err(SceneError::new(path.display(), message));
-    }
-
+pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), SceneError> {
     let fail = |message: String| SceneError::new(path.display(), message);
-    let export: Export = serde_json::from_str(&loader.files.read_text(&path)?.0)
-        .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
-    image::check_size(export.meta.size.size().as_uvec2())
-        .map_err(|error| SceneError::new(path.display(), error))?;
-    let Some(Frames(frames)) = export.frames.filter(|frames| !frames.0.is_empty()) else {
-        let message = "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)";
-        return Err(fail(message.to_owned()));
+    let Export { frames, textures, animations, meta } =
+        serde_json::from_str(&loader.files.read_text(path)?.0)
+            .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
+    image::check_size(meta.size.size().as_uvec2()).map_err(|error| SceneError::new(path.display(), error))?;
+    if textures.len() > 1 {
+        loader.warnings.push(
+            fail("only the first of its pictures is read; pack the frames into one".to_owned()).to_string(),
+        );
+    }
+    let (frames, picture) =
+        textures.into_iter().next().map_or((frames, meta.image), |first| (Some(first.frames), first.image));
+    let Some(Frames(frames)) = frames.filter(|frames| !frames.0.is_empty()) else {
+        return Err(fail(
+            "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)".to_owned(),
+        ));
     };
-    sheet.image = find_image(&path, export.meta.image.as_deref(), loader)?;
+    sheet.image = find_image(path, picture.as_deref(), loader)?;
     sheet.files.extend(loader.sources.last().cloned());
     for (index, frame) in frames.iter().enumerate() {
         sheet.frames.push(
@@ -179,12 +173,34 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
                 .map_err(|message| fail(format!("frame {index}: {message}")))?,
         );
     }
-    for tag in export.meta.frame_tags {
-        let clip = clip(&tag, sheet.frames.len())
-            .map_err(|message| fail(format!("tag `{}`: {message}", tag.name)))?;
-        sheet.tags.push((tag.name, clip));
+
+    let in_tag = |name: &str, error: SheetError| fail(format!("tag `{name}`: {error}"));
+    let of_source = meta
+        .frame_tags
+        .iter()
+        .map(|tag| Ok((tag.name.clone(), clip(tag).map_err(|error| in_tag(&tag.name, error))?)));
+    let names: Vec<&str> = frames.iter().map(|frame| frame.filename.as_str()).collect();
+    sheet.tags = tags::in_export(of_source.collect::<Result<_, SceneError>>()?, &names);
+    if let Some((name, clip)) = sheet.tags.iter().find(|(_, clip)| clip.to as usize >= names.len()) {
+        return Err(in_tag(
+            name,
+            SheetError::TagOutsideFrames { from: clip.from, to: clip.to, last: names.len() - 1 },
+        ));
     }
-    Ok(Arc::new(sheet))
+    let places: HashMap<&str, u32> = names.iter().copied().zip(0..).collect();
+    for (name, listed) in animations.into_iter().filter(|(_, listed)| !listed.is_empty()) {
+        let place = |frame: &String| {
+            places.get(frame.as_str()).copied().ok_or_else(|| {
+                in_tag(&name, UnknownName::new("frame", frame, names.iter().copied().take(20)).into())
+            })
+        };
+        let clip = tags::of_list(
+            &listed.iter().map(place).collect::<Result<Vec<u32>, SceneError>>()?,
+            &mut sheet.frames,
+        );
+        sheet.tags.push((name, clip));
+    }
+    Ok(())
 }
 
 fn find_image(
@@ -227,7 +243,13 @@ fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<Sprite
     if let Some(duration) = frame.duration.filter(|duration| !(1.0..=1e9).contains(duration)) {
         return Err(SheetError::BadDuration(duration));
     }
-    let height = frame.source_size.map_or(size.y, |whole| whole.h);
+    let whole = frame.source_size.map_or(size, Area::size);
+    // The middle and the top left are what exporters write when no pivot was set.
+    let pivot = frame.pivot.or(frame.anchor).map(|pivot| Vec2::new(pivot.x, pivot.y));
+    let pivot = pivot
+        .filter(|pivot| pivot.abs().max_element() < 100.0 && ![Vec2::ZERO, Vec2::splat(0.5)].contains(pivot));
+    let (shift, height) =
+        pivot.map_or((shift, whole.y), |pivot| (shift + (0.5 - pivot) * whole * Vec2::new(1.0, -1.0), 0.0));
     let seconds = frame.duration.map(|milliseconds| milliseconds / 1000.0);
     Ok(SpriteFrame {
         source: Rect::from_corners(corner, far),
@@ -238,13 +260,10 @@ fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<Sprite
     })
 }
 
-fn clip(tag: &Tag, frames: usize) -> Result<Clip, SheetError> {
-    if tag.from < 0.0
-        || tag.from > tag.to
-        || tag.to >= frames as f64
-        || tag.from.fract() + tag.to.fract() != 0.0
-    {
-        return Err(SheetError::TagOutsideFrames { from: tag.from, to: tag.to, last: frames - 1 });
+/// Its frames are those of the source sprite.
+fn clip(tag: &Tag) -> Result<Clip, SheetError> {
+    if tag.from < 0.0 || tag.from > tag.to || tag.from.fract() + tag.to.fract() != 0.0 {
+        return Err(SheetError::BadRange(tag.from, tag.to));
     }
     let repeat = match &tag.repeat {
         None => Some(0),
