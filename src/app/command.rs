@@ -219,18 +219,18 @@ fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError> {
 }
 
 /// The command or the question that saves the scene, with `then` to follow.
-pub fn saving(document: &Document, then: Option<EditorCommand>) -> Result<EditorCommand, Question> {
+pub fn saving(document: &Document, then: Option<EditorCommand>) -> Result<EditorCommand, Box<Question>> {
     let output = Output::Scene(then.map(Box::new));
     match &document.on_disk.origin.path {
         Some(path) => Ok(EditorCommand::Write(output, path.clone())),
-        None => Err(Question::file(Some(output), document.suggested_path(".toml"))),
+        None => Err(Question::file(Some(output), document.suggested_path(".toml")).into()),
     }
 }
 
 fn save(world: &mut World, then: Option<EditorCommand>) -> Result<(), CommandError> {
     match saving(world.resource(), then) {
         Ok(command) => run(world, command, false)?,
-        Err(question) => ask(world, question),
+        Err(question) => ask(world, *question),
     }
     Ok(())
 }

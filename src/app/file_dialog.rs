@@ -51,7 +51,9 @@ impl FileChoice {
     /// The first is added to a name that has none.
     fn extensions(&self) -> &'static [&'static str] {
         match self.output {
-            None => &["toml", "tmx", "tmj", "xml", "json", "txt", "csv", "cub", "png", "aseprite", "ase"],
+            None => {
+                &["toml", "tmx", "tmj", "xml", "json", "ldtk", "txt", "csv", "cub", "png", "aseprite", "ase"]
+            }
             Some(Output::Scene(_) | Output::Recording) => &["toml"],
             Some(Output::Csv(_)) => &["csv"],
         }

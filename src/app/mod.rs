@@ -16,8 +16,11 @@ mod notices;
 mod playback;
 mod previews;
 mod question;
+#[cfg(target_os = "macos")]
+mod quit_key;
 mod recent;
 mod store;
+mod texture_limit;
 mod timings;
 mod watcher;
 
@@ -96,7 +99,10 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
             timings::plugin,
             previews::plugin,
             capture::plugin,
+            texture_limit::plugin,
             ui::plugin,
+            #[cfg(target_os = "macos")]
+            quit_key::plugin,
         ));
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     editor::start(app.world_mut(), scene);

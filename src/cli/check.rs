@@ -9,7 +9,10 @@ use serde_json::json;
 use super::{CliError, open, tell};
 use crate::scene::files::{self, Files};
 use crate::scene::loader::Loader;
+use crate::scene::map::gameplay::Feature;
+use crate::scene::map::gameplay::customs::Role;
 use crate::scene::sheet;
+use crate::sim::params::suggest::shortened;
 
 #[derive(Args)]
 pub struct CheckOptions {
@@ -48,7 +51,8 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
     let (mut found, mut summary) =
         (json!({ "kinds": kinds, "warnings": scene.warnings }), format!("kinds: {}", kinds.len()));
     if scene.has_map {
-        let (size, walls) = (stage.arena.cells.size(), stage.arena.cells.wall_count());
+        let size = stage.arena.cells.size();
+        let walls = scene.survey.as_ref().map_or(stage.arena.cells.wall_count(), |survey| survey.wall_count);
         (found["columns"], found["rows"], found["walls"]) = (size.x.into(), size.y.into(), walls.into());
         summary += &format!(", map: {} by {} cells, walls: {walls}", size.x, size.y);
     }
@@ -56,6 +60,24 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
     if pieces > 0 {
         found["pieces"] = pieces.into();
         summary += &format!(", pieces: {pieces}");
+    }
+    if let Some(survey) = &scene.survey {
+        let entry = |feature: &Feature| {
+            let role = Role::of(&feature.meaning).map_or("other", Role::word);
+            json!({ "name": feature.name, "count": feature.count, "role": role, "looks_like": feature.guess.map(Role::word) })
+        };
+        found["features"] = survey.features.iter().map(entry).collect();
+        let is_unused = |feature: &&Feature| {
+            feature.is_unexplained || feature.guess.is_some_and(|role| role != Role::Start)
+        };
+        let unused: Vec<&str> =
+            survey.features.iter().filter(is_unused).map(|feature| &*feature.name).collect();
+        if !unused.is_empty() {
+            summary += &format!(", not in the legend: {}", shortened(&unused.join(", ")));
+        }
+        if let Some(levels) = &survey.levels {
+            (found["levels"], found["level"]) = (json!(levels.names), json!(levels.names[levels.chosen]));
+        }
     }
     Ok((found, summary))
 }

@@ -4,12 +4,13 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use ecolor::Color32;
 
+use super::art::Wardrobe;
 use super::palette;
 use super::quads::{Quads, Style, corners};
 use super::runner::RUNNER;
 use crate::sim::behaviours::juice::{JuiceState, PUFF_LIFE};
 use crate::sim::behaviours::{Control, Flock, Gravity, Juice, SpriteAnim};
-use crate::sim::body::{Heading, Shape, Tint};
+use crate::sim::body::{BodyId, Heading, Shape, Tint};
 use crate::sim::params::sheet::SpriteFrame;
 
 /// Up to this many bodies are drawn back to front. In a bigger crowd nobody can tell.
@@ -20,6 +21,7 @@ const TINY: f32 = 1.5;
 /// All that decides how a body is drawn, but for where.
 #[derive(QueryData)]
 pub struct Appearance {
+    id: Option<&'static BodyId>,
     shape: &'static Shape,
     tint: Option<&'static Tint>,
     sprite: Option<&'static SpriteAnim>,
@@ -36,9 +38,14 @@ pub fn add<'w, 's>(
     bodies: impl Iterator<Item = (Vec2, AppearanceItem<'w, 's>)>,
     count: usize,
     sprite_scale: f32,
+    wardrobe: Option<&Wardrobe>,
 ) {
     let mut later = Vec::new();
     bodies.for_each(|(at, body)| {
+        let costumed = wardrobe.zip(body.id).filter(|_| body.sprite.is_none());
+        if costumed.is_some_and(|(wardrobe, id)| wardrobe.add(quads, id.0, at)) {
+            return;
+        }
         if count <= SORTED || body.is_player {
             later.push((at, body));
         } else {

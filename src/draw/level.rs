@@ -1,72 +1,41 @@
-//! Quads for the arena's walls, and for a Tiled map's own art.
-
-use std::sync::Arc;
+//! Quads for the arena's wall cells.
 
 use bevy::prelude::*;
-use ecolor::Color32;
 
+use super::art::MapArt;
 use super::palette;
-use super::quads::{Quads, Style, corners};
-use crate::scene::map::tiled::art::TileArt;
-use crate::scene::map::tiled::bounds::each_cell;
-use crate::sim::terrain::{Arena, Cells};
-use crate::sim::tick::Clock;
+use super::quads::{Quads, corners};
+use crate::sim::terrain::Arena;
 
-/// Display pixels across a cell, below which tiles and wall edges are too small to tell.
-const DETAILED: f32 = 4.0;
+/// Whether a cell is large enough on the display for tiles and wall edges to be told.
+pub fn is_detailed(arena: &Arena, sharpness: f32) -> bool {
+    arena.cell.min_element() * sharpness >= 4.0
+}
 
-pub fn add(quads: &mut Quads, arena: &Arena, art: Option<&TileArt>, clock: Clock) {
+/// The first and last of the cells that can be seen.
+pub fn visible_cells(quads: &Quads, arena: &Arena) -> (IVec2, IVec2) {
     let last = arena.cells.size().as_ivec2() - 1;
-    let (low, high) =
-        (arena.cell_at(quads.visible.min).max(IVec2::ZERO), arena.cell_at(quads.visible.max).min(last));
-    let cell_pixels = arena.cell.min_element() * quads.sharpness;
+    (arena.cell_at(quads.visible.min).max(IVec2::ZERO), arena.cell_at(quads.visible.max).min(last))
+}
+
+/// A map's art stands for its own walls, so then only those that were added to it are drawn.
+pub fn add(quads: &mut Quads, arena: &Arena, art: Option<MapArt>) {
+    let (low, high) = visible_cells(quads, arena);
     if low.cmpgt(high).any() {
         return;
     }
-    if cell_pixels < DETAILED {
+    if !is_detailed(arena, quads.sharpness) {
+        let cell_pixels = arena.cell.min_element() * quads.sharpness;
         return add_distant_walls(quads, arena, low, high, (1.5 / cell_pixels).ceil() as usize);
     }
-
-    let tiled = add_art(quads, arena, art, clock, IRect { min: low, max: high + 1 });
+    art.inspect(|art| art.add_behind_bodies(quads));
     quads.begin_layer();
     arena.cells.any_wall(low, high, |cell| {
-        if !tiled.is_wall(cell - low) {
+        if !art.is_some_and(|art| art.tiles.staging.cells.is_wall(cell)) {
             add_wall(quads, arena, cell);
         }
         false
     });
-}
-
-/// Adds a Tiled map's own art. Returns which cells of `window` it shows as walls, counted from its corner.
-fn add_art(quads: &mut Quads, arena: &Arena, art: Option<&TileArt>, clock: Clock, window: IRect) -> Cells {
-    let mut tiled = Cells::new(window.size().as_uvec2());
-    let Some(art) = art else { return tiled };
-    if let Some(background) = art.background {
-        quads.flat(corners(arena.bounds()), palette::FLOOR.blend(color(background)));
-    }
-    let milliseconds = f64::from(clock.tick) * f64::from(clock.dt) * 1e3;
-    let mut last_picture = std::ptr::null();
-    art.visit(window.as_rect(), milliseconds as u64, |quad| {
-        if let Some(walls) = quad.walls.filter(|walls| !walls.is_empty()) {
-            let is_erased = !arena.cells.is_wall(walls.min.as_ivec2());
-            if is_erased {
-                return;
-            }
-            each_cell(walls.intersect(window.as_urect()))
-                .for_each(|cell| tiled.set(cell - window.min.as_uvec2(), true));
-        }
-        if std::mem::replace(&mut last_picture, Arc::as_ptr(quad.picture)) != last_picture {
-            quads.begin_layer();
-        }
-        let points = quad.points.map(|point| point * arena.cell);
-        quads.picture(Style::Picture, quad.picture, points, quad.pixels, color(quad.tint));
-    });
-    tiled
-}
-
-fn color(shares: Vec4) -> Color32 {
-    let [red, green, blue, alpha] = (shares * 255.0).round().as_u8vec4().to_array();
-    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
 fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {

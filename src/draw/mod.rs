@@ -2,10 +2,12 @@
 //!
 //! The wanderlab window sends the batches straight to the GPU. In a game, [`plugin`] makes meshes of them.
 
+pub mod art;
 pub mod bodies;
 pub mod camera;
 pub mod level;
 mod materials;
+pub mod outlines;
 pub mod palette;
 pub mod pieces;
 pub mod plugin;

@@ -15,30 +15,28 @@ use crate::sim::tick::Clock;
 /// Below this, a wall is drawn as ice.
 const SLIPPERY: f32 = 0.5;
 
-/// `blend` is how far the display is through the last tick.
-pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
+/// `blend` is how far the display is through the last tick. A map's art stands for its own pieces.
+pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, has_art: bool) {
     let arena = &stage.arena;
+    let shown = || arena.pieces.all().skip(if has_art { arena.pieces.unnumbered().len() } else { 0 });
     // As thick as a cell's own top edge, and never too thin to see.
     let rim = (0.1 * arena.cell.y).max(1.5 / quads.sharpness);
     let visible = quads.visible;
     quads.begin_layer();
-    arena
-        .pieces
-        .all()
-        .filter_map(Piece::as_zone)
-        .filter(|zone| is_visible(visible, zone.outline.bounds))
-        .for_each(|zone| match stage.rules.effect_of(&zone.name) {
+    shown().filter_map(Piece::as_zone).filter(|zone| is_visible(visible, zone.outline.bounds)).for_each(
+        |zone| match stage.rules.effect_of(&zone.name) {
             _ if zone.ladder => add_ladder(quads, zone, rim),
             effect => add_zone(quads, zone, effect, arena.cell.y),
-        });
-    for wall in arena.pieces.all().filter_map(Piece::as_wall) {
+        },
+    );
+    for wall in shown().filter_map(Piece::as_wall) {
         if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
             add_wall(quads, wall, wall.offset(clock, blend), rim);
         }
     }
 }
 
-fn is_visible(visible: Rect, area: Rect) -> bool {
+pub fn is_visible(visible: Rect, area: Rect) -> bool {
     (area.max.cmpge(visible.min) & area.min.cmple(visible.max)).all()
 }
 
@@ -88,16 +86,21 @@ fn top_band(quads: &mut Quads, [from, to]: [Vec2; 2], depth: f32, floor: Option<
     quads.veil([below(from), below(to), to, from], color);
 }
 
+pub fn zone_color(effect: Option<Effect>) -> Color32 {
+    match effect {
+        Some(Effect::Respawn | Effect::Remove | Effect::Lose) => palette::HAZARD,
+        Some(Effect::Win) => palette::GREEN,
+        Some(Effect::Checkpoint) => palette::BLUE,
+        Some(Effect::Launch) => palette::YELLOW,
+        _ => palette::PINK,
+    }
+}
+
 /// A zone looks like what its rule does, by shape as well as by colour.
 fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
     let (area, is_rect) = (zone.outline.bounds, zone.outline.form == OutlineForm::Rect);
-    let (color, is_harmful) = match effect {
-        Some(Effect::Respawn | Effect::Remove | Effect::Lose) => (palette::HAZARD, true),
-        Some(Effect::Win) => (palette::GREEN, false),
-        Some(Effect::Checkpoint) => (palette::BLUE, false),
-        Some(Effect::Launch) => (palette::YELLOW, false),
-        _ => (palette::PINK, false),
-    };
+    let color = zone_color(effect);
+    let is_harmful = color == palette::HAZARD;
     if is_harmful && is_rect && area.height() <= cell {
         let width = area.width() / (area.width() / (0.4 * cell)).round().clamp(1.0, 4096.0);
         for left in (0..(area.width() / width).round() as u32)

@@ -8,12 +8,14 @@ use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 use ecolor::Color32;
 
+use super::art::MapArt;
 use super::bodies::{self, Appearance};
 use super::materials::{DISC_REACH, Materials};
 use super::quads::{Batch, Quads, Style, Vertex, corners};
-use super::{camera, level, palette, pieces};
+use super::{camera, level, outlines, palette, pieces};
 use crate::host::{CurrentLevel, TransformInterpolationPlugin};
-use crate::sim::actions::Stage;
+use crate::scene::settings::Overlay;
+use crate::sim::actions::{ActionLog, Stage};
 use crate::sim::tick::Clock;
 
 /// Draws the floor, walls, zones, tiles, goal, shapes and sprites as the wanderlab window does, for your
@@ -78,17 +80,35 @@ type LeftToUs = (Without<Sprite>, Without<Mesh2d>);
 struct Drawn<'w, 's> {
     stage: Res<'w, Stage>,
     level: Res<'w, CurrentLevel>,
+    log: Res<'w, ActionLog>,
     clock: Res<'w, Clock>,
     time: Res<'w, Time<Fixed>>,
     bodies: Query<'w, 's, (&'static Transform, Option<&'static Visibility>, Appearance), LeftToUs>,
 }
 
 impl Drawn<'_, '_> {
+    fn blend(&self) -> f32 {
+        self.time.overstep_fraction().min(1.0)
+    }
+
+    fn art(&self, quads: &Quads) -> Option<MapArt<'_>> {
+        MapArt::new(
+            self.level.scene.as_ref()?.tiles.as_deref()?,
+            &self.stage.arena,
+            &self.clock,
+            self.blend(),
+            quads.sharpness,
+        )
+    }
+
     fn add_level(&self, quads: &mut Quads) {
-        let Some(scene) = &self.level.scene else { return };
+        if self.level.scene.is_none() {
+            return;
+        }
+        let art = self.art(quads);
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
-        level::add(quads, &self.stage.arena, scene.tiles.as_deref(), *self.clock);
-        pieces::add(quads, &self.stage, &self.clock, self.time.overstep_fraction().min(1.0));
+        level::add(quads, &self.stage.arena, art);
+        pieces::add(quads, &self.stage, &self.clock, self.blend(), art.is_some());
         if let Some(goal) = &self.stage.goal {
             quads.begin_layer();
             quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));
@@ -99,7 +119,20 @@ impl Drawn<'_, '_> {
         let shown = self.bodies.iter().filter(|(_, visibility, _)| *visibility != Some(&Visibility::Hidden));
         let placed = shown.map(|(transform, _, body)| (transform.translation.truncate(), body));
         let scale = self.level.scene.as_ref().map_or(1.0, |scene| scene.view.sprite_scale);
-        bodies::add(quads, placed, self.bodies.iter().len(), scale);
+        let art = self.art(quads);
+        bodies::add(
+            quads,
+            placed,
+            self.bodies.iter().len(),
+            scale,
+            art.map(|art| art.wardrobe(&self.log)).as_ref(),
+        );
+        art.inspect(|art| art.add_in_front_of_bodies(quads));
+        let is_asked_for =
+            self.level.scene.as_ref().is_some_and(|scene| scene.view.overlays.contains(&Overlay::Collision));
+        if is_asked_for || art.is_some_and(|art| art.tiles.needs_outlines) {
+            outlines::add(quads, &self.stage, &self.clock, self.blend());
+        }
     }
 }
 
@@ -156,7 +189,12 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
     for quad in batch.vertices.chunks(if batch.style == Style::Dot { 1 } else { 4 }) {
         for (at, uv, color) in quad.iter().map(parts) {
             match batch.style {
-                Style::Flat | Style::Veil | Style::Picture => add(at, uv / size, color),
+                Style::Flat
+                | Style::Veil
+                | Style::Picture
+                | Style::Added
+                | Style::Multiplied
+                | Style::Screened => add(at, uv / size, color),
                 Style::Disc => add(at, uv / (2.0 * DISC_REACH) + 0.5, color),
                 Style::Tinted => add(at, uv / size / Vec2::new(1.0, 2.0), color),
                 Style::Dot => {

@@ -9,7 +9,7 @@ use ecolor::Color32;
 use crate::sim::params::sheet::RgbaImage;
 
 /// How a batch is filled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Flat,
     /// Flat, with any transparency. That costs a software renderer much more.
@@ -17,6 +17,10 @@ pub enum Style {
     Disc,
     /// A picture with any transparency.
     Picture,
+    /// Pictures in three of Tiled's blend modes.
+    Added,
+    Multiplied,
+    Screened,
     /// A picture whose pixels are there or not, and whose greys take the colour.
     Tinted,
     /// One vertex and one pixel, for what is too small to have a shape.

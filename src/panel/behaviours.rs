@@ -4,9 +4,9 @@ use std::any::Any;
 
 use bevy_egui::egui::{Align, Button, Layout, RichText, Ui, WidgetInfo, WidgetType};
 
-use super::{Tuner, params};
+use super::{Tuner, params, strip};
 use crate::sim::actions::{Action, Address, Owner};
-use crate::sim::behaviours::{Control, Gravity, Scheme};
+use crate::sim::behaviours::{Control, Gravity, Scheme, SpriteAnim};
 use crate::sim::body::kinds::is_essential;
 use crate::sim::body::{KindDef, Tint};
 use crate::sim::params::{BehaviourType, DynBehaviour, DynParams, ParamId, ParamType, ParamValue, Value};
@@ -43,7 +43,12 @@ pub fn show<'a>(
                 }
             });
         }
-        if let Some((index, value)) = params::all(ui, tuner, own, opening, (own as &dyn Any).downcast_ref()) {
+        let sprite: Option<&SpriteAnim> = (own as &dyn Any).downcast_ref();
+        if let Some(SpriteAnim { animations, .. }) = sprite.filter(|sprite| sprite.animations.sheet.is_plain)
+        {
+            animations.sheet.image.iter().for_each(|picture| strip::show(ui, picture, animations.grid));
+        }
+        if let Some((index, value)) = params::all(ui, tuner, own, opening, sprite) {
             if let Some((control, scheme)) = control.zip(Scheme::from_value(&value)) {
                 tuner.asked.actions.extend(presets::with_scheme(
                     owner,

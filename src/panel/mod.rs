@@ -9,6 +9,7 @@ pub mod number;
 pub mod params;
 pub mod plugin;
 pub mod rules;
+mod strip;
 
 use bevy::prelude::World;
 

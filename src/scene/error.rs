@@ -24,6 +24,8 @@ pub enum Cause {
     NoSuchBody(u32),
     /// A map's walls could be any of these layers.
     UnknownWallLayers(Vec<String>),
+    /// A project has no level of the name that was asked for.
+    UnknownLevel,
 }
 
 impl SceneError {
@@ -39,6 +41,15 @@ impl SceneError {
 
     pub(crate) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    /// For the scene around a map, which has no lines that the user could look at.
+    pub(crate) fn without_scene(self) -> Self {
+        if self.key == "arena.map_file" {
+            Self { file: String::new(), line: None, key: String::new(), ..self }
+        } else {
+            Self { line: None, ..self }
+        }
     }
 
     /// Whether the two are one mistake, on whatever line.
@@ -61,6 +72,9 @@ pub fn line_at(text: &[u8], offset: usize) -> usize {
 
 impl fmt::Display for SceneError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.file.is_empty() {
+            return write!(out, "{}", self.message);
+        }
         write!(out, "{}", self.file)?;
         if let Some(line) = self.line {
             write!(out, ", line {line}")?;

@@ -14,6 +14,7 @@ pub mod read;
 mod reference;
 pub mod settings;
 pub mod sheet;
+mod starter;
 pub mod tuning;
 pub mod write;
 
@@ -24,6 +25,7 @@ use bevy::prelude::UVec2;
 
 use self::error::SceneError;
 use self::files::Encoding;
+use self::map::gameplay::Survey;
 use self::map::tiled::art::TileArt;
 pub use self::origin::Origin;
 use self::settings::{Settings, View};
@@ -48,6 +50,8 @@ pub struct SceneFile {
     /// The cell in which its map marks the start.
     pub(crate) start_letter: Option<UVec2>,
     pub(crate) tiles: Option<Arc<TileArt>>,
+    /// Of a map from a level editor.
+    pub(crate) survey: Option<Arc<Survey>>,
     /// The maps, sheets and images that it was made from.
     pub(crate) sources: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -83,8 +87,7 @@ impl SceneFile {
     /// Like [`Self::load`], for a file whose kinds may have your own behaviours. `registry` is the
     /// app's resource, once you have registered them.
     pub fn load_with(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, SceneError> {
-        let (text, origin) = text_of_file(path.as_ref(), &Origin::default().with_registry(registry))?;
-        read::scene(&text, origin)
+        from_file(path.as_ref(), &[], &Origin::default().with_registry(registry))
     }
 
     /// Reads a scene from its text. Paths in it are relative to the working folder.
@@ -110,18 +113,20 @@ impl SceneFile {
     /// Opens a built-in scene or a file, with `KEY=VALUE` changes written into its text. `beside`
     /// gives the source of files and the behaviours.
     pub(crate) fn open(name: &Path, changes: &[String], beside: &Origin) -> Result<Self, SceneError> {
-        let (text, origin) = match builtin::text(name).filter(|_| !beside.files.is_file(name)) {
-            Some(text) => (text.to_owned(), beside.named(name.display())),
+        match builtin::text(name).filter(|_| !beside.files.is_file(name)) {
+            Some(text) => write::overrides::read_with(text, beside.named(name.display()), changes),
             None if !beside.files.exists(name) && name.extension().is_none() => {
                 let message =
                     UnknownName::new("file or built-in scene", &name.to_string_lossy(), builtin::names());
-                return Err(SceneError::new(name.display(), message));
+                Err(SceneError::new(name.display(), message))
             }
-            None => text_of_file(name, beside)?,
-        };
-        // The scene around a map has no lines that the user could look at.
-        write::overrides::read_with(&text, origin, changes)
-            .map_err(|error| SceneError { line: error.line.filter(|_| !map::is_map_file(name)), ..error })
+            None => from_file(name, changes, beside),
+        }
+    }
+
+    /// Whether it was made up around a map, and has not been saved since.
+    pub(crate) fn is_map_alone(&self) -> bool {
+        self.origin.path.is_none() && map::is_map_file(Path::new(&self.origin.name))
     }
 
     /// A scene that is in no file yet.
@@ -148,7 +153,7 @@ impl std::fmt::Debug for SceneFile {
     }
 }
 
-fn text_of_file(path: &Path, beside: &Origin) -> Result<(String, Origin), SceneError> {
+fn from_file(path: &Path, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
     if sheet::is_sheet_file(&beside.files, path) {
         let message =
             "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
@@ -156,12 +161,13 @@ fn text_of_file(path: &Path, beside: &Origin) -> Result<(String, Origin), SceneE
     }
     map::check_is_read(path)?;
     if map::is_map_file(path) {
-        return Ok((
-            map::scene_around(&beside.files, path)?,
-            Origin { path: None, ..beside.of_file(path, "", Encoding::default()) },
-        ));
+        let origin = Origin { path: None, ..beside.of_file(path, "", Encoding::default()) };
+        let read = |text: String| write::overrides::read_with(&text, origin.clone(), changes);
+        let mut scene =
+            starter::text(path, &origin, changes).and_then(read).map_err(SceneError::without_scene)?;
+        scene.warnings.extend(starter::unexplained(&scene));
+        return Ok(scene);
     }
     let (text, encoding) = beside.files.read_text(path)?;
-    let origin = beside.of_file(path, &text, encoding);
-    Ok((text, origin))
+    write::overrides::read_with(&text, beside.of_file(path, &text, encoding), changes)
 }

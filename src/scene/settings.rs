@@ -66,6 +66,7 @@ pub enum Overlay {
     Acceleration,
     Heading,
     Shape,
+    Collision,
     Trail,
     Grid,
     Textbook,
@@ -80,6 +81,7 @@ choices!(Overlay {
     Acceleration = "acceleration",
     Heading = "heading",
     Shape = "shape",
+    Collision = "collision",
     Trail = "trail",
     Grid = "grid",
     Textbook = "textbook",
@@ -90,12 +92,13 @@ choices!(Overlay {
 
 impl Overlay {
     /// Each with what it shows.
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 12] = [
         (Self::Velocity, "An arrow for the velocity."),
         (Self::Parts, "The velocity's x and y parts."),
         (Self::Acceleration, "An arrow for the acceleration."),
         (Self::Heading, "The heading, with its angle, cosine and sine."),
         (Self::Shape, "The collision shape."),
+        (Self::Collision, "The outlines of walls, ladders and hazards, over a map's art."),
         (Self::Trail, "A dot for each recent tick."),
         (Self::Grid, "A grid with a scale."),
         (Self::Textbook, "The closed-form flight, and how far the selected body is from it."),

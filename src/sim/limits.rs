@@ -4,12 +4,14 @@ pub const MAX_BODIES: u32 = 2_000_000;
 pub const MAX_KINDS: usize = 1_000;
 /// Cells along one side of a map.
 pub const MAX_CELLS: u32 = 4_096;
-/// Walls and zones, with those that a legend makes.
+/// Walls and zones with ids. A legend may make as many again.
 pub const MAX_PIECES: usize = 200_000;
 /// Of one polygon, line or path.
 pub const MAX_POINTS: usize = 100_000;
 /// Of all the walls and zones together.
 pub const MAX_TOTAL_POINTS: usize = 1_000_000;
+/// Of a level file's shapes, once neighbours have been joined.
+pub const MAX_MAP_POINTS: usize = 4_000_000;
 pub const MAX_ELEMENT_ID: u32 = 1_000_000_000;
 pub const MAX_RULES: usize = 1_000;
 pub const MAX_SCORE: f32 = 1_000_000.0;

@@ -40,6 +40,11 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// The time `blend` of the way through the last tick.
+    pub(crate) fn seconds_shown(&self, blend: f32) -> f64 {
+        (self.seconds() - f64::from((1.0 - blend) * self.dt)).max(0.0)
+    }
+
     pub(crate) fn seconds(&self) -> f64 {
         f64::from(self.tick) * f64::from(self.dt)
     }

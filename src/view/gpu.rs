@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::binding_types::texture_2d;
@@ -16,149 +17,77 @@ use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::render::{EguiBevyPaintCallback, EguiBevyPaintCallbackImpl, EguiPipelineKey};
 
 use super::painter::WorldPainter;
-use crate::draw::quads::{Batch, Quads, Style, Vertex};
+use super::pipelines::{self, Blending, PipelineKey};
+use crate::draw::palette;
+use crate::draw::quads::{Batch, Quads, Style, Vertex, corners};
 use crate::sim::params::sheet::RgbaImage;
 
 /// Quads in one draw, so that 16-bit indices reach them all.
 const QUADS_A_DRAW: usize = 1 << 14;
 
-/// Draws the quads that `fill` adds, over what has been painted so far.
-pub fn paint(painter: &WorldPainter, fill: impl FnOnce(&mut Quads)) {
-    let (camera, pixels_per_point) = (painter.viewer.camera, painter.egui.pixels_per_point());
+/// Display pixels to an arena pixel.
+pub fn sharpness(painter: &WorldPainter) -> f32 {
+    painter.viewer.camera.zoom * painter.egui.pixels_per_point()
+}
+
+/// Draws the quads that `fill` adds, over what has been painted so far. Those that blend in gamma cover all of it.
+pub fn paint(painter: &WorldPainter, blending: Blending, fill: impl FnOnce(&mut Quads)) {
+    let camera = painter.viewer.camera;
     // The viewport is whole pixels, so the scale must be worked out from those.
-    let area = camera.area.round_to_pixels(pixels_per_point);
+    let area = camera.area.round_to_pixels(painter.egui.pixels_per_point());
     let to_clip = 2.0 * camera.zoom / Vec2::new(area.width(), area.height()).max(Vec2::ONE);
-    let mut quads = Quads::new(camera.visible(), camera.zoom * pixels_per_point)
-        .projected(camera.to_world(area.center()), to_clip);
+    let mut quads =
+        Quads::new(camera.visible(), sharpness(painter)).projected(camera.to_world(area.center()), to_clip);
     fill(&mut quads);
     if !quads.batches.is_empty() && area.is_positive() {
-        let batches = DrawBatches { batches: quads.batches, draws: OnceLock::new() };
+        let size = (Vec2::new(area.width(), area.height()) * painter.egui.pixels_per_point())
+            .round()
+            .max(Vec2::ONE)
+            .as_uvec2();
+        let batches = DrawBatches { batches: quads.batches, blending, size, draws: OnceLock::new() };
         painter.egui.add(EguiBevyPaintCallback::new_paint_callback(area, batches));
     }
 }
 
 struct DrawBatches {
     batches: Vec<Batch>,
+    blending: Blending,
+    /// Of the viewport, in display pixels.
+    size: UVec2,
     draws: OnceLock<Vec<Draw>>,
 }
 
 struct Draw {
-    style: Style,
+    pipeline: RenderPipeline,
     picture: Option<BindGroup>,
     buffer: Buffer,
     vertices: u32,
+    is_dots: bool,
 }
 
 /// What lasts from frame to frame, in the render world.
 #[derive(Resource)]
 struct Gpu {
-    /// By [`Style`].
-    pipelines: [RenderPipeline; 6],
+    device: RenderDevice,
+    queue: RenderQueue,
+    window_format: TextureFormat,
+    pipelines: HashMap<PipelineKey, RenderPipeline>,
     layout: BindGroupLayout,
     indices: Buffer,
-    pictures: Vec<(Weak<RgbaImage>, BindGroup)>,
+    pictures: Vec<(Weak<RgbaImage>, Blending, BindGroup)>,
+    canvas: Option<(UVec2, TextureView, BindGroup)>,
 }
 
-impl Gpu {
-    fn new(device: &RenderDevice, format: TextureFormat) -> Self {
-        let source = ShaderSource::Wgsl(include_str!("quads.wgsl").into());
-        let module =
-            device.create_and_validate_shader_module(ShaderModuleDescriptor { label: Some("quads"), source });
-        let entries = BindGroupLayoutEntries::single(
-            ShaderStages::FRAGMENT,
-            texture_2d(TextureSampleType::Float { filterable: false }),
-        );
-        let layout = device.create_bind_group_layout("picture", &entries);
-        let attributes = [
-            (VertexFormat::Float32x2, 0, 0),
-            (VertexFormat::Float32x2, 8, 1),
-            (VertexFormat::Unorm8x4, 16, 2),
-        ]
-        .map(|(format, offset, shader_location)| VertexAttribute { format, offset, shader_location });
-        let buffers = [RawVertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: VertexStepMode::Vertex,
-            attributes: &attributes,
-        }];
-
-        let pipelines = [Style::Flat, Style::Veil, Style::Disc, Style::Picture, Style::Tinted, Style::Dot]
-            .map(|style| {
-                let (entry, blends, has_picture) = match style {
-                    Style::Flat | Style::Dot => ("plain", false, false),
-                    Style::Veil => ("plain", true, false),
-                    Style::Disc => ("disc", true, false),
-                    Style::Picture => ("pictured", true, true),
-                    Style::Tinted => ("tinted", false, true),
-                };
-                let groups = [Some(&*layout)];
-                let groups = PipelineLayoutDescriptor {
-                    bind_group_layouts: &groups[..has_picture.into()],
-                    ..default()
-                };
-                let topology = if style == Style::Dot {
-                    PrimitiveTopology::PointList
-                } else {
-                    PrimitiveTopology::TriangleList
-                };
-                let target =
-                    ColorTargetState { blend: blends.then_some(BlendState::ALPHA_BLENDING), ..format.into() };
-                device.create_render_pipeline(&RawRenderPipelineDescriptor {
-                    label: Some(entry),
-                    layout: Some(&device.create_pipeline_layout(&groups)),
-                    vertex: RawVertexState {
-                        module: &module,
-                        entry_point: Some("vertex"),
-                        compilation_options: default(),
-                        buffers: &buffers,
-                    },
-                    fragment: Some(RawFragmentState {
-                        module: &module,
-                        entry_point: Some(entry),
-                        compilation_options: default(),
-                        targets: &[Some(target)],
-                    }),
-                    primitive: PrimitiveState { topology, ..default() },
-                    depth_stencil: None,
-                    multisample: default(),
-                    multiview_mask: None,
-                    cache: None,
-                })
-            });
-        let indices: Vec<u16> = (0..QUADS_A_DRAW as u16)
-            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
-            .collect();
-        Self {
-            pipelines,
-            layout,
-            indices: buffer(device, bytemuck::cast_slice(&indices), BufferUsages::INDEX),
-            pictures: Vec::new(),
-        }
-    }
-
-    /// Uploads a picture the first time that it is drawn.
-    fn bind(&mut self, picture: &Arc<RgbaImage>, device: &RenderDevice, queue: &RenderQueue) -> BindGroup {
-        if let Some((_, group)) =
-            self.pictures.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(picture))
-        {
-            return group.clone();
-        }
-        self.pictures.retain(|(known, _)| known.strong_count() > 0);
-        let descriptor = TextureDescriptor {
-            label: Some("picture"),
-            size: Extent3d { width: picture.size.x, height: picture.size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: TextureDimension::D2,
-            format: TextureFormat::Rgba8UnormSrgb,
-            usage: TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        let view = device
-            .create_texture_with_data(queue, &descriptor, default(), &picture.rgba)
-            .create_view(&default());
-        let group = device.create_bind_group("picture", &self.layout, &BindGroupEntries::single(&view));
-        self.pictures.push((Arc::downgrade(picture), group.clone()));
-        group
+fn texture(size: UVec2, blending: Blending, usage: TextureUsages) -> TextureDescriptor<'static> {
+    TextureDescriptor {
+        label: Some("picture"),
+        size: Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: TextureDimension::D2,
+        format: blending.texture_format(),
+        usage: usage | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
     }
 }
 
@@ -166,23 +95,134 @@ fn buffer(device: &RenderDevice, contents: &[u8], usage: BufferUsages) -> Buffer
     device.create_buffer_with_data(&BufferInitDescriptor { label: Some("quads"), contents, usage })
 }
 
+impl Gpu {
+    fn new(device: RenderDevice, queue: RenderQueue, window_format: TextureFormat) -> Self {
+        let entries = BindGroupLayoutEntries::single(
+            ShaderStages::FRAGMENT,
+            texture_2d(TextureSampleType::Float { filterable: false }),
+        );
+        let indices: Vec<u16> = (0..QUADS_A_DRAW as u16)
+            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        Self {
+            layout: device.create_bind_group_layout("picture", &entries),
+            indices: buffer(&device, bytemuck::cast_slice(&indices), BufferUsages::INDEX),
+            device,
+            queue,
+            window_format,
+            pipelines: HashMap::new(),
+            pictures: Vec::new(),
+            canvas: None,
+        }
+    }
+
+    fn bind_group(&self, view: &TextureView) -> BindGroup {
+        self.device.create_bind_group("picture", &self.layout, &BindGroupEntries::single(view))
+    }
+
+    /// Uploads a picture the first time that it is drawn.
+    fn bind(&mut self, picture: &Arc<RgbaImage>, blending: Blending) -> BindGroup {
+        if let Some((.., group)) = self
+            .pictures
+            .iter()
+            .find(|(known, own, _)| known.as_ptr() == Arc::as_ptr(picture) && *own == blending)
+        {
+            return group.clone();
+        }
+        self.pictures.retain(|(known, ..)| known.strong_count() > 0);
+        let descriptor = texture(picture.size, blending, TextureUsages::empty());
+        let uploaded =
+            self.device.create_texture_with_data(&self.queue, &descriptor, default(), &picture.rgba);
+        let group = self.bind_group(&uploaded.create_view(&default()));
+        self.pictures.push((Arc::downgrade(picture), blending, group.clone()));
+        group
+    }
+
+    fn draw(&mut self, key: PipelineKey, picture: Option<BindGroup>, vertices: &[Vertex]) -> Draw {
+        let create = || pipelines::create(&self.device, key, self.window_format, &self.layout);
+        Draw {
+            pipeline: self.pipelines.entry(key).or_insert_with(create).clone(),
+            picture,
+            buffer: buffer(&self.device, bytemuck::cast_slice(vertices), BufferUsages::VERTEX),
+            vertices: vertices.len() as u32,
+            is_dots: matches!(key, PipelineKey::Quads(Style::Dot, _)),
+        }
+    }
+
+    fn draws(&mut self, batches: &[Batch], blending: Blending) -> Vec<Draw> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        let fitting = batches
+            .iter()
+            .filter(|batch| batch.picture.as_ref().is_none_or(|picture| picture.size.max_element() <= limit));
+        let parts =
+            fitting.flat_map(|batch| batch.vertices.chunks(4 * QUADS_A_DRAW).map(move |part| (batch, part)));
+        let draw = |(batch, part): (&Batch, &[Vertex])| {
+            let picture = batch.picture.as_ref().map(|picture| self.bind(picture, blending));
+            self.draw(PipelineKey::Quads(batch.style, blending), picture, part)
+        };
+        parts.map(draw).collect()
+    }
+
+    /// Draws on a canvas of this size, ahead of the frame. Returns the draw that copies it to the window.
+    fn through_canvas(&mut self, draws: &[Draw], size: UVec2) -> Draw {
+        let kept = self.canvas.take().filter(|(own, ..)| *own == size).unwrap_or_else(|| {
+            let canvas = self.device.create_texture(&texture(
+                size,
+                Blending::InGamma,
+                TextureUsages::RENDER_ATTACHMENT,
+            ));
+            let view = canvas.create_view(&default());
+            (size, view.clone(), self.bind_group(&view))
+        });
+        let (_, view, group) = self.canvas.insert(kept).clone();
+        // The canvas holds sRGB numbers, so they are given as they are.
+        let floor = LinearRgba::from_u8_array(palette::FLOOR.to_array());
+        let ops = Operations { load: LoadOp::Clear(floor.into()), store: StoreOp::Store };
+        let target = RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+        let mut encoder = self.device.create_command_encoder(&default());
+        let pass = encoder
+            .begin_render_pass(&RenderPassDescriptor { color_attachments: &[Some(target)], ..default() });
+        self.record(draws, &mut TrackedRenderPass::new(&self.device, pass));
+        self.queue.submit([encoder.finish()]);
+
+        let vertex = |at: Vec2| Vertex {
+            position: at.into(),
+            uv: ((Vec2::new(at.x, -at.y) + 1.0) * size.as_vec2() / 2.0).into(),
+            color: [u8::MAX; 4],
+        };
+        self.draw(PipelineKey::Canvas, Some(group), &corners(Rect::new(-1.0, -1.0, 1.0, 1.0)).map(vertex))
+    }
+
+    fn record(&self, draws: &[Draw], pass: &mut TrackedRenderPass) {
+        let pass = pass.wgpu_pass();
+        pass.set_index_buffer(*self.indices.slice(..), IndexFormat::Uint16);
+        for draw in draws {
+            pass.set_pipeline(&draw.pipeline);
+            if let Some(picture) = &draw.picture {
+                pass.set_bind_group(0, &**picture, &[]);
+            }
+            pass.set_vertex_buffer(0, *draw.buffer.slice(..));
+            if draw.is_dots {
+                pass.draw(0..draw.vertices, 0..1);
+            } else {
+                pass.draw_indexed(0..draw.vertices / 4 * 6, 0, 0..1);
+            }
+        }
+    }
+}
+
 impl EguiBevyPaintCallbackImpl for DrawBatches {
     fn update(&self, _: PaintCallbackInfo, _: RenderEntity, key: EguiPipelineKey, world: &mut World) {
         let (device, queue) =
             (world.resource::<RenderDevice>().clone(), world.resource::<RenderQueue>().clone());
-        let mut gpu = world.get_resource_or_insert_with(|| Gpu::new(&device, key.target_format));
+        let mut gpu = world.get_resource_or_insert_with(|| Gpu::new(device, queue, key.target_format));
         self.draws.get_or_init(|| {
-            let parts = self
-                .batches
-                .iter()
-                .flat_map(|batch| batch.vertices.chunks(4 * QUADS_A_DRAW).map(move |part| (batch, part)));
-            let draw = |(batch, part): (&Batch, &[Vertex])| Draw {
-                style: batch.style,
-                picture: batch.picture.as_ref().map(|picture| gpu.bind(picture, &device, &queue)),
-                buffer: buffer(&device, bytemuck::cast_slice(part), BufferUsages::VERTEX),
-                vertices: part.len() as u32,
-            };
-            parts.map(draw).collect()
+            let draws = gpu.draws(&self.batches, self.blending);
+            if self.blending == Blending::InGamma {
+                vec![gpu.through_canvas(&draws, self.size)]
+            } else {
+                draws
+            }
         });
     }
 
@@ -194,20 +234,8 @@ impl EguiBevyPaintCallbackImpl for DrawBatches {
         _: EguiPipelineKey,
         world: &'pass World,
     ) {
-        let (Some(gpu), Some(draws)) = (world.get_resource::<Gpu>(), self.draws.get()) else { return };
-        let pass = pass.wgpu_pass();
-        pass.set_index_buffer(*gpu.indices.slice(..), IndexFormat::Uint16);
-        for draw in draws {
-            pass.set_pipeline(&gpu.pipelines[draw.style as usize]);
-            if let Some(picture) = &draw.picture {
-                pass.set_bind_group(0, &**picture, &[]);
-            }
-            pass.set_vertex_buffer(0, *draw.buffer.slice(..));
-            if draw.style == Style::Dot {
-                pass.draw(0..draw.vertices, 0..1);
-            } else {
-                pass.draw_indexed(0..draw.vertices / 4 * 6, 0, 0..1);
-            }
+        if let (Some(gpu), Some(draws)) = (world.get_resource::<Gpu>(), self.draws.get()) {
+            gpu.record(draws, pass);
         }
     }
 }

@@ -9,6 +9,7 @@ mod guards;
 mod overlays;
 pub mod painter;
 pub mod paths;
+mod pipelines;
 mod sparks;
 pub mod textbook;
 
@@ -17,8 +18,11 @@ use bevy::prelude::*;
 use self::camera::ArenaCamera;
 use self::painter::WorldPainter;
 use self::paths::Paths;
+use self::pipelines::Blending;
+use crate::draw::art::MapArt;
 use crate::draw::bodies::{self, Appearance};
-use crate::draw::{level, pieces};
+use crate::draw::quads::Quads;
+use crate::draw::{level, outlines, pieces};
 use crate::scene::settings::{Overlay, Units, View};
 use crate::sim::behaviours::{CameraFocus, CameraRig, Control};
 use crate::sim::body::{self, BodyId, Position, StepStart};
@@ -98,20 +102,41 @@ pub fn players(world: &World) -> Vec<(u32, Entity)> {
 }
 
 pub fn paint(painter: &WorldPainter, world: &World) {
-    let viewer = painter.viewer;
+    let (viewer, clock, stage) = (painter.viewer, world.resource(), world.resource());
     let tiles = world.resource::<Timeline>().template().tiles.as_deref();
-    gpu::paint(painter, |quads| {
-        level::add(quads, painter.arena, tiles, *world.resource());
-        pieces::add(quads, world.resource(), world.resource(), viewer.blend);
-    });
+    let art = tiles
+        .and_then(|tiles| MapArt::new(tiles, painter.arena, clock, viewer.blend, gpu::sharpness(painter)));
+    let add_level = |quads: &mut Quads| {
+        level::add(quads, painter.arena, art);
+        pieces::add(quads, stage, clock, viewer.blend, art.is_some());
+    };
+    let add_bodies = |quads: &mut Quads| {
+        if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {
+            let placed =
+                query.iter(world).map(|(position, start, body)| (viewer.place(position, start), body));
+            let wardrobe = art.map(|art| art.wardrobe(world.resource()));
+            bodies::add(quads, placed, body::count(world), viewer.view.sprite_scale, wardrobe.as_ref());
+        }
+    };
+
+    // A map's front layers blend with the bodies, so all three go on one canvas, and the marks over that.
+    match art {
+        Some(art) => gpu::paint(painter, Blending::InGamma, |quads| {
+            add_level(quads);
+            add_bodies(quads);
+            art.add_in_front_of_bodies(quads);
+        }),
+        None => gpu::paint(painter, Blending::InLight, add_level),
+    }
+    if viewer.shows(Overlay::Collision) || art.is_some_and(|art| art.tiles.needs_outlines) {
+        gpu::paint(painter, Blending::InLight, |quads| outlines::add(quads, stage, clock, viewer.blend));
+    }
     arena::paint_marks(painter, world);
     paths::paint_trails(painter, world);
     guards::paint(painter, world);
     overlays::paint_under(painter, world);
-
-    if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {
-        let placed = query.iter(world).map(|(position, start, body)| (viewer.place(position, start), body));
-        gpu::paint(painter, |quads| bodies::add(quads, placed, body::count(world), viewer.view.sprite_scale));
+    if art.is_none() {
+        gpu::paint(painter, Blending::InLight, add_bodies);
     }
     arena::paint_surround(painter);
     paths::paint_previews(painter, world);

@@ -75,15 +75,6 @@ fn when_the_wall_layer_is_unclear_the_layers_are_listed() {
 }
 
 #[test]
-fn shapes_that_are_not_read_are_reported_and_rectangles_become_walls() {
-    let folder = Folder::new();
-    let objects = r#"<objectgroup name="Collision"><object x="0" y="16" width="32" height="16"/><object x="1" y="1" width="5" height="5"><ellipse/></object></objectgroup>"#;
-    folder.write("a.tmx", tmx("", objects));
-    let found = folder.json("check a.tmx");
-    assert!(found["walls"] == 2 && found["warnings"][0].as_str().unwrap().contains("ellipses"), "{found}");
-}
-
-#[test]
 fn maps_that_we_cannot_use_are_refused_by_name() {
     let bomb = layer("a", &format!(r#"encoding="base64" compression="zlib">{}"#, zlib(&vec![0; 20 << 20])));
     let far = r#"<layer name="a"><data encoding="csv"><chunk x="0" y="0" width="1" height="1">1</chunk><chunk x="9000" y="0" width="1" height="1">1</chunk></data></layer>"#;
@@ -187,18 +178,28 @@ fn no_mutation_of_a_fixture_makes_a_reader_panic() {
         "{",
     ];
     let (folder, mut random) = (Folder::with_fixtures(), rand::rngs::Xoshiro128PlusPlus::seed_from_u64(7));
+    folder.write("walker.toml", scene("", "sprite = { sheet = 'walker.aseprite' }", "speed = 60"));
     folder.write("sheet.toml", scene("", "sprite = { sheet = 'hero.json', tag = 'Back' }", "speed = 60"));
-    for (name, opened) in
-        ["format-1-scene.toml", "format-1-recording.toml", "level.txt", "level.cub", "level.tmx", "level.tmj"]
-            .map(|name| (name, name))
-            .into_iter()
-            .chain([
-                ("tiles.tsx", "level.tmx"),
-                ("start.tx", "level.tmx"),
-                ("hero.json", "sheet.toml"),
-                ("hero.png", "sheet.toml"),
-            ])
-    {
+    for (name, opened) in [
+        "format-1-scene.toml",
+        "format-1-recording.toml",
+        "level.txt",
+        "level.cub",
+        "level.tmx",
+        "level.tmj",
+        "hill.tmx",
+        "level.ldtk",
+    ]
+    .map(|name| (name, name))
+    .into_iter()
+    .chain([
+        ("cave.ldtkl", "level.ldtk"),
+        ("walker.aseprite", "walker.toml"),
+        ("tiles.tsx", "level.tmx"),
+        ("start.tx", "level.tmx"),
+        ("hero.json", "sheet.toml"),
+        ("hero.png", "sheet.toml"),
+    ]) {
         let (original, mut refused) = (std::fs::read(folder.path(name)).unwrap(), 0);
         for _ in 0..300 {
             let mut bytes = original.clone();

@@ -11,6 +11,7 @@ mod guards;
 mod host;
 mod host_behaviours;
 mod host_kinds;
+mod level_files;
 mod levels;
 mod moves;
 mod properties;

@@ -9,7 +9,7 @@ use crate::app::question::Question;
 use crate::panel::params;
 
 /// What an answer leads to: a command, another question, or with `None`, nothing.
-type Answer = Option<Result<EditorCommand, Question>>;
+type Answer = Option<Result<EditorCommand, Box<Question>>>;
 
 pub fn show(context: &Context, frame: &mut UiFrame) {
     let Some(mut question) = frame.editor.question.take() else { return };
@@ -20,7 +20,7 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
     let is_waved_away = context.input(|input| input.key_pressed(Key::Escape));
     match modal.inner {
         Some(Some(Ok(command))) => frame.send(command),
-        Some(Some(Err(next))) => frame.editor.question = Some(next),
+        Some(Some(Err(next))) => frame.editor.question = Some(*next),
         None if !is_waved_away => frame.editor.question = Some(question),
         _ => {}
     }

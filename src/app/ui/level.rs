@@ -14,6 +14,13 @@ use crate::sim::actions::Address;
 use crate::sim::params::{DynParams, Scale};
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+    if frame.timeline.template().survey.is_some() {
+        let button = ui
+            .button("How this level plays")
+            .on_hover_text("Its walls, ladders, hazards, pickups and start.");
+        frame.ui.shows_legend ^= button.clicked();
+        ui.add_space(4.0);
+    }
     ui.strong("Rules");
     rules::show(ui, &mut frame.tuner);
     heading(ui, "Shapes");
@@ -64,7 +71,7 @@ fn picked(ui: &mut Ui, frame: &mut UiFrame) {
     {
         build::delete_picked(frame);
     }
-    if !frame.tuner.stage.arena.pieces.unnumbered().is_empty() {
+    if !frame.tuner.stage.arena.pieces.unnumbered().is_empty() && frame.timeline.template().survey.is_none() {
         let help = "Slopes, ladders and the like that are letters of the map become shapes that can be moved. It restarts the run.";
         if ui.button("Make the map's pieces editable").on_hover_text(help).clicked() {
             frame.send(EditorCommand::Rebuild(Rebuild::Unpack));

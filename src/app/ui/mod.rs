@@ -7,6 +7,7 @@ mod export;
 mod help;
 mod hud;
 mod inspector;
+mod legend;
 mod level;
 mod messages;
 mod pacing;
@@ -23,6 +24,7 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
+use super::WindowOptions;
 use super::bindings::Bindings;
 use super::command::EditorCommand;
 use super::document::Document;
@@ -51,6 +53,7 @@ pub struct UiState {
     plays_on: bool,
     hides_side: bool,
     lists_warnings: bool,
+    shows_legend: bool,
     is_themed: bool,
     /// The editor's count of scenes that the rest of this is about.
     scenes_shown: u64,
@@ -101,7 +104,10 @@ fn draw(world: &mut World) {
         (take::<UiState>(world), take::<EditorState>(world), take::<Viewer>(world), take(world), take(world));
 
     if ui.scenes_shown != editor.scenes_shown {
-        ui = UiState { is_themed: ui.is_themed, scenes_shown: editor.scenes_shown, ..default() };
+        let is_new_map = world.resource::<Timeline>().template().is_map_alone();
+        let shows_legend = is_new_map && world.resource::<WindowOptions>().is_attended();
+        ui =
+            UiState { is_themed: ui.is_themed, scenes_shown: editor.scenes_shown, shows_legend, ..default() };
     }
 
     let (timeline, opening) =
@@ -172,6 +178,7 @@ fn lay_out(context: &egui::Context, frame: &mut UiFrame) {
         egui::Panel::top("tools").resizable(false).show(&mut root, |ui| arena::toolbar(ui, frame));
     }
     arena::show(&mut root, frame);
+    legend::show(context, frame.viewer.camera.area, frame);
     help::show(context, frame);
     messages::list(context, frame);
     dialogs::show(context, frame);

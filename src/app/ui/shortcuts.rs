@@ -43,6 +43,7 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
             ('z', true) | ('y', _) => frame.send(EditorCommand::Redo),
             ('z', false) => frame.send(EditorCommand::Undo),
             ('s', _) => frame.send(EditorCommand::Save),
+            ('q', _) => frame.send(EditorCommand::Quit),
             ('o', _) => frame.editor.question = Some(open_question(frame)),
             _ => {}
         }

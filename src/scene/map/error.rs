@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::sim::limits::{MAX_CELLS, MAX_PIECES};
+use crate::sim::limits::{MAX_CELLS, MAX_MAP_POINTS, MAX_PIECES};
 use crate::sim::params::suggest::UnknownName;
 
 #[derive(Debug, Error)]
@@ -33,13 +33,15 @@ pub enum MapError {
 
     #[error("this map is {0}, and only orthogonal maps are read; make an orthogonal one")]
     Orientation(String),
-    #[error("`tilewidth` and `tileheight` must be from 1 to 8192; set them in Map Properties")]
+    #[error(
+        "a cell's width and height (`tilewidth` and `tileheight`, or `gridSize`) must be from 1 to 8192; set them in the map's editor"
+    )]
     TileSize,
     #[error("`{0}` is not a colour; write #RRGGBB or #AARRGGBB")]
     Color(String),
     #[error("the layers together are over the limit of {0} cells; merge or remove some")]
     TooManyTiles(u64),
-    #[error("a map layer of {columns} by {rows} needs {} tiles and has {found}; save the map again from Tiled", .columns * .rows)]
+    #[error("a map layer of {columns} by {rows} needs {} tiles and has {found}; save the map again from its editor", .columns * .rows)]
     TileCount { columns: u32, rows: u32, found: String },
     #[error("`{0}` is not a tile id; use whole numbers between commas")]
     TileId(String),
@@ -57,6 +59,17 @@ pub enum MapError {
         .0.join(", ")
     )]
     WhichWalls(Vec<String>),
+
+    #[error("its shapes are over the limit of {MAX_MAP_POINTS} corners in all; use fewer, or simpler ones")]
+    TooManyCorners,
+    #[error("`{0}` is not a list of points; save the map again from Tiled")]
+    Points(String),
+    #[error("the project has no levels; add one in LDtk")]
+    NoLevels,
+    #[error("the level `{0}` has no layers in it; save the project again from LDtk")]
+    EmptyLevel(String),
+    #[error("its tilesets have too many tiles; use fewer, or a larger grid")]
+    TooManyTileIds,
 
     #[error("the XML is damaged ({0}); correct it, or save it again from Tiled")]
     Xml(roxmltree::Error),

@@ -5,7 +5,9 @@ use bevy::prelude::*;
 
 use super::error::{LineResult, MapError, MapRemark};
 use super::legend::{Block, Legend, Meaning};
+use super::marks::Marks;
 use super::{Map, check_size, grid_rows};
+use crate::scene::settings::DEFAULT_CELL;
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::terrain::{Cells, Start};
 
@@ -29,18 +31,24 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
     let size = check_size(columns as u64, rows.len() as u64).map_err(|error| (first_line, error))?;
     let has_title = remarks.contains(&(first_line, MapRemark::Title));
 
-    let mut map =
-        Map { cells: Cells::new(size), cell: None, start: None, tiles: None, marks: default(), remarks };
+    let mut map = Map { cells: Cells::new(size), cell: Vec2::splat(DEFAULT_CELL), remarks, ..default() };
+    let mut marks = Marks::default();
     for (index, (line, row)) in rows.iter().enumerate() {
         let fail = |error: MapError| Err((*line, error));
         for (letter, column) in row.chars().zip(0..) {
             let cell = UVec2::new(column, size.y - 1 - index as u32);
-            if let Some(meaning) = legend.get(&letter) {
+            if let Some(meaning) = legend.of_letter(letter) {
                 match meaning {
-                    Meaning::Block(block @ (Block::Wall | Block::Floor)) => {
+                    Meaning::Block(Block::Start) if map.start.is_some() => {
+                        return fail(MapError::SecondStart);
+                    }
+                    Meaning::Block(Block::Start) => {
+                        map.start = Some(Start { position: cell.as_vec2() + 0.5, heading: None })
+                    }
+                    Meaning::Block(block @ (Block::Wall | Block::Floor | Block::Hidden)) => {
                         map.cells.set(cell, *block == Block::Wall)
                     }
-                    _ => map.marks.add(cell, meaning).map_err(|error| (*line, error))?,
+                    _ => marks.add(cell, meaning).map_err(|error| (*line, error))?,
                 }
                 continue;
             }
@@ -64,11 +72,13 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
             }
         }
     }
-    let is_unknown =
-        |letter: char| !letter.is_whitespace() && !".0ENWS".contains(letter) && !legend.contains_key(&letter);
+    let is_unknown = |letter: char| {
+        !letter.is_whitespace() && !".0ENWS".contains(letter) && legend.of_letter(letter).is_none()
+    };
     if map.cells.wall_count() == 0 && rows.iter().any(|(_, row)| row.contains(is_unknown)) {
         map.remarks.push((first_line, MapRemark::NoWalls));
     }
+    marks.put_in(&mut map);
     Ok(map)
 }
 
@@ -78,7 +88,7 @@ mod tests {
 
     /// Its size and its walls, and its remarks or its error, each with its line.
     fn outcome(text: &str, has_header: bool) -> String {
-        match read(text, has_header, &Legend::new()) {
+        match read(text, has_header, &Legend::default()) {
             Ok(map) => format!("{} {} {:?}", map.cells.size(), map.cells.wall_count(), map.remarks),
             Err((line, error)) => format!("{line} {error:?}"),
         }

@@ -74,7 +74,7 @@ fn remarks(lines: &[NumberedLine], titles: usize) -> Vec<(usize, MapRemark)> {
 fn has_word(line: &str, legend: &Legend) -> bool {
     let is_word = |letters: &str| {
         let mut different: Vec<char> =
-            letters.chars().take(64).filter(|letter| !legend.contains_key(letter)).collect();
+            letters.chars().take(64).filter(|letter| legend.of_letter(*letter).is_none()).collect();
         different.sort_unstable();
         different.dedup();
         different.len() >= 3
@@ -100,7 +100,7 @@ fn is_cub_row(line: &str, legend: &Legend) -> bool {
         letter.is_ascii_digit()
             || letter.is_ascii_uppercase()
             || "# \t".contains(letter)
-            || legend.contains_key(&letter)
+            || legend.of_letter(letter).is_some()
     };
     // Doors and sprites have letters of their own, between the walls at a row's ends.
     let is_walled = line.trim().starts_with(is_wall)

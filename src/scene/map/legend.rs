@@ -1,19 +1,17 @@
-//! What the letters of a text map mean, beyond wall, floor and start.
+//! What a scene says that a map's letters or names mean, and the pieces that each meaning makes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::error::MapError;
-use crate::sim::limits::MAX_PIECES;
 use crate::sim::params::choices;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
 use crate::sim::terrain::{Piece, Wall, Zone};
 
 const ICE_GRIP: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Block {
     Wall,
     Floor,
@@ -24,6 +22,9 @@ pub enum Block {
     Ladder,
     /// With a one-way platform to stand on.
     LadderTop,
+    Start,
+    /// Floor, whose tile is drawn only on a body that is spawned there.
+    Hidden,
 }
 
 choices!(Block {
@@ -35,9 +36,11 @@ choices!(Block {
     Ice = "ice",
     Ladder = "ladder",
     LadderTop = "ladder-top",
+    Start = "start",
+    Hidden = "hidden",
 });
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Block(Block),
     Zone(Arc<str>),
@@ -45,63 +48,74 @@ pub enum Meaning {
     Spawn(Arc<str>),
 }
 
-pub type Legend = BTreeMap<char, Meaning>;
-
-/// The cells that a legend has made something other than wall or floor, as runs along a row.
 #[derive(Default)]
-pub struct Marks(Vec<(URect, Meaning)>);
+pub struct Legend {
+    entries: BTreeMap<String, Meaning>,
+    in_lower_case: BTreeMap<String, Meaning>,
+}
 
-impl Marks {
-    /// Cells come row by row, from left to right.
-    pub fn add(&mut self, cell: UVec2, meaning: &Meaning) -> Result<(), MapError> {
-        let stands_alone =
-            matches!(meaning, Meaning::Spawn(_) | Meaning::Block(Block::SlopeUp | Block::SlopeDown));
-        match self.0.last_mut() {
-            Some((run, last)) if last == meaning && !stands_alone && run.max == cell + UVec2::Y => {
-                run.max.x += 1
-            }
-            _ => self.0.push((URect { min: cell, max: cell + 1 }, meaning.clone())),
-        }
-        if self.0.len() > MAX_PIECES { Err(MapError::TooManyMarks) } else { Ok(()) }
+impl Legend {
+    pub fn insert(&mut self, name: &str, meaning: Meaning) {
+        self.in_lower_case.insert(name.to_lowercase(), meaning.clone());
+        self.entries.insert(name.to_owned(), meaning);
     }
 
-    fn areas(&self, cell: Vec2) -> impl Iterator<Item = (Rect, &Meaning)> {
-        self.0.iter().map(move |(run, meaning)| {
-            (Rect { min: run.min.as_vec2() * cell, max: run.max.as_vec2() * cell }, meaning)
-        })
+    pub fn of_letter(&self, letter: char) -> Option<&Meaning> {
+        self.entries.get(&*letter.encode_utf8(&mut [0; 4]))
     }
 
-    pub fn spawns(&self, cell: Vec2) -> impl Iterator<Item = (Vec2, &str)> {
-        self.areas(cell).filter_map(|(area, meaning)| match meaning {
-            Meaning::Spawn(kind) => Some((area.center(), &**kind)),
-            _ => None,
-        })
-    }
-
-    pub fn pieces(&self, cell: Vec2) -> Vec<Piece> {
-        self.areas(cell).flat_map(|(area, meaning)| pieces_of(area, meaning)).collect()
+    /// In any letter case, unless it is there as it is spelt.
+    pub fn of_name(&self, name: &str) -> Option<&Meaning> {
+        self.entries.get(name).or_else(|| self.in_lower_case.get(&name.to_lowercase()))
     }
 }
 
-fn pieces_of(area: Rect, meaning: &Meaning) -> Vec<Piece> {
-    let (Rect { min, max }, whole) = (area, Outline::rect(area));
-    let slope = |peak: Vec2| {
-        let outline = Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
-        Piece::Wall(Wall { outline, ..default() })
-    };
-    let top = || {
-        let outline = Outline::new(OutlineForm::Line, [min.with_y(max.y), max].into());
-        Piece::Wall(Wall { outline, one_way: true, ..default() })
-    };
-    let ladder = |outline: Outline| Piece::Zone(Zone { name: "ladder".into(), outline, ladder: true });
-    match meaning {
-        Meaning::Block(Block::SlopeUp) => vec![slope(max)],
-        Meaning::Block(Block::SlopeDown) => vec![slope(min.with_y(max.y))],
-        Meaning::Block(Block::OneWay) => vec![top()],
-        Meaning::Block(Block::Ice) => vec![Piece::Wall(Wall { outline: whole, grip: ICE_GRIP, ..default() })],
-        Meaning::Block(Block::Ladder) => vec![ladder(whole)],
-        Meaning::Block(Block::LadderTop) => vec![ladder(whole), top()],
-        Meaning::Zone(name) => vec![Piece::Zone(Zone { name: name.clone(), outline: whole, ladder: false })],
-        Meaning::Block(Block::Wall | Block::Floor) | Meaning::Spawn(_) => Vec::new(),
+impl Meaning {
+    pub const FLOOR: Self = Self::Block(Block::Floor);
+    pub const WALL: Self = Self::Block(Block::Wall);
+
+    /// Whether it stops bodies from every side.
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Block(Block::Wall | Block::Ice | Block::SlopeUp | Block::SlopeDown))
     }
+
+    pub fn is_area(&self) -> bool {
+        matches!(self, Self::Zone(_) | Self::Block(Block::Ladder | Block::LadderTop))
+    }
+
+    /// What it makes of a rectangle.
+    pub fn fill(&self, area: Rect, pieces: &mut Vec<Piece>) {
+        let Rect { min, max } = area;
+        let slope = |peak: Vec2| Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
+        let outline = match self {
+            Self::Block(Block::SlopeUp) => slope(max),
+            Self::Block(Block::SlopeDown) => slope(min.with_y(max.y)),
+            Self::Block(Block::OneWay) => top_of(area),
+            _ => Outline::rect(area),
+        };
+        self.shape(outline, pieces);
+    }
+
+    /// What it makes of any outline.
+    pub fn shape(&self, outline: Outline, pieces: &mut Vec<Piece>) {
+        let one_way = |outline: Outline| Piece::Wall(Wall { outline, one_way: true, ..default() });
+        let top = (*self == Self::Block(Block::LadderTop)).then(|| one_way(top_of(outline.bounds)));
+        pieces.push(match self {
+            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => {
+                Piece::Wall(Wall { outline, ..default() })
+            }
+            Self::Block(Block::OneWay) => one_way(outline),
+            Self::Block(Block::Ice) => Piece::Wall(Wall { outline, grip: ICE_GRIP, ..default() }),
+            Self::Block(Block::Ladder | Block::LadderTop) => {
+                Piece::Zone(Zone { name: "ladder".into(), outline, ladder: true })
+            }
+            Self::Zone(name) => Piece::Zone(Zone { name: name.clone(), outline, ladder: false }),
+            Self::Block(Block::Floor | Block::Start | Block::Hidden) | Self::Spawn(_) => return,
+        });
+        pieces.extend(top);
+    }
+}
+
+fn top_of(Rect { min, max }: Rect) -> Outline {
+    Outline::new(OutlineForm::Line, [min.with_y(max.y), max].into())
 }

@@ -1,42 +1,72 @@
-//! Levels: text grids, `.cub` grids and Tiled maps.
+//! Levels: text grids, Tiled maps and LDtk projects.
 
 pub mod error;
+pub mod gameplay;
 pub mod grid;
 mod grid_rows;
+mod ldtk;
 pub mod legend;
+mod marks;
 pub mod tiled;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use self::error::{MapError, MapRemark};
-use self::legend::{Legend, Marks};
+use self::gameplay::Survey;
+use self::legend::Legend;
 use self::tiled::art::TileArt;
 use super::error::SceneError;
-use super::files::{self, Files};
+use super::files;
 use super::loader::Loader;
-use super::settings::DEFAULT_CELL;
 use crate::sim::limits::MAX_CELLS;
-use crate::sim::terrain::{Cells, Start};
+use crate::sim::terrain::{Cells, Piece, Start};
 
+#[derive(Default)]
 pub struct Map {
     pub cells: Cells,
-    /// The size of a cell, if the file gives one.
-    pub cell: Option<Vec2>,
+    /// The size of a cell, in the pixels that `pieces` and `spawns` are in.
+    pub cell: Vec2,
     /// In cells.
     pub start: Option<Start>,
+    pub pieces: Vec<Piece>,
+    pub spawns: Vec<MapSpawn>,
     pub tiles: Option<TileArt>,
-    pub marks: Marks,
+    /// Absent for a text map.
+    pub survey: Option<Survey>,
     /// Each with its line.
     pub remarks: Vec<(usize, MapRemark)>,
+}
+
+pub struct MapSpawn {
+    pub kind: Arc<str>,
+    pub at: Vec2,
+    pub route: Option<Arc<[Vec2]>>,
+}
+
+/// What a scene says about its map.
+#[derive(Default)]
+pub struct MapOptions<'a> {
+    pub legend: Legend,
+    pub wall_layers: Option<Vec<&'a str>>,
+    /// Of an LDtk project.
+    pub level: Option<&'a str>,
+    /// An infinite map reaches as far as its objects, and not only its tiles.
+    pub takes_in_objects: bool,
 }
 
 const GRIDS: [&str; 3] = ["txt", "csv", "cub"];
 const TILED: [&str; 4] = ["tmx", "tmj", "xml", "json"];
 
 pub fn is_map_file(path: &Path) -> bool {
-    files::has_extension(path, &GRIDS) || files::has_extension(path, &TILED)
+    files::has_extension(path, &GRIDS) || has_layers(path)
+}
+
+/// Whether it is from a level editor, and so has names where a text map has letters.
+pub fn has_layers(path: &Path) -> bool {
+    files::has_extension(path, &TILED) || files::has_extension(path, &["ldtk"])
 }
 
 pub fn check_size(columns: u64, rows: u64) -> Result<UVec2, MapError> {
@@ -49,26 +79,24 @@ pub fn check_size(columns: u64, rows: u64) -> Result<UVec2, MapError> {
     }
 }
 
-pub fn read(
-    path: &Path,
-    wall_layers: Option<&[&str]>,
-    legend: &Legend,
-    loader: &mut Loader,
-) -> Result<Map, SceneError> {
-    let fail = |message: &str| SceneError::new(path.display(), message);
+pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Map, SceneError> {
     check_is_read(path)?;
     loader.sources.push(path.to_owned());
-    if files::has_extension(path, &TILED) {
-        tiled::read(path, wall_layers, loader)
-    } else if !files::has_extension(path, &GRIDS) {
-        Err(fail(
-            "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml or .json; rename it or export it as one of those",
-        ))
-    } else if wall_layers.is_some() {
-        Err(fail("a text map has no layers; remove `wall_layers`"))
-    } else {
-        read_grid(path, legend, loader)
+    if files::has_extension(path, &GRIDS) {
+        return read_grid(path, &options.legend, loader);
     }
+    if !has_layers(path) {
+        let message = "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml, .json or .ldtk; rename it or export it as one of those";
+        return Err(SceneError::new(path.display(), message));
+    }
+    let text = loader.files.read_text(path)?.0;
+    if !ldtk::is_project(&text, path) {
+        check_json_is_a_map(&text, path)?;
+        return gameplay::read(tiled::parse(&text, path)?, path, options, loader);
+    }
+    let (drawn, levels) = ldtk::parse(&text, path, options.level, loader)?;
+    let map = gameplay::read(drawn, path, options, loader)?;
+    Ok(Map { survey: map.survey.map(|survey| Survey { levels: Some(levels), ..survey }), ..map })
 }
 
 fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
@@ -97,39 +125,25 @@ pub fn check_is_read(path: &Path) -> Result<(), SceneError> {
         (&["tsx", "tsj"], "a Tiled tileset; open a map that uses it"),
         (&["tx", "tj"], "a Tiled object template; open a map that uses it"),
         (&["tiled-project", "tiled-session"], "a Tiled project; open one of its maps"),
-        (
-            &["ldtk", "ldtkl"],
-            "an LDtk file, which is not read; have LDtk save Tiled copies of its levels, and open one of those",
-        ),
+        (&["ldtkl"], "one level of an LDtk project, without its tilesets; open the project's .ldtk file"),
     ];
     let found = others.into_iter().find(|(extensions, _)| files::has_extension(path, extensions));
     found.map_or(Ok(()), |(_, what)| Err(SceneError::new(path.display(), format!("this is {what}"))))
 }
 
-/// The text of a scene that has this map and a player to walk it.
-pub fn scene_around(source: &Files, path: &Path) -> Result<String, SceneError> {
-    // The walls can wait: which layers they are may yet be said with `--set`.
-    let map = read(
-        path,
-        files::has_extension(path, &TILED).then_some(&[]),
-        &Legend::new(),
-        &mut Loader::new(source),
-    )?;
-    let cell = map.cell.map_or(DEFAULT_CELL, Vec2::min_element);
-    let scheme = if map.start.is_some_and(|start| start.heading.is_some()) { "tank" } else { "eight-way" };
-    let file = toml_edit::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
-    let (radius, speed, scale) = ((cell * 0.3125).max(0.1), cell * 6.0, (cell / 32.0).clamp(0.01, 64.0));
-    // In case it is made a platformer.
-    let jump = if cell == DEFAULT_CELL { String::new() } else { format!(", jump_height = {}", 3.0 * cell) };
-    let at = if map.start.is_some() { "at = \"start\"\n" } else { "" };
-    let view = if map.cells.size().max_element() > 48 {
-        format!("\n[view]\nfollow = true\nzoom = {}\n", 1.0 / scale.max(1.0 / 64.0))
-    } else {
-        String::new()
+/// Tiled's other files may end in `.json` too.
+fn check_json_is_a_map(text: &str, path: &Path) -> Result<(), SceneError> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        r#type: String,
+    }
+    let header = (!text.contains("\"layers\"")).then(|| serde_json::from_str::<Header>(text).ok()).flatten();
+    let extension = match header.as_ref().map(|header| header.r#type.as_str()) {
+        Some("tileset") => "tsj",
+        Some("template") => "tj",
+        Some("world") => "world",
+        _ => return Ok(()),
     };
-    Ok(format!(
-        "format = 1\n\n[arena]\nmap_file = {file}\n\n[kind.player]\nradius = {radius}\ncolor = \"#f0e442\"\n\
-         control = {{ scheme = \"{scheme}\", speed = {speed}{jump} }}\nsprite = {{ sheet = \"runner\", scale = {scale} }}\n\n\
-         [[spawn]]\nkind = \"player\"\n{at}{view}"
-    ))
+    check_is_read(&path.with_extension(extension))
+        .map_err(|error| SceneError { file: path.display().to_string(), ..error })
 }

@@ -106,6 +106,7 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
         "spawn" => {
             allow(&[
                 "kind", "first_id", "at", "area", "count", "grid", "spacing", "speed", "heading", "velocity",
+                "route",
             ])?;
             Action::Spawn(spawn(table, kind()?)?)
         }
@@ -216,6 +217,7 @@ fn spawn(table: &Table, kind: KindId) -> ReadResult<Spawn> {
             if field.is_list() { field.range(ANGLE) } else { angle(field).map(Vec2::splat) }
         })?,
         velocity: table.optional("velocity", |velocity| velocity.pair(VELOCITY))?,
+        route: table.optional("route", |route| route.points(0))?,
         ..Spawn::new(kind, count, place)
     })
 }

@@ -1,5 +1,6 @@
 //! The `[[wall]]`, `[[zone]]` and `[[rule]]` tables.
 
+use super::arena::LEGEND;
 use super::keys_of;
 use super::table::{Field, ReadResult, Table};
 use crate::sim::actions::{Action, Element, ElementId, ElementType, Stage};
@@ -100,6 +101,14 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         .chain(edited(".name").iter().filter_map(|name| name.text().ok()))
         .collect();
     known.extend(texts("zone", "name")?.iter().chain(&kinds));
+    // A legend's zone may be in no place just now.
+    let legend = root.table(LEGEND)?;
+    known.extend(
+        legend
+            .iter()
+            .flat_map(Table::entries)
+            .filter_map(|(_, entry)| entry.table().ok()?.get("zone")?.text().ok()),
+    );
     known.sort_unstable();
     known.dedup();
 

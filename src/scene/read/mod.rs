@@ -43,15 +43,20 @@ pub fn top_keys() -> Vec<&'static str> {
         "recording",
         "arena.map",
         "arena.map_file",
-        "arena.wall_layers",
         arena::LEGEND,
         "wall",
         "zone",
         "rule",
         "arena.start",
     ];
-    [keys_of(&Settings::default()), keys_of(&WorldSettings::default()), plain.into(), ACTION_TABLES.into()]
-        .concat()
+    [
+        keys_of(&Settings::default()),
+        keys_of(&WorldSettings::default()),
+        plain.into(),
+        arena::LAYERED_KEYS.into(),
+        ACTION_TABLES.into(),
+    ]
+    .concat()
 }
 
 pub fn keys_of(params: &dyn DynParams) -> Vec<&'static str> {
@@ -120,6 +125,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         redraws_map,
         start_letter,
         tiles: level.tiles,
+        survey: level.survey,
         sources: loader.sources,
         warnings: loader.warnings,
     })

@@ -80,7 +80,7 @@ impl<'a> Field<'a> {
         self.pair(Scale::COORDINATE)
     }
 
-    fn points(&self, least: usize) -> ReadResult<Arc<[Vec2]>> {
+    pub fn points(&self, least: usize) -> ReadResult<Arc<[Vec2]>> {
         let count = self.value().and_then(|value| value.as_array()).map_or(0, |points| points.len());
         if count > MAX_POINTS {
             return Err(self.error(format!(

@@ -151,6 +151,7 @@ pub fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
         ("speed", (spawn.speed.y > 0.0).then(|| range(spawn.speed))),
         ("heading", spawn.heading.map(range)),
         ("velocity", spawn.velocity.map(pair)),
+        ("route", spawn.route.as_ref().map(|route| route.iter().copied().map(pair).collect())),
     ])
 }
 

@@ -1,8 +1,11 @@
 //! Edits to TOML that keep the comments and spacing around them.
 
+use std::path::Path;
+
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::scene::error::SceneError;
+use crate::scene::map;
 use crate::scene::read::{ACTION_TABLES, syntax};
 use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
@@ -205,7 +208,10 @@ pub fn legend_spawns<'a>(document: &'a mut DocumentMut, kind: &str) -> Vec<&'a m
 }
 
 pub fn drop_legend_spawns(document: &mut DocumentMut, kind: &str) {
-    legend_spawns(document, kind).into_iter().for_each(|entry| replace(entry, "floor".into()));
+    let file = find(document.as_item_mut(), &["arena", "map_file"]).and_then(|file| file.as_str());
+    // Tiles that were bodies must not turn into scenery.
+    let nothing = if file.is_some_and(|file| map::has_layers(Path::new(file))) { "hidden" } else { "floor" };
+    legend_spawns(document, kind).into_iter().for_each(|entry| replace(entry, nothing.into()));
 }
 
 pub fn kind_names(document: &DocumentMut) -> Vec<String> {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use toml_edit::{DocumentMut, InlineTable, Item};
 
+use super::level::LevelDraft;
 use super::{actions, document, values};
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
+use crate::scene::map::gameplay::customs::Role;
 use crate::scene::map::{check_size, grid};
 use crate::scene::settings::{Label, View};
 use crate::sim::actions::Element;
@@ -36,6 +38,10 @@ pub enum Rebuild {
     Goal(Option<Goal>),
     /// Gives a table to each wall and zone that the legend makes, so that it can be reshaped.
     Unpack,
+    /// What a name in a level file plays as.
+    Role(Arc<str>, Role),
+    /// Whether a level file is seen from the side, or from above.
+    SideView(bool),
 }
 
 impl Presentation {
@@ -114,6 +120,8 @@ impl Rebuild {
             Self::Goal(Some(_)) => "add the goal",
             Self::Goal(None) => "remove the goal",
             Self::Unpack => "unpack the map's pieces",
+            Self::Role(..) => "change the legend",
+            Self::SideView(_) => "change the point of view",
         }
     }
 
@@ -141,6 +149,8 @@ impl Rebuild {
                 });
             }
             Self::Unpack => appended = unpack(&mut document, scene),
+            Self::Role(name, role) => LevelDraft::new(&mut document, scene).recast(name, *role),
+            Self::SideView(is_side_view) => LevelDraft::new(&mut document, scene).set_view(*is_side_view),
         }
         document::remove_hash(&mut document);
         Ok(document::text(&document, &scene.text, &appended))
@@ -188,7 +198,9 @@ fn unpack(document: &mut DocumentMut, scene: &SceneFile) -> String {
         document::find(document.as_item_mut(), &["arena", "legend"]).and_then(Item::as_table_like_mut);
     for (_, entry) in legend.into_iter().flat_map(|legend| legend.iter_mut()) {
         if entry.get("spawn").is_none()
-            && !entry.as_str().is_some_and(|word| word.eq_ignore_ascii_case("wall"))
+            && !entry
+                .as_str()
+                .is_some_and(|word| ["wall", "start"].iter().any(|kept| word.eq_ignore_ascii_case(kept)))
         {
             document::replace(entry, "floor".into());
         }

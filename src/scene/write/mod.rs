@@ -2,10 +2,11 @@
 
 pub mod actions;
 pub mod changes;
-mod document;
+pub mod document;
 pub mod edits;
 mod elements;
 mod layout;
+pub mod level;
 pub mod outputs;
 pub mod overrides;
 pub mod recording;

@@ -92,6 +92,7 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
         "sheet",
         "map_file",
         "wall_layers",
+        "level",
         "gather",
         "when",
         "touches",

@@ -92,7 +92,9 @@ impl Stage {
             rule.kinds().try_for_each(|name| self.kinds.named(name).map(drop))?;
         }
         self.put_element(id.1, element);
-        if self.rules.0.len() > MAX_RULES || self.arena.pieces.count() > MAX_PIECES {
+        if self.rules.0.len() > MAX_RULES
+            || self.arena.pieces.walls().len() + self.arena.pieces.zones().len() > MAX_PIECES
+        {
             return Err(ActionError::TooManyElements);
         }
         Ok(())

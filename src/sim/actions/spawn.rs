@@ -1,10 +1,13 @@
 //! Bringing bodies of a kind into the arena.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::error::ActionError;
 use super::kind::{self, InitialMotion, Kind};
 use super::stage::Stage;
+use crate::sim::behaviours::Patrol;
 use crate::sim::body::{BodyId, BodyRng, Heading, KindDef, KindId, Position, Seed};
 use crate::sim::terrain::{Arena, Edges, depenetration};
 
@@ -25,6 +28,8 @@ pub struct Spawn {
     pub heading: Option<Vec2>,
     /// Takes the place of `speed`.
     pub velocity: Option<Vec2>,
+    /// Takes the place of the route of the kind's patrol.
+    pub route: Option<Arc<[Vec2]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +63,7 @@ impl Spawn {
             speed: Vec2::ZERO,
             heading: None,
             velocity: None,
+            route: None,
         }
     }
 
@@ -166,6 +172,9 @@ impl Spawn {
             let mut body =
                 world.spawn((id, self.kind, name.clone(), Position(position), motion.bundle(position)));
             kind::insert_behaviours(&mut body, kind, arena);
+            if let (Some(route), Some(mut patrol)) = (&self.route, body.get_mut::<Patrol>()) {
+                patrol.route = route.clone();
+            }
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ impl Wall {
     /// How far its path has moved it, `blend` of the way through the last tick. For a frame, that is
     /// `Time<Fixed>::overstep_fraction`.
     pub fn offset(&self, clock: &Clock, blend: f32) -> Vec2 {
-        self.motion((clock.seconds() - f64::from((1.0 - blend) * clock.dt)).max(0.0)).offset.as_vec2()
+        self.motion(clock.seconds_shown(blend)).offset.as_vec2()
     }
 
     pub(crate) fn travelled(&self, seconds: f64) -> f64 {
@@ -190,6 +190,17 @@ impl Piece {
     pub fn outline(&self) -> &Outline {
         match self {
             Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. }) => outline,
+        }
+    }
+
+    /// About the origin. A platform takes as long over its path as it did.
+    pub fn scale(&mut self, factor: f32) {
+        let scaled = |points: &[Vec2]| points.iter().map(|point| point * factor).collect();
+        let (Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. })) = self;
+        *outline = Outline::new(outline.form, scaled(&outline.points));
+        if let Self::Wall(Wall { path: Some(path), speed, head_start, .. }) = self {
+            *path = PlatformPath::new(scaled(&path.offsets));
+            (*speed, *head_start) = (*speed * factor, *head_start * f64::from(factor));
         }
     }
 

@@ -4,6 +4,7 @@ use bevy::math::I64Vec2;
 use bevy::prelude::*;
 
 use super::model::{Layer, TiledMap};
+use super::objects::Object;
 use crate::scene::map::check_size;
 use crate::scene::map::error::MapError;
 
@@ -23,8 +24,20 @@ impl Bounds {
         });
         let (low, high) =
             used.filter(|(low, high)| low.x < high.x).unwrap_or((I64Vec2::ZERO, map.size.as_i64vec2()));
+        Self::between(low, high, map.tile)
+    }
+
+    fn between(low: I64Vec2, high: I64Vec2, tile: Vec2) -> Result<Self, MapError> {
         let size = check_size((high - low).x as u64, (high - low).y as u64)?;
-        Ok(Self { first: low.as_ivec2(), size, tile: map.tile })
+        Ok(Self { first: low.as_ivec2(), size, tile })
+    }
+
+    /// Grown by whole cells. `None` if that would be over the limit.
+    pub fn taking_in(self, object: &Object) -> Option<Self> {
+        let (extent, first) = (object.extent(), self.first.as_i64vec2());
+        let low = (extent.min / self.tile).floor().as_ivec2().as_i64vec2();
+        let high = (extent.max / self.tile).ceil().as_ivec2().as_i64vec2().max(low + 1);
+        Self::between(low.min(first), high.max(first + self.size.as_i64vec2()), self.tile).ok()
     }
 
     /// From Tiled's pixels to our cells.
@@ -33,8 +46,9 @@ impl Bounds {
         Vec2::new(cells.x, self.size.y as f32 - cells.y)
     }
 
-    pub fn place_area(&self, pixels: Rect) -> Rect {
-        Rect::from_corners(self.place(pixels.min), self.place(pixels.max))
+    /// From Tiled's pixels to ours.
+    pub fn point(&self, pixels: Vec2) -> Vec2 {
+        upward(pixels - (self.first.as_vec2() + Vec2::Y * self.size.y as f32) * self.tile)
     }
 
     /// From our cells to Tiled's pixels.
@@ -43,22 +57,22 @@ impl Bounds {
         Rect::from_corners(back(cells.min), back(cells.max))
     }
 
-    /// The cell that a tile fills, when its layer is offset by so many pixels.
-    pub fn cell(&self, tile: IVec2, offset: Vec2) -> Option<UVec2> {
-        let shift = if offset == Vec2::ZERO { IVec2::ZERO } else { (offset / self.tile).round().as_ivec2() };
-        let cell = tile.saturating_add(shift).wrapping_sub(self.first).as_uvec2();
-        cell.cmplt(self.size).all().then(|| UVec2::new(cell.x, self.size.y - 1 - cell.y))
+    /// The cells nearest to a rectangle of our pixels.
+    pub fn nearest_cells(&self, area: Rect) -> URect {
+        // A tie goes to the right and down, as it does in Tiled's plane.
+        let nearest = |at: Vec2| upward((upward(at / self.tile) + 0.5).floor()).as_uvec2().min(self.size);
+        URect { min: nearest(area.min), max: nearest(area.max) }
     }
 
-    /// The cells nearest to a rectangle of pixels. One that is thinner than a cell gets its middle's.
-    pub fn cells_under(&self, pixels: Rect) -> URect {
-        let area = self.place_area(pixels);
-        let middle = area.center().floor();
-        URect {
-            min: area.min.round().min(middle).as_uvec2(),
-            max: area.max.round().max(middle + 1.0).as_uvec2().min(self.size),
-        }
+    /// Whether a rectangle of our pixels is made of whole cells.
+    pub fn is_on_grid(&self, area: Rect) -> bool {
+        [area.min, area.max].into_iter().all(|corner| (corner / self.tile).round() * self.tile == corner)
     }
+}
+
+/// A vector of Tiled's, as one of ours.
+pub fn upward(vector: Vec2) -> Vec2 {
+    Vec2::new(vector.x, 0.0 - vector.y)
 }
 
 /// Each cell from `min` up to, and not with, `max`.

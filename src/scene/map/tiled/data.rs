@@ -27,14 +27,16 @@ pub struct Unpacker {
 }
 
 impl Unpacker {
+    pub fn spend(&mut self, tiles: u64) -> Result<(), MapError> {
+        self.tiles += tiles;
+        if self.tiles > MOST_TILES { Err(MapError::TooManyTiles(MOST_TILES)) } else { Ok(()) }
+    }
+
     /// `area` is x, y, width and height, in tiles.
     pub fn chunk(&mut self, area: [f64; 4], data: Data) -> Result<Chunk, MapError> {
         let size = check_size(area[2] as u64, area[3] as u64)?;
         let count = size.element_product() as usize;
-        self.tiles += count as u64;
-        if self.tiles > MOST_TILES {
-            return Err(MapError::TooManyTiles(MOST_TILES));
-        }
+        self.spend(count as u64)?;
         let ids = match data {
             Data::Ids(ids) => ids,
             Data::Csv(text) => from_csv(text)?,

@@ -7,9 +7,13 @@ use std::path::Path;
 use bevy::prelude::{BVec2, Vec2};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
+use serde_json::Value;
 
 use super::data::{Data, Unpacker, tile_id};
-use super::model::{self, Image, Layer, Look, Template, TileDetails, TiledMap, Tileset, WrittenObject};
+use super::model::{
+    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
+};
+use super::properties::{Properties, PropertyValue};
 use crate::scene::error::SceneError;
 use crate::scene::map::error::MapError;
 
@@ -25,6 +29,10 @@ struct JsonMap {
     backgroundcolor: Option<String>,
     #[serde(default)]
     renderorder: String,
+    #[serde(default)]
+    parallaxoriginx: f32,
+    #[serde(default)]
+    parallaxoriginy: f32,
     layers: Vec<JsonLayer>,
     #[serde(default)]
     tilesets: Vec<JsonTileset>,
@@ -41,6 +49,11 @@ struct JsonLayer {
     tintcolor: Option<String>,
     offsetx: f32,
     offsety: f32,
+    parallaxx: Option<f32>,
+    parallaxy: Option<f32>,
+    mode: String,
+    class: Option<String>,
+    properties: Value,
     x: f64,
     y: f64,
     width: Option<f64>,
@@ -60,6 +73,7 @@ struct JsonLayer {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct JsonObject {
+    id: f64,
     template: Option<String>,
     name: Option<String>,
     r#type: Option<String>,
@@ -74,9 +88,17 @@ struct JsonObject {
     ellipse: bool,
     capsule: bool,
     point: bool,
-    polygon: Option<IgnoredAny>,
-    polyline: Option<IgnoredAny>,
+    polygon: Option<Vec<JsonPoint>>,
+    polyline: Option<Vec<JsonPoint>>,
     text: Option<IgnoredAny>,
+    properties: Value,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct JsonPoint {
+    x: f32,
+    y: f32,
 }
 
 #[derive(Deserialize)]
@@ -96,11 +118,13 @@ struct JsonTileset {
     tileheight: f32,
     margin: f32,
     spacing: f32,
-    tileoffset: JsonObject,
+    tileoffset: JsonPoint,
     objectalignment: Option<String>,
     tilerendersize: String,
     fillmode: String,
     tiles: Option<JsonTiles>,
+    /// By local id, before Tiled 1.2.
+    tileproperties: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -122,8 +146,17 @@ struct JsonTile {
     y: f32,
     width: f32,
     height: f32,
-    objectgroup: Option<IgnoredAny>,
+    imagewidth: f32,
+    imageheight: f32,
+    objectgroup: Option<JsonShapes>,
+    properties: Value,
     animation: Vec<JsonTileFrame>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct JsonShapes {
+    objects: Vec<JsonObject>,
 }
 
 #[derive(Deserialize)]
@@ -187,6 +220,7 @@ pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
         )?;
         map.background = model::color(json.backgroundcolor.as_deref())?;
         map.render_order = json.renderorder.to_lowercase();
+        map.parallax_origin = Vec2::new(json.parallaxoriginx, json.parallaxoriginy);
         map.tilesets = json.tilesets.into_iter().map(tileset_of).collect::<Result<_, _>>()?;
         add_layers(json.layers, &Layer::default(), &mut map, &mut Unpacker::default())?;
         Ok(map)
@@ -205,7 +239,11 @@ pub fn template(text: &str, path: &Path) -> Result<Template, SceneError> {
 
 fn image(source: Option<String>, transparent: Option<&str>) -> Result<Option<Image>, MapError> {
     let transparent = model::color(transparent)?;
-    Ok(source.filter(|source| !source.is_empty()).map(|source| Image { source: Some(source), transparent }))
+    Ok(source.filter(|source| !source.is_empty()).map(|source| Image {
+        source: Some(source),
+        size: Vec2::ZERO,
+        transparent,
+    }))
 }
 
 fn add_layers(
@@ -218,7 +256,9 @@ fn add_layers(
         let (tint, offset) =
             (model::color(json.tintcolor.as_deref())?, Vec2::new(json.offsetx, json.offsety));
         let look = Look::new(json.visible.unwrap_or(true), json.opacity.unwrap_or(1.0), tint, offset);
-        let mut layer = group.child(&json.name, look);
+        let parallax = Vec2::new(json.parallaxx.unwrap_or(1.0), json.parallaxy.unwrap_or(1.0));
+        let look = Look { parallax, blend: BlendMode::named(&json.mode), ..look };
+        let mut layer = group.child(&json.name, json.class.take(), properties(&json.properties), look);
         match json.r#type.to_lowercase().as_str() {
             "group" => add_layers(json.layers, &layer, map, unpacker)?,
             "imagelayer" => {
@@ -260,8 +300,17 @@ fn add_layers(
 }
 
 fn object(json: &JsonObject) -> WrittenObject {
-    let outlines = [json.polygon, json.polyline, json.text];
+    let points = |points: &Vec<JsonPoint>| points.iter().map(|point| Vec2::new(point.x, point.y)).collect();
+    let forms = [
+        json.ellipse.then_some(ObjectForm::Ellipse),
+        json.capsule.then_some(ObjectForm::Capsule),
+        json.point.then_some(ObjectForm::Point),
+        json.text.map(|_| ObjectForm::Text),
+        json.polygon.as_ref().map(points).map(ObjectForm::Polygon),
+        json.polyline.as_ref().map(points).map(ObjectForm::Line),
+    ];
     WrittenObject {
+        id: json.id as u32,
         template: json.template.clone(),
         at: Vec2::new(json.x, json.y),
         name: json.name.clone(),
@@ -272,8 +321,32 @@ fn object(json: &JsonObject) -> WrittenObject {
         rotation: json.rotation,
         tile: json.gid.map(|id| id as u32),
         visible: json.visible,
-        has_other_shape: json.ellipse || json.capsule || json.point || outlines.iter().any(Option::is_some),
+        form: forms.into_iter().flatten().next(),
+        properties: properties(&json.properties),
     }
+}
+
+/// A list of them, or before Tiled 1.2 an object.
+fn properties(json: &Value) -> Properties {
+    let listed = json
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| Some((entry["name"].as_str()?, &entry["value"], entry["type"] == "object")));
+    let named = json.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value, false));
+    let with_members = |(name, value, is_object): (&str, &Value, bool)| {
+        let own = match value.as_u64().filter(|_| is_object) {
+            Some(id) => PropertyValue::Object(id as u32),
+            None => PropertyValue::of_json(value),
+        };
+        let members = value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(member, value)| (format!("{name}.{member}"), PropertyValue::of_json(value)));
+        [(name.to_owned(), own)].into_iter().chain(members).collect::<Vec<_>>()
+    };
+    listed.chain(named).flat_map(with_members).collect()
 }
 
 fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {
@@ -285,6 +358,12 @@ fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {
             .filter_map(|(id, tile)| Some(JsonTile { id: id.parse().ok()?, ..tile }))
             .collect(),
     };
+    let mut details: BTreeMap<u32, TileDetails> =
+        tiles.into_iter().map(tile_details).collect::<Result<_, _>>()?;
+    for (id, listed) in json.tileproperties.iter().filter_map(|(id, listed)| Some((id.parse().ok()?, listed)))
+    {
+        details.entry(id).or_default().properties = properties(listed);
+    }
     Ok(Tileset {
         first_id: json.firstgid as u32,
         source: json.source,
@@ -296,17 +375,20 @@ fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {
         anchor: model::anchor(json.objectalignment.as_deref())?,
         fits_grid: json.tilerendersize.eq_ignore_ascii_case("grid"),
         keeps_aspect: json.fillmode.eq_ignore_ascii_case("preserve-aspect-fit"),
-        details: tiles.into_iter().map(tile_details).collect::<Result<_, _>>()?,
+        columns: None,
+        details,
     })
 }
 
 fn tile_details(json: JsonTile) -> Result<(u32, TileDetails), MapError> {
     let details = TileDetails {
         class: json.r#type,
-        image: image(json.image, None)?,
+        image: image(json.image, None)?
+            .map(|image| Image { size: Vec2::new(json.imagewidth, json.imageheight), ..image }),
         corner: Vec2::new(json.x, json.y),
         size: Vec2::new(json.width, json.height),
-        has_collision_shape: json.objectgroup.is_some(),
+        shapes: json.objectgroup.unwrap_or_default().objects.iter().map(object).collect(),
+        properties: properties(&json.properties),
         animation: json.animation.iter().map(|frame| (frame.tileid as u32, frame.duration as u32)).collect(),
     };
     Ok((json.id as u32, details))

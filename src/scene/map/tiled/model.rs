@@ -1,9 +1,11 @@
-//! As much of a Tiled map as we use, in Tiled's own coordinates.
+//! As much of a Tiled map as we use, in Tiled's own coordinates. An LDtk level is put in these terms too.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::properties::Properties;
 use crate::scene::map::check_size;
 use crate::scene::map::error::MapError;
 use crate::sim::params::suggest::{UnknownName, shortened};
@@ -19,6 +21,8 @@ pub struct TiledMap {
     pub background: Option<Vec4>,
     /// Such as `right-down`: the order in which tiles cover each other.
     pub render_order: String,
+    /// Where the view's centre is when parallax moves nothing.
+    pub parallax_origin: Vec2,
     pub layers: Vec<Layer>,
     pub tilesets: Vec<Tileset>,
 }
@@ -62,18 +66,52 @@ pub struct Look {
     /// Its alpha is the opacity, and is zero for a hidden layer.
     pub tint: Vec4,
     pub offset: Vec2,
+    /// How fast it scrolls, as a share of the level's speed.
+    pub parallax: Vec2,
+    pub blend: BlendMode,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { tint: Vec4::ONE, offset: Vec2::ZERO }
+        Self { tint: Vec4::ONE, offset: Vec2::ZERO, parallax: Vec2::ONE, blend: BlendMode::Normal }
     }
 }
 
 impl Look {
     pub fn new(visible: bool, opacity: f32, tint: Option<Vec4>, offset: Vec2) -> Self {
         let opacity = if visible { opacity.clamp(0.0, 1.0) } else { 0.0 };
-        Self { tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity), offset }
+        Self { tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity), offset, ..default() }
+    }
+
+    fn inside(self, group: Self) -> Self {
+        Self {
+            tint: group.tint * self.tint,
+            offset: group.offset + self.offset,
+            parallax: group.parallax * self.parallax,
+            blend: if self.blend == BlendMode::Normal { group.blend } else { self.blend },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlendMode {
+    Normal,
+    Add,
+    Multiply,
+    Screen,
+    /// One of Tiled's others, which is drawn as normal.
+    Other,
+}
+
+impl BlendMode {
+    pub fn named(word: &str) -> Self {
+        match word.to_lowercase().as_str() {
+            "" | "normal" => Self::Normal,
+            "add" => Self::Add,
+            "multiply" => Self::Multiply,
+            "screen" => Self::Screen,
+            _ => Self::Other,
+        }
     }
 }
 
@@ -83,8 +121,15 @@ pub struct Layer {
     /// The names of the groups that it is in.
     pub groups: Vec<String>,
     pub look: Look,
+    /// Its own class and properties, and then its groups'.
+    pub classes: Vec<String>,
+    pub properties: Properties,
     pub has_tiles: bool,
+    /// The size of its cells, if that is not the map's.
+    pub grid: Option<Vec2>,
     pub chunks: Vec<Chunk>,
+    pub loose_tiles: Vec<PlacedTile>,
+    pub content: LayerContent,
     pub objects: Vec<WrittenObject>,
     /// Objects cover each other in file order, and not from the top down.
     pub is_in_file_order: bool,
@@ -92,13 +137,34 @@ pub struct Layer {
     pub backdrop: Option<(Option<Image>, BVec2)>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LayerContent {
+    #[default]
+    Drawing,
+    /// It has no say in how the level plays.
+    OnlyArt,
+    /// Its tiles are named values, with no pictures.
+    OnlyValues,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedTile {
+    /// The bottom left of its cell, in pixels.
+    pub foot: Vec2,
+    /// A global id, flags and all.
+    pub id: u32,
+    pub opacity: f32,
+}
+
 impl Layer {
     /// An empty layer inside this group.
-    pub fn child(&self, name: &str, look: Look) -> Self {
+    pub fn child(&self, name: &str, class: Option<String>, properties: Properties, look: Look) -> Self {
         Self {
             name: name.to_owned(),
             groups: self.names().filter(|name| !name.is_empty()).map(str::to_owned).collect(),
-            look: Look { tint: self.look.tint * look.tint, offset: self.look.offset + look.offset },
+            look: look.inside(self.look),
+            classes: class.into_iter().chain(self.classes.iter().cloned()).collect(),
+            properties: properties.over(&self.properties),
             ..default()
         }
     }
@@ -107,7 +173,18 @@ impl Layer {
         self.groups.iter().chain([&self.name]).map(String::as_str)
     }
 
-    /// Each tile's place and global id, flags and all.
+    /// All its tiles, with its offset, on a map whose cells are this size.
+    pub fn placed_tiles(&self, cell: Vec2) -> impl Iterator<Item = PlacedTile> {
+        let in_chunks =
+            self.tiles().map(move |(at, id)| PlacedTile { foot: self.foot(at, cell), id, opacity: 1.0 });
+        in_chunks.chain(self.loose_tiles.iter().copied())
+    }
+
+    pub fn foot(&self, at: IVec2, cell: Vec2) -> Vec2 {
+        (at.as_vec2() + Vec2::Y) * self.grid.unwrap_or(cell) + self.look.offset
+    }
+
+    /// The place and global id of each tile in its chunks.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32)> {
         self.chunks.iter().flat_map(|chunk| {
             let filled = chunk.ids.iter().zip(0..).filter(|(id, _)| **id & TILE_ID != 0);
@@ -133,6 +210,7 @@ pub struct Chunk {
 /// An object as its file has it. What is absent comes from its template.
 #[derive(Clone, Debug, Default)]
 pub struct WrittenObject {
+    pub id: u32,
     pub template: Option<String>,
     pub at: Vec2,
     pub name: Option<String>,
@@ -143,8 +221,21 @@ pub struct WrittenObject {
     pub rotation: Option<f32>,
     pub tile: Option<u32>,
     pub visible: Option<bool>,
-    /// It is an ellipse, a capsule, a point, a polygon, a line or a text.
-    pub has_other_shape: bool,
+    pub form: Option<ObjectForm>,
+    pub properties: Properties,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ObjectForm {
+    #[default]
+    Rectangle,
+    Ellipse,
+    Capsule,
+    Point,
+    Text,
+    /// Its points count from the object's place.
+    Polygon(Arc<[Vec2]>),
+    Line(Arc<[Vec2]>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -158,6 +249,8 @@ pub struct Template {
 pub struct Image {
     /// Absent for an image that is embedded in the file.
     pub source: Option<String>,
+    /// As the map gives it, for when the file is missing.
+    pub size: Vec2,
     /// A colour in it that stands for "nothing".
     pub transparent: Option<Vec4>,
 }
@@ -172,6 +265,8 @@ pub struct Tileset {
     pub tile: Vec2,
     pub margin: f32,
     pub spacing: f32,
+    /// Absent, it is as many as fit in the image.
+    pub columns: Option<u32>,
     pub offset: Vec2,
     /// The point that a tile object hangs from, as shares of its size from the top left.
     pub anchor: Option<Vec2>,
@@ -189,7 +284,9 @@ pub struct TileDetails {
     /// The part of its own image that it shows. A zero size means the whole image's.
     pub corner: Vec2,
     pub size: Vec2,
-    pub has_collision_shape: bool,
+    /// Its collision shapes, from its top left.
+    pub shapes: Vec<WrittenObject>,
+    pub properties: Properties,
     /// Local ids, each with its milliseconds.
     pub animation: Vec<(u32, u32)>,
 }

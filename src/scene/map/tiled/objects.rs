@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use bevy::prelude::*;
 
 use super::linked_files::LinkedFiles;
-use super::model::{Layer, TILE_ID, WrittenObject};
+use super::model::{Layer, ObjectForm, TILE_ID, WrittenObject};
+use super::properties::Properties;
 use super::tilesets::Tilesets;
 use crate::sim::body::Heading;
 
 #[derive(Clone, Debug)]
 pub struct Object {
+    pub id: u32,
     pub name: String,
     pub class: String,
     /// In Tiled's pixels, with its layer's offset. It hangs from this point, and turns around it.
@@ -21,10 +23,16 @@ pub struct Object {
     /// A global id of the map.
     pub tile: Option<u32>,
     pub visible: bool,
-    has_other_shape: bool,
+    pub form: ObjectForm,
+    pub properties: Properties,
 }
 
 impl Object {
+    /// One of a tile's collision shapes.
+    pub fn of_tile(shape: &WrittenObject) -> Self {
+        merge(shape, &WrittenObject::default(), Vec2::ZERO, &Tilesets::default())
+    }
+
     pub fn place(&self, own: Vec2) -> Vec2 {
         self.at + self.turn.rotate(own)
     }
@@ -33,11 +41,15 @@ impl Object {
         self.place(self.area.center())
     }
 
-    /// What it covers, if it is a rectangle with an area and upright sides.
-    pub fn rectangle(&self) -> Option<Rect> {
-        let is_upright = self.turn.x == 0.0 || self.turn.y == 0.0;
-        (is_upright && !self.has_other_shape && !self.area.is_empty())
-            .then(|| Rect::from_corners(self.place(self.area.min), self.place(self.area.max)))
+    /// The upright rectangle round it.
+    pub fn extent(&self) -> Rect {
+        let Rect { min, max } = self.area;
+        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
+        let points = match &self.form {
+            ObjectForm::Polygon(points) | ObjectForm::Line(points) if !points.is_empty() => &points[..],
+            _ => &corners,
+        };
+        points.iter().fold(Rect::EMPTY, |all, point| all.union_point(self.place(*point)))
     }
 }
 
@@ -73,17 +85,20 @@ fn template(name: &str, tilesets: &Tilesets, links: &mut LinkedFiles) -> Option<
 
 fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: &Tilesets) -> Object {
     let tile = own.tile.or(template.tile);
-    let of_tile = tile.and_then(|id| tilesets.details(id)).map(|details| &details.class);
+    let details = tile.and_then(|id| tilesets.details(id));
+    let of_tile = details.map(|details| &details.class);
     let classes = [own.class.as_ref(), template.class.as_ref(), of_tile];
 
     let size = [own.width.or(template.width), own.height.or(template.height)];
     let size = Vec2::from(size.map(Option::unwrap_or_default));
-    let natural = tile.and_then(|id| tilesets.cutout(id, 0)).map_or(Vec2::ZERO, |cutout| cutout.area.size());
+    let natural = tile.and_then(|id| tilesets.size(id)).unwrap_or_default();
     let size = Vec2::select(size.cmpgt(Vec2::ZERO), size, natural);
     // A tile hangs from its bottom left unless its tileset says otherwise, and a shape from its top left.
     let anchor =
         tile.map_or(Vec2::ZERO, |id| tilesets.set_of(id).and_then(|set| set.anchor).unwrap_or(Vec2::Y));
+    let properties = own.properties.clone().over(&template.properties);
     Object {
+        id: own.id,
         name: own.name.as_ref().or(template.name.as_ref()).cloned().unwrap_or_default(),
         class: classes.into_iter().flatten().find(|class| !class.is_empty()).cloned().unwrap_or_default(),
         at: own.at + offset,
@@ -92,6 +107,7 @@ fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: 
         turn: Heading::new(own.rotation.or(template.rotation).unwrap_or(0.0)).direction(),
         tile,
         visible: own.visible.or(template.visible).unwrap_or(true),
-        has_other_shape: own.has_other_shape || template.has_other_shape,
+        form: own.form.as_ref().or(template.form.as_ref()).cloned().unwrap_or_default(),
+        properties: details.iter().fold(properties, |own, details| own.over(&details.properties)),
     }
 }

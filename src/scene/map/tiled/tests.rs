@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::bounds::each_cell;
 use crate::scene::loader::Loader;
-use crate::scene::map::Map;
+use crate::scene::map::{self, Map};
 
 /// Two tiles side by side.
 const IMAGE: &str = "<image source='tiles.png'/>";
@@ -15,7 +15,7 @@ fn load(files: &[(&str, &str)]) -> (Map, Vec<String>) {
     std::fs::write(folder.path().join("tiles.png"), include_bytes!("../../../../tests/fixtures/tiles.png"))
         .unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    (super::read(&folder.path().join(files[0].0), None, &mut loader).unwrap(), loader.warnings)
+    (map::read(&folder.path().join(files[0].0), &default(), &mut loader).unwrap(), loader.warnings)
 }
 
 fn tmx(content: &str) -> String {
@@ -47,10 +47,15 @@ fn walls(map: &Map) -> Vec<(u32, u32)> {
 /// Of each quad in a window: its bottom left and top right in cells, its top-left pixel and its tint.
 fn stamps(content: &str, window: Rect, milliseconds: u64) -> Vec<([f32; 4], [f32; 2], [f32; 4])> {
     let mut found = Vec::new();
-    load(&[("a.tmx", &tmx(content))]).0.tiles.unwrap().visit(window, milliseconds, |quad| {
-        let [low, _, high, _] = quad.points;
-        found.push(([low.x, low.y, high.x, high.y], quad.pixels[3].into(), quad.tint.into()));
-    });
+    load(&[("a.tmx", &tmx(content))]).0.tiles.unwrap().visit(
+        0..usize::MAX,
+        window,
+        milliseconds as f64 / 1e3,
+        |quad| {
+            let [low, _, high, _] = quad.points;
+            found.push(([low.x, low.y, high.x, high.y], quad.pixels[3].into(), quad.look.tint.into()));
+        },
+    );
     found
 }
 
@@ -115,7 +120,6 @@ fn a_rectangle_turned_by_a_right_angle_is_still_a_wall() {
         "<objectgroup name='Walls'><object x='16' y='0' width='32' height='16' rotation='90'/></objectgroup>";
     let (map, warnings) = load(&[("a.tmx", &tmx(object))]);
     assert_eq!((walls(&map), warnings), (vec![(0, 2), (0, 3)], vec![]));
-    assert!(load(&[("a.tmx", &tmx(&object.replace("90", "30")))]).1[0].contains("slanted"));
 }
 
 #[test]
@@ -191,4 +195,26 @@ fn an_image_layer_repeats_to_fill_the_window() {
         found.iter().map(|quad| (quad.0[0], quad.0[1])).collect::<Vec<_>>(),
         [(-1.0, 3.0), (1.0, 3.0), (3.0, 3.0)]
     );
+}
+
+#[test]
+fn a_layer_with_parallax_lags_behind_the_view_by_its_groups_factor_too() {
+    let map = format!("<group parallaxx='0.5'><imagelayer parallaxx='0.5'>{IMAGE}</imagelayer></group>");
+    let left_edge = |view: Rect| stamps(&map, view, 0)[0].0[0];
+    assert_eq!([left_edge(ALL), left_edge(Rect::new(2.0, 0.0, 6.0, 4.0))], [1.5, 3.0]);
+}
+
+#[test]
+fn bodies_go_with_the_starts_layer_but_never_under_the_floor() {
+    let (start, tiles) = ("<objectgroup><object name='start' x='8' y='8'/></objectgroup>", |name: &str| {
+        one_tile("", 1).replace("'a'", name)
+    });
+    for (layers, behind) in [
+        ([&tiles("'Grass'"), start, &tiles("'Trees'")], 2),
+        ([start, &tiles("'Grass'"), &tiles("'Floor'")], 3),
+        ([&tiles("'Grass'"), &tiles("'Foreground'"), start], 1),
+    ] {
+        let (map, _) = load(&[("a.tmx", &tmx(&(tileset("", IMAGE) + &layers.concat())))]);
+        assert_eq!(map.tiles.unwrap().behind_bodies(), 0..behind, "{layers:?}");
+    }
 }

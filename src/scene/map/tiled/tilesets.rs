@@ -11,10 +11,12 @@ use super::model::{TILE_ID, TileDetails, Tileset};
 use crate::sim::params::sheet::RgbaImage;
 
 /// In rising order of first id.
+#[derive(Default)]
 pub struct Tilesets(Vec<Loaded>);
 
 struct Loaded {
     set: Tileset,
+    has_shapes: bool,
     /// Of an external tileset.
     file: Option<PathBuf>,
     picture: Option<Arc<RgbaImage>>,
@@ -26,7 +28,6 @@ struct Loaded {
 pub struct Cutout<'a> {
     pub picture: &'a Arc<RgbaImage>,
     pub area: Rect,
-    pub set: &'a Tileset,
 }
 
 impl Tilesets {
@@ -51,13 +52,30 @@ impl Tilesets {
         self.holder(flagged).and_then(|(loaded, local)| loaded.set.details.get(&local))
     }
 
+    /// A tile's own size, even when its picture is missing.
+    pub fn size(&self, flagged: u32) -> Option<Vec2> {
+        let (loaded, local) = self.holder(flagged)?;
+        let details = loaded.set.details.get(&local).filter(|details| details.image.is_some());
+        let sizes = [
+            loaded.cutout(local).map(|cutout| cutout.area.size()),
+            details.map(|details| details.size),
+            details.and_then(|details| Some(details.image.as_ref()?.size)),
+            loaded.set.image.is_some().then_some(loaded.set.tile),
+        ];
+        sizes.into_iter().flatten().find(|size| size.min_element() > 0.0)
+    }
+
+    pub fn is_in_set_with_shapes(&self, flagged: u32) -> bool {
+        self.holder(flagged).is_some_and(|(loaded, _)| loaded.has_shapes)
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
+        self.0.iter().flat_map(|loaded| loaded.picture.iter().chain(loaded.singles.values()))
+    }
+
     /// The map's first id for the external tileset whose identity is `file`.
     pub fn first_id_of(&self, file: &Path) -> Option<u32> {
         self.0.iter().find(|loaded| loaded.file.as_deref() == Some(file)).map(|loaded| loaded.set.first_id)
-    }
-
-    pub fn has_pictures(&self) -> bool {
-        self.0.iter().any(|loaded| loaded.picture.is_some() || !loaded.singles.is_empty())
     }
 
     /// The most pixels that any tile reaches from the corner that it stands on.
@@ -99,6 +117,7 @@ impl Loaded {
             Some((*id, links.picture(&folder, details.image.as_ref()?)?))
         };
         Self {
+            has_shapes: set.details.values().any(|details| !details.shapes.is_empty()),
             singles: set.details.iter().filter_map(single).collect(),
             picture: set.image.as_ref().and_then(|image| links.picture(&folder, image)),
             file: file.and_then(|file| links.identity(&file)),
@@ -110,16 +129,13 @@ impl Loaded {
         let set = &self.set;
         if let Some((picture, details)) = self.singles.get(&local).zip(set.details.get(&local)) {
             let size = Vec2::select(details.size.cmpgt(Vec2::ZERO), details.size, picture.size.as_vec2());
-            return Some(Cutout {
-                picture,
-                area: Rect::from_corners(details.corner, details.corner + size),
-                set,
-            });
+            return Some(Cutout { picture, area: Rect::from_corners(details.corner, details.corner + size) });
         }
         let (picture, pitch) = (self.picture.as_ref()?, set.tile + set.spacing);
         let count = ((picture.size.as_vec2() - set.margin + set.spacing) / pitch).as_uvec2().max(UVec2::ONE);
-        let place = UVec2::new(local % count.x, local / count.x);
-        let corner = (place.y < count.y).then(|| set.margin + place.as_vec2() * pitch)?;
-        Some(Cutout { picture, area: Rect::from_corners(corner, corner + set.tile), set })
+        let columns = set.columns.unwrap_or(count.x);
+        let place = UVec2::new(local % columns, local / columns);
+        let corner = place.cmplt(count).all().then(|| set.margin + place.as_vec2() * pitch)?;
+        Some(Cutout { picture, area: Rect::from_corners(corner, corner + set.tile) })
     }
 }

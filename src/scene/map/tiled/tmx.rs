@@ -6,7 +6,10 @@ use bevy::prelude::{BVec2, Vec2, Vec4};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::data::{Data, Unpacker};
-use super::model::{self, Image, Layer, Look, Template, TileDetails, TiledMap, Tileset, WrittenObject};
+use super::model::{
+    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
+};
+use super::properties::{Properties, PropertyValue};
 use crate::scene::error::SceneError;
 use crate::scene::map::error::{LineResult, MapError};
 use crate::sim::params::suggest::shortened;
@@ -22,6 +25,7 @@ pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
             .map_err(at(root))?;
         map.background = color(root, "backgroundcolor")?;
         map.render_order = root.attribute("renderorder").unwrap_or_default().to_lowercase();
+        map.parallax_origin = pair(root, ["parallaxoriginx", "parallaxoriginy"])?;
         map.tilesets = children(root, "tileset").map(tileset_of).collect::<LineResult<_>>()?;
         add_layers(root, &Layer::default(), &mut map, &mut Unpacker::default())?;
         Ok(map)
@@ -127,7 +131,11 @@ fn color(node: Node, name: &str) -> LineResult<Option<Vec4>> {
 
 fn image(owner: Node) -> LineResult<Option<Image>> {
     let read = |node: Node| {
-        Ok(Image { source: node.attribute("source").map(str::to_owned), transparent: color(node, "trans")? })
+        Ok(Image {
+            source: node.attribute("source").map(str::to_owned),
+            size: pair(node, ["width", "height"])?,
+            transparent: color(node, "trans")?,
+        })
     };
     children(owner, "image").next().map(read).transpose()
 }
@@ -147,7 +155,12 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Un
         let (visible, opacity) = (number(node, "visible", 1.0)? != 0.0, number(node, "opacity", 1.0)? as f32);
         let look =
             Look::new(visible, opacity, color(node, "tintcolor")?, pair(node, ["offsetx", "offsety"])?);
-        let mut layer = group.child(node.attribute("name").unwrap_or_default(), look);
+        let parallax =
+            Vec2::new(number(node, "parallaxx", 1.0)? as f32, number(node, "parallaxy", 1.0)? as f32);
+        let look =
+            Look { parallax, blend: BlendMode::named(node.attribute("mode").unwrap_or_default()), ..look };
+        let mut layer =
+            group.child(node.attribute("name").unwrap_or_default(), class(node), properties(node), look);
         if node.has_tag_name("group") {
             add_layers(node, &layer, map, unpacker)?;
             continue;
@@ -201,6 +214,7 @@ fn data_of<'a>(data: Node<'a, '_>, holder: Node<'a, '_>) -> LineResult<Data<'a>>
 fn object(node: Node) -> LineResult<WrittenObject> {
     let length = |name: &str| Ok(optional(node, name)?.map(|number| number as f32));
     Ok(WrittenObject {
+        id: number(node, "id", 0.0)? as u32,
         template: node.attribute("template").map(str::to_owned),
         at: pair(node, ["x", "y"])?,
         name: node.attribute("name").map(str::to_owned),
@@ -210,8 +224,54 @@ fn object(node: Node) -> LineResult<WrittenObject> {
         rotation: length("rotation")?,
         tile: optional(node, "gid")?.map(|id| id as u32),
         visible: optional(node, "visible")?.map(|visible| visible != 0.0),
-        has_other_shape: node.children().any(|child| child.is_element() && !child.has_tag_name("properties")),
+        form: node.children().find_map(|child| form(child).transpose()).transpose()?,
+        properties: properties(node),
     })
+}
+
+fn form(node: Node) -> LineResult<Option<ObjectForm>> {
+    let text = node.attribute("points").unwrap_or_default();
+    let point = |pair: &str| {
+        let (x, y) = pair.split_once(',')?;
+        Some(Vec2::new(x.parse().ok()?, y.parse().ok()?))
+    };
+    let points = || {
+        let points: Option<_> = text.split_whitespace().map(point).collect();
+        points.ok_or_else(|| at(node)(MapError::Points(shortened(text))))
+    };
+    Ok(Some(match node.tag_name().name() {
+        "ellipse" => ObjectForm::Ellipse,
+        "capsule" => ObjectForm::Capsule,
+        "point" => ObjectForm::Point,
+        "text" => ObjectForm::Text,
+        "polygon" => ObjectForm::Polygon(points()?),
+        "polyline" => ObjectForm::Line(points()?),
+        _ => return Ok(None),
+    }))
+}
+
+fn properties(owner: Node) -> Properties {
+    let entry = |node: Node| {
+        let name = node.attribute("name").unwrap_or_default();
+        let outermost = node
+            .ancestors()
+            .take_while(|outer| *outer != owner)
+            .filter(|outer| outer.has_tag_name("property"))
+            .last();
+        let name = match outermost.filter(|outer| *outer != node).and_then(|outer| outer.attribute("name")) {
+            Some(outer) => format!("{outer}.{name}"),
+            None => name.to_owned(),
+        };
+        let text = node.attribute("value").or(node.text()).unwrap_or_default();
+        let value = match (node.attribute("type"), text.parse()) {
+            (Some("class"), _) => PropertyValue::truth(),
+            (Some("object"), Ok(id)) => PropertyValue::Object(id),
+            _ => PropertyValue::Text(text.to_owned()),
+        };
+        (name, value)
+    };
+    let all = children(owner, "properties").flat_map(|list| list.descendants());
+    all.filter(|node| node.has_tag_name("property")).map(entry).collect()
 }
 
 fn tileset_of(node: Node) -> LineResult<Tileset> {
@@ -222,6 +282,7 @@ fn tileset_of(node: Node) -> LineResult<Tileset> {
         tile: pair(node, ["tilewidth", "tileheight"])?,
         margin: number(node, "margin", 0.0)? as f32,
         spacing: number(node, "spacing", 0.0)? as f32,
+        columns: None,
         offset: children(node, "tileoffset")
             .next()
             .map_or(Ok(Vec2::ZERO), |offset| pair(offset, ["x", "y"]))?,
@@ -241,7 +302,11 @@ fn tile_details(tile: Node) -> LineResult<(u32, TileDetails)> {
         image: image(tile)?,
         corner: pair(tile, ["x", "y"])?,
         size: pair(tile, ["width", "height"])?,
-        has_collision_shape: children(tile, "objectgroup").next().is_some(),
+        shapes: children(tile, "objectgroup")
+            .flat_map(|group| children(group, "object"))
+            .map(object)
+            .collect::<LineResult<_>>()?,
+        properties: properties(tile),
         animation: frames.map(frame).collect::<LineResult<_>>()?,
     };
     Ok((number(tile, "id", 0.0)? as u32, details))

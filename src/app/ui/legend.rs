@@ -1,0 +1,139 @@
+//! What was understood of a level file, with a menu to change each part. The level can be played meanwhile.
+
+use bevy_egui::egui::{self, Align2, ComboBox, Context, Grid, Label, RichText, ScrollArea, Ui};
+
+use super::UiFrame;
+use crate::app::command::EditorCommand;
+use crate::draw::palette;
+use crate::scene::map::gameplay::customs::Role;
+use crate::scene::map::gameplay::{Feature, Levels, Survey};
+use crate::scene::map::legend::{Block, Meaning};
+use crate::scene::settings::Overlay;
+use crate::scene::write::edits::Rebuild;
+use crate::scene::write::level;
+
+/// A map may have a name for each of thousands of objects.
+const MOST_ROWS: usize = 200;
+
+/// `arena` is the part of the screen that the level is in.
+pub fn show(context: &Context, arena: egui::Rect, frame: &mut UiFrame) {
+    let Some(survey) = frame.timeline.template().survey.as_deref() else { return };
+    let mut is_open = frame.ui.shows_legend;
+    let window = egui::Window::new(RichText::new("How this level plays").size(15.0))
+        .open(&mut is_open)
+        .collapsible(false)
+        .resizable(false);
+    window.pivot(Align2::RIGHT_TOP).default_pos(arena.right_top() + egui::vec2(-8.0, 8.0)).show(
+        context,
+        |ui| {
+            ui.set_width(270.0);
+            survey
+                .levels
+                .iter()
+                .filter(|levels| levels.names.len() > 1)
+                .for_each(|levels| level_menu(ui, frame, levels));
+            point_of_view(ui, frame);
+            ui.separator();
+            ScrollArea::vertical()
+                .max_height(0.5 * arena.height())
+                .show(ui, |ui| features(ui, frame, survey));
+            ui.separator();
+            if !survey.features.iter().any(|feature| feature.role() == Some(Role::Start))
+                && frame.tuner.stage.arena.start.is_none()
+            {
+                ui.weak("It marks no start. Choose one above, or draw one with Build.");
+            }
+            let mut shows = frame.viewer.shows(Overlay::Collision);
+            if ui.checkbox(&mut shows, "show collision").changed() {
+                frame.viewer.view.overlays.retain(|shown| *shown != Overlay::Collision);
+                frame.viewer.view.overlays.extend(shows.then_some(Overlay::Collision));
+            }
+            ui.weak("A change restarts the run. Save keeps all this as the scene's legend.");
+        },
+    );
+    frame.ui.shows_legend = is_open;
+}
+
+fn level_menu(ui: &mut Ui, frame: &mut UiFrame, levels: &Levels) {
+    let mut chosen = levels.chosen;
+    ui.horizontal(|ui| {
+        ui.label("level");
+        ComboBox::from_id_salt("level").width(220.0).truncate().show_index(
+            ui,
+            &mut chosen,
+            levels.names.len(),
+            |index| &levels.names[index],
+        );
+    });
+    if chosen != levels.chosen {
+        let change = format!("arena.level={}", toml_edit::Value::from(&levels.names[chosen]));
+        frame.send(EditorCommand::Open { name: levels.project.clone(), changes: vec![change] });
+    }
+}
+
+fn point_of_view(ui: &mut Ui, frame: &mut UiFrame) {
+    let Some((_, is_side_view)) = level::player_of(frame.tuner.stage) else { return };
+    ui.horizontal(|ui| {
+        for (own, name) in [(true, "side view"), (false, "from above")] {
+            if ui.radio(own == is_side_view, name).clicked() && own != is_side_view {
+                frame.send(EditorCommand::Rebuild(Rebuild::SideView(own)));
+            }
+        }
+    });
+}
+
+fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
+    let mut listed: Vec<&Feature> =
+        survey.features.iter().filter(|feature| !feature.name.is_empty()).collect();
+    listed.sort_by_key(|feature| {
+        !feature.is_unexplained && feature.role() == Some(Role::Nothing) && !feature.is_from_legend
+    });
+    Grid::new("features").num_columns(3).min_col_width(24.0).show(ui, |ui| {
+        for (row, feature) in listed.iter().take(MOST_ROWS).enumerate() {
+            let doubt = match feature.guess.filter(|role| *role != Role::Start) {
+                Some(role) => Some(format!("It looks like this: {}.", role.word())),
+                None => feature.is_unexplained.then(|| "Nothing is known about it.".to_owned()),
+            };
+            let name = RichText::new(&feature.name).color(if doubt.is_some() {
+                palette::YELLOW
+            } else {
+                palette::INK
+            });
+            let label = ui
+                .allocate_ui([125.0, 18.0].into(), |ui| {
+                    ui.set_min_width(120.0);
+                    ui.add(Label::new(name).truncate())
+                })
+                .inner;
+            doubt.map(|doubt| label.on_hover_text(doubt));
+            ui.weak(feature.count.to_string());
+            ComboBox::from_id_salt(row).width(104.0).height(400.0).selected_text(described(feature)).show_ui(
+                ui,
+                |ui| {
+                    for (role, word) in Role::ALL {
+                        if ui.selectable_label(word == described(feature), word).clicked() {
+                            frame.send(EditorCommand::Rebuild(Rebuild::Role(
+                                feature.name.as_str().into(),
+                                role,
+                            )));
+                        }
+                    }
+                },
+            );
+            ui.end_row();
+        }
+    });
+    if listed.len() > MOST_ROWS {
+        ui.weak(format!("and {} more", listed.len() - MOST_ROWS));
+    }
+}
+
+fn described(feature: &Feature) -> &str {
+    match (Role::of(&feature.meaning), &feature.meaning) {
+        _ if feature.guess == Some(Role::Start) => Role::Start.word(),
+        (Some(role), _) => role.word(),
+        (None, Meaning::Block(Block::Hidden)) => "placed by the scene",
+        (None, Meaning::Block(block)) => block.word(),
+        (None, Meaning::Zone(name) | Meaning::Spawn(name)) => name,
+    }
+}
