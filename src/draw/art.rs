@@ -12,7 +12,7 @@ use super::{level, palette};
 use crate::scene::map::tiled::art::{Costume, TileArt, TileQuad};
 use crate::scene::map::tiled::model::BlendMode;
 use crate::sim::actions::{Action, ActionLog, Place, Spawn};
-use crate::sim::terrain::Arena;
+use crate::sim::terrain::{Arena, Piece};
 use crate::sim::tick::Clock;
 
 /// A map's art at one moment.
@@ -76,6 +76,13 @@ impl<'a> MapArt<'a> {
         };
         let points = quad.points.map(|point| origin + point * self.arena.cell);
         quads.picture(style, quad.picture, points, quad.pixels, color(quad.look.tint));
+    }
+
+    pub fn bare_platforms(self) -> Vec<Piece> {
+        let mut pieces: Vec<Piece> =
+            self.tiles.staging.bare_platforms.iter().cloned().map(Piece::Wall).collect();
+        pieces.iter_mut().for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
+        pieces
     }
 
     /// Finds the bodies that were spawned where the map has a tile for one.

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use earcut::Earcut;
 use ecolor::Color32;
 
+use super::art::MapArt;
 use super::palette;
 use super::quads::{Quads, corners};
 use crate::sim::actions::Stage;
@@ -16,9 +17,9 @@ use crate::sim::tick::Clock;
 const SLIPPERY: f32 = 0.5;
 
 /// `blend` is how far the display is through the last tick. A map's art stands for its own pieces.
-pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, has_art: bool) {
+pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Option<MapArt>) {
     let arena = &stage.arena;
-    let shown = || arena.pieces.all().skip(if has_art { arena.pieces.unnumbered().len() } else { 0 });
+    let shown = || arena.pieces.all().skip(if art.is_some() { arena.pieces.unnumbered().len() } else { 0 });
     // As thick as a cell's own top edge, and never too thin to see.
     let rim = (0.1 * arena.cell.y).max(1.5 / quads.sharpness);
     let visible = quads.visible;
@@ -29,7 +30,8 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, has_art:
             effect => add_zone(quads, zone, effect, arena.cell.y),
         },
     );
-    for wall in shown().filter_map(Piece::as_wall) {
+    let bare = art.map(MapArt::bare_platforms).unwrap_or_default();
+    for wall in shown().chain(&bare).filter_map(Piece::as_wall) {
         if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
             add_wall(quads, wall, wall.offset(clock, blend), rim);
         }

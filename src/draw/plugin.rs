@@ -108,7 +108,7 @@ impl Drawn<'_, '_> {
         let art = self.art(quads);
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
         level::add(quads, &self.stage.arena, art);
-        pieces::add(quads, &self.stage, &self.clock, self.blend(), art.is_some());
+        pieces::add(quads, &self.stage, &self.clock, self.blend(), art);
         if let Some(goal) = &self.stage.goal {
             quads.begin_layer();
             quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));

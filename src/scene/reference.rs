@@ -99,6 +99,8 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-game-keys.toml"),
         include_str!("../../tests/fixtures/format-1-terrain-and-moves.toml"),
         include_str!("../../tests/fixtures/format-1-rules-and-guards.toml"),
+        include_str!("../../tests/fixtures/format-1-level-files.toml"),
+        include_str!("../../tests/fixtures/format-1-ldtk.toml"),
     ]
     .concat();
     let keys = [

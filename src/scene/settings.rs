@@ -53,7 +53,7 @@ impl Tunable for Settings {
             "arena.cell",
             field!(cell),
             ParamType::Number(Scale::new("px", 4.0, 128.0).at_least(1.0)),
-            "The side of a wall cell. Left out, it is 32, or a Tiled map's own.",
+            "The side of a wall cell. Left out, it is 32, or a level file's own.",
         )
         .optional("the map's own"),
     ];

@@ -14,10 +14,12 @@ use super::write::{document, overrides, values};
 use super::{Origin, SceneFile, map};
 use crate::sim::body::Shape;
 use crate::sim::params::suggest::shortened;
-use crate::sim::terrain::{Arena, depenetration};
+use crate::sim::terrain::{Arena, Piece, Pieces, depenetration};
 
 /// Of the names that nothing is known about, a warning lists this many.
 const MOST_LISTED: usize = 8;
+/// A level with no start gets one within this many cells of its left edge.
+const SEARCHED_COLUMNS: i32 = 32;
 
 /// `changes` are those of `--set`, and are not in the text yet.
 pub fn text(path: &Path, origin: &Origin, changes: &[String]) -> Result<String, SceneError> {
@@ -45,6 +47,7 @@ pub fn text(path: &Path, origin: &Origin, changes: &[String]) -> Result<String, 
     survey.into_iter().flat_map(roles).for_each(|(name, role)| draft.cast(name, role));
 
     let shape = Shape::upright_box(draft.player_size());
+    let arena = &near_start(arena);
     let fits = |start: Vec2| {
         arena.bounds().contains(start) && depenetration::nearest_for(arena, &shape, start, 1).is_some()
     };
@@ -81,11 +84,24 @@ fn roles(survey: &Survey) -> impl Iterator<Item = (&str, Role)> {
         .filter(|(_, role)| *role != Role::Nothing)
 }
 
+/// The arena with only the pieces that matter to where the player begins. Indexing all of a large map takes long.
+fn near_start(arena: &Arena) -> Arena {
+    let left = Rect::new(0.0, 0.0, (SEARCHED_COLUMNS + 2) as f32 * arena.cell.x, arena.size.y);
+    let around =
+        arena.start.map_or(left, |start| Rect::from_center_half_size(start.position, 8.0 * arena.cell));
+    let is_near = |piece: &&Piece| {
+        [left, around].iter().any(|area| !area.intersect(piece.outline().bounds.inflate(1.0)).is_empty())
+    };
+    let pieces = Pieces::of_map(arena.pieces.all().filter(is_near).cloned().collect());
+    Arena { pieces: pieces.into(), ..arena.clone() }
+}
+
 /// The lowest safe ground near the left edge.
 fn standing_place(arena: &Arena, shape: &Shape) -> Option<Vec2> {
     let size = arena.cells.size().as_ivec2();
-    let cells =
-        (1..size.x.min(64)).chain([0]).flat_map(|column| (1..size.y).map(move |row| IVec2::new(column, row)));
+    let cells = (1..size.x.min(SEARCHED_COLUMNS))
+        .chain([0])
+        .flat_map(|column| (1..size.y).map(move |row| IVec2::new(column, row)));
     let is_ground = |cell: IVec2| {
         arena.is_wall(cell)
             || arena.pieces.index().is_in_fixed_wall(arena.cell_bounds(cell).center().as_dvec2())

@@ -108,7 +108,7 @@ pub fn paint(painter: &WorldPainter, world: &World) {
         .and_then(|tiles| MapArt::new(tiles, painter.arena, clock, viewer.blend, gpu::sharpness(painter)));
     let add_level = |quads: &mut Quads| {
         level::add(quads, painter.arena, art);
-        pieces::add(quads, stage, clock, viewer.blend, art.is_some());
+        pieces::add(quads, stage, clock, viewer.blend, art);
     };
     let add_bodies = |quads: &mut Quads| {
         if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {

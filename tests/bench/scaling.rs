@@ -105,6 +105,14 @@ pub fn run() -> Result {
         )
     };
     compare_loads("loading Tiled maps of 316 and 1,000 cells a side", "tmx", [316, 1000].map(tiled))?;
+    let shaped = |side: usize| {
+        let slope = "<tile id='0'><objectgroup><object><polygon points='0,16 16,0 16,16'/></object></objectgroup></tile>";
+        let ids = "0,".repeat(side) + &"1,".repeat(side * (side - 1));
+        format!(
+            "<map width='{side}' height='{side}' tilewidth='16' tileheight='16'><tileset>{slope}</tileset><layer name='a'><data encoding='csv'>{ids}</data></layer></map>"
+        )
+    };
+    compare_loads("the same, with a slope in every cell", "tmx", [316, 1000].map(shaped))?;
     let span = |index: u32| {
         format!(
             "[[input]]\nfrom = {}\nto = {}\nhold = ['left']\n[[edit]]\ntick = {0}\nset = 'kind.a.drag'\nto = 1\n",

@@ -17,6 +17,13 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-terrain-and-moves.csv", 0x04bab1ce),
         ("format-1-rules-and-guards.toml", 0x3771821b),
         ("format-1-rules-and-guards.csv", 0xfac9d3e1),
+        ("format-1-level-files.toml", 0x59b834f6),
+        ("format-1-level-files.csv", 0x7c730131),
+        ("format-1-ldtk.toml", 0x1c09c6be),
+        ("format-1-ldtk.csv", 0xba5ba7de),
+        ("hill.tmx", 0xa20f385b),
+        ("level.ldtk", 0xc303e125),
+        ("cave.ldtkl", 0xb470f0de),
         ("hero.json", 0x817a3712),
         ("hero.png", 0x35b17f94),
         ("level.tmx", 0x2acbe391),
@@ -36,6 +43,8 @@ fn the_scenes_and_the_recording_take_the_paths_that_they_were_released_with() {
     for (name, length) in [
         ("format-1-scene", "--ticks 300"),
         ("format-1-recording", ""),
+        ("format-1-ldtk", "--ticks 300"),
+        ("format-1-level-files", "--ticks 300"),
         ("format-1-rules-and-guards", "--ticks 600"),
         ("format-1-terrain-and-moves", "--ticks 300"),
     ] {

@@ -29,6 +29,10 @@ const NEW_FROM_ABOVE: Spot = (230, 66);
 const COIN_KIND: Spot = (100, 85);
 const ADD_A_RULE: Spot = (45, 103);
 const GOAL_STENCIL: Spot = (810, 35);
+/// For `hill.tmx`.
+const FROM_ABOVE: Spot = (1099, 84);
+const SPIKES_MENU: Spot = (1202, 209);
+const ICE_IN_SPIKES_MENU: Spot = (1179, 304);
 const LEFT_BUTTON: u32 = 1;
 const RIGHT_BUTTON: u32 = 3;
 
@@ -434,4 +438,46 @@ fn a_timed_game_waits_for_a_key_and_what_is_arranged_meanwhile_is_saved_even_wit
     let expected =
         level.replace("300, 320", "400, 200").replace("[[spawn]]\nkind = 'ball'\nat = [800, 500]\n", "");
     assert_eq!(screen.folder.read("scene.toml"), expected);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_level_is_recast_in_its_panel_and_saved_as_a_legend() {
+    let mut screen = Screen::new(1);
+    screen.folder.write("Test.tmx", include_bytes!("../fixtures/hill.tmx"));
+    screen.folder.write("tiles.png", include_bytes!("../fixtures/tiles.png"));
+    screen.pick_in_dialog("mine.toml");
+    screen.start("Test.tmx");
+    screen.click(SPIKES_MENU);
+    screen.click(ICE_IN_SPIKES_MENU);
+    screen.click(FROM_ABOVE);
+    screen.xdotool("key ctrl+s");
+    wait_for("the file", || screen.folder.path("mine.toml").exists());
+
+    let saved = screen.folder.read("mine.toml");
+    assert!(saved.contains("Spikes = \"ice\"") && saved.contains("eight-way"), "{saved}");
+    assert!(!saved.contains("hazard") && !saved.contains("gravity"), "{saved}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_half_clear_front_layer_is_blended_over_a_body_as_tiled_would() {
+    let screen = Screen::new(1);
+    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
+    let layer =
+        |attributes: &str, id: u32| format!("<layer {attributes}><data encoding='csv'>{id}</data></layer>");
+    // The sheet's first frames are red, green and blue.
+    let layers = layer("name='Floor'", 1)
+        + &layer("name='Foreground' opacity='0.4'", 3)
+        + "<objectgroup name='Walls'/>";
+    let tileset = "<tileset tilewidth='8' tileheight='8'><image source='hero.png'/></tileset>";
+    screen.folder.write(
+        "a.tmx",
+        format!("<map width='1' height='1' tilewidth='8' tileheight='8'>{tileset}{layers}</map>"),
+    );
+    screen.folder.write("scene.toml", "arena.map_file = 'a.tmx'\n[kind.a]\nbox = [4, 4]\ncolor = '#00ff00'\n[[spawn]]\nkind = 'a'\nat = [4, 4]");
+    assert!(screen.program("scene.toml --screenshot shot.png").status().unwrap().success());
+    let colours = screen
+        .tool("convert", &format!("{} -format %c histogram:info:", screen.folder.path("shot.png").display()));
+    assert!(colours.contains("#990066") && colours.contains("#009966"), "{colours}");
 }

@@ -1,6 +1,6 @@
 //! What was understood of a level file, with a menu to change each part. The level can be played meanwhile.
 
-use bevy_egui::egui::{self, Align2, ComboBox, Context, Grid, Label, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{Align, ComboBox, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::UiFrame;
 use crate::app::command::EditorCommand;
@@ -15,50 +15,40 @@ use crate::scene::write::level;
 /// A map may have a name for each of thousands of objects.
 const MOST_ROWS: usize = 200;
 
-/// `arena` is the part of the screen that the level is in.
-pub fn show(context: &Context, arena: egui::Rect, frame: &mut UiFrame) {
-    let Some(survey) = frame.timeline.template().survey.as_deref() else { return };
-    let mut is_open = frame.ui.shows_legend;
-    let window = egui::Window::new(RichText::new("How this level plays").size(15.0))
-        .open(&mut is_open)
-        .collapsible(false)
-        .resizable(false);
-    window.pivot(Align2::RIGHT_TOP).default_pos(arena.right_top() + egui::vec2(-8.0, 8.0)).show(
-        context,
-        |ui| {
-            ui.set_width(270.0);
-            survey
-                .levels
-                .iter()
-                .filter(|levels| levels.names.len() > 1)
-                .for_each(|levels| level_menu(ui, frame, levels));
-            point_of_view(ui, frame);
-            ui.separator();
-            ScrollArea::vertical()
-                .max_height(0.5 * arena.height())
-                .show(ui, |ui| features(ui, frame, survey));
-            ui.separator();
-            if !survey.features.iter().any(|feature| feature.role() == Some(Role::Start))
-                && frame.tuner.stage.arena.start.is_none()
-            {
-                ui.weak("It marks no start. Choose one above, or draw one with Build.");
-            }
-            let mut shows = frame.viewer.shows(Overlay::Collision);
-            if ui.checkbox(&mut shows, "show collision").changed() {
-                frame.viewer.view.overlays.retain(|shown| *shown != Overlay::Collision);
-                frame.viewer.view.overlays.extend(shows.then_some(Overlay::Collision));
-            }
-            ui.weak("A change restarts the run. Save keeps all this as the scene's legend.");
-        },
-    );
-    frame.ui.shows_legend = is_open;
+pub fn show(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("How this level plays").strong().size(15.0));
+        frame.ui.shows_legend &=
+            !ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close")).inner.clicked();
+    });
+    ui.weak("A change restarts the run. Save keeps all this as the scene's legend.");
+    ui.separator();
+    survey
+        .levels
+        .iter()
+        .filter(|levels| levels.names.len() > 1)
+        .for_each(|levels| level_menu(ui, frame, levels));
+    point_of_view(ui, frame);
+    let mut shows = frame.viewer.shows(Overlay::Collision);
+    if ui.checkbox(&mut shows, "show collision").changed() {
+        frame.viewer.view.overlays.retain(|shown| *shown != Overlay::Collision);
+        frame.viewer.view.overlays.extend(shows.then_some(Overlay::Collision));
+    }
+    ui.separator();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        features(ui, frame, survey);
+        if frame.tuner.stage.arena.start.is_none() {
+            ui.weak("The level marks no start. Choose one here, or put one down with the Build tool.");
+        }
+    });
 }
 
 fn level_menu(ui: &mut Ui, frame: &mut UiFrame, levels: &Levels) {
     let mut chosen = levels.chosen;
     ui.horizontal(|ui| {
         ui.label("level");
-        ComboBox::from_id_salt("level").width(220.0).truncate().show_index(
+        ComboBox::from_id_salt("level").width(ui.available_width()).truncate().show_index(
             ui,
             &mut chosen,
             levels.names.len(),
@@ -100,16 +90,19 @@ fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
                 palette::INK
             });
             let label = ui
-                .allocate_ui([125.0, 18.0].into(), |ui| {
-                    ui.set_min_width(120.0);
+                .allocate_ui([105.0, 18.0].into(), |ui| {
+                    ui.set_min_width(105.0);
                     ui.add(Label::new(name).truncate())
                 })
                 .inner;
             doubt.map(|doubt| label.on_hover_text(doubt));
             ui.weak(feature.count.to_string());
-            ComboBox::from_id_salt(row).width(104.0).height(400.0).selected_text(described(feature)).show_ui(
-                ui,
-                |ui| {
+            ComboBox::from_id_salt(row)
+                .width(98.0)
+                .truncate()
+                .height(400.0)
+                .selected_text(described(feature))
+                .show_ui(ui, |ui| {
                     for (role, word) in Role::ALL {
                         if ui.selectable_label(word == described(feature), word).clicked() {
                             frame.send(EditorCommand::Rebuild(Rebuild::Role(
@@ -118,8 +111,7 @@ fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
                             )));
                         }
                     }
-                },
-            );
+                });
             ui.end_row();
         }
     });

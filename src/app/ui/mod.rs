@@ -174,11 +174,17 @@ fn lay_out(context: &egui::Context, frame: &mut UiFrame) {
                 .resizable(false)
                 .exact_size(300.0)
                 .show(&mut root, |ui| inspector::show(ui, frame, id, body));
+        } else if let Some(survey) =
+            frame.timeline.template().survey.as_deref().filter(|_| frame.ui.shows_legend)
+        {
+            egui::Panel::right("legend")
+                .resizable(false)
+                .exact_size(270.0)
+                .show(&mut root, |ui| legend::show(ui, frame, survey));
         }
         egui::Panel::top("tools").resizable(false).show(&mut root, |ui| arena::toolbar(ui, frame));
     }
     arena::show(&mut root, frame);
-    legend::show(context, frame.viewer.camera.area, frame);
     help::show(context, frame);
     messages::list(context, frame);
     dialogs::show(context, frame);

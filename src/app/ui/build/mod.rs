@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, PointerButton, Response, Stroke, Ui};
 
 pub use self::sketch::Picked;
-use self::sketch::{Role, Sketch};
+use self::sketch::{Sketch, SketchRole};
 use self::stencil::{DrawnBy, Stencil};
 use super::side::Tab;
 use super::{UiFrame, tools};
@@ -69,7 +69,7 @@ impl Grab {
         let (sketch, shift) = (self.sketch.clone(), snapped(frame, pointer - self.from));
         match self.point {
             // A path keeps level with its platform's middle, which may be off the grid.
-            Some(place) if sketch.role == Role::Path => {
+            Some(place) if sketch.role == SketchRole::Path => {
                 sketch.with_point_moved(place, self.sketch.points[place] + shift)
             }
             Some(place) => sketch.with_point_moved(place, snapped(frame, pointer)),
@@ -225,14 +225,14 @@ fn paint_sketch(painter: &WorldPainter, sketch: &Sketch, color: Color32, has_han
         painter.path(
             side.into_iter(),
             Stroke::new(1.5, color),
-            matches!(sketch.role, Role::Path | Role::Route),
+            matches!(sketch.role, SketchRole::Path | SketchRole::Route),
         );
     }
     if sketch.of == Picked::Start {
         painter.egui.circle_stroke(painter.screen(sketch.points[0]), 14.0, Stroke::new(1.5, color));
         painter.label(sketch.points[0], [0.0, -22.0], Align2::CENTER_BOTTOM, "start", color);
     }
-    for point in sketch.points.iter().filter(|_| has_handles || sketch.role == Role::Route) {
+    for point in sketch.points.iter().filter(|_| has_handles || sketch.role == SketchRole::Route) {
         let at = painter.screen(*point)
             - egui::Vec2::Y * if matches!(sketch.of, Picked::Label(_)) { 13.0 } else { 0.0 };
         painter.egui.rect_filled(

@@ -29,7 +29,7 @@ pub enum Picked {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum SketchRole {
     Outline(OutlineForm),
     /// A platform's, drawn from the middle of its outline.
     Path,
@@ -40,7 +40,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sketch {
     pub of: Picked,
-    pub role: Role,
+    pub role: SketchRole,
     pub points: Vec<Vec2>,
 }
 
@@ -93,26 +93,30 @@ impl Picked {
 
     /// Its outline, and then its path if it has one. None at all if it is gone.
     pub fn sketches(self, frame: &UiFrame) -> Vec<Sketch> {
-        let (stage, sketch) = (frame.tuner.stage, |role: Role, points: &[Vec2]| Sketch {
+        let (stage, sketch) = (frame.tuner.stage, |role: SketchRole, points: &[Vec2]| Sketch {
             of: self,
             role,
             points: points.to_vec(),
         });
-        let outlined = |outline: &Outline| sketch(Role::Outline(outline.form), &outline.points);
+        let outlined = |outline: &Outline| sketch(SketchRole::Outline(outline.form), &outline.points);
         let first = match self {
             Self::Element(id) => match &stage.element(id) {
                 Some(Element::Wall(wall)) if let Some(path) = &wall.path => {
                     let points: Vec<Vec2> =
                         path.offsets.iter().map(|offset| wall.outline.bounds.center() + *offset).collect();
-                    return vec![outlined(&wall.outline), sketch(Role::Path, &points)];
+                    return vec![outlined(&wall.outline), sketch(SketchRole::Path, &points)];
                 }
                 element => element.as_ref().and_then(Element::outline).map(outlined),
             },
             Self::Goal => stage.goal.as_ref().map(|goal| outlined(&Outline::rect(goal.into))),
-            Self::Start => stage.start().map(|start| sketch(Role::Point, &[start])),
-            Self::Label(place) => {
-                frame.timeline.template().view.labels.get(place).map(|label| sketch(Role::Point, &[label.at]))
-            }
+            Self::Start => stage.start().map(|start| sketch(SketchRole::Point, &[start])),
+            Self::Label(place) => frame
+                .timeline
+                .template()
+                .view
+                .labels
+                .get(place)
+                .map(|label| sketch(SketchRole::Point, &[label.at])),
             Self::Route(owner) => {
                 let patrol = match owner {
                     Owner::Kind(kind) => stage.kinds.get(kind).ok().and_then(|kind| kind.get::<Patrol>()),
@@ -120,7 +124,7 @@ impl Picked {
                 };
                 patrol
                     .filter(|patrol| !patrol.route.is_empty())
-                    .map(|patrol| sketch(Role::Route, &patrol.route))
+                    .map(|patrol| sketch(SketchRole::Route, &patrol.route))
             }
         };
         first.into_iter().collect()
@@ -144,13 +148,13 @@ impl Picked {
 impl Sketch {
     fn outline(&self) -> Outline {
         Outline::new(
-            if let Role::Outline(form) = self.role { form } else { OutlineForm::Line },
+            if let SketchRole::Outline(form) = self.role { form } else { OutlineForm::Line },
             self.points.as_slice().into(),
         )
     }
 
     pub fn is_closed(&self) -> bool {
-        matches!(self.role, Role::Outline(OutlineForm::Rect | OutlineForm::Polygon) | Role::Route)
+        matches!(self.role, SketchRole::Outline(OutlineForm::Rect | OutlineForm::Polygon) | SketchRole::Route)
     }
 
     pub fn sides(&self) -> impl Iterator<Item = Segment> {
@@ -160,7 +164,7 @@ impl Sketch {
     }
 
     fn is_hit(&self, point: Vec2, reach: f32) -> bool {
-        let reach = if self.role == Role::Point { 2.5 * reach } else { reach };
+        let reach = if self.role == SketchRole::Point { 2.5 * reach } else { reach };
         self.outline().contains(point.as_dvec2())
             || self.sides().chain([[self.points[0]; 2]]).any(|side| distance_to(side, point) < reach)
     }
@@ -171,7 +175,7 @@ impl Sketch {
     }
 
     pub fn with_point_moved(mut self, place: usize, to: Vec2) -> Self {
-        if self.role == Role::Outline(OutlineForm::Rect) {
+        if self.role == SketchRole::Outline(OutlineForm::Rect) {
             self.points = Outline::rect(Rect::from_corners(self.points[(place + 2) % 4], to)).points.to_vec();
         } else {
             self.points[place] = to;
@@ -181,8 +185,8 @@ impl Sketch {
 
     /// A rectangle that gains or loses a corner is a polygon.
     fn unsquared(self) -> Self {
-        let role = if self.role == Role::Outline(OutlineForm::Rect) {
-            Role::Outline(OutlineForm::Polygon)
+        let role = if self.role == SketchRole::Outline(OutlineForm::Rect) {
+            SketchRole::Outline(OutlineForm::Polygon)
         } else {
             self.role
         };
@@ -198,9 +202,9 @@ impl Sketch {
     pub fn without_point(mut self, place: usize) -> Option<Self> {
         let least = match self.role {
             _ if self.of == Picked::Goal => 4,
-            Role::Outline(OutlineForm::Rect | OutlineForm::Polygon) => 3,
-            Role::Outline(OutlineForm::Line) | Role::Path => 2,
-            Role::Route | Role::Point => 1,
+            SketchRole::Outline(OutlineForm::Rect | OutlineForm::Polygon) => 3,
+            SketchRole::Outline(OutlineForm::Line) | SketchRole::Path => 2,
+            SketchRole::Route | SketchRole::Point => 1,
         };
         self.points.remove(place);
         (self.points.len() >= least).then(|| self.unsquared())
@@ -213,7 +217,7 @@ impl Sketch {
             id.0.blank().params().index_of(key).map(|index| Address::Element(id, index))
         };
         let (address, value) = match (self.of, self.role) {
-            (Picked::Element(id), Role::Outline(form)) => {
+            (Picked::Element(id), SketchRole::Outline(form)) => {
                 (of_element(id, OUTLINE_KEYS[form as usize]), outline.get(form))
             }
             (Picked::Element(id), _) => {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::sketch::{Picked, Role, Sketch};
+use super::sketch::{Picked, Sketch, SketchRole};
 use crate::app::command::EditorCommand;
 use crate::app::ui::UiFrame;
 use crate::scene::settings::Label;
@@ -105,13 +105,13 @@ impl Stencil {
     /// Asks for the new thing, and returns what it will be.
     pub fn draw(self, frame: &mut UiFrame, points: &[Vec2]) -> Option<Picked> {
         let (outline, stage) = (self.outline(points), frame.tuner.stage);
-        let commit = |frame: &mut UiFrame, of: Picked, role: Role, points: &[Vec2]| {
+        let commit = |frame: &mut UiFrame, of: Picked, role: SketchRole, points: &[Vec2]| {
             Sketch { of, role, points: points.to_vec() }.commit(frame);
             Some(of)
         };
         let element = match self {
             Self::Edit => return None,
-            Self::Start => return commit(frame, Picked::Start, Role::Point, points),
+            Self::Start => return commit(frame, Picked::Start, SketchRole::Point, points),
             Self::Route => {
                 let owner = frame
                     .viewer
@@ -120,10 +120,10 @@ impl Stencil {
                     .map(Owner::Body)
                     .or(frame.tuner.current_kind().map(|(kind, _)| Owner::Kind(kind)))?;
                 frame.editor.notices.info(format!("That is the route of {}.", owner.path(&stage.kinds)));
-                return commit(frame, Picked::Route(owner), Role::Route, points);
+                return commit(frame, Picked::Route(owner), SketchRole::Route, points);
             }
             Self::Goal if stage.goal.is_some() => {
-                return commit(frame, Picked::Goal, Role::Outline(outline.form), &outline.points);
+                return commit(frame, Picked::Goal, SketchRole::Outline(outline.form), &outline.points);
             }
             Self::Goal => {
                 let player = stage.kinds.iter().find(|(_, kind)| kind.get::<Control>().is_some());

@@ -143,7 +143,7 @@ impl<'a> LevelBuilder<'a> {
         solidity: Solidity,
         staging: &mut LayerStaging,
     ) -> Result<(), MapError> {
-        let Drawing { layers, tilesets, bounds, .. } = self.drawing;
+        let Drawing { layers, tilesets, bounds, used, .. } = self.drawing;
         let (layer, mut recipes) = (&layers[index], self.recipes(index, solidity));
         for (&id, TileRecipe { meaning, .. }) in &recipes {
             staging.has_walls |= meaning.is_solid();
@@ -155,6 +155,11 @@ impl<'a> LevelBuilder<'a> {
         if recipes.is_empty() {
             return Ok(());
         }
+        // Counted ahead, so that too many are refused before any is made.
+        let corners = |(id, recipe): (&u32, &TileRecipe)| {
+            recipe.moulds.iter().map(Mould::loose_corners).sum::<usize>() * used[index][id] as usize
+        };
+        self.level.terrain.spend(recipes.iter().map(corners).sum())?;
         for tile in layer.placed_tiles(bounds.tile) {
             let Some(TileRecipe { meaning, block, moulds, start }) = recipes.get_mut(&tile.id) else {
                 continue;
@@ -213,9 +218,7 @@ impl<'a> LevelBuilder<'a> {
             .map(|shape| shape.mapped(|point| bounds.point(point)));
         let shapes = self.fit_for(&meaning, shapes.collect());
         // Counted as they come, since a template may give any number of objects a large polygon.
-        self.level
-            .terrain
-            .spend(shapes.iter().map(|shape| shape.points.len()).sum::<usize>().saturating_sub(4))?;
+        self.level.terrain.spend(shapes.iter().map(|shape| shape.points.len()).sum())?;
         let Some(route) = route.filter(|_| !meaning.is_area()) else {
             let names = [object.name.as_str(), &object.class, &layer.name].into_iter();
             self.level.stranded.extend(
@@ -234,6 +237,7 @@ impl<'a> LevelBuilder<'a> {
             if let Some(Piece::Wall(wall)) = self.level.terrain.pieces.last_mut() {
                 route.drive(wall, USUAL_SPEED * bounds.tile.x);
                 staging.platforms.insert(place, wall.clone());
+                self.level.staging.bare_platforms.extend(object.tile.is_none().then(|| wall.clone()));
             }
         }
         Ok(())

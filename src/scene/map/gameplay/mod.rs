@@ -31,7 +31,7 @@ use super::legend::Meaning;
 use super::tiled::art::{Staging, TileArt};
 use super::tiled::bounds::Bounds;
 use super::tiled::linked_files::LinkedFiles;
-use super::tiled::model::{Layer, LayerContent, TiledMap};
+use super::tiled::model::{Layer, LayerContent, TILE_ID, TiledMap};
 use super::tiled::objects::{self, Object};
 use super::tiled::tilesets::Tilesets;
 use super::{Map, MapOptions};
@@ -154,7 +154,16 @@ pub fn read(
 
 fn count_tiles(layer: &Layer) -> TileCounts {
     let mut counts = HashMap::<u32, u32>::new();
-    layer.placed_tiles(Vec2::ONE).for_each(|tile| *counts.entry(tile.id).or_default() += 1);
+    let runs = layer
+        .chunks
+        .iter()
+        .flat_map(|chunk| chunk.ids.chunk_by(u32::eq))
+        .map(|run| (run[0], run.len() as u32));
+    for (id, count) in
+        runs.chain(layer.loose_tiles.iter().map(|tile| (tile.id, 1))).filter(|(id, _)| id & TILE_ID != 0)
+    {
+        *counts.entry(id).or_default() += count;
+    }
     counts.into_iter().collect()
 }
 

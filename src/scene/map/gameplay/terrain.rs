@@ -22,6 +22,11 @@ pub enum Mould {
 }
 
 impl Mould {
+    /// Those that no joining will take away. [`MapTerrain::add`] leaves it to its caller to count them.
+    pub fn loose_corners(&self) -> usize {
+        if let Self::Other(outline) = self { outline.points.len() } else { 0 }
+    }
+
     pub fn new(collider: &Collider) -> Option<Self> {
         let is_near = collider.points.iter().all(|point| point.abs().cmplt(Vec2::splat(FURTHEST)).all());
         collider.as_rect().map(Self::Rect).or_else(|| collider.outline().map(Self::Other)).filter(|_| is_near)
@@ -60,7 +65,6 @@ impl MapTerrain {
                 self.add_rect(Rect { min: area.min + offset, max: area.max + offset }, meaning)
             }
             Mould::Other(outline) => {
-                self.spend(outline.points.len())?;
                 let placed =
                     Outline::new(outline.form, outline.points.iter().map(|point| point + offset).collect());
                 // Far out, rounding can take all of a small shape.

@@ -29,6 +29,8 @@ pub struct Staging {
     /// The cells that the map makes walls of.
     pub cells: Cells,
     pub lacks_wall_pictures: bool,
+    /// The moving platforms that have no tile, which no fixed art can stand for.
+    pub bare_platforms: Vec<Wall>,
 }
 
 #[derive(Default)]
@@ -143,6 +145,11 @@ impl TileArt {
             parallax_origin: map.parallax_origin,
             backwards: BVec2::new(map.render_order.starts_with("left"), map.render_order.ends_with("up")),
         })
+    }
+
+    /// In the map's own pixels.
+    pub fn cell(&self) -> Vec2 {
+        self.bounds.tile
     }
 
     pub fn behind_bodies(&self) -> Range<usize> {
