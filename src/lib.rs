@@ -36,20 +36,20 @@ mod host;
 
 mod timeline;
 
-#[cfg(feature = "draw")]
+#[cfg(any(feature = "draw", feature = "lab"))]
 mod draw;
 
 #[cfg(feature = "panel")]
 mod panel;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "lab")]
 mod view;
 
-#[cfg(feature = "app")]
-#[expect(clippy::disallowed_methods, reason = "the window runs in real time")]
+#[cfg(any(feature = "app", feature = "web"))]
+#[allow(clippy::disallowed_methods, reason = "the window runs in real time")]
 mod app;
 
-#[expect(clippy::disallowed_methods, reason = "progress is shown in real time")]
+#[allow(clippy::disallowed_methods, reason = "progress is shown in real time")]
 mod cli;
 
 #[cfg(feature = "draw")]

@@ -5,7 +5,7 @@ use bevy::reflect::Typed;
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
 use thiserror::Error;
 
-use super::store::Store;
+use super::platform::Store;
 use crate::scene::error::SceneError;
 use crate::scene::read::syntax;
 use crate::sim::body::ControlKey;

@@ -9,14 +9,15 @@ use super::autosave::{self, Autosave};
 use super::bindings::Bindings;
 use super::document::{self, Document};
 use super::editor::{self, EditorState};
+use super::lesson::{self, LessonCommand};
 use super::playback::{self, Playback};
-use super::question::{self, Question};
-use super::{hot_reload, input, previews};
+use super::question::Question;
+use super::sharing::Sharing;
+use super::{hot_reload, input, opening, previews};
 use crate::scene::error::SceneError;
-use crate::scene::loader::Loader;
 use crate::scene::write::edits::{Presentation, Rebuild};
 use crate::scene::write::outputs::OutputRole;
-use crate::scene::{Origin, SceneFile, sheet};
+use crate::scene::{Origin, SceneFile};
 use crate::sim::actions::{Action, ActionError, Address, Owner, Stage};
 use crate::sim::behaviours::SpriteAnim;
 use crate::sim::params::{Registry, Value};
@@ -25,7 +26,7 @@ use crate::timeline::request::{Request, RequestError};
 use crate::timeline::restart::Restart;
 
 #[derive(Debug, Error)]
-enum CommandError {
+pub enum CommandError {
     #[error(transparent)]
     Action(#[from] ActionError),
     #[error(transparent)]
@@ -50,6 +51,8 @@ pub enum EditorCommand {
         name: PathBuf,
         changes: Vec<String>,
     },
+    /// Files that arrived together.
+    OpenAmong(Vec<PathBuf>),
     /// A scene with this text, in no file yet.
     New(&'static str),
     Present(Presentation),
@@ -58,6 +61,9 @@ pub enum EditorCommand {
     Keep,
     Save,
     Write(Output, PathBuf),
+    CopyLink(Sharing),
+    ExportPage(Sharing),
+    Lesson(LessonCommand),
     /// Takes in the file as it now is on disk.
     Reload,
     /// An autosave, by the name of its entry.
@@ -85,6 +91,7 @@ pub enum Output {
     /// With what to do once it is saved.
     Scene(Option<Box<EditorCommand>>),
     Recording,
+    Bundle(Sharing),
     Csv(String),
 }
 
@@ -154,7 +161,7 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             Timeline::with(world, Timeline::keep);
             world.resource_mut::<EditorState>().notices.info("Kept. The scene now starts that way.");
         }
-        EditorCommand::Open { name, .. } if sheet::is_sheet_file(&origin(world).files, &name) => {
+        EditorCommand::Open { name, .. } if opening::is_sheet(world, &name) => {
             give_sheet_to_current_kind(world, &name)?;
         }
         EditorCommand::Open { .. } | EditorCommand::New(_) | EditorCommand::Quit
@@ -162,7 +169,8 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         {
             ask(world, Question::Unsaved(command))
         }
-        EditorCommand::Open { name, changes } => open(world, name, changes)?,
+        EditorCommand::Open { name, changes } => opening::open(world, &name, changes)?,
+        EditorCommand::OpenAmong(paths) => opening::open_among(world, paths)?,
         EditorCommand::New(text) => editor::show(world, SceneFile::blank(text, origin(world))?),
         EditorCommand::Quit => {
             world.resource_mut::<Autosave>().close();
@@ -178,6 +186,9 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
                 write(world, output, &path)?;
             }
         }
+        EditorCommand::CopyLink(sharing) => sharing.copy_link(world)?,
+        EditorCommand::ExportPage(sharing) => sharing.export_page(world)?,
+        EditorCommand::Lesson(command) => lesson::run(world, command)?,
         EditorCommand::Reload => hot_reload::reload(world),
         EditorCommand::Recover(entry) => autosave::recover(world, &entry)?,
         EditorCommand::DiscardAutosave(entry) => world.resource::<Autosave>().discard(&entry),
@@ -189,23 +200,7 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
     Ok(())
 }
 
-fn open(world: &mut World, name: PathBuf, changes: Vec<String>) -> Result<(), SceneError> {
-    match SceneFile::open(&name, &changes, origin(world)) {
-        Ok(scene) => {
-            editor::show(world, scene);
-            editor::note_recent(world, &name);
-            world.resource_mut::<Document>().changes = changes;
-        }
-        Err(error) => {
-            let Some(layers) = question::layers_to_choose(&error, &changes) else { return Err(error) };
-            let layers = layers.iter().map(|layer| (layer.clone(), false)).collect();
-            ask(world, Question::Layers { map: name, changes, layers });
-        }
-    }
-    Ok(())
-}
-
-fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError> {
+pub fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError> {
     let left_behind = world.resource::<Timeline>().run_only_changes(world);
     let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart))?;
     previews::forget(world);
@@ -221,9 +216,9 @@ fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError> {
 /// The command or the question that saves the scene, with `then` to follow.
 pub fn saving(document: &Document, then: Option<EditorCommand>) -> Result<EditorCommand, Box<Question>> {
     let output = Output::Scene(then.map(Box::new));
-    match &document.on_disk.origin.path {
-        Some(path) => Ok(EditorCommand::Write(output, path.clone())),
-        None => Err(Question::file(Some(output), document.suggested_path(".toml")).into()),
+    match document.on_disk.origin.home() {
+        Some(path) => Ok(EditorCommand::Write(output, path.to_owned())),
+        None => Err(Question::file(Some(output), document.suggested_scene_path("")).into()),
     }
 }
 
@@ -237,14 +232,17 @@ fn save(world: &mut World, then: Option<EditorCommand>) -> Result<(), CommandErr
 
 fn would_overwrite(world: &World, output: &Output, path: &Path) -> bool {
     let is_ours = matches!(output, Output::Scene(_)) && world.resource::<Document>().knows_all_of(path);
-    origin(world).files.exists(path) && !is_ours
+    // In a browser, writing is a download, which replaces nothing.
+    let files = origin(world).outside().files;
+    files.lasts() && files.exists(path) && !is_ours
 }
 
 fn write(world: &mut World, output: Output, path: &Path) -> Result<(), CommandError> {
     match &output {
         Output::Scene(_) => document::save(world, path)?,
         Output::Recording => _ = world.resource::<Timeline>().recording(world)?.save(path)?,
-        Output::Csv(text) => origin(world).files.write(path, text.as_bytes())?,
+        Output::Bundle(sharing) => sharing.save_bundle(world, path)?,
+        Output::Csv(text) => origin(world).outside().files.write(path, text.as_bytes())?,
     }
     let left_out = world.resource::<Timeline>().run_only_changes(world);
     let but = if matches!(output, Output::Scene(_)) && left_out > 0 {
@@ -273,12 +271,10 @@ fn give_sheet_to_current_kind(world: &mut World, path: &Path) -> Result<(), Comm
     let is_fitted = kind
         .get()
         .is_some_and(|sprite: &SpriteAnim| sprite.animations.sheet.is_runner() && sprite.scale != 1.0);
-    let (folder, mut loader) = (&origin(world).folder, Loader::new(&origin(world).files));
-    let sheet = sheet::load(&loader.files.relative(folder, path), folder, &mut loader)?;
+    let sheet = opening::load_sheet(world, path)?;
 
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices.info(notice);
-    editor.notices.warn(&loader.warnings);
     let gesture = editor.gesture;
     let scale = is_fitted.then_some(("sprite.scale", Value::Number(1.0)));
     for (key, value) in [("sprite.sheet", Value::Sheet(sheet))].into_iter().chain(scale) {

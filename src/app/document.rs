@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use super::editor::EditorState;
 use super::watcher::Watcher;
+use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::write::outputs::OutputRole;
 use crate::scene::write::room;
-use crate::scene::{SceneFile, files};
 use crate::sim::actions::Stage;
 use crate::sim::behaviours::SpriteAnim;
 use crate::timeline::Timeline;
@@ -60,14 +60,21 @@ impl Document {
 
     /// Whether `path` is our file, and nobody else has changed it.
     pub fn knows_all_of(&self, path: &Path) -> bool {
-        self.on_disk.origin.path.as_deref() == Some(path) && self.on_disk.origin.is_unchanged()
+        self.on_disk.origin.home() == Some(path) && self.on_disk.origin.is_unchanged()
     }
 
     /// A path beside the scene, named after it.
     pub fn suggested_path(&self, ending: &str) -> String {
-        let origin = &self.on_disk.origin;
-        let name = Path::new(&origin.name).file_stem().unwrap_or_default().to_string_lossy() + ending;
-        files::absolute(&origin.folder.join(&*name)).display().to_string()
+        let outside = self.on_disk.origin.outside();
+        outside.files.absolute(&outside.folder.join(self.on_disk.stem() + ending)).display().to_string()
+    }
+
+    /// Likewise for a scene. One that came in a package goes in a bundle again.
+    pub fn suggested_scene_path(&self, suffix: &str) -> String {
+        self.suggested_path(&format!(
+            "{suffix}.{}",
+            if self.on_disk.origin.package.is_some() { "zip" } else { "toml" }
+        ))
     }
 }
 

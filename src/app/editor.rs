@@ -9,12 +9,15 @@ use super::autosave::{self, Autosave};
 use super::bindings::Bindings;
 use super::command::{self, EditorCommand};
 use super::document::Document;
+use super::lesson::LessonProgress;
 use super::notices::Notices;
+use super::platform::{Store, file_dialog};
 use super::playback::{self, Playback};
 use super::question::Question;
-use super::store::Store;
-use super::{WindowOptions, file_dialog, hot_reload, input, previews, recent};
+use super::{WindowOptions, hot_reload, input, previews, recent};
 use crate::scene::SceneFile;
+use crate::scene::settings::View;
+use crate::scene::share::bundle;
 use crate::sim::actions::Stage;
 use crate::sim::body::KindId;
 use crate::timeline::feel::FeelMeter;
@@ -32,12 +35,15 @@ pub struct EditorState {
     pub notices: Notices,
     /// A text box or a dialog has the keyboard.
     pub is_typing: bool,
+    /// The device is worked with fingers.
+    pub is_touched: bool,
     /// Where the mouse is over the arena.
     pub pointer: Option<Vec2>,
     /// The kind that the panel shows, and that a dropped sheet goes to.
     pub chosen_kind: Option<KindId>,
     /// Goes up with each scene that is opened, so that widgets know to forget the last.
     pub scenes_shown: u64,
+    pub lesson: LessonProgress,
     pub store: Store,
     /// The files that were last opened or saved, newest first.
     pub recent: Vec<PathBuf>,
@@ -77,13 +83,16 @@ pub fn plugin(app: &mut App) {
 
 pub fn start(world: &mut World, scene: SceneFile) {
     let options = world.resource::<WindowOptions>();
-    let (changes, is_attended, shot_at) =
-        (options.changes.clone(), options.is_attended(), options.screenshot.as_ref().map(|shot| shot.1));
+    let (changes, is_editing, shot_at) = (
+        options.changes.clone(),
+        options.is_attended() && !options.is_play_only,
+        options.screenshot.as_ref().map(|shot| shot.1),
+    );
     let ask_about =
         options.ask_about.clone().map(|name| EditorCommand::Open { name, changes: changes.clone() });
     let name = PathBuf::from(&scene.origin.name);
     show(world, scene);
-    if is_attended {
+    if is_editing {
         note_recent(world, &name);
     }
     world.resource_mut::<Document>().changes = changes;
@@ -94,7 +103,7 @@ pub fn start(world: &mut World, scene: SceneFile) {
         Bindings::default()
     });
     let autosave = Autosave::new(editor.store.clone());
-    editor.question = autosave.orphan().filter(|_| is_attended).map(Question::Recover);
+    editor.question = autosave.orphan().filter(|_| is_editing).map(Question::Recover);
     editor.commands.extend(shot_at.map(EditorCommand::Seek).or(ask_about));
     world.insert_resource(bindings);
     world.insert_resource(autosave);
@@ -105,35 +114,44 @@ pub fn start(world: &mut World, scene: SceneFile) {
 
 /// Puts a scene in the window, in place of all that was there.
 pub fn show(world: &mut World, scene: SceneFile) {
-    world.insert_resource(Viewer::showing(&scene.view));
-    world.insert_resource(Playback { paused: scene.view.paused, ..default() });
+    let is_play_only = world.resource::<WindowOptions>().is_play_only;
+    let select = scene.view.select.filter(|_| !is_play_only);
+    world.insert_resource(Viewer::showing(&View { select, ..scene.view.clone() }));
+    world.insert_resource(Playback { paused: scene.view.paused && !is_play_only, ..default() });
     world.insert_resource(Document::new(scene.clone()));
     previews::forget(world);
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices = Notices::default();
     editor.notices.warn(&scene.warnings);
     editor.chosen_kind = None;
+    editor.lesson = LessonProgress::default();
     editor.scenes_shown += 1;
     Timeline::open(world, scene);
     playback::wait_for_first_key(world);
 }
 
-/// Puts a scene first among the recent files, unless it is built in.
+/// Puts a scene first among the recent files, if it is in one that will still be there.
 pub fn note_recent(world: &mut World, name: &Path) {
-    let is_file = world.resource::<Document>().on_disk.origin.files.is_file(name);
+    let files = world.resource::<Document>().on_disk.origin.outside().files;
+    let is_file = files.lasts() && files.is_file(bundle::containing(&files, name).unwrap_or(name));
     let mut editor = world.resource_mut::<EditorState>();
-    editor.recent = if is_file { recent::add(&editor.store, name) } else { recent::load(&editor.store) };
+    editor.recent =
+        if is_file { recent::add(&editor.store, files.absolute(name)) } else { recent::load(&editor.store) };
 }
 
 fn hear_window(
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,
     mut editor: ResMut<EditorState>,
+    options: Res<WindowOptions>,
 ) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            editor.commands.push(EditorCommand::open(path_buf.clone()));
-        }
+    let path = |drop: &FileDragAndDrop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    };
+    let dropped: Vec<PathBuf> = drops.read().filter_map(path).collect();
+    if !dropped.is_empty() && !options.is_play_only {
+        editor.commands.push(EditorCommand::OpenAmong(dropped));
     }
     editor.commands.extend(closes.read().map(|_| EditorCommand::Quit));
 }

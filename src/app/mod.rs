@@ -1,49 +1,55 @@
-//! The wanderlab window. Only here are clocks, the window and the camera set up.
+//! The wanderlab window, on the desktop or in a page. Only here are clocks, the window and the camera set up.
 
 // The window's state. None of it imports `ui`, and a test holds it to that.
 mod autosave;
 mod bindings;
-mod capture;
 mod command;
 mod document;
 mod editor;
-mod file_dialog;
+mod file_choice;
 mod gamepad;
 mod hot_reload;
 mod input;
 mod keyboard;
+mod lesson;
 mod notices;
+mod opening;
 mod playback;
 mod previews;
 mod question;
-#[cfg(target_os = "macos")]
-mod quit_key;
 mod recent;
-mod store;
+mod sharing;
 mod texture_limit;
 mod timings;
 mod watcher;
 
+// All that differs between the two: starting up, the store, choosing files and the clipboard.
+#[cfg(feature = "app")]
+pub mod desktop;
+#[cfg(not(feature = "app"))]
+mod web;
+
 mod ui;
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
-use bevy::app::{TaskPoolThreadAssignmentPolicy, TerminalCtrlCHandlerPlugin};
+use bevy::app::PluginGroupBuilder;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::window::PresentMode;
 use bevy_egui::EguiPlugin;
 
+#[cfg(feature = "app")]
+use self::desktop as platform;
+#[cfg(not(feature = "app"))]
+use self::web as platform;
 use crate::draw::palette;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::sim::simulation;
 use crate::{timeline, view};
 
-/// What the command line asked for.
+/// What the command line or the page's address asked for.
 #[derive(Resource, Default)]
 pub struct WindowOptions {
     pub changes: Vec<String>,
@@ -52,14 +58,18 @@ pub struct WindowOptions {
     pub screenshot: Option<(PathBuf, u32)>,
     /// Seconds to measure the frame rate for.
     pub measure: Option<u16>,
-    /// A map whose wall layers are to be asked for, once the window is open.
+    /// A file to ask about once the window is open: which layers are its walls, or which of its scenes is meant.
     pub ask_about: Option<PathBuf>,
+    /// The game alone, with no tools.
+    pub is_play_only: bool,
 }
 
 impl WindowOptions {
-    /// Whether the user could put this right by choosing layers.
+    /// Whether the user could put this right by answering a question.
     pub fn can_ask_about(&self, error: &SceneError) -> bool {
-        self.is_attended() && question::layers_to_choose(error, &self.changes).is_some()
+        self.is_attended()
+            && !self.is_play_only
+            && opening::question(error, "".as_ref(), &self.changes).is_some()
     }
 
     /// Whether somebody is there to answer a question.
@@ -68,28 +78,20 @@ impl WindowOptions {
     }
 }
 
-/// The error that the program should end with, if one came up while the window was open.
-#[derive(Resource, Clone, Default)]
-struct ExitError(Arc<OnceLock<SceneError>>);
+fn bevy_plugins(window: Window) -> PluginGroupBuilder {
+    let window = Window { title: "wanderlab".to_owned(), ..window };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+}
 
-/// The code that Bevy leaves with on Ctrl-C, which is no failure.
-const INTERRUPTED: u8 = 130;
-
-pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> {
-    capture::check_paths(&scene, &options)?;
-    explain_failures_to_start();
-    // Bevy's own attempt gives up if any of the signals is ignored, as in a shell's background job.
-    _ = ctrlc::set_handler(TerminalCtrlCHandlerPlugin::gracefully_exit);
-    let failure = ExitError::default();
-    let present_mode =
-        if options.measure.is_some() { PresentMode::AutoNoVsync } else { PresentMode::AutoVsync };
+/// The whole lab, showing `scene`.
+fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOptions) -> App {
     let [red, green, blue, _] = palette::FLOOR.to_array();
-
     let mut app = App::new();
-    app.add_plugins((bevy_plugins(present_mode), EguiPlugin::default()))
+    app.add_plugins((bevy_plugins, EguiPlugin::default()))
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_resource(options)
-        .insert_resource(failure.clone())
         .add_plugins((crate::sim::plugin, simulation::single_threaded, timeline::plugin, view::plugin))
         .add_plugins((
             editor::plugin,
@@ -98,55 +100,12 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
             input::plugin,
             timings::plugin,
             previews::plugin,
-            capture::plugin,
+            lesson::plugin,
             texture_limit::plugin,
+            platform::plugin,
             ui::plugin,
-            #[cfg(target_os = "macos")]
-            quit_key::plugin,
         ));
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     editor::start(app.world_mut(), scene);
-    let has_failed = matches!(app.run(), AppExit::Error(code) if code.get() != INTERRUPTED);
-    let graphics = || {
-        SceneError::new(
-            "the window",
-            "the graphics driver stopped with an error; update it, or use smaller pictures",
-        )
-    };
-    failure.0.get().cloned().or(has_failed.then(graphics)).map_or(Ok(()), Err)
-}
-
-fn bevy_plugins(present_mode: PresentMode) -> impl PluginGroup {
-    let window = Window { title: "wanderlab".to_owned(), present_mode, ..default() };
-    let mut task_pool_options = TaskPoolOptions::default();
-    // Bevy would keep a core each for two pools that stand idle here.
-    let cores = bevy::tasks::available_parallelism();
-    task_pool_options.compute =
-        TaskPoolThreadAssignmentPolicy { min_threads: cores, ..task_pool_options.compute };
-    DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(TaskPoolPlugin { task_pool_options })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() })
-}
-
-/// Bevy has no error to return for a missing display or adapter, only a panic. This says what is
-/// missing and leaves, before that panic is printed or unwinds.
-fn explain_failures_to_start() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        let text = panic.payload_as_str().unwrap_or_default();
-        let missing = if text.contains("event loop") {
-            "there is no display to open a window on".to_owned()
-        } else if text.contains("find a GPU") || text.contains("wgpu surface") {
-            "there is no graphics adapter to draw with; a Vulkan, Metal or DirectX 12 driver is needed"
-                .to_owned()
-        } else if text.contains("could not be loaded") {
-            format!("a library for the window is missing ({text}); install it")
-        } else {
-            return usual(panic);
-        };
-        eprintln!("error: {missing}. To simulate without a window, use `wanderlab run SCENE`");
-        std::process::exit(2);
-    }));
+    app
 }

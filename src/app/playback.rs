@@ -22,6 +22,8 @@ pub struct Playback {
     pub paused: bool,
     /// The run is held at tick 0 until the first key.
     pub is_waiting: bool,
+    /// The page is out of sight, or was for part of this frame.
+    pub is_hidden: bool,
     pub speed: f32,
     /// The share of `speed` that the machine has managed lately.
     pub achieved: f32,
@@ -29,7 +31,7 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, is_waiting: false, speed: 1.0, achieved: 1.0 }
+        Self { paused: false, is_waiting: false, is_hidden: false, speed: 1.0, achieved: 1.0 }
     }
 }
 
@@ -76,7 +78,7 @@ pub fn set_clocks(world: &mut World) {
     let has_begun = world.resource::<Timeline>().now(world) > 0;
     let mut playback = world.resource_mut::<Playback>();
     playback.is_waiting &= !has_begun;
-    let (speed, is_still) = (playback.speed, playback.is_stopped() || must_wait);
+    let (speed, is_still) = (playback.speed, playback.is_stopped() || playback.is_hidden || must_wait);
     let longest = longest_frame(cost, dt, speed);
     let managed = if is_still { 1.0 } else { (longest / frame.max(1e-6)).min(1.0) };
     playback.achieved += (managed - playback.achieved) * frame.min(0.1);

@@ -6,15 +6,16 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::input;
+use super::editor::EditorState;
 use super::playback::Playback;
+use super::{WindowOptions, input};
 use crate::scene::settings::Overlay;
 use crate::sim::actions::Action;
 use crate::sim::body::{self, BodyId, Controls};
 use crate::sim::tick::Clock;
 use crate::timeline::preview::Tracing;
 use crate::timeline::trace::MEMORY;
-use crate::timeline::{Timeline, When};
+use crate::timeline::{Timeline, When, lesson};
 use crate::view::paths::Paths;
 use crate::view::{self, Viewer};
 
@@ -85,7 +86,7 @@ fn leads(world: &World) -> Vec<u32> {
 }
 
 pub fn follow_bodies(world: &mut World) {
-    let mut ids = leads(world);
+    let mut ids = [leads(world), lesson::traced_bodies(world)].concat();
     let viewer = world.resource::<Viewer>();
     if [Overlay::Trail, Overlay::Textbook, Overlay::Heights].into_iter().any(|overlay| viewer.shows(overlay))
     {
@@ -140,7 +141,11 @@ fn live_input(world: &World) -> Option<Action> {
 impl Previews {
     fn update_forecast(&mut self, world: &mut World, has_time: impl FnMut() -> bool) {
         let ids = leads(world);
-        if !(world.resource::<Playback>().is_stopped() || self.sling.is_some()) || ids.is_empty() {
+        let is_secret = world.resource::<WindowOptions>().is_play_only
+            || world.resource::<EditorState>().lesson.awaits_prediction(world);
+        if !(world.resource::<Playback>().is_stopped() && !is_secret || self.sling.is_some())
+            || ids.is_empty()
+        {
             (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
             return;
         }

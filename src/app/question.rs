@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::autosave::Orphan;
 use super::command::{EditorCommand, Output};
-use super::file_dialog::FileChoice;
-use crate::scene::error::{Cause, SceneError};
+use super::file_choice::FileChoice;
+use super::sharing::Sharing;
+use crate::scene::error::SceneError;
 
 pub enum Question {
     /// Whether to save before this command.
@@ -20,18 +21,28 @@ pub enum Question {
         changes: Vec<String>,
         layers: Vec<(String, bool)>,
     },
+    /// Which of these to open.
+    Choose {
+        among: Vec<PathBuf>,
+        changes: Vec<String>,
+    },
+    /// For the files that this one needs. A page can read only what it is given.
+    Missing {
+        from: PathBuf,
+        files: Vec<PathBuf>,
+    },
+    /// Why the scene that was asked for at the start is not the one on show.
+    #[cfg_attr(feature = "app", expect(dead_code, reason = "the desktop says so in the terminal"))]
+    Refused(SceneError),
     Recover(Orphan),
     File(FileChoice),
+    /// For a link to open, with what has been typed.
+    Link(String),
+    Share(Sharing),
 }
 
 impl Question {
     pub fn file(output: Option<Output>, typed: String) -> Self {
-        Self::File(FileChoice::new(output, typed))
+        Self::File(FileChoice { output, typed, has_dialog: true })
     }
-}
-
-/// The layers that a map's walls could be, unless `changes` have named some already.
-pub fn layers_to_choose<'a>(error: &'a SceneError, changes: &[String]) -> Option<&'a [String]> {
-    let Cause::UnknownWallLayers(layers) = &error.cause else { return None };
-    (!changes.iter().any(|change| change.contains("wall_layers"))).then_some(layers)
 }

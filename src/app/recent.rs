@@ -1,9 +1,8 @@
 //! The files that were last opened or saved.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::store::Store;
-use crate::scene::files;
+use super::platform::Store;
 
 const ENTRY: &str = "recent.json";
 const MOST: usize = 8;
@@ -13,9 +12,9 @@ pub fn load(store: &Store) -> Vec<PathBuf> {
     store.read(ENTRY).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
-/// Puts a file first, and returns the list. Another window may have added to it since.
-pub fn add(store: &Store, path: &Path) -> Vec<PathBuf> {
-    let (path, mut recent) = (files::absolute(path), load(store));
+/// Puts a file first, by its absolute path, and returns the list. Another window may have added to it since.
+pub fn add(store: &Store, path: PathBuf) -> Vec<PathBuf> {
+    let mut recent = load(store);
     recent.retain(|known| *known != path);
     recent.insert(0, path);
     recent.truncate(MOST);

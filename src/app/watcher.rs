@@ -13,7 +13,7 @@ const POLL: Duration = Duration::from_millis(400);
 
 pub struct Watcher {
     files: Files,
-    /// Each file, as last seen.
+    /// Each file, as last seen, if it ever was.
     seen: Vec<(PathBuf, Option<FileInfo>)>,
     /// Those that were not there at the last poll, each with whether that has been reported.
     missing: BTreeMap<PathBuf, bool>,
@@ -24,7 +24,8 @@ impl Watcher {
     /// For the files that a scene is made from.
     pub fn new(scene: &SceneFile) -> Self {
         // The scene's own file may have changed since it was read, so the first poll reports it.
-        let own = scene.origin.path.iter().map(|path| (path.clone(), None));
+        let unknown = FileInfo { is_folder: false, bytes: 0, modified: None };
+        let own = scene.origin.path.iter().map(|path| (path.clone(), Some(unknown)));
         let mut watcher = Self {
             files: scene.origin.files.clone(),
             seen: own.collect(),
@@ -51,7 +52,7 @@ impl Watcher {
     /// The files that are now missing for the second time running, which is longer than an editor takes to save.
     pub fn newly_deleted(&mut self) -> Vec<PathBuf> {
         let (before, mut deleted) = (std::mem::take(&mut self.missing), Vec::new());
-        for (path, _) in self.seen.iter().filter(|(path, _)| !self.files.exists(path)) {
+        for (path, _) in self.seen.iter().filter(|(path, seen)| seen.is_some() && !self.files.exists(path)) {
             self.missing.insert(path.clone(), before.contains_key(path));
             deleted.extend((before.get(path) == Some(&false)).then(|| path.clone()));
         }

@@ -11,12 +11,13 @@ use crate::scene::files::{self, Files};
 use crate::scene::loader::Loader;
 use crate::scene::map::gameplay::Feature;
 use crate::scene::map::gameplay::customs::Role;
+use crate::scene::share::link;
 use crate::scene::sheet;
 use crate::sim::params::suggest::shortened;
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// A scene, a map or a sprite sheet
+    /// A scene, a map, a sprite sheet, a bundle or a link
     file: PathBuf,
     /// Print what was found as JSON
     #[arg(long)]
@@ -29,8 +30,9 @@ pub fn check(options: &CheckOptions) -> Result<(), CliError> {
     } else {
         of_scene(options)?
     };
-    let line =
-        if options.json { found.to_string() } else { format!("{}: ok, {summary}", options.file.display()) };
+    let name = options.file.to_string_lossy();
+    let name = if link::is_link(&name) { "the link" } else { &name };
+    let line = if options.json { found.to_string() } else { format!("{name}: ok, {summary}") };
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod run;
+mod share;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -22,7 +23,9 @@ Examples:
   wanderlab --record run.toml                  keep everything that you do
   wanderlab run run.toml --json                replay it with no window
   wanderlab run bounce --ticks 600 --csv bounce.csv
-  wanderlab check my-scene.toml";
+  wanderlab check my-scene.toml
+  wanderlab share my-scene.toml --bundle game.zip
+  wanderlab game.zip --play                    the game alone, with no tools";
 
 /// A playable 2D movement lab: steer, tune, rewind, and take the tuning into your own game.
 #[derive(Parser)]
@@ -30,11 +33,14 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<CliCommand>,
-    /// A built-in scene's name, a scene file, or a map file
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link
     #[arg(default_value = builtin::DEFAULT)]
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,
+    /// Show the game alone, with no tools
+    #[arg(long)]
+    play: bool,
     /// Save a recording of the run to this file on exit
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -62,6 +68,8 @@ enum CliCommand {
     Run(run::RunOptions),
     /// Validate a scene, a map or a sprite sheet without running it
     Check(check::CheckOptions),
+    /// Print a link that holds a scene, or write a bundle of it
+    Share(share::ShareOptions),
     /// List the built-in scenes
     Scenes,
 }
@@ -108,6 +116,7 @@ pub fn main() -> ExitCode {
     let done = match cli.command {
         Some(CliCommand::Run(options)) => run::run(&options),
         Some(CliCommand::Check(options)) => check::check(&options),
+        Some(CliCommand::Share(options)) => share::share(&options),
         Some(CliCommand::Scenes) => list_scenes(),
         None => play(cli),
     };
@@ -144,6 +153,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
         screenshot,
         measure: cli.measure,
         ask_about: None,
+        is_play_only: cli.play || crate::scene::share::link::is_play_only(&cli.scene.to_string_lossy()),
     };
     let scene = match open(&cli.scene, &options.changes) {
         Err(error) if options.can_ask_about(&error) => {
@@ -152,7 +162,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
         }
         opened => opened?,
     };
-    Ok(crate::app::play(scene, options)?)
+    Ok(crate::app::desktop::play(scene, options)?)
 }
 
 #[cfg(not(feature = "app"))]

@@ -25,7 +25,7 @@ const DEFAULT_TICKS: u32 = 600;
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// A built-in scene's name, a scene file, or a map file
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link
     scene: PathBuf,
     /// How many steps to take [default: a recording's length, or 600]
     #[arg(long, value_name = "N", value_parser = ticks)]

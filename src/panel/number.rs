@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use bevy_egui::egui::{DragValue, Response, Ui};
+use bevy_egui::egui::{DragValue, Response, Slider, SliderClamping, Ui};
 use thiserror::Error;
 
 use crate::scene::read::syntax::number_typo;
@@ -96,4 +96,25 @@ pub fn field(
     errors.extend(refusal.take().map(|message| format!("{name}: {message}")));
     let edited = if scale.whole { edited.round() } else { edited };
     (response, (edited != value).then_some(edited))
+}
+
+/// A [`field`], and a slider in the rest of a row that runs from right to left. The response is the slider's.
+pub fn slider(
+    ui: &mut Ui,
+    label: &Response,
+    (name, help): (&str, &str),
+    value: f32,
+    scale: Scale,
+    errors: &mut Vec<String>,
+) -> (Response, Option<f32>) {
+    let (field, typed) = field(ui, name, value, scale, errors);
+    field.labelled_by(label.id).on_hover_text(help);
+    ui.spacing_mut().slider_width = ui.available_width();
+    let mut slid = value;
+    let slider = Slider::new(&mut slid, scale.slider.0..=scale.slider.1)
+        .show_value(false)
+        .clamping(SliderClamping::Never);
+    let response = ui.add(slider).labelled_by(label.id).on_hover_text(help);
+    let slid = response.changed().then(|| if scale.whole { slid.round() } else { slid });
+    (response, typed.or(slid))
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::{FloatExt, Rect, Vec2};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{
-    self, Align, Button, CollapsingHeader, ComboBox, Label, Layout, Response, Slider, SliderClamping,
-    TextEdit, Ui,
+    self, Align, Button, CollapsingHeader, ComboBox, Label, Layout, Response, TextEdit, Ui,
 };
 
 use super::Tuner;
@@ -226,16 +225,15 @@ impl Editor<'_, '_> {
         let shown = Shown::new(scale, self.tuner.metre.filter(|_| is_length));
         let (number, scale) = (shown.of(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
-            let (field, typed) = number::field(ui, name, number, scale, &mut editor.tuner.asked.errors);
-            field.labelled_by(label.id).on_hover_text(editor.spec.help);
-            ui.spacing_mut().slider_width = ui.available_width();
-            let mut slid = number;
-            let slider = Slider::new(&mut slid, scale.slider.0..=scale.slider.1)
-                .show_value(false)
-                .clamping(SliderClamping::Never);
-            let changed = ui.add(slider).labelled_by(label.id).on_hover_text(editor.spec.help).changed();
-            let slid = changed.then(|| if scale.whole { slid.round() } else { slid });
-            typed.or(slid).map(|number| wrap(shown.stored(number)))
+            let (_, edited) = number::slider(
+                ui,
+                label,
+                (name, editor.spec.help),
+                number,
+                scale,
+                &mut editor.tuner.asked.errors,
+            );
+            edited.map(|number| wrap(shown.stored(number)))
         })
     }
 

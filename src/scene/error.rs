@@ -1,6 +1,7 @@
 //! What went wrong with a file, and where.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::sim::params::suggest::shortened;
 
@@ -26,6 +27,10 @@ pub enum Cause {
     UnknownWallLayers(Vec<String>),
     /// A project has no level of the name that was asked for.
     UnknownLevel,
+    /// There is no file at this path.
+    Missing(PathBuf),
+    /// Any of these could be the one to open.
+    SeveralScenes(Vec<PathBuf>),
 }
 
 impl SceneError {

@@ -6,6 +6,7 @@ pub mod error;
 pub mod files;
 pub mod image;
 pub mod layout;
+pub mod lesson;
 pub mod loader;
 pub mod map;
 mod origin;
@@ -13,6 +14,7 @@ pub mod read;
 #[cfg(test)]
 mod reference;
 pub mod settings;
+pub mod share;
 pub mod sheet;
 mod starter;
 pub mod tuning;
@@ -25,10 +27,12 @@ use bevy::prelude::UVec2;
 
 use self::error::SceneError;
 use self::files::Encoding;
+use self::lesson::Lesson;
 use self::map::gameplay::Survey;
 use self::map::tiled::art::TileArt;
-pub use self::origin::Origin;
+pub use self::origin::{Origin, Package};
 use self::settings::{Settings, View};
+use self::share::{bundle, link};
 use crate::sim::actions::Setup;
 use crate::sim::params::Registry;
 use crate::sim::params::suggest::UnknownName;
@@ -43,6 +47,7 @@ pub struct SceneFile {
     pub(crate) settings: Settings,
     pub(crate) setup: Setup,
     pub(crate) view: View,
+    pub(crate) lesson: Option<Arc<Lesson>>,
     pub(crate) recorded: Option<Recorded>,
     pub(crate) has_map: bool,
     /// Whether saving draws painted walls into its map, and not as actions after the spawns.
@@ -79,7 +84,7 @@ impl Recorded {
 }
 
 impl SceneFile {
-    /// Reads a scene file, or a map file, which gets a default player.
+    /// Reads a scene file, a bundle, or a map file, which gets a default player.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         Self::load_with(path, built_in_registry())
     }
@@ -110,9 +115,13 @@ impl SceneFile {
         &self.warnings
     }
 
-    /// Opens a built-in scene or a file, with `KEY=VALUE` changes written into its text. `beside`
+    /// Opens a built-in scene, a link or a file, with `KEY=VALUE` changes written into its text. `beside`
     /// gives the source of files and the behaviours.
     pub(crate) fn open(name: &Path, changes: &[String], beside: &Origin) -> Result<Self, SceneError> {
+        let beside = &beside.outside();
+        if let Some(link) = name.to_str().filter(|text| link::is_link(text) && !beside.files.exists(name)) {
+            return link::open(link, changes, beside);
+        }
         match builtin::text(name).filter(|_| !beside.files.is_file(name)) {
             Some(text) => write::overrides::read_with(text, beside.named(name.display()), changes),
             None if !beside.files.exists(name) && name.extension().is_none() => {
@@ -131,19 +140,18 @@ impl SceneFile {
 
     /// A scene that is in no file yet.
     pub(crate) fn blank(text: &str, beside: &Origin) -> Result<Self, SceneError> {
-        read::scene(text, beside.named("untitled"))
+        read::scene(text, beside.outside().named("untitled"))
     }
 
     /// One of [`builtin::names`].
-    #[cfg_attr(not(test), allow(dead_code, reason = "the benchmarks use it"))]
+    #[cfg_attr(not(test), allow(dead_code, reason = "the page and the benchmarks use it"))]
     pub(crate) fn builtin(name: &str) -> Self {
         let text = builtin::text(Path::new(name)).unwrap_or_default();
         read::scene(text, Origin::default().named(name)).expect("a test reads every built-in scene")
     }
 
     pub(crate) fn title(&self) -> String {
-        let stem = Path::new(&self.origin.name).file_stem().unwrap_or_default().to_string_lossy();
-        if self.settings.title.is_empty() { stem.into_owned() } else { self.settings.title.to_string() }
+        if self.settings.title.is_empty() { self.stem() } else { self.settings.title.to_string() }
     }
 }
 
@@ -154,6 +162,9 @@ impl std::fmt::Debug for SceneFile {
 }
 
 fn from_file(path: &Path, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
+    if let Some(zip) = bundle::containing(&beside.files, path).filter(|_| beside.package.is_none()) {
+        return bundle::open(zip, path, changes, beside);
+    }
     if sheet::is_sheet_file(&beside.files, path) {
         let message =
             "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";

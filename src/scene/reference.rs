@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::files::Files;
+use super::read::lesson;
 use super::settings::{Overlay, Settings, View};
 use super::write::values;
 use crate::sim::actions::WorldSettings;
@@ -101,6 +102,7 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-rules-and-guards.toml"),
         include_str!("../../tests/fixtures/format-1-level-files.toml"),
         include_str!("../../tests/fixtures/format-1-ldtk.toml"),
+        include_str!("../../tests/fixtures/format-1-lesson.toml"),
     ]
     .concat();
     let keys = [
@@ -110,12 +112,13 @@ fn the_fixtures_use_every_key() {
         super::read::keys_of(&Zone::default()),
         super::read::keys_of(&Rule::default()),
         super::read::keys_of(&View::default()),
+        [&lesson::KEYS[..], &lesson::SLIDER_KEYS, &lesson::STEP_KEYS, &lesson::PLOT_KEYS].concat(),
     ]
     .concat();
     for key in keys.into_iter().chain(built_in_registry().params().map(|param| param.spec().key)) {
         let name = key.rsplit('.').next().unwrap();
         assert!(
-            [format!("{name} = "), format!("[{name}]"), format!("[{name}.")]
+            [format!("{name} = "), format!("[{name}]"), format!("[{name}."), format!(".{name}]]")]
                 .iter()
                 .any(|usage| text.contains(usage)),
             "{key}"

@@ -17,6 +17,15 @@ pub const MAX_RULES: usize = 1_000;
 pub const MAX_SCORE: f32 = 1_000_000.0;
 pub const MAX_PLAYERS: usize = 4;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Of a bundle, once it is unpacked.
+pub const MAX_BUNDLE_BYTES: u64 = 256 << 20;
+pub const MAX_BUNDLE_FILES: usize = 10_000;
+/// Characters. Firefox opens no longer address than 1,048,576.
+pub const MAX_LINK: usize = 1_000_000;
+/// Of a lesson's sliders, of its steps and of its plots.
+pub const MAX_LESSON_PARTS: usize = 100;
+/// Characters of one formula.
+pub const MAX_FORMULA: usize = 500;
 /// Pixels along one side of an image.
 pub const MAX_IMAGE_SIDE: u32 = 8_192;
 /// Any length, speed or acceleration.

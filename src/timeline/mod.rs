@@ -6,6 +6,7 @@
 mod editing;
 pub mod feel;
 mod history;
+pub mod lesson;
 pub mod preview;
 #[cfg(test)]
 pub mod random_actions;
@@ -41,6 +42,8 @@ use crate::sim::tick::{Clock, TickSet};
 pub enum When {
     Now,
     FromStart,
+    /// From the start, and a move of a body goes there too.
+    AtLaunch,
 }
 
 /// What belongs to one run, besides its log.
@@ -219,8 +222,9 @@ impl Timeline {
         if let Action::Spawn(spawn) = &mut action {
             spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
         }
-        let is_from_start = when == When::FromStart
-            && retroactive::works_from_start(world.resource(), &self.run.setup.stage, &action);
+        let is_from_start = when == When::AtLaunch && matches!(action, Action::Move { .. })
+            || when != When::Now
+                && retroactive::works_from_start(world.resource(), &self.run.setup.stage, &action);
         let tick = if is_from_start { 0 } else { now };
         let stamp = world.resource_mut::<ActionLog>().stamp(tick);
 

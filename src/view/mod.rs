@@ -23,10 +23,11 @@ use crate::draw::art::MapArt;
 use crate::draw::bodies::{self, Appearance};
 use crate::draw::quads::Quads;
 use crate::draw::{level, outlines, pieces};
+use crate::scene::lesson::formula::Formula;
 use crate::scene::settings::{Overlay, Units, View};
 use crate::sim::behaviours::{CameraFocus, CameraRig, Control};
 use crate::sim::body::{self, BodyId, Position, StepStart};
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, lesson};
 
 /// How the world is being looked at.
 #[derive(Resource, Default)]
@@ -92,6 +93,11 @@ impl Viewer {
     }
 }
 
+/// A formula's value now, to a few digits.
+pub fn shown_value(world: &World, formula: &Formula) -> String {
+    lesson::value(world, formula).map_or("?".to_owned(), crate::panel::number::short)
+}
+
 /// The first few bodies that obey a player, by player and then by id.
 pub fn players(world: &World) -> Vec<(u32, Entity)> {
     let Some(mut query) = world.try_query::<(&BodyId, Entity, &Control)>() else { return Vec::new() };
@@ -139,6 +145,8 @@ pub fn paint(painter: &WorldPainter, world: &World) {
         gpu::paint(painter, Blending::InLight, add_bodies);
     }
     arena::paint_surround(painter);
+    // Before the labels that move, which make way for these.
+    overlays::paint_labels(painter, world);
     paths::paint_previews(painter, world);
     sparks::paint(painter, world);
     textbook::paint(painter, world);

@@ -9,7 +9,7 @@ use crate::scene::settings::Overlay;
 use crate::sim::behaviours::wander::WanderState;
 use crate::sim::behaviours::{Control, SpriteAnim, SteeringForces, Wander};
 use crate::sim::body::{self, Acceleration, Heading, Shape, Velocity};
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, lesson};
 
 /// Overlays go on at most this many bodies. More could not be read, and would slow the frame.
 const MOST: usize = 1_000;
@@ -66,8 +66,14 @@ pub fn paint_over(painter: &WorldPainter, world: &World) {
         annotate(painter, body, true);
         highlight(painter, body);
     }
+}
+
+/// The scene's own, with the values of any formulas in them.
+pub fn paint_labels(painter: &WorldPainter, world: &World) {
     for label in &world.resource::<Timeline>().template().view.labels {
-        painter.label(label.at, [0.0, 0.0], Align2::CENTER_CENTER, &label.text, INK);
+        let live = lesson::live_label(world, &label.text)
+            .map(|text| text.filled(|formula| super::shown_value(world, formula)));
+        painter.label(label.at, [0.0, 0.0], Align2::CENTER_CENTER, live.as_ref().unwrap_or(&label.text), INK);
     }
 }
 

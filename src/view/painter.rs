@@ -1,5 +1,7 @@
 //! Lines, arrows and labels in arena coordinates.
 
+use std::cell::RefCell;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Stroke, StrokeKind};
 
@@ -22,6 +24,26 @@ pub struct WorldPainter<'a> {
     pub egui: &'a Painter,
     pub viewer: &'a Viewer,
     pub arena: &'a Arena,
+    /// Where the labels so far are.
+    pub plates: &'a RefCell<Vec<egui::Rect>>,
+}
+
+/// With more labels than this, the rest go where they fall.
+const MOST_PLATES: usize = 200;
+
+/// The nearest place to `wanted`, straight above or below it, that no other plate covers.
+fn clear_of(plates: &[egui::Rect], wanted: egui::Rect, area: egui::Rect) -> egui::Rect {
+    let is_clear = |place: &egui::Rect| {
+        area.contains_rect(*place) && !plates.iter().any(|plate| plate.intersects(*place))
+    };
+    let beside = plates
+        .iter()
+        .filter(|plate| plate.expand2(egui::vec2(0.0, 3.0 * wanted.height())).intersects(wanted));
+    let shifts =
+        beside.flat_map(|plate| [plate.top() - wanted.bottom() - 1.0, plate.bottom() - wanted.top() + 1.0]);
+    let places = shifts.chain([0.0]).map(|shift| wanted.translate(egui::vec2(0.0, shift)));
+    let gap = |place: &egui::Rect| (place.top() - wanted.top()).abs();
+    places.filter(is_clear).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(wanted)
 }
 
 impl WorldPainter<'_> {
@@ -45,7 +67,7 @@ impl WorldPainter<'_> {
         }
     }
 
-    /// Text on a dark plate, `nudge` screen points from `at`, and kept on the screen.
+    /// Text on a dark plate, `nudge` screen points from `at`, kept on the screen and clear of other labels.
     pub fn label(&self, at: Vec2, nudge: [f32; 2], anchor: Align2, text: impl ToString, color: Color32) {
         let (area, point) = (self.viewer.camera.area, self.screen(at) + nudge.into());
         if !area.expand(30.0).contains(point) {
@@ -57,9 +79,14 @@ impl WorldPainter<'_> {
             .min
             .min(area.max - text.size() - egui::vec2(4.0, 2.0))
             .max(area.min + egui::vec2(4.0, 2.0));
-        let plate = egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(3.0, 1.0));
+        let (margin, mut plates) = (egui::vec2(3.0, 1.0), self.plates.borrow_mut());
+        let mut plate = egui::Rect::from_min_size(corner, text.size()).expand2(margin);
+        if plates.len() < MOST_PLATES {
+            plate = clear_of(&plates, plate, area);
+            plates.push(plate);
+        }
         self.egui.rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.9));
-        self.egui.galley(corner, text, color);
+        self.egui.galley(plate.min + margin, text, color);
     }
 
     /// `margin` is in screen points.
@@ -91,5 +118,21 @@ impl WorldPainter<'_> {
                 );
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_that_want_one_place_are_stacked_inside_the_arena() {
+        let area = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(300.0, 300.0));
+        let (wanted, mut plates) =
+            (egui::Rect::from_min_size(Pos2::new(50.0, 20.0), egui::vec2(60.0, 16.0)), Vec::new());
+        for _ in 0..4 {
+            plates.push(clear_of(&plates, wanted, area));
+        }
+        assert_eq!(plates.iter().map(egui::Rect::top).collect::<Vec<_>>(), [20.0, 3.0, 37.0, 54.0]);
     }
 }

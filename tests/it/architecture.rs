@@ -26,7 +26,7 @@ fn sources() -> Vec<(String, String)> {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let name = path.strip_prefix(project("src")).unwrap().to_string_lossy().replace('\\', "/");
             let is_for_tests =
-                ["tests.rs", "testing.rs", "reference.rs", "memory.rs"].iter().any(|end| name.ends_with(end))
+                ["tests.rs", "testing.rs", "reference.rs"].iter().any(|end| name.ends_with(end))
                     || name.contains("/tests/");
             if path.is_dir() {
                 visit(&path, found);
@@ -124,7 +124,7 @@ fn only_the_disk_and_the_store_touch_files_and_nothing_starts_a_thread_or_reads_
     for (path, code) in sources() {
         let files =
             ["std::fs", "tempfile::", ".exists()", ".is_dir()", ".is_file()", ".metadata()", ".read_dir()"];
-        let may_touch_files = ["scene/files/disk.rs", "app/store.rs"].contains(&path.as_str());
+        let may_touch_files = ["scene/files/disk.rs", "app/desktop/store.rs"].contains(&path.as_str());
         assert_eq!(files.iter().find(|call| code.contains(*call) && !may_touch_files), None, "{path}");
         let has_own_clock = code.contains("Instant") && !code.contains("platform::time::Instant");
         assert!(!code.contains("thread::") && !has_own_clock, "{path}");

@@ -18,6 +18,7 @@ mod properties;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
 mod rules;
+mod sharing;
 mod steering;
 mod support;
 mod terrain;

@@ -1,10 +1,12 @@
 //! The middle of the window: the arena, and the strip of tools and key hints above it.
 
+use std::cell::RefCell;
+
 use bevy::prelude::EntityRef;
 use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
 use super::tools::{self, Tool};
-use super::{UiFrame, build, hud};
+use super::{UiFrame, build, hud, share};
 use crate::app::{bindings, input};
 use crate::draw::palette;
 use crate::sim::behaviours::{Control, Dash, Scheme};
@@ -31,16 +33,20 @@ pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
             (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .button("Share")
+                .on_hover_text("Copy a link to this scene, or save it with its maps and art")
+                .clicked()
+            {
+                share::begin(frame);
+            }
+            if ui.available_width() < 80.0 || frame.editor.is_touched {
+                return;
+            }
             frame.ui.help.is_open ^= ui.button("F1 keys").clicked();
             // The other tools need the room for their own hints.
-            for (keys, job) in
-                key_hints(frame).into_iter().rev().filter(|_| frame.ui.tools.tool == Tool::Select)
-            {
-                if ui.available_width() > 110.0 {
-                    ui.label(job);
-                    ui.label(RichText::new(keys).strong().color(palette::YELLOW));
-                    ui.add_space(4.0);
-                }
+            if frame.ui.tools.tool == Tool::Select {
+                show_key_hints(ui, frame);
             }
             let hint = if frame.ui.tools.tool == Tool::Build {
                 frame.ui.build.stencil.hint()
@@ -54,6 +60,17 @@ pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
     });
     if frame.ui.tools.tool == Tool::Build {
         ui.horizontal_wrapped(|ui| build::toolbar(ui, &mut frame.ui.build));
+    }
+}
+
+/// As many as fit, from right to left.
+pub fn show_key_hints(ui: &mut Ui, frame: &UiFrame) {
+    for (keys, job) in key_hints(frame).into_iter().rev() {
+        if ui.available_width() > 110.0 {
+            ui.label(job);
+            ui.label(RichText::new(keys).strong().color(palette::YELLOW));
+            ui.add_space(4.0);
+        }
     }
 }
 
@@ -93,7 +110,8 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     frame.viewer.camera.frame(area, arena, focus, ui.pixels_per_point());
 
     tools::handle(ui, &response, frame);
-    let painter = WorldPainter { egui: &ui.painter_at(area), viewer: frame.viewer, arena };
+    let painter =
+        WorldPainter { egui: &ui.painter_at(area), viewer: frame.viewer, arena, plates: &RefCell::default() };
     view::paint(&painter, world);
     if frame.ui.tools.tool == Tool::Build {
         build::paint(&painter, frame);

@@ -1,20 +1,21 @@
 //! A dialog for each question.
 
-use bevy_egui::egui::{Context, Key, Modal, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{Button, Context, Key, Modal, ScrollArea, TextEdit, Ui};
 
-use super::UiFrame;
+use super::{UiFrame, share, shortcuts};
 use crate::app::command::{self, EditorCommand};
-use crate::app::file_dialog::FileChoice;
+use crate::app::file_choice::FileChoice;
+use crate::app::platform;
 use crate::app::question::Question;
 use crate::panel::params;
 
 /// What an answer leads to: a command, another question, or with `None`, nothing.
-type Answer = Option<Result<EditorCommand, Box<Question>>>;
+pub type Answer = Option<Result<EditorCommand, Box<Question>>>;
 
 pub fn show(context: &Context, frame: &mut UiFrame) {
     let Some(mut question) = frame.editor.question.take() else { return };
     let modal = Modal::new("question".into()).show(context, |ui| {
-        ui.set_width(440.0);
+        ui.set_width((context.viewport_rect().width() - 30.0).clamp(100.0, 440.0));
         ask(ui, frame, &mut question)
     });
     let is_waved_away = context.input(|input| input.key_pressed(Key::Escape));
@@ -26,9 +27,9 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
     }
 }
 
-fn choices<const N: usize>(ui: &mut Ui, options: [(&str, Answer); N]) -> Option<Answer> {
+pub fn choices<'a>(ui: &mut Ui, options: impl IntoIterator<Item = (&'a str, Answer)>) -> Option<Answer> {
     ui.add_space(8.0);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         options.into_iter().fold(
             None,
             |chosen, (text, answer)| if ui.button(text).clicked() { Some(answer) } else { chosen },
@@ -96,24 +97,81 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
             };
             choices(ui, [("Open", run(open.confirmed())), ("Cancel", None)])
         }
+        Question::Choose { among, changes } => {
+            say("Which one?", "Any of these can be opened.".to_owned());
+            let list = ScrollArea::vertical().max_height(300.0).show_rows(
+                ui,
+                ui.spacing().interact_size.y,
+                among.len(),
+                |ui, rows| {
+                    among[rows].iter().fold(None, |chosen, path| {
+                        ui.add(Button::new(path.display().to_string()).truncate())
+                            .clicked()
+                            .then_some(path)
+                            .or(chosen)
+                    })
+                },
+            );
+            let open = list
+                .inner
+                .map(|name| run(EditorCommand::Open { name: name.clone(), changes: changes.clone() }));
+            choices(ui, [("Cancel", None)]).or(open)
+        }
+        Question::Missing { from, files } => {
+            say(
+                "Some files are missing",
+                format!("{} needs these too. Drop them here, or choose them.", from.display()),
+            );
+            ScrollArea::vertical().max_height(300.0).show_rows(ui, 15.0, files.len(), |ui, rows| {
+                files[rows]
+                    .iter()
+                    .for_each(|file| _ = ui.strong(file.file_name().unwrap_or_default().to_string_lossy()));
+            });
+            choices(
+                ui,
+                [
+                    ("Choose them...", Some(Err(shortcuts::open_question(frame).into()))),
+                    ("Go on without", None),
+                ],
+            )
+        }
+        Question::Refused(error) => {
+            say("That scene cannot be opened", error.to_string());
+            choices(ui, [("Close", None)])
+        }
         Question::File(choice) => type_path(ui, choice),
+        Question::Link(typed) => {
+            say("Open a link", "Paste all of it:".to_owned());
+            let is_entered = entry_field(ui, typed);
+            let open = || run(EditorCommand::open(typed.trim().into()));
+            choices(ui, [("Open", open()), ("Cancel", None)])
+                .or(is_entered.then(open))
+                .filter(|answer| answer.is_none() || !typed.trim().is_empty())
+        }
+        Question::Share(sharing) => share::ask(ui, frame, sharing),
     }
 }
 
-/// What is shown behind the platform's dialog.
-fn type_path(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
-    ui.heading(choice.title());
-    ui.label(if choice.has_dialog() {
-        "Choose it in the file dialog, or type its path:"
-    } else {
-        "Type its path:"
-    });
-    let field = ui.add(TextEdit::singleline(&mut choice.typed).desired_width(f32::INFINITY));
+/// A text box that takes the keys at once. Tells whether Enter was pressed in it.
+fn entry_field(ui: &mut Ui, typed: &mut String) -> bool {
+    let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
         params::select_all(&field);
     }
+    is_entered
+}
+
+/// What is shown behind the platform's dialog.
+fn type_path(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
+    ui.heading(choice.title());
+    ui.label(match (platform::IS_BROWSER, choice.has_dialog) {
+        (true, _) => "It goes to your downloads, with this name:",
+        (false, true) => "Choose it in the file dialog, or type its path:",
+        (false, false) => "Type its path:",
+    });
+    let is_entered = entry_field(ui, &mut choice.typed);
     let (verb, command) =
         (if choice.output.is_some() { "Save" } else { "Open" }, choice.command(choice.path()));
     let is_file_name = !choice.typed.trim().is_empty() && !choice.typed.ends_with(['/', '\\']);

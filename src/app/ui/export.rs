@@ -6,19 +6,11 @@ use super::UiFrame;
 use crate::app::command::Output;
 use crate::app::document::Document;
 use crate::app::question::Question;
-use crate::timeline::report::BodyReport;
 
 /// `name` ends the suggested file's name.
-pub fn button(
-    ui: &mut Ui,
-    frame: &mut UiFrame,
-    report: &BodyReport,
-    name: &str,
-    csv: impl FnOnce() -> String,
-) {
+pub fn button(ui: &mut Ui, frame: &mut UiFrame, name: &str, csv: impl FnOnce() -> String) {
     if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Export CSV")).inner.clicked() {
-        let path =
-            frame.world.resource::<Document>().suggested_path(&format!("-body-{}-{name}.csv", report.id));
+        let path = frame.world.resource::<Document>().suggested_path(&format!("-{name}.csv"));
         frame.editor.question = Some(Question::file(Some(Output::Csv(csv())), path));
     }
 }

@@ -42,6 +42,9 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
             if ui.button("Reset keys").clicked() {
                 *frame.bindings = Bindings::default();
             }
+            if frame.is_play_only() {
+                return;
+            }
             ui.separator();
             Grid::new("fixed").show(ui, |ui| {
                 let reserved = RESERVED.map(|(key, job)| (bindings::cap(key), job));

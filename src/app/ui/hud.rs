@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Area, Context, ProgressBar, Rect, RichText, Ui};
 
-use super::{UiFrame, messages};
+use super::{UiFrame, messages, play_only, share};
 use crate::app::command::EditorCommand;
 use crate::draw::palette;
 use crate::sim::rules::Effect;
@@ -88,19 +88,18 @@ fn outcome(ui: &mut Ui, frame: &mut UiFrame, progress: GoalProgress) {
     let rule = progress.ended_by.and_then(|id| frame.tuner.stage.rules.0.get(&id));
     let score =
         if has_score(frame) { format!(", with a score of {}", progress.score) } else { String::new() };
+    let advice = if frame.is_play_only() { "Try again." } else { "Rewind, or try again." };
     let (title, color, detail) = match (progress.outcome, rule) {
         (Outcome::Won, _) => {
             ("You won!", palette::GREEN, format!("Done in {:.1} seconds{score}.", seconds(frame, progress)))
         }
-        (_, Some(rule)) => (
-            "You lost",
-            palette::ORANGE,
-            format!("{} touched {}. Rewind, or try again.", rule.when, rule.touches),
-        ),
+        (_, Some(rule)) => {
+            ("You lost", palette::ORANGE, format!("{} touched {}. {advice}", rule.when, rule.touches))
+        }
         _ => (
             "Time is up",
             palette::ORANGE,
-            format!("{} of {} made it. Rewind, or try again.", progress.inside, progress.needed),
+            format!("{} of {} made it. {advice}", progress.inside, progress.needed),
         ),
     };
     ui.set_width(280.0);
@@ -112,5 +111,8 @@ fn outcome(ui: &mut Ui, frame: &mut UiFrame, progress: GoalProgress) {
             frame.send(EditorCommand::Restart(Restart::default()));
         }
         frame.ui.plays_on |= ui.button("Keep playing").clicked();
+        if frame.is_play_only() && ui.button(play_only::HAND_BACK).clicked() {
+            share::begin(frame);
+        }
     });
 }

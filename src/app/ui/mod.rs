@@ -1,4 +1,4 @@
-//! The window's layout: panels around the arena. Widgets read the world and leave commands.
+//! The panels around the arena. Widgets read the world and leave commands.
 
 mod arena;
 mod build;
@@ -7,12 +7,16 @@ mod export;
 mod help;
 mod hud;
 mod inspector;
+mod layout;
 mod legend;
+mod lesson;
 mod level;
 mod messages;
 mod pacing;
+mod play_only;
 mod plots;
 mod scene_menu;
+mod share;
 mod shortcuts;
 mod side;
 mod tables;
@@ -22,7 +26,7 @@ mod transport;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
 use super::WindowOptions;
 use super::bindings::Bindings;
@@ -34,8 +38,6 @@ use super::previews::Previews;
 use crate::panel::{Asked, KindsPanel, Tuner};
 use crate::scene::settings::Units;
 use crate::sim::actions::Action;
-use crate::sim::body;
-
 use crate::timeline::Timeline;
 use crate::timeline::report::Quantity;
 use crate::view::Viewer;
@@ -54,7 +56,10 @@ pub struct UiState {
     hides_side: bool,
     lists_warnings: bool,
     shows_legend: bool,
-    is_themed: bool,
+    /// Whether the theme in use is the one for fingers, once there is one.
+    theme: Option<bool>,
+    /// The body that was selected in the last frame.
+    selected: Option<u32>,
     /// The editor's count of scenes that the rest of this is about.
     scenes_shown: u64,
 }
@@ -74,6 +79,10 @@ struct UiFrame<'a> {
 impl UiFrame<'_> {
     fn send(&mut self, command: EditorCommand) {
         self.editor.commands.push(command);
+    }
+
+    fn is_play_only(&self) -> bool {
+        self.world.resource::<WindowOptions>().is_play_only
     }
 
     fn choose_tool(&mut self, tool: tools::Tool) {
@@ -106,8 +115,10 @@ fn draw(world: &mut World) {
     if ui.scenes_shown != editor.scenes_shown {
         let is_new_map = world.resource::<Timeline>().template().is_map_alone();
         let shows_legend = is_new_map && world.resource::<WindowOptions>().is_attended();
-        ui =
-            UiState { is_themed: ui.is_themed, scenes_shown: editor.scenes_shown, shows_legend, ..default() };
+        let has_lesson = world.resource::<Timeline>().template().lesson.is_some();
+        let tab = if has_lesson { side::Tab::Lesson } else { side::Tab::Kinds };
+        let (theme, selected, scenes_shown) = (ui.theme, viewer.view.select, editor.scenes_shown);
+        ui = UiState { tab, theme, selected, scenes_shown, shows_legend, ..default() };
     }
 
     let (timeline, opening) =
@@ -124,7 +135,7 @@ fn draw(world: &mut World) {
         bindings: &mut bindings,
         tuner,
     };
-    lay_out(&context, &mut frame);
+    layout::show(&context, &mut frame);
     let (Asked { actions, requests, choice, errors }, sling) =
         (frame.tuner.asked, frame.ui.tools.sling.clone());
 
@@ -146,51 +157,6 @@ fn draw(world: &mut World) {
 /// Borrows a resource out of the world, so that the rest of it can be read meanwhile.
 fn take<T: Resource<Mutability = bevy::ecs::component::Mutable> + Default>(world: &mut World) -> T {
     std::mem::take(&mut world.resource_mut::<T>())
-}
-
-fn lay_out(context: &egui::Context, frame: &mut UiFrame) {
-    if !std::mem::replace(&mut frame.ui.is_themed, true) {
-        theme::apply(context);
-    }
-    shortcuts::listen(context, frame);
-    frame.editor.notices.expire();
-    let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
-    let mut root = egui::Ui::new(context.clone(), "window".into(), root);
-
-    // With less room than this, panels would leave none for the arena.
-    if root.available_width() > 400.0 && root.available_height() > 200.0 {
-        egui::Panel::bottom("transport").resizable(false).show(&mut root, |ui| transport::show(ui, frame));
-        if !frame.ui.hides_side {
-            egui::Panel::left("side")
-                .resizable(false)
-                .exact_size(300.0)
-                .show(&mut root, |ui| side::show(ui, frame));
-        }
-        let selected = frame.viewer.view.select.and_then(|id| Some((id, body::find(frame.world, id)?)));
-        if let Some((id, body)) =
-            selected.filter(|_| root.available_width() > 450.0 && !frame.ui.tools.keeps_inspector_shut())
-        {
-            egui::Panel::right("inspector")
-                .resizable(false)
-                .exact_size(300.0)
-                .show(&mut root, |ui| inspector::show(ui, frame, id, body));
-        } else if let Some(survey) =
-            frame.timeline.template().survey.as_deref().filter(|_| frame.ui.shows_legend)
-        {
-            egui::Panel::right("legend")
-                .resizable(false)
-                .exact_size(270.0)
-                .show(&mut root, |ui| legend::show(ui, frame, survey));
-        }
-        egui::Panel::top("tools").resizable(false).show(&mut root, |ui| arena::toolbar(ui, frame));
-    }
-    arena::show(&mut root, frame);
-    help::show(context, frame);
-    messages::list(context, frame);
-    dialogs::show(context, frame);
-
-    frame.editor.is_typing =
-        context.text_edit_focused() || frame.editor.question.is_some() || frame.ui.help.is_listening();
 }
 
 fn set_title(

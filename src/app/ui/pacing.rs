@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use bevy_egui::egui::Event;
+use bevy_egui::egui::{Event, PointerButton, TouchPhase};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 pub fn plugin(app: &mut App) {
@@ -15,7 +15,18 @@ pub fn plugin(app: &mut App) {
 }
 
 fn pace(mut input: Single<&mut EguiInput>, mut waiting: Local<VecDeque<Event>>) {
-    waiting.extend(input.events.drain(..));
+    for event in input.events.drain(..) {
+        // A touch that the system takes away is never released, and its slider would follow the next one.
+        if let Event::Touch { phase: TouchPhase::Cancel, pos, .. } = event {
+            waiting.push_back(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed: false,
+                modifiers: default(),
+            });
+        }
+        waiting.push_back(event);
+    }
     input.events = next_batch(&mut waiting);
 }
 
@@ -27,7 +38,7 @@ fn next_batch(waiting: &mut VecDeque<Event>) -> Vec<Event> {
 
 #[cfg(test)]
 mod tests {
-    use bevy_egui::egui::{self, PointerButton, Slider};
+    use bevy_egui::egui::{self, Slider};
 
     use super::*;
 

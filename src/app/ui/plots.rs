@@ -1,15 +1,15 @@
-//! The selected body's past, as a plot.
+//! Plots against time: of the selected body's past, and a lesson's own.
 
-use bevy_egui::egui::{self, RichText, Ui};
-use egui_plot::{AxisHints, Corner, GridInput, GridMark, Legend, Line, Plot};
+use bevy_egui::egui::{Label, RichText, Ui};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use super::{UiFrame, export};
-use crate::draw::palette::{self, BLUE, INK, ORANGE};
+use crate::draw::palette::{self, BLUE, GREEN, INK, ORANGE, PINK};
 use crate::timeline::report::{BodyReport, Quantity};
 use crate::view::painter::round_step;
 
 /// Seconds that a plot shows. The export has all that is kept.
-const WINDOW: f64 = 12.0;
+pub const WINDOW: f64 = 12.0;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
     let choices =
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
             ui.selectable_value(&mut frame.ui.plotted, choice, name);
         }
         let (quantity, name) = choices[frame.ui.plotted as usize];
-        export::button(ui, frame, report, name, || report.samples_csv(&[quantity]));
+        export::button(ui, frame, &format!("body-{}-{name}", report.id), || report.samples_csv(&[quantity]));
     });
     plot(ui, report, frame.ui.plotted);
 }
@@ -28,19 +28,35 @@ fn plot(ui: &mut Ui, report: &BodyReport, quantity: Quantity) {
     let (names, unit) = report.lines(quantity);
     let samples = &report.trace.samples;
     let shown = samples.len().min((WINDOW * report.tick_rate) as usize);
-    let legend = Legend::default()
-        .position(Corner::LeftTop)
-        .text_style(egui::TextStyle::Small)
-        .follow_insertion_order(true);
-    let plot = Plot::new(("plot", quantity as u8))
-        .height(160.0)
-        .legend(legend)
+    let line = |index: usize| {
+        let recent = samples.range(samples.len() - shown..);
+        recent.map(|sample| [report.seconds(sample), report.values(quantity, sample)[index]]).collect()
+    };
+    lines(
+        ui,
+        unit.as_ref(),
+        160.0,
+        names.iter().enumerate().map(|(index, name)| (*name, line(index))).collect(),
+    );
+}
+
+/// Named lines of points. The legend is above the plot, where it covers nothing.
+pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 2]>)>) {
+    let colors = || [BLUE, ORANGE, INK, GREEN, PINK].into_iter().cycle();
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(format!("{title}:")).small().weak());
+        for ((name, _), color) in lines.iter().zip(colors()) {
+            ui.add(Label::new(RichText::new(*name).small().color(color)).extend());
+        }
+    });
+    let plot = Plot::new(("plot", title))
+        .height(height)
         .allow_scroll(false)
         .grid_color(palette::WALL_TOP)
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
         .custom_x_axes(vec![
-            AxisHints::new_x().formatter(|mark, _| mark_text(mark)).label_spacing(10.0..=16.0),
+            AxisHints::new_x().formatter(|mark, _| mark_text(mark) + " s").label_spacing(10.0..=16.0),
         ])
         .custom_y_axes(vec![
             AxisHints::new_y()
@@ -50,14 +66,10 @@ fn plot(ui: &mut Ui, report: &BodyReport, quantity: Quantity) {
         ])
         .include_y(0.0);
     plot.show(ui, |plot| {
-        for (index, (name, color)) in names.iter().zip([BLUE, ORANGE, INK]).enumerate() {
-            let points = samples
-                .range(samples.len() - shown..)
-                .map(|sample| [report.seconds(sample), report.values(quantity, sample)[index]]);
-            plot.line(Line::new(*name, points.collect::<Vec<_>>()).color(color));
+        for ((name, points), color) in lines.into_iter().zip(colors()) {
+            plot.line(Line::new(name, points).color(color));
         }
     });
-    ui.vertical_centered(|ui| ui.label(RichText::new(format!("{unit} against seconds")).small().weak()));
 }
 
 /// A handful of lines at round numbers.

@@ -1,6 +1,6 @@
-//! The top of the left panel: the scene menu, the File menu, Save, and the scene's own text.
+//! The top of the left panel: the scene menu, the File menu and Save.
 
-use bevy_egui::egui::{Button, ComboBox, Grid, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{Button, ComboBox, Grid, RichText, Ui};
 
 use super::{UiFrame, shortcuts};
 use crate::app::command::{EditorCommand, Output};
@@ -34,23 +34,18 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     if let Some(error) = &document.error {
         ui.colored_label(palette::ORANGE, format!("{error}\nThe last good version is still running."));
     }
-    if !scene.settings.about.is_empty() {
-        ScrollArea::vertical()
-            .id_salt("about")
-            .max_height(140.0)
-            .show(ui, |ui| ui.label(&*scene.settings.about));
-    }
 }
 
 fn scenes(ui: &mut Ui, frame: &mut UiFrame, current: &str) {
+    let has_room = ui.ctx().viewport_rect().width() > 420.0;
     Grid::new("scenes").show(ui, |ui| {
         for (heading, scenes) in builtin::GROUPS {
             ui.label(RichText::new(heading).strong().color(palette::YELLOW));
             ui.end_row();
             for scene in scenes {
                 let name = ui.selectable_label(scene.name == current, scene.name);
-                let summary = ui.add(Button::new(RichText::new(scene.summary).weak()).frame(false));
-                if name.clicked() || summary.clicked() {
+                let summary = Button::new(RichText::new(scene.summary).weak()).frame(false);
+                if name.clicked() | (has_room && ui.add(summary).clicked()) {
                     frame.send(EditorCommand::open(scene.name.into()));
                 }
                 ui.end_row();
@@ -66,15 +61,17 @@ fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
         }
     }
     ui.separator();
-    if ui.add(Button::new("Open a scene, map or sheet...").shortcut_text("Ctrl+O")).clicked() {
+    if ui.add(Button::new("Open a scene, bundle, map or sheet...").shortcut_text("Ctrl+O")).clicked() {
         frame.editor.question = Some(shortcuts::open_question(frame));
     }
-    for (text, output, ending) in [
-        ("Save as...", Output::Scene(None), ".toml"),
-        ("Save a recording...", Output::Recording, "-recording.toml"),
-    ] {
+    if ui.button("Open a link...").clicked() {
+        frame.editor.question = Some(Question::Link(String::new()));
+    }
+    for (text, output, suffix) in
+        [("Save as...", Output::Scene(None), ""), ("Save a recording...", Output::Recording, "-recording")]
+    {
         if ui.button(text).clicked() {
-            frame.editor.question = Some(Question::file(Some(output), document.suggested_path(ending)));
+            frame.editor.question = Some(Question::file(Some(output), document.suggested_scene_path(suffix)));
         }
     }
     if !frame.editor.recent.is_empty() {

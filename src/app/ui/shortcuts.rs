@@ -8,8 +8,8 @@ use super::{UiFrame, build};
 use crate::app::command::EditorCommand;
 use crate::app::editor::EditorState;
 use crate::app::keyboard::Keyboard;
+use crate::app::platform;
 use crate::app::question::Question;
-use crate::scene::files;
 use crate::sim::actions::{Action, Owner};
 use crate::timeline::restart::Restart;
 
@@ -38,12 +38,14 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
     }
     // Chords go by letter, as in every other program, and the rest by position.
     let keyboard = frame.world.resource::<Keyboard>();
+    let has_tools = !frame.is_play_only();
     for chord in &keyboard.chords {
         match chord {
+            ('q', _) if !platform::IS_BROWSER => frame.send(EditorCommand::Quit),
+            _ if !has_tools => {}
             ('z', true) | ('y', _) => frame.send(EditorCommand::Redo),
             ('z', false) => frame.send(EditorCommand::Undo),
             ('s', _) => frame.send(EditorCommand::Save),
-            ('q', _) => frame.send(EditorCommand::Quit),
             ('o', _) => frame.editor.question = Some(open_question(frame)),
             _ => {}
         }
@@ -52,15 +54,16 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
         match key {
             KeyCode::KeyP => frame.playback.toggle(),
             KeyCode::KeyR => frame.send(EditorCommand::Restart(Restart::default())),
+            KeyCode::F1 => frame.ui.help.is_open ^= true,
+            KeyCode::Escape if frame.ui.help.is_open => frame.ui.help.is_open = false,
+            _ if !has_tools => {}
+            KeyCode::KeyF => (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false),
             KeyCode::Period => frame.send(EditorCommand::Step(1)),
             KeyCode::Comma => frame.send(EditorCommand::Step(-1)),
-            KeyCode::KeyF => (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false),
             KeyCode::Digit1 => frame.choose_tool(Tool::Select),
             KeyCode::Digit2 => frame.choose_tool(Tool::Place),
             KeyCode::Digit3 => frame.choose_tool(Tool::Walls),
             KeyCode::Digit4 => frame.choose_tool(Tool::Build),
-            KeyCode::F1 => frame.ui.help.is_open ^= true,
-            KeyCode::Escape if frame.ui.help.is_open => frame.ui.help.is_open = false,
             KeyCode::Escape => {
                 frame.viewer.view.select = None;
                 frame.ui.build.cancel();
@@ -80,6 +83,6 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
 }
 
 pub fn open_question(frame: &UiFrame) -> Question {
-    let folder = files::absolute(&frame.timeline.template().origin.folder);
-    Question::file(None, folder.join("").display().to_string())
+    let outside = frame.timeline.template().origin.outside();
+    Question::file(None, outside.files.absolute(&outside.folder).join("").display().to_string())
 }

@@ -1,8 +1,9 @@
-//! The left panel: the scene, and tabs for its kinds, its level, its world and the view.
+//! The left panel: the scene, and tabs for its lesson, its kinds, its level, its world and the view.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
 
-use super::{UiFrame, level, messages, scene_menu};
+use super::layout::Detail;
+use super::{UiFrame, lesson, level, messages, scene_menu};
 use crate::app::command::EditorCommand;
 
 use crate::app::timings::Timings;
@@ -19,14 +20,21 @@ use crate::timeline::restart::Restart;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
+    Lesson,
     #[default]
     Kinds,
     Level,
     World,
     View,
+    /// What the right panel would show, if there were room for it.
+    Detail,
 }
 
-pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+/// With less height than this, all of the panel scrolls, and not only the sliders.
+const SHORT: f32 = 460.0;
+
+pub fn show(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
+    let is_short = ui.available_height() < SHORT;
     if messages::has_any(frame) {
         let foot = egui::Panel::bottom("messages")
             .resizable(false)
@@ -35,20 +43,65 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     }
     ui.add_space(4.0);
     scene_menu::show(ui, frame);
+    if !is_short {
+        ScrollArea::vertical().id_salt("about").max_height(140.0).show(ui, |ui| about(ui, frame));
+        ui.separator();
+    }
+    tabs(ui, frame, detail);
     ui.separator();
-    ui.columns(4, |columns| {
-        for (ui, (tab, name)) in columns.iter_mut().zip([
-            (Tab::Kinds, "Kinds"),
-            (Tab::Level, "Level"),
-            (Tab::World, "World"),
-            (Tab::View, "View"),
-        ]) {
+    if let Some(detail) = detail.filter(|_| frame.ui.tab == Tab::Detail) {
+        return detail.show(ui, frame);
+    }
+    if !is_short {
+        kinds(ui, frame);
+    }
+    ScrollArea::vertical().id_salt(frame.ui.tab as u8).auto_shrink(false).show(ui, |ui| {
+        if is_short {
+            kinds(ui, frame);
+        }
+        match frame.ui.tab {
+            Tab::Lesson => lesson::show(ui, frame),
+            Tab::Kinds | Tab::Detail => frame.ui.kinds.sliders(ui, &mut frame.tuner),
+            Tab::Level => level::show(ui, frame),
+            Tab::World => world(ui, frame),
+            Tab::View => view(ui, frame),
+        }
+        if is_short {
+            ui.separator();
+            about(ui, frame);
+        }
+    });
+}
+
+fn about(ui: &mut Ui, frame: &UiFrame) {
+    let about = &*frame.timeline.template().settings.about;
+    if !about.is_empty() {
+        ui.label(about);
+    }
+}
+
+fn tabs(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
+    let lesson = frame.timeline.template().lesson.as_ref().map(|_| (Tab::Lesson, "Lesson"));
+    let detail =
+        detail.map(|detail| (Tab::Detail, if matches!(detail, Detail::Legend) { "Map" } else { "Body" }));
+    let always = [(Tab::Kinds, "Kinds"), (Tab::Level, "Level"), (Tab::World, "World"), (Tab::View, "View")];
+    let tabs: Vec<_> = lesson.into_iter().chain(always).chain(detail).collect();
+    if tabs.iter().all(|(tab, _)| *tab != frame.ui.tab) {
+        frame.ui.tab = tabs[0].0;
+    }
+    let size = if tabs.len() > 5 { 13.0 } else { 14.0 };
+    ui.columns(tabs.len(), |columns| {
+        for (ui, (tab, name)) in columns.iter_mut().zip(tabs) {
+            ui.spacing_mut().button_padding.x = 0.0;
             ui.vertical_centered_justified(|ui| {
-                ui.selectable_value(&mut frame.ui.tab, tab, RichText::new(name).size(14.0))
+                ui.selectable_value(&mut frame.ui.tab, tab, RichText::new(name).size(size))
             });
         }
     });
-    ui.separator();
+}
+
+/// The top of the Kinds tab.
+fn kinds(ui: &mut Ui, frame: &mut UiFrame) {
     if frame.ui.tab == Tab::Kinds {
         let world = frame.world;
         let count = |kind: KindId| {
@@ -63,12 +116,6 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         frame.ui.kinds.spawner(ui, &mut frame.tuner, count);
         ui.separator();
     }
-    ScrollArea::vertical().id_salt(frame.ui.tab as u8).auto_shrink(false).show(ui, |ui| match frame.ui.tab {
-        Tab::Kinds => frame.ui.kinds.sliders(ui, &mut frame.tuner),
-        Tab::Level => level::show(ui, frame),
-        Tab::World => world(ui, frame),
-        Tab::View => view(ui, frame),
-    });
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Color32, Context, CornerRadius, FontId, Stroke, Text
 
 use crate::draw::palette;
 
-pub fn apply(context: &Context) {
+pub fn apply(context: &Context, is_for_fingers: bool) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
@@ -15,6 +15,9 @@ pub fn apply(context: &Context) {
         (style.spacing.scroll.bar_width, style.spacing.scroll.floating_allocated_width) = (7.0, 7.0);
         style.spacing.default_area_size.y = 640.0;
         style.spacing.slider_rail_height = 5.0;
+        if is_for_fingers {
+            style.spacing.interact_size.y = 28.0;
+        }
 
         let visuals = &mut style.visuals;
         visuals.panel_fill = palette::PANEL;

@@ -85,7 +85,22 @@ pub fn handle(ui: &Ui, response: &Response, frame: &mut UiFrame) {
     };
     let zoom = ui.input(|input| input.zoom_delta() * libm::expf(input.smooth_scroll_delta.y / 250.0));
     if zoom != 1.0 {
-        frame.viewer.camera.zoom_by(zoom, screen);
+        let between_fingers = ui.input(|input| Some(input.multi_touch()?.center_pos));
+        frame.viewer.camera.zoom_by(zoom, between_fingers.unwrap_or(screen));
+    }
+
+    // Two fingers move the camera, whatever the first of them had begun.
+    if let Some(pinch) = ui.input(egui::InputState::multi_touch) {
+        frame.viewer.camera.pan(if frame.viewer.view.follow {
+            egui::Vec2::ZERO
+        } else {
+            pinch.translation_delta
+        });
+        (frame.ui.tools.drag, frame.ui.tools.sling, frame.ui.tools.pressed) = (None, None, None);
+        return;
+    }
+    if frame.is_play_only() {
+        return;
     }
 
     let is_pressed = |button: PointerButton| ui.input(|input| input.pointer.button_pressed(button));

@@ -15,9 +15,15 @@ use crate::timeline::restart::Restart;
 const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+    let has_two_rows = ui.available_width() < 640.0;
+    if has_two_rows {
+        ui.horizontal_wrapped(|ui| buttons(ui, frame));
+    }
     ui.horizontal(|ui| {
         ui.set_height(32.0);
-        buttons(ui, frame);
+        if !has_two_rows {
+            buttons(ui, frame);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > 600.0 {
                 let timings = frame.world.resource::<Timings>();

@@ -26,6 +26,14 @@ impl FileSource for Disk {
         Box::new(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()))
     }
 
+    fn absolute(&self, path: &Path) -> PathBuf {
+        std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+    }
+
+    fn lasts(&self) -> bool {
+        true
+    }
+
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
         fs::canonicalize(path).ok()
     }

@@ -1,58 +1,155 @@
-//! Files that are nowhere on a disk, which shows that reading and saving need none.
+//! Files that are on no disk: those of a bundle or a link, and those that a page has been given.
+//!
+//! No path leads out of here. `..` stops at the top, and so does a path from the root.
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::{FileInfo, FileSource, Files};
-use crate::scene::{Origin, SceneFile};
 
-#[derive(Default)]
-struct Memory(Mutex<BTreeMap<PathBuf, Vec<u8>>>);
+/// Clones share their files.
+#[derive(Clone, Default)]
+pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, HeldFile>>>);
+
+#[derive(Clone)]
+struct HeldFile {
+    bytes: Arc<[u8]>,
+    /// How often it has been replaced, which stands in for the time of its last change.
+    revision: u64,
+}
+
+/// The path from the top, with no `.` or `..` in it.
+pub fn confined(path: &Path) -> PathBuf {
+    let mut inside = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => inside.push(name),
+            Component::ParentDir => _ = inside.pop(),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    inside
+}
+
+impl Memory {
+    fn held(&self) -> MutexGuard<'_, BTreeMap<PathBuf, HeldFile>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn put(&self, path: &Path, bytes: impl Into<Arc<[u8]>>) {
+        let (path, mut held) = (confined(path), self.held());
+        let revision = held.get(&path).map_or(0, |old| old.revision + 1);
+        held.insert(path, HeldFile { bytes: bytes.into(), revision });
+    }
+
+    pub fn contents(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
+        self.held().iter().map(|(path, file)| (path.clone(), file.bytes.clone())).collect()
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.held().keys().cloned().collect()
+    }
+
+    /// One that shares no later changes.
+    pub fn copy(&self) -> Self {
+        Self(Arc::new(Mutex::new(self.held().clone())))
+    }
+
+    /// Files that are picked together lose their folders, so a path is also tried without its first ones.
+    fn find(&self, path: &Path) -> Option<(PathBuf, HeldFile)> {
+        let (path, held) = (confined(path), self.held());
+        let mut rest = path.components();
+        loop {
+            if let Some(file) = held.get(rest.as_path()) {
+                return Some((rest.as_path().to_owned(), file.clone()));
+            }
+            rest.next()?;
+        }
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        let folder = confined(path);
+        self.held()
+            .range(folder.clone()..)
+            .next()
+            .is_some_and(|(first, _)| *first != folder && first.starts_with(&folder))
+    }
+}
+
+impl From<Memory> for Files {
+    fn from(memory: Memory) -> Self {
+        Self::new(memory)
+    }
+}
 
 impl FileSource for Memory {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let bytes = self.0.lock().unwrap().get(path).cloned().ok_or(io::ErrorKind::NotFound)?;
-        Ok(Box::new(Cursor::new(bytes)))
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among the files that were given");
+        Ok(Box::new(Cursor::new(self.find(path).ok_or_else(missing)?.1.bytes)))
     }
 
     fn info(&self, path: &Path) -> Option<FileInfo> {
-        let files = self.0.lock().unwrap();
-        let (found, bytes) = files.iter().find(|(file, _)| file.starts_with(path))?;
-        Some(FileInfo { is_folder: found != path, bytes: bytes.len() as u64, modified: None })
+        if self.is_folder(path) {
+            return Some(FileInfo { is_folder: true, bytes: 0, modified: None });
+        }
+        let (_, HeldFile { bytes, revision }) = self.find(path)?;
+        let modified = Some(UNIX_EPOCH + Duration::from_secs(revision));
+        Some(FileInfo { is_folder: false, bytes: bytes.len() as u64, modified })
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
-        let files = self.0.lock().unwrap();
-        let inside =
-            files.keys().filter_map(|file| Some(folder.join(file.strip_prefix(folder).ok()?.iter().next()?)));
-        Box::new(inside.collect::<Vec<_>>().into_iter())
+        let (folder, held) = (confined(folder), self.held());
+        let inside = held.range(folder.clone()..).map_while(|(path, _)| path.strip_prefix(&folder).ok());
+        let mut entries: Vec<PathBuf> =
+            inside.filter_map(|rest| Some(folder.join(rest.iter().next()?))).collect();
+        entries.dedup();
+        Box::new(entries.into_iter())
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        confined(path)
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        self.info(path).map(|_| path.to_owned())
+        if self.is_folder(path) { Some(confined(path)) } else { Some(self.find(path)?.0) }
     }
 
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        self.0.lock().unwrap().insert(path.to_owned(), bytes.to_owned());
+        self.put(path, bytes);
         Ok(())
     }
 }
 
-#[test]
-fn a_scene_with_a_map_its_tileset_and_a_sheet_opens_and_saves_with_no_disk() {
-    let (files, folder) = (Files(std::sync::Arc::new(Memory::default())), Path::new("/not/on/disk"));
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").read_dir().unwrap().flatten() {
-        files.write_whole(&folder.join(entry.file_name()), &std::fs::read(entry.path()).unwrap()).unwrap();
-    }
-    let text = "arena.map_file = 'LEVEL.tmx'\nkind.hero.sprite.sheet = 'hero.json'";
-    files.write_whole(&folder.join("mine.toml"), text.as_bytes()).unwrap();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Origin, SceneFile};
 
-    let origin = Origin { files: files.clone(), ..Origin::default() };
-    let scene = SceneFile::open(&folder.join("mine.toml"), &[], &origin).unwrap();
-    assert!(scene.warnings.is_empty() && scene.tiles.is_some(), "{:?}", scene.warnings);
-    assert!(scene.sources.contains(&folder.join("hero.png")));
-    assert!(scene.save(&folder.join("copy.toml")).unwrap().origin.is_unchanged());
-    assert_eq!(files.read_text(&folder.join("copy.toml")).unwrap().0, text);
+    #[test]
+    fn a_scene_finds_its_map_tileset_and_sheet_among_files_that_have_lost_their_folders() {
+        let memory = Memory::default();
+        for entry in
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").read_dir().unwrap().flatten()
+        {
+            memory.put(Path::new(&entry.file_name()), std::fs::read(entry.path()).unwrap());
+        }
+        let text = "arena.map_file = 'maps/level.tmx'\nkind.hero.sprite.sheet = '../HERO.json'";
+        memory.put(Path::new("mine.toml"), text.as_bytes());
+
+        let origin = Origin { files: memory.into(), ..Origin::default() };
+        let scene = SceneFile::open(Path::new("mine.toml"), &[], &origin).unwrap();
+        assert!(scene.warnings.is_empty() && scene.tiles.is_some(), "{:?}", scene.warnings);
+        assert!(scene.save(Path::new("copy.toml")).unwrap().origin.is_unchanged());
+        assert_eq!(origin.files.read_text(Path::new("copy.toml")).unwrap().0, text);
+    }
+
+    #[test]
+    fn no_path_leads_above_the_top() {
+        for path in ["../../a/b", "/a/b", "a/../../a/./b"] {
+            assert_eq!(confined(Path::new(path)), Path::new("a/b"));
+        }
+    }
 }

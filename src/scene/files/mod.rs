@@ -2,9 +2,9 @@
 //! so that a bundle in memory can take the place of the [`Disk`].
 
 mod disk;
-#[cfg(test)]
 mod memory;
 mod text;
+pub mod zip;
 
 use std::io::{self, Read};
 use std::ops::Deref;
@@ -13,8 +13,9 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use self::disk::Disk;
+pub use self::memory::{Memory, confined};
 pub use self::text::{Encoding, with_unix_line_ends};
-use super::error::SceneError;
+use super::error::{Cause, SceneError};
 use crate::sim::limits::MAX_FILE_BYTES;
 
 pub trait FileSource: Send + Sync {
@@ -23,11 +24,17 @@ pub trait FileSource: Send + Sync {
     fn info(&self, path: &Path) -> Option<FileInfo>;
     /// The files and folders in a folder, in any order.
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>>;
+    /// The path from the top of this source. An empty one is the current folder.
+    fn absolute(&self, path: &Path) -> PathBuf;
+    /// Whether its files are still there when the program has ended.
+    fn lasts(&self) -> bool {
+        false
+    }
     /// The one name of a file that exists, with links followed.
     fn canonical(&self, path: &Path) -> Option<PathBuf>;
     /// Whether writing at one path would change what is at the other. Neither need exist yet.
     fn is_same(&self, first: &Path, second: &Path) -> bool {
-        absolute(first) == absolute(second)
+        self.absolute(first) == self.absolute(second)
     }
     /// Never leaves half a file.
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
@@ -46,7 +53,7 @@ pub struct Files(Arc<dyn FileSource>);
 
 impl Default for Files {
     fn default() -> Self {
-        Self(Arc::new(Disk))
+        Self::new(Disk)
     }
 }
 
@@ -59,6 +66,10 @@ impl Deref for Files {
 }
 
 impl Files {
+    pub fn new(source: impl FileSource + 'static) -> Self {
+        Self(Arc::new(source))
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
         self.info(path).is_some()
     }
@@ -69,7 +80,14 @@ impl Files {
 
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, SceneError> {
         let fail = |message: String| SceneError::new(path.display(), message);
-        let cannot_read = |error: io::Error| fail(format!("cannot read it: {error}; check the path"));
+        let cannot_read = |error: io::Error| SceneError {
+            cause: if error.kind() == io::ErrorKind::NotFound {
+                Cause::Missing(path.to_owned())
+            } else {
+                Cause::Other
+            },
+            ..fail(format!("cannot read it: {error}; check the path"))
+        };
         let too_large =
             || fail(format!("the file is over the limit of {} MB; use a smaller one", MAX_FILE_BYTES >> 20));
 
@@ -122,10 +140,12 @@ impl Files {
 
     /// How a scene in `folder` should name `path`: relative where the two share a folder.
     pub fn relative(&self, folder: &Path, path: &Path) -> String {
-        let real = |path: &Path| self.canonical(&absolute(path)).unwrap_or_else(|| absolute(path));
+        let real = |path: &Path| self.canonical(&self.absolute(path)).unwrap_or_else(|| self.absolute(path));
         let (folder, path) = (real(folder), real(path));
         let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-        if !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_))) {
+        if path.has_root()
+            && !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_)))
+        {
             return path.to_string_lossy().into_owned();
         }
         let up = folder.components().skip(shared).map(|_| "..".into());
@@ -136,11 +156,6 @@ impl Files {
 
 pub fn folder_of(path: &Path) -> PathBuf {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new(".")).to_owned()
-}
-
-/// The path from the root. An empty one is the current folder.
-pub fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -5,12 +5,14 @@ mod arena;
 mod elements;
 mod inputs;
 mod kinds;
+pub(super) mod lesson;
 pub mod syntax;
 mod table;
 pub mod values;
 mod warnings;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use self::table::{Field, ReadResult, Source, Table};
 use super::loader::Loader;
@@ -40,6 +42,7 @@ pub fn top_keys() -> Vec<&'static str> {
         GAME_KEYS,
         "goal",
         "view",
+        "lesson",
         "recording",
         "arena.map",
         "arena.map_file",
@@ -100,6 +103,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
     let setup = Setup { seed, tick_rate: settings.tick_rate, stage, log };
 
     let view = root.table("view")?.map_or(Ok(View::default()), |table| view(&table))?;
+    let lesson = root.table("lesson")?.map(|table| lesson::read(&table, &setup.stage.kinds)).transpose()?;
     let recorded = root.table("recording")?.map(|table| recorded(&table)).transpose()?;
     let map = root.optional("arena.map", Field::text)?;
     // Tables that paint would undo a change made under them, and a legend may have taken the usual letters.
@@ -120,6 +124,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         settings,
         setup,
         view,
+        lesson: lesson.map(Arc::new),
         recorded,
         has_map: level.has_map,
         redraws_map,

@@ -19,6 +19,7 @@ use std::path::Path;
 use toml_edit::Item;
 
 use super::error::SceneError;
+use super::share::bundle;
 use super::{SceneFile, files, read};
 use crate::sim::params::sheet::RUNNER;
 
@@ -33,6 +34,16 @@ impl SceneFile {
     pub(crate) fn save_unread(&self, path: &Path) -> Result<Self, SceneError> {
         check_name(path)?;
         self.check_outputs(&[(path, outputs::OutputRole::Scene)], &[])?;
+        if bundle::is_bundle(path) {
+            return self.save_bundle(path);
+        }
+        if self.origin.package.is_some() {
+            if !self.sources.is_empty() {
+                let message = "this scene's maps and art are in its bundle; end the name in .zip, to keep them together";
+                return Err(SceneError::new(path.display(), message));
+            }
+            return Self { origin: self.origin.outside(), ..self.clone() }.save_unread(path);
+        }
         let text = self.text_for(&files::folder_of(path))?;
         let origin = self.origin.of_file(path, &text, self.origin.encoding);
         origin.files.write(path, &origin.encoding.encode(&text))?;

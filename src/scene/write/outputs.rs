@@ -19,10 +19,13 @@ impl SceneFile {
         outputs: &[(&Path, OutputRole)],
         also_read: &[PathBuf],
     ) -> Result<(), SceneError> {
+        let files = self.origin.outside().files;
+        // What is in a package cannot be written over.
+        let sources = || self.sources.iter().chain(also_read).filter(|_| self.origin.package.is_none());
         for (place, &(output, role)) in outputs.iter().enumerate() {
-            let is_it = |other: &Path| self.origin.files.is_same(output, other);
-            let own = self.origin.path.iter().filter(|_| role == OutputRole::Other);
-            if self.sources.iter().chain(also_read).chain(own).any(|read| is_it(read)) {
+            let is_it = |other: &Path| files.is_same(output, other);
+            let own = self.origin.home().filter(|_| role == OutputRole::Other);
+            if sources().map(PathBuf::as_path).chain(own).any(is_it) {
                 return Err(SceneError::new(
                     output.display(),
                     "the scene uses this file; choose another name",

@@ -1,6 +1,6 @@
 //! Runs the same scenes on wanderlab, Box2D, Rapier and Avian, and prints one table.
 //!
-//! `cargo run --release -- [--box2d] [SCENE_FOLDER]`. `--box2d` leaves out the two slower peers.
+//! `cargo run --release --example peers -- [--box2d] [SCENE_FOLDER]`. `--box2d` leaves out the two slower peers.
 
 mod accuracy;
 mod avian;

@@ -6,11 +6,11 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::editor::EditorState;
-use super::previews::Previews;
-use super::store::Store;
-use super::timings::Timings;
-use super::{ExitError, WindowOptions, autosave, document};
+use super::{ExitError, Store};
+use crate::app::editor::EditorState;
+use crate::app::previews::Previews;
+use crate::app::timings::Timings;
+use crate::app::{WindowOptions, autosave, document};
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::files::{self, Disk, Files};

@@ -9,21 +9,21 @@ use crate::scene::files::Files;
 
 /// Named texts, in the platform's data folder. `WANDERLAB_HOME` moves it.
 #[derive(Clone)]
-pub struct Store(PathBuf);
+pub struct FolderStore(PathBuf);
 
 /// Tells other windows that an entry is in use, until it is dropped.
-pub struct Lock {
+pub struct FileLock {
     _held: File,
 }
 
-impl Default for Store {
+impl Default for FolderStore {
     fn default() -> Self {
         let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("wanderlab");
         Self(std::env::var_os("WANDERLAB_HOME").map_or_else(usual, PathBuf::from))
     }
 }
 
-impl Store {
+impl FolderStore {
     /// Where an entry is, for a message.
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.join(name)
@@ -67,8 +67,8 @@ impl Store {
     }
 
     /// `None` if another window has it.
-    pub fn lock(&self, name: &str) -> Option<Lock> {
+    pub fn lock(&self, name: &str) -> Option<FileLock> {
         let file = File::create(self.prepare(name).with_extension("lock")).ok()?;
-        file.try_lock().ok().map(|()| Lock { _held: file })
+        file.try_lock().ok().map(|()| FileLock { _held: file })
     }
 }

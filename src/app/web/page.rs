@@ -1,0 +1,59 @@
+//! The functions of `wanderlabPage`, in `assets/web/page.js`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_namespace = wanderlabPage)]
+extern "C" {
+    pub fn ready();
+    /// Covers the page with a message.
+    pub fn fail(detail: &str);
+    /// Where links are to lead. Empty for a page on a disk that came from no web address.
+    pub fn address() -> String;
+    /// A built-in scene's name, or nothing.
+    #[wasm_bindgen(js_name = nameScene)]
+    pub fn name_scene(name: &str);
+    #[wasm_bindgen(js_name = takeWasHidden)]
+    pub fn take_was_hidden() -> bool;
+    #[wasm_bindgen(js_name = takeLostFocus)]
+    pub fn take_lost_focus() -> bool;
+
+    pub fn copy(text: &str);
+    pub fn download(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = exportPage)]
+    pub fn export(name: &str, link: &str);
+    #[wasm_bindgen(js_name = pickFiles)]
+    pub fn pick_files();
+    /// Those that were picked or dropped together.
+    #[wasm_bindgen(js_name = takeFiles)]
+    pub fn take_files() -> Vec<GivenFile>;
+
+    #[wasm_bindgen(js_name = storedNames)]
+    pub fn stored_names() -> Vec<String>;
+    pub fn stored(name: &str) -> Option<String>;
+    /// With no text, it removes the entry. Tells whether the browser allowed it.
+    pub fn store(name: &str, text: Option<&str>) -> bool;
+    /// Tells whether no other tab has the lock.
+    pub fn lock(name: &str) -> bool;
+    pub fn unlock(name: &str);
+    #[wasm_bindgen(js_name = uniqueWord)]
+    pub fn unique_word() -> String;
+
+    #[wasm_bindgen(js_name = isTouched)]
+    pub fn is_touched() -> bool;
+    /// Puts the stick and the buttons that are wanted in a rectangle of left, top, width and height.
+    #[wasm_bindgen(js_name = placePad)]
+    pub fn place_pad(area: &[f32], stick: bool, jump: bool, dash: bool);
+    /// The stick's x and y, and 1 for each of jump and dash that has been down since it was last asked.
+    #[wasm_bindgen(js_name = takePad)]
+    pub fn take_pad() -> Vec<f32>;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    pub type GivenFile;
+    #[wasm_bindgen(method, getter)]
+    pub fn path(this: &GivenFile) -> String;
+    /// `None` if it is too large, or could not be read.
+    #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &GivenFile) -> Option<Vec<u8>>;
+}

@@ -1,0 +1,35 @@
+//! `wanderlab share`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{CliError, SetArgs, open};
+use crate::scene::share::link;
+
+#[derive(Args)]
+pub struct ShareOptions {
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    scene: PathBuf,
+    #[command(flatten)]
+    changes: SetArgs,
+    /// The address of the wanderlab page that the link is to open in
+    #[arg(long, value_name = "URL", default_value = link::DEFAULT_PAGE, hide_default_value = true)]
+    page: String,
+    /// Make the link show the game alone, with no tools
+    #[arg(long)]
+    play: bool,
+    /// Write a zip of the scene with its maps and art, and print no link
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["page", "play"])]
+    bundle: Option<PathBuf>,
+}
+
+pub fn share(options: &ShareOptions) -> Result<(), CliError> {
+    let scene = open(&options.scene, &options.changes.set)?;
+    match &options.bundle {
+        Some(path) => scene.save_as_bundle(path)?,
+        None => writeln!(io::stdout(), "{}", link::make(&scene, &options.page, options.play)?)?,
+    }
+    Ok(())
+}

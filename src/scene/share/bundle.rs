@@ -1,0 +1,158 @@
+//! A bundle: one zip of a scene with the maps and the art that it reads.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::entry;
+use crate::scene::error::SceneError;
+use crate::scene::files::{self, FileSource, Files, Memory, zip};
+use crate::scene::loader::Loader;
+use crate::scene::origin::Package;
+use crate::scene::write::outputs::OutputRole;
+use crate::scene::{Origin, SceneFile, from_file, sheet};
+
+pub fn is_bundle(path: &Path) -> bool {
+    files::has_extension(path, &["zip"])
+}
+
+/// The bundle that `path` is, or leads into as `game.zip/maps/cave.tmx` does.
+pub fn containing<'a>(files: &Files, path: &'a Path) -> Option<&'a Path> {
+    path.ancestors().find(|part| is_bundle(part) && files.is_file(part))
+}
+
+pub fn unpack(files: &Files, bundle: &Path) -> Result<Memory, SceneError> {
+    zip::unpack(&files.read_bytes(bundle)?).map_err(|error| SceneError::new(bundle.display(), error))
+}
+
+pub fn open(
+    bundle: &Path,
+    path: &Path,
+    changes: &[String],
+    beside: &Origin,
+) -> Result<SceneFile, SceneError> {
+    let (contents, seen) = (unpack(&beside.files, bundle)?, beside.files.info(bundle));
+    let entry = match path.strip_prefix(bundle).map(files::confined) {
+        Ok(named) if named != Path::new("") => named,
+        _ => entry_of(&contents, bundle)?,
+    };
+    let package =
+        Package { contents, entry, outside: beside.files.clone(), zip: Some((bundle.to_owned(), seen)) };
+    open_package(package, bundle, changes, beside)
+}
+
+pub fn entry_of(contents: &Memory, bundle: &Path) -> Result<PathBuf, SceneError> {
+    entry::only(entry::candidates(&contents.clone().into(), &contents.paths(), true), bundle)
+}
+
+/// `name` is what to call the package.
+pub fn open_package(
+    package: Package,
+    name: &Path,
+    changes: &[String],
+    beside: &Origin,
+) -> Result<SceneFile, SceneError> {
+    let entry = package.entry.clone();
+    // A mistake in a `--set`, or in a map alone, names no file of the package.
+    let place = |error: SceneError| match &*error.file {
+        file if file.is_empty() || file.starts_with("--") => error,
+        file => SceneError { file: name.join(file).display().to_string(), ..error },
+    };
+    let mut scene = from_file(&entry, changes, &beside.inside(package)).map_err(place)?;
+    (scene.origin.name, scene.origin.path) = (name.join(entry).display().to_string(), None);
+    Ok(scene)
+}
+
+/// Copies of those `sources` that exist, and where `folder` is among them. The folders that they
+/// all share are left off, so that nobody's home folder travels with them.
+pub fn gather(files: &Files, folder: &Path, sources: &[PathBuf]) -> Result<(Memory, PathBuf), SceneError> {
+    let place = |path: &Path| files::confined(&files.absolute(path));
+    let mut sources: Vec<_> =
+        sources.iter().filter(|path| files.is_file(path)).map(|path| (place(path), path)).collect();
+    sources.sort();
+    sources.dedup_by(|later, earlier| later.0 == earlier.0);
+    let (folder, memory) = (place(folder), Memory::default());
+    let holds_all = |top: &&Path| sources.iter().all(|(place, _)| place.starts_with(top));
+    let top = folder.ancestors().find(holds_all).unwrap_or(Path::new(""));
+    let below_top = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
+    for (place, path) in &sources {
+        memory.put(&below_top(place), files.read_bytes(path)?);
+    }
+    Ok((memory, below_top(&folder)))
+}
+
+impl Package {
+    /// Copies a sheet of the user's, with its picture, into a new folder under `folder`. Returns its path there.
+    pub fn adopt_sheet(&self, path: &Path, folder: &Path) -> Result<PathBuf, SceneError> {
+        let (home, name) = (files::folder_of(path), path.file_name().unwrap_or_default());
+        let mut loader = Loader::new(&self.outside);
+        sheet::load(&name.to_string_lossy(), &home, &mut loader)?;
+        let (copies, home) = gather(&self.outside, &home, &loader.sources)?;
+        let mut numbered = (1..).map(|number| folder.join(format!("sheet-{number}")));
+        let place = numbered.find(|place| self.contents.info(place).is_none()).unwrap_or_default();
+        for (path, bytes) in copies.contents() {
+            self.contents.put(&place.join(path), bytes);
+        }
+        Ok(place.join(home).join(name))
+    }
+}
+
+impl SceneFile {
+    /// The files that it names, and does without.
+    pub(crate) fn missing_sources(&self) -> Vec<PathBuf> {
+        let missing = self.sources.iter().filter(|path| !self.origin.files.exists(path));
+        missing.cloned().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Its name, without a folder or an ending.
+    pub(crate) fn stem(&self) -> String {
+        Path::new(&self.origin.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The scene with the files that it reads.
+    pub(crate) fn bundled(&self) -> Result<Package, SceneError> {
+        let (contents, folder) = gather(&self.origin.files, &self.origin.folder, &self.sources)?;
+        let entry = folder.join(self.stem() + ".toml");
+        contents.put(&entry, self.text.as_bytes());
+        Ok(Package { contents, entry, outside: self.origin.outside().files, zip: None })
+    }
+
+    /// The bundle that it came in, with this text in the scene's place. A map alone gets a scene beside it.
+    fn rebundled(&self, own: &Package) -> Package {
+        let is_free = |path: &PathBuf| *path == own.entry || !self.origin.files.exists(path);
+        let numbered = (2..).map(|number| own.entry.with_file_name(format!("{}-{number}.toml", self.stem())));
+        let entry = std::iter::once(own.entry.with_extension("toml"))
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default();
+        let contents = own.contents.copy();
+        contents.put(&entry, self.origin.encoding.encode(&self.text));
+        Package { contents, entry, outside: own.outside.clone(), zip: None }
+    }
+
+    /// For an output that has to be a bundle, whatever it is called.
+    pub(crate) fn save_as_bundle(&self, path: &Path) -> Result<(), SceneError> {
+        if !is_bundle(path) {
+            return Err(SceneError::new(path.display(), "a bundle is a zip; end its name in .zip"));
+        }
+        self.check_outputs(&[(path, OutputRole::Other)], &[])?;
+        self.save_bundle(path).map(drop)
+    }
+
+    /// Saving over the bundle that it came in keeps everything else that is in there.
+    pub(in crate::scene) fn save_bundle(&self, path: &Path) -> Result<Self, SceneError> {
+        let outside = self.origin.outside();
+        let is_own = self.origin.home().is_some_and(|home| outside.files.is_same(home, path));
+        let package = match self.origin.package.as_deref() {
+            Some(own) if is_own => self.rebundled(own),
+            _ => self.bundled()?,
+        };
+        let bytes = zip::pack(&package.contents).map_err(|error| SceneError::new(path.display(), error))?;
+        outside.files.write(path, &bytes)?;
+        let (name, folder) = (path.join(&package.entry), files::folder_of(&package.entry));
+        let package = Package { zip: Some((path.to_owned(), outside.files.info(path))), ..package };
+        Ok(Self {
+            origin: Origin { folder, ..outside.inside(package).named(name.display()) },
+            ..self.clone()
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Which of many files is the one to open, and which only serve it.
+
+use std::path::{Path, PathBuf};
+
+use crate::scene::error::{Cause, SceneError};
+use crate::scene::files::{self, Files};
+use crate::scene::read::syntax;
+use crate::scene::{map, sheet};
+use crate::sim::params::suggest::shortened;
+
+/// From the likeliest to be meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum EntryRank {
+    Scene,
+    Bundle,
+    Level,
+    Grid,
+    Sheet,
+    Picture,
+}
+
+fn rank(files: &Files, path: &Path) -> Option<EntryRank> {
+    let stem = path.file_stem()?.to_string_lossy().to_lowercase();
+    let is_clutter = path.iter().any(|part| part == "__MACOSX")
+        || [".", "readme", "license", "licence", "credits"].iter().any(|start| stem.starts_with(start));
+    let text = || files.read_text(path).map(|(text, _)| text).unwrap_or_default();
+    if is_clutter {
+        None
+    } else if files::has_extension(path, &["toml"]) {
+        // One with a mistake in it counts, so that the mistake is told.
+        let is_scene = syntax::parse(&text(), "")
+            .ok()
+            .is_none_or(|document| ["format", "arena", "kind"].iter().any(|key| document.contains_key(key)));
+        is_scene.then_some(EntryRank::Scene)
+    } else if files::has_extension(path, &["zip"]) {
+        Some(EntryRank::Bundle)
+    } else if sheet::is_sheet_file(files, path) {
+        Some(if files::has_extension(path, &["png"]) { EntryRank::Picture } else { EntryRank::Sheet })
+    } else if files::has_extension(path, &["json", "xml"]) {
+        let text = text();
+        ["\"layers\"", "\"levels\"", "<map"]
+            .iter()
+            .any(|mark| text.contains(mark))
+            .then_some(EntryRank::Level)
+    } else if map::has_layers(path) {
+        Some(EntryRank::Level)
+    } else {
+        map::is_map_file(path).then_some(EntryRank::Grid)
+    }
+}
+
+/// Those that could be meant. In a bundle, only a scene or a map can be.
+pub fn candidates(files: &Files, paths: &[PathBuf], is_bundle: bool) -> Vec<PathBuf> {
+    let counts = |rank: &EntryRank| !is_bundle || *rank != EntryRank::Bundle && *rank < EntryRank::Sheet;
+    let ranked: Vec<_> =
+        paths.iter().filter_map(|path| Some((rank(files, path).filter(counts)?, path))).collect();
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path.clone()).collect()
+}
+
+/// The only candidate. `within` is the bundle that they are in, or an empty path.
+pub fn only(mut candidates: Vec<PathBuf>, within: &Path) -> Result<PathBuf, SceneError> {
+    let Some(first) = candidates.first() else {
+        let message =
+            "there is no scene or map among these files; add a .toml, .tmx, .tmj, .ldtk or .txt one";
+        return Err(SceneError::new(within.display(), message));
+    };
+    if candidates.len() == 1 {
+        return Ok(candidates.remove(0));
+    }
+    let names: Vec<_> = candidates.iter().map(|path| path.to_string_lossy()).collect();
+    let message = format!(
+        "there are {} to choose from ({}); name one, as in {}",
+        names.len(),
+        shortened(&names.join(", ")),
+        within.join(first).display()
+    );
+    let cause = Cause::SeveralScenes(candidates.iter().map(|path| within.join(path)).collect());
+    Err(SceneError { cause, ..SceneError::new(within.display(), message) })
+}

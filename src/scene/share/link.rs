@@ -1,0 +1,149 @@
+//! A link that holds a scene: `PAGE#scene=…` for its text alone, and `PAGE#bundle=…` with its files.
+//!
+//! What follows the `#` never reaches a server. It is zlib or a zip, in base64url, so it has
+//! a checksum and needs no escaping.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::Compression;
+use flate2::bufread::{ZlibDecoder, ZlibEncoder};
+
+use super::bundle;
+use crate::scene::error::SceneError;
+use crate::scene::files::{Memory, zip};
+use crate::scene::origin::Package;
+use crate::scene::{Origin, SceneFile, builtin, write};
+use crate::sim::limits::{MAX_FILE_BYTES, MAX_LINK};
+use crate::sim::params::suggest::UnknownName;
+
+/// What messages call a link, since its own text is too long to show.
+const NAME: &str = "link";
+/// Stands for the page in a link that was made without one.
+const NO_PAGE: &str = "wanderlab:";
+
+/// The page that a published program makes its links for.
+pub const DEFAULT_PAGE: &str = match option_env!("WANDERLAB_PAGE") {
+    Some(page) => page,
+    None => "",
+};
+
+pub fn is_link(text: &str) -> bool {
+    let text = text.trim_start();
+    ["http://", "https://", NO_PAGE].iter().any(|start| text.starts_with(start))
+        || ["#scene=", "#bundle="].iter().any(|mark| text.contains(mark))
+}
+
+/// The value of `key` in the part between `?` and `#`.
+fn option<'a>(link: &'a str, key: &str) -> Option<&'a str> {
+    let query = link.split('#').next()?.split_once('?')?.1;
+    query
+        .trim()
+        .split('&')
+        .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+        .find(|pair| pair.0 == key)
+        .map(|pair| pair.1)
+}
+
+pub fn is_play_only(link: &str) -> bool {
+    is_link(link) && option(link, "play").is_some()
+}
+
+/// Whether it asks for more than the bare page.
+#[cfg_attr(feature = "app", expect(dead_code, reason = "only a page has an address of its own"))]
+pub fn names_a_scene(link: &str) -> bool {
+    link.split_once('#').is_some_and(|(_, fragment)| !fragment.is_empty()) || option(link, "scene").is_some()
+}
+
+/// Of any length.
+pub fn unlimited(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
+    let (key, bytes) = if scene.sources.is_empty() {
+        let mut bytes = Vec::new();
+        ZlibEncoder::new(scene.text.as_bytes(), Compression::best()).read_to_end(&mut bytes).map_err(fail)?;
+        ("scene", bytes)
+    } else {
+        ("bundle", zip::pack(&scene.bundled()?.contents).map_err(fail)?)
+    };
+    let page = match page.split(['?', '#']).next().unwrap_or_default().trim().replace(' ', "%20") {
+        page if page.is_empty() => NO_PAGE.to_owned(),
+        page if !page.contains("://") => format!("https://{page}"),
+        page => page,
+    };
+    Ok(format!("{page}{}#{key}={}", if is_play_only { "?play" } else { "" }, URL_SAFE_NO_PAD.encode(bytes)))
+}
+
+pub fn make(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
+    let link = unlimited(scene, page, is_play_only)?;
+    check_length(&link)?;
+    Ok(link)
+}
+
+fn fail(message: impl std::fmt::Display) -> SceneError {
+    SceneError::new("the link", message)
+}
+
+fn check_length(link: &str) -> Result<(), SceneError> {
+    if link.len() > MAX_LINK {
+        return Err(fail(format!(
+            "it has {} characters, over the limit of {MAX_LINK}; send the scene as a bundle",
+            link.len()
+        )));
+    }
+    Ok(())
+}
+
+pub fn open(link: &str, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
+    check_length(link)?;
+    open_unlimited(link, changes, beside)
+}
+
+/// For a link that is part of a page, and so has no browser's limit to keep.
+pub fn open_unlimited(link: &str, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
+    let damaged =
+        || fail("it is damaged or cut short; copy all of it again, or ask for the scene as a bundle");
+    let decoded = |payload: &str| {
+        // Mail breaks a long line, and a sentence ends in punctuation.
+        let payload: String = payload.split_whitespace().collect();
+        URL_SAFE_NO_PAD
+            .decode(payload.trim_end_matches(['.', ',', ')', '>', '"', '\'', '=']))
+            .map_err(|_| damaged())
+    };
+    let fragment = link.split_once('#').map_or("", |(_, fragment)| fragment.trim());
+    let (contents, entry) = match (fragment.split_once('='), option(link, "scene")) {
+        (Some(("scene", payload)), _) => {
+            let (contents, entry, mut text) = (Memory::default(), PathBuf::from("shared.toml"), Vec::new());
+            ZlibDecoder::new(&*decoded(payload)?)
+                .take(MAX_FILE_BYTES + 1)
+                .read_to_end(&mut text)
+                .map_err(|_| damaged())?;
+            contents.put(&entry, text);
+            (contents, entry)
+        }
+        (Some(("bundle", payload)), _) => {
+            let contents = zip::unpack(&decoded(payload)?).map_err(|error| {
+                if matches!(error, zip::ZipError::Damaged(_)) { damaged() } else { fail(error) }
+            })?;
+            let entry = bundle::entry_of(&contents, Path::new(NAME))?;
+            (contents, entry)
+        }
+        (_, Some(name)) if fragment.is_empty() => {
+            let unknown = || fail(UnknownName::new("built-in scene", name, builtin::names()));
+            return write::overrides::read_with(
+                builtin::text(Path::new(name)).ok_or_else(unknown)?,
+                beside.named(name),
+                changes,
+            );
+        }
+        _ => return Err(fail("there is no scene in it; copy all of it again, with the part after the #")),
+    };
+    let package = Package { contents, entry, outside: beside.files.clone(), zip: None };
+    let scene = bundle::open_package(package, Path::new(NAME), changes, beside)?;
+    // Text that names no file is safe anywhere, and can be saved as an ordinary scene.
+    Ok(if scene.sources.is_empty() {
+        SceneFile { origin: beside.named(scene.stem()), ..scene }
+    } else {
+        scene
+    })
+}

@@ -1,0 +1,122 @@
+// The built page on a local server, Chromium, and the desktop program to check it against.
+
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { chromium } from "playwright-core";
+
+function setting(name, what) {
+  if (!process.env[name]) throw new Error(`set ${name} to ${what}`);
+  return path.resolve(process.env[name]);
+}
+
+const site = setting("PAGE_DIR", "the folder that assets/web/build wrote");
+const program = setting("PROGRAM", "the desktop program");
+export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "wanderlab-"));
+export const project = (name) => path.join(import.meta.dirname, "../..", name);
+
+export function desktop(...args) {
+  return execFileSync(program, args, { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28 }).trim();
+}
+
+// From a folder of the host, and not its top. `/tall` is a long page with the lab in a frame.
+const server = http.createServer((request, response) => {
+  const { pathname } = new URL(request.url, "http://localhost");
+  const file = { "/class/lab/": "index.html", "/class/lab/wanderlab.wasm": "wanderlab.wasm" }[pathname];
+  response.writeHead(file || pathname === "/tall" ? 200 : 404, { "content-type": file?.endsWith("wasm") ? "application/wasm" : "text/html" });
+  response.end(file ? fs.readFileSync(path.join(site, file)) : '<body style="height: 9000px"><iframe src="/class/lab/" width="900" height="600"></iframe>');
+});
+await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+export const host = `http://127.0.0.1:${server.address().port}`;
+export const address = `${host}/class/lab/`;
+
+const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => ["chromium", "google-chrome"].map((name) => path.join(folder, name)));
+export const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync),
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+});
+
+export async function finish() {
+  await browser.close();
+  server.close();
+  fs.rmSync(scratch, { recursive: true });
+}
+
+// A browser profile of its own.
+export async function visitor(options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
+  context.setDefaultTimeout(120_000);
+  return context;
+}
+
+export class Tab {
+  static async open(context, url = address) {
+    const tab = Object.assign(new Tab(), { page: await context.newPage(), errors: [], requests: [] });
+    tab.page.on("pageerror", (error) => tab.errors.push(error.message));
+    tab.page.on("request", (request) => tab.requests.push(request.url().slice(0, 200)));
+    await tab.page.goto(url);
+    return tab.started();
+  }
+
+  async started() {
+    await this.page.waitForSelector("#progress", { state: "hidden" });
+    if (await this.page.isVisible("#cover")) throw new Error(await this.page.innerText("#cover"));
+    await this.frames(6);
+    return this;
+  }
+
+  // Counted in frames, so that a slow machine only takes longer.
+  async frames(count = 4) {
+    await this.page.evaluate(async (count) => {
+      while (count-- > 0) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
+  async click([x, y]) {
+    await this.page.mouse.click(x, y);
+    await this.frames(6);
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...from);
+    await this.page.mouse.down();
+    await this.frames();
+    await this.page.mouse.move(...to);
+    await this.frames();
+    await this.page.mouse.up();
+    await this.frames();
+  }
+
+  async hold(key, frames = 6) {
+    await this.page.keyboard.down(key);
+    await this.frames(frames);
+    await this.page.keyboard.up(key);
+    await this.frames();
+  }
+
+  async copied(press) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await press();
+    await sleep(200);
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  // The path that it was saved at.
+  async downloaded(press) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), press()]);
+    const file = path.join(scratch, download.suggestedFilename());
+    await download.saveAs(file);
+    return file;
+  }
+
+  async pick(press, files) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), press()]);
+    await chooser.setFiles(files);
+    await sleep(200);
+    await this.frames(8);
+  }
+}
