@@ -10,7 +10,7 @@ use crate::sim::body::ControlKey;
 const TREMBLE: f32 = 0.03;
 
 pub fn plugin(app: &mut App) {
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(all(feature = "app", not(target_os = "linux")))]
     if !app.is_plugin_added::<bevy_gilrs::GilrsPlugin>() {
         app.add_plugins(bevy_gilrs::GilrsPlugin);
     }

@@ -49,7 +49,7 @@ export async function finish() {
 // A browser profile of its own.
 export async function visitor(options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(60_000);
   return context;
 }
 
@@ -91,6 +91,11 @@ export class Tab {
     await this.frames();
   }
 
+  async press(keys) {
+    await this.page.keyboard.press(keys);
+    await this.frames(6);
+  }
+
   async hold(key, frames = 6) {
     await this.page.keyboard.down(key);
     await this.frames(frames);
@@ -101,8 +106,12 @@ export class Tab {
   async copied(press) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await press();
-    await sleep(200);
-    return this.page.evaluate(() => navigator.clipboard.readText());
+    for (let tries = 0; tries < 10; tries++) {
+      const text = await this.page.evaluate(() => navigator.clipboard.readText());
+      if (text) return text;
+      await this.frames();
+    }
+    return "";
   }
 
   // The path that it was saved at.
@@ -111,6 +120,23 @@ export class Tab {
     const file = path.join(scratch, download.suggestedFilename());
     await download.saveAs(file);
     return file;
+  }
+
+  async swipe(from, to) {
+    const screen = await this.page.context().newCDPSession(this.page);
+    for (const [type, ...at] of [["touchStart", from], ["touchMove", to], ["touchEnd"]]) {
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints: at.map(([x, y]) => ({ x, y })) });
+      await this.frames(6);
+    }
+  }
+
+  async drop(files) {
+    const screen = await this.page.context().newCDPSession(this.page);
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await screen.send("Input.dispatchDragEvent", { type, x: 700, y: 100, data: { items: [], files, dragOperationsMask: 1 } });
+    }
+    await sleep(200);
+    await this.frames(8);
   }
 
   async pick(press, files) {

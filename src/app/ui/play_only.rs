@@ -1,6 +1,6 @@
 //! The one strip that is left when the game is shown alone.
 
-use bevy_egui::egui::{Align, Button, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::{UiFrame, arena, share};
 use crate::app::command::EditorCommand;
@@ -36,6 +36,6 @@ pub fn strip(ui: &mut Ui, frame: &mut UiFrame) {
     });
     let about = &*frame.timeline.template().settings.about;
     if !about.is_empty() {
-        ui.add(Label::new(RichText::new(about).weak()).truncate());
+        ScrollArea::vertical().max_height(52.0).show(ui, |ui| ui.weak(about));
     }
 }
