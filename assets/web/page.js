@@ -82,6 +82,7 @@ Object.assign(wanderlabPage, {
   },
   fail: (detail) => refuse("wanderlab has stopped. Reload the page, and it will offer back any unsaved work.", detail),
   address: () => (location.protocol.startsWith("http") && !program.textContent ? location.origin + location.pathname : (program.dataset.address ?? "")),
+  setTitle: (title) => document.title === title || (document.title = title),
   nameScene: (name) => program.textContent || history.replaceState(null, "", name ? `?scene=${name}` : location.pathname),
   // Where the clipboard is refused, as on plain http, the text is offered for copying by hand.
   async copy(text) {

@@ -177,11 +177,13 @@ test("a hidden tab lets go of its keys and stops its clock", async () => {
 
 test("the touch stick steers, and a tap after a drag leaves the slider alone", async () => {
   const tab = await Tab.open(await visitor({ hasTouch: true }), linkTo(SCENE));
-  await tab.swipe(GRAVITY_SLIDER, [140, 164]);
+  // Its rows are taller, for fingers.
+  await tab.swipe([115, 218], [140, 218]);
   await tab.swipe([900, 100], [900, 100]);
   const { x, y, width } = await tab.page.locator("#stick").boundingBox();
   await tab.swipe([x + width / 2, y + width / 2], [x + width / 2, y]);
-  const text = textOf(await share(tab, WHOLE_RUN));
+  for (const spot of [SHARE, WHOLE_RUN]) await tab.swipe(spot, spot);
+  const text = textOf(await tab.copied(() => tab.swipe([452, 425], [452, 425])));
   assert.match(text, /stick = \[0, 1\]/);
   assert.match(text, /kind.ball.gravity"\nto = 1\d\d\d\n/);
   assert.doesNotMatch(text, /to = 3000/);

@@ -6,6 +6,8 @@ use crate::draw::palette;
 
 pub fn apply(context: &Context, is_for_fingers: bool) {
     context.set_theme(egui::Theme::Dark);
+    // One slow frame between a press and its release must not turn a click into a long press.
+    context.options_mut(|options| options.input_options.max_click_duration = 30.0);
     context.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         style.interaction.selectable_labels = false;

@@ -74,7 +74,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(WinitSettings::continuous())
         .add_plugins(touch::plugin)
         .add_systems(PreUpdate, (notice_absence.before(InputSystems), file_dialog::take_files))
-        .add_systems(Last, show_scene);
+        .add_systems(Last, (show_scene, show_title));
 }
 
 pub(super) fn copy(_: &mut World, text: &str) {
@@ -104,4 +104,8 @@ fn show_scene(editor: Res<EditorState>, timeline: Res<Timeline>, mut shown: Loca
         }
         _ => {}
     }
+}
+
+fn show_title(window: Single<&Window, Changed<Window>>) {
+    page::set_title(&window.title);
 }

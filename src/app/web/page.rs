@@ -9,6 +9,8 @@ extern "C" {
     pub fn fail(detail: &str);
     /// Where links are to lead. Empty for a page on a disk that came from no web address.
     pub fn address() -> String;
+    #[wasm_bindgen(js_name = setTitle)]
+    pub fn set_title(title: &str);
     /// A built-in scene's name, or nothing.
     #[wasm_bindgen(js_name = nameScene)]
     pub fn name_scene(name: &str);
