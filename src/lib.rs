@@ -39,7 +39,7 @@ mod timeline;
 #[cfg(any(feature = "draw", feature = "lab"))]
 mod draw;
 
-#[cfg(feature = "panel")]
+#[cfg(any(feature = "panel", feature = "lab"))]
 mod panel;
 
 #[cfg(feature = "lab")]

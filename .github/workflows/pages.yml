@@ -20,6 +20,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --target wasm32-unknown-unknown
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
+      - run: npm install --global binaryen
       - run: bash assets/web/build site
       - uses: actions/upload-pages-artifact@v3
         with:

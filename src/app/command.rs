@@ -10,8 +10,10 @@ use super::bindings::Bindings;
 use super::document::{self, Document};
 use super::editor::{self, EditorState};
 use super::lesson::{self, LessonCommand};
+use super::pins::{self, PinCommand};
 use super::playback::{self, Playback};
 use super::question::Question;
+use super::reach::{self, ReachCommand};
 use super::sharing::Sharing;
 use super::{hot_reload, input, opening, previews};
 use crate::scene::error::SceneError;
@@ -24,6 +26,7 @@ use crate::sim::params::{Registry, Value};
 use crate::timeline::Timeline;
 use crate::timeline::request::{Request, RequestError};
 use crate::timeline::restart::Restart;
+use crate::timeline::search::limit::LimitError;
 
 #[derive(Debug, Error)]
 pub enum CommandError {
@@ -33,6 +36,8 @@ pub enum CommandError {
     Request(#[from] RequestError),
     #[error(transparent)]
     File(#[from] SceneError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
 }
 
 #[derive(Clone)]
@@ -64,6 +69,8 @@ pub enum EditorCommand {
     CopyLink(Sharing),
     ExportPage(Sharing),
     Lesson(LessonCommand),
+    Reach(ReachCommand),
+    Pin(PinCommand),
     /// Takes in the file as it now is on disk.
     Reload,
     /// An autosave, by the name of its entry.
@@ -116,11 +123,14 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::Confirmed(command) => run(world, *command, true)?,
         EditorCommand::Edit(action, gesture) => {
             let when = world.resource::<EditorState>().when();
+            reach::note_edit(world, &action);
             previews::leave_ghost(world, &action, gesture, when);
             Timeline::with(world, |timeline, world| timeline.perform(world, action, gesture, when))?;
         }
         EditorCommand::Undo | EditorCommand::Redo => {
             previews::forget(world);
+            world.resource_mut::<reach::ReachState>().limits = None;
+            world.resource_mut::<Playback>().stops_at = None;
             let is_undo = matches!(command, EditorCommand::Undo);
             let label = world.resource::<Timeline>().undo_labels()[usize::from(!is_undo)].map(str::to_owned);
             Timeline::with(world, if is_undo { Timeline::undo } else { Timeline::redo });
@@ -155,6 +165,7 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::Rebuild(edit) => {
             Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
             previews::forget(world);
+            reach::forget(world);
             playback::wait_for_first_key(world);
         }
         EditorCommand::Keep => {
@@ -189,6 +200,8 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::CopyLink(sharing) => sharing.copy_link(world)?,
         EditorCommand::ExportPage(sharing) => sharing.export_page(world)?,
         EditorCommand::Lesson(command) => lesson::run(world, command)?,
+        EditorCommand::Reach(command) => reach::run(world, command)?,
+        EditorCommand::Pin(command) => pins::run(world, command)?,
         EditorCommand::Reload => hot_reload::reload(world),
         EditorCommand::Recover(entry) => autosave::recover(world, &entry)?,
         EditorCommand::DiscardAutosave(entry) => world.resource::<Autosave>().discard(&entry),

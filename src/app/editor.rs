@@ -14,7 +14,7 @@ use super::notices::Notices;
 use super::platform::{Store, file_dialog};
 use super::playback::{self, Playback};
 use super::question::Question;
-use super::{WindowOptions, hot_reload, input, previews, recent};
+use super::{WindowOptions, hot_reload, input, pins, previews, reach, recent};
 use crate::scene::SceneFile;
 use crate::scene::settings::View;
 use crate::scene::share::bundle;
@@ -120,6 +120,8 @@ pub fn show(world: &mut World, scene: SceneFile) {
     world.insert_resource(Playback { paused: scene.view.paused && !is_play_only, ..default() });
     world.insert_resource(Document::new(scene.clone()));
     previews::forget(world);
+    pins::forget(world);
+    reach::forget(world);
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices = Notices::default();
     editor.notices.warn(&scene.warnings);

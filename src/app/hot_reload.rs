@@ -84,6 +84,7 @@ fn reload_scene(world: &mut World) -> Result<Reloaded, SceneError> {
 }
 
 fn report(world: &mut World, outcome: Result<Reloaded, SceneError>) {
+    super::reach::forget(world);
     let notices = &mut world.resource_mut::<EditorState>().notices;
     match outcome {
         Ok(Reloaded::Live) => notices.info("Reloaded"),

@@ -130,6 +130,7 @@ pub fn feed(world: &mut World) {
     }
     if controls.holds_any() && world.resource::<Timeline>().is_replaying(world) {
         previews::trace_ghost(world, 0.0);
+        world.resource_mut::<Playback>().stops_at = None;
         world
             .resource_mut::<EditorState>()
             .notices

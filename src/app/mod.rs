@@ -14,9 +14,11 @@ mod keyboard;
 mod lesson;
 mod notices;
 mod opening;
+mod pins;
 mod playback;
 mod previews;
 mod question;
+mod reach;
 mod recent;
 mod sharing;
 mod texture_limit;
@@ -101,6 +103,7 @@ fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOpti
             timings::plugin,
             previews::plugin,
             lesson::plugin,
+            reach::plugin,
             texture_limit::plugin,
             platform::plugin,
             ui::plugin,

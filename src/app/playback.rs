@@ -24,6 +24,8 @@ pub struct Playback {
     pub is_waiting: bool,
     /// The page is out of sight, or was for part of this frame.
     pub is_hidden: bool,
+    /// The end of a way that is being watched, where it pauses unless it has been taken over.
+    pub stops_at: Option<u32>,
     pub speed: f32,
     /// The share of `speed` that the machine has managed lately.
     pub achieved: f32,
@@ -31,7 +33,7 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, is_waiting: false, is_hidden: false, speed: 1.0, achieved: 1.0 }
+        Self { paused: false, is_waiting: false, is_hidden: false, stops_at: None, speed: 1.0, achieved: 1.0 }
     }
 }
 
@@ -57,7 +59,8 @@ pub fn wait_for_first_key(world: &mut World) {
     let waits = (is_timed || timeline.template().view.wait)
         && !timeline.is_replaying(world)
         && world.resource::<WindowOptions>().is_attended();
-    world.resource_mut::<Playback>().is_waiting = waits;
+    let mut playback = world.resource_mut::<Playback>();
+    (playback.is_waiting, playback.stops_at) = (waits, None);
 }
 
 /// The most real time that one frame may turn into ticks.
@@ -66,7 +69,17 @@ fn longest_frame(tick_cost: f32, dt: f32, speed: f32) -> f32 {
     (affordable * dt / speed).min(LONGEST_FRAME)
 }
 
+fn stop_at_end_of_way(world: &mut World) {
+    let now = world.resource::<Timeline>().now(world);
+    let mut playback = world.resource_mut::<Playback>();
+    if let Some(end) = playback.stops_at.take_if(|end| now >= *end) {
+        playback.paused = true;
+        Timeline::with(world, |timeline, world| timeline.seek(world, end));
+    }
+}
+
 pub fn set_clocks(world: &mut World) {
+    stop_at_end_of_way(world);
     let began = Instant::now();
     timeline::catch_up(world, || began.elapsed() < BUDGET);
 

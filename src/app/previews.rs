@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::editor::EditorState;
 use super::playback::Playback;
-use super::{WindowOptions, input};
+use super::{WindowOptions, input, pins};
 use crate::scene::settings::Overlay;
 use crate::sim::actions::Action;
 use crate::sim::body::{self, BodyId, Controls};
@@ -64,6 +64,7 @@ pub fn plugin(app: &mut App) {
             previews.update_forecast(world, has_time);
             previews.update_ghost(world, has_time);
             previews.update_history(world, has_time);
+            pins::trace_paths(world, has_time);
         });
     });
 }
@@ -122,13 +123,22 @@ pub fn leave_ghost(world: &mut World, action: &Action, gesture: u64, when: When)
 
 /// Traces the log as it stands, from `seconds_back` before now.
 pub fn trace_ghost(world: &mut World, seconds_back: f32) {
+    world.resource_mut::<Previews>().ghost = Some(tracing(world, seconds_back));
+}
+
+/// As far back as a forecast can look ahead.
+pub fn tracing_around_now(world: &World) -> Tracing {
+    tracing(world, AHEAD.1)
+}
+
+fn tracing(world: &World, seconds_back: f32) -> Tracing {
     let timeline = world.resource::<Timeline>();
     let from = timeline.now(world).saturating_sub((seconds_back / world.resource::<Clock>().dt) as u32);
     let mut preview = timeline.preview(world, from, horizon(world));
     if let Some(input) = live_input(world) {
         preview.suppose(timeline.now(world), input);
     }
-    world.resource_mut::<Previews>().ghost = Some(preview.trace(leads(world)));
+    preview.trace(leads(world))
 }
 
 /// The input that the next step would log.

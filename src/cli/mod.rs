@@ -1,13 +1,17 @@
 //! The command line.
 
 mod check;
+mod feel;
+mod progress;
 mod run;
 mod share;
+mod solve;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use clap::{Args, Parser, Subcommand};
 
 use crate::scene::error::SceneError;
@@ -24,6 +28,7 @@ Examples:
   wanderlab run run.toml --json                replay it with no window
   wanderlab run bounce --ticks 600 --csv bounce.csv
   wanderlab check my-scene.toml
+  wanderlab solve platformer --save win.toml
   wanderlab share my-scene.toml --bundle game.zip
   wanderlab game.zip --play                    the game alone, with no tools";
 
@@ -62,12 +67,30 @@ struct SetArgs {
     set: Vec<String>,
 }
 
+#[derive(Args)]
+struct ThreadArgs {
+    /// How many threads to use; the result is the same [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    fn start(&self) {
+        let threads = self.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    }
+}
+
 #[derive(Subcommand)]
 enum CliCommand {
     /// Run a scene with no window
     Run(run::RunOptions),
     /// Validate a scene, a map or a sprite sheet without running it
     Check(check::CheckOptions),
+    /// Search for input that wins a scene; exit with 1 if none is found
+    Solve(solve::SolveOptions),
+    /// Print every parameter and measured figure of each controlled kind
+    Feel(feel::FeelOptions),
     /// Print a link that holds a scene, or write a bundle of it
     Share(share::ShareOptions),
     /// List the built-in scenes
@@ -91,6 +114,8 @@ enum CliError {
     BadInput(SceneError),
     /// Writing to standard output failed.
     Output(io::Error),
+    /// The command has said all that there is to say, and only its exit code is left.
+    Exit(u8),
 }
 
 impl From<SceneError> for CliError {
@@ -116,6 +141,8 @@ pub fn main() -> ExitCode {
     let done = match cli.command {
         Some(CliCommand::Run(options)) => run::run(&options),
         Some(CliCommand::Check(options)) => check::check(&options),
+        Some(CliCommand::Solve(options)) => solve::solve(&options),
+        Some(CliCommand::Feel(options)) => feel::feel(&options),
         Some(CliCommand::Share(options)) => share::share(&options),
         Some(CliCommand::Scenes) => list_scenes(),
         None => play(cli),
@@ -127,6 +154,7 @@ pub fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         Err(CliError::Output(error)) => tell("error", format!("cannot write the output: {error}")),
+        Err(CliError::Exit(code)) => return ExitCode::from(code),
         Err(CliError::BadInput(error)) => tell("error", error),
     }
     ExitCode::from(2)

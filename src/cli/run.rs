@@ -2,16 +2,14 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bevy::ecs::query::QueryData;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use clap::Args;
 use serde_json::json;
 
-use super::{CliError, SetArgs, open, tell, ticks};
+use super::progress::ProgressLine;
+use super::{CliError, SetArgs, ThreadArgs, open, tell, ticks};
 use crate::scene::error::SceneError;
 use crate::scene::files::Disk;
 use crate::scene::write::outputs::OutputRole;
@@ -32,9 +30,8 @@ pub struct RunOptions {
     ticks: Option<u32>,
     #[command(flatten)]
     changes: SetArgs,
-    /// How many threads to use; the result is the same [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     /// Write a row for each body at each tick to this file, or to standard output for `-`
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -75,8 +72,7 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         None => None,
     };
 
-    let threads = options.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+    options.threads.start();
     let simulation = simulate(&scene, options, sink.map(BufWriter::new)).map_err(file_error)?;
 
     let (ticks, bodies, goal) = (
@@ -109,11 +105,7 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
 fn simulate(scene: &SceneFile, options: &RunOptions, mut csv: Option<impl Write>) -> io::Result<Simulation> {
     let last = options.ticks.or(scene.recorded.map(|recorded| recorded.ticks)).unwrap_or(DEFAULT_TICKS);
     let rows_on_screen = options.csv.as_deref() == Some(Path::new("-")) && io::stdout().is_terminal();
-    let mut progress = ProgressLine {
-        next: Instant::now() + Duration::from_secs(1),
-        is_wanted: io::stderr().is_terminal() && !rows_on_screen,
-        is_shown: false,
-    };
+    let mut progress = ProgressLine::new(!rows_on_screen);
     let mut simulation = Simulation::new(&scene.setup);
     if let Some(csv) = &mut csv {
         writeln!(csv, "tick,time,id,kind,x,y,vx,vy,heading,frame")?;
@@ -129,7 +121,8 @@ fn simulate(scene: &SceneFile, options: &RunOptions, mut csv: Option<impl Write>
         if let Some(warning) = replayed.and_then(|recorded| recorded.warning(simulation.hash())) {
             tell("warning", warning);
         }
-        progress.show(tick, last);
+        progress
+            .show(|| format!("tick {tick} of {last} ({}%)", u64::from(tick) * 100 / u64::from(last.max(1))));
     }
     csv.map_or(Ok(()), |mut csv| csv.flush())?;
     Ok(simulation)
@@ -172,32 +165,4 @@ fn write_rows(out: &mut impl Write, world: &mut World, tick: u32, tick_rate: f64
         writeln!(out)?;
     }
     Ok(())
-}
-
-/// A line on the terminal that appears once a run has taken a second, and is wiped at its end.
-struct ProgressLine {
-    next: Instant,
-    is_wanted: bool,
-    is_shown: bool,
-}
-
-impl ProgressLine {
-    fn show(&mut self, tick: u32, last: u32) {
-        if self.is_wanted && Instant::now() >= self.next {
-            (self.next, self.is_shown) = (Instant::now() + Duration::from_millis(200), true);
-            _ = write!(
-                io::stderr(),
-                "\rtick {tick} of {last} ({}%)",
-                u64::from(tick) * 100 / u64::from(last.max(1))
-            );
-        }
-    }
-}
-
-impl Drop for ProgressLine {
-    fn drop(&mut self) {
-        if self.is_shown {
-            _ = write!(io::stderr(), "\r{:40}\r", "");
-        }
-    }
 }

@@ -6,7 +6,7 @@ use super::number::{self, Shown};
 use super::{Tuner, params};
 use crate::sim::body::KindId;
 use crate::sim::params::Scale;
-use crate::timeline::feel::{About, Figure};
+use crate::timeline::feel::{About, Figure, export};
 use crate::timeline::request::Request;
 
 /// Further figures are folded away.
@@ -18,7 +18,26 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new("Feel").strong());
-        ui.label(RichText::new("measured; type over a figure to get it").small().weak());
+        ui.label(RichText::new("type over a figure to get it").small().weak());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .small_button("Copy")
+                .on_hover_text("Copy every number of this kind as JSON, for another engine")
+                .clicked()
+            {
+                let numbers = tuner
+                    .feel
+                    .tick_rate()
+                    .and_then(|tick_rate| export::of_kind(tuner.stage, kind, tick_rate));
+                ui.ctx().copy_text(format!("{:#}", numbers.unwrap_or_default()));
+            }
+            if tuner.can_pin {
+                tuner.asked.wants_pin |= ui
+                    .small_button("Pin")
+                    .on_hover_text("Keep this tuning and its path, to compare others with")
+                    .clicked();
+            }
+        });
     });
     let (first, rest) = tuner.feel.figures.split_at(tuner.feel.figures.len().min(UNFOLDED));
     first.iter().for_each(|&(figure, measured)| row(ui, tuner, kind, figure, measured));

@@ -5,6 +5,7 @@ mod camera;
 pub mod elements;
 mod feel;
 mod kinds;
+pub mod marks;
 pub mod number;
 pub mod params;
 pub mod plugin;
@@ -14,6 +15,7 @@ mod strip;
 use bevy::prelude::World;
 
 pub use self::kinds::KindsPanel;
+use self::marks::SliderMarks;
 use crate::sim::actions::{Action, Address, Element, ElementId, Stage};
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::params::{ParamType, Registry, Value};
@@ -34,6 +36,9 @@ pub struct Tuner<'a> {
     pub next_kind: KindId,
     /// Lengths are shown and typed in metres of this many pixels.
     pub metre: Option<f32>,
+    pub marks: Option<SliderMarks>,
+    /// Whether there is anywhere to pin a tuning.
+    pub can_pin: bool,
     pub asked: Asked,
 }
 
@@ -46,6 +51,7 @@ pub struct Asked {
     pub choice: Option<KindId>,
     /// Why something that was typed was not taken.
     pub errors: Vec<String>,
+    pub wants_pin: bool,
 }
 
 impl<'a> Tuner<'a> {
@@ -61,6 +67,8 @@ impl<'a> Tuner<'a> {
             chosen,
             next_kind,
             metre: None,
+            marks: None,
+            can_pin: false,
             asked: Asked::default(),
         }
     }

@@ -194,7 +194,7 @@ impl Editor<'_, '_> {
             let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
             let is_reset = small_button(
                 ui,
-                "⟲",
+                "↺",
                 reset.is_some(),
                 &format!("reset {name}"),
                 "Back to the value in the file",
@@ -218,14 +218,11 @@ impl Editor<'_, '_> {
     ) -> Option<Value> {
         // A frame's offsets are pixels of the picture, and not lengths in the world.
         let is_length = scale.unit.starts_with("px") && !matches!(self.spec.param_type, ParamType::List(_));
-        // A map with large cells has large jumps.
-        let reach =
-            if is_length { (self.tuner.stage.arena.cell.min_element() / 32.0).floor().max(1.0) } else { 1.0 };
-        let scale = Scale { slider: (scale.slider.0, (scale.slider.1 * reach).min(scale.limit.1)), ..scale };
+        let scale = if is_length { scale.for_cell(self.tuner.stage.arena.cell.min_element()) } else { scale };
         let shown = Shown::new(scale, self.tuner.metre.filter(|_| is_length));
         let (number, scale) = (shown.of(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
-            let (_, edited) = number::slider(
+            let (slider, edited) = number::slider(
                 ui,
                 label,
                 (name, editor.spec.help),
@@ -233,6 +230,11 @@ impl Editor<'_, '_> {
                 scale,
                 &mut editor.tuner.asked.errors,
             );
+            if let Some(marks) =
+                editor.tuner.marks.filter(|marks| marks.key == editor.spec.key && name != "sideways")
+            {
+                marks.paint(ui, slider.rect, shown);
+            }
             edited.map(|number| wrap(shown.stored(number)))
         })
     }

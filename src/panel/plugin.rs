@@ -65,7 +65,7 @@ impl HostPanel {
         if let Some((kind, _)) = stage.kinds.chosen_or_first(self.chosen) {
             self.feel.update(stage, kind, tick_rate);
         }
-        let (Asked { mut actions, requests, choice, mut errors }, wants_save) = self.show(ui, world);
+        let (Asked { mut actions, requests, choice, mut errors, .. }, wants_save) = self.show(ui, world);
         self.chosen = choice.or(self.chosen);
 
         for request in requests {

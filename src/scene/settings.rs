@@ -73,6 +73,7 @@ pub enum Overlay {
     Heights,
     Table,
     Sight,
+    Reach,
 }
 
 choices!(Overlay {
@@ -88,11 +89,12 @@ choices!(Overlay {
     Heights = "heights",
     Table = "table",
     Sight = "sight",
+    Reach = "reach",
 });
 
 impl Overlay {
     /// Each with what it shows.
-    pub const ALL: [(Self, &str); 12] = [
+    pub const ALL: [(Self, &str); 13] = [
         (Self::Velocity, "An arrow for the velocity."),
         (Self::Parts, "The velocity's x and y parts."),
         (Self::Acceleration, "An arrow for the acceleration."),
@@ -105,6 +107,7 @@ impl Overlay {
         (Self::Heights, "The predicted height of each bounce."),
         (Self::Table, "The selected body's table of ticks, opened."),
         (Self::Sight, "What each guard can see. The selected one always shows it."),
+        (Self::Reach, "Where a search can get the player to, and what it has not reached."),
     ];
 }
 

@@ -16,7 +16,7 @@ use crate::sim::actions::{Action, Address, Owner, Stage};
 use crate::sim::behaviours::SpriteAnim;
 use crate::sim::body::{self, BodyId, Heading, KindId, Position, Shape, Velocity};
 use crate::sim::collision::Solid;
-use crate::sim::params::{ParamId, ParamType, ParamValue, Value};
+use crate::sim::params::{ParamId, ParamValue, Value};
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
@@ -144,7 +144,9 @@ pub fn read(world: &World, reading: &Reading) -> Option<f64> {
         )
     };
     match reading {
-        Reading::Param(kind, param) => read_param(stage, kind, *param).map(f64::from),
+        Reading::Param(kind, param) => {
+            param.spec().param_type.number_in(&stored(stage, kind, *param)?).map(f64::from)
+        }
         Reading::Sideways(kind, param) => Some(Vec2::from_value(&stored(stage, kind, *param)?)?.x.into()),
         Reading::LaunchSpeed(id) => Some(launches.get(id)?.speed.into()),
         Reading::LaunchAngle(id) => Some(launches.get(id)?.angle.into()),
@@ -167,16 +169,6 @@ pub fn read(world: &World, reading: &Reading) -> Option<f64> {
 
 fn stored(stage: &Stage, kind: &str, param: ParamId) -> Option<Value> {
     Some(stage.kinds.named(kind).ok()?.1.behaviour(param.behaviour)?.get(param.index))
-}
-
-/// Gravity reads as its downward pull, and a range as its middle.
-fn read_param(stage: &Stage, kind: &str, param: ParamId) -> Option<f32> {
-    match (param.spec().param_type, stored(stage, kind, param)?) {
-        (_, Value::Number(number)) => Some(number),
-        (ParamType::Downward(_), Value::Pair(pull)) => Some(-pull.y),
-        (_, Value::Pair(ends)) => Some(ends.x.midpoint(ends.y)),
-        _ => None,
-    }
 }
 
 fn read_body(world: &World, id: u32, reading: BodyReading) -> Option<f32> {
@@ -218,13 +210,11 @@ pub fn setting(world: &World, reading: &Reading, number: f32) -> Option<Action> 
     };
     match reading {
         Reading::Param(kind, param) | Reading::Sideways(kind, param) => {
-            let value = match (param.spec().param_type, stored(stage, kind, *param)?) {
-                (_, Value::Pair(pull)) if matches!(reading, Reading::Sideways(..)) => {
+            let value = match stored(stage, kind, *param)? {
+                Value::Pair(pull) if matches!(reading, Reading::Sideways(..)) => {
                     Value::Pair(pull.with_x(number))
                 }
-                (ParamType::Downward(_), Value::Pair(pull)) => Value::Pair(pull.with_y(0.0 - number)),
-                (ParamType::Range(_), _) => Value::Pair(Vec2::splat(number)),
-                _ => Value::Number(number),
+                old => param.spec().param_type.with_number(&old, number),
             };
             Some(Action::Set(Address::Param(Owner::Kind(stage.kinds.id_of(kind)?), *param), value.into()))
         }

@@ -16,6 +16,7 @@ pub mod request;
 pub mod restart;
 mod retroactive;
 mod save;
+pub mod search;
 mod snapshots;
 pub mod trace;
 pub mod tuning;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::search::Way;
 use super::tuning::Bodies;
 use super::{Run, Timeline};
 use crate::scene::error::SceneError;
@@ -24,6 +25,30 @@ pub struct Restart {
 impl Timeline {
     /// It can be undone. Returns a warning for each spawn that the tuning has left no room.
     pub fn restart(&mut self, world: &mut World, restart: Restart) -> Result<Vec<String>, SceneError> {
+        let (run, log, warnings) = self.restarted(world, restart)?;
+        self.replace_run(world, run, log, "restart");
+        Ok(warnings)
+    }
+
+    /// What a restart would begin from, with the scene's text as that would have it.
+    pub fn restarted_setup(&self, world: &World) -> Result<(Setup, String), SceneError> {
+        let (run, log, _) = self.restarted(world, Restart::default())?;
+        Ok((Setup { log, ..run.setup }, run.template.text))
+    }
+
+    /// Restarts as a run in which this way has been played, to be watched, scrubbed and taken over.
+    pub fn restart_along(&mut self, world: &mut World, way: &Way) -> Result<(), SceneError> {
+        let (run, log, _) = self.restarted(world, Restart::default())?;
+        let log = way.played_in(&Setup { log, ..run.setup.clone() }).log;
+        self.replace_run(world, Run { recorded: None, end: way.ticks, ..run }, log, "watch a way");
+        Ok(())
+    }
+
+    fn restarted(
+        &self,
+        world: &World,
+        restart: Restart,
+    ) -> Result<(Run, ActionLog, Vec<String>), SceneError> {
         let old = &self.run.setup;
         let (seed, tick_rate) =
             (restart.seed.unwrap_or(old.seed), restart.tick_rate.unwrap_or(old.tick_rate));
@@ -45,8 +70,7 @@ impl Timeline {
             let (setup, log) = (template.setup.clone(), template.setup.log.clone());
             (Run::new(setup, recorded, template), log)
         };
-        self.replace_run(world, run, log, "restart");
-        Ok(warnings)
+        Ok((run, log, warnings))
     }
 
     /// The scene's own actions, and the user's tuning at the ticks that it was made at.

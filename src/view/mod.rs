@@ -10,6 +10,7 @@ mod overlays;
 pub mod painter;
 pub mod paths;
 mod pipelines;
+pub mod reach;
 mod sparks;
 pub mod textbook;
 
@@ -39,7 +40,11 @@ pub struct Viewer {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Viewer>().init_resource::<Paths>().add_plugins(sparks::plugin);
+    app.init_resource::<Viewer>()
+        .init_resource::<Paths>()
+        .init_resource::<paths::PinnedPaths>()
+        .init_resource::<reach::Explorer>()
+        .add_plugins(sparks::plugin);
 }
 
 impl Viewer {
@@ -49,6 +54,11 @@ impl Viewer {
 
     pub fn shows(&self, overlay: Overlay) -> bool {
         self.view.overlays.contains(&overlay)
+    }
+
+    pub fn set_overlay(&mut self, overlay: Overlay, is_on: bool) {
+        self.view.overlays.retain(|shown| *shown != overlay);
+        self.view.overlays.extend(is_on.then_some(overlay));
     }
 
     /// Where a body is drawn: between its last two ticks.
@@ -137,6 +147,7 @@ pub fn paint(painter: &WorldPainter, world: &World) {
     if viewer.shows(Overlay::Collision) || art.is_some_and(|art| art.tiles.needs_outlines) {
         gpu::paint(painter, Blending::InLight, |quads| outlines::add(quads, stage, clock, viewer.blend));
     }
+    reach::paint(painter, world);
     arena::paint_marks(painter, world);
     paths::paint_trails(painter, world);
     guards::paint(painter, world);
@@ -147,6 +158,7 @@ pub fn paint(painter: &WorldPainter, world: &World) {
     arena::paint_surround(painter);
     // Before the labels that move, which make way for these.
     overlays::paint_labels(painter, world);
+    paths::paint_pinned(painter, world);
     paths::paint_previews(painter, world);
     sparks::paint(painter, world);
     textbook::paint(painter, world);

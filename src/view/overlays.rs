@@ -53,8 +53,9 @@ pub fn paint_under(painter: &WorldPainter, world: &World) {
 pub fn paint_over(painter: &WorldPainter, world: &World) {
     let view = &painter.viewer.view;
     let selected = view.select.and_then(|id| body::find(world, id));
-    if let Some(mut bodies) =
-        world.try_query_filtered::<Entity, With<Velocity>>().filter(|_| !view.overlays.is_empty())
+    if let Some(mut bodies) = world
+        .try_query_filtered::<Entity, With<Velocity>>()
+        .filter(|_| view.overlays.iter().any(|overlay| *overlay != Overlay::Reach))
     {
         let (visible, is_few) = (painter.viewer.camera.visible(), bodies.iter(world).len() <= FEW);
         let is_visible =

@@ -1,7 +1,7 @@
 //! Where bodies have been, will go, and would have gone before the last edit.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Stroke};
+use bevy_egui::egui::{Align2, Color32, Stroke};
 
 use super::painter::WorldPainter;
 use crate::draw::palette::{self, FAINT};
@@ -18,6 +18,46 @@ const TRAIL: usize = 360;
 pub struct Paths {
     pub forecast: Option<Traces>,
     pub ghost: Option<Traces>,
+}
+
+/// The paths of the pinned tunings, which stay as they were.
+#[derive(Resource, Default)]
+pub struct PinnedPaths(pub Vec<PinnedPath>);
+
+pub struct PinnedPath {
+    pub name: String,
+    /// Its place among the colours.
+    pub color: usize,
+    pub traces: Option<Traces>,
+}
+
+impl PinnedPath {
+    pub fn color(&self) -> Color32 {
+        [palette::PINK, palette::BLUE, palette::GREEN, palette::ORANGE][self.color % 4]
+    }
+}
+
+pub fn paint_pinned(painter: &WorldPainter, world: &World) {
+    for path in &world.resource::<PinnedPaths>().0 {
+        for (id, trace) in path.traces.iter().flat_map(|traces| &traces.of) {
+            let stroke = Stroke::new(1.5, path.color());
+            painter.path(trace.samples.iter().map(|sample| sample.position), stroke, true);
+            let shape =
+                body::find(world, *id).and_then(|body| world.get::<Shape>(body)).copied().unwrap_or_default();
+            if let Some(now) = trace.at(world.resource::<Clock>().tick) {
+                painter.outline(now.position, &shape, 0.0, stroke);
+            }
+            // Paths part in the air, so the name goes on the highest point that is in view.
+            let in_view = trace
+                .samples
+                .iter()
+                .map(|sample| sample.position)
+                .filter(|at| painter.viewer.camera.visible().contains(*at));
+            if let Some(top) = in_view.max_by(|a, b| a.y.total_cmp(&b.y)) {
+                painter.label(top, [0.0, -4.0], Align2::CENTER_BOTTOM, &path.name, path.color());
+            }
+        }
+    }
 }
 
 pub fn paint_trails(painter: &WorldPainter, world: &World) {

@@ -43,7 +43,7 @@ fn every_headless_command_in_the_manual_and_the_help_works() {
     let text = blocks("sh").into_iter().map(|(_, text)| text).collect::<String>() + &folder.output("--help");
     let commands = text.lines().filter_map(|line| line.trim().strip_prefix("wanderlab ")?.split("  ").next());
     let headless = commands.filter(|command| {
-        ["run ", "check ", "share ", "scenes"].iter().any(|verb| command.starts_with(verb))
+        ["run ", "check ", "share ", "solve ", "feel ", "scenes"].iter().any(|verb| command.starts_with(verb))
     });
     assert!(headless.inspect(|command| _ = folder.output(command)).count() >= 6);
 }

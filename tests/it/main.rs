@@ -19,6 +19,7 @@ mod properties;
 mod released_api;
 mod rules;
 mod sharing;
+mod solving;
 mod steering;
 mod support;
 mod terrain;

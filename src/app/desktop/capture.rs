@@ -17,6 +17,7 @@ use crate::scene::files::{self, Disk, Files};
 use crate::scene::write::outputs::OutputRole;
 use crate::sim::body::BodyId;
 use crate::timeline::Timeline;
+use crate::view::reach::Explorer;
 
 /// Frames for egui's layout to settle in.
 const SETTLING: u32 = 10;
@@ -78,11 +79,13 @@ fn take_screenshot(
     mut commands: Commands,
     options: Res<WindowOptions>,
     timeline: Res<Timeline>,
-    previews: Res<Previews>,
+    (previews, explorer): (Res<Previews>, Res<Explorer>),
     mut calm: Local<u32>,
 ) {
     let Some((path, _)) = &options.screenshot else { return };
-    *calm += u32::from(!timeline.is_catching_up() && !previews.is_busy() || *calm >= SETTLING);
+    let is_searching = explorer.0.as_ref().is_some_and(|search| !search.is_spent());
+    *calm +=
+        u32::from(!timeline.is_catching_up() && !previews.is_busy() && !is_searching || *calm >= SETTLING);
     if *calm == SETTLING {
         let path = path.clone();
         commands.spawn(Screenshot::primary_window()).observe(

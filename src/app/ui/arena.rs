@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 
 use bevy::prelude::EntityRef;
-use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
+use bevy_egui::egui::{Align, Button, Label, Layout, RichText, Sense, Ui};
 
 use super::tools::{self, Tool};
 use super::{UiFrame, build, hud, share};
 use crate::app::{bindings, input};
 use crate::draw::palette;
+use crate::scene::settings::Overlay;
 use crate::sim::behaviours::{Control, Dash, Scheme};
 use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
 use crate::view;
@@ -17,9 +18,9 @@ use crate::view::painter::WorldPainter;
 pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
     ui.horizontal(|ui| {
         let (arrow, help) = if frame.ui.hides_side {
-            ("⏵", "Show the panel")
+            ("▸", "Show the panel")
         } else {
-            ("⏴", "Hide the panel, for a larger arena")
+            ("◂", "Hide the panel, for a larger arena")
         };
         frame.ui.hides_side ^= ui.button(arrow).on_hover_text(help).clicked();
         for (tool, name) in
@@ -28,6 +29,13 @@ pub fn toolbar(ui: &mut Ui, frame: &mut UiFrame) {
             if ui.selectable_label(frame.ui.tools.tool == tool, name).on_hover_text(tool.hint()).clicked() {
                 frame.choose_tool(tool);
             }
+        }
+        let is_on = frame.viewer.shows(Overlay::Reach);
+        let help = "Let wanderlab play the level, and show where the player can get to";
+        if ui.available_width() > 150.0
+            && ui.add(Button::new("Reach").selected(is_on)).on_hover_text(help).clicked()
+        {
+            frame.viewer.set_overlay(Overlay::Reach, !is_on);
         }
         if !frame.viewer.camera.fits && ui.button("Fit").on_hover_text("Show the whole arena. F").clicked() {
             (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false);

@@ -8,7 +8,8 @@ use crate::app::bindings::{self, Bindings, RESERVED};
 use crate::app::command::EditorCommand;
 use crate::sim::body::ControlKey;
 
-const OTHERS: [(&str, &str); 6] = [
+const OTHERS: [(&str, &str); 7] = [
+    ("T", "Switch to the next pinned tuning"),
     ("Gamepad", "Stick or pad to steer, A to jump, X to dash"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
     ("Ctrl+S, Ctrl+O", "Save, open"),

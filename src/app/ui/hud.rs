@@ -1,10 +1,12 @@
-//! What floats over the arena: the score, the time, and how the game ended.
+//! What floats over the arena: the score, the time, how the game ended, and what has been asked for.
 
 use bevy_egui::egui::{self, Align2, Area, Context, ProgressBar, Rect, RichText, Ui};
 
-use super::{UiFrame, messages, play_only, share};
+use super::{UiFrame, messages, pins, play_only, reach, share};
 use crate::app::command::EditorCommand;
+use crate::app::pins::Pins;
 use crate::draw::palette;
+use crate::scene::settings::Overlay;
 use crate::sim::rules::Effect;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::timeline::restart::Restart;
@@ -19,6 +21,12 @@ pub fn show(context: &Context, arena: Rect, frame: &mut UiFrame) {
     }
     if progress.outcome != Outcome::Open && !frame.ui.plays_on {
         float(context, "outcome", Align2::CENTER_CENTER, arena, true, |ui| outcome(ui, frame, progress));
+    }
+    if frame.viewer.shows(Overlay::Reach) && !frame.is_play_only() {
+        float(context, "reach", Align2::RIGHT_TOP, arena.shrink(8.0), true, |ui| reach::show(ui, frame));
+    }
+    if !frame.world.resource::<Pins>().all.is_empty() {
+        float(context, "pins", Align2::LEFT_TOP, arena.shrink(8.0), true, |ui| pins::show(ui, frame));
     }
     if frame.ui.hides_side && messages::has_any(frame) {
         float(context, "messages", Align2::LEFT_BOTTOM, arena, true, |ui| {

@@ -32,8 +32,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
     point_of_view(ui, frame);
     let mut shows = frame.viewer.shows(Overlay::Collision);
     if ui.checkbox(&mut shows, "show collision").changed() {
-        frame.viewer.view.overlays.retain(|shown| *shown != Overlay::Collision);
-        frame.viewer.view.overlays.extend(shows.then_some(Overlay::Collision));
+        frame.viewer.set_overlay(Overlay::Collision, shows);
     }
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

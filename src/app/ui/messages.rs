@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     if count > 0 {
         ui.toggle_value(
             &mut frame.ui.lists_warnings,
-            RichText::new(format!("⚠ Warnings ({count})")).color(palette::ORANGE),
+            RichText::new(format!("Warnings ({count})")).color(palette::ORANGE),
         );
     }
 }

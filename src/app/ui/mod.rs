@@ -13,8 +13,10 @@ mod lesson;
 mod level;
 mod messages;
 mod pacing;
+mod pins;
 mod play_only;
 mod plots;
+mod reach;
 mod scene_menu;
 mod share;
 mod shortcuts;
@@ -33,6 +35,7 @@ use super::bindings::Bindings;
 use super::command::EditorCommand;
 use super::document::Document;
 use super::editor::EditorState;
+use super::pins::PinCommand;
 use super::playback::Playback;
 use super::previews::Previews;
 use crate::panel::{Asked, KindsPanel, Tuner};
@@ -135,14 +138,16 @@ fn draw(world: &mut World) {
         bindings: &mut bindings,
         tuner,
     };
+    (frame.tuner.marks, frame.tuner.can_pin) = (reach::marks(&frame), true);
     layout::show(&context, &mut frame);
-    let (Asked { actions, requests, choice, errors }, sling) =
+    let (Asked { actions, requests, choice, errors, wants_pin }, sling) =
         (frame.tuner.asked, frame.ui.tools.sling.clone());
 
     editor.commands.extend(actions.into_iter().map(|action| EditorCommand::Edit(action, editor.gesture)));
     editor
         .commands
         .extend(requests.into_iter().map(|request| EditorCommand::Request(request, editor.gesture)));
+    editor.commands.extend(wants_pin.then_some(EditorCommand::Pin(PinCommand::Add)));
     editor.chosen_kind = choice.or(editor.chosen_kind);
     errors.iter().for_each(|error| editor.notices.error(error));
     editor.gesture += u64::from(!context.input(|input| input.pointer.any_down()));

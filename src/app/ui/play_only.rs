@@ -15,7 +15,7 @@ pub fn strip(ui: &mut Ui, frame: &mut UiFrame) {
         }
         let is_paused = frame.playback.paused;
         frame.playback.paused ^=
-            ui.add(Button::new(if is_paused { "▶ Play" } else { "⏸ Pause" }).selected(is_paused)).clicked();
+            ui.add(Button::new(if is_paused { "▶ Play" } else { "‖ Pause" }).selected(is_paused)).clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
                 .button(HAND_BACK)

@@ -8,6 +8,7 @@ use super::{UiFrame, build};
 use crate::app::command::EditorCommand;
 use crate::app::editor::EditorState;
 use crate::app::keyboard::Keyboard;
+use crate::app::pins::PinCommand;
 use crate::app::platform;
 use crate::app::question::Question;
 use crate::sim::actions::{Action, Owner};
@@ -60,6 +61,10 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
             KeyCode::KeyF => (frame.viewer.camera.fits, frame.viewer.view.follow) = (true, false),
             KeyCode::Period => frame.send(EditorCommand::Step(1)),
             KeyCode::Comma => frame.send(EditorCommand::Step(-1)),
+            // Key bindings from before there were pins may steer with it.
+            KeyCode::KeyT if !frame.bindings.0.as_flattened().contains(&Some(*key)) => {
+                frame.send(EditorCommand::Pin(PinCommand::SwitchToNext))
+            }
             KeyCode::Digit1 => frame.choose_tool(Tool::Select),
             KeyCode::Digit2 => frame.choose_tool(Tool::Place),
             KeyCode::Digit3 => frame.choose_tool(Tool::Walls),

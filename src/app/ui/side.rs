@@ -201,17 +201,15 @@ fn world(ui: &mut Ui, frame: &mut UiFrame) {
 
 fn view(ui: &mut Ui, frame: &mut UiFrame) {
     ui.label(RichText::new("Overlays").strong());
-    let overlays = &mut frame.viewer.view.overlays;
     ui.columns(2, |columns| {
         for (index, (overlay, help)) in Overlay::ALL.into_iter().enumerate() {
-            let mut is_on = overlays.contains(&overlay);
+            let mut is_on = frame.viewer.shows(overlay);
             if columns[index * 2 / Overlay::ALL.len()]
                 .checkbox(&mut is_on, overlay.word())
                 .on_hover_text(help)
                 .changed()
             {
-                overlays.retain(|shown| *shown != overlay);
-                overlays.extend(is_on.then_some(overlay));
+                frame.viewer.set_overlay(overlay, is_on);
             }
         }
     });

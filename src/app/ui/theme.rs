@@ -1,10 +1,31 @@
 //! The look of the panels.
 
-use bevy_egui::egui::{self, Color32, Context, CornerRadius, FontId, Stroke, TextStyle};
+use bevy_egui::egui::{
+    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle,
+};
+use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
 
 use crate::draw::palette;
 
+/// The page goes without egui's two emoji fonts, which would be a tenth of its download. Hack has the arrows.
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    for (name, bytes) in [("Ubuntu-Light", UBUNTU_LIGHT), ("Hack", HACK_REGULAR)] {
+        fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());
+    }
+    for (family, first) in [
+        (FontFamily::Proportional, ["Ubuntu-Light", "Hack"]),
+        (FontFamily::Monospace, ["Hack", "Ubuntu-Light"]),
+    ] {
+        let names = fonts.families.entry(family).or_default();
+        names.retain(|name| !first.contains(&name.as_str()));
+        names.splice(..0, first.map(str::to_owned));
+    }
+    fonts
+}
+
 pub fn apply(context: &Context, is_for_fingers: bool) {
+    context.set_fonts(fonts());
     context.set_theme(egui::Theme::Dark);
     // One slow frame between a press and its release must not turn a click into a long press.
     context.options_mut(|options| options.input_options.max_click_duration = 30.0);

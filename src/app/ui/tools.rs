@@ -4,6 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, PointerButton, Response, Stroke, StrokeKind, Ui};
 
 use super::{UiFrame, build};
+use crate::app::command::EditorCommand;
+use crate::app::reach::ReachCommand;
 use crate::draw::palette;
 use crate::sim::actions::{self, Action, Place, Spawn};
 use crate::sim::body::{self, BodyId, Heading, KindId, Position, Shape};
@@ -150,6 +152,9 @@ fn begin_drag(response: &Response, frame: &mut UiFrame, is_shifted: bool) {
 
 fn click(frame: &mut UiFrame, point: Vec2) {
     match frame.ui.tools.tool {
+        Tool::Select if frame.ui.tools.pressed.or(frame.viewer.view.select).is_none() => {
+            frame.send(EditorCommand::Reach(ReachCommand::WatchWayTo(point)));
+        }
         Tool::Select | Tool::Build => {
             frame.viewer.view.select = frame.ui.tools.pressed;
             let body = frame.ui.tools.pressed.and_then(|id| body::find(frame.world, id));

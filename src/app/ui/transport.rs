@@ -45,15 +45,15 @@ fn buttons(ui: &mut Ui, frame: &mut UiFrame) {
     if button(ui, "Restart", "Start again with the tuning and the layout as they are now. R") {
         frame.send(EditorCommand::Restart(Restart::default()));
     }
-    if button(ui, "⏴", "One tick back. Comma") {
+    if button(ui, "◂", "One tick back. Comma") {
         frame.send(EditorCommand::Step(-1));
     }
     let is_stopped = frame.playback.is_stopped();
-    let pause = Button::new(if is_stopped { "▶ Play" } else { "⏸ Pause" }).selected(is_stopped);
+    let pause = Button::new(if is_stopped { "▶ Play" } else { "‖ Pause" }).selected(is_stopped);
     if ui.add(pause.min_size([68.0, 22.0].into())).on_hover_text("P").clicked() {
         frame.playback.toggle();
     }
-    if button(ui, "⏵", "One tick on. Full stop") {
+    if button(ui, "▸", "One tick on. Full stop") {
         frame.send(EditorCommand::Step(1));
     }
     ComboBox::from_id_salt("speed").selected_text(format!("{}×", frame.playback.speed)).width(56.0).show_ui(

@@ -59,6 +59,19 @@ impl Stage {
         works
     }
 
+    /// `None` if it has no such kind, component or element. It knows nothing of single bodies.
+    pub(crate) fn value(&self, address: Address) -> Option<Value> {
+        match address {
+            Address::Param(Owner::Kind(kind), param) => {
+                Some(self.kinds.get(kind).ok()?.behaviour(param.behaviour)?.get(param.index))
+            }
+            Address::Goal(index) => Some(self.goal.as_ref()?.get(index)),
+            Address::World(index) => Some(WorldSettings::of(self).get(index)),
+            Address::Element(id, index) => Some(self.element(id)?.params().get(index)),
+            Address::Param(Owner::Body(_), _) | Address::System(_) => None,
+        }
+    }
+
     fn set(&mut self, address: Address, value: &Value) -> Result<(), ActionError> {
         match address {
             Address::Param(Owner::Kind(kind), param) => {

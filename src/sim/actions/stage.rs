@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use crate::sim::body::{Integrator, Kinds};
 use crate::sim::collision::Blows;
 use crate::sim::params::{Param, ParamType, Tunable, field};
-use crate::sim::rules::Rules;
 use crate::sim::rules::goal::Goal;
+use crate::sim::rules::{Effect, Rules};
 use crate::sim::terrain::{Arena, Edges, Piece, Wall, Zone};
 use crate::sim::tick::DisabledSystems;
 
@@ -52,6 +52,10 @@ impl Stage {
     /// Whether anything can win or lose the game.
     pub(crate) fn can_end(&self) -> bool {
         self.goal.is_some() || self.rules.0.values().any(|rule| rule.then.outcome().is_some())
+    }
+
+    pub(crate) fn can_be_won(&self) -> bool {
+        self.goal.is_some() || self.rules.0.values().any(|rule| rule.then == Effect::Win)
     }
 
     /// Roughly the memory that this does not share with `other`.

@@ -87,6 +87,25 @@ pub enum ParamType {
 }
 
 impl ParamType {
+    /// A value as one number, if it can be: gravity is its downward pull, and a range its middle.
+    pub(crate) fn number_in(self, value: &Value) -> Option<f32> {
+        match (self, value) {
+            (_, Value::Number(number)) => Some(*number),
+            (Self::Downward(_), Value::Pair(pull)) => Some(-pull.y),
+            (Self::Range(_), Value::Pair(ends)) => Some(ends.x.midpoint(ends.y)),
+            _ => None,
+        }
+    }
+
+    /// `value`, changed so that it reads as this number.
+    pub(crate) fn with_number(self, value: &Value, number: f32) -> Value {
+        match (self, value) {
+            (Self::Downward(_), Value::Pair(pull)) => Value::Pair(pull.with_y(0.0 - number)),
+            (Self::Range(_), _) => Value::Pair([number; 2].into()),
+            _ => Value::Number(number),
+        }
+    }
+
     pub(crate) fn scale(&self) -> Option<Scale> {
         match *self {
             Self::Number(scale)

@@ -35,12 +35,19 @@ pub trait SavedColumn: Send + Sync {
 
 struct Column<T>(Vec<(u32, T)>);
 
+/// For no more bodies than this, as in a search, making a query takes longer than asking each of them.
+const FEW: usize = 48;
+
 fn save<T: Component<Mutability = Mutable> + Clone>(
     world: &World,
     bodies: &[Entity],
 ) -> Box<dyn SavedColumn> {
     let mut rows = Vec::new();
-    if let Some(mut query) = world.try_query::<&T>() {
+    if bodies.len() <= FEW {
+        let row = |(body, place): (&Entity, u32)| Some((place, world.get::<T>(*body)?.clone()));
+        rows.reserve_exact(bodies.iter().filter(|body| world.get::<T>(**body).is_some()).count());
+        rows.extend(bodies.iter().zip(0..).filter_map(row));
+    } else if let Some(mut query) = world.try_query::<&T>() {
         let holders = query.query(world);
         if !holders.is_empty() {
             rows.reserve_exact(holders.iter().len());
@@ -53,6 +60,16 @@ fn save<T: Component<Mutability = Mutable> + Clone>(
 
 impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
     fn write(&self, world: &mut World, bodies: &[Entity]) {
+        if bodies.len() <= FEW {
+            for (place, saved) in &self.0 {
+                let mut body = world.entity_mut(bodies[*place as usize]);
+                match body.get_mut::<T>() {
+                    Some(mut own) => own.clone_from(saved),
+                    None => _ = body.insert(saved.clone()),
+                }
+            }
+            return;
+        }
         let mut lacking = Vec::new();
         let mut query = world.query::<&mut T>();
         let mut holders = query.query_mut(world);
@@ -67,7 +84,12 @@ impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
     }
 
     fn remove_others(&self, world: &mut World, bodies: &[Entity]) {
-        if world.query::<&T>().iter(world).len() == self.0.len() {
+        let count = if bodies.len() <= FEW {
+            bodies.iter().filter(|body| world.get::<T>(**body).is_some()).count()
+        } else {
+            world.query::<&T>().iter(world).len()
+        };
+        if count == self.0.len() {
             return;
         }
         let holders: EntityHashSet = self.0.iter().map(|(place, _)| bodies[*place as usize]).collect();

@@ -1,6 +1,7 @@
 //! How a controlled kind feels, in a designer's terms. Each figure is measured by running the real
 //! systems on one body, and can be solved for by measuring again and again.
 
+pub mod export;
 mod figure;
 pub mod presets;
 mod trials;
@@ -12,7 +13,9 @@ pub use self::figure::{About, Figure};
 use crate::sim::actions::apply_due_actions;
 use crate::sim::actions::{Action, ActionError, ActionLog, Address, Owner, Place, Setup, Spawn, Stage};
 use crate::sim::behaviours::{Control, Gravity};
-use crate::sim::body::{self, ControlKey, Controls, Integrator, KindDef, KindId, Kinds, Position, Velocity};
+use crate::sim::body::{
+    self, Character, ControlKey, Controls, Drag, Integrator, KindDef, KindId, Kinds, Position, Velocity, fall,
+};
 
 use crate::sim::params::Value;
 use crate::sim::simulation::{Simulation, built_in_registry};
@@ -39,6 +42,11 @@ pub struct FeelMeter {
 }
 
 impl FeelMeter {
+    /// That its figures were measured at.
+    pub fn tick_rate(&self) -> Option<f32> {
+        self.basis.as_ref().map(|(_, (_, tick_rate, _))| *tick_rate)
+    }
+
     pub fn update(&mut self, stage: &Stage, kind: KindId, tick_rate: f32) {
         let conditions = (kind, tick_rate, stage.integrator);
         if self
@@ -139,6 +147,15 @@ impl FeelRig {
         self.simulation.world.insert_resource(Controls::holding(keys.iter().copied()));
         self.simulation.step();
         self.state()
+    }
+
+    /// The upward speed that a held jump begins with, as the jump itself works it out.
+    pub fn jump_speed(&mut self) -> Option<f32> {
+        let control = self.kind()?.get::<Control>().filter(|control| control.jumps())?.clone();
+        self.begin(Vec2::X, None);
+        self.step(&[ControlKey::Jump]);
+        let (gravity, character) = (self.body::<Gravity>()?.0.length(), self.body::<Character>()?);
+        Some(fall::launch_speed(control.jump.height, gravity, Drag::of(self.body()), &character.fall))
     }
 
     /// The edit that makes `figure` come out at `wanted`.

@@ -82,6 +82,11 @@ pub struct DashState {
 }
 
 impl DashState {
+    /// Whether a press would begin one.
+    pub fn is_ready(&self, dash: &Dash) -> bool {
+        self.ticks.is_none() && dash.in_air.is_none_or(|most| self.used_in_air < most.max(1))
+    }
+
     pub(super) fn interrupt(&mut self) {
         *self = Self { was_held: self.was_held, ..default() };
     }

@@ -49,6 +49,10 @@ pub struct JumpState {
 }
 
 impl JumpState {
+    pub fn air_jumps_left(&self, jump: &Jump) -> u32 {
+        jump.air_jumps.saturating_sub(self.air_jumps_used)
+    }
+
     pub(super) fn interrupt(&mut self) {
         *self = Self { was_held: self.was_held, ..default() };
     }

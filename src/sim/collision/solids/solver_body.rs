@@ -98,6 +98,7 @@ impl SolverBody {
     }
 
     /// Where it would be at `time`, with nothing in the way.
+    #[inline(always)]
     pub fn position_at(&self, time: f32) -> Vec2 {
         let ahead = time - self.time;
         self.position + (self.velocity + self.free_acceleration() * (0.5 * ahead)) * ahead

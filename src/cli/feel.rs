@@ -1,0 +1,51 @@
+//! `wanderlab feel`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::Value as Json;
+
+use super::{CliError, SetArgs, open};
+use crate::scene::error::SceneError;
+use crate::timeline::feel::export;
+
+#[derive(Args)]
+pub struct FeelOptions {
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    scene: PathBuf,
+    #[command(flatten)]
+    changes: SetArgs,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
+    let scene = open(&options.scene, &options.changes.set)?;
+    let (kinds, mut out) =
+        (export::all_kinds(&scene.setup.opening_stage(), scene.setup.tick_rate), io::stdout());
+    if kinds.is_empty() {
+        return Err(SceneError::new(
+            &scene.origin.name,
+            "no kind has `control`, so there is no feel to measure; give one `control = {}`",
+        )
+        .into());
+    }
+    if options.json {
+        return Ok(writeln!(out, "{}", Json::from(kinds))?);
+    }
+    for (name, kind) in &kinds {
+        for part in ["figures", "parameters"] {
+            writeln!(out, "{name}: {part}")?;
+            for (key, value) in kind[part].as_object().into_iter().flatten() {
+                writeln!(
+                    out,
+                    "  {key:<24}{}",
+                    if value.is_null() { "none".to_owned() } else { value.to_string() }
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
