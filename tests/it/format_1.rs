@@ -21,6 +21,9 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-level-files.csv", 0x7c730131),
         ("format-1-ldtk.toml", 0x1c09c6be),
         ("format-1-ldtk.csv", 0xba5ba7de),
+        ("format-1-lesson.toml", 0x7f0db4ca),
+        ("format-1-bundle.zip", 0x1754e365),
+        ("format-1-link.txt", 0xe9414dbb),
         ("hill.tmx", 0xa20f385b),
         ("level.ldtk", 0xc303e125),
         ("cave.ldtkl", 0xb470f0de),
@@ -67,4 +70,14 @@ fn a_replay_ends_on_the_state_hash_that_it_stores_or_says_so_and_still_plays() {
     assert!(!differs(&text));
     assert!(differs(&text.replace("gravity = 200", "gravity = 201")));
     assert!(!differs(&text.replace("coyote = 0.1", "coyote = 0.2")), "what cannot be seen is not hashed");
+}
+
+#[test]
+fn a_stored_bundle_and_a_stored_link_take_the_paths_of_their_scenes() {
+    let folder = Folder::with_fixtures();
+    let link = folder.read("format-1-link.txt");
+    for (shared, name, ticks) in [("format-1-bundle.zip", "level-files", 300), (link.trim(), "rules-and-guards", 600)] {
+        let paths = folder.output(&format!("run {shared} --ticks {ticks} --every 60 --csv -"));
+        assert_eq!(paths, folder.read(&format!("format-1-{name}.csv")));
+    }
 }
