@@ -17,8 +17,8 @@ use crate::timeline::search::{Replay, Search, USUAL_EFFORT, Way};
 use crate::view::Viewer;
 use crate::view::reach::Explorer;
 
-/// Real time that a frame spends searching: half of its length, between these.
-const BUDGET: (Duration, Duration) = (Duration::from_millis(6), Duration::from_millis(60));
+/// Real time that a frame spends searching: half of an idle frame's length, between these.
+const BUDGET: (Duration, Duration) = (Duration::from_millis(3), Duration::from_millis(60));
 
 #[derive(Clone, Copy)]
 pub enum ReachCommand {
@@ -40,6 +40,9 @@ pub struct ReachState {
     /// The value that a slider last changed.
     pub last_slid: Option<Address>,
     pub limits: Option<SliderLimits>,
+    /// Smoothed, over the frames with no searching. The others would let a slow frame make the next one slower.
+    idle_frame: Duration,
+    has_searched: bool,
 }
 
 pub struct SliderLimits {
@@ -112,7 +115,11 @@ fn without_input(setup: &Setup) -> impl Iterator<Item = (u32, &Action)> {
 
 impl ReachState {
     fn update(&mut self, world: &mut World) {
-        let budget = (world.resource::<Time<Real>>().delta() / 2).clamp(BUDGET.0, BUDGET.1);
+        if !std::mem::take(&mut self.has_searched) {
+            self.idle_frame =
+                (7 * self.idle_frame + world.resource::<Time<Real>>().delta().min(2 * BUDGET.1)) / 8;
+        }
+        let budget = (self.idle_frame / 2).clamp(BUDGET.0, BUDGET.1);
         let began = Instant::now();
         if world.resource::<Viewer>().shows(Overlay::Reach) && !world.resource::<WindowOptions>().is_play_only
         {
@@ -130,7 +137,11 @@ impl ReachState {
             if search.is_spent() && !is_on_limits {
                 break;
             }
-            search.step();
+            // Once there is a win, the limits that were asked for come before a finer shade.
+            if !is_on_limits || search.win.is_none() {
+                search.step();
+            }
+            self.has_searched = true;
         }
     }
 
@@ -194,7 +205,9 @@ impl SliderLimits {
         if self.by_search.is_none() && search.win.is_some() && is_same_value(search) {
             self.by_search = self.both_ways(&Contender::Search(USUAL_EFFORT), search.win.as_ref()).ok();
         }
-        let mut all = self.by_keys.iter_mut().chain(&mut self.by_search).flatten();
+        // Upward first: most values only help when raised, which is soon found.
+        let mut all =
+            self.by_keys.iter_mut().chain(&mut self.by_search).flat_map(|both| both.iter_mut().rev());
         all.find(|limit| !limit.is_found()).map(Limit::step).is_some()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 
-use crate::sim::body::{self, Acceleration, BodyId, Position, Velocity};
+use crate::sim::body::{self, Acceleration, BodyId, Position, StepStart, Velocity};
 use crate::sim::collision::WallContact;
 use crate::sim::tick::Clock;
 
@@ -19,6 +19,8 @@ pub struct Sample {
     pub velocity: Vec2,
     /// Of the step that led here.
     pub acceleration: Vec2,
+    /// False if it stood still, or was put here as by a respawn.
+    pub has_travelled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +49,13 @@ pub struct Trace {
 impl Trace {
     pub fn at(&self, tick: u32) -> Option<&Sample> {
         self.samples.get(tick.checked_sub(self.samples.front()?.tick)? as usize)
+    }
+
+    /// Its positions from a tick on, as one line for each stretch that it travelled.
+    pub fn lines(&self, from: u32) -> Vec<Vec<Vec2>> {
+        let samples: Vec<&Sample> = self.samples.iter().filter(|sample| sample.tick >= from).collect();
+        let stretches = samples.chunk_by(|a, b| b.has_travelled || a.position == b.position);
+        stretches.map(|stretch| stretch.iter().map(|sample| sample.position).collect()).collect()
     }
 
     /// The tops of its flights, each solved between two ticks.
@@ -119,14 +128,18 @@ impl Traces {
         let has_stepped = self.last_tick.replace(tick).is_some_and(|last| last + 1 == tick);
         for (&id, trace) in &mut self.of {
             match body::find(world, id).and_then(|entity| {
-                world.entity(entity).get_components::<(&Position, &Velocity, &Acceleration)>().ok()
+                world
+                    .entity(entity)
+                    .get_components::<(&Position, &Velocity, &Acceleration, &StepStart)>()
+                    .ok()
             }) {
-                Some((position, velocity, acceleration)) => {
+                Some((position, velocity, acceleration, start)) => {
                     trace.add(Sample {
                         tick,
                         position: position.0,
                         velocity: velocity.0,
                         acceleration: acceleration.0,
+                        has_travelled: start.position != position.0,
                     });
                 }
                 None => trace.samples.retain(|sample| sample.tick < tick),

@@ -27,7 +27,7 @@ pub fn paint_marks(painter: &WorldPainter, world: &World) {
             area.center(),
             Align2::CENTER_CENTER,
             "GOAL",
-            egui::FontId::proportional(20.0),
+            egui::FontId::proportional((area.width() / 3.0).round().clamp(6.0, 20.0)),
             palette::GREEN.gamma_multiply(0.8),
         );
     }

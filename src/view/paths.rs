@@ -41,7 +41,7 @@ pub fn paint_pinned(painter: &WorldPainter, world: &World) {
     for path in &world.resource::<PinnedPaths>().0 {
         for (id, trace) in path.traces.iter().flat_map(|traces| &traces.of) {
             let stroke = Stroke::new(1.5, path.color());
-            painter.path(trace.samples.iter().map(|sample| sample.position), stroke, true);
+            trace.lines(0).into_iter().for_each(|line| painter.path(line.into_iter(), stroke, true));
             let shape =
                 body::find(world, *id).and_then(|body| world.get::<Shape>(body)).copied().unwrap_or_default();
             if let Some(now) = trace.at(world.resource::<Clock>().tick) {
@@ -77,27 +77,30 @@ pub fn paint_trails(painter: &WorldPainter, world: &World) {
 pub fn paint_previews(painter: &WorldPainter, world: &World) {
     let (paths, clock) = (world.resource::<Paths>(), world.resource::<Clock>());
     let is_on_art = world.resource::<Timeline>().template().tiles.is_some();
-    let draw = |points: Vec<Vec2>, stroke: Stroke, is_dashed: bool| {
-        // A map's own art may be any colour, so the line brings a dark ground with it.
-        if is_on_art {
-            painter.path(points.iter().copied(), Stroke::new(stroke.width + 2.0, palette::FLOOR), is_dashed);
+    let draw = |trace: &Trace, from: u32, stroke: Stroke, is_dashed: bool| {
+        for line in trace.lines(from) {
+            // A map's own art may be any colour, so the line brings a dark ground with it.
+            if is_on_art {
+                painter.path(
+                    line.iter().copied(),
+                    Stroke::new(stroke.width + 2.0, palette::FLOOR),
+                    is_dashed,
+                );
+            }
+            painter.path(line.into_iter(), stroke, is_dashed);
         }
-        painter.path(points.into_iter(), stroke, is_dashed);
     };
     for (id, trace) in &world.resource::<Timeline>().traces.of {
         let Some(body) = body::find(world, *id).map(|body| world.entity(body)) else { continue };
         let color = palette::of(body.get());
-        let positions = |trace: &Trace, from: u32| -> Vec<Vec2> {
-            trace.samples.iter().filter(|sample| sample.tick >= from).map(|sample| sample.position).collect()
-        };
         let forecast = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id));
         if let Some(ghost) = paths.ghost.as_ref().and_then(|ghost| ghost.of.get(id))
             && let (Some(first), Some(last), Some(shape)) =
                 (ghost.samples.front(), ghost.samples.back(), body.get::<Shape>())
             && has_parted(ghost, trace, forecast)
         {
-            draw(positions(ghost, 0), Stroke::new(2.0, FAINT), true);
-            draw(positions(trace, first.tick), Stroke::new(2.0, color.gamma_multiply(0.6)), false);
+            draw(ghost, 0, Stroke::new(2.0, FAINT), true);
+            draw(trace, first.tick, Stroke::new(2.0, color.gamma_multiply(0.6)), false);
             painter.label(
                 last.position + shape.half_size().with_x(0.0),
                 [0.0, -4.0],
@@ -110,7 +113,7 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
             }
         }
         if let Some(forecast) = forecast {
-            let ahead = positions(forecast, clock.tick);
+            let ahead = forecast.lines(clock.tick).concat();
             if let (Some(&end), Some(shape)) = (ahead.last(), body.get::<Shape>())
                 && ahead.iter().any(|point| point.distance(end) > 1.0)
             {
@@ -122,7 +125,7 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
                     format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
                     color,
                 );
-                draw(ahead, Stroke::new(1.5, color.gamma_multiply(0.85)), false);
+                draw(forecast, clock.tick, Stroke::new(1.5, color.gamma_multiply(0.85)), false);
             }
         }
     }

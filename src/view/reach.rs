@@ -1,12 +1,12 @@
 //! The reach overlay: shade where a search has got the player to, and red on what it has not.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Stroke, StrokeKind};
+use bevy_egui::egui::{Color32, Stroke, StrokeKind};
 
 use super::gpu;
 use super::painter::WorldPainter;
 use super::pipelines::Blending;
-use crate::draw::palette::{GREEN, HAZARD};
+use crate::draw::palette::HAZARD;
 use crate::draw::quads::corners;
 use crate::sim::actions::Stage;
 use crate::sim::rules::Effect;
@@ -23,9 +23,11 @@ pub struct Explorer(pub Option<Search>);
 pub fn paint(painter: &WorldPainter, world: &World) {
     let Some(search) = &world.resource::<Explorer>().0 else { return };
     let (reach, visible, stage) = (&search.reach, painter.viewer.camera.visible(), world.resource::<Stage>());
+    // Both dark and green, so that it shows on a map's pale sky and on the dark floor.
+    let shade = Color32::from_rgba_unmultiplied(0, 84, 58, 120);
     gpu::paint(painter, Blending::InLight, |quads| {
         let patches = reach.covered().filter(|patch| !patch.intersect(visible).is_empty());
-        patches.for_each(|patch| quads.veil(corners(patch), GREEN.gamma_multiply(0.1)));
+        patches.for_each(|patch| quads.veil(corners(patch), shade));
     });
 
     // They are faint while the search is young, since most will yet go.

@@ -76,7 +76,9 @@ fn a_replay_ends_on_the_state_hash_that_it_stores_or_says_so_and_still_plays() {
 fn a_stored_bundle_and_a_stored_link_take_the_paths_of_their_scenes() {
     let folder = Folder::with_fixtures();
     let link = folder.read("format-1-link.txt");
-    for (shared, name, ticks) in [("format-1-bundle.zip", "level-files", 300), (link.trim(), "rules-and-guards", 600)] {
+    for (shared, name, ticks) in
+        [("format-1-bundle.zip", "level-files", 300), (link.trim(), "rules-and-guards", 600)]
+    {
         let paths = folder.output(&format!("run {shared} --ticks {ticks} --every 60 --csv -"));
         assert_eq!(paths, folder.read(&format!("format-1-{name}.csv")));
     }

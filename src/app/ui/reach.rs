@@ -43,7 +43,13 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
             format!("{reached} of {} coins reached", coins.len()),
         );
     }
-    ui.label(RichText::new("Click a shaded place to watch a way there. Red has not been reached, which is no proof that it cannot be.").small().weak());
+    ui.label(
+        RichText::new(
+            "Click the shade to watch a way there. Red was not reached: that is no proof that it cannot be.",
+        )
+        .small()
+        .weak(),
+    );
     if !search.is_spent() {
         ui.add(ProgressBar::new(search.progress()).desired_height(3.0));
     }

@@ -8,6 +8,8 @@ use crate::sim::params::Scale;
 
 /// Played keys may win again further off, so they are followed from here in this many steps.
 const STEPS_FOR_KEYS: f32 = 40.0;
+/// A win costs far less than a search that finds none, so it pays to come at the limit from the winning side.
+const STEPS_FOR_SEARCH: f32 = 8.0;
 
 #[derive(Debug, Error)]
 pub enum LimitError {
@@ -65,7 +67,7 @@ impl Limit {
     ) -> Result<Self, LimitError> {
         let (own, scale) = number_at(setup, address)?;
         let (stride, last_win) = match &contender {
-            Contender::Search(_) => (end - own, win),
+            Contender::Search(_) => ((end - own) / STEPS_FOR_SEARCH, win),
             Contender::Keys(way) => ((end - own) / STEPS_FOR_KEYS, Some(way.clone())),
         };
         let stride = if scale.whole { stride.abs().ceil().copysign(stride) } else { stride };
@@ -96,8 +98,8 @@ impl Limit {
         let middle = self.wins.midpoint(fails);
         let middle = if self.scale.whole { middle.round() } else { format!("{middle:.3e}").parse().ok()? };
         // Toward zero, 1% of the value would never be reached.
-        let is_close = (self.wins - fails).abs()
-            <= 0.01 * self.wins.abs().min(fails.abs()).max(0.01 * self.stride.abs());
+        let is_close =
+            (self.wins - fails).abs() <= 0.01 * self.wins.abs().min(fails.abs()).max(0.1 * self.stride.abs());
         (!is_close && middle != self.wins && middle != fails).then_some(middle)
     }
 

@@ -676,6 +676,19 @@ fn what_the_forecast_draws_is_what_then_happens() {
 }
 
 #[test]
+fn a_path_is_not_drawn_across_a_respawn() {
+    let mut lab = Lab::new(
+        "kind.a.control.speed = 60\nspawn = [{ kind = 'a', at = [100, 100] }]\n\
+         zone = [{ name = 'pit', rect = [150, 0, 200, 200] }]\nrule = [{ when = 'a', touches = 'pit', then = 'respawn' }]",
+    );
+    lab.with(|timeline, world| timeline.traces.watch(&[0], world));
+    lab.play(5, Controls::default());
+    lab.play(60, forward());
+    let lines = lab.timeline().traces.of[&0].lines(0);
+    assert!(lines.iter().map(|line| line[0].x).eq([100.0, 100.0]), "{lines:?}");
+}
+
+#[test]
 fn a_reload_keeps_playing_if_only_values_changed() {
     let mut lab = Lab::new(LONE_PLAYER);
     lab.play(60, forward());
