@@ -481,3 +481,22 @@ fn a_half_clear_front_layer_is_blended_over_a_body_as_tiled_would() {
         .tool("convert", &format!("{} -format %c histogram:info:", screen.folder.path("shot.png").display()));
     assert!(colours.contains("#990066") && colours.contains("#009966"), "{colours}");
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_click_on_a_reached_place_plays_a_way_there() {
+    let mut screen = Screen::new(1);
+    screen.folder.write("scene.toml", format!("{SCENE}[view]\noverlays = ['reach']\n"));
+    screen.start("scene.toml --record run.toml");
+    sleep(Duration::from_secs(3));
+    screen.click(in_arena(300, 400));
+    sleep(Duration::from_secs(1));
+    screen.finish("TERM");
+
+    let csv = screen.folder.output("run run.toml --csv - --ticks 3600");
+    let nearest = csv.lines().skip(1).map(|row| {
+        let at: Vec<f32> = row.split(',').skip(4).take(2).map(|cell| cell.parse().unwrap()).collect();
+        (at[0] - 300.0).hypot(at[1] - 400.0)
+    });
+    assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 80 px away, and no key was pressed");
+}
