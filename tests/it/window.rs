@@ -137,6 +137,11 @@ impl Screen {
         self.tool("import", "-silent -window root -format %k info:").parse().unwrap_or(0)
     }
 
+    fn is_green(&self, (x, y): Spot) -> bool {
+        let test = format!("%[fx:p{{{x},{y}}}.g>p{{{x},{y}}}.b]");
+        self.tool("import", &format!("-silent -window root -format {test} info:")) == "1"
+    }
+
     fn point_at(&self, (x, y): Spot) {
         self.xdotool(&format!("mousemove {} {}", x * self.scale, y * self.scale));
     }
@@ -333,8 +338,10 @@ fn a_zoomed_frame_shows_none_of_its_neighbours_and_no_adapter_is_explained() {
     let crowd = "[kind.a]\nsprite = { sheet = 'hero.png', grid = [4, 1], tag = '1' }\n[[spawn]]\nkind = 'a'\ncount = 200\n[view]\nzoom = 2.5";
     screen.folder.write("scene.toml", format!("arena.size = [301.3, 200.7]\n{crowd}"));
     assert!(screen.program("scene.toml --screenshot shot.png").status().unwrap().success());
-    let colours = screen
-        .tool("convert", &format!("{} -format %c histogram:info:", screen.folder.path("shot.png").display()));
+    // The panel is cut off, since it shows the whole sheet.
+    let shot = screen.folder.path("shot.png");
+    let colours =
+        screen.tool("convert", &format!("{} -chop 300x0 -format %c histogram:info:", shot.display()));
     assert!(colours.contains("#00FF00") && !colours.contains("#FF0000") && !colours.contains("#0000FF"));
 
     let done = screen
@@ -488,15 +495,16 @@ fn a_click_on_a_reached_place_plays_a_way_there() {
     let mut screen = Screen::new(1);
     screen.folder.write("scene.toml", format!("{SCENE}[view]\noverlays = ['reach']\n"));
     screen.start("scene.toml --record run.toml");
-    sleep(Duration::from_secs(3));
-    screen.click(in_arena(300, 400));
+    let place = in_arena(440, 328);
+    wait_for("the shade", || screen.is_green(place));
+    screen.click(place);
     sleep(Duration::from_secs(1));
     screen.finish("TERM");
 
     let csv = screen.folder.output("run run.toml --csv - --ticks 3600");
     let nearest = csv.lines().skip(1).map(|row| {
         let at: Vec<f32> = row.split(',').skip(4).take(2).map(|cell| cell.parse().unwrap()).collect();
-        (at[0] - 300.0).hypot(at[1] - 400.0)
+        (at[0] - 440.0).hypot(at[1] - 328.0)
     });
-    assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 80 px away, and no key was pressed");
+    assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 140 px away, and no key was pressed");
 }
