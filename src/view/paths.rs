@@ -54,7 +54,8 @@ pub fn paint_pinned(painter: &WorldPainter, world: &World) {
                 .map(|sample| sample.position)
                 .filter(|at| painter.viewer.camera.visible().contains(*at));
             if let Some(top) = in_view.max_by(|a, b| a.y.total_cmp(&b.y)) {
-                painter.label(top, [0.0, -4.0], Align2::CENTER_BOTTOM, &path.name, path.color());
+                let overhead = top + shape.half_size().with_x(0.0);
+                painter.label(overhead, [0.0, -4.0], Align2::CENTER_BOTTOM, &path.name, path.color());
             }
         }
     }
