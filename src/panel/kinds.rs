@@ -1,7 +1,7 @@
 //! Choosing a kind, spawning it, and tuning it.
 
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Button, Color32, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Button, Color32, FontId, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType};
 
 use super::{Tuner, behaviours, feel, params};
 use crate::sim::actions::{Action, Owner, Place, Spawn};
@@ -117,7 +117,12 @@ fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &KindDef) -> Option<&'a Kind
 fn swatch(ui: &Ui, kind: &KindDef) -> LayoutJob {
     let [red, green, blue] = kind.get::<Tint>().copied().unwrap_or_default().0;
     let (mut text, font) = (LayoutJob::default(), TextStyle::Button.resolve(ui.style()));
-    text.append("⏺", 0.0, TextFormat::simple(font.clone(), Color32::from_rgb(red, green, blue)));
+    // Of the fonts that both the page and a host have, only the monospace one has a dot.
+    text.append(
+        "●",
+        0.0,
+        TextFormat::simple(FontId::monospace(font.size), Color32::from_rgb(red, green, blue)),
+    );
     text.append(&kind.name, 3.0, TextFormat::simple(font, Color32::PLACEHOLDER));
     text
 }

@@ -23,6 +23,7 @@ const SPAWN_100 = [105, 109];
 const GRAVITY_SLIDER = [115, 164];
 const TIMELINE_START = [380, 708];
 const SHARE = [1249, 12];
+const CLOSE_LEVEL_PANEL = [1249, 14];
 const WHOLE_RUN = [427, 357];
 const PLAY_ONLY = [427, 379];
 const COPY_LINK = [452, 409];
@@ -116,6 +117,7 @@ test("a zip opens, and a map that is picked alone asks for its tileset", async (
   await open(fixture("level.tmx"));
   await tab.drop(["tiles.tsx", "start.tx"].map(fixture));
   await tab.drop([fixture("tiles.png")]);
+  await tab.click(CLOSE_LEVEL_PANEL);
   const link = await share(tab);
   assert.deepEqual(JSON.parse(desktop("check", link, "--json")).warnings, []);
   assert.equal(desktop("run", link), desktop("run", fixture("level.tmx")));

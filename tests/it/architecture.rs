@@ -146,3 +146,20 @@ fn no_name_stands_for_two_types_and_no_error_is_a_string() {
     }
     assert_eq!(homes["Kind"], "sim/actions/kind.rs");
 }
+
+#[cfg(feature = "app")]
+#[test]
+fn every_sign_on_screen_is_in_a_font_that_the_page_has() {
+    use bevy_egui::egui::{FontDefinitions, FontFamily, epaint::Fonts};
+
+    let mut fonts = Fonts::new(Default::default(), FontDefinitions::default());
+    let owners = fonts.fonts.font(&FontFamily::Monospace).characters().clone();
+    let scenes = project("assets/scenes").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let scenes = scenes.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap()));
+    for (name, text) in sources().into_iter().chain(scenes) {
+        for sign in text.chars().filter(|sign| !sign.is_ascii()) {
+            let mut names = owners.get(&sign).into_iter().flatten();
+            assert!(names.any(|font| font == "Hack" || font == "Ubuntu-Light"), "{name}: {sign}");
+        }
+    }
+}
