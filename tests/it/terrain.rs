@@ -328,3 +328,15 @@ fn the_lesson_on_slopes_shows_what_it_says() {
         assert_near(speed, wanted, 0.02);
     }
 }
+
+#[test]
+fn a_spawn_finds_the_one_free_cell_among_ninety_thousand_that_pieces_fill() {
+    for corner in [Vec2::new(992.0, 1600.0), Vec2::new(1024.0, 8000.0)] {
+        let (Vec2 { x, y }, Vec2 { x: right, y: top }) = (corner, corner + 32.0);
+        let around =
+            [[0.0, 0.0, 9600.0, y], [0.0, top, 9600.0, 9600.0], [0.0, y, x, top], [right, y, 9600.0, top]];
+        let walls = around.map(|rect| wall(&format!("rect = {rect:?}"))).concat();
+        let body = Game::new(&(scene("size = [9600, 9600]", "radius = 8", "") + &walls)).body();
+        assert!((body.at - corner - 16.0).abs().max_element() < 8.1, "{body:?}");
+    }
+}

@@ -48,6 +48,8 @@ pub struct Lattice {
 
 /// Random spots to try before a body takes the first that a scan finds.
 const TRIES: u32 = 200;
+/// Cells, spread evenly over a scan, at which a body is eased out of pieces.
+const MOST_NUDGES: usize = 2048;
 
 impl Spawn {
     /// Bodies at rest. Their ids are given when the action is logged.
@@ -119,11 +121,14 @@ impl Spawn {
         let middles = cells
             .filter(|cell| !arena.is_wall(*cell))
             .step_by(stride)
-            .map(|cell| arena.cell_bounds(cell).center());
+            .map(|cell| arena.cell_bounds(cell).center().clamp(area.min, area.max));
         let within_reach = area.inflate(shape.half_size().max_element());
+        // Any cell may be full of pieces, and easing a body out of those is a hundred times slower than a test.
+        let skipped = if arena.has_pieces() { middles.clone().count() / MOST_NUDGES } else { 0 };
         std::iter::once(area.center())
-            .chain(middles)
-            .filter_map(|spot| depenetration::nearest_for(arena, shape, spot.clamp(area.min, area.max), 0))
+            .chain(middles.clone().step_by(skipped + 1))
+            .filter_map(|spot| depenetration::nearest_for(arena, shape, spot, 0))
+            .chain(middles.filter(|spot| depenetration::is_free(arena, *spot, shape)))
             .find(|spot| within_reach.contains(*spot))
             .ok_or_else(|| ActionError::NoRoomInArea(kind.name.clone()))
     }
