@@ -54,8 +54,7 @@ pub fn paint_pinned(painter: &WorldPainter, world: &World) {
                 .map(|sample| sample.position)
                 .filter(|at| painter.viewer.camera.visible().contains(*at));
             if let Some(top) = in_view.max_by(|a, b| a.y.total_cmp(&b.y)) {
-                let overhead = top + shape.half_size().with_x(0.0);
-                painter.label(overhead, [0.0, -4.0], Align2::CENTER_BOTTOM, &path.name, path.color());
+                label_above(painter, top, &shape, &path.name, path.color());
             }
         }
     }
@@ -102,13 +101,7 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
         {
             draw(ghost, 0, Stroke::new(2.0, FAINT), true);
             draw(trace, first.tick, Stroke::new(2.0, color.gamma_multiply(0.6)), false);
-            painter.label(
-                last.position + shape.half_size().with_x(0.0),
-                [0.0, -4.0],
-                Align2::CENTER_BOTTOM,
-                "before",
-                FAINT,
-            );
+            label_above(painter, last.position, shape, "before", FAINT);
             if let Some(now) = ghost.at(clock.tick) {
                 painter.outline(now.position, shape, 0.0, Stroke::new(2.0, FAINT));
             }
@@ -130,6 +123,10 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
             }
         }
     }
+}
+
+fn label_above(painter: &WorldPainter, at: Vec2, shape: &Shape, text: &str, color: Color32) {
+    painter.label(at + shape.half_size().with_x(0.0), [0.0, -4.0], Align2::CENTER_BOTTOM, text, color);
 }
 
 /// An edit that changes nothing for a body leaves it no ghost.

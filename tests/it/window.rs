@@ -137,6 +137,13 @@ impl Screen {
         self.tool("import", "-silent -window root -format %k info:").parse().unwrap_or(0)
     }
 
+    /// Those in a `--screenshot` of the scene. The panel is cut off, since it shows whole sprite sheets.
+    fn arena_colours(&self) -> String {
+        assert!(self.program("scene.toml --screenshot shot.png").status().unwrap().success());
+        let shot = self.folder.path("shot.png");
+        self.tool("convert", &format!("{} -chop 300x0 -format %c histogram:info:", shot.display()))
+    }
+
     fn is_green(&self, (x, y): Spot) -> bool {
         let test = format!("%[fx:p{{{x},{y}}}.g>p{{{x},{y}}}.b]");
         self.tool("import", &format!("-silent -window root -format {test} info:")) == "1"
@@ -198,7 +205,12 @@ impl Screen {
 
     /// x, y, vx, vy and heading of each body at the recording's end.
     fn last_bodies(&self) -> Vec<Vec<f32>> {
-        let csv = self.folder.output("run run.toml --csv - --every 1000000");
+        self.replayed("--every 1000000")
+    }
+
+    /// The same, for each later tick that these flags of `run` write.
+    fn replayed(&self, flags: &str) -> Vec<Vec<f32>> {
+        let csv = self.folder.output(&format!("run run.toml --csv - {flags}"));
         let rows = csv.lines().skip(1).filter(|row| !row.starts_with("0,"));
         rows.map(|row| row.split(',').skip(4).take(5).map(|cell| cell.parse().unwrap()).collect()).collect()
     }
@@ -337,11 +349,7 @@ fn a_zoomed_frame_shows_none_of_its_neighbours_and_no_adapter_is_explained() {
     screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
     let crowd = "[kind.a]\nsprite = { sheet = 'hero.png', grid = [4, 1], tag = '1' }\n[[spawn]]\nkind = 'a'\ncount = 200\n[view]\nzoom = 2.5";
     screen.folder.write("scene.toml", format!("arena.size = [301.3, 200.7]\n{crowd}"));
-    assert!(screen.program("scene.toml --screenshot shot.png").status().unwrap().success());
-    // The panel is cut off, since it shows the whole sheet.
-    let shot = screen.folder.path("shot.png");
-    let colours =
-        screen.tool("convert", &format!("{} -chop 300x0 -format %c histogram:info:", shot.display()));
+    let colours = screen.arena_colours();
     assert!(colours.contains("#00FF00") && !colours.contains("#FF0000") && !colours.contains("#0000FF"));
 
     let done = screen
@@ -483,9 +491,7 @@ fn a_half_clear_front_layer_is_blended_over_a_body_as_tiled_would() {
         format!("<map width='1' height='1' tilewidth='8' tileheight='8'>{tileset}{layers}</map>"),
     );
     screen.folder.write("scene.toml", "arena.map_file = 'a.tmx'\n[kind.a]\nbox = [4, 4]\ncolor = '#00ff00'\n[[spawn]]\nkind = 'a'\nat = [4, 4]");
-    assert!(screen.program("scene.toml --screenshot shot.png").status().unwrap().success());
-    let colours = screen
-        .tool("convert", &format!("{} -format %c histogram:info:", screen.folder.path("shot.png").display()));
+    let colours = screen.arena_colours();
     assert!(colours.contains("#990066") && colours.contains("#009966"), "{colours}");
 }
 
@@ -501,10 +507,6 @@ fn a_click_on_a_reached_place_plays_a_way_there() {
     sleep(Duration::from_secs(1));
     screen.finish("TERM");
 
-    let csv = screen.folder.output("run run.toml --csv - --ticks 3600");
-    let nearest = csv.lines().skip(1).map(|row| {
-        let at: Vec<f32> = row.split(',').skip(4).take(2).map(|cell| cell.parse().unwrap()).collect();
-        (at[0] - 440.0).hypot(at[1] - 328.0)
-    });
+    let nearest = screen.replayed("--ticks 3600").into_iter().map(|at| (at[0] - 440.0).hypot(at[1] - 328.0));
     assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 140 px away, and no key was pressed");
 }

@@ -123,14 +123,18 @@ impl Spawn {
             .step_by(stride)
             .map(|cell| arena.cell_bounds(cell).center().clamp(area.min, area.max));
         let within_reach = area.inflate(shape.half_size().max_element());
-        // Any cell may be full of pieces, and easing a body out of those is a hundred times slower than a test.
-        let skipped = if arena.has_pieces() { middles.clone().count() / MOST_NUDGES } else { 0 };
-        std::iter::once(area.center())
-            .chain(middles.clone().step_by(skipped + 1))
-            .filter_map(|spot| depenetration::nearest_for(arena, shape, spot, 0))
-            .chain(middles.filter(|spot| depenetration::is_free(arena, *spot, shape)))
-            .find(|spot| within_reach.contains(*spot))
-            .ok_or_else(|| ActionError::NoRoomInArea(kind.name.clone()))
+        let is_near = |spot: &Vec2| within_reach.contains(*spot);
+        let nudged = |spot: Vec2| depenetration::nearest_for(arena, shape, spot, 0).filter(is_near);
+        let scan = || {
+            if !arena.has_pieces() {
+                return middles.clone().find_map(nudged);
+            }
+            // Any cell may be full of pieces, and a nudge out of those is a hundred times slower than a test.
+            let mut spread = middles.clone().step_by(middles.clone().count() / MOST_NUDGES + 1);
+            let is_free = |spot: &Vec2| depenetration::is_free(arena, *spot, shape);
+            spread.find_map(nudged).or_else(|| middles.clone().find(is_free))
+        };
+        nudged(area.center()).or_else(scan).ok_or_else(|| ActionError::NoRoomInArea(kind.name.clone()))
     }
 
     pub fn check_room(&self, arena: &Arena, kind: &KindDef) -> Result<(), ActionError> {
