@@ -69,8 +69,8 @@ impl Layout {
         for change in &tuning.cast {
             match change {
                 CastChange::Renamed { from, to } => {
-                    if let Some(kind) = self.kinds.id_of(from).and_then(|id| self.kinds.get_mut(id).ok()) {
-                        kind.name = to.clone();
+                    if let Some(id) = self.kinds.id_of(from) {
+                        _ = self.kinds.rename(id, to);
                     }
                 }
                 CastChange::Cleared(name) | CastChange::Removed(name) => {

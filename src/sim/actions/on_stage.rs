@@ -131,7 +131,7 @@ impl Stage {
 
     fn rename(&mut self, kind: KindId, to: &Arc<str>) -> Result<(), ActionError> {
         self.kinds.check_new_name(to)?;
-        let from = std::mem::replace(&mut self.kinds.get_mut(kind)?.name, to.clone());
+        let from = self.kinds.rename(kind, to)?;
         for (user, param) in self.kinds.references_to(&from) {
             self.set(Address::Param(Owner::Kind(user), param), &Value::Text(to.clone()))?;
         }

@@ -78,7 +78,7 @@ struct Fleer {
 fn flee(mut fleers: Query<Fleer>, mut targets: TargetFinder) {
     targets.prepare(fleers.iter().map(|body| &body.flee.from));
     for_each_body(Work::Heavy, &mut fleers, |FleerItem { flee, id, position, mut forces }| {
-        if let Some(threat) = targets.way_to(&flee.from, position.0, *id)
+        if let Some(threat) = targets.way_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true)
             && threat.length() < flee.radius
         {
             forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);

@@ -15,6 +15,7 @@ pub mod forces;
 pub mod gravity;
 pub mod ground_frame;
 pub mod juice;
+mod kd_tree;
 pub mod knock;
 pub mod patrol;
 pub mod pursuit;

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use thiserror::Error;
 
@@ -48,6 +49,7 @@ pub fn is_essential(behaviour: &BehaviourType) -> bool {
 /// What a `[kind.NAME]` table defines.
 #[derive(Clone)]
 pub struct KindDef {
+    /// Change it with [`Kinds::rename`].
     pub name: Arc<str>,
     /// The components that each new body gets a copy of.
     behaviours: Vec<Box<dyn DynBehaviour>>,
@@ -110,10 +112,11 @@ impl KindDef {
     }
 }
 
-/// Every kind, by id. Copies share the kinds that neither has changed.
+/// Every kind, by id. Each action makes a copy, so copies share all that neither has changed.
 #[derive(Resource, Clone, Default)]
 pub struct Kinds {
-    by_id: Vec<Option<Arc<KindDef>>>,
+    by_id: Arc<Vec<Option<Arc<KindDef>>>>,
+    by_name: Arc<HashMap<Arc<str>, KindId>>,
     /// How many there have ever been, which picks the next one's colour.
     added: usize,
 }
@@ -137,7 +140,26 @@ impl Kinds {
     }
 
     pub fn get_mut(&mut self, id: KindId) -> Result<&mut KindDef, KindError> {
-        self.by_id.get_mut(id.index()).and_then(Option::as_mut).map(Arc::make_mut).ok_or(KindError::Missing)
+        let slot = Arc::make_mut(&mut self.by_id).get_mut(id.index());
+        slot.and_then(Option::as_mut).map(Arc::make_mut).ok_or(KindError::Missing)
+    }
+
+    /// Returns the name that it had.
+    pub fn rename(&mut self, id: KindId, to: &Arc<str>) -> Result<Arc<str>, KindError> {
+        let old = self.get(id)?.clone();
+        let from = old.name.clone();
+        self.set(id, Some(KindDef { name: to.clone(), ..old }));
+        Ok(from)
+    }
+
+    fn set(&mut self, id: KindId, kind: Option<KindDef>) {
+        let (by_id, by_name) = (Arc::make_mut(&mut self.by_id), Arc::make_mut(&mut self.by_name));
+        by_id.resize(by_id.len().max(id.index() + 1), None);
+        if let Some(old) = &by_id[id.index()] {
+            by_name.remove(&old.name);
+        }
+        by_name.extend(kind.as_ref().map(|kind| (kind.name.clone(), id)));
+        by_id[id.index()] = kind.map(Arc::new);
     }
 
     /// The chosen kind, or the first if that one is gone.
@@ -151,11 +173,11 @@ impl Kinds {
     }
 
     pub fn id_of(&self, name: &str) -> Option<KindId> {
-        self.iter().find_map(|(id, kind)| (&*kind.name == name).then_some(id))
+        self.by_name.get(name).copied()
     }
 
     pub fn named(&self, name: &str) -> Result<(KindId, &KindDef), UnknownName> {
-        let found = self.iter().find(|(_, kind)| &*kind.name == name);
+        let found = self.id_of(name).and_then(|id| Some((id, self.get(id).ok()?)));
         found.ok_or_else(|| UnknownName::new("kind", name, self.names()))
     }
 
@@ -193,17 +215,13 @@ impl Kinds {
         let mut kind = KindDef { name: name.clone(), behaviours };
         kind.insert(Tint::nth(self.added));
         self.added += 1;
-        self.by_id.resize(self.by_id.len().max(id.index() + 1), None);
-        self.by_id[id.index()] = Some(Arc::new(kind));
+        self.set(id, Some(kind));
         Ok(())
     }
 
     /// Puts a kind in the place of the one that has its name, or else after the last.
     pub fn put(&mut self, kind: KindDef) {
-        match self.id_of(&kind.name) {
-            Some(id) => self.by_id[id.index()] = Some(Arc::new(kind)),
-            None => self.by_id.push(Some(Arc::new(kind))),
-        }
+        self.set(self.id_of(&kind.name).unwrap_or(self.next_id()), Some(kind));
     }
 
     /// The next kind gets the colour that it would in a file with only these.
@@ -212,7 +230,7 @@ impl Kinds {
     }
 
     pub fn remove(&mut self, id: KindId) {
-        self.by_id[id.index()] = None;
+        self.set(id, None);
     }
 
     /// Whether the two hold the very same, unedited kinds.
