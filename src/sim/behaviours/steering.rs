@@ -34,10 +34,15 @@ impl Steering<'_> {
         match rate {
             // The last thousandth is rounding, which acceleration would never quite remove.
             Some(rate) if change.length_squared() > 1e-6 => {
-                *self.acceleration += (change / self.dt).clamp_length_max(rate);
+                self.accelerate((change / self.dt).clamp_length_max(rate));
             }
             _ => *self.velocity += change,
         }
+    }
+
+    pub fn accelerate(&mut self, thrust: Vec2) {
+        *self.acceleration += thrust;
+        self.motor.thrust += thrust;
     }
 
     /// Works toward the velocity `wish`, leaving motion along `down` to gravity.

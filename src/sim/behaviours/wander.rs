@@ -189,13 +189,15 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
             if body.motor.is_some_and(|motor| motor.is_taken) {
                 return body.state.go_on_from(sideways(body.velocity.0, down(body.gravity)));
             }
+            // Read for every body, the ids stream into the cache. Read only for a draw, each would be a miss.
+            let id = std::hint::black_box(*body.id);
             let is_undisturbed = body.forces.is_none() && body.gravity.is_none();
             if is_undisturbed && body.wander.walks_on(&body.state, body.velocity.0, clock) {
                 return;
             }
             let forces = body.forces.copied().unwrap_or_default();
             if forces.fear == 0.0 {
-                let rng = || BodyRng::new(seed, *body.id, "wander", clock.tick);
+                let rng = || BodyRng::new(seed, id, "wander", clock.tick);
                 body.wander.choose_direction(&mut body.state, rng, clock);
             }
             body.velocity.0 =

@@ -1,12 +1,12 @@
 //! Which way a body faces.
 
 use bevy::ecs::query::QueryData;
-use bevy::math::ops;
 use bevy::prelude::*;
 
+use super::arctangent::angle_of;
 use super::position::require_position;
 use super::velocity::Velocity;
-use crate::sim::parallel::{Work, for_each_row, sliced};
+use crate::sim::parallel::{Work, for_some_rows, sliced};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
 use crate::sim::tick::TickSet;
 
@@ -32,14 +32,14 @@ impl Heading {
     /// The heading of any finite angle in degrees.
     pub fn new(degrees: f32) -> Self {
         let turned = if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 };
-        let turned = if turned < 0.0 { turned + 360.0 } else { turned };
-        // A tiny negative angle rounds up to 360, and adding zero turns -0 into 0.
-        Self(if turned < 360.0 { turned + 0.0 } else { 0.0 })
+        let turned = turned + f32::from(turned < 0.0) * 360.0;
+        // A tiny negative angle rounds up to 360.
+        Self(if turned < 360.0 { turned } else { 0.0 })
     }
 
     /// The heading that points along `vector`.
     pub fn along(vector: Vec2) -> Self {
-        Self::new(ops::atan2(vector.y, vector.x).to_degrees())
+        Self::new(angle_of(vector).to_degrees())
     }
 
     /// The unit vector (cos, sin), exact at the four right angles.
@@ -73,10 +73,12 @@ struct Following {
 sliced!(Following, FollowingItem { heading, velocity, followed });
 
 fn follow_velocity<Steered: Component>(mut bodies: Query<Following, Without<Steered>>) {
-    for_each_row(Work::Moderate, &mut bodies, |mut body| {
+    let has_changed = |body: &FollowingItem| body.velocity.0.cmpne(body.followed.0).any();
+    for_some_rows(Work::Moderate, &mut bodies, has_changed, |mut body| {
         let velocity = body.velocity.0;
-        let has_changed = body.followed.set_if_neq(FollowedVelocity(velocity));
-        if has_changed && velocity.length_squared() > DRIFT * DRIFT {
+        // No system waits for this one to change.
+        body.followed.bypass_change_detection().0 = velocity;
+        if velocity.length_squared() > DRIFT * DRIFT {
             *body.heading = Heading::along(velocity);
         }
     });

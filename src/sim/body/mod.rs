@@ -2,6 +2,7 @@
 //!
 //! Start with [`position`] and [`velocity`].
 
+mod arctangent;
 mod character;
 pub mod contacts;
 mod controls;

@@ -10,6 +10,8 @@ pub struct Motor {
     /// The part of its velocity that instant steering set. That is a wish and not a blow: a wall
     /// holds it back for as long as it is in the way, and gives no bounce for it.
     pub drive: Vec2,
+    /// The part of its acceleration that steering gave, which is not weight.
+    pub thrust: Vec2,
     /// It is chasing or patrolling, so the behaviours that come after leave it alone.
     pub is_taken: bool,
     /// The speed of a knock that it is still recovering from, or zero.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::drag::Drag;
 use super::position::{Position, StepStart, require_position};
 use super::trajectory::{self, Integrator};
-use crate::sim::parallel::{Work, for_each_row, sliced};
+use crate::sim::parallel::{Work, for_each_row, for_some_rows, sliced};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
 use crate::sim::tick::{Clock, DisabledSystems, TickSet};
 
@@ -49,9 +49,19 @@ fn integrate(mut bodies: Query<Moving>, clock: Res<Clock>, integrator: Res<Integ
         // No system waits for this one to change, so Bevy need not note that it has.
         *body.start.bypass_change_detection() = StepStart { position: x, velocity: v };
         // With no drag and the exact integrator: x += v dt + a dt² / 2, and v += a dt.
-        (body.position.0, body.velocity.0) =
-            trajectory::free_step(x, v, a, Drag::of(body.drag), integrator, dt);
+        let (position, velocity) = trajectory::free_step(x, v, a, Drag::of(body.drag), integrator, dt);
+        body.position.0 = position;
+        // Most walkers keep their velocity, and writing it anyway would cost a trip to memory.
+        if bits(velocity) != bits(v) {
+            body.velocity.0 = velocity;
+        }
     });
+}
+
+/// Unlike `==`, these tell -0 from 0.
+#[inline(always)]
+fn bits(vector: Vec2) -> u64 {
+    bytemuck::cast(vector.to_array())
 }
 
 #[derive(QueryData)]
@@ -62,9 +72,8 @@ pub struct Accelerated {
 sliced!(Accelerated, AcceleratedItem { acceleration });
 
 pub fn clear_accelerations(mut bodies: Query<Accelerated>) {
-    for_each_row(Work::Light, &mut bodies, |mut body| {
-        body.acceleration.set_if_neq(Acceleration::default());
-    });
+    let is_set = |body: &AcceleratedItem| body.acceleration.0.cmpne(Vec2::ZERO).any();
+    for_some_rows(Work::Light, &mut bodies, is_set, |mut body| body.acceleration.0 = Vec2::ZERO);
 }
 
 /// With moving switched off, a step starts and ends in one place.

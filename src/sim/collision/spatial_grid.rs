@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
+use crate::sim::parallel::lanes::widest;
+
 /// The grid repeats like a tiling. Far-flung items therefore share cells instead of needing new
 /// ones, and an arena whose edges wrap needs no special case. Callers still check distances.
 #[derive(Default)]
@@ -14,9 +16,8 @@ pub struct SpatialGrid<T> {
     items: Vec<T>,
     /// Where each cell's items begin, row by row, with one more entry for the end.
     starts: Vec<u32>,
-    /// Each item's cell, as the items were given and as they are sorted.
+    /// Each item's cell, as the items were given.
     cells: Vec<u32>,
-    sorted_cells: Vec<u32>,
     origin: Vec2,
     per_pixel: Vec2,
     size: UVec2,
@@ -28,30 +29,33 @@ impl<T: Copy + Default> SpatialGrid<T> {
     pub fn fill(&mut self, items: &[T], position: impl Fn(&T) -> Vec2, cell: f32, period: Option<Vec2>) {
         self.lay_out(items.iter().map(&position), items.len(), cell, period);
         let mut cells = std::mem::take(&mut self.cells);
-        cells.clear();
-        cells.extend(items.iter().map(|item| {
-            let cell = self.wrapped(self.cell_at(position(item)));
-            cell.y * self.size.x + cell.x
-        }));
+        cells.resize(items.len(), 0);
+        let (origin, per_pixel, size) = (self.origin, self.per_pixel, self.size);
+        let mut are_inside = size.max_element() < FURTHEST as u32;
+        widest!(_ => for (item, cell) in items.iter().zip(&mut cells) {
+            let place = quick_floor((position(item) - origin) * per_pixel).as_uvec2();
+            are_inside &= (place.x < size.x) & (place.y < size.y);
+            *cell = place.y.wrapping_mul(size.x).wrapping_add(place.x);
+        });
+        if !are_inside {
+            for (item, cell) in items.iter().zip(&mut cells) {
+                let place = self.wrapped(self.cell_at(position(item)));
+                *cell = place.y * size.x + place.x;
+            }
+        }
 
         self.starts.clear();
         self.starts.resize(self.size.element_product() as usize + 2, 0);
-        for &cell in &cells {
-            self.starts[cell as usize + 2] += 1;
-        }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
+        let counts = &mut self.starts[2..];
+        cells.iter().for_each(|&cell| counts[cell as usize] += 1);
+        accumulate(&mut self.starts);
         // Each cell's cursor sits one entry up, and ends as the start of the next cell.
         self.items.resize(items.len(), T::default());
-        self.sorted_cells.resize(items.len(), 0);
+        let (sorted, cursors) = (self.items.as_mut_slice(), &mut self.starts[1..]);
         for (item, &cell) in items.iter().zip(&cells) {
-            let cursor = &mut self.starts[cell as usize + 1];
-            self.items[*cursor as usize] = *item;
-            self.sorted_cells[*cursor as usize] = cell;
-            *cursor += 1;
+            let place = cursors[cell as usize];
+            cursors[cell as usize] = place + 1;
+            sorted[place as usize] = *item;
         }
         self.cells = cells;
     }
@@ -63,8 +67,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
         cell: f32,
         period: Option<Vec2>,
     ) {
-        let (low, high) =
-            positions.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let least = positions.fold(Vec4::MAX, |least, at| least.min((at, -at).into()));
+        let (low, high) = (least.xy(), -least.zw());
         let wanted = match period {
             Some(period) => (period / cell).floor(),
             None => ((high - low) / cell).floor() + 1.0,
@@ -104,34 +108,36 @@ impl<T: Copy + Default> SpatialGrid<T> {
         &self.items
     }
 
-    /// Gives each of `items` the runs that hold the later items in its own and the neighbouring
-    /// cells, so that going through all items meets each close pair once.
+    pub fn rows(&self) -> usize {
+        self.size.y as usize
+    }
+
+    /// The items of a row of cells: those in its first cell, those between, and those in its last.
+    /// The middle part is empty for the first and last rows, so none of its neighbours lie round an edge.
     #[inline(always)]
-    pub fn later_neighbours(&self, items: Range<usize>, mut visit: impl FnMut(usize, Range<usize>)) {
-        let (width, mut row) = (self.size.x as usize, 0);
-        for (index, &own) in items.clone().zip(&self.sorted_cells[items]) {
-            let own = own as usize;
-            while own >= (row + 1) * width {
-                row += 1;
-            }
-            let (column, above) = (own - row * width, own + width);
-            if column.min(row) > 0 && column + 1 < width && row + 1 < self.size.y as usize {
-                visit(index, index + 1..self.starts[own + 2] as usize);
-                visit(index, self.starts[above - 1] as usize..self.starts[above + 2] as usize);
-            } else {
-                let first = self.wrapped(IVec2::new(column as i32, row as i32) - 1);
-                let around = Around {
-                    starts: &self.starts,
-                    size: self.size,
-                    first,
-                    span: self.size.min(UVec2::splat(3)),
-                };
-                around.for_each(
-                    #[inline(always)]
-                    |run| visit(index, run.start.max(index + 1)..run.end.max(index + 1)),
-                );
-            }
-        }
+    pub fn row_in_parts(&self, row: usize) -> [Range<usize>; 3] {
+        let width = self.size.x as usize;
+        let start = |column: usize| self.starts[row * width + column] as usize;
+        let (left, right) =
+            if row > 0 && row + 1 < self.rows() && width > 2 { (1, width - 1) } else { (0, 0) };
+        [start(0)..start(left), start(left)..start(right), start(right)..start(width)]
+    }
+
+    /// For items from `first` to `last` in the middle part of a row: where their neighbours in
+    /// that row end, and their neighbours in the row above.
+    #[inline(always)]
+    pub fn beside_and_above(&self, row: usize, first: Vec2, last: Vec2) -> (usize, Range<usize>) {
+        let width = self.size.x as usize;
+        let [first, last] = [first, last].map(|at| row * width + self.wrapped(self.cell_at(at)).x as usize);
+        let start = |cell: usize| self.starts[cell] as usize;
+        (start(last + 2), start(first + width - 1)..start(last + width + 2))
+    }
+
+    /// The cell that a position is in, and the eight around it.
+    #[inline(always)]
+    pub fn neighbours(&self, position: Vec2) -> Around<'_> {
+        let first = self.wrapped(self.cell_at(position) - 1);
+        Around { starts: &self.starts, size: self.size, first, span: self.size.min(UVec2::splat(3)) }
     }
 
     /// The cells that hold every item within `reach` of `centre`.
@@ -145,6 +151,31 @@ impl<T: Copy + Default> SpatialGrid<T> {
             first: self.wrapped(low),
             span: UVec2::new(span(low.x, high.x, self.size.x), span(low.y, high.y, self.size.y)),
         }
+    }
+}
+
+const FURTHEST: f32 = 4e6;
+
+/// Rounds down, within [`FURTHEST`] either way. `floor` and `as` would each keep a loop from being vectorised.
+#[inline(always)]
+fn quick_floor(point: Vec2) -> IVec2 {
+    /// Floats near this are whole numbers, which their low bits count.
+    const WHOLE: f32 = 12_582_912.0;
+    let point = point.max(Vec2::splat(-FURTHEST)).min(Vec2::splat(FURTHEST));
+    let floor = |value: f32| {
+        let nearest = value + WHOLE;
+        nearest.to_bits().wrapping_sub(WHOLE.to_bits()).wrapping_sub(u32::from(nearest - WHOLE > value))
+            as i32
+    };
+    IVec2::new(floor(point.x), floor(point.y))
+}
+
+/// Turns counts into running totals.
+pub fn accumulate(counts: &mut [u32]) {
+    let mut total = 0;
+    for count in counts {
+        total += *count;
+        *count = total;
     }
 }
 

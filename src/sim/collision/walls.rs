@@ -13,9 +13,9 @@ use crate::sim::body::{
     Acceleration, BodyId, Character, Contact, Drag, Integrator, Motor, Position, Shape, StepStart, Touches,
     Trajectory, Velocity, velocity,
 };
-use crate::sim::parallel::{Work, for_each_body, for_each_row, sliced};
+use crate::sim::parallel::{Work, for_each_body, for_some_rows, sliced};
 use crate::sim::params::RegisterBehaviour;
-use crate::sim::terrain::Arena;
+use crate::sim::terrain::{Arena, Edges};
 use crate::sim::tick::{Bookkeeping, Clock, DisabledSystems, TickSet};
 
 pub const SYSTEM: &str = "walls";
@@ -51,6 +51,32 @@ pub fn passes_clear(
     let rounding = to.abs() * 1e-6 + 0.01;
     let reach = half_size + acceleration.abs() * (0.5 * dt * dt) + rounding;
     arena.is_clear(from.min(to) - reach, from.max(to) + reach)
+}
+
+/// The part of an arena in which no body meets anything. It is empty unless the arena is.
+#[derive(Clone, Copy)]
+pub struct OpenSpace {
+    centre: Vec2,
+    half: Vec2,
+}
+
+impl OpenSpace {
+    pub fn of(arena: &Arena) -> Self {
+        let half = match arena.edges {
+            _ if arena.has_walls() || arena.has_pieces() => Vec2::ZERO,
+            Edges::Open => Vec2::INFINITY,
+            _ => arena.size * 0.4999 - 0.1,
+        };
+        Self { centre: arena.size / 2.0, half }
+    }
+
+    /// A cruder and far quicker [`passes_clear`].
+    #[inline(always)]
+    pub fn holds(self, from: Vec2, to: Vec2, acceleration: Vec2, half_size: Vec2, dt: f32) -> bool {
+        let reach = (to - from).abs() + half_size + acceleration.abs() * (dt * dt);
+        let room = self.half - (to - self.centre).abs();
+        (reach.x < room.x) & (reach.y < room.y)
+    }
 }
 
 /// Carries a body round a wrapped edge, with its step's start, so that no streak is drawn.
@@ -89,11 +115,15 @@ pub struct Response {
 }
 
 impl ResponseItem<'_, '_> {
+    pub fn friction(&self) -> f32 {
+        self.friction.map_or(0.0, |friction| friction.0)
+    }
+
     pub fn mover(&self) -> Mover {
         Mover {
             shape: *self.shape,
             restitution: Restitution::of(self.restitution),
-            friction: self.friction.map_or(0.0, |friction| friction.0),
+            friction: self.friction(),
             motor: self.motor.copied().unwrap_or_default(),
             character: self.character.copied().unwrap_or_default(),
         }
@@ -166,9 +196,14 @@ fn collide_with_walls(mut bodies: Query<Swept, Without<Touches>>, around: Surrou
     let Some(arena) = around.arena() else { return };
     let (around, tick) = (&around, (arena, around.clock.dt, around.solids_run()));
     let work = if arena.has_walls() || arena.has_pieces() { Work::Heavy } else { Work::Light };
-    for_each_row(
+    let (open, dt) = (OpenSpace::of(arena), around.clock.dt);
+    for_some_rows(
         work,
         &mut bodies,
+        #[inline(always)]
+        move |body| {
+            !open.holds(body.start.position, body.position.0, body.acceleration.0, body.shape.half_size(), dt)
+        },
         #[inline(always)]
         move |mut body| {
             body.collide(tick, false, |body, start, acceleration| {

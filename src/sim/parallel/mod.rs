@@ -1,17 +1,25 @@
-//! The one place that knows about threads and slices.
+//! The one place that knows about threads, slices and vector lanes.
 //!
 //! A system says what to do to one body, and [`for_each_body`] decides whether the crowd is large
 //! enough to share between the cores. The result is the same either way, because no body's work
 //! reads what another's writes.
 
+pub mod lanes;
 pub mod rows;
+mod sieve;
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use bevy::ecs::query::{IterQueryData, QueryFilter};
 use bevy::prelude::*;
 use bevy::tasks::ComputeTaskPool;
 
 pub(crate) use self::rows::sliced;
-pub use self::rows::{for_each_row, zip_rows};
+pub use self::rows::{for_each_row, for_some_rows, zip_rows};
+pub use self::sieve::Sieve;
 
 /// How much a system does for each body. The number is the crowd from which threads pay for the
 /// hand-over.
@@ -29,7 +37,11 @@ pub enum Work {
 
 const _: () = assert!(Work::Light as u32 <= 64_000, "the test of thread counts needs a larger crowd");
 
+/// A page has none, and knowing that leaves the code for them out of its download.
+const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
+
 /// The compute pool, if `count` items of this work are worth sharing and there are threads to share with.
+#[inline]
 fn pool_for(work: Work, count: usize) -> Option<&'static ComputeTaskPool> {
     ComputeTaskPool::try_get().filter(|pool| pool.thread_num() > 1 && count >= work as usize)
 }
@@ -41,7 +53,7 @@ pub fn for_each_body<'s, D: IterQueryData, F: QueryFilter>(
     bodies: &mut Query<'_, 's, D, F>,
     update: impl Fn(D::Item<'_, 's>) + Send + Sync + Clone,
 ) {
-    if pool_for(work, bodies.iter().size_hint().0).is_some() {
+    if HAS_THREADS && pool_for(work, bodies.iter().size_hint().0).is_some() {
         bodies.par_iter_mut().for_each(update);
     } else {
         bodies.iter_mut().for_each(update);
@@ -57,7 +69,7 @@ pub fn par_chunks<T: Send>(
     update: impl Fn(usize, &mut [T]) + Sync,
 ) {
     let (update, length) = (&update, chunk_length(work, count, items.len()));
-    if length >= items.len() {
+    if !HAS_THREADS || length >= items.len() {
         return update(0, items);
     }
     run_jobs(
@@ -65,20 +77,35 @@ pub fn par_chunks<T: Send>(
     );
 }
 
-/// One thread's share of a list of `length` items, which stands for `count` bodies.
+/// How many items of a list of `length`, which stands for `count` bodies, make one job. Each thread
+/// has several, so that one that wakes late or runs slow does fewer.
 fn chunk_length(work: Work, count: usize, length: usize) -> usize {
-    length.div_ceil(pool_for(work, count).map_or(1, |pool| pool.thread_num())).max(1)
+    length.div_ceil(pool_for(work, count).map_or(1, |pool| 8 * pool.thread_num())).max(1)
 }
 
-/// Runs the first job on this thread, and any others beside it.
+/// Runs the jobs from the front on this thread, and from the back on others. So each core tends to
+/// get the bodies that are in its cache from the system before.
 #[inline]
-fn run_jobs(mut jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
-    let Some(own) = jobs.next() else { return };
-    if jobs.len() == 0 {
-        return own();
+fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
+    if !HAS_THREADS || jobs.len() <= 1 {
+        return jobs.for_each(|job| job());
     }
-    ComputeTaskPool::get().scope(|scope| {
-        jobs.for_each(|job| scope.spawn(async move { job() }));
-        own();
+    let (pool, busy) = (ComputeTaskPool::get(), &AtomicUsize::new(0));
+    let jobs = &Mutex::new(VecDeque::from_iter(jobs));
+    let queue = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
+    pool.scope(|scope| {
+        for _ in 1..pool.thread_num() {
+            scope.spawn(async move {
+                busy.fetch_add(1, Relaxed);
+                std::iter::from_fn(|| queue().pop_back()).for_each(|job| job());
+                busy.fetch_sub(1, Relaxed);
+            });
+        }
+        std::iter::from_fn(|| queue().pop_front()).for_each(|job| job());
+        // The others are on their last jobs, which end sooner than this thread could sleep and wake.
+        (0..SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| std::hint::spin_loop());
     });
 }
+
+/// About a tenth of a millisecond.
+const SPINS: u32 = 4_000;

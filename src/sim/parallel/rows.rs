@@ -9,6 +9,7 @@ use bevy::ecs::change_detection::{ContiguousComponentTicksMut, ContiguousMut, Ma
 use bevy::ecs::query::{ArchetypeFilter, ContiguousQueryData};
 use bevy::prelude::*;
 
+use super::lanes::{SimdBase, SimdMask, widest};
 use super::{Work, chunk_length, run_jobs};
 
 /// [`for_each_body`](super::for_each_body), for a query that has been declared [`sliced!`].
@@ -26,6 +27,22 @@ pub fn for_each_row<'s, D: Sliced, F: ArchetypeFilter>(
         #[inline(always)]
         move |body, ()| update(body),
     );
+}
+
+/// [`for_each_row`], for when few bodies need it. `is_due` picks them out of a block at a time, with
+/// vector instructions if it has no branches: so it should use `&` and `|`, and not `&&` and `||`.
+#[inline]
+pub fn for_some_rows<'s, D: Sliced, F: ArchetypeFilter>(
+    work: Work,
+    bodies: &mut Query<'_, 's, D, F>,
+    is_due: impl Fn(&D::Item<'_, 's>) -> bool + Send + Sync + Copy,
+    update: impl Fn(D::Item<'_, 's>) + Sync,
+) {
+    if let Ok(tables) = bodies.contiguous_iter_mut() {
+        tables.for_each(|table| D::update_some(work, table, is_due, &update));
+    } else {
+        bodies.iter_mut().filter(is_due).for_each(update);
+    }
 }
 
 /// Calls `update` with each body and the item of `list` that has its place in the query's order.
@@ -56,6 +73,13 @@ pub trait Sliced: ContiguousQueryData {
         table: Self::Contiguous<'_, 's>,
         list: &mut &mut [T],
         update: &(impl Fn(Self::Item<'_, 's>, &mut T) + Sync),
+    );
+
+    fn update_some<'s>(
+        work: Work,
+        table: Self::Contiguous<'_, 's>,
+        is_due: impl Fn(&Self::Item<'_, 's>) -> bool + Send + Sync + Copy,
+        update: &(impl Fn(Self::Item<'_, 's>) + Sync),
     );
 }
 
@@ -91,13 +115,44 @@ macro_rules! sliced {
                     }
                 });
             }
+
+            fn update_some<'s>(
+                work: $crate::sim::parallel::Work,
+                table: Self::Contiguous<'_, 's>,
+                is_due: impl Fn(&Self::Item<'_, 's>) -> bool + Send + Sync + Copy,
+                update: &(impl Fn(Self::Item<'_, 's>) + Sync),
+            ) {
+                use $crate::sim::parallel::lanes::ones;
+                use $crate::sim::parallel::rows::{BLOCK, IntoField, IntoSlice, Slice, pick, share};
+
+                let mut rows = vec![(); table.$first.len()];
+                $(
+                    let mut ticks = None;
+                    let mut $field = table.$field.into_slice(&mut ticks);
+                )+
+                share(work, &mut rows, |rows| {
+                    $(let mut $field = $field.take_front(rows.len());)+
+                    move || for block in rows.chunks(BLOCK) {
+                        $(let mut $field = $field.take_front(block.len());)+
+                        let due = pick(block.len(), #[inline(always)] |answers| {
+                            $(let mut $field = $field.front(answers.len());)+
+                            for row in 0..answers.len() {
+                                answers[row] = is_due(&$item { $($field: $field.row(row).into_field()),+ }).into();
+                            }
+                        });
+                        for row in (0..).step_by(64).zip(due).flat_map(|(first, due)| ones(due).map(move |row| first + row)) {
+                            update($item { $($field: $field.row(row).into_field()),+ });
+                        }
+                    }
+                });
+            }
         }
     };
 }
 
 pub(crate) use sliced;
 
-/// Makes a job of each thread's chunk of `list`, in order, and runs them.
+/// Makes a job of each chunk of `list`, in order, and runs them.
 #[inline]
 pub fn share<'a, T, Job: FnOnce() + Send>(
     work: Work,
@@ -106,6 +161,22 @@ pub fn share<'a, T, Job: FnOnce() + Send>(
 ) {
     let length = chunk_length(work, list.len(), list.len());
     run_jobs(list.chunks_mut(length).map(job));
+}
+
+/// Rows that are tested together, and are still in the nearest cache when some are then updated.
+pub const BLOCK: usize = 256;
+
+/// Has `answer` write a 1 or a 0 for each of some rows, and returns those as bits.
+#[inline(always)]
+pub fn pick(rows: usize, answer: impl FnOnce(&mut [u8])) -> [u64; BLOCK / 64] {
+    let (mut answers, mut bits) = ([0; BLOCK], [0; BLOCK / 64]);
+    widest!(simd => {
+        answer(&mut answers[..rows]);
+        for (bits, answers) in bits.iter_mut().zip(answers.as_chunks::<64>().0) {
+            *bits = fearless_simd::u8x64::load_array_ref(simd, answers).simd_eq(1).to_bitmask();
+        }
+    });
+    bits
 }
 
 /// A row's value as the item's field wants it, which for an `Entity` is by value.
@@ -133,7 +204,13 @@ pub trait Slice: Send {
     where
         Self: 'a;
 
+    type Front<'a>: Slice
+    where
+        Self: 'a;
+
     fn take_front(&mut self, rows: usize) -> Self;
+    /// Borrows the first rows, and does not take them.
+    fn front(&mut self, rows: usize) -> Self::Front<'_>;
     fn row(&mut self, row: usize) -> Self::Row<'_>;
 }
 
@@ -157,10 +234,19 @@ impl<S: Slice> Slice for Option<S> {
         = Option<S::Row<'a>>
     where
         Self: 'a;
+    type Front<'a>
+        = Option<S::Front<'a>>
+    where
+        Self: 'a;
 
     #[inline(always)]
     fn take_front(&mut self, rows: usize) -> Self {
         self.as_mut().map(|slice| slice.take_front(rows))
+    }
+
+    #[inline(always)]
+    fn front(&mut self, rows: usize) -> Self::Front<'_> {
+        self.as_mut().map(|slice| slice.front(rows))
     }
 
     #[inline(always)]
@@ -182,6 +268,15 @@ impl<T: Sync> Slice for &[T] {
         = &'a T
     where
         Self: 'a;
+    type Front<'a>
+        = &'a [T]
+    where
+        Self: 'a;
+
+    #[inline(always)]
+    fn front(&mut self, rows: usize) -> &[T] {
+        &self[..rows]
+    }
 
     #[inline(always)]
     fn take_front(&mut self, rows: usize) -> Self {
@@ -220,6 +315,16 @@ impl<T: Send> Slice for MutSlice<'_, T> {
         = Mut<'a, T>
     where
         Self: 'a;
+    type Front<'a>
+        = MutSlice<'a, T>
+    where
+        Self: 'a;
+
+    #[inline(always)]
+    fn front(&mut self, rows: usize) -> MutSlice<'_, T> {
+        let (values, changed) = (&mut self.values[..rows], &mut self.changed[..rows]);
+        MutSlice { values, changed, this_run: self.this_run, unused: self.unused }
+    }
 
     #[inline(always)]
     fn take_front(&mut self, rows: usize) -> Self {

@@ -233,7 +233,7 @@ impl ControlledItem<'_, '_> {
         if let Some(rate) = rate {
             let [level, free] =
                 [sideways(change, down), change].map(|change| (change / dt).clamp_length_max(rate));
-            self.acceleration.0 += level.lerp(free, flying);
+            self.steering(dt).accelerate(level.lerp(free, flying));
             self.motor.is_on = true;
         } else {
             // Its say over the fall grows from none to instant.

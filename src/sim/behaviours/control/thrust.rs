@@ -18,7 +18,7 @@ pub(super) fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
                 let velocity = body.velocity.0;
                 let next =
                     (velocity + stick * accel * dt).clamp_length_max(control.speed.max(velocity.length()));
-                body.acceleration.0 += (next - velocity) / dt;
+                body.steering(dt).accelerate((next - velocity) / dt);
                 body.motor.is_on = true;
             }
             _ => body.follow_stick(stick, dt),

@@ -1,14 +1,18 @@
-//! The broad phase's inner loop: one body's bounding box against four others at a time.
+//! The broad phase's inner loop: one body's bounding box against sixteen others at a time.
+//!
+//! A few bodies in a row have nearly the same neighbours, so those are loaded once for all of them.
 
 use std::ops::Range;
 
 use bevy::prelude::*;
+use fearless_simd::f32x16;
 
 use crate::sim::collision::SpatialGrid;
+use crate::sim::parallel::lanes::{self, *};
 
-/// A body examines at most this many others in a row of cells. Only bodies heaped inside each
-/// other come near it, and it keeps a heap linear.
-pub const MOST_EXAMINED: usize = 48;
+const WINDOW: usize = 16;
+/// As many as usually have all their neighbours in a row within one window.
+const CLUSTER: usize = 8;
 
 /// The box that a body's whole path in this substep lies in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,97 +22,181 @@ pub struct SweptAabb {
     pub body_index: u32,
 }
 
+impl SweptAabb {
+    /// Left, bottom, right and top.
+    #[inline(always)]
+    fn sides(&self) -> [f32; 4] {
+        Vec4::from((self.centre - self.half, self.centre + self.half)).to_array()
+    }
+}
+
+/// A body, where two windows begin, and a bit for each box in those that it meets.
+#[derive(Clone, Copy, Default)]
+struct Hits {
+    own: u32,
+    windows: [u32; 2],
+    met: u32,
+}
+
 /// A list that is written past its end and then counted up, so that adding to it needs no branch.
 #[derive(Default)]
 pub struct Overlaps {
-    /// A body, and the first of four lanes shifted up over a bit for each that it meets.
-    slots: Vec<[u32; 2]>,
+    slots: Vec<Hits>,
     count: usize,
 }
 
 impl Overlaps {
-    #[cold]
-    fn grow(&mut self) {
-        self.slots.resize(2 * self.count + 4, [0; 2]);
+    #[inline(always)]
+    fn spare(&mut self) -> &mut [Hits; CLUSTER] {
+        if self.slots.len() < self.count + CLUSTER {
+            self.slots.resize(2 * self.count + CLUSTER, Hits::default());
+        }
+        self.slots[self.count..].first_chunk_mut().expect("it has just grown")
     }
 
+    #[inline(never)]
     pub fn drain_into(&mut self, pairs: &mut Vec<[u32; 2]>, lanes: &AabbLanes) {
-        for &[own, packed] in &self.slots[..std::mem::take(&mut self.count)] {
-            let (first, mut met) = (packed >> 4, packed & 15);
-            while met != 0 {
-                pairs.push([own, lanes.body_indices[(first + met.trailing_zeros()) as usize]]);
-                met &= met - 1;
+        for hits in &self.slots[..std::mem::take(&mut self.count)] {
+            for bit in lanes::ones(hits.met.into()) {
+                pairs.push([
+                    hits.own,
+                    lanes.body_indices[hits.windows[bit / WINDOW % 2] as usize + bit % WINDOW],
+                ]);
             }
         }
     }
 }
 
-/// The sorted sweeps, a field to an array, so that four can be tested at once.
+/// The sorted sweeps, a field to an array.
 #[derive(Default)]
 pub struct AabbLanes {
-    /// x, y, half the width and half the height, each with four spare entries at the end.
-    fields: [Vec<f32>; 4],
+    /// Each has a window of spare entries at the end.
+    sides: [Vec<f32>; 4],
     body_indices: Vec<u32>,
-    /// The arena's size if it wraps, and otherwise further than anything.
-    period: Vec2,
+    period: Option<Vec2>,
 }
 
 impl AabbLanes {
+    #[inline(never)]
     pub fn fill(&mut self, sorted: &[SweptAabb], period: Option<Vec2>) {
-        fn refill<T: Copy + Default>(
-            lane: &mut Vec<T>,
-            sorted: &[SweptAabb],
-            field: impl Fn(&SweptAabb) -> T,
-        ) {
-            lane.clear();
-            lane.extend(sorted.iter().map(field));
-            lane.extend([T::default(); 4]);
+        let count = sorted.len();
+        self.sides.iter_mut().for_each(|side| side.resize(count + WINDOW, 0.0));
+        self.body_indices.resize(count, 0);
+        let [left, bottom, right, top] = self.sides.each_mut().map(|side| &mut side[..count]);
+        for (place, (sweep, body)) in sorted.iter().zip(&mut self.body_indices).enumerate() {
+            [left[place], bottom[place], right[place], top[place]] = sweep.sides();
+            *body = sweep.body_index;
         }
-        refill(&mut self.fields[0], sorted, |sweep| sweep.centre.x);
-        refill(&mut self.fields[1], sorted, |sweep| sweep.centre.y);
-        refill(&mut self.fields[2], sorted, |sweep| sweep.half.x);
-        refill(&mut self.fields[3], sorted, |sweep| sweep.half.y);
-        refill(&mut self.body_indices, sorted, |sweep| sweep.body_index);
-        self.period = period.unwrap_or(Vec2::MAX);
+        self.period = period;
     }
 
-    /// Meets each of `rows` with its later neighbours. As a function of its own, it tells the
-    /// compiler that writing to `overlaps` leaves the lanes alone.
+    /// Meets each body in some rows of cells with its later neighbours, of which it examines `most` in a row.
     #[inline(never)]
     pub fn find_later_overlaps(
         &self,
         grid: &SpatialGrid<SweptAabb>,
         rows: Range<usize>,
+        most: usize,
         overlaps: &mut Overlaps,
     ) {
-        grid.later_neighbours(
-            rows,
-            #[inline(always)]
-            |index, run| self.meet(grid.items()[index], run, MOST_EXAMINED, overlaps),
-        );
+        widest!(simd => for row in rows {
+            let [first, middle, last] = grid.row_in_parts(row);
+            self.meet_one_by_one(grid, first, most, overlaps);
+            for start in middle.clone().step_by(CLUSTER) {
+                let cluster = start..middle.end.min(start + CLUSTER);
+                if !self.meet_together(simd, grid, row, cluster.clone(), overlaps) {
+                    self.meet_one_by_one(grid, cluster, most, overlaps);
+                }
+            }
+            self.meet_one_by_one(grid, last, most, overlaps);
+        });
+    }
+
+    /// Does nothing if the cluster has too many neighbours, and tells which.
+    #[inline(always)]
+    fn meet_together<S: Simd>(
+        &self,
+        simd: S,
+        grid: &SpatialGrid<SweptAabb>,
+        row: usize,
+        cluster: Range<usize>,
+        overlaps: &mut Overlaps,
+    ) -> bool {
+        let sweeps = &grid.items()[cluster.clone()];
+        let (end, above) = grid.beside_and_above(row, sweeps[0].centre, sweeps[sweeps.len() - 1].centre);
+        let beside = cluster.start + 1..end;
+        if beside.len().max(above.len()) > WINDOW {
+            return false;
+        }
+        let windows = [self.window(simd, beside.start), self.window(simd, above.start)];
+        let (mut later, is_above) = (!(u32::MAX << beside.len()), !(u32::MAX << above.len()));
+        let (slots, mut count) = (overlaps.spare(), 0);
+        for sweep in sweeps {
+            let sides = sweep.sides();
+            let met = meets(&windows[0], sides) & later | (meets(&windows[1], sides) & is_above) << WINDOW;
+            slots[count % CLUSTER] =
+                Hits { own: sweep.body_index, windows: [beside.start as u32, above.start as u32], met };
+            count += usize::from(met != 0);
+            later &= later.wrapping_sub(1);
+        }
+        overlaps.count += count;
+        true
+    }
+
+    #[inline(never)]
+    fn meet_one_by_one(
+        &self,
+        grid: &SpatialGrid<SweptAabb>,
+        places: Range<usize>,
+        most: usize,
+        overlaps: &mut Overlaps,
+    ) {
+        widest!(simd => for (sweep, next) in grid.items()[places.clone()].iter().zip(places.start + 1..) {
+            grid.neighbours(sweep.centre).for_each(#[inline(always)] |run| self.meet(simd, sweep, run.start.max(next)..run.end, most, overlaps));
+        });
     }
 
     /// Notes those of the first `most` in `run` whose boxes meet `own`.
     #[inline(always)]
-    pub fn meet(&self, own: SweptAabb, run: Range<usize>, most: usize, overlaps: &mut Overlaps) {
-        let (mut first, mut left) = (run.start, run.len().min(most));
-        // One pass even over an empty run is cheaper than a mispredicted branch.
-        loop {
-            let four = |field: usize| Vec4::from_slice(&self.fields[field][first..first + 4]);
-            let meets = |axis: usize| {
-                let apart = (four(axis) - own.centre[axis]).abs();
-                apart.min(self.period[axis] - apart).cmple(four(axis + 2) + own.half[axis])
-            };
-            let met = (meets(0) & meets(1)).bitmask() & [0, 1, 3, 7, 15][left.min(4)];
-            if overlaps.count >= overlaps.slots.len() {
-                overlaps.grow();
+    pub fn meet<S: Simd>(
+        &self,
+        simd: S,
+        own: &SweptAabb,
+        run: Range<usize>,
+        most: usize,
+        overlaps: &mut Overlaps,
+    ) {
+        let (mut first, end) = (run.start, run.end.min(run.start.saturating_add(most)));
+        while first < end {
+            let window = self.window(simd, first);
+            let mut met = meets(&window, own.sides());
+            if let Some(period) = self.period {
+                let across = Vec2::select(own.centre.cmplt(period / 2.0), period, -period);
+                for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
+                    met |= meets(&window, SweptAabb { centre: own.centre + across * axes, ..*own }.sides());
+                }
             }
-            overlaps.slots[overlaps.count] = [own.body_index, (first as u32) << 4 | met];
+            met &= !(u32::MAX << (end - first).min(WINDOW));
+            overlaps.spare()[0] = Hits { own: own.body_index, windows: [first as u32, 0], met };
             overlaps.count += usize::from(met != 0);
-            if left <= 4 {
-                break;
-            }
-            (first, left) = (first + 4, left - 4);
+            first += WINDOW;
         }
     }
+
+    #[inline(always)]
+    fn window<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 4] {
+        let [left, bottom, right, top] = &self.sides;
+        [
+            f32x16::from_slice(simd, &left[first..first + WINDOW]),
+            f32x16::from_slice(simd, &bottom[first..first + WINDOW]),
+            f32x16::from_slice(simd, &right[first..first + WINDOW]),
+            f32x16::from_slice(simd, &top[first..first + WINDOW]),
+        ]
+    }
+}
+
+#[inline(always)]
+fn meets<S: Simd>(window: &[f32x16<S>; 4], [left, bottom, right, top]: [f32; 4]) -> u32 {
+    let across = window[0].simd_le(right) & window[2].simd_ge(left);
+    (across & window[1].simd_le(top) & window[3].simd_ge(bottom)).to_bitmask() as u32
 }

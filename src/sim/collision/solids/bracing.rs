@@ -75,8 +75,8 @@ pub fn brace(
     for constraint in constraints {
         for link in links(constraint).filter(|link| is_driven(link.behind)) {
             let (beyond, node) = (room[link.ahead][link.way], &mut nodes[link.behind]);
-            let too_fast = link.inward.dot(node.xy()) - (beyond + link.gap) / length;
-            *node -= (link.inward * too_fast.max(0.0)).extend(0.0).extend(0.0);
+            let too_fast = link.inward.dot(node.velocity) - (beyond + link.gap) / length;
+            node.velocity -= link.inward * too_fast.max(0.0);
             if beyond < CLOSED {
                 let is_first = link.behind == constraint.nodes[0] as usize;
                 constraint.share =

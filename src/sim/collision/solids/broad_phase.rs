@@ -3,15 +3,19 @@
 
 use bevy::prelude::*;
 
-use super::aabb_simd::{AabbLanes, MOST_EXAMINED, Overlaps, SweptAabb};
+use super::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use crate::sim::collision::SpatialGrid;
+use crate::sim::parallel::lanes::widest;
 use crate::sim::parallel::par_chunks;
 
 /// Bodies within this share of the smaller one's half-size count as in contact.
 pub const MARGIN: f32 = 0.1;
 /// One grid holds bodies up to this many times the size of its smallest.
 const SIZE_SPREAD: f32 = 3.0;
+/// A body examines at most this many others in a row of cells, which keeps a heap linear. Only
+/// bodies that are inside each other come near it: thin ones, of which more fit, get more.
+const MOST_EXAMINED: usize = 48;
 
 #[derive(Default)]
 pub struct BroadPhase {
@@ -19,49 +23,53 @@ pub struct BroadPhase {
     level: Vec<SweptAabb>,
     grid: SpatialGrid<SweptAabb>,
     lanes: AabbLanes,
-    shares: [Overlaps; 8],
+    shares: [Overlaps; 16],
     pairs: Vec<[u32; 2]>,
 }
 
 impl BroadPhase {
     /// Works from the smallest bodies up: they fill a grid, meet each other in it, and are then
     /// looked up by everything larger. So a giant does not coarsen the grid for the rest.
-    pub fn find(&mut self, bodies: &[SolverBody], substep: &Substep) -> &[[u32; 2]] {
+    #[inline(never)]
+    pub fn find(&mut self, bodies: &[SolverBody], by_id: &[u32], substep: &Substep) -> &[[u32; 2]] {
         let Self { waiting, level, grid, lanes, shares, pairs } = self;
         pairs.clear();
         waiting.clear();
-        waiting.extend(bodies.iter().zip(0..).map(|(body, body_index)| {
+        waiting.extend(by_id.iter().map(|&body_index| {
+            let body = &bodies[body_index as usize];
             let travel = body.velocity * (0.5 * substep.length);
             let fall = body.acceleration.abs() * (0.5 * substep.length * substep.length);
             let half = body.shape.half_size() + travel.abs() + fall + 0.5 * MARGIN * body.size();
-            SweptAabb { centre: body.position + travel, half, body_index }
+            SweptAabb { centre: substep.arena.wrapped(body.position + travel), half, body_index }
         }));
 
         while waiting.len() > 1 {
             std::mem::swap(level, waiting);
             waiting.clear();
-            let (smallest, mut largest) = extremes(level);
+            let Extremes { smallest, mut largest, mut least_area } = Extremes::of(level);
             if largest.max_element() > smallest * SIZE_SPREAD {
                 waiting
                     .extend(level.extract_if(.., |sweep| sweep.half.max_element() > smallest * SIZE_SPREAD));
-                largest = extremes(level).1;
+                Extremes { largest, least_area, .. } = Extremes::of(level);
             }
+            let thinness = (largest.max_element() / SIZE_SPREAD).powi(2) / least_area;
+            let most = MOST_EXAMINED.saturating_mul((thinness.round() as usize).max(1));
             grid.fill(level, |sweep| sweep.centre, 2.0 * largest.max_element(), substep.arena.period());
             lanes.fill(grid.items(), substep.arena.period());
 
             // The shares are joined in order, so it does not matter which thread took which.
-            let (sorted, count) = (grid.items(), shares.len());
-            par_chunks(SOLVER_WORK, sorted.len(), shares, |first, shares| {
+            let count = shares.len();
+            par_chunks(SOLVER_WORK, level.len(), shares, |first, shares| {
                 for (share, number) in shares.iter_mut().zip(first..) {
-                    let rows = number * sorted.len() / count..(number + 1) * sorted.len() / count;
-                    lanes.find_later_overlaps(grid, rows, share);
+                    let rows = number * grid.rows() / count..(number + 1) * grid.rows() / count;
+                    lanes.find_later_overlaps(grid, rows, most, share);
                 }
             });
             shares.iter_mut().for_each(|share| share.drain_into(pairs, lanes));
             for large in waiting.iter() {
-                let most = MOST_EXAMINED.saturating_mul((large.half.x / smallest) as usize + 1);
-                grid.around(large.centre, large.half + largest)
-                    .for_each(|run| lanes.meet(*large, run, most, &mut shares[0]));
+                let most = most.saturating_mul((large.half.x / smallest) as usize + 1);
+                let cells = grid.around(large.centre, large.half + largest);
+                widest!(simd => cells.for_each(#[inline(always)] |run| lanes.meet(simd, large, run, most, &mut shares[0])));
                 shares[0].drain_into(pairs, lanes);
             }
         }
@@ -69,65 +77,60 @@ impl BroadPhase {
     }
 }
 
-/// The least of the sweeps' longer half-sides, and the greatest half-size.
-fn extremes(sweeps: &[SweptAabb]) -> (f32, Vec2) {
-    sweeps.iter().fold((f32::MAX, Vec2::ZERO), |(smallest, largest), sweep| {
-        let own = sweep.half.max_element();
-        (if own < smallest { own } else { smallest }, largest.max(sweep.half))
-    })
+/// Of the half-sizes of some sweeps.
+struct Extremes {
+    /// The least of their longer sides.
+    smallest: f32,
+    largest: Vec2,
+    least_area: f32,
+}
+
+impl Extremes {
+    #[inline(never)]
+    fn of(sweeps: &[SweptAabb]) -> Self {
+        // Negated, the largest is a least too, and all four fit one vector.
+        let least = sweeps.iter().fold(Vec4::MAX, |least, &SweptAabb { half, .. }| {
+            least.min(Vec4::new(-half.x, -half.y, half.max_element(), half.element_product()))
+        });
+        Self { largest: -least.xy(), smallest: least.z, least_area: least.w }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::{BodyId, BodyRng, Integrator, Seed, Shape};
-    use crate::sim::collision::WallTouches;
+    use crate::sim::body::{BodyId, BodyRng, Seed, Shape};
+    use crate::sim::collision::solids::testing::{at_rest, with_substep};
+    use crate::sim::terrain::Edges;
 
-    use crate::sim::terrain::{Arena, Edges};
-
-    #[test]
-    fn the_grids_find_what_trying_every_pair_finds() {
-        for edges in [Edges::Open, Edges::Wrap] {
-            let (arena, mut rng) =
-                (Arena { edges, ..default() }, BodyRng::new(Seed(4), BodyId(0), "test", 0));
-            let body = |id: u32| SolverBody {
-                position: rng.within(arena.bounds()),
-                velocity: Vec2::ZERO,
-                acceleration: Vec2::ZERO,
-                shape: Shape::circle([2.0, 5.0, 9.0, 3.0, 70.0][id as usize % 5]),
-                restitution: 0.0,
-                agent: None,
-                drag: 0.0,
-                inverse_mass: 1.0,
-                time: 0.0,
-                node: SolverBody::FREE,
-                id: BodyId(id),
-            };
-            let bodies: Vec<SolverBody> = (0..500).map(body).collect();
-            let substep = Substep {
-                arena: &arena,
-                integrator: Integrator::Exact,
-                touches: &WallTouches::default(),
-                members: &[],
-                agents: &[],
-                elapsed: 0.0,
-                length: 0.01,
-            };
-            let mut found: Vec<_> = BroadPhase::default()
-                .find(&bodies, &substep)
-                .iter()
-                .map(|&[a, b]| [a.min(b), a.max(b)])
-                .collect();
+    fn assert_finds_every_pair(edges: Edges, count: u32, shapes: &[Shape]) {
+        with_substep(edges, |substep| {
+            let (arena, mut rng) = (substep.arena, BodyRng::new(Seed(4), BodyId(0), "test", 0));
+            let body = |id: u32| at_rest(id, rng.within(arena.bounds()), shapes[id as usize % shapes.len()]);
+            let bodies: Vec<SolverBody> = (0..count).map(body).collect();
+            let mut found = BroadPhase::default().find(&bodies, &Vec::from_iter(0..count), substep).to_vec();
+            found.iter_mut().for_each(|pair| pair.sort_unstable());
             found.sort_unstable();
 
             let meet = |&[a, b]: &[u32; 2]| {
                 let (a, b) = (&bodies[a as usize], &bodies[b as usize]);
-                arena.shortest(a.position - b.position).abs().max_element()
-                    <= (a.size() + b.size()) * (1.0 + MARGIN / 2.0)
+                let reach = a.shape.half_size() + b.shape.half_size() + (a.size() + b.size()) * MARGIN / 2.0;
+                arena.shortest(a.position - b.position).abs().cmple(reach).all()
             };
-            assert_eq!(
-                found,
-                (0..500).flat_map(|a| (a + 1..500).map(move |b| [a, b])).filter(meet).collect::<Vec<_>>()
+            let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+            assert_eq!(found, all.filter(meet).collect::<Vec<_>>());
+        });
+    }
+
+    #[test]
+    fn the_grids_find_what_trying_every_pair_finds() {
+        for edges in [Edges::Open, Edges::Wrap] {
+            assert_finds_every_pair(edges, 500, &[2.0, 5.0, 9.0, 3.0, 70.0].map(Shape::circle));
+            assert_finds_every_pair(edges, 2000, &[Shape::circle(9.0)]);
+            assert_finds_every_pair(
+                edges,
+                600,
+                &[Vec2::new(300.0, 1.0), Vec2::new(2.0, 200.0)].map(Shape::upright_box),
             );
         }
     }

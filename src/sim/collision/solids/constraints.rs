@@ -1,14 +1,21 @@
-//! The contact solver's inner loop: constraints between two bodies, four at a time.
+//! The contact solver's inner loop: constraints between two bodies, eight at a time.
 //!
 //! Constraints are coloured so that none of one colour share a body (Catto, "SIMD Matters", 2024).
-//! Four of a colour then fit the lanes of a [`Vec4`], and none has to wait for the one before it.
+//! Eight of a colour then fill the vector lanes, and none has to wait for the one before it.
 
 use bevy::prelude::*;
 
 use super::spring::Spring;
+use crate::sim::parallel::lanes::{self, LANES, Simd, SimdBase, f32x8, widest};
 
-/// A pressed body: its velocity in x and y, and in z and w how far it has moved in this substep.
-pub type Node = Vec4;
+/// A pressed body.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
+pub struct Node {
+    pub velocity: Vec2,
+    /// How far it has moved in this substep.
+    pub shift: Vec2,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Constraint {
@@ -23,12 +30,13 @@ pub struct Constraint {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct ConstraintBatch {
-    nodes: [[u32; 4]; 2],
-    normal: [Vec4; 2],
-    gap: Vec4,
-    share: Vec4,
-    impulse: Vec4,
+    nodes: [[u32; LANES]; 2],
+    normal: [[f32; LANES]; 2],
+    gap: [f32; LANES],
+    share: [f32; LANES],
+    impulse: [f32; LANES],
 }
 
 const COLOURS: usize = 32;
@@ -36,7 +44,7 @@ const COLOURS: usize = 32;
 #[derive(Default)]
 pub struct ConstraintBatches {
     batches: Vec<ConstraintBatch>,
-    /// For each constraint, its batch times four plus its lane. Until packing, its colour.
+    /// For each constraint, its batch times eight plus its lane. Until packing, its colour.
     places: Vec<u32>,
     /// For each node, a bit for each colour that it has a constraint of.
     taken: Vec<u32>,
@@ -44,6 +52,7 @@ pub struct ConstraintBatches {
 
 impl ConstraintBatches {
     /// `spare` is a node that belongs to nobody, for the lanes that are left over.
+    #[inline(never)]
     pub fn pack(&mut self, constraints: &[Constraint], spare: u32) {
         self.taken.clear();
         self.taken.resize(spare as usize, 0);
@@ -60,19 +69,20 @@ impl ConstraintBatches {
         }));
 
         // The constraints of a giant that has used up the colours get a batch each.
-        counts[COLOURS] *= 4;
+        counts[COLOURS] *= LANES as u32;
         let mut total = 0;
         let mut cursors = counts.map(|count| {
-            total += count.next_multiple_of(4);
-            total - count.next_multiple_of(4)
+            total += count.next_multiple_of(LANES as u32);
+            total - count.next_multiple_of(LANES as u32)
         });
         self.batches.clear();
-        self.batches.resize(total as usize / 4, ConstraintBatch { nodes: [[spare; 4]; 2], ..default() });
+        self.batches
+            .resize(total as usize / LANES, ConstraintBatch { nodes: [[spare; LANES]; 2], ..default() });
         for (constraint, place) in constraints.iter().zip(&mut self.places) {
             let colour = *place as usize;
             *place = cursors[colour];
-            cursors[colour] += if colour == COLOURS { 4 } else { 1 };
-            let (batch, lane) = (&mut self.batches[*place as usize / 4], *place as usize % 4);
+            cursors[colour] += if colour == COLOURS { LANES as u32 } else { 1 };
+            let (batch, lane) = (&mut self.batches[*place as usize / LANES], *place as usize % LANES);
             (batch.nodes[0][lane], batch.nodes[1][lane]) = constraint.nodes.into();
             (batch.normal[0][lane], batch.normal[1][lane]) = constraint.normal.into();
             (batch.gap[lane], batch.share[lane], batch.impulse[lane]) =
@@ -82,53 +92,64 @@ impl ConstraintBatches {
 
     /// Each constraint's impulse, in the order that they were packed in.
     pub fn impulses(&self) -> impl Iterator<Item = f32> {
-        self.places.iter().map(|&place| self.batches[place as usize / 4].impulse[place as usize % 4])
+        self.places.iter().map(|&place| self.batches[place as usize / LANES].impulse[place as usize % LANES])
     }
 
     /// Applies the impulses that the constraints had last time.
     pub fn warm_start(&self, nodes: &mut [Node]) {
-        for batch in &self.batches {
-            let ends = [gather(nodes, batch.nodes[0]), gather(nodes, batch.nodes[1])];
-            batch.push(nodes, ends, batch.impulse);
-        }
+        widest!(simd => for batch in &self.batches {
+            let ends = [gather(simd, nodes, &batch.nodes[0]), gather(simd, nodes, &batch.nodes[1])];
+            batch.push(nodes, ends, f32x8::load_array(simd, batch.impulse));
+        });
     }
 
     pub fn solve(&mut self, nodes: &mut [Node], spring: Spring) {
-        for batch in &mut self.batches {
-            let [first, second] = [gather(nodes, batch.nodes[0]), gather(nodes, batch.nodes[1])];
-            let along = |x: Vec4, y: Vec4| batch.normal[0] * x + batch.normal[1] * y;
-            let parting = along(second.x_axis - first.x_axis, second.y_axis - first.y_axis);
-            let gap = batch.gap + along(second.z_axis - first.z_axis, second.w_axis - first.w_axis);
-            let impulse = spring.impulses(batch.impulse, gap, parting);
-            batch.push(nodes, [first, second], impulse - batch.impulse);
-            batch.impulse = impulse;
-        }
+        widest!(simd => solve(simd, &mut self.batches, nodes, spring));
     }
 }
 
-/// Four nodes, turned so that each column holds one quantity of all four.
 #[inline(always)]
-fn gather(nodes: &[Node], [a, b, c, d]: [u32; 4]) -> Mat4 {
-    Mat4::from_cols(nodes[a as usize], nodes[b as usize], nodes[c as usize], nodes[d as usize]).transpose()
+fn solve<S: Simd>(simd: S, batches: &mut [ConstraintBatch], nodes: &mut [Node], spring: Spring) {
+    for batch in batches {
+        let [first, second] = [gather(simd, nodes, &batch.nodes[0]), gather(simd, nodes, &batch.nodes[1])];
+        let [x, y] = [f32x8::load_array(simd, batch.normal[0]), f32x8::load_array(simd, batch.normal[1])];
+        let parting = x * (second[0] - first[0]) + y * (second[1] - first[1]);
+        let opened = x * (second[2] - first[2]) + y * (second[3] - first[3]);
+        let before = f32x8::load_array(simd, batch.impulse);
+        let impulse = spring.impulses(before, f32x8::load_array(simd, batch.gap) + opened, parting);
+        batch.push(nodes, [first, second], impulse - before);
+        batch.impulse = impulse.to_array();
+    }
 }
 
+/// The x and y of eight nodes' velocities, and then of their shifts.
 #[inline(always)]
-fn scatter(nodes: &mut [Node], [a, b, c, d]: [u32; 4], lanes: Mat4) {
-    let each = lanes.transpose();
-    (nodes[a as usize], nodes[b as usize], nodes[c as usize], nodes[d as usize]) =
-        (each.x_axis, each.y_axis, each.z_axis, each.w_axis);
+fn gather<S: Simd>(simd: S, nodes: &[Node], places: &[u32; LANES]) -> [f32x8<S>; 4] {
+    lanes::columns(
+        simd,
+        #[inline(always)]
+        |lane| {
+            let Node { velocity, shift } = nodes[places[lane] as usize];
+            (velocity, shift).into()
+        },
+    )
 }
 
 impl ConstraintBatch {
     #[inline(always)]
-    fn push(&self, nodes: &mut [Node], [mut first, mut second]: [Mat4; 2], impulse: Vec4) {
-        let back = impulse * self.share;
-        first.x_axis -= self.normal[0] * back;
-        first.y_axis -= self.normal[1] * back;
-        second.x_axis += self.normal[0] * (impulse - back);
-        second.y_axis += self.normal[1] * (impulse - back);
-        scatter(nodes, self.nodes[0], first);
-        scatter(nodes, self.nodes[1], second);
+    fn push<S: Simd>(&self, nodes: &mut [Node], [first, second]: [[f32x8<S>; 4]; 2], impulse: f32x8<S>) {
+        let simd = impulse.simd;
+        let [x, y] = [f32x8::load_array(simd, self.normal[0]), f32x8::load_array(simd, self.normal[1])];
+        let back = impulse * f32x8::load_array(simd, self.share);
+        let velocities = [
+            lanes::vectors(first[0] - x * back, first[1] - y * back),
+            lanes::vectors(second[0] + x * (impulse - back), second[1] + y * (impulse - back)),
+        ];
+        for end in 0..2 {
+            for lane in 0..LANES {
+                nodes[self.nodes[end][lane] as usize].velocity = velocities[end][lane];
+            }
+        }
     }
 }
 
@@ -139,23 +160,23 @@ mod tests {
 
     fn solve_plainly(constraint: &Constraint, nodes: &mut [Node], spring: Spring) -> f32 {
         let [a, b] = constraint.nodes.map(|node| node as usize);
-        let apart = nodes[b] - nodes[a];
         let impulse = spring.impulse(
             constraint.impulse,
-            constraint.gap + constraint.normal.dot(apart.zw()),
-            constraint.normal.dot(apart.xy()),
+            constraint.gap + constraint.normal.dot(nodes[b].shift - nodes[a].shift),
+            constraint.normal.dot(nodes[b].velocity - nodes[a].velocity),
         );
-        let push = (constraint.normal * (impulse - constraint.impulse)).extend(0.0).extend(0.0);
-        nodes[a] -= push * constraint.share;
-        nodes[b] += push * (1.0 - constraint.share);
+        let push = constraint.normal * (impulse - constraint.impulse);
+        nodes[a].velocity -= push * constraint.share;
+        nodes[b].velocity += push * (1.0 - constraint.share);
         impulse
     }
 
     #[test]
-    fn four_at_a_time_equals_one_at_a_time() {
+    fn eight_at_a_time_equals_one_at_a_time() {
         let mut rng = BodyRng::new(Seed(3), BodyId(0), "test", 0);
         let mut nodes: Vec<Node> = (0..101)
-            .map(|_| Vec4::from_array([9.0, 9.0, 0.1, 0.1].map(|most| rng.between(-most, most))))
+            .map(|_| [9.0, 0.1].map(|most| rng.within(Rect::new(-most, -most, most, most))))
+            .map(|[velocity, shift]| Node { velocity, shift })
             .collect();
         let constraints: Vec<Constraint> = (0..300)
             .map(|index| Constraint {
@@ -180,6 +201,8 @@ mod tests {
         for ((constraint, impulse), _) in in_order {
             assert!((solve_plainly(constraint, &mut expected, spring) - impulse).abs() < 1e-3);
         }
-        assert!(nodes.iter().zip(&expected).all(|(got, wanted)| got.abs_diff_eq(*wanted, 1e-3)));
+        assert!(
+            nodes.iter().zip(&expected).all(|(got, wanted)| got.velocity.abs_diff_eq(wanted.velocity, 1e-3))
+        );
     }
 }

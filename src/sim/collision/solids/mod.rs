@@ -1,20 +1,27 @@
 //! Solid bodies against each other, and against walls while they are at it.
 //!
 //! A tick is one substep, or several if somebody moves further than their own width. In a substep
-//! the [`broad_phase`] finds the pairs that come near, [`impacts`] are solved at their exact
-//! moments, and the bodies that lean on each other are left to the [`contact_solver`]. All work goes
-//! in order of id and of grid cell, never in query order.
+//! the [`broad_phase`] finds the pairs that come near, and [`leaning`] sorts them. [`impacts`] are
+//! solved at their exact moments, and the bodies that lean on each other are left to the
+//! [`contact_solver`]. All work goes in order of id and of grid cell, never in query order.
 
 mod aabb_simd;
 mod bracing;
 mod broad_phase;
 mod constraints;
 mod contact_solver;
+mod eight_bodies;
 mod impacts;
+mod leaning;
+mod mass_scaling;
 mod narrow_phase;
+mod parting;
 mod solver_bodies;
 mod solver_body;
 mod spring;
+mod standings;
+#[cfg(test)]
+mod testing;
 mod wall_constraint;
 mod warm_start;
 
@@ -23,12 +30,13 @@ use bevy::prelude::*;
 use self::broad_phase::BroadPhase;
 use self::contact_solver::ContactSolver;
 use self::impacts::Impacts;
+use self::leaning::SortedPairs;
 use self::solver_bodies::{AgentQuery, SolidBody, SolverBodies};
-use self::solver_body::{SOLVER_WORK, SolverBody, Substep};
+use self::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
 use super::blows::{Blows, BodyContact};
-use super::walls::Surroundings;
-use crate::sim::body::Position;
+use super::walls::{OpenSpace, Surroundings};
+use crate::sim::body::{BodyId, BodyIndex, Position};
 use crate::sim::parallel::par_chunks;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
@@ -93,6 +101,7 @@ impl Behaviour for Solid {
 struct Workspace {
     solids: SolverBodies,
     broad_phase: BroadPhase,
+    sorted: SortedPairs,
     impacts: Impacts,
     contact_solver: ContactSolver,
 }
@@ -100,41 +109,77 @@ struct Workspace {
 /// Substeps are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge crowd.
 const SUBSTEP_BUDGET: usize = 100_000;
 
+/// The substeps that elastic bodies need, after so many `impacts` in the last tick, and their [`Substep::calm_time`].
+///
+/// They do not lean, so each impact that is taken out of turn leaves them further inside each other.
+/// A crowd that would need more substeps than it gets is quicker to count as calm, and so settles.
+fn crowding(impacts: usize, bodies: usize, dt: f32) -> (f32, f32) {
+    const SUBSTEPS_AN_IMPACT: usize = 6;
+    const MOST_SUBSTEPS: f32 = 8.0;
+    // One or two impacts are no crowd.
+    let wanted = if impacts > 2 { (SUBSTEPS_AN_IMPACT * impacts / bodies.max(1)) as f32 } else { 0.0 };
+    (wanted.min(MOST_SUBSTEPS), dt * (wanted / MOST_SUBSTEPS).max(1.0))
+}
+
 fn collide_solids(
     mut query: Query<SolidBody>,
     mut agents_query: AgentQuery,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
     mut blows: ResMut<Blows>,
+    index: Res<BodyIndex>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };
     let (integrator, touches, clock) = (*around.integrator, &*around.impacts, &around.clock);
-    let Workspace { solids, broad_phase, impacts, contact_solver } = &mut *workspace;
-    let mut fastest = solids.gather(&mut query);
+    let Workspace { solids, broad_phase, sorted, impacts, contact_solver } = &mut *workspace;
+    let any_is_fast = solids.gather(&mut query, clock.dt);
     solids.gather_agents(&mut agents_query, &around.responses);
-    let SolverBodies { bodies, members, unsorted, agents } = solids;
+    let SolverBodies { bodies, by_id, agents } = solids;
+    let member = &|id: BodyId| {
+        let entity = index.get(id.0).unwrap_or(Entity::PLACEHOLDER);
+        Member { entity, friction: around.responses.get(entity).map_or(0.0, |body| body.friction()) }
+    };
 
-    let mut substeps_left = (SUBSTEP_BUDGET / bodies.len().max(1)).clamp(4, 256) as f32;
-    let mut elapsed = 0.0;
+    let mut substeps_left = (SUBSTEP_BUDGET / by_id.len().max(1)).clamp(4, 256) as f32;
+    let mut fastest = if any_is_fast { bodies.iter().fold(0.0, SolverBody::faster) } else { 0.0 };
+    let (crowding, calm_time) = crowding(warm_start.elastic_impacts, by_id.len(), clock.dt);
+    let (mut elapsed, mut elastic_impacts) = (0.0, 0);
     loop {
         let left = clock.dt - elapsed;
         let widths_crossed = fastest.sqrt() * left;
-        let substeps = widths_crossed.ceil().clamp(1.0, substeps_left);
+        let substeps =
+            widths_crossed.ceil().max((crowding * left / clock.dt).round()).clamp(1.0, substeps_left);
         let length = left / substeps;
-        let substep = Substep { arena, integrator, touches, members, agents, elapsed, length };
+        let substep = Substep {
+            arena,
+            open: OpenSpace::of(arena),
+            integrator,
+            touches,
+            member,
+            agents,
+            elapsed,
+            length,
+            calm_time,
+        };
 
-        let pairs = broad_phase.find(bodies, &substep);
-        let affordable = (SUBSTEP_BUDGET / (bodies.len() + pairs.len()).max(1)).max(3) as f32;
-        contact_solver.choose(bodies, pairs, &warm_start, &substep, impacts);
-        impacts.solve(bodies, &substep, &mut blows);
-        contact_solver.solve(bodies, &mut warm_start, &substep, &mut blows);
+        let pairs = broad_phase.find(bodies, by_id, &substep);
+        let affordable = (SUBSTEP_BUDGET / (by_id.len() + pairs.len()).max(1)).max(3) as f32;
+        sorted.sort(bodies, by_id, pairs, &warm_start, &substep);
+        let elastic = impacts.solve(bodies, &sorted.striking, &substep, &mut blows);
+        if elastic > 0 {
+            elastic_impacts += elastic;
+            sorted.drop_freed(bodies);
+        }
+        contact_solver.solve(bodies, pairs, sorted, &mut warm_start, &substep, &mut blows);
         if substeps <= 1.0 {
-            solver_bodies::write_back(&mut query, bodies, unsorted, &substep);
+            warm_start.elastic_impacts = elastic_impacts;
+            solver_bodies::write_back(&mut query, bodies, &substep);
             return solids.return_touches(&mut agents_query);
         }
         par_chunks(SOLVER_WORK, bodies.len(), bodies, |_, bodies| {
-            bodies.iter_mut().for_each(|body| body.finish_substep(&substep));
+            let enabled = bodies.iter_mut().filter(|body| body.is_enabled());
+            enabled.for_each(|body| body.finish_substep(&substep));
         });
         fastest = bodies.iter().fold(0.0, SolverBody::faster);
         elapsed += length;

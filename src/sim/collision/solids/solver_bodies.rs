@@ -1,7 +1,7 @@
 //! Copies the solid bodies out of their components for the solver, and back again.
 
 use std::num::NonZeroU32;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
@@ -9,23 +9,21 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::Solid;
-use super::solver_body::{Agent, Member, SOLVER_WORK, SolverBody, Substep};
+use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
 use crate::sim::body::{Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity};
 use crate::sim::collision::walls::Response;
-use crate::sim::collision::{Friction, Restitution, walls};
+use crate::sim::collision::{Restitution, walls};
 use crate::sim::parallel::{sliced, zip_rows};
 
 /// One query serves both ways, so that the two go in one order.
 #[derive(QueryData)]
 #[query_data(mutable, contiguous(mutable))]
 pub struct SolidBody {
-    entity: Entity,
     id: &'static BodyId,
     solid: &'static Solid,
     shape: &'static Shape,
     acceleration: &'static Acceleration,
     restitution: Option<&'static Restitution>,
-    friction: Option<&'static Friction>,
     drag: Option<&'static Drag>,
     position: &'static mut Position,
     velocity: &'static mut Velocity,
@@ -33,19 +31,7 @@ pub struct SolidBody {
 }
 sliced!(
     SolidBody,
-    SolidBodyItem {
-        entity,
-        id,
-        solid,
-        shape,
-        acceleration,
-        restitution,
-        friction,
-        drag,
-        position,
-        velocity,
-        start
-    }
+    SolidBodyItem { id, solid, shape, acceleration, restitution, drag, position, velocity, start }
 );
 
 pub type AgentQuery<'w, 's> = Query<
@@ -57,28 +43,25 @@ pub type AgentQuery<'w, 's> = Query<
 
 #[derive(Default)]
 pub struct SolverBodies {
-    /// In order of id, as the members are.
+    /// Every row of the query, in its order. No result may depend on that order.
     pub bodies: Vec<SolverBody>,
-    pub members: Vec<Member>,
-    /// Every row of the query, in its order, enabled or not. Empty if `bodies` is just that.
-    pub unsorted: Vec<SolverBody>,
+    /// The places of those that are enabled, in order of id.
+    pub by_id: Vec<u32>,
     pub agents: Vec<Agent>,
 }
 
 impl SolverBodies {
-    /// Takes each body as it was at the start of the step. Returns what [`SolverBody::faster`]
-    /// makes of them all.
-    pub fn gather(&mut self, query: &mut Query<SolidBody>) -> f32 {
-        let Self { bodies, members, unsorted, .. } = self;
-        // The bits of numbers from zero up sort as the numbers do.
-        let fastest = AtomicU32::new(0);
+    /// Takes each body as it was at the start of the step. Tells whether any moves further than its own width.
+    pub fn gather(&mut self, query: &mut Query<SolidBody>, dt: f32) -> bool {
+        let bodies = &mut self.bodies;
+        let any_is_fast = &AtomicBool::new(false);
         bodies.resize(query.iter().len(), SolverBody::default());
         zip_rows(
             SOLVER_WORK,
             query,
             bodies,
             #[inline(always)]
-            |body, gathered| {
+            move |body, gathered| {
                 *gathered = SolverBody {
                     position: body.start.position,
                     velocity: body.start.velocity,
@@ -87,46 +70,51 @@ impl SolverBodies {
                     restitution: Restitution::of(body.restitution),
                     agent: None,
                     drag: Drag::of(body.drag),
-                    inverse_mass: 1.0 / body.solid.mass,
+                    inverse_mass: if body.solid.enabled {
+                        1.0 / body.solid.mass + f32::MIN_POSITIVE
+                    } else {
+                        0.0
+                    },
                     time: 0.0,
                     node: SolverBody::FREE,
                     id: *body.id,
                 };
-                let own = SolverBody::faster(0.0, gathered).to_bits();
-                if body.solid.enabled && own > fastest.load(Relaxed) {
-                    fastest.fetch_max(own, Relaxed);
+                if (body.start.velocity * (0.51 * dt)).length_squared() > gathered.size() * gathered.size() {
+                    any_is_fast.store(true, Relaxed);
                 }
             },
         );
 
-        members.clear();
-        let mut gathered = 0;
-        query.iter().for_each(|body| {
-            if body.solid.enabled {
-                let friction = body.friction.map_or(0.0, |friction| friction.0);
-                members.push(Member { id: *body.id, entity: body.entity, gathered, friction });
-            }
-            gathered += 1;
-        });
-        unsorted.clear();
-        if members.len() < bodies.len() || !members.is_sorted_by_key(|member| member.id) {
-            std::mem::swap(bodies, unsorted);
-            members.sort_unstable_by_key(|member| member.id);
-            bodies.extend(members.iter().map(|member| unsorted[member.gathered as usize]));
+        self.sort_by_id();
+        any_is_fast.load(Relaxed)
+    }
+
+    /// The last tick's order nearly always still holds.
+    fn sort_by_id(&mut self) {
+        let Self { bodies, by_id, .. } = self;
+        let id =
+            |place: &u32| bodies.get(*place as usize).filter(|body| body.is_enabled()).map(|body| body.id);
+        let is_all = by_id.len() == bodies.len()
+            || by_id.len() == bodies.iter().filter(|body| body.is_enabled()).count();
+        let mut last = None;
+        if !is_all || !by_id.iter().all(|place| std::mem::replace(&mut last, id(place)) < last) {
+            by_id.clear();
+            by_id.extend((0..bodies.len() as u32).filter(|place| id(place).is_some()));
+            by_id.sort_by_key(id);
         }
-        f32::from_bits(fastest.into_inner())
     }
 
     /// Lends the solver what the agents among them have besides.
     pub fn gather_agents(&mut self, query: &mut AgentQuery, responses: &Query<Response>) {
         for (entity, id, motor, touches) in query {
             if (touches.is_some() || motor.is_some_and(|motor| motor.is_on))
-                && let Ok(place) = self.members.binary_search_by_key(id, |member| member.id)
+                && let Ok(place) =
+                    self.by_id.binary_search_by_key(id, |&place| self.bodies[place as usize].id)
                 && let Ok(response) = responses.get(entity)
             {
                 let touches = touches.map(|mut touches| Mutex::new(std::mem::take(&mut touches.0)));
                 self.agents.push(Agent { entity, mover: response.mover(), touches });
-                self.bodies[place].agent = NonZeroU32::new(self.agents.len() as u32);
+                self.bodies[self.by_id[place] as usize].agent = NonZeroU32::new(self.agents.len() as u32);
             }
         }
     }
@@ -141,18 +129,7 @@ impl SolverBodies {
 }
 
 /// Takes each body to the end of the last substep, and writes it back in the same pass over memory.
-pub fn write_back<'a>(
-    query: &mut Query<SolidBody>,
-    mut bodies: &'a mut [SolverBody],
-    unsorted: &'a mut [SolverBody],
-    last: &Substep,
-) {
-    if !unsorted.is_empty() {
-        for (member, body) in last.members.iter().zip(&*bodies) {
-            unsorted[member.gathered as usize] = *body;
-        }
-        bodies = unsorted;
-    }
+pub fn write_back(query: &mut Query<SolidBody>, bodies: &mut [SolverBody], last: &Substep) {
     zip_rows(
         SOLVER_WORK,
         query,
@@ -161,9 +138,9 @@ pub fn write_back<'a>(
         |mut body, solved| {
             if body.solid.enabled {
                 solved.advance_to(last.length, last);
-                // Moving has just marked these as changed.
+                // Moving has just marked the position as changed.
                 let position = body.position.bypass_change_detection();
-                (position.0, body.velocity.bypass_change_detection().0) = (solved.position, solved.velocity);
+                (position.0, body.velocity.0) = (solved.position, solved.velocity);
                 walls::wrap(last.arena, position, body.start.bypass_change_detection());
             }
         },

@@ -7,9 +7,10 @@ use bevy::prelude::*;
 
 use super::narrow_phase;
 use crate::sim::body::{Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory};
+use crate::sim::collision::WallTouches;
 use crate::sim::collision::blows::Blow;
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
-use crate::sim::collision::{WallTouches, walls};
+use crate::sim::collision::walls::{self, OpenSpace};
 use crate::sim::parallel::Work;
 use crate::sim::terrain::Arena;
 
@@ -22,10 +23,7 @@ pub const SEAM: f32 = 0.05;
 /// What a solid body seldom needs, kept out of its [`SolverBody`].
 #[derive(Clone, Copy)]
 pub struct Member {
-    pub id: BodyId,
     pub entity: Entity,
-    /// Its place in query order.
-    pub gathered: u32,
     pub friction: f32,
 }
 
@@ -40,34 +38,36 @@ pub struct Agent {
 /// One slice of a tick.
 pub struct Substep<'a> {
     pub arena: &'a Arena,
+    pub open: OpenSpace,
     pub integrator: Integrator,
     pub touches: &'a WallTouches,
-    /// In order of id.
-    pub members: &'a [Member],
+    pub member: &'a (dyn Fn(BodyId) -> Member + Sync),
     pub agents: &'a [Agent],
     /// Seconds of the tick that earlier substeps covered.
     pub elapsed: f32,
     pub length: f32,
+    /// Elastic bodies count as calm at the speed that they would settle at in a step of this many seconds.
+    pub calm_time: f32,
 }
 
 /// It fills exactly one cache line, because pairs reach for their bodies all over memory.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct SolverBody {
     pub position: Vec2,
     pub velocity: Vec2,
     pub acceleration: Vec2,
+    /// The moment in the substep that `position` and `velocity` belong to.
+    pub time: f32,
+    /// Its place in the contact solver, or `FREE` if it leans on nobody.
+    pub node: u32,
     pub shape: Shape,
     pub restitution: f32,
     /// Its place among the agents, if it has one.
     pub agent: Option<NonZeroU32>,
     pub drag: f32,
-    /// One over the mass.
+    /// One over the mass, or zero if its `Solid` is not enabled.
     pub inverse_mass: f32,
-    /// The moment in the substep that `position` and `velocity` belong to.
-    pub time: f32,
-    /// Its place in the contact solver, or `FREE` if it leans on nobody.
-    pub node: u32,
     pub id: BodyId,
 }
 
@@ -75,6 +75,10 @@ const _: () = assert!(size_of::<SolverBody>() == 64);
 
 impl SolverBody {
     pub const FREE: u32 = u32::MAX;
+
+    pub fn is_enabled(&self) -> bool {
+        self.inverse_mass != 0.0
+    }
 
     pub fn is_pressed(&self) -> bool {
         self.node != Self::FREE
@@ -94,7 +98,7 @@ impl SolverBody {
     #[inline]
     pub fn faster(so_far: f32, body: &Self) -> f32 {
         let own = body.velocity.length_squared() / (4.0 * body.size() * body.size());
-        if own > so_far { own } else { so_far }
+        if own > so_far && body.is_enabled() { own } else { so_far }
     }
 
     /// Where it would be at `time`, with nothing in the way.
@@ -110,11 +114,16 @@ impl SolverBody {
     }
 
     fn member(&self, substep: &Substep) -> Member {
-        substep.members[substep.members.partition_point(|member| member.id < self.id)]
+        (substep.member)(self.id)
     }
 
     pub fn agent<'a>(&self, substep: &Substep<'a>) -> Option<&'a Agent> {
         self.agent.map(|place| &substep.agents[place.get() as usize - 1])
+    }
+
+    /// Whether it is under its own power.
+    pub fn is_driven(&self, substep: &Substep) -> bool {
+        self.agent(substep).is_some_and(|agent| agent.mover.motor.is_on)
     }
 
     pub fn mover(&self, substep: &Substep) -> Mover {
@@ -199,18 +208,18 @@ impl SolverBody {
                 ahead,
             );
             let is_clear = !self.agent(substep).is_some_and(|agent| agent.mover.character.has_phases())
-                && walls::passes_clear(
-                    substep.arena,
-                    self.position,
-                    free.0,
-                    self.acceleration,
-                    self.shape.half_size(),
-                    ahead,
-                );
+                && self.passes_clear(free.0, self.acceleration, ahead, substep);
             (self.position, self.velocity) =
                 if is_clear { free } else { self.among_walls(ahead.into(), substep) };
             self.time = time;
         }
+    }
+
+    #[inline(always)]
+    fn passes_clear(&self, to: Vec2, acceleration: Vec2, dt: f32, substep: &Substep) -> bool {
+        let (from, half_size) = (self.position, self.shape.half_size());
+        substep.open.holds(from, to, acceleration, half_size, dt)
+            || walls::passes_clear(substep.arena, from, to, acceleration, half_size, dt)
     }
 
     #[inline(never)]
@@ -233,14 +242,7 @@ impl SolverBody {
     #[inline(always)]
     pub fn slide(&mut self, shift: Vec2, duration: f32, substep: &Substep) {
         let wanted = self.position + shift;
-        let is_clear = walls::passes_clear(
-            substep.arena,
-            self.position,
-            wanted,
-            Vec2::ZERO,
-            self.shape.half_size(),
-            0.0,
-        );
+        let is_clear = self.passes_clear(wanted, Vec2::ZERO, 0.0, substep);
         self.position = if is_clear { wanted } else { self.slide_among_walls(shift, duration, substep) };
     }
 

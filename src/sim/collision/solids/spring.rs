@@ -1,7 +1,7 @@
 //! A contact as a stiff, heavily damped spring, integrated implicitly so that it cannot blow up
 //! (Catto, "Soft Constraints", GDC 2011).
 
-use bevy::prelude::*;
+use crate::sim::parallel::lanes::{Select, Simd, SimdBase, at_least, f32x8};
 
 pub const SOLVER_STEPS_A_SECOND: f32 = 300.0;
 /// Radians a second: a quarter of the solver step rate, beyond which the spring rings.
@@ -43,13 +43,12 @@ impl Spring {
         (firmness * (impulse - parting - allowed)).max(0.0)
     }
 
-    /// [`Self::impulse`] for four contacts.
+    /// [`Self::impulse`] for eight contacts.
     #[inline(always)]
-    pub fn impulses(self, impulse: Vec4, gap: Vec4, parting: Vec4) -> Vec4 {
-        let is_open = gap.cmpgt(Vec4::ZERO);
-        let allowed =
-            Vec4::select(is_open, gap * self.per_step, (gap * self.rate).max(Vec4::splat(-PUSH_SPEED)));
-        (Vec4::select(is_open, Vec4::ONE, Vec4::splat(self.firmness)) * (impulse - parting - allowed))
-            .max(Vec4::ZERO)
+    pub fn impulses<S: Simd>(self, impulse: f32x8<S>, gap: f32x8<S>, parting: f32x8<S>) -> f32x8<S> {
+        let is_open = gap.simd_gt(0.0);
+        let allowed = is_open.select(gap * self.per_step, at_least(gap * self.rate, -PUSH_SPEED));
+        let wanted = impulse - parting - allowed;
+        at_least(is_open.select(wanted, wanted * self.firmness), 0.0)
     }
 }

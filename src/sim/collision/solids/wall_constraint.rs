@@ -39,9 +39,9 @@ impl WallConstraint {
     /// Returns the further change in velocity that the node needs.
     #[inline]
     pub fn solve(&mut self, node: Node, spring: Spring) -> Vec2 {
-        let velocity = node.xy() - self.velocity;
+        let velocity = node.velocity - self.velocity;
         let impulse =
-            spring.impulse(self.impulse, self.gap + self.normal.dot(node.zw()), self.normal.dot(velocity));
+            spring.impulse(self.impulse, self.gap + self.normal.dot(node.shift), self.normal.dot(velocity));
         let most = self.friction * impulse;
         let grip = (self.grip - self.normal.perp().dot(velocity)).max(-most).min(most);
         let change = self.normal * (impulse - self.impulse) + self.normal.perp() * (grip - self.grip);

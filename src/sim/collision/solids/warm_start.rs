@@ -6,76 +6,113 @@
 use bevy::prelude::*;
 
 use crate::sim::body::BodyId;
+use crate::sim::collision::spatial_grid;
 
 /// The two ids of a contact. A wall has none, so its direction stands in, above the highest id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ContactKey(u32, u32);
+pub struct ContactKey(u64);
 
 impl ContactKey {
+    #[inline(always)]
+    fn new(low: u32, high: u32) -> Self {
+        Self(u64::from(high) << 32 | u64::from(low))
+    }
+
+    /// Neighbours often have ids that are close, and then their buckets are close in memory.
+    #[inline(always)]
+    fn bucket(self, buckets: usize) -> usize {
+        self.0.wrapping_add(self.0 >> 32) as usize & (buckets - 1)
+    }
+
     #[inline]
     pub fn pair(first: BodyId, second: BodyId) -> Self {
-        Self(first.0.min(second.0), first.0.max(second.0))
+        Self::new(first.0.min(second.0), first.0.max(second.0))
     }
 
     pub fn wall(body: BodyId, normal: Vec2) -> Self {
         let side = |part: f32| u32::from(part > 0.0) + 2 * u32::from(part < 0.0);
-        Self(body.0, u32::MAX - 3 * side(normal.x) - side(normal.y))
+        Self::new(body.0, u32::MAX - 3 * side(normal.x) - side(normal.y))
     }
 }
 
+/// Entries that are compared without a branch. Few buckets hold more.
+const WINDOW: usize = 4;
+
+/// A hash table that is filled all at once, by a counting sort.
 #[derive(Resource, Clone, Default)]
 pub struct WarmStart {
-    /// In the order that the contacts were found in, which a calm pile repeats.
-    forces: Vec<(ContactKey, f32)>,
-    /// An open-addressed index into `forces`, counting from 1 so that zero is an empty slot.
-    slots: Vec<u32>,
+    /// Bucket by bucket, with a window of spare entries at the end.
+    keys: Vec<ContactKey>,
+    forces: Vec<f32>,
+    /// Where each bucket begins, and two more entries. Empty if there are no forces.
+    starts: Vec<u32>,
+    /// How many impacts at restitution 1 the last tick had.
+    pub elastic_impacts: usize,
 }
 
 impl WarmStart {
-    pub fn replace(&mut self, forces: impl Iterator<Item = (ContactKey, f32)>) {
+    pub fn replace(&mut self, forces: &[(ContactKey, f32)]) {
+        self.keys.clear();
         self.forces.clear();
-        self.forces.extend(forces);
-        self.slots.clear();
-        self.slots.resize((3 * self.forces.len() + 2).next_power_of_two(), 0);
-        for (&(key, _), place) in self.forces.iter().zip(1..) {
-            let mut slot = self.first_slot(key);
-            while self.slots[slot] != 0 {
-                slot = (slot + 1) & (self.slots.len() - 1);
-            }
-            self.slots[slot] = place;
+        self.starts.clear();
+        if forces.is_empty() {
+            return;
+        }
+        let buckets = forces.len().next_power_of_two();
+        self.starts.resize(buckets + 2, 0);
+        for (key, _) in forces {
+            self.starts[key.bucket(buckets) + 2] += 1;
+        }
+        spatial_grid::accumulate(&mut self.starts);
+        self.keys.resize(forces.len() + WINDOW, ContactKey::default());
+        self.forces.resize(forces.len() + WINDOW, 0.0);
+        for &(key, force) in forces {
+            let cursor = &mut self.starts[key.bucket(buckets) + 1];
+            (self.keys[*cursor as usize], self.forces[*cursor as usize]) = (key, force);
+            *cursor += 1;
         }
     }
 
-    #[inline]
-    fn first_slot(&self, key: ContactKey) -> usize {
-        let mixed = (u64::from(key.0) << 32 | u64::from(key.1)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (mixed >> (64 - self.slots.len().trailing_zeros())) as usize
+    pub fn is_empty(&self) -> bool {
+        self.starts.is_empty()
     }
 
-    fn place_of(&self, key: ContactKey) -> Option<usize> {
-        let mut slot = (!self.forces.is_empty()).then(|| self.first_slot(key))?;
-        loop {
-            let place = self.slots[slot].checked_sub(1)? as usize;
-            if self.forces[place].0 == key {
-                return Some(place);
-            }
-            slot = (slot + 1) & (self.slots.len() - 1);
-        }
-    }
-
+    /// Zero for a contact that bore none.
+    #[inline(always)]
     pub fn force(&self, key: ContactKey) -> f32 {
-        self.place_of(key).map_or(0.0, |place| self.forces[place].1)
-    }
-
-    /// [`Self::force`], trying first the entry after the last one found, which spares a cache miss.
-    #[inline]
-    pub fn force_in_turn(&self, key: ContactKey, cursor: &mut usize) -> f32 {
-        let is_next = self.forces.get(*cursor).is_some_and(|(next, _)| *next == key);
-        let place = if is_next { Some(*cursor) } else { self.place_of(key) };
-        place.inspect(|place| *cursor = place + 1).map_or(0.0, |place| self.forces[place].1)
+        let Some(buckets) = self.starts.len().checked_sub(2) else { return 0.0 };
+        let bucket = key.bucket(buckets);
+        let (start, end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+        let mut place = self.keys.len() - 1;
+        if end - start > WINDOW {
+            place = (start..end).find(|&place| self.keys[place] == key).unwrap_or(place);
+        } else {
+            for (offset, other) in self.keys[start..start + WINDOW].iter().enumerate().rev() {
+                place = std::hint::select_unpredictable(*other == key, start + offset, place);
+            }
+        }
+        self.forces[place]
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.forces.as_slice()) + size_of_val(self.slots.as_slice())
+        size_of_val(&*self.keys) + size_of_val(&*self.forces) + size_of_val(&*self.starts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_gives_back_each_force_even_from_a_full_bucket_and_no_other() {
+        let key = |a: u32, b: u32| ContactKey::pair(BodyId(a), BodyId(b));
+        let forces: Vec<_> =
+            (1..40).flat_map(|a| [(key(a, 100 - a), a as f32), (key(a, a + 1), 0.5 * a as f32)]).collect();
+        let mut table = WarmStart::default();
+        table.replace(&forces);
+        assert!(forces.iter().all(|&(key, force)| table.force(key) == force));
+        assert_eq!([key(45, 55), key(3, 5)].map(|key| table.force(key)), [0.0; 2]);
+        table.replace(&[]);
+        assert_eq!(table.force(key(1, 2)), 0.0);
     }
 }
