@@ -9,7 +9,7 @@ use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, Heading, NextId, P
 use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::simulation::built_in_registry;
-use crate::sim::terrain::outline::Outline;
+use crate::sim::terrain::outline::{Outline, OutlineForm};
 use crate::sim::terrain::{Wall, Zone};
 
 pub struct RandomActions(BodyRng);
@@ -64,7 +64,11 @@ impl RandomActions {
     }
 
     fn element(&mut self, stage: &Stage, at: Vec2) -> Option<Element> {
-        let outline = Outline::rect(Rect::from_center_size(at, Vec2::new(30.0, 12.0)));
+        let Rect { min, max } = Rect::from_center_size(at, Vec2::new(30.0, 12.0));
+        let outline = match self.below(3) {
+            0 => Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), max].into()),
+            _ => Outline::rect(Rect { min, max }),
+        };
         let mut name = || self.pick(stage.kinds.names()).map(Arc::from);
         let (when, kind, other) = (name()?, name()?, name()?);
         let then = Effect::from_value(&Value::Word(self.pick(Effect::WORDS)?))?;

@@ -7,8 +7,7 @@ use crate::scene::error::SceneError;
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions::ElementType;
-use crate::sim::actions::{ActionLog, ActionStamp, Setup};
+use crate::sim::actions::{Action, ActionLog, ActionStamp, ElementType, Setup};
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
 pub fn text(
@@ -27,7 +26,10 @@ pub fn text(
     let is_authored = |stamp: &ActionStamp| stamp.serial < opening.log.next_serial();
     let authored = tables.iter().filter(|(stamp, _)| is_authored(stamp)).map(|(_, text)| text);
     let in_scene = actions::tables(written, &scene.setup.log);
-    let is_intact = lead_in.is_empty() && authored.eq(in_scene.iter().map(|(_, text)| text));
+    // A wall with no `id` is numbered by its place in time, which one that is added before it would shift.
+    let added = log.iter().filter(|(_, action)| matches!(***action, Action::AddElement(..)));
+    let keeps_ids = added.is_sorted_by_key(|(stamp, _)| !is_authored(&stamp));
+    let is_intact = lead_in.is_empty() && keeps_ids && authored.eq(in_scene.iter().map(|(_, text)| text));
     let replaced = ACTION_TABLES.into_iter().filter(|name| !is_intact || *name == "input");
     for name in replaced.chain(["recording"]) {
         document.remove(name);
