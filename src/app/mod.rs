@@ -20,6 +20,7 @@ mod previews;
 mod question;
 mod reach;
 mod recent;
+mod redraw;
 mod sharing;
 mod texture_limit;
 mod timings;
@@ -37,8 +38,9 @@ use std::path::PathBuf;
 
 use bevy::app::PluginGroupBuilder;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy_egui::EguiPlugin;
 
 #[cfg(feature = "app")]
@@ -48,7 +50,6 @@ use self::web as platform;
 use crate::draw::palette;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
-use crate::sim::simulation;
 use crate::{timeline, view};
 
 /// What the command line or the page's address asked for.
@@ -94,7 +95,7 @@ fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOpti
     app.add_plugins((bevy_plugins, EguiPlugin::default()))
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_resource(options)
-        .add_plugins((crate::sim::plugin, simulation::single_threaded, timeline::plugin, view::plugin))
+        .add_plugins((crate::sim::plugin, timeline::plugin, view::plugin))
         .add_plugins((
             editor::plugin,
             keyboard::plugin,
@@ -104,11 +105,23 @@ fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOpti
             previews::plugin,
             lesson::plugin,
             reach::plugin,
+            redraw::plugin,
             texture_limit::plugin,
             platform::plugin,
             ui::plugin,
         ));
+    run_systems_in_turn(app.world_mut());
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        run_systems_in_turn(renderer.world_mut());
+    }
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     editor::start(app.world_mut(), scene);
     app
+}
+
+/// A frame has hundreds of systems that take next to no time, and waking threads for them would take more.
+fn run_systems_in_turn(world: &mut World) {
+    for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
 }

@@ -12,8 +12,8 @@ use bevy::render::render_resource::binding_types::texture_2d;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::sync_world::RenderEntity;
-use bevy_egui::egui::PaintCallbackInfo;
 use bevy_egui::egui::emath::GuiRounding;
+use bevy_egui::egui::{self, Color32, PaintCallbackInfo};
 use bevy_egui::render::{EguiBevyPaintCallback, EguiBevyPaintCallbackImpl, EguiPipelineKey};
 
 use super::painter::WorldPainter;
@@ -47,6 +47,30 @@ pub fn paint(painter: &WorldPainter, blending: Blending, fill: impl FnOnce(&mut 
         let batches = DrawBatches { batches: quads.batches, blending, size, draws: OnceLock::new() };
         painter.egui.add(EguiBevyPaintCallback::new_paint_callback(area, batches));
     }
+}
+
+/// Fills the parts of `outer` around `inner`. A software renderer does this several times faster than
+/// egui's own fill, which blends a texture.
+pub fn backdrop(outer: egui::Rect, inner: egui::Rect, color: Color32) -> egui::Shape {
+    let sides = [
+        outer.with_max_x(inner.min.x),
+        outer.with_min_x(inner.max.x),
+        inner.with_min_y(outer.min.y).with_max_y(inner.min.y),
+        inner.with_min_y(inner.max.y).with_max_y(outer.max.y),
+    ];
+    let to_clip = Vec2::new(2.0, -2.0) / Vec2::new(outer.width(), outer.height()).max(Vec2::ONE);
+    let mut quads =
+        Quads::new(Rect::EMPTY, 1.0).projected(Vec2::new(outer.center().x, outer.center().y), to_clip);
+    for side in sides.into_iter().filter(egui::Rect::is_positive) {
+        quads.flat(corners(Rect::new(side.min.x, side.min.y, side.max.x, side.max.y)), color);
+    }
+    let batches = DrawBatches {
+        batches: quads.batches,
+        blending: Blending::InLight,
+        size: UVec2::ONE,
+        draws: OnceLock::new(),
+    };
+    EguiBevyPaintCallback::new_paint_callback(outer, batches).into()
 }
 
 struct DrawBatches {

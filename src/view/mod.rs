@@ -4,7 +4,7 @@
 
 mod arena;
 pub mod camera;
-mod gpu;
+pub mod gpu;
 mod guards;
 mod overlays;
 pub mod painter;

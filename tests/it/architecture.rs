@@ -127,7 +127,8 @@ fn only_the_disk_and_the_store_touch_files_and_nothing_starts_a_thread_or_reads_
         let may_touch_files = ["scene/files/disk.rs", "app/desktop/store.rs"].contains(&path.as_str());
         assert_eq!(files.iter().find(|call| code.contains(*call) && !may_touch_files), None, "{path}");
         let has_own_clock = code.contains("Instant") && !code.contains("platform::time::Instant");
-        assert!(!code.contains("thread::") && !has_own_clock, "{path}");
+        let sleeps = if path.contains("app/desktop") { code.matches("thread::sleep").count() } else { 0 };
+        assert!(code.matches("thread::").count() == sleeps && !has_own_clock, "{path}");
     }
 }
 

@@ -58,6 +58,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(quit_key::plugin);
 }
 
+/// With nothing to draw, no display paces the frames. This is as long as a key can wait unnoticed.
+pub(super) fn rest() {
+    std::thread::sleep(std::time::Duration::from_millis(60));
+}
+
 pub(super) fn copy(world: &mut World, text: &str) {
     world.resource_mut::<EguiClipboard>().set_text(text);
 }

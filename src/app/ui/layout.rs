@@ -7,7 +7,9 @@ use super::side::Tab;
 use super::{
     UiFrame, arena, dialogs, help, inspector, legend, messages, play_only, shortcuts, side, theme, transport,
 };
+use crate::draw::palette;
 use crate::sim::body;
+use crate::view::gpu;
 
 const PANEL_WIDTH: f32 = 300.0;
 /// With less beside the left panel, the right one becomes a tab of it.
@@ -51,7 +53,10 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
         frame.ui.hides_side = true;
         Panel::top("play").resizable(false).show(&mut root, |ui| play_only::strip(ui, frame));
     } else if root.available_width() >= PANEL_WIDTH && root.available_height() > 200.0 {
+        let backdrop = root.painter().add(egui::Shape::Noop);
         panels(&mut root, frame);
+        let fill = gpu::backdrop(context.viewport_rect(), root.available_rect_before_wrap(), palette::PANEL);
+        root.painter().set(backdrop, fill);
     }
     arena::show(&mut root, frame);
     help::show(context, frame);
@@ -63,7 +68,8 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
 }
 
 fn panels(root: &mut Ui, frame: &mut UiFrame) {
-    let size = root.available_size();
+    let (size, bare) =
+        (root.available_size(), egui::Frame::side_top_panel(root.style()).fill(egui::Color32::TRANSPARENT));
     let is_upright = size.x < NARROW && size.y > size.x;
     let beside = if frame.ui.hides_side || is_upright { size.x } else { size.x - PANEL_WIDTH };
     let (docked, in_tab) =
@@ -73,19 +79,23 @@ fn panels(root: &mut Ui, frame: &mut UiFrame) {
     }
     frame.ui.selected = frame.ui.selected.filter(|id| frame.viewer.view.select == Some(*id));
 
-    Panel::bottom("transport").resizable(false).show(root, |ui| transport::show(ui, frame));
+    Panel::bottom("transport").resizable(false).frame(bare).show(root, |ui| transport::show(ui, frame));
     if !frame.ui.hides_side {
         let panel = if is_upright {
             Panel::bottom("sheet").exact_size(0.42 * size.y)
         } else {
             Panel::left("side").exact_size(PANEL_WIDTH)
         };
-        panel.resizable(false).show(root, |ui| side::show(ui, frame, in_tab));
+        panel.resizable(false).frame(bare).show(root, |ui| side::show(ui, frame, in_tab));
     }
     if let Some(detail) = docked {
         let (name, width) =
             if matches!(detail, Detail::Legend) { ("legend", 270.0) } else { ("inspector", PANEL_WIDTH) };
-        Panel::right(name).resizable(false).exact_size(width).show(root, |ui| detail.show(ui, frame));
+        Panel::right(name)
+            .resizable(false)
+            .frame(bare)
+            .exact_size(width)
+            .show(root, |ui| detail.show(ui, frame));
     }
-    Panel::top("tools").resizable(false).show(root, |ui| arena::toolbar(ui, frame));
+    Panel::top("tools").resizable(false).frame(bare).show(root, |ui| arena::toolbar(ui, frame));
 }

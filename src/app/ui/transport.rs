@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > 600.0 {
                 let timings = frame.world.resource::<Timings>();
-                let figures = format!("bodies {:<4} tick {:.2} ms  fps {:<3.0}", body::count(frame.world), timings.tick * 1e3, 1.0 / timings.frame.max(1e-4));
+                // A stopped window draws only when something changes, so it has no rate.
+                let rate = if frame.playback.is_stopped() { "-".to_owned() } else { format!("{:.0}", 1.0 / timings.frame.max(1e-4)) };
+                let figures = format!("bodies {:<4} tick {:.2} ms  fps {rate:<3}", body::count(frame.world), timings.tick * 1e3);
                 ui.label(RichText::new(figures).monospace().size(11.0).weak()).on_hover_text("Bodies, the time that a tick takes, and frames a second.");
                 ui.separator();
             }

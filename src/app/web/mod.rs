@@ -77,6 +77,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, (show_scene, show_title));
 }
 
+/// The browser paces the frames itself.
+pub(super) fn rest() {}
+
 pub(super) fn copy(_: &mut World, text: &str) {
     page::copy(text);
 }
