@@ -122,8 +122,12 @@ pub fn show(world: &mut World, scene: SceneFile) {
     previews::forget(world);
     pins::forget(world);
     reach::forget(world);
+    let beside = PathBuf::from(world.resource::<Document>().suggested_scene_path(""));
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices = Notices::default();
+    if scene.is_map_alone() && scene.origin.package.is_none() && scene.origin.files.is_file(&beside) {
+        editor.notices.info(format!("This is the map alone. For its tuning, open {}.toml.", scene.stem()));
+    }
     editor.notices.warn(&scene.warnings);
     editor.chosen_kind = None;
     editor.lesson = LessonProgress::default();

@@ -28,6 +28,8 @@ pub struct LessonProgress {
     pub step: usize,
     /// As it is typed.
     pub prediction: String,
+    /// Next or Back has just led here, and the question has not been shown yet.
+    pub is_new_step: bool,
     /// The last try of each step.
     pub tries: BTreeMap<usize, LessonTry>,
     /// The tick at which the try under way ends, and the prediction that it was begun with.
@@ -73,6 +75,7 @@ pub fn run(world: &mut World, command: LessonCommand) -> Result<(), CommandError
             let mut editor = world.resource_mut::<EditorState>();
             (editor.lesson.step, editor.lesson.prediction, editor.lesson.running) =
                 (index, String::new(), None);
+            editor.lesson.is_new_step = true;
             let gesture = editor.gesture;
             for &(slider, value) in lesson.steps.get(index).iter().flat_map(|step| &step.set) {
                 slide(world, &lesson, slider, value, gesture)?;

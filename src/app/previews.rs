@@ -109,8 +109,7 @@ fn horizon(world: &World) -> u32 {
 
 /// Before the first edit of a gesture, keeps the path that the edit is about to change.
 pub fn leave_ghost(world: &mut World, action: &Action, gesture: u64, when: When) {
-    let looks_ahead =
-        world.resource::<Playback>().is_stopped() || world.resource::<Timeline>().is_replaying(world);
+    let looks_ahead = world.resource::<Playback>().paused || world.resource::<Timeline>().is_replaying(world);
     let changes_past = when == When::FromStart && matches!(action, Action::Set(..));
     let is_retuning = !matches!(action, Action::Move { .. } | Action::Spawn(_));
     if (looks_ahead || changes_past)
@@ -162,6 +161,13 @@ impl Previews {
         let timeline = world.resource::<Timeline>();
         let supposed = live_input(world).into_iter().chain(self.sling.clone()).collect();
         let basis = Basis { tick: timeline.now(world), revision: timeline.revision(), ids, supposed };
+        if world.resource::<Playback>().is_stopped()
+            && self.basis.as_ref().is_some_and(|old| old.tick.abs_diff(basis.tick) > 1)
+        {
+            // After a seek, the old one would show the future of another moment.
+            (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
+        }
+        let timeline = world.resource::<Timeline>();
         // One that is under way is left to finish, or a dragged slider would never see any.
         if self.forecast.is_none() && !timeline.is_catching_up() && self.basis.as_ref() != Some(&basis) {
             let mut preview = timeline.preview(world, basis.tick, horizon(world));

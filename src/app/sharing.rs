@@ -5,6 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use super::WindowOptions;
+use super::document::Document;
 use super::editor::EditorState;
 use super::platform;
 use crate::scene::SceneFile;
@@ -18,10 +19,17 @@ const PAGE_ENTRY: &str = "page.txt";
 /// Characters beyond which chat programs begin to cut a link short.
 const LONG_LINK: usize = 4_000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum SharedPart {
+    /// As it was opened or last saved.
+    Untouched,
+    Tuned,
+    WholeRun,
+}
+
 #[derive(Clone)]
 pub struct Sharing {
-    /// With all that was played, and not only the tuning.
-    pub with_run: bool,
+    pub part: SharedPart,
     pub is_play_only: bool,
     /// The address that a link begins with.
     pub page: String,
@@ -31,13 +39,24 @@ impl Sharing {
     /// A player hands back their run, and a designer most often shares the scene.
     pub fn usual(world: &World, editor: &EditorState) -> Self {
         let typed = editor.store.read(PAGE_ENTRY).ok().filter(|_| !platform::IS_BROWSER);
-        let with_run = world.resource::<WindowOptions>().is_play_only;
-        Self { with_run, is_play_only: false, page: typed.unwrap_or_else(platform::page_address) }
+        let part = if world.resource::<WindowOptions>().is_play_only {
+            SharedPart::WholeRun
+        } else if editor.lesson.step > 0 || !editor.lesson.tries.is_empty() {
+            // The sliders of a lesson that has been worked through stand at its answers.
+            SharedPart::Untouched
+        } else {
+            SharedPart::Tuned
+        };
+        Self { part, is_play_only: false, page: typed.unwrap_or_else(platform::page_address) }
     }
 
     fn scene(&self, world: &World) -> Result<SceneFile, SceneError> {
         let timeline = world.resource::<Timeline>();
-        if self.with_run { timeline.recording(world) } else { timeline.tuned_scene(world, Bodies::AsPlaced) }
+        match self.part {
+            SharedPart::Untouched => Ok(world.resource::<Document>().on_disk.clone()),
+            SharedPart::Tuned => timeline.tuned_scene(world, Bodies::AsPlaced),
+            SharedPart::WholeRun => timeline.recording(world),
+        }
     }
 
     pub fn copy_link(&self, world: &mut World) -> Result<(), SceneError> {

@@ -27,6 +27,7 @@ const FILE_MENU: Spot = (187, 14);
 const NEW_FROM_ABOVE: Spot = (230, 66);
 /// For a new level.
 const COIN_KIND: Spot = (100, 85);
+const REMOVE_THE_RULE: Spot = (153, 136);
 const ADD_A_RULE: Spot = (45, 103);
 const GOAL_STENCIL: Spot = (810, 35);
 /// For `hill.tmx`.
@@ -290,6 +291,17 @@ fn a_click_while_paused_places_a_body_on_the_same_point_at_any_scale_factor() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_paused_window_that_has_stopped_drawing_still_shows_a_change_to_its_file() {
+    let screen = Screen::playing(1);
+    screen.xdotool("key p");
+    sleep(Duration::from_secs(2));
+    assert!(!screen.is_green(in_arena(800, 500)));
+    screen.folder.write("scene.toml", SCENE.replace("[kind.ball]", "[kind.ball]\ncolor = '#00ff00'"));
+    wait_for("the new colour", || screen.is_green(in_arena(800, 500)));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
 fn the_view_returns_after_the_window_has_been_tiny() {
     let mut screen = Screen::playing(1);
     for size in ["200 100", "1 1", "1280 720"] {
@@ -413,6 +425,7 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() 
     screen.click(COIN_KIND);
     screen.click(in_arena(500, 480));
     screen.xdotool("key 4");
+    screen.click(REMOVE_THE_RULE);
     screen.click(ADD_A_RULE);
     screen.click(GOAL_STENCIL);
     screen.drag(in_arena(800, 200), &[in_arena(900, 560)]);
@@ -427,6 +440,7 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() 
     };
     assert_eq!(ending(hold(&["right"], 0, 600)), "\"open\" 0", "the wall is in the way");
     assert_eq!(ending(hold(&["forward"], 0, 60) + &hold(&["right"], 60, 600)), "\"won\" 1");
+    assert_eq!(screen.folder.read("mine.toml").matches("[[rule]]").count(), 1);
     assert_eq!(screen.folder.json("check mine.toml")["walls"], 8);
     assert!(screen.folder.read("home/recent.json").contains("mine.toml"));
 }

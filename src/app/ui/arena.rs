@@ -12,6 +12,7 @@ use crate::draw::palette;
 use crate::scene::settings::Overlay;
 use crate::sim::behaviours::{Control, Dash, Scheme};
 use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
+use crate::sim::terrain::Zone;
 use crate::view;
 use crate::view::painter::WorldPainter;
 
@@ -94,6 +95,9 @@ fn key_hints(frame: &UiFrame) -> Vec<(String, &'static str)> {
         }
         Some(Scheme::Thrust) => &[(&[Forward, Back], "thrust"), (&[Left, Right], "turn")],
         Some(Scheme::EightWay) => &[(&[Forward, Left, Back, Right], "move")],
+        Some(Scheme::Platformer) if frame.tuner.stage.zones().any(Zone::is_ladder) => {
+            &[(&[Forward, Back], "climb"), (&[Left, Right], "run"), (&[Jump], "jump")]
+        }
         Some(Scheme::Platformer) => &[(&[Left, Right], "run"), (&[Jump], "jump")],
         None => &[],
     };

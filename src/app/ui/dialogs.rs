@@ -56,7 +56,7 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
         Question::Overwrite(path, write) => {
             say(
                 "Replace this file?",
-                format!("{} has something in it that was not written here.", path.display()),
+                format!("{} exists already, and what is in it would be lost.", path.display()),
             );
             choices(ui, [("Replace it", run(write.clone().confirmed())), ("Cancel", None)])
         }

@@ -30,8 +30,8 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         step_buttons(ui, frame, lesson.steps.len());
         show_step(ui, frame, step);
     }
-    // The rest would give the first answer away.
-    if lesson.steps.is_empty() || !frame.editor.lesson.tries.is_empty() {
+    // The rest would give the answer away.
+    if lesson.steps.is_empty() || frame.editor.lesson.tries.contains_key(&frame.editor.lesson.step) {
         if let Some(formula) = &lesson.formula {
             ui.separator();
             ui.label(RichText::new(filled(frame, formula)).color(palette::BLUE));
@@ -86,6 +86,8 @@ fn step_buttons(ui: &mut Ui, frame: &mut UiFrame, count: usize) {
 
 fn show_step(ui: &mut Ui, frame: &mut UiFrame, step: &LessonStep) {
     ui.label(RichText::new(filled(frame, &step.ask)).color(palette::INK).size(14.0));
+    // A finger would get a keyboard over half the screen.
+    let takes_focus = std::mem::take(&mut frame.editor.lesson.is_new_step) && !frame.editor.is_touched;
     let progress = &mut frame.editor.lesson;
     let tried = progress.tries.get(&progress.step).filter(|_| !progress.is_running());
     let verb = if tried.is_some() { "Try again" } else { "Try it" };
@@ -94,6 +96,9 @@ fn show_step(ui: &mut Ui, frame: &mut UiFrame, step: &LessonStep) {
         let field = ui
             .add(TextEdit::singleline(&mut progress.prediction).desired_width(70.0).char_limit(20))
             .labelled_by(label.id);
+        if takes_focus {
+            field.request_focus();
+        }
         ui.label(&step.unit);
         let button = ui
             .with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -131,6 +136,9 @@ fn result(ui: &mut Ui, tried: &LessonTry, unit: &str) {
             ui.add(Label::new(RichText::new(text).size(16.0).color(color)).truncate());
         }
     });
+    if let (Err(error), false) = (&predicted, tried.predicted.is_empty()) {
+        ui.colored_label(palette::ORANGE, error.to_string());
+    }
     if !tried.explanation.is_empty() {
         ui.label(&tried.explanation);
     }

@@ -65,6 +65,9 @@ pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 
                 .min_thickness(30.0),
         ])
         .include_y(0.0);
+    // A lone point would get an axis of minutes either way.
+    let first = lines.iter().find_map(|(_, points)| points.first());
+    let plot = first.into_iter().fold(plot, |plot, [seconds, _]| plot.include_x(seconds + 0.5));
     plot.show(ui, |plot| {
         for ((name, points), color) in lines.into_iter().zip(colors()) {
             plot.line(Line::new(name, points).color(color));

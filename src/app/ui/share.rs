@@ -8,7 +8,7 @@ use crate::app::command::{EditorCommand, Output};
 use crate::app::document::Document;
 use crate::app::platform;
 use crate::app::question::Question;
-use crate::app::sharing::Sharing;
+use crate::app::sharing::{SharedPart, Sharing};
 
 pub fn begin(frame: &mut UiFrame) {
     frame.editor.question = Some(Question::Share(Sharing::usual(frame.world, frame.editor)));
@@ -21,13 +21,19 @@ pub fn ask(ui: &mut Ui, frame: &UiFrame, sharing: &mut Sharing) -> Option<Answer
     } else {
         ui.heading("Share");
         let seconds = frame.timeline.end() as f32 / frame.timeline.setup().tick_rate;
-        ui.radio_value(&mut sharing.with_run, false, "The scene, as it is tuned now");
+        let is_lesson = frame.timeline.template().lesson.is_some();
+        if is_lesson {
+            ui.radio_value(&mut sharing.part, SharedPart::Untouched, "The lesson, as it was opened or saved");
+        }
+        ui.radio_value(&mut sharing.part, SharedPart::Tuned, "The scene, as it is tuned now");
         ui.radio_value(
-            &mut sharing.with_run,
-            true,
+            &mut sharing.part,
+            SharedPart::WholeRun,
             format!("The whole run: {seconds:.1} s, to replay and retune"),
         );
-        ui.checkbox(&mut sharing.is_play_only, "Play only: the link opens the game, with no tools");
+        let shown =
+            if is_lesson { "the arena, with no questions or sliders" } else { "the game, with no tools" };
+        ui.checkbox(&mut sharing.is_play_only, format!("Play only: the link opens {shown}"));
         if !platform::IS_BROWSER {
             ui.add_space(4.0);
             ui.add(
@@ -40,8 +46,11 @@ pub fn ask(ui: &mut Ui, frame: &UiFrame, sharing: &mut Sharing) -> Option<Answer
     if sharing.page.trim().is_empty() {
         ui.weak("This link names no page, so it is opened with File > Open a link.");
     }
-    let path =
-        frame.world.resource::<Document>().suggested_path(if sharing.with_run { "-run.zip" } else { ".zip" });
+    let path = frame.world.resource::<Document>().suggested_path(if sharing.part == SharedPart::WholeRun {
+        "-run.zip"
+    } else {
+        ".zip"
+    });
     let page = ("Save as one HTML file", Some(Ok(EditorCommand::ExportPage(sharing.clone()))));
     let options = [
         Some(("Copy link", Some(Ok(EditorCommand::CopyLink(sharing.clone()))))),
