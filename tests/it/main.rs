@@ -14,9 +14,11 @@ mod host_kinds;
 mod level_files;
 mod levels;
 mod moves;
+mod piles;
 mod properties;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
+mod released_api_2;
 mod rules;
 mod sharing;
 mod solving;
