@@ -1,4 +1,4 @@
-//! An hour of `playground` with random keys and actions, and sliders thrown to their ends.
+//! An hour each of `playground` and `platformer`, with random keys and actions, and sliders thrown to their ends.
 
 use bevy::prelude::*;
 
@@ -8,21 +8,29 @@ use crate::sim::body::{self, Position, Velocity};
 use crate::sim::simulation;
 use crate::timeline::random_actions::RandomActions;
 use crate::timeline::{Timeline, When};
-use crate::with_timeline;
+use crate::{milliseconds, with_timeline};
 
 /// Small enough to be reached early in the hour.
 const BUDGET_MB: usize = 32;
-/// Hundreds of solids at the largest radius would fill the arena four times over, which is very slow.
-const FEWEST_BODIES: usize = 40;
+const FEWEST_BODIES: usize = 300;
 
 pub fn run() -> Result {
-    let (mut world, mut random) = (with_timeline(SceneFile::builtin("playground")), RandomActions::new(2));
+    println!("| scene | minute | bodies | actions | mean tick | snapshots | process |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    abuse("playground", 2)?;
+    abuse("platformer", 3)?;
+    println!("No body was ever NaN or outside the arena.");
+    Ok(())
+}
+
+fn abuse(scene: &str, seed: u64) -> Result {
+    let (mut world, mut random) = (with_timeline(SceneFile::builtin(scene)), RandomActions::new(seed));
+    let mut ticking = 0.0;
     world.resource_mut::<Timeline>().snapshots.budget = BUDGET_MB << 20;
-    println!("| minute | bodies | actions | snapshots | process |\n| --- | --- | --- | --- | --- |");
     for second in 1..=3600 {
         // Clearing kinds would soon leave nothing to test.
         let kinds: Vec<_> = world.resource::<Stage>().kinds.iter().map(|(id, _)| id).collect();
-        let refill = Spawn::new(kinds[random.below(kinds.len() as u32) as usize], 40, Place::Anywhere);
+        let refill = Spawn::new(kinds[random.below(kinds.len() as u32) as usize], 100, Place::Anywhere);
         let refill = (body::count(&world) < FEWEST_BODIES).then_some(Action::Spawn(refill));
         let action = random
             .action(&world)
@@ -36,7 +44,7 @@ pub fn run() -> Result {
             timeline.steer(world, keys);
         });
         for _ in 0..60 {
-            simulation::step(&mut world);
+            ticking += milliseconds(|| simulation::step(&mut world));
             let bounds = world.resource::<Stage>().arena.bounds();
             let mut bodies = world.query::<(&Position, &Velocity)>();
             if let Some(stray) = bodies
@@ -46,21 +54,21 @@ pub fn run() -> Result {
                 return Err(format!("in second {second}, a body is at {stray:?}").into());
             }
         }
-        if second % 600 == 0 {
+        if second % 1200 == 0 {
             let (actions, snapshots) = (
                 world.resource::<ActionLog>().iter().count(),
                 world.resource::<Timeline>().snapshots.bytes(),
             );
             println!(
-                "| {} | {} | {actions} | {:.1} MB | {} |",
+                "| `{scene}` | {} | {} | {actions} | {:.2} ms | {:.1} MB | {} |",
                 second / 60,
                 body::count(&world),
+                std::mem::take(&mut ticking) / (1200.0 * 60.0),
                 snapshots as f64 / 1_048_576.0,
                 resident_memory()
             );
         }
     }
-    println!("No body was ever NaN or outside the arena.");
     Ok(())
 }
 

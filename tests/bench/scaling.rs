@@ -68,6 +68,66 @@ pub fn run() -> Result {
     let heap =
         |count: u32| crowd("", "solid = true\nflock = {}", &format!("count = {count}\nat = [640, 360]"));
     compare_ticks("a tick of 2,000 and 20,000 solid flockers on one point", 9, [heap(2_000)?, heap(20_000)?]);
+    for (what, kind) in [
+        ("seekers", "seek = { target = 'b', speed = 10 }"),
+        ("fleers", "flee = { from = 'b', radius = 9000 }"),
+    ] {
+        let of = |count: u32| {
+            let cluster =
+                format!("[kind.b]\n[[spawn]]\nkind = 'b'\ncount = {count}\narea = [100, 100, 140, 140]");
+            crowd("size = [8000, 8000]", kind, &format!("count = {count}\n{cluster}"))
+        };
+        compare_ticks(
+            &format!("a tick of 2,000 and 20,000 {what}, and as many targets in a cluster"),
+            60,
+            [of(2_000)?, of(20_000)?],
+        );
+    }
+    let ring = |kinds: u32| -> Result<Simulation> {
+        let kind = |own: u32| {
+            format!(
+                "[kind.k{own}]\nseek.target = 'k{}'\n[[spawn]]\nkind = 'k{own}'\ncount = 10\n",
+                (own + 1) % kinds
+            )
+        };
+        Ok(Simulation::new(&SceneFile::parse(&(0..kinds).map(kind).collect::<String>())?.setup))
+    };
+    compare_ticks(
+        "a tick of 100 and 1,000 kinds of ten, that each seek the next",
+        120,
+        [ring(100)?, ring(1_000)?],
+    );
+    let falling = |seconds: u32| -> Result<Simulation> {
+        let mut simulation =
+            crowd("edges = 'wrap'", "radius = 4\nsolid = true\ngravity = 980", "count = 200")?;
+        (0..60 * seconds).for_each(|_| simulation.step());
+        Ok(simulation)
+    };
+    compare_ticks(
+        "a tick of 200 solids that have fallen through wrapped edges for 20 and 200 s",
+        120,
+        [falling(20)?, falling(200)?],
+    );
+    let edited = |count: u32| {
+        let actions = |body: u32| {
+            let tick = 1 + body % 20;
+            format!(
+                "[[move]]\ntick = {tick}\nbody = {body}\nat = [99, 99]\n[[edit]]\ntick = {tick}\nset = 'body.{body}.drag'\nto = 1\n"
+            )
+        };
+        let kinds: String = (0..count / 25).map(|kind| format!("[kind.k{kind}]\n")).collect();
+        format!("count = {count}\n{kinds}{}", (0..count).map(actions).collect::<String>())
+    };
+    let [few, many] = [edited(2_000), edited(20_000)];
+    let play = |spawn: &str| {
+        let mut simulation = crowd("", "", spawn).expect("the scene is sound");
+        (0..21).for_each(|_| simulation.step());
+    };
+    report(
+        "loading and playing a move and an edit of each of 2,000 and 20,000 bodies",
+        race(5, || play(&few), || play(&many)),
+        "",
+    );
     let mapped = |side: usize| crowd(&format!("map = '''\n{}'''", pillars(side)), WANDER, "count = 10000");
     compare_ticks(
         "a tick of 10,000 wanderers on 64 and 4,096 cells a side",

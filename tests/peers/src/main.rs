@@ -54,10 +54,22 @@ type Peer = fn(&Opening, f32) -> Box<dyn Engine>;
 
 const PEERS: [(&str, Peer); 3] = [("Box2D", box2d::new), ("Rapier", rapier::new), ("Avian", avian::new)];
 
-/// Each engine's median milliseconds over `timed` ticks, after `untimed` ones.
+#[derive(Clone, Copy)]
+struct Times {
+    median: f64,
+    best: f64,
+}
+
+/// The table's cells for another's times beside ours.
+fn cells(other: Times, own: Times) -> String {
+    let (ratio, best) = (other.median / own.median, other.best / own.best);
+    format!("{:.2} | {:.2} | {ratio:.2} | {best:.2}", other.median, own.median)
+}
+
+/// Each engine's milliseconds a tick over `timed` ticks, after `untimed` ones: the median, and the mean of its best turn.
 ///
 /// The two take turns, a few ticks at a time, so that a busy spell on the machine slows both.
-fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [f64; 2] {
+fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [Times; 2] {
     const TURN: u32 = 20;
     engines.iter_mut().for_each(|engine| (0..untimed).for_each(|_| engine.step()));
     let mut times = [Vec::new(), Vec::new()];
@@ -71,8 +83,10 @@ fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [f64; 2]
         }
     }
     times.map(|mut times| {
+        let turns = times.chunks(TURN as usize).map(|turn| turn.iter().sum::<f64>() / f64::from(TURN));
+        let best = turns.fold(f64::MAX, f64::min);
         times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
+        Times { median: times[times.len() / 2], best }
     })
 }
 
@@ -86,9 +100,9 @@ fn main() -> Result {
     rayon::ThreadPoolBuilder::new().num_threads(THREADS).build_global()?;
 
     println!(
-        "| scene | engine | ms a tick | wanderlab beside it | ratio | accuracy |\n| --- | --- | --- | --- | --- | --- |"
+        "| scene | engine | ms a tick | wanderlab beside it | ratio | of the best turns | accuracy |\n| --- | --- | --- | --- | --- | --- | --- |"
     );
-    for (name, untimed, timed) in [("gas-10k", 60, 540), ("gas-50k", 20, 100), ("pile-10k", 600, 100)] {
+    for (name, untimed, timed) in [("gas-10k", 60, 540), ("gas-50k", 20, 100), ("pile-10k", 600, 300)] {
         compare(name, &folder.join(name).with_extension("toml"), peers, untimed, timed)?;
     }
 
@@ -99,8 +113,8 @@ fn main() -> Result {
     drop(plain);
     let bytes = (memory::in_use() - before) / ours.balls().len();
     println!(
-        "| wander-1m | wanderlab | | | | {bytes} bytes a body |\n| wander-1m | a plain loop | {looped:.2} | {own:.2} | {:.2} | |",
-        looped / own
+        "| wander-1m | wanderlab | | | | | {bytes} bytes a body |\n| wander-1m | a plain loop | {} | |",
+        cells(looped, own)
     );
     Ok(())
 }
@@ -113,7 +127,7 @@ fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed
     (0..timed).for_each(|_| ours.step());
     let allocations = (memory::allocations() - allocations) as f64 / f64::from(timed);
     println!(
-        "| {name} | wanderlab | | | | {}; {allocations:.0} allocations a tick |",
+        "| {name} | wanderlab | | | | | {}; {allocations:.0} allocations a tick |",
         accuracy::judge(&opening, &ours.balls()).1
     );
 
@@ -127,11 +141,12 @@ fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed
         };
         // Speed and accuracy each get the peer's better scale, even if it is not the same one.
         let ((first_times, first), (second_times, second)) = (trial(10.0)?, trial(100.0)?);
-        let [time, own] =
-            std::cmp::min_by(first_times, second_times, |a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+        let [time, own] = std::cmp::min_by(first_times, second_times, |a, b| {
+            (a[0].median / a[1].median).total_cmp(&(b[0].median / b[1].median))
+        });
         println!(
-            "| {name} | {peer} | {time:.2} | {own:.2} | {:.1} | {} |",
-            time / own,
+            "| {name} | {peer} | {} | {} |",
+            cells(time, own),
             if first.0 <= second.0 { first.1 } else { second.1 }
         );
     }
