@@ -45,13 +45,16 @@ fn abuse(scene: &str, seed: u64) -> Result {
         });
         for _ in 0..60 {
             ticking += milliseconds(|| simulation::step(&mut world));
-            let bounds = world.resource::<Stage>().arena.bounds();
+            let arena = &world.resource::<Stage>().arena;
+            let (bounds, edges) = (arena.bounds(), arena.edges);
             let mut bodies = world.query::<(&Position, &Velocity)>();
             if let Some(stray) = bodies
                 .iter(&world)
                 .find(|(position, velocity)| !bounds.contains(position.0) || !velocity.0.is_finite())
             {
-                return Err(format!("in second {second}, a body is at {stray:?}").into());
+                return Err(
+                    format!("in second {second}, a body is at {stray:?}, with {edges:?} edges").into()
+                );
             }
         }
         if second % 1200 == 0 {

@@ -340,3 +340,10 @@ fn a_spawn_finds_the_one_free_cell_among_ninety_thousand_that_pieces_fill() {
         assert!((body.at - corner - 16.0).abs().max_element() < 8.1, "{body:?}");
     }
 }
+
+#[test]
+fn a_body_that_is_eased_out_of_a_wall_past_a_wrapped_edge_comes_in_on_the_other_side() {
+    let wall = "size = [200, 100]\nedges = 'wrap'\n[[wall]]\nrect = [0, 70, 200, 96]";
+    let body = Game::new(&scene(wall, "", "at = [50, 98]")).step(0).body();
+    body.assert_at(50.0, 4.0, 0.1);
+}

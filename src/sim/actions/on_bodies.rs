@@ -97,7 +97,7 @@ fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
     for (mut position, shape) in world.query::<(&mut Position, &Shape)>().iter_mut(world) {
         if bounds.contains(position.0) {
             position.0 =
-                depenetration::nearest_for(&arena, shape, position.0, RESCUE_RINGS).unwrap_or(position.0);
+                depenetration::place_for(&arena, shape, position.0, RESCUE_RINGS).unwrap_or(position.0);
         }
     }
 }
@@ -131,7 +131,7 @@ fn is_overridden(body: &EntityWorldMut, owner: Owner, behaviour: &BehaviourType)
 
 /// Where a body that is put down at `at` comes to be.
 pub fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
-    depenetration::nearest_for(arena, body.get::<Shape>()?, arena.wrapped(at), 2)
+    depenetration::place_for(arena, body.get::<Shape>()?, at, 2)
 }
 
 /// The component that the owner's bodies should copy from.

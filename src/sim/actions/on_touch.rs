@@ -92,7 +92,7 @@ fn respawn(body: &mut EntityWorldMut) {
         return;
     };
     let arena = body.resource::<Arena>().clone();
-    let position = depenetration::nearest_for(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
+    let position = depenetration::place_for(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
     body.insert((Position(position), Velocity::default(), StepStart { position, velocity: Vec2::ZERO }))
         .remove::<Knock>();
     body.resource_mut::<Bends>().forget(id);

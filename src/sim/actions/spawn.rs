@@ -105,7 +105,7 @@ impl Spawn {
         if arena.edges == Edges::Bounce && !arena.bounds().inflate(reach).contains(wanted) {
             return Err(ActionError::OutsideArena { at: wanted, size: arena.size });
         }
-        depenetration::nearest_for(arena, shape, arena.wrapped(wanted), 1)
+        depenetration::place_for(arena, shape, wanted, 1)
             .ok_or_else(|| ActionError::NoRoomAt { kind: kind.name.clone(), at: wanted })
     }
 

@@ -169,3 +169,8 @@ pub fn nearest_for(arena: &Arena, shape: &Shape, position: Vec2, rings: i32) -> 
     let centre = position.as_dvec2();
     nearest(arena, &Hull::new(shape, centre), centre, rings).map(|free| free.as_vec2())
 }
+
+/// Where to put a body down: [`nearest_for`], brought back in if that lies past a wrapped edge.
+pub fn place_for(arena: &Arena, shape: &Shape, position: Vec2, rings: i32) -> Option<Vec2> {
+    nearest_for(arena, shape, arena.wrapped(position), rings).map(|place| arena.wrapped(place))
+}
