@@ -65,14 +65,19 @@ pub struct StepPath<'a> {
 }
 
 impl StepPath<'_> {
-    /// Each with its share of the tick.
+    /// The start, then each bend, then the end: each with its share of the tick.
+    #[inline]
+    fn point(&self, index: usize) -> (f32, Vec2) {
+        match index.checked_sub(1).map(|bend| self.bends.get(bend)) {
+            None => (0.0, self.ends[0]),
+            // The ends have been carried round a wrapped edge, and the bends have not.
+            Some(Some(bend)) => (bend.share, self.ends[0] + self.arena.shortest(bend.centre - self.ends[0])),
+            Some(None) => (1.0, self.ends[1]),
+        }
+    }
+
     fn points(&self) -> impl Iterator<Item = (f32, Vec2)> + Clone {
-        // The ends have been carried round a wrapped edge, and the bends have not.
-        let bends = self
-            .bends
-            .iter()
-            .map(|bend| (bend.share, self.ends[0] + self.arena.shortest(bend.centre - self.ends[0])));
-        [(0.0, self.ends[0])].into_iter().chain(bends).chain([(1.0, self.ends[1])])
+        (0..self.bends.len() + 2).map(|index| self.point(index))
     }
 
     pub fn legs(&self) -> impl Iterator<Item = Segment> {
@@ -85,8 +90,9 @@ impl StepPath<'_> {
     }
 
     fn at(&self, share: f32) -> Vec2 {
-        let leg = self.points().zip(self.points().skip(1)).find(|(from, to)| share <= to.0 && from.0 < to.0);
-        leg.map_or(self.ends[1], |(from, to)| from.1.lerp(to.1, (share - from.0) / (to.0 - from.0)))
+        let passed = self.bends.partition_point(|bend| bend.share < share);
+        let (from, to) = (self.point(passed), self.point(passed + 1));
+        from.1.lerp(to.1, (share - from.0) / (to.0 - from.0))
     }
 
     /// Whether any leg of its path, as seen from a body on `other`, `meets` that body.
