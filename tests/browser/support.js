@@ -65,7 +65,8 @@ export class Tab {
   async started() {
     await this.page.waitForSelector("#progress", { state: "hidden" });
     if (await this.page.isVisible("#cover")) throw new Error(await this.page.innerText("#cover"));
-    await this.frames(6);
+    // A touch in the first ten frames or so is lost.
+    await this.frames(18);
     return this;
   }
 
