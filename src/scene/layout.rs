@@ -175,7 +175,7 @@ impl Layout {
     /// Gives the spawns the ids that reading the file will. Those whose ids matter ask for the ones that they
     /// have, unless they would get them anyway.
     fn renumber(&mut self, selected: Option<u32>) {
-        self.entries.sort_by_key(|entry| entry.tick);
+        self.entries.sort_by_cached_key(|entry| entry.tick);
         let named: BTreeSet<u32> =
             self.entries.iter().filter_map(|entry| entry.action.body()).chain(selected).collect();
         let matters = |spawn: &Spawn| {
@@ -198,7 +198,7 @@ impl Layout {
                 legend_kinds.extend((spawn.has_fixed_ids && spawn.is_from_map).then_some(spawn.kind));
             }
             legend_kinds.into_iter().for_each(|kind| self.take_from_legend(kind));
-            self.entries.sort_by_key(|entry| entry.tick);
+            self.entries.sort_by_cached_key(|entry| entry.tick);
         }
         for (place, first) in self.first_ids() {
             self.entries[place].spawn_mut().into_iter().for_each(|spawn| spawn.first_id = first);
@@ -210,7 +210,7 @@ impl Layout {
         let spawns =
             self.entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.spawn()?)));
         let (fixed, mut free): (Vec<_>, Vec<_>) = spawns.partition(|(_, spawn)| spawn.has_fixed_ids);
-        free.sort_by_key(|(_, spawn)| spawn.is_from_map);
+        free.sort_by_cached_key(|(_, spawn)| spawn.is_from_map);
         let mut ids = SpawnIds::default();
         for (_, spawn) in fixed {
             // They come from one run, so they do not overlap.

@@ -114,7 +114,7 @@ pub(super) fn tuned_template(
         }
     }
     actions.extend(arranged.into_iter().map(|entry| (entry.tick, entry.action)));
-    actions.sort_by_key(|(tick, _)| *tick);
+    actions.sort_by_cached_key(|(tick, _)| *tick);
     let (text, counts) = (write::tuning::tuned(file, tuning)?, spawned(&actions));
     make_room(&stage, &mut actions, warnings);
     // An emptied spawn renumbers the rest. That is rare enough to be worth reading the files for.

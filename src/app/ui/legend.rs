@@ -74,7 +74,7 @@ fn point_of_view(ui: &mut Ui, frame: &mut UiFrame) {
 fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
     let mut listed: Vec<&Feature> =
         survey.features.iter().filter(|feature| !feature.name.is_empty()).collect();
-    listed.sort_by_key(|feature| {
+    listed.sort_by_cached_key(|feature| {
         !feature.is_unexplained && feature.role() == Some(Role::Nothing) && !feature.is_from_legend
     });
     Grid::new("features").num_columns(3).min_col_width(24.0).show(ui, |ui| {

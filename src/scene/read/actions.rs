@@ -36,7 +36,7 @@ pub fn read<'a>(
             ));
         }
     }
-    tables.sort_by_key(|(tick, _, table, _)| (*tick, table.field.offset));
+    tables.sort_by_cached_key(|(tick, _, table, _)| (*tick, table.field.offset));
 
     let (mut census, mut log, mut stage) = (Census::default(), ActionLog::default(), stage.clone());
     let spawns: Vec<&Table> =

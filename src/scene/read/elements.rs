@@ -20,7 +20,7 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Act
         for table in root.tables(element_type.word())? {
             tables.push((table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0), table));
         }
-        tables.sort_by_key(|(tick, _)| *tick);
+        tables.sort_by_cached_key(|(tick, _)| *tick);
         for ((tick, table), place) in tables.into_iter().zip(0..) {
             table.allow(&keys)?;
             let element = element(&table, element_type)?;

@@ -59,7 +59,7 @@ pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
             ends.push(SpanEnd { tick: to, change: -1, stick: None, pointer: None, ..start });
         }
     }
-    ends.sort_by_key(|end| end.tick);
+    ends.sort_by_cached_key(|end| end.tick);
 
     let (mut changes, mut controls, mut open) =
         (Vec::new(), Controls::default(), <[OpenSpans; MAX_PLAYERS]>::default());

@@ -68,7 +68,7 @@ pub fn gather(files: &Files, folder: &Path, sources: &[PathBuf]) -> Result<(Memo
     let place = |path: &Path| files::confined(&files.absolute(path));
     let mut sources: Vec<_> =
         sources.iter().filter(|path| files.is_file(path)).map(|path| (place(path), path)).collect();
-    sources.sort();
+    sources.sort_unstable();
     sources.dedup_by(|later, earlier| later.0 == earlier.0);
     let (folder, memory) = (place(folder), Memory::default());
     let holds_all = |top: &&Path| sources.iter().all(|(place, _)| place.starts_with(top));

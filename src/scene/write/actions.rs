@@ -180,7 +180,7 @@ pub fn input(changes: &[(u32, Controls)], end: u32) -> String {
             (stick != Vec2::ZERO).then(|| of_player("stick", pair(stick)))
         }));
     }
-    spans.sort_by_key(|(from, _)| *from);
+    spans.sort_by_cached_key(|(from, _)| *from);
     spans.into_iter().map(|(_, text)| text).collect()
 }
 

@@ -193,7 +193,7 @@ pub fn place_of(document: &mut DocumentMut, ElementId(element_type, wanted): Ele
         make_appendable(document);
     }
     let mut tables: Vec<_> = tables(document, element_type.word()).into_iter().enumerate().collect();
-    tables.sort_by_key(|(_, table)| tick_of(&**table));
+    tables.sort_by_cached_key(|(_, table)| tick_of(&**table));
     let is_it = |((_, table), number): &((usize, &mut dyn TableLike), i64)| {
         whole_at(&**table, "id").unwrap_or(*number) == i64::from(wanted)
     };

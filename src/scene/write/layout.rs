@@ -24,7 +24,7 @@ pub fn write(document: &mut DocumentMut, scene: &Setup, layout: &Layout) -> Stri
     }
 
     let mut tables: Vec<_> = document::tables(document, "spawn").into_iter().enumerate().collect();
-    tables.sort_by_key(|(_, table)| document::tick_of(&**table));
+    tables.sort_by_cached_key(|(_, table)| document::tick_of(&**table));
     let mut gone = BTreeSet::new();
     for ((place, table), (before, now)) in tables.into_iter().zip(from_tables) {
         match now {

@@ -104,7 +104,7 @@ impl StepPath<'_> {
             return meets([0, 1].map(|end| self.ends[end] - other.ends[end] + wrapped));
         }
         let mut shares: Vec<f32> = self.points().chain(other.points()).map(|(share, _)| share).collect();
-        shares.sort_by(f32::total_cmp);
+        shares.sort_unstable_by(f32::total_cmp);
         shares
             .array_windows()
             .any(|leg: &[f32; 2]| meets(leg.map(|share| self.at(share) - other.at(share) + wrapped)))

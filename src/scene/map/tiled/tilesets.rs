@@ -33,7 +33,7 @@ pub struct Cutout<'a> {
 impl Tilesets {
     pub fn load(listed: Vec<Tileset>, links: &mut LinkedFiles) -> Self {
         let mut sets: Vec<Loaded> = listed.into_iter().map(|set| Loaded::new(set, links)).collect();
-        sets.sort_by_key(|loaded| loaded.set.first_id);
+        sets.sort_by_cached_key(|loaded| loaded.set.first_id);
         Self(sets)
     }
 
