@@ -8,6 +8,7 @@ use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::window::PresentMode;
+use bevy::winit::WinitSettings;
 use wanderlab::Heading;
 
 /// The part of the window that wanderlab's arena takes.
@@ -36,6 +37,7 @@ fn main() -> Result {
                 .set(WindowPlugin { primary_window: Some(window), ..default() })
                 .disable::<LogPlugin>(),
         )
+        .insert_resource(WinitSettings::continuous())
         .insert_resource(Trial { count: count as u32, zoom, seconds })
         .add_systems(Startup, spawn)
         .add_systems(Update, (walk, measure))

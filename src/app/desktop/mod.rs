@@ -12,6 +12,7 @@ use bevy::app::{TaskPoolThreadAssignmentPolicy, TerminalCtrlCHandlerPlugin};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::PresentMode;
+use bevy::winit::WinitSettings;
 use bevy_egui::EguiClipboard;
 
 pub(super) use self::store::{FileLock as Lock, FolderStore as Store};
@@ -35,13 +36,16 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
     // Bevy's own attempt gives up if any of the signals is ignored, as in a shell's background job.
     _ = ctrlc::set_handler(TerminalCtrlCHandlerPlugin::gracefully_exit);
     let failure = ExitError::default();
-    let present_mode =
-        if options.measure.is_some() { PresentMode::AutoNoVsync } else { PresentMode::AutoVsync };
+    // Bevy holds a window without the focus to 60 frames a second, which would cap a measurement.
+    let (present_mode, pacing) = match options.measure {
+        Some(_) => (PresentMode::AutoNoVsync, WinitSettings::continuous()),
+        None => (PresentMode::AutoVsync, WinitSettings::default()),
+    };
     let plugins = super::bevy_plugins(Window { present_mode, ..default() })
         .set(TaskPoolPlugin { task_pool_options: all_cores_compute() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     let mut app = super::build(plugins, scene, options);
-    app.insert_resource(failure.clone());
+    app.insert_resource(failure.clone()).insert_resource(pacing);
     let has_failed = matches!(app.run(), AppExit::Error(code) if code.get() != INTERRUPTED);
     let graphics = || {
         SceneError::new(
