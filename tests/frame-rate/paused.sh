@@ -2,7 +2,7 @@
 # The processor time that a window of 10,000 balls takes, playing and paused. Needs Linux, X11 and xdotool.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-cargo build --quiet --bins --example stock-sprites
+cargo build --quiet
 scratch=$(mktemp -d)
 WANDERLAB_HOME=$scratch "${CARGO_TARGET_DIR:-target}/debug/wanderlab" tests/peers/scenes/gas-10k.toml &
 program=$!
