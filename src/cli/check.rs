@@ -17,7 +17,7 @@ use crate::sim::params::suggest::shortened;
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// A scene, a map, a sprite sheet, a bundle or a link
+    /// A scene, a map, a sprite sheet, a bundle or a link; `-` reads a link from standard input
     file: PathBuf,
     /// Print what was found as JSON
     #[arg(long)]

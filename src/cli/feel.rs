@@ -12,7 +12,7 @@ use crate::timeline::feel::export;
 
 #[derive(Args)]
 pub struct FeelOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,

@@ -7,16 +7,18 @@ mod run;
 mod share;
 mod solve;
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use clap::{Args, Parser, Subcommand};
 
 use crate::scene::error::SceneError;
+use crate::scene::files;
+use crate::scene::share::link;
 use crate::scene::{Origin, SceneFile, builtin};
-use crate::sim::limits::MAX_TICK;
+use crate::sim::limits::{MAX_LINK, MAX_TICK};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +40,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<CliCommand>,
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
     #[arg(default_value = builtin::DEFAULT)]
     scene: PathBuf,
     #[command(flatten)]
@@ -160,8 +162,23 @@ pub fn main() -> ExitCode {
     ExitCode::from(2)
 }
 
-fn open(name: &std::path::Path, changes: &[String]) -> Result<SceneFile, SceneError> {
-    SceneFile::open(name, changes, &Origin::default())
+/// The SCENE argument, or for `-` the link on standard input.
+fn argument_or_input(name: &Path) -> Result<PathBuf, SceneError> {
+    if name != Path::new("-") {
+        return Ok(name.to_owned());
+    }
+    let input = Path::new("standard input");
+    let fail = |message: &dyn std::fmt::Display| SceneError::new(input.display(), message);
+    let mut bytes = Vec::new();
+    // This is enough to tell that a link is too long, even in UTF-16.
+    io::stdin().take(4 * MAX_LINK as u64).read_to_end(&mut bytes).map_err(|error| fail(&error))?;
+    let (text, _) = files::decode_text(&bytes, input)?;
+    let no_link = || fail(&"there is no link in it; give `-` a link, or name a scene's file in its place");
+    link::in_text(&text).map(PathBuf::from).ok_or_else(no_link)
+}
+
+fn open(name: &Path, changes: &[String]) -> Result<SceneFile, SceneError> {
+    SceneFile::open(&argument_or_input(name)?, changes, &Origin::default())
         .inspect(|scene| scene.warnings.iter().for_each(|warning| tell("warning", warning)))
 }
 
@@ -174,6 +191,8 @@ fn list_scenes() -> Result<(), CliError> {
 
 #[cfg(feature = "app")]
 fn play(cli: Cli) -> Result<(), CliError> {
+    let name = argument_or_input(&cli.scene)?;
+    let held_link = link::in_file(&files::Files::default(), &name);
     let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
     let mut options = crate::app::WindowOptions {
         changes: cli.changes.set,
@@ -181,11 +200,11 @@ fn play(cli: Cli) -> Result<(), CliError> {
         screenshot,
         measure: cli.measure,
         ask_about: None,
-        is_play_only: cli.play || crate::scene::share::link::is_play_only(&cli.scene.to_string_lossy()),
+        is_play_only: cli.play || link::is_play_only(held_link.as_deref().unwrap_or(&name.to_string_lossy())),
     };
-    let scene = match open(&cli.scene, &options.changes) {
+    let scene = match open(&name, &options.changes) {
         Err(error) if options.can_ask_about(&error) => {
-            options.ask_about = Some(cli.scene);
+            options.ask_about = Some(name);
             SceneFile::blank("format = 1", &Origin::default())?
         }
         opened => opened?,

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{CliError, SetArgs, open};
+use super::{CliError, SetArgs, open, tell};
+use crate::scene::SceneFile;
 use crate::scene::share::link;
 
 #[derive(Args)]
 pub struct ShareOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,
@@ -27,9 +28,22 @@ pub struct ShareOptions {
 
 pub fn share(options: &ShareOptions) -> Result<(), CliError> {
     let scene = open(&options.scene, &options.changes.set)?;
+    list_files(&scene);
     match &options.bundle {
         Some(path) => scene.save_as_bundle(path)?,
         None => writeln!(io::stdout(), "{}", link::make(&scene, &options.page, options.play)?)?,
     }
     Ok(())
+}
+
+/// On standard error, which leaves the link alone on standard output.
+fn list_files(scene: &SceneFile) {
+    for file in scene.packing_list() {
+        let outside = if file.is_outside {
+            format!(", from OUTSIDE the scene's folder: {}", file.source.display())
+        } else {
+            String::new()
+        };
+        tell("packing", format!("{} ({}){outside}", file.name, file.size()));
+    }
 }

@@ -14,7 +14,7 @@ pub struct Runner {
 }
 
 pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
-    let picture = image::decode(include_bytes!("../../assets/runner.png"))
+    let picture = image::decode(include_bytes!("../../assets/runner.png"), &default())
         .expect("a test decodes the built-in picture");
     let trimmed = |cell: &SpriteFrame| {
         let source = outline(&picture, cell.source);

@@ -29,6 +29,8 @@ pub enum Cause {
     UnknownLevel,
     /// There is no file at this path.
     Missing(PathBuf),
+    /// The scene as a whole takes too much to read, so no file after this one is worth trying.
+    OverReadBudget,
     /// Any of these could be the one to open.
     SeveralScenes(Vec<PathBuf>),
 }

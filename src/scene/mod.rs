@@ -1,5 +1,6 @@
 //! The scene file: reading it, checking it and writing it back, with the maps and sheets it names.
 
+pub mod budget;
 pub mod builtin;
 pub mod csv;
 pub mod error;
@@ -28,6 +29,7 @@ use bevy::prelude::UVec2;
 use self::error::SceneError;
 use self::files::Encoding;
 use self::lesson::Lesson;
+use self::loader::UsedFile;
 use self::map::gameplay::Survey;
 use self::map::tiled::art::TileArt;
 pub use self::origin::{Origin, Package};
@@ -57,8 +59,10 @@ pub struct SceneFile {
     pub(crate) tiles: Option<Arc<TileArt>>,
     /// Of a map from a level editor.
     pub(crate) survey: Option<Arc<Survey>>,
-    /// The maps, sheets and images that it was made from.
+    /// The maps, sheets and images that it names.
     pub(crate) sources: Vec<PathBuf>,
+    /// Those of them that sharing packs.
+    pub(crate) used: Vec<UsedFile>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -164,6 +168,11 @@ impl std::fmt::Debug for SceneFile {
 fn from_file(path: &Path, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
     if let Some(zip) = bundle::containing(&beside.files, path).filter(|_| beside.package.is_none()) {
         return bundle::open(zip, path, changes, beside);
+    }
+    if let Some(link) = link::in_file(&beside.files, path).filter(|_| beside.package.is_none()) {
+        let mut scene = link::open(&link, changes, beside)?;
+        scene.origin.link_file = Some(path.to_owned());
+        return Ok(scene);
     }
     if sheet::is_sheet_file(&beside.files, path) {
         let message =

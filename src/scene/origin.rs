@@ -23,6 +23,8 @@ pub struct Origin {
     pub registry: Registry,
     /// If it has one, `files` are that package's, and no others can be reached.
     pub package: Option<Arc<Package>>,
+    /// The user's file that held its link.
+    pub link_file: Option<PathBuf>,
 }
 
 /// The bundle or the link that a scene came in.
@@ -48,6 +50,7 @@ impl Default for Origin {
             files: Files::default(),
             registry: built_in_registry().clone(),
             package: None,
+            link_file: None,
         }
     }
 }

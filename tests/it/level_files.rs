@@ -110,3 +110,76 @@ fn too_many_corners_are_refused() {
     folder.write("a.tmx", format!("<map width='1' height='1' tilewidth='8' tileheight='8'><objectgroup name='Walls'>{objects}</objectgroup></map>"));
     folder.assert_refused("check a.tmx", &["4000000 corners"]);
 }
+
+/// A level of 128 pixels a side, with cells of 16 and one tileset whose tiles are 32.
+fn ldtk(layer_keys: serde_json::Value, layer: serde_json::Value) -> String {
+    let tileset = json!({ "uid": 1, "relPath": "tiles.png", "pxWid": 32, "pxHei": 32, "tileGridSize": 32 });
+    let walls = json!({ "__identifier": "Walls", "__type": "Tiles", "__gridSize": 16 });
+    let level = json!({ "identifier": "A", "pxWid": 128, "pxHei": 128, "layerInstances": [layer, walls] });
+    json!({ "defs": { "layers": [layer_keys], "tilesets": [tileset] }, "levels": [level] }).to_string()
+}
+
+#[test]
+fn a_large_ldtk_tile_lies_where_its_layers_pivot_puts_it() {
+    let folder = Folder::with_fixtures();
+    let tile = json!({ "px": [64, 96], "src": [0, 0] });
+    let layer = json!({ "__identifier": "Walls", "__type": "Tiles", "__gridSize": 16, "__tilesetDefUid": 1, "gridTiles": [tile] });
+    for (pivot, x, top) in [([0.0, 0.0], 92, 32.0), ([1.0, 1.0], 52, 48.0), ([0.5, 1.0], 84, 48.0)] {
+        folder
+            .write("a.ldtk", ldtk(json!({ "tilePivotX": pivot[0], "tilePivotY": pivot[1] }), layer.clone()));
+        let text = scene("map_file = 'a.ldtk'", "box = [4, 4]\ngravity = 900", &format!("at = [{x}, 100]"));
+        assert_near(game(&folder, &text).step(120).body().at.y, top + 2.0, 0.1);
+    }
+}
+
+#[test]
+fn an_ldtk_platform_follows_entity_references_and_a_door_does_not() {
+    let folder = Folder::new();
+    let entity = |name: &str, iid: &str, px: [u32; 2], field: &str, value: serde_json::Value| {
+        let fields = [json!({ "__identifier": field, "__value": value })];
+        json!({ "__identifier": name, "iid": iid, "px": px, "width": 16, "height": 16, "fieldInstances": fields })
+    };
+    let to = |iid: &str| json!({ "entityIid": iid });
+    for (path, next) in [(json!([to("a"), to("b")]), json!(null)), (to("a"), to("b"))] {
+        let entities = [
+            entity("Platform", "lift", [0, 64], "path", path),
+            entity("Waypoint", "a", [32, 64], "next", next),
+            entity("Waypoint", "b", [32, 0], "next", json!(null)),
+            entity("Door", "in", [96, 0], "destination", to("out")),
+            entity("Door", "out", [96, 96], "destination", to("in")),
+        ];
+        let layer = json!({ "__identifier": "Things", "__type": "Entities", "__gridSize": 16, "entityInstances": entities });
+        folder.write("a.ldtk", ldtk(json!({}), layer));
+        let mut game = game(&folder, "arena.map_file = 'a.ldtk'");
+        let world = game.step(120).0.world();
+        let lift = world.resource::<Stage>().shaped_walls().next().unwrap();
+        assert!(lift.offset(world.resource(), 1.0).abs_diff_eq([32.0, 32.0].into(), 0.01));
+
+        let found = folder.json("check a.ldtk");
+        let counts: Vec<_> = found["features"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| json!([own["name"], own["count"]]))
+            .collect();
+        assert_eq!(counts, [json!(["Platform", 1]), json!(["Door", 2])]);
+    }
+}
+
+#[test]
+fn any_kind_of_picture_serves_as_a_tileset_and_as_a_sheet() {
+    let folder = Folder::with_fixtures();
+    for picture in ["halves.webp", "halves.jpg", "walker.aseprite"] {
+        let tileset = format!("<tileset tilewidth='1' tileheight='1'><image source='{picture}'/></tileset>");
+        let layer = "<layer><data encoding='csv'>1,0</data></layer>";
+        folder.write(
+            "a.tmx",
+            format!("<map width='2' height='1' tilewidth='16' tileheight='16'>{tileset}{layer}</map>"),
+        );
+        assert_eq!(folder.json("check a.tmx")["warnings"], json!([]), "{picture}");
+        assert!(String::from_utf8_lossy(&folder.call("share a.tmx").stderr).contains(picture));
+        assert!(folder.json(&format!("check {picture}"))["frames"].as_u64() > Some(0));
+    }
+    folder.write("halves.json", r#"{ "frames": [{ "frame": { "w": 32, "h": 16 } }] }"#);
+    assert_eq!(folder.json("check halves.json")["warnings"], json!([]));
+}

@@ -8,17 +8,28 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, UNIX_EPOCH};
 
-use super::{FileInfo, FileSource, Files};
+use super::{FileInfo, FileSource, Files, folded};
 
 /// Clones share their files.
 #[derive(Clone, Default)]
-pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, HeldFile>>>);
+pub struct Memory(Arc<Mutex<HeldFiles>>);
+
+#[derive(Clone, Default)]
+struct HeldFiles {
+    by_path: BTreeMap<PathBuf, HeldFile>,
+    /// From another way to spell the name of a file or a folder, folded, to the name that it has here.
+    readings: BTreeMap<String, String>,
+    /// What they were unpacked from.
+    zip: Option<Arc<[u8]>>,
+}
 
 #[derive(Clone)]
-struct HeldFile {
-    bytes: Arc<[u8]>,
+pub struct HeldFile {
+    pub bytes: Arc<[u8]>,
     /// How often it has been replaced, which stands in for the time of its last change.
-    revision: u64,
+    pub revision: u64,
+    /// Its place in the directory of the zip that it was unpacked from.
+    pub zip_entry: Option<usize>,
 }
 
 /// The path from the top, with no `.` or `..` in it.
@@ -34,23 +45,82 @@ pub fn confined(path: &Path) -> PathBuf {
     inside
 }
 
+impl HeldFiles {
+    fn has_folder(&self, folder: &Path) -> bool {
+        let first = self.by_path.range(folder.to_owned()..).next();
+        first.is_some_and(|(first, _)| first != folder && first.starts_with(folder))
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        self.by_path.contains_key(path) || self.has_folder(path)
+    }
+
+    /// The path from the top, with each name as it is spelt here.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let path = confined(path);
+        if self.readings.is_empty() {
+            return path;
+        }
+        let mut found = PathBuf::new();
+        for part in &path {
+            found.push(part);
+            let reading = self.readings.get(&folded(&part.to_string_lossy()));
+            if let Some(own) = reading.filter(|_| !self.has(&found)) {
+                found.set_file_name(own);
+            }
+        }
+        found
+    }
+}
+
 impl Memory {
-    fn held(&self) -> MutexGuard<'_, BTreeMap<PathBuf, HeldFile>> {
+    pub(super) fn of_zip(zip: &[u8]) -> Self {
+        Self(Arc::new(Mutex::new(HeldFiles { zip: Some(zip.into()), ..HeldFiles::default() })))
+    }
+
+    pub(super) fn zip(&self) -> Option<Arc<[u8]>> {
+        self.held().zip.clone()
+    }
+
+    fn held(&self) -> MutexGuard<'_, HeldFiles> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn put(&self, path: &Path, bytes: impl Into<Arc<[u8]>>) {
-        let (path, mut held) = (confined(path), self.held());
-        let revision = held.get(&path).map_or(0, |old| old.revision + 1);
-        held.insert(path, HeldFile { bytes: bytes.into(), revision });
+        let mut held = self.held();
+        let path = confined(path);
+        let old = held.by_path.get(&path);
+        let file = HeldFile {
+            bytes: bytes.into(),
+            revision: old.map_or(0, |old| old.revision + 1),
+            zip_entry: old.and_then(|old| old.zip_entry),
+        };
+        held.by_path.insert(path, file);
+    }
+
+    pub(super) fn put_entry(&self, path: &Path, bytes: Vec<u8>, index: usize) {
+        let file = HeldFile { bytes: bytes.into(), revision: 0, zip_entry: Some(index) };
+        self.held().by_path.insert(confined(path), file);
+    }
+
+    /// Each is another spelling, and the name that it stands for.
+    pub(super) fn add_readings(&self, readings: Vec<(String, String)>) {
+        let mut held = self.held();
+        for (reading, name) in readings {
+            held.readings.entry(folded(&reading)).or_insert(name);
+        }
+    }
+
+    pub(super) fn held_files(&self) -> Vec<(PathBuf, HeldFile)> {
+        self.held().by_path.clone().into_iter().collect()
     }
 
     pub fn contents(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
-        self.held().iter().map(|(path, file)| (path.clone(), file.bytes.clone())).collect()
+        self.held_files().into_iter().map(|(path, file)| (path, file.bytes)).collect()
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.held().keys().cloned().collect()
+        self.held().by_path.keys().cloned().collect()
     }
 
     /// One that shares no later changes.
@@ -60,22 +130,20 @@ impl Memory {
 
     /// Files that are picked together lose their folders, so a path is also tried without its first ones.
     fn find(&self, path: &Path) -> Option<(PathBuf, HeldFile)> {
-        let (path, held) = (confined(path), self.held());
+        let held = self.held();
+        let path = held.resolve(path);
         let mut rest = path.components();
         loop {
-            if let Some(file) = held.get(rest.as_path()) {
+            if let Some(file) = held.by_path.get(rest.as_path()) {
                 return Some((rest.as_path().to_owned(), file.clone()));
             }
             rest.next()?;
         }
     }
 
-    fn is_folder(&self, path: &Path) -> bool {
-        let folder = confined(path);
-        self.held()
-            .range(folder.clone()..)
-            .next()
-            .is_some_and(|(first, _)| *first != folder && first.starts_with(&folder))
+    fn find_folder(&self, path: &Path) -> Option<PathBuf> {
+        let held = self.held();
+        Some(held.resolve(path)).filter(|folder| held.has_folder(folder))
     }
 }
 
@@ -92,17 +160,19 @@ impl FileSource for Memory {
     }
 
     fn info(&self, path: &Path) -> Option<FileInfo> {
-        if self.is_folder(path) {
+        if self.find_folder(path).is_some() {
             return Some(FileInfo { is_folder: true, bytes: 0, modified: None });
         }
-        let (_, HeldFile { bytes, revision }) = self.find(path)?;
+        let (_, HeldFile { bytes, revision, .. }) = self.find(path)?;
         let modified = Some(UNIX_EPOCH + Duration::from_secs(revision));
         Some(FileInfo { is_folder: false, bytes: bytes.len() as u64, modified })
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
-        let (folder, held) = (confined(folder), self.held());
-        let inside = held.range(folder.clone()..).map_while(|(path, _)| path.strip_prefix(&folder).ok());
+        let held = self.held();
+        let folder = held.resolve(folder);
+        let inside =
+            held.by_path.range(folder.clone()..).map_while(|(path, _)| path.strip_prefix(&folder).ok());
         let mut entries: Vec<PathBuf> =
             inside.filter_map(|rest| Some(folder.join(rest.iter().next()?))).collect();
         entries.dedup();
@@ -110,11 +180,11 @@ impl FileSource for Memory {
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
-        confined(path)
+        self.held().resolve(path)
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        if self.is_folder(path) { Some(confined(path)) } else { Some(self.find(path)?.0) }
+        self.find_folder(path).or_else(|| Some(self.find(path)?.0))
     }
 
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -2,6 +2,7 @@
 //! so that a bundle in memory can take the place of the [`Disk`].
 
 mod disk;
+mod finder;
 mod memory;
 mod text;
 pub mod zip;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use self::disk::Disk;
+pub use self::finder::{PathFinder, base_name, folded};
 pub use self::memory::{Memory, confined};
-pub use self::text::{Encoding, with_unix_line_ends};
+pub use self::text::{Encoding, decode_text, with_unix_line_ends};
 use super::error::{Cause, SceneError};
 use crate::sim::limits::MAX_FILE_BYTES;
 
@@ -106,7 +108,7 @@ impl Files {
 
     /// The file's text with `\n` line ends, and how it was stored.
     pub fn read_text(&self, path: &Path) -> Result<(String, Encoding), SceneError> {
-        text::decode(&self.read_bytes(path)?, path)
+        decode_text(&self.read_bytes(path)?, path)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), SceneError> {
@@ -116,32 +118,21 @@ impl Files {
         })
     }
 
-    /// Finds a path that was written on any system: either kind of slash, and any letter case.
+    /// Finds a path that was written on any system.
     pub fn locate(&self, folder: &Path, written: &str) -> PathBuf {
-        let lower_name = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
-        let mut found = if folder == Path::new(".") { PathBuf::new() } else { folder.to_owned() };
-        for part in Path::new(&written.trim().replace('\\', "/")).components() {
-            let exact = found.join(part);
-            let alike = || {
-                let entry =
-                    self.list(&folder_of(&exact)).find(|entry| lower_name(entry) == lower_name(&exact))?;
-                Some(found.join(entry.file_name()?))
-            };
-            found = if self.exists(&exact) { exact } else { alike().unwrap_or(exact) };
-        }
-        found
+        PathFinder::default().locate(self, folder, written)
     }
 
-    /// Like [`Self::locate`], but a stale path falls back to its last part, beside the file that gave it.
-    pub fn locate_nearby(&self, folder: &Path, written: &str) -> Option<PathBuf> {
-        let base_name = written.rsplit(['/', '\\']).next().unwrap_or(written);
-        [written, base_name].into_iter().map(|path| self.locate(folder, path)).find(|path| self.is_file(path))
+    /// What tells two paths to one file from paths to two. The file need not exist.
+    pub fn identity(&self, path: &Path) -> PathBuf {
+        let absolute = self.absolute(path);
+        self.canonical(&absolute).unwrap_or(absolute)
     }
 
     /// How a scene in `folder` should name `path`: relative where the two share a folder.
     pub fn relative(&self, folder: &Path, path: &Path) -> String {
-        let real = |path: &Path| self.canonical(&self.absolute(path)).unwrap_or_else(|| self.absolute(path));
-        let (folder, path) = (real(folder), real(path));
+        let folder = self.identity(folder);
+        let path = self.identity(path);
         let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
         if path.has_root()
             && !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_)))

@@ -1,7 +1,11 @@
 //! What can be wrong with a map. Each text names the cause and the way out.
 
+use std::path::Path;
+
 use thiserror::Error;
 
+use crate::scene::budget::OverReadBudget;
+use crate::scene::error::SceneError;
 use crate::sim::limits::{MAX_CELLS, MAX_MAP_POINTS, MAX_PIECES};
 use crate::sim::params::suggest::UnknownName;
 
@@ -9,15 +13,17 @@ use crate::sim::params::suggest::UnknownName;
 pub enum MapError {
     #[error(transparent)]
     Unknown(#[from] UnknownName),
+    #[error(transparent)]
+    OverBudget(#[from] OverReadBudget),
     #[error("a map of {0} by {1} cells is over the limit of {MAX_CELLS} a side; use a smaller map")]
     TooLarge(u64, u64),
     #[error("the map has no cells; draw at least one")]
     Empty,
 
     #[error(
-        "in a map with commas, semicolons or tabs, every cell of every row is one letter; write 1 for wall and 0 for floor"
+        "`{0}` is no cell: in a map with commas, semicolons or tabs, each is one letter; write 1 for wall and 0 for floor"
     )]
-    WideCell,
+    WideCell(String),
     #[error("this is not a row of the map; move it above the map, or remove it")]
     NotARow,
     #[error("this looks like a title, and would be read as a row of the map; remove it")]
@@ -39,8 +45,6 @@ pub enum MapError {
     TileSize,
     #[error("`{0}` is not a colour; write #RRGGBB or #AARRGGBB")]
     Color(String),
-    #[error("the layers together are over the limit of {0} cells; merge or remove some")]
-    TooManyTiles(u64),
     #[error("a map layer of {columns} by {rows} needs {} tiles and has {found}; save the map again from its editor", .columns * .rows)]
     TileCount { columns: u32, rows: u32, found: String },
     #[error("`{0}` is not a tile id; use whole numbers between commas")]
@@ -75,6 +79,10 @@ pub enum MapError {
     Xml(roxmltree::Error),
     #[error("its elements nest over {0} deep; save it again from Tiled")]
     TooDeep(usize),
+    #[error("an element is over the limit of {0} attributes; save it again from Tiled")]
+    TooManyAttributes(usize),
+    #[error("this is not a Tiled tileset, since it has no tiles; link to a .tsx or .tsj file")]
+    NotATileset,
     #[error("this is not a Tiled {0}; choose a file that begins with <{0}>")]
     WrongRoot(&'static str),
     #[error("the template has no <object>; save it again from Tiled")]
@@ -83,7 +91,16 @@ pub enum MapError {
     Number { name: String, text: String },
 }
 
-/// Something in a text map that is read as it always was, but is probably not meant so.
+impl MapError {
+    pub fn in_file(self, path: &Path) -> SceneError {
+        match self {
+            Self::OverBudget(over) => over.in_file(path),
+            other => SceneError::new(path.display(), other),
+        }
+    }
+}
+
+/// Something in a text map that may have been meant otherwise than it is read.
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum MapRemark {
     #[error(
@@ -92,6 +109,16 @@ pub enum MapRemark {
     Spaces,
     #[error("this blank line is a row of floor; remove it, or fill it with dots")]
     BlankRow,
+    #[error("this empty row is passed over; if it is floor, fill it with 0")]
+    SkippedRow,
+    #[error(
+        "this row of words is passed over as a heading; if it is part of the map, write one letter in each cell"
+    )]
+    Heading,
+    #[error(
+        "the empty cells at this edge of the map are floor; remove their separators, or write 0 for all floor"
+    )]
+    EmptyEdge,
     #[error("{}", MapError::Title)]
     Title,
     #[error(

@@ -109,8 +109,21 @@ mod tests {
             ("Level 2\n###\n#E#", "[7, 3] 5 [(1, Title)]"),
             ("XXX\nX.X", "[3, 2] 0 [(1, NoWalls)]"),
             ("New map\n###\n#E#", "1 Title"),
-            ("1,1,1\n1,0,1\n1,10,1", "3 WideCell"),
+            ("1,1,1\n1,0,1\n1,10,1", "3 WideCell(\"10\")"),
             ("#N#\n#E#", "2 SecondStart"),
+            ("Level one,,\n,,\n1,1,1\n1,0,1\n,,\n,,", "[3, 2] 5 []"),
+            ("sep=;\n\"L1; north\";;\n1;1;1\n1;0;1", "[3, 2] 5 []"),
+            (",,,,\n,1,1,1,\n,1,0,1,", "[3, 2] 5 []"),
+            ("#,#,#,\n#,E,#,", "[3, 2] 5 []"),
+            ("1,1,1\n,,\n1,0,1", "[3, 2] 5 [(2, SkippedRow)]"),
+            ("left,middle,right\n1,1,1\n1,0,1", "[3, 2] 5 [(1, Heading)]"),
+            ("wall,1,1\n1,0,1", "1 WideCell(\"wall\")"),
+            ("#,#,#\n#,lava,#\n#,#,#", "2 WideCell(\"lava\")"),
+            ("1\t1\t1\n1\tlava\t1", "2 WideCell(\"lava\")"),
+            ("1,1,1\n1,0,1\nBy Ann,,", "3 WideCell(\"By Ann\")"),
+            (",,\n,E,\n1,1,1", "[3, 3] 3 []"),
+            (",E,,\n1,1,1,\n,,,", "[4, 3] 3 [(3, EmptyEdge)]"),
+            ("######\n#,,,,#\n######", "[6, 3] 14 []"),
         ] {
             assert_eq!(outcome(text, false), expected, "{text}");
         }

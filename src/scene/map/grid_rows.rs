@@ -3,12 +3,13 @@
 use super::error::{LineResult, MapError, MapRemark};
 use super::grid::is_wall;
 use super::legend::Legend;
+use super::spreadsheet;
 
 /// A row's letters, and the number of its line.
 pub type GridRow = (usize, String);
 /// What the map may have meant otherwise, and the number of the line.
 pub type LineRemark = (usize, MapRemark);
-type NumberedLine<'a> = (usize, &'a str);
+pub type NumberedLine<'a> = (usize, &'a str);
 
 pub fn split(text: &str, has_header: bool, legend: &Legend) -> LineResult<(Vec<GridRow>, Vec<LineRemark>)> {
     let is_preamble =
@@ -20,24 +21,8 @@ pub fn split(text: &str, has_header: bool, legend: &Legend) -> LineResult<(Vec<G
         return Err((*number, MapError::NotARow));
     }
     let titles = title_lines(&lines, legend);
-    if let Some(separator) =
-        [',', ';', '\t'].into_iter().find(|separator| is_separated(&lines[titles..], *separator))
-    {
-        let filled =
-            lines[titles..].iter().filter(|(_, line)| line.contains(separator) || !line.trim().is_empty());
-        let row = |line: &str| {
-            cells(line.trim_end(), separator).map(|cell| cell.chars().next().unwrap_or(' ')).collect()
-        };
-        return Ok((filled.map(|(number, line)| (*number, row(line))).collect(), Vec::new()));
-    }
-
-    let has_numbers = |(_, line): &&NumberedLine| {
-        line.contains([',', ';']) && line.contains(|letter: char| letter.is_ascii_digit())
-    };
-    if let Some(&(first, line)) = lines[titles..].iter().find(has_numbers) {
-        let separator = if line.contains(',') { ',' } else { ';' };
-        let wide = lines[titles..].iter().find(|(_, line)| !has_narrow_cells(line, separator));
-        return Err((wide.map_or(first, |(number, _)| *number), MapError::WideCell));
+    if let Some(read) = spreadsheet::read(&lines, titles, legend) {
+        return read;
     }
     let indent = lines
         .iter()
@@ -108,23 +93,6 @@ fn is_cub_row(line: &str, legend: &Legend) -> bool {
         && !has_word(line, legend)
         && !line.contains([',', '/']);
     !is_setting && line.contains(is_wall) && (is_walled || line.chars().all(is_plain))
-}
-
-/// A spreadsheet may put quotes round each.
-fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
-    line.split(separator)
-        .map(str::trim)
-        .map(|cell| cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell))
-}
-
-fn has_narrow_cells(line: &str, separator: char) -> bool {
-    cells(line, separator).all(|cell| cell.chars().nth(1).is_none())
-}
-
-/// A row whose later cells are all empty may have no separator at all.
-fn is_separated(lines: &[NumberedLine], separator: char) -> bool {
-    lines.iter().any(|(_, line)| line.trim().contains(separator))
-        && lines.iter().all(|(_, line)| has_narrow_cells(line, separator))
 }
 
 fn leading_tabs(line: &str) -> usize {

@@ -7,6 +7,7 @@ mod grid_rows;
 mod ldtk;
 pub mod legend;
 mod marks;
+mod spreadsheet;
 pub mod tiled;
 
 use std::path::Path;
@@ -20,7 +21,7 @@ use self::legend::Legend;
 use self::tiled::art::TileArt;
 use super::error::SceneError;
 use super::files;
-use super::loader::Loader;
+use super::loader::{FileRole, Loader};
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::terrain::{Cells, Piece, Start};
 
@@ -81,7 +82,6 @@ pub fn check_size(columns: u64, rows: u64) -> Result<UVec2, MapError> {
 
 pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Map, SceneError> {
     check_is_read(path)?;
-    loader.sources.push(path.to_owned());
     if files::has_extension(path, &GRIDS) {
         return read_grid(path, &options.legend, loader);
     }
@@ -89,10 +89,11 @@ pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Ma
         let message = "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml, .json or .ldtk; rename it or export it as one of those";
         return Err(SceneError::new(path.display(), message));
     }
-    let text = loader.files.read_text(path)?.0;
+    let text = loader.read_text(path)?;
+    loader.mark_used(path, FileRole::Linking);
     if !ldtk::is_project(&text, path) {
         check_json_is_a_map(&text, path)?;
-        return gameplay::read(tiled::parse(&text, path)?, path, options, loader);
+        return gameplay::read(tiled::parse(&text, path, &loader.budget)?, path, options, loader);
     }
     let (drawn, levels) = ldtk::parse(&text, path, options.level, loader)?;
     let map = gameplay::read(drawn, path, options, loader)?;
@@ -100,7 +101,8 @@ pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Ma
 }
 
 fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
-    let text = loader.files.read_text(path)?.0;
+    let text = loader.read_text(path)?;
+    loader.mark_used(path, FileRole::Plain);
     let is_of_scene = |line: &str| {
         ["[kind.", "[[spawn]]", "[arena]", "format = ", "kind."]
             .iter()

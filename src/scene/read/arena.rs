@@ -162,11 +162,16 @@ fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
 }
 
 fn warn_of_unused_names(root: &Table, survey: &Survey) -> ReadResult<()> {
-    for (name, field) in root.table(LEGEND)?.iter().flat_map(Table::entries) {
-        if !survey.names.contains(&name.to_lowercase()) {
-            let known = survey.features.iter().map(|feature| feature.name.as_str());
-            field.warn(&UnknownName::new("name in the map", name, known).to_string());
-        }
+    // Each warning searches all the map's names for a likeness.
+    const MOST_WARNINGS: usize = 50;
+    let legend = root.table(LEGEND)?;
+    let unused = legend
+        .iter()
+        .flat_map(Table::entries)
+        .filter(|(name, _)| !survey.names.contains(&name.to_lowercase()));
+    for (name, field) in unused.take(MOST_WARNINGS) {
+        let known = survey.features.iter().map(|feature| feature.name.as_str());
+        field.warn(&UnknownName::new("name in the map", name, known).to_string());
     }
     Ok(())
 }

@@ -132,6 +132,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         tiles: level.tiles,
         survey: level.survey,
         sources: loader.sources,
+        used: loader.used,
         warnings: loader.warnings,
     })
 }

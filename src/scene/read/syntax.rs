@@ -1,14 +1,25 @@
 //! TOML syntax, with a hint for each typo that people commonly make.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use toml_edit::Document;
 use toml_parser::lexer::TokenKind;
 
+use crate::scene::budget::{ReadBudget, ReadCost};
 use crate::scene::error::{SceneError, line_at};
 use crate::sim::params::suggest::shortened;
 
 pub fn parse<'a>(text: &'a str, name: &str) -> Result<Document<&'a str>, SceneError> {
+    parse_within(text, name, &ReadBudget::default())
+}
+
+pub fn parse_within<'a>(
+    text: &'a str,
+    name: &str,
+    budget: &ReadBudget,
+) -> Result<Document<&'a str>, SceneError> {
+    budget.spend(ReadCost::ParsedText, parsed_bytes(text)).map_err(|over| over.in_file(Path::new(name)))?;
     Document::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let number = line_at(text.as_bytes(), offset);
@@ -22,6 +33,43 @@ pub fn parse<'a>(text: &'a str, name: &str) -> Result<Document<&'a str>, SceneEr
         };
         SceneError { key: shortened(key), ..SceneError::new(name, message).on_line(number) }
     })
+}
+
+/// About how much memory `toml_edit` takes for this text. It keeps every token, and gives each list and
+/// table room for four entries from the start.
+fn parsed_bytes(text: &str) -> u64 {
+    const TOKEN: u64 = 56;
+    const ENTRY: u64 = 330;
+    const LIST: u64 = 700;
+    const TABLE: u64 = 1_100;
+    let mut bytes = 0;
+    let mut before = TokenKind::Newline;
+    let mut is_in_header = false;
+    // The dots since the last value. They make tables if a key's `=` follows, and are otherwise in a number.
+    let mut dots = 0_u64;
+    for token in toml_parser::Source::new(text).lex().map(|token| token.kind()) {
+        bytes += TOKEN;
+        match token {
+            TokenKind::Whitespace => continue,
+            TokenKind::LeftSquareBracket if before == TokenKind::Newline => {
+                is_in_header = true;
+                bytes += LIST;
+            }
+            // The second bracket of `[[spawn]]` makes nothing, but those of `[[[0]]]` do.
+            TokenKind::LeftSquareBracket => bytes += if std::mem::take(&mut is_in_header) { 0 } else { LIST },
+            TokenKind::LeftCurlyBracket => bytes += TABLE,
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals => bytes += ENTRY + std::mem::take(&mut dots) * TABLE,
+            TokenKind::Comma => bytes += ENTRY,
+            _ => {}
+        }
+        // No number has two dots, so these are a header's.
+        if matches!(token, TokenKind::Comma | TokenKind::Newline | TokenKind::RightSquareBracket) {
+            bytes += std::mem::take(&mut dots).saturating_sub(1) * TABLE;
+        }
+        before = token;
+    }
+    bytes
 }
 
 /// The typo in a line that is not valid TOML, if it is one that we know.
@@ -167,6 +215,12 @@ mod tests {
             let error = parse(&format!("seed = 1\n{line}\n"), "f").unwrap_err();
             assert!(error.message.contains(hint) && error.line == Some(2), "{line}: {error}");
         }
+    }
+
+    #[test]
+    fn a_recording_of_a_stick_that_moves_at_every_tick_for_an_hour_is_within_the_budget() {
+        let tick = "\n[[input]]\nfrom = 215999\nto = 216000\nstick = [-0.12345678, 0.87654321]\n";
+        assert!(parsed_bytes(tick) * 60 * 60 * 60 < ReadCost::ParsedText.limit());
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::entry;
+use super::packing::Packer;
 use crate::scene::error::SceneError;
 use crate::scene::files::{self, FileSource, Files, Memory, zip};
 use crate::scene::loader::Loader;
@@ -32,7 +33,10 @@ pub fn open(
 ) -> Result<SceneFile, SceneError> {
     let (contents, seen) = (unpack(&beside.files, bundle)?, beside.files.info(bundle));
     let entry = match path.strip_prefix(bundle).map(files::confined) {
-        Ok(named) if named != Path::new("") => named,
+        Ok(named) if named != Path::new("") => {
+            let inner = Files::from(contents.clone());
+            inner.identity(&inner.locate(Path::new(""), &named.to_string_lossy()))
+        }
         _ => entry_of(&contents, bundle)?,
     };
     let package =
@@ -83,16 +87,16 @@ pub fn gather(files: &Files, folder: &Path, sources: &[PathBuf]) -> Result<(Memo
 impl Package {
     /// Copies a sheet of the user's, with its picture, into a new folder under `folder`. Returns its path there.
     pub fn adopt_sheet(&self, path: &Path, folder: &Path) -> Result<PathBuf, SceneError> {
-        let (home, name) = (files::folder_of(path), path.file_name().unwrap_or_default());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut loader = Loader::new(&self.outside);
-        sheet::load(&name.to_string_lossy(), &home, &mut loader)?;
-        let (copies, home) = gather(&self.outside, &home, &loader.sources)?;
+        sheet::load(&name, &files::folder_of(path), &mut loader)?;
+        let mut packer = Packer::new(&self.outside, &loader.used, None);
         let mut numbered = (1..).map(|number| folder.join(format!("sheet-{number}")));
         let place = numbered.find(|place| self.contents.info(place).is_none()).unwrap_or_default();
-        for (path, bytes) in copies.contents() {
-            self.contents.put(&place.join(path), bytes);
+        for (name, bytes) in packer.copy_files()?.contents() {
+            self.contents.put(&place.join(name), bytes);
         }
-        Ok(place.join(home).join(name))
+        Ok(place.join(packer.name_of(path)))
     }
 }
 
@@ -108,14 +112,6 @@ impl SceneFile {
         Path::new(&self.origin.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The scene with the files that it reads.
-    pub(crate) fn bundled(&self) -> Result<Package, SceneError> {
-        let (contents, folder) = gather(&self.origin.files, &self.origin.folder, &self.sources)?;
-        let entry = folder.join(self.stem() + ".toml");
-        contents.put(&entry, self.text.as_bytes());
-        Ok(Package { contents, entry, outside: self.origin.outside().files, zip: None })
-    }
-
     /// The bundle that it came in, with this text in the scene's place. A map alone gets a scene beside it.
     fn rebundled(&self, own: &Package) -> Package {
         let is_free = |path: &PathBuf| *path == own.entry || !self.origin.files.exists(path);
@@ -129,30 +125,37 @@ impl SceneFile {
         Package { contents, entry, outside: own.outside.clone(), zip: None }
     }
 
-    /// For an output that has to be a bundle, whatever it is called.
+    /// Writes a bundle to hand to somebody else, which holds only what the scene uses.
     pub(crate) fn save_as_bundle(&self, path: &Path) -> Result<(), SceneError> {
         if !is_bundle(path) {
             return Err(SceneError::new(path.display(), "a bundle is a zip; end its name in .zip"));
         }
         self.check_outputs(&[(path, OutputRole::Other)], &[])?;
-        self.save_bundle(path).map(drop)
+        self.write_bundle(self.bundled()?, path).map(drop)
     }
 
-    /// Saving over the bundle that it came in keeps everything else that is in there.
+    /// A scene that came in a bundle takes the rest of it along, unless a copy would then not open on this scene.
     pub(in crate::scene) fn save_bundle(&self, path: &Path) -> Result<Self, SceneError> {
+        let is_own = self.origin.home().is_some_and(|home| self.origin.outside().files.is_same(home, path));
+        let opens_on_it =
+            |package: &Package| entry_of(&package.contents, path).as_ref() == Ok(&package.entry);
+        let came_in = self.origin.package.as_deref().filter(|own| own.zip.is_some());
+        match came_in.map(|own| self.rebundled(own)).filter(|package| is_own || opens_on_it(package)) {
+            Some(package) => self.write_bundle(package, path),
+            None => self.write_bundle(self.bundled()?, path),
+        }
+    }
+
+    /// Returns the scene as it is in the bundle.
+    fn write_bundle(&self, package: Package, path: &Path) -> Result<Self, SceneError> {
         let outside = self.origin.outside();
-        let is_own = self.origin.home().is_some_and(|home| outside.files.is_same(home, path));
-        let package = match self.origin.package.as_deref() {
-            Some(own) if is_own => self.rebundled(own),
-            _ => self.bundled()?,
-        };
         let bytes = zip::pack(&package.contents).map_err(|error| SceneError::new(path.display(), error))?;
+        let (text, encoding) = Files::from(package.contents.clone()).read_text(&package.entry)?;
         outside.files.write(path, &bytes)?;
-        let (name, folder) = (path.join(&package.entry), files::folder_of(&package.entry));
+        let name = path.join(&package.entry);
+        let folder = files::folder_of(&package.entry);
         let package = Package { zip: Some((path.to_owned(), outside.files.info(path))), ..package };
-        Ok(Self {
-            origin: Origin { folder, ..outside.inside(package).named(name.display()) },
-            ..self.clone()
-        })
+        let origin = Origin { folder, encoding, ..outside.inside(package).named(name.display()) };
+        Ok(Self { text, origin, ..self.clone() })
     }
 }

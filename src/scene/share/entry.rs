@@ -2,58 +2,78 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::scene::budget::ReadBudget;
 use crate::scene::error::{Cause, SceneError};
 use crate::scene::files::{self, Files};
-use crate::scene::read::syntax;
-use crate::scene::{map, sheet};
+use crate::scene::read::{self, syntax};
+use crate::scene::{image, map, sheet};
 use crate::sim::params::suggest::shortened;
 
 /// From the likeliest to be meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum EntryRank {
     Scene,
+    /// It has a name such as `credits.toml`, so any other scene is likelier.
+    SideScene,
     Bundle,
     Level,
+    SideLevel,
     Grid,
+    /// It has no arena and no kind, so it may be another program's settings.
+    EmptyScene,
     Sheet,
     Picture,
 }
 
-fn rank(files: &Files, path: &Path) -> Option<EntryRank> {
+fn rank(files: &Files, path: &Path, budget: &ReadBudget) -> Option<EntryRank> {
     let stem = path.file_stem()?.to_string_lossy().to_lowercase();
-    let is_clutter = path.iter().any(|part| part == "__MACOSX")
-        || [".", "readme", "license", "licence", "credits"].iter().any(|start| stem.starts_with(start));
+    // macOS adds a file of attributes for each file, under the same ending.
+    if path.iter().any(|part| part == "__MACOSX") || stem.starts_with("._") {
+        return None;
+    }
+    let is_side =
+        [".", "readme", "license", "licence", "credits"].iter().any(|start| stem.starts_with(start));
+    let level = if is_side { EntryRank::SideLevel } else { EntryRank::Level };
     let text = || files.read_text(path).map(|(text, _)| text).unwrap_or_default();
-    if is_clutter {
-        None
-    } else if files::has_extension(path, &["toml"]) {
-        // One with a mistake in it counts, so that the mistake is told.
-        let is_scene = syntax::parse(&text(), "")
-            .ok()
-            .is_none_or(|document| ["format", "arena", "kind"].iter().any(|key| document.contains_key(key)));
-        is_scene.then_some(EntryRank::Scene)
+    if files::has_extension(path, &["toml"]) {
+        rank_toml(&text(), is_side, budget)
     } else if files::has_extension(path, &["zip"]) {
         Some(EntryRank::Bundle)
     } else if sheet::is_sheet_file(files, path) {
-        Some(if files::has_extension(path, &["png"]) { EntryRank::Picture } else { EntryRank::Sheet })
+        Some(if files::has_extension(path, &image::EXTENSIONS) {
+            EntryRank::Picture
+        } else {
+            EntryRank::Sheet
+        })
     } else if files::has_extension(path, &["json", "xml"]) {
         let text = text();
-        ["\"layers\"", "\"levels\"", "<map"]
-            .iter()
-            .any(|mark| text.contains(mark))
-            .then_some(EntryRank::Level)
+        ["\"layers\"", "\"levels\"", "<map"].iter().any(|mark| text.contains(mark)).then_some(level)
     } else if map::has_layers(path) {
-        Some(EntryRank::Level)
+        Some(level)
     } else {
-        map::is_map_file(path).then_some(EntryRank::Grid)
+        // Any text reads as a grid, so only its name tells `README.txt` from a map.
+        (map::is_map_file(path) && !is_side).then_some(EntryRank::Grid)
     }
+}
+
+fn rank_toml(text: &str, is_side: bool, budget: &ReadBudget) -> Option<EntryRank> {
+    let Ok(document) = syntax::parse_within(text, "", budget) else {
+        // One with a mistake in it counts, so that the mistake is told.
+        return (!is_side).then_some(EntryRank::Scene);
+    };
+    if ["format", "arena", "kind"].iter().any(|key| document.contains_key(key)) {
+        return Some(if is_side { EntryRank::SideScene } else { EntryRank::Scene });
+    }
+    let known = read::top_keys();
+    document.iter().all(|(key, _)| known.contains(&key)).then_some(EntryRank::EmptyScene)
 }
 
 /// Those that could be meant. In a bundle, only a scene or a map can be.
 pub fn candidates(files: &Files, paths: &[PathBuf], is_bundle: bool) -> Vec<PathBuf> {
     let counts = |rank: &EntryRank| !is_bundle || *rank != EntryRank::Bundle && *rank < EntryRank::Sheet;
+    let budget = ReadBudget::default();
     let ranked: Vec<_> =
-        paths.iter().filter_map(|path| Some((rank(files, path).filter(counts)?, path))).collect();
+        paths.iter().filter_map(|path| Some((rank(files, path, &budget).filter(counts)?, path))).collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
     ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path.clone()).collect()
 }

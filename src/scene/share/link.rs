@@ -13,7 +13,7 @@ use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 
 use super::bundle;
 use crate::scene::error::SceneError;
-use crate::scene::files::{Memory, zip};
+use crate::scene::files::{Files, Memory, zip};
 use crate::scene::origin::Package;
 use crate::scene::{Origin, SceneFile, builtin, write};
 use crate::sim::limits::{MAX_FILE_BYTES, MAX_LINK};
@@ -34,6 +34,27 @@ pub fn is_link(text: &str) -> bool {
     let text = text.trim_start();
     ["http://", "https://", NO_PAGE].iter().any(|start| text.starts_with(start))
         || ["#scene=", "#bundle="].iter().any(|mark| text.contains(mark))
+}
+
+/// The link that a text begins with. It may be in the brackets or quotes that mail puts round it.
+pub fn in_text(text: &str) -> Option<&str> {
+    let text = text.trim().trim_start_matches(['<', '"', '\'', '(']);
+    let first_word = text.split_whitespace().next()?;
+    // A comment in a scene, or a row of a map, may begin with `#` too.
+    let is_bare = first_word.starts_with('#') && first_word != text;
+    let page = first_word.split(['?', '#']).next()?;
+    let is_markup = page.contains(['=', '"', '{', '[', '<']);
+    (is_link(first_word) && !is_bare && !is_markup).then_some(text)
+}
+
+/// The link that a file holds, which may be too long for a command line.
+pub fn in_file(files: &Files, path: &Path) -> Option<String> {
+    // A pipe has no length, and can be read only once.
+    let bytes = files.info(path)?.bytes;
+    if bytes == 0 || bytes > 4 * MAX_LINK as u64 {
+        return None;
+    }
+    in_text(&files.read_text(path).ok()?.0).map(str::to_owned)
 }
 
 /// The value of `key` in the part between `?` and `#`.
@@ -59,9 +80,10 @@ pub fn names_a_scene(link: &str) -> bool {
 
 /// Of any length.
 pub fn unlimited(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
-    let (key, bytes) = if scene.sources.is_empty() {
+    let (key, bytes) = if scene.used.is_empty() {
+        let text = scene.text_to_share()?;
         let mut bytes = Vec::new();
-        ZlibEncoder::new(scene.text.as_bytes(), Compression::best()).read_to_end(&mut bytes).map_err(fail)?;
+        ZlibEncoder::new(text.as_bytes(), Compression::best()).read_to_end(&mut bytes).map_err(fail)?;
         ("scene", bytes)
     } else {
         ("bundle", zip::pack(&scene.bundled()?.contents).map_err(fail)?)

@@ -2,4 +2,7 @@
 
 pub mod bundle;
 pub mod entry;
+mod folder_names;
 pub mod link;
+pub mod packing;
+mod rewriting;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use serde::Deserialize;
@@ -11,13 +10,16 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use thiserror::Error;
 
 use super::tags;
+use crate::scene::budget::ReadCost;
 use crate::scene::error::SceneError;
 use crate::scene::files;
 use crate::scene::image::{self, ImageError};
 use crate::scene::loader::Loader;
-
 use crate::sim::params::sheet::{Clip, RgbaImage, Sheet, SpriteFrame};
 use crate::sim::params::suggest::{self, UnknownName};
+
+/// Of the largest thing that one object of the JSON is read into, with its share of a growing list.
+const OBJECT_BYTES: u64 = 640;
 
 #[derive(Debug, Error)]
 enum SheetError {
@@ -149,9 +151,10 @@ impl<'de> Visitor<'de> for Frames {
 
 pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), SceneError> {
     let fail = |message: String| SceneError::new(path.display(), message);
-    let Export { frames, textures, animations, meta } =
-        serde_json::from_str(&loader.files.read_text(path)?.0)
-            .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
+    let text = loader.read_text(path)?;
+    loader.budget.spend_on_json(&text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
+    let Export { frames, textures, animations, meta } = serde_json::from_str(&text)
+        .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
     image::check_size(meta.size.size().as_uvec2()).map_err(|error| SceneError::new(path.display(), error))?;
     if textures.len() > 1 {
         loader.warnings.push(
@@ -165,8 +168,23 @@ pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), S
             "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)".to_owned(),
         ));
     };
-    sheet.image = find_image(path, picture.as_deref(), loader)?;
-    sheet.files.extend(loader.sources.last().cloned());
+    // Each tag is looked for among the frames' names.
+    let comparisons = meta.frame_tags.len() as u64 * frames.len() as u64;
+    loader.budget.spend(ReadCost::Descriptions, comparisons).map_err(|over| over.in_file(path))?;
+    match find_picture(path, picture.as_deref(), loader) {
+        Some(found) => {
+            sheet.image = Some(loader.picture(&found)?);
+            sheet.files.push(found);
+        }
+        None => {
+            let twin = path.with_extension("png");
+            let remark =
+                format!("its picture is missing, so plain shapes are drawn; save it as {}", twin.display());
+            loader.warnings.push(fail(remark).to_string());
+            loader.sources.push(twin.clone());
+            sheet.files.push(twin);
+        }
+    }
     for (index, frame) in frames.iter().enumerate() {
         sheet.frames.push(
             sprite_frame(frame, sheet.image.as_deref())
@@ -203,24 +221,12 @@ pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), S
     Ok(())
 }
 
-fn find_image(
-    json: &Path,
-    named: Option<&str>,
-    loader: &mut Loader,
-) -> Result<Option<Arc<RgbaImage>>, SceneError> {
-    let folder = files::folder_of(json);
-    let twin = json.with_extension("png");
-    let candidates = [named, twin.file_name().and_then(|name| name.to_str())];
-    let found = candidates.into_iter().flatten().find_map(|name| loader.files.locate_nearby(&folder, name));
-    loader.sources.push(found.clone().unwrap_or(twin.clone()));
-    if found.is_none() {
-        loader.warnings.push(format!(
-            "{}: its picture is missing, so plain shapes are drawn; save it as {}",
-            json.display(),
-            twin.display()
-        ));
-    }
-    found.map(|path| image::read(&loader.files, &path).map(Arc::new)).transpose()
+/// The one that it names, or else a picture with the JSON's own name.
+fn find_picture(json: &Path, named: Option<&str>, loader: &mut Loader) -> Option<PathBuf> {
+    let stem = json.file_stem()?.to_string_lossy();
+    let twins = image::EXTENSIONS.map(|extension| format!("{stem}.{extension}"));
+    let mut candidates = named.into_iter().chain(twins.iter().map(String::as_str));
+    candidates.find_map(|name| loader.locate_nearby(&files::folder_of(json), name))
 }
 
 fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<SpriteFrame, SheetError> {

@@ -1,4 +1,4 @@
-//! Sprite sheets: Aseprite's own files, Aseprite and TexturePacker JSON, and plain PNG.
+//! Sprite sheets: Aseprite's own files, Aseprite and TexturePacker JSON, and plain pictures.
 
 mod aseprite;
 mod json;
@@ -14,10 +14,8 @@ use serde::de::IgnoredAny;
 use super::error::SceneError;
 use super::files::{self, Files};
 use super::image;
-use super::loader::Loader;
+use super::loader::{FileRole, Loader};
 use crate::sim::params::sheet::{RUNNER, Sheet, SpriteFrame};
-
-const ASEPRITE: [&str; 2] = ["aseprite", "ase"];
 
 /// Maps and sheets both end in `.json`, so those are told apart by what they hold.
 pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
@@ -29,8 +27,7 @@ pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
     let has_frames = |text: &str| {
         serde_json::from_str(text).map_or(text.contains("\"frames\""), |json: Outline| json.frames.is_some())
     };
-    files::has_extension(path, &["png"])
-        || files::has_extension(path, &ASEPRITE)
+    image::is_picture_file(path)
         || files::has_extension(path, &["json"])
             && files.read_text(path).is_ok_and(|(text, _)| has_frames(&text))
 }
@@ -40,8 +37,10 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
     if source.eq_ignore_ascii_case(RUNNER) {
         return Ok(Sheet::runner());
     }
-    let path = loader.files.locate(folder, source);
-    loader.sources.push(path.clone());
+    if let Some(known) = loader.sheets.get(source) {
+        return Ok(known.clone());
+    }
+    let path = loader.locate(folder, source);
     let mut sheet = Sheet {
         source: source.to_owned(),
         files: vec![path.clone()],
@@ -50,21 +49,25 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
         tags: Vec::new(),
         is_plain: false,
     };
-    if files::has_extension(&path, &["png"]) {
-        let picture = image::read(&loader.files, &path)?;
+    if files::has_extension(&path, &image::EXTENSIONS) {
+        let picture = loader.picture(&path)?;
         sheet.frames.push(SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0));
-        return Ok(Arc::new(Sheet { image: Some(Arc::new(picture)), is_plain: true, ..sheet }));
-    }
-    if files::has_extension(&path, &ASEPRITE) {
-        aseprite::read(&loader.files.read_bytes(&path)?, &mut sheet)
-            .map_err(|error| SceneError::new(path.display(), error))?;
+        sheet.image = Some(picture);
+        sheet.is_plain = true;
+    } else if files::has_extension(&path, &image::aseprite::EXTENSIONS) {
+        let bytes = loader.read_bytes(&path)?;
+        aseprite::read(&bytes, &mut sheet, &loader.budget).map_err(|error| error.in_file(&path))?;
+        loader.mark_used(&path, FileRole::Plain);
     } else if files::has_extension(&path, &["json"]) {
         json::read(&path, &mut sheet, loader)?;
+        loader.mark_used(&path, FileRole::Linking);
     } else {
-        return Err(SceneError::new(
-            path.display(),
-            format!("a sheet is `{RUNNER}`, an .aseprite file, a .json export or a .png; name one of those"),
-        ));
+        let message = format!(
+            "a sheet is `{RUNNER}`, an .aseprite file, a .json export, or a .png, .webp or .jpg picture; name one of those"
+        );
+        return Err(SceneError::new(path.display(), message));
     }
-    Ok(Arc::new(sheet))
+    let sheet = Arc::new(sheet);
+    loader.sheets.insert(source.to_owned(), sheet.clone());
+    Ok(sheet)
 }

@@ -20,7 +20,7 @@ use toml_edit::Item;
 
 use super::error::SceneError;
 use super::share::bundle;
-use super::{SceneFile, files, read};
+use super::{SceneFile, files, image, read};
 use crate::sim::params::sheet::RUNNER;
 
 impl SceneFile {
@@ -52,45 +52,49 @@ impl SceneFile {
 
     /// The text, with its relative paths made to work from another folder.
     pub(crate) fn text_for(&self, folder: &Path) -> Result<String, SceneError> {
-        let mut document = document::open(&self.text, &self.origin.name)?;
         let files = &self.origin.files;
-        let before = document.to_string();
-        let rebase = |item: Option<&mut Item>| {
-            let Some((written, item)) = item.and_then(|item| Some((item.as_str()?.to_owned(), item))) else {
+        self.text_with_paths(|written| {
+            let rebased = files.relative(folder, &files.locate(&self.origin.folder, written));
+            let is_same = files.relative(folder, &files.locate(folder, written)) == rebased;
+            if is_same { written.to_owned() } else { rebased }
+        })
+    }
+
+    /// The text, with the path of its map and of each sheet put through `change`.
+    pub(super) fn text_with_paths(
+        &self,
+        mut change: impl FnMut(&str) -> String,
+    ) -> Result<String, SceneError> {
+        let mut document = document::open(&self.text, &self.origin.name)?;
+        let mut is_changed = false;
+        let mut rewrite = |item: Option<&mut Item>| {
+            let Some(item) = item else { return };
+            let Some(written) = item.as_str().filter(|path| !path.eq_ignore_ascii_case(RUNNER)) else {
                 return;
             };
-            let target = files.locate(&self.origin.folder, &written);
-            let is_same =
-                files.relative(folder, &files.locate(folder, &written)) == files.relative(folder, &target);
-            if !written.eq_ignore_ascii_case(RUNNER) && !is_same {
-                document::replace(item, files.relative(folder, &target).into());
+            let path = change(written);
+            if path != written {
+                document::replace(item, path.into());
+                is_changed = true;
             }
         };
-        rebase(document::find(document.as_item_mut(), &["arena", "map_file"]));
-        for (_, kind) in document
-            .get_mut("kind")
-            .and_then(Item::as_table_like_mut)
-            .into_iter()
-            .flat_map(|kinds| kinds.iter_mut())
-        {
-            rebase(document::find(kind, &["sprite", "sheet"]));
+        rewrite(document::find(document.as_item_mut(), &["arena", "map_file"]));
+        let kinds = document.get_mut("kind").and_then(Item::as_table_like_mut);
+        for (_, kind) in kinds.into_iter().flat_map(|kinds| kinds.iter_mut()) {
+            rewrite(document::find(kind, &["sprite", "sheet"]));
         }
         for edit in document::tables(&mut document, "edit") {
             if edit.get("set").and_then(Item::as_str).is_some_and(|path| path.ends_with(".sheet")) {
-                rebase(edit.get_mut("to"));
+                rewrite(edit.get_mut("to"));
             }
         }
-        Ok(if document.to_string() == before {
-            self.text.clone()
-        } else {
-            document::text(&document, &self.text, "")
-        })
+        Ok(if is_changed { document::text(&document, &self.text, "") } else { self.text.clone() })
     }
 }
 
 /// A scene saved under a map's or a sheet's name would replace it, or be read as one.
 pub fn check_name(path: &Path) -> Result<(), SceneError> {
-    if super::map::is_map_file(path) || files::has_extension(path, &["png", "aseprite", "ase"]) {
+    if super::map::is_map_file(path) || image::is_picture_file(path) {
         return Err(SceneError::new(
             path.display(),
             "that is the name of a map or a sheet; end a scene's name in .toml",

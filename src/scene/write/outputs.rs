@@ -25,7 +25,7 @@ impl SceneFile {
         for (place, &(output, role)) in outputs.iter().enumerate() {
             let is_it = |other: &Path| files.is_same(output, other);
             let own = self.origin.home().filter(|_| role == OutputRole::Other);
-            if sources().map(PathBuf::as_path).chain(own).any(is_it) {
+            if sources().map(PathBuf::as_path).chain(own).chain(self.origin.link_file.as_deref()).any(is_it) {
                 return Err(SceneError::new(
                     output.display(),
                     "the scene uses this file; choose another name",

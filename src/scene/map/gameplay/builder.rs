@@ -160,6 +160,10 @@ impl<'a> LevelBuilder<'a> {
             recipe.moulds.iter().map(Mould::loose_corners).sum::<usize>() * used[index][id] as usize
         };
         self.level.terrain.spend(recipes.iter().map(corners).sum())?;
+        for (id, recipe) in &recipes {
+            let further_shapes = recipe.moulds.len().saturating_sub(1) as u64;
+            self.level.terrain.spend_cells(further_shapes * u64::from(used[index][id]))?;
+        }
         for tile in layer.placed_tiles(bounds.tile) {
             let Some(TileRecipe { meaning, block, moulds, start }) = recipes.get_mut(&tile.id) else {
                 continue;
@@ -194,8 +198,9 @@ impl<'a> LevelBuilder<'a> {
         if self.routes.is_track(object) {
             return Ok(());
         }
-        let route = self.routes.of(object);
-        self.level.terrain.spend(route.as_ref().map_or(0, MapRoute::corners))?;
+        let points = self.routes.points_of(object);
+        self.level.terrain.spend(points.len())?;
+        let route = self.routes.of(object, points);
         let feature = self.casting.object((layer, solidity), object, route.is_some());
         let meaning = feature.meaning.clone();
         self.level.starts.extend(StartMark::of(feature, Marking::Object, StartMark::area_of(object), index));
@@ -205,7 +210,7 @@ impl<'a> LevelBuilder<'a> {
             let corners = |id: u32| {
                 art::corners(placement::object_area(tilesets, id, object)).map(|corner| object.place(corner))
             };
-            let picture = object.tile.map(|id| (id, corners(id), layer.look));
+            let picture = object.tile.map(|id| (id, corners(id), layer.look.faded(object.opacity)));
             let route = route.or_else(|| MapRoute::across(object, bounds));
             return self.add_body(&meaning, bounds.point(object.extent().center()), route, picture);
         }

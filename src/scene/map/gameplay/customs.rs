@@ -1,7 +1,7 @@
 //! What names and properties usually mean, in the engines that people make levels for.
 
 use crate::scene::map::legend::{Block, Meaning};
-use crate::scene::map::tiled::properties::{Properties, letters};
+use crate::scene::map::tiled::properties::{Properties, PropertyValue, last_member, letters};
 
 /// The part that something plays in a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,6 +127,11 @@ pub fn is_foreground(name: &str) -> bool {
     has_stem(name, "foreground overhead") || has_word(name, "fg front above")
 }
 
+/// Whether a property of this name points to where its owner goes.
+pub fn sounds_like_route(name: &str) -> bool {
+    has_word(name, "path route patrol track waypoint follow destination")
+}
+
 pub fn role_of(name: &str) -> Option<Role> {
     if is_denied(name) || is_scenery(name) {
         return None;
@@ -173,11 +178,11 @@ pub fn start_rank(name: &str) -> Option<usize> {
 pub fn labels(properties: &Properties) -> Vec<&str> {
     let mut labels = Vec::new();
     for (name, value) in properties.iter() {
-        let member = name.rsplit('.').next().unwrap_or(name);
+        let member = last_member(name);
         match value.is_on() {
             Some(true) => labels.push(member),
             None if has_word(member, "type class kind role tag variant collision") => {
-                labels.extend(value.text())
+                labels.extend(value.items().iter().filter_map(PropertyValue::text))
             }
             _ => {}
         }
@@ -187,17 +192,26 @@ pub fn labels(properties: &Properties) -> Vec<&str> {
 
 /// Whether properties say outright that their owner is solid or that it is not, and the name that does.
 pub fn stated_solidity(properties: &Properties) -> Option<(&str, bool)> {
-    properties.iter().find_map(|(name, value)| {
-        let key = letters(name);
-        let is_among = |names: &str| names.split(' ').any(|own| own == key || key.strip_prefix("is") == Some(own));
-        let is_solid = match value.is_on() {
-            Some(on) if is_among("collides collide collidable collider colliding collision hascollision cancollide solid wall blocked blocks blocking obstacle") => on,
-            Some(true) if is_among("nocollide nocollision nonsolid passable sensor") => false,
-            None if is_among("bodytype body") && letters(value.text()?) == "static" => true,
-            _ => return None,
-        };
-        Some((name, is_solid))
+    // A class named `collision` only says so if none of its members says otherwise.
+    let is_class = |(_, value): &(&str, &PropertyValue)| matches!(value, PropertyValue::Class(_));
+    let plain = properties.iter().filter(|entry| !is_class(entry));
+    plain.chain(properties.iter().filter(is_class)).find_map(|(name, value)| {
+        [name, last_member(name)].into_iter().find_map(|name| Some((name, solidity_by(name, value)?)))
     })
+}
+
+fn solidity_by(name: &str, value: &PropertyValue) -> Option<bool> {
+    const SOLID: &str = "collides collide collidable collider colliding collision hascollision cancollide solid \
+                         wall blocked blocks blocking obstacle";
+    let key = letters(name);
+    let is_among =
+        |names: &str| names.split(' ').any(|own| own == key || key.strip_prefix("is") == Some(own));
+    match value.is_on() {
+        Some(on) if is_among(SOLID) => Some(on),
+        Some(true) if is_among("nocollide nocollision nonsolid passable sensor") => Some(false),
+        None if is_among("bodytype body") && letters(value.text()?) == "static" => Some(true),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -15,10 +15,9 @@ mod terrain;
 mod tests;
 mod wall_layers;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use self::builder::BuiltLevel;
@@ -30,9 +29,10 @@ use super::error::MapError;
 use super::legend::Meaning;
 use super::tiled::art::{Staging, TileArt};
 use super::tiled::bounds::Bounds;
+use super::tiled::contents::{MapContents, TileCounts};
 use super::tiled::linked_files::LinkedFiles;
-use super::tiled::model::{Layer, LayerContent, TILE_ID, TiledMap};
-use super::tiled::objects::{self, Object};
+use super::tiled::model::{Layer, LayerContent, TiledMap};
+use super::tiled::objects::Object;
 use super::tiled::tilesets::Tilesets;
 use super::{Map, MapOptions};
 use crate::scene::error::{Cause, SceneError};
@@ -62,9 +62,6 @@ pub struct Levels {
     pub chosen: usize,
 }
 
-/// How often a layer has each tile, by its id with its flags.
-type TileCounts = BTreeMap<u32, u32>;
-
 /// A map with its linked files read.
 struct Drawing<'a> {
     layers: &'a [Layer],
@@ -83,16 +80,14 @@ pub fn read(
 ) -> Result<Map, SceneError> {
     let fail = |error: MapError| SceneError::new(path.display(), error);
     let mut bounds = Bounds::of(&map).map_err(fail)?;
-    let mut links = LinkedFiles::new(path, loader);
-    let tilesets = Tilesets::load(std::mem::take(&mut map.tilesets), &mut links);
-    let objects = objects::complete(&map.layers, &tilesets, &mut links);
+    let mut links = LinkedFiles::new(path, !map.is_from_ldtk, loader);
+    let MapContents { tilesets, objects, used } = MapContents::read(&mut map, &mut links)?;
     for object in objects.iter().flatten().filter(|_| map.infinite && options.takes_in_objects) {
         match bounds.taking_in(object) {
             Some(wider) => bounds = wider,
             None => links.warn("an object is too far from the tiles to be in the arena; move it nearer"),
         }
     }
-    let used = map.layers.iter().map(count_tiles).collect();
     let drawing = Drawing { layers: &map.layers, objects: &objects, used, tilesets: &tilesets, bounds };
 
     let candidates = || {
@@ -146,25 +141,10 @@ pub fn read(
         start: start.map(|mark| Start { position: bounds.place(mark.area.center()), heading: None }),
         pieces: terrain.pieces,
         spawns,
-        tiles: TileArt::new(map, (objects, staging), (tilesets, bounds), &mut links),
+        tiles: TileArt::new(map, (objects, staging), (tilesets, bounds), &mut links)?,
         survey: Some(survey),
         remarks: Vec::new(),
     })
-}
-
-fn count_tiles(layer: &Layer) -> TileCounts {
-    let mut counts = HashMap::<u32, u32>::new();
-    let runs = layer
-        .chunks
-        .iter()
-        .flat_map(|chunk| chunk.ids.chunk_by(u32::eq))
-        .map(|run| (run[0], run.len() as u32));
-    for (id, count) in
-        runs.chain(layer.loose_tiles.iter().map(|tile| (tile.id, 1))).filter(|(id, _)| id & TILE_ID != 0)
-    {
-        *counts.entry(id).or_default() += count;
-    }
-    counts.into_iter().collect()
 }
 
 /// A layer that is listed as walls need not be listed again for the decoration in it.

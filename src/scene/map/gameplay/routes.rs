@@ -1,4 +1,4 @@
-//! Where a platform or an enemy goes: along another object, through a list of points, or between bounds.
+//! Where a platform or an enemy goes: along another object, through points or objects, or between bounds.
 
 use std::sync::Arc;
 
@@ -14,7 +14,6 @@ use crate::sim::limits::{MAX_MAGNITUDE, MAX_POINTS};
 use crate::sim::terrain::Wall;
 use crate::sim::terrain::path::PlatformPath;
 
-const ROUTE_WORDS: &str = "path route patrol track waypoint follow destination";
 /// Of the engines that give a speed in pixels a frame.
 const FRAMES_A_SECOND: f32 = 60.0;
 
@@ -64,6 +63,8 @@ pub struct Routes<'a> {
     by_name: HashMap<&'a str, &'a Object>,
     /// The objects that are only there to be followed.
     tracks: HashSet<*const Object>,
+    /// For a waypoint that points to another.
+    next: HashMap<*const Object, &'a Object>,
     bounds: Bounds,
     /// Map pixels to one of those that boundaries are given in.
     scale: f32,
@@ -75,8 +76,15 @@ impl<'a> Routes<'a> {
         let by_id = all().filter(|object| object.id > 0).map(|object| (object.id, object)).collect();
         let by_name =
             all().filter(|object| !object.name.is_empty()).map(|object| (&*object.name, object)).collect();
-        let mut routes = Self { by_id, by_name, tracks: default(), bounds, scale: 1.0 };
-        routes.tracks = all().filter_map(|object| routes.track_of(object)).map(std::ptr::from_ref).collect();
+        let mut routes = Self { by_id, by_name, tracks: default(), next: default(), bounds, scale: 1.0 };
+        let mut waiting: Vec<&Object> = all().flat_map(|object| routes.tracks_of(object)).collect();
+        while let Some(track) = waiting.pop() {
+            if routes.tracks.insert(std::ptr::from_ref(track)) {
+                let next = routes.find_next(track);
+                routes.next.extend(next.map(|next| (std::ptr::from_ref(track), next)));
+                waiting.extend(next);
+            }
+        }
 
         // Arcade's boundaries are in the game's pixels, and games scale their maps. Each object lies between its own.
         let limits: Vec<_> = all().filter_map(|object| routes.boundaries(object)).collect();
@@ -91,20 +99,39 @@ impl<'a> Routes<'a> {
         self.tracks.contains(&std::ptr::from_ref(object))
     }
 
-    fn track_of(&self, object: &Object) -> Option<&'a Object> {
-        let track = object.properties.iter().find_map(|(name, value)| {
-            let is_route = customs::has_word(name, ROUTE_WORDS);
-            match value {
-                PropertyValue::Object(id) => {
-                    self.by_id.get(id).filter(|track| is_route || matches!(track.form, ObjectForm::Line(_)))
-                }
-                PropertyValue::Text(text) if is_route => {
-                    text.parse::<u32>().map_or(self.by_name.get(text.as_str()), |id| self.by_id.get(&id))
-                }
-                _ => None,
+    /// The object that a value points to, by its id or its name.
+    fn target(&self, value: &PropertyValue) -> Option<&'a Object> {
+        let found = match value {
+            PropertyValue::Object(id) => self.by_id.get(id),
+            PropertyValue::Text(text) => {
+                text.parse().map_or(self.by_name.get(text.as_str()), |id: u32| self.by_id.get(&id))
             }
-        });
-        track.copied().filter(|track| !std::ptr::eq(*track, object))
+            _ => None,
+        };
+        found.copied()
+    }
+
+    /// What the first property that gives a route points to: a line, or one waypoint, or a list of them.
+    fn tracks_of(&self, object: &Object) -> Vec<&'a Object> {
+        let tracks_in = |(name, value): (&str, &PropertyValue)| {
+            let is_route = customs::sounds_like_route(name);
+            let track = |item: &PropertyValue| {
+                let target = self.target(item).filter(|target| !std::ptr::eq(*target, object))?;
+                let is_line = matches!((item, &target.form), (PropertyValue::Object(_), ObjectForm::Line(_)));
+                (is_route || is_line).then_some(target)
+            };
+            value.items().iter().filter_map(track).collect::<Vec<_>>()
+        };
+        object.properties.iter().map(tracks_in).find(|tracks| !tracks.is_empty()).unwrap_or_default()
+    }
+
+    fn find_next(&self, waypoint: &Object) -> Option<&'a Object> {
+        let leads_on = |name: &str| customs::has_word(name, "next") || customs::sounds_like_route(name);
+        waypoint
+            .properties
+            .iter()
+            .filter(|(name, _)| leads_on(name))
+            .find_map(|(_, value)| self.target(value))
     }
 
     /// The axis, the boundaries on it, and the object's own ends.
@@ -123,30 +150,51 @@ impl<'a> Routes<'a> {
         given.min_by_key(|(axis, ..)| change(object, *axis).is_none())
     }
 
-    pub fn of(&self, object: &Object) -> Option<MapRoute> {
-        let (middle, speed) = (self.bounds.point(object.middle()), object.properties.number("speed"));
-        let listed = || {
-            object.properties.iter().find_map(|(_, value)| match value {
-                PropertyValue::Offsets(offsets) if !offsets.is_empty() => {
-                    Some([Vec2::ZERO].iter().chain(offsets).map(|offset| middle + upward(*offset)).collect())
-                }
-                _ => None,
-            })
-        };
-        let along = |track: &Object| -> Vec<Vec2> {
+    /// The points that its properties send it through, in our pixels.
+    pub fn points_of(&self, object: &Object) -> Vec<Vec2> {
+        let middle_of = |object: &Object| self.bounds.point(object.middle());
+        let mut tracks = self.tracks_of(object);
+        if let [track] = tracks[..] {
             let place = |point: &Vec2| self.bounds.point(track.place(*point));
             match &track.form {
-                ObjectForm::Line(points) => points.iter().map(place).collect(),
-                ObjectForm::Polygon(points) => points.iter().chain(points.first()).map(place).collect(),
-                _ => vec![middle, self.bounds.point(track.middle())],
+                ObjectForm::Line(points) => return points.iter().map(place).collect(),
+                ObjectForm::Polygon(points) => {
+                    return points.iter().chain(points.first()).map(place).collect();
+                }
+                _ => tracks = self.chain_from(track),
             }
+        }
+        let start = middle_of(object);
+        if !tracks.is_empty() {
+            return [start].into_iter().chain(tracks.into_iter().map(middle_of)).collect();
+        }
+        let listed = object.properties.iter().find_map(|(_, value)| match value {
+            PropertyValue::Offsets(offsets) if !offsets.is_empty() => Some(offsets),
+            _ => None,
+        });
+        let from_start = |offsets: &Vec<Vec2>| {
+            [Vec2::ZERO].iter().chain(offsets).map(|offset| start + upward(*offset)).collect()
         };
-        let points = self
-            .track_of(object)
-            .map(along)
-            .or_else(listed)
-            .filter(|points| (2..=MAX_POINTS).contains(&points.len()));
-        let route = points.map(|points| MapRoute { from: points[0], points, head_start: 0.0, speed });
+        listed.map(from_start).unwrap_or_default()
+    }
+
+    /// A waypoint and those that follow it, each once.
+    fn chain_from(&self, first: &'a Object) -> Vec<&'a Object> {
+        let mut seen = HashSet::new();
+        let chain =
+            std::iter::successors(Some(first), |own| self.next.get(&std::ptr::from_ref(*own)).copied());
+        chain.take_while(|own| seen.insert(std::ptr::from_ref(*own))).collect()
+    }
+
+    /// `points` are those of [`Self::points_of`].
+    pub fn of(&self, object: &Object, points: Vec<Vec2>) -> Option<MapRoute> {
+        let middle = self.bounds.point(object.middle());
+        let route = (2..=MAX_POINTS).contains(&points.len()).then(|| MapRoute {
+            from: points[0],
+            points,
+            head_start: 0.0,
+            speed: object.properties.number("speed"),
+        });
         let is_usable =
             |route: &MapRoute| route.points.iter().all(|point| point.distance(middle) < MAX_MAGNITUDE);
         route.or_else(|| self.between_boundaries(object, middle)).filter(is_usable)

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::colliders::Collider;
 use super::joining;
+use crate::scene::budget::{ReadBudget, ReadCost};
 use crate::scene::map::error::MapError;
 use crate::scene::map::legend::{Block, Meaning};
 use crate::scene::map::tiled::bounds::{Bounds, each_cell};
-use crate::scene::map::tiled::data::Unpacker;
 use crate::sim::limits::MAX_MAP_POINTS;
 use crate::sim::terrain::outline::Outline;
 use crate::sim::terrain::{Cells, Piece};
@@ -42,7 +42,8 @@ pub struct MapTerrain {
     /// Those that wait to be joined, for each meaning.
     rects: Vec<(Meaning, Vec<Rect>)>,
     corners: usize,
-    allowance: Unpacker,
+    /// Large tiles and stacked shapes cover cells many times over.
+    allowance: ReadBudget,
 }
 
 impl MapTerrain {
@@ -53,7 +54,7 @@ impl MapTerrain {
 
     pub fn note_wall_tile(&mut self, area: Rect) -> Result<(), MapError> {
         let cells = self.bounds.nearest_cells(area);
-        self.allowance.spend(u64::from(cells.size().element_product()).saturating_sub(1))?;
+        self.spend_cells(u64::from(cells.size().element_product()).saturating_sub(1))?;
         each_cell(cells).for_each(|cell| self.walled.set(cell, true));
         Ok(())
     }
@@ -76,8 +77,12 @@ impl MapTerrain {
         }
     }
 
+    pub fn spend_cells(&self, cells: u64) -> Result<(), MapError> {
+        Ok(self.allowance.spend(ReadCost::Tiles, cells)?)
+    }
+
     pub fn spend(&mut self, corners: usize) -> Result<(), MapError> {
-        self.corners += corners;
+        self.corners = self.corners.saturating_add(corners);
         if self.corners > MAX_MAP_POINTS { Err(MapError::TooManyCorners) } else { Ok(()) }
     }
 

@@ -1,25 +1,30 @@
 //! LDtk projects. One level is put in the terms of a Tiled map, and read as that from there on.
 
+mod entities;
 mod schema;
 mod tile_ids;
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use self::schema::{LdtkEntity, LdtkLayer, LdtkLevel, LdtkProject, LdtkTile};
+use self::entities::LevelEntities;
+use self::schema::{LdtkLayer, LdtkLevel, LdtkProject, LdtkTile};
 use self::tile_ids::TileIds;
 use super::error::MapError;
 use super::gameplay::{Levels, customs};
-use super::tiled::data::{Data, Unpacker};
+use super::tiled::data::{self, Data};
 use super::tiled::model::{self, Layer, LayerContent, Look, PlacedTile, TiledMap, WrittenObject};
-use super::tiled::properties::PropertyValue;
+use crate::scene::budget::ReadBudget;
 use crate::scene::error::{Cause, SceneError};
 use crate::scene::files;
-use crate::scene::loader::Loader;
+use crate::scene::loader::{FileRole, Loader};
 use crate::sim::params::suggest::{UnknownName, is_same_word};
+
+/// Of the largest thing that one object of the JSON is read into.
+const OBJECT_BYTES: u64 = 640;
 
 /// Early versions of LDtk named their projects `.json`.
 pub fn is_project(text: &str, path: &Path) -> bool {
@@ -29,7 +34,8 @@ pub fn is_project(text: &str, path: &Path) -> bool {
             && text.contains("\"defs\"")
 }
 
-fn from_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, SceneError> {
+fn from_json<T: DeserializeOwned>(text: &str, path: &Path, budget: &ReadBudget) -> Result<T, SceneError> {
+    budget.spend_on_json(text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
     serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "LDtk"))
 }
 
@@ -40,22 +46,15 @@ pub fn parse(
     name: Option<&str>,
     loader: &mut Loader,
 ) -> Result<(TiledMap, Levels), SceneError> {
-    let fail = |error: MapError| SceneError::new(path.display(), error);
-    let mut project: LdtkProject = from_json(text, path)?;
+    let fail = |error: MapError| error.in_file(path);
+    let folder = files::folder_of(path);
+    let mut project: LdtkProject = from_json(text, path, &loader.budget)?;
     let mut levels: Vec<LdtkLevel> =
         project.levels.drain(..).chain(project.worlds.drain(..).flat_map(|world| world.levels)).collect();
     let names: Vec<String> = levels.iter().map(|level| level.identifier.clone()).collect();
-    let external = |level: &LdtkLevel| {
-        Some(loader.files.locate(&files::folder_of(path), level.external_rel_path.as_ref()?))
-    };
-    let files: Vec<_> = levels.iter().map(external).collect();
-    loader.sources.extend(files.iter().flatten().cloned());
-    let complete = |level: &mut LdtkLevel, place: usize| {
-        if let (None, Some(file)) = (&level.layer_instances, &files[place]) {
-            *level = from_json(&loader.files.read_text(file)?.0, file)?;
-        }
-        Ok::<(), SceneError>(())
-    };
+    for written in levels.iter().filter_map(|level| level.external_rel_path.as_ref()) {
+        loader.note_unread(&folder, written)?;
+    }
 
     let chosen = match name {
         Some(name) => {
@@ -66,16 +65,45 @@ pub fn parse(
             let unknown = || fail(UnknownName::new("level", name, names.iter().map(String::as_str)).into());
             found.ok_or_else(|| SceneError { cause: Cause::UnknownLevel, ..unknown() })?
         }
-        // A level whose file is missing is only a mistake once it is wanted.
-        None => levels
-            .iter_mut()
-            .enumerate()
-            .position(|(place, level)| complete(level, place).is_ok() && has_start(level))
-            .unwrap_or(0),
+        None => level_with_start(&levels, &folder, loader)?.unwrap_or(0),
     };
     let level = levels.get_mut(chosen).ok_or_else(|| fail(MapError::NoLevels))?;
-    complete(level, chosen)?;
-    Ok((as_tiled(&project, level).map_err(fail)?, Levels { project: path.to_owned(), names, chosen }))
+    if let Some(file) = own_file(level, &folder, loader) {
+        *level = from_json(&loader.read_text(&file)?, &file, &loader.budget)?;
+        loader.mark_used(&file, FileRole::Linking);
+    }
+    let map = as_tiled(&project, level, &loader.budget).map_err(fail)?;
+    Ok((map, Levels { project: path.to_owned(), names, chosen }))
+}
+
+fn own_file(level: &LdtkLevel, folder: &Path, loader: &mut Loader) -> Option<PathBuf> {
+    let written = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())?;
+    Some(loader.locate(folder, written))
+}
+
+fn level_with_start(
+    levels: &[LdtkLevel],
+    folder: &Path,
+    loader: &mut Loader,
+) -> Result<Option<usize>, SceneError> {
+    for (place, level) in levels.iter().enumerate() {
+        let is_it = match own_file(level, folder, loader) {
+            None => has_start(level),
+            // A level whose file is missing or damaged is only a mistake once it is wanted.
+            Some(file) if !loader.files.is_file(&file) => false,
+            // Each is dropped again, so it has a budget of its own for its values.
+            Some(file) => {
+                match loader.read_text(&file).and_then(|text| from_json(&text, &file, &default())) {
+                    Err(error) if error.cause == Cause::OverReadBudget => return Err(error),
+                    read => read.is_ok_and(|level| has_start(&level)),
+                }
+            }
+        };
+        if is_it {
+            return Ok(Some(place));
+        }
+    }
+    Ok(None)
 }
 
 fn has_start(level: &LdtkLevel) -> bool {
@@ -83,7 +111,7 @@ fn has_start(level: &LdtkLevel) -> bool {
     entities.any(|entity| customs::start_rank(&entity.identifier).is_some())
 }
 
-fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel) -> Result<TiledMap, MapError> {
+fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -> Result<TiledMap, MapError> {
     let layers =
         level.layer_instances.take().ok_or_else(|| MapError::EmptyLevel(level.identifier.clone()))?;
     let int_grids: Vec<&LdtkLayer> = layers.iter().filter(|layer| layer.layer_type == "IntGrid").collect();
@@ -100,10 +128,13 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel) -> Result<TiledMap, Ma
     )?;
     map.background = model::color(level.bg_color.as_deref())?;
     map.parallax_origin = Vec2::new(level.px_wid as f32, level.px_hei as f32) / 2.0;
-    let (mut ids, mut unpacker) = (TileIds::new(&project.defs), Unpacker::default());
+    map.is_from_ldtk = true;
+    let mut ids = TileIds::new(&project.defs, budget);
+    let entities = LevelEntities::new(&layers, &project.defs);
+    let definitions: HashMap<_, _> = project.defs.layers.iter().map(|own| (own.uid, own)).collect();
     map.layers.extend(background(level, &mut ids)?);
-    for own in layers.into_iter().rev() {
-        let definition = project.defs.layers.iter().find(|definition| definition.uid == own.layer_def_uid);
+    for own in layers.iter().rev() {
+        let definition = definitions.get(&own.layer_def_uid).copied();
         let parallax = 1.0
             - definition.map_or(Vec2::ZERO, |definition| {
                 Vec2::new(definition.parallax_factor_x, definition.parallax_factor_y)
@@ -120,24 +151,17 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel) -> Result<TiledMap, Ma
             is_in_file_order: true,
             ..default()
         };
-        let mut placed = |tiles: &[LdtkTile]| -> Result<Vec<PlacedTile>, MapError> {
-            let place = |tile: &LdtkTile| {
-                let at = |(id, size): (u32, f32)| PlacedTile {
-                    foot: offset + Vec2::from(tile.px) + Vec2::Y * size,
-                    id,
-                    opacity: tile.a.unwrap_or(1.0).clamp(0.0, 1.0),
-                };
-                Ok(ids.of_tile(own.tileset, tile)?.map(at))
-            };
-            tiles.iter().map(place).filter_map(Result::transpose).collect()
-        };
-        let (auto_tiles, loose_tiles) = (placed(&own.auto_layer_tiles)?, placed(&own.grid_tiles)?);
+        blank.spend_from(budget)?;
+        let pivot = definition.map_or(Vec2::ZERO, |own| Vec2::new(own.tile_pivot_x, own.tile_pivot_y));
+        let auto_tiles = place_tiles(&own.auto_layer_tiles, own, Vec2::ZERO, &mut ids)?;
+        let loose_tiles = place_tiles(&own.grid_tiles, own, pivot, &mut ids)?;
         match own.layer_type.as_str() {
             "IntGrid" => {
-                let mut values = own.int_grid_csv;
+                let mut values = own.int_grid_csv.clone();
                 ids.number_values(&own.identifier, definition, &mut values)?;
-                let chunk = unpacker.chunk([0.0, 0.0, own.columns, own.rows], Data::Ids(values));
-                let chunks = vec![chunk.map_err(|error| MapError::InLayer(own.identifier, error.into()))?];
+                let chunk = data::unpack([0.0, 0.0, own.columns, own.rows], Data::Ids(values), budget);
+                let chunks =
+                    vec![chunk.map_err(|error| MapError::InLayer(own.identifier.clone(), error.into()))?];
                 map.layers.push(Layer {
                     chunks,
                     has_tiles: true,
@@ -147,8 +171,10 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel) -> Result<TiledMap, Ma
             }
             "Tiles" => map.layers.push(Layer { loose_tiles, has_tiles: !has_int_grid, ..blank.clone() }),
             "Entities" => {
-                let objects =
-                    own.entity_instances.iter().map(|entity| object(entity, own.grid_size, &mut ids));
+                let objects = own
+                    .entity_instances
+                    .iter()
+                    .map(|entity| entities.object(entity, own.grid_size, &mut ids));
                 map.layers.push(Layer { objects: objects.collect::<Result<_, _>>()?, ..blank.clone() });
             }
             _ => {}
@@ -159,6 +185,23 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel) -> Result<TiledMap, Ma
     }
     map.tilesets = ids.tilesets;
     Ok(map)
+}
+
+fn place_tiles(
+    tiles: &[LdtkTile],
+    layer: &LdtkLayer,
+    pivot: Vec2,
+    ids: &mut TileIds,
+) -> Result<Vec<PlacedTile>, MapError> {
+    let Some(uid) = layer.tileset.filter(|_| !tiles.is_empty()) else { return Ok(Vec::new()) };
+    let Some(numbering) = ids.of_tileset(uid, layer.grid_size, pivot)? else { return Ok(Vec::new()) };
+    let to_foot = Vec2::new(layer.offset_x, layer.offset_y + layer.grid_size);
+    let place = |tile: &LdtkTile| PlacedTile {
+        foot: Vec2::from(tile.px) + to_foot,
+        id: numbering.id_of(tile),
+        opacity: tile.a.unwrap_or(1.0).clamp(0.0, 1.0),
+    };
+    Ok(tiles.iter().map(place).collect())
 }
 
 fn background(level: &LdtkLevel, ids: &mut TileIds) -> Result<Option<Layer>, MapError> {
@@ -176,40 +219,4 @@ fn background(level: &LdtkLevel, ids: &mut TileIds) -> Result<Option<Layer>, Map
         content: LayerContent::OnlyArt,
         ..default()
     }))
-}
-
-fn object(entity: &LdtkEntity, grid: f32, ids: &mut TileIds) -> Result<WrittenObject, MapError> {
-    let offset = |point: &Value| {
-        let cell = Vec2::new(point["cx"].as_f64()? as f32, point["cy"].as_f64()? as f32);
-        Some((cell - Vec2::from(entity.grid)) * grid)
-    };
-    let value = |json: &Value| match json {
-        Value::Array(points) => PropertyValue::Offsets(points.iter().filter_map(offset).collect()),
-        Value::Object(_) => PropertyValue::Offsets(offset(json).into_iter().collect()),
-        plain => PropertyValue::of_json(plain),
-    };
-    let fields = entity
-        .field_instances
-        .iter()
-        .filter(|field| !field.value.is_null())
-        .map(|field| (field.identifier.clone(), value(&field.value)));
-    // LDtk's own icons have no file, and are not drawn.
-    let picture = entity
-        .tile
-        .as_ref()
-        .and_then(|tile| Some((ids.path_of(tile.tileset_uid)?, [tile.x, tile.y, tile.w, tile.h])));
-    Ok(WrittenObject {
-        class: Some(entity.identifier.clone()),
-        at: Vec2::from(entity.px) - Vec2::from(entity.pivot) * Vec2::new(entity.width, entity.height),
-        width: Some(entity.width),
-        height: Some(entity.height),
-        tile: picture.map(|(path, cutout)| ids.of_cutout(path, cutout, true)).transpose()?,
-        properties: entity
-            .tags
-            .iter()
-            .map(|tag| (tag.clone(), PropertyValue::truth()))
-            .chain(fields)
-            .collect(),
-        ..default()
-    })
 }

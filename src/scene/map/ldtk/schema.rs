@@ -24,6 +24,14 @@ pub struct LdtkWorld {
 pub struct LdtkDefinitions {
     pub layers: Vec<LdtkLayerDef>,
     pub tilesets: Vec<LdtkTileset>,
+    pub entities: Vec<LdtkEntityDef>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LdtkEntityDef {
+    pub uid: i64,
+    pub tile_render_mode: String,
 }
 
 #[derive(Deserialize, Default)]
@@ -34,6 +42,9 @@ pub struct LdtkLayerDef {
     pub int_grid_values_groups: Vec<LdtkValue>,
     pub parallax_factor_x: f32,
     pub parallax_factor_y: f32,
+    /// The point of a tile that lies on the same point of its cell, as shares of their sizes.
+    pub tile_pivot_x: f32,
+    pub tile_pivot_y: f32,
 }
 
 /// Also a group of values.
@@ -134,6 +145,8 @@ pub struct LdtkTile {
 pub struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub identifier: String,
+    pub iid: String,
+    pub def_uid: i64,
     #[serde(rename = "__grid")]
     pub grid: [f32; 2],
     #[serde(rename = "__pivot")]

@@ -5,17 +5,49 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::schema::{LdtkDefinitions, LdtkLayerDef, LdtkTile, LdtkTileset};
+use crate::scene::budget::{ReadBudget, ReadCost};
 use crate::scene::map::error::MapError;
 use crate::scene::map::tiled::model::{Image, TILE_ID, TileDetails, Tileset};
 use crate::scene::map::tiled::placement::{HORIZONTAL, VERTICAL};
-use crate::scene::map::tiled::properties::{Properties, PropertyValue};
+use crate::scene::map::tiled::properties::{ENTRY_WEIGHT, Properties, PropertyValue};
+
+/// Of memory, for the tileset of one cutout.
+const CUTOUT_BYTES: u64 = 4_000;
 
 pub struct TileIds<'a> {
     definitions: BTreeMap<i64, &'a LdtkTileset>,
     pub tilesets: Vec<Tileset>,
-    /// Places in `tilesets`, by uid. Only those that the level uses are there, so only their pictures are read.
-    places: BTreeMap<i64, usize>,
+    /// By path, area and whether it keeps its proportions.
+    cutouts: BTreeMap<(String, [u32; 4], bool), u32>,
     next: u32,
+    budget: &'a ReadBudget,
+}
+
+/// The ids of one tileset's tiles in one layer.
+pub struct TileNumbering<'a> {
+    tileset: &'a LdtkTileset,
+    first_id: u32,
+}
+
+impl TileNumbering<'_> {
+    pub fn id_of(&self, tile: &LdtkTile) -> u32 {
+        let count = columns_and_rows(self.tileset);
+        let place = ((Vec2::from(tile.src) - self.tileset.padding) / pitch(self.tileset))
+            .round()
+            .as_uvec2()
+            .min(count - 1);
+        let flags = if tile.f & 1 != 0 { HORIZONTAL } else { 0 } | if tile.f & 2 != 0 { VERTICAL } else { 0 };
+        (self.first_id + place.y * count.x + place.x) | flags
+    }
+}
+
+fn pitch(tileset: &LdtkTileset) -> f32 {
+    (tileset.tile_grid_size + tileset.spacing).max(1.0)
+}
+
+fn columns_and_rows(tileset: &LdtkTileset) -> UVec2 {
+    let inner = Vec2::new(tileset.px_wid, tileset.px_hei) - 2.0 * tileset.padding;
+    (inner / pitch(tileset)).ceil().as_uvec2().max(UVec2::ONE)
 }
 
 fn image(path: &str) -> Image {
@@ -23,14 +55,15 @@ fn image(path: &str) -> Image {
 }
 
 impl<'a> TileIds<'a> {
-    pub fn new(definitions: &'a LdtkDefinitions) -> Self {
+    pub fn new(definitions: &'a LdtkDefinitions, budget: &'a ReadBudget) -> Self {
         let definitions = definitions.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect();
-        Self { definitions, tilesets: Vec::new(), places: BTreeMap::new(), next: 1 }
+        Self { definitions, tilesets: Vec::new(), cutouts: BTreeMap::new(), next: 1, budget }
     }
 
     /// Returns its first id.
     fn add(&mut self, tileset: Tileset, count: u32) -> Result<u32, MapError> {
         let first_id = self.next;
+        self.spend(tileset.image.as_ref().and_then(|image| image.source.as_deref()).unwrap_or_default(), 1)?;
         self.next = first_id
             .checked_add(count.max(1))
             .filter(|next| *next <= TILE_ID)
@@ -39,22 +72,28 @@ impl<'a> TileIds<'a> {
         Ok(first_id)
     }
 
-    /// The tile's id, and its size.
-    pub fn of_tile(&mut self, uid: Option<i64>, tile: &LdtkTile) -> Result<Option<(u32, f32)>, MapError> {
-        let Some(own) = uid.and_then(|uid| self.definitions.get(&uid).copied()) else { return Ok(None) };
-        let pitch = (own.tile_grid_size + own.spacing).max(1.0);
-        let count = ((Vec2::new(own.px_wid, own.px_hei) - 2.0 * own.padding) / pitch)
-            .ceil()
-            .as_uvec2()
-            .max(UVec2::ONE);
-        if !self.places.contains_key(&own.uid) {
-            self.places.insert(own.uid, self.tilesets.len());
-            self.add(tileset(own, count.x), count.x.saturating_mul(count.y))?;
+    /// For a layer with cells of this size. A tile of another size is placed in its cell by the layer's pivot.
+    pub fn of_tileset(
+        &mut self,
+        uid: i64,
+        cell: f32,
+        pivot: Vec2,
+    ) -> Result<Option<TileNumbering<'a>>, MapError> {
+        let Some(own) = self.definitions.get(&uid).copied() else { return Ok(None) };
+        for tag in &own.enum_tags {
+            self.spend(&tag.enum_value_id, 1 + tag.tile_ids.len())?;
         }
-        let place = ((Vec2::from(tile.src) - own.padding) / pitch).round().as_uvec2().min(count - 1);
-        let flags = if tile.f & 1 != 0 { HORIZONTAL } else { 0 } | if tile.f & 2 != 0 { VERTICAL } else { 0 };
-        let id = self.tilesets[self.places[&own.uid]].first_id + place.y * count.x + place.x;
-        Ok(Some((id | flags, own.tile_grid_size)))
+        let count = columns_and_rows(own);
+        // Tiled stands every tile on its cell's bottom left, which is a pivot of (0, 1).
+        let offset = (pivot - Vec2::Y) * (cell - own.tile_grid_size);
+        let first_id =
+            self.add(Tileset { offset, ..tileset(own, count.x) }, count.x.saturating_mul(count.y))?;
+        Ok(Some(TileNumbering { tileset: own, first_id }))
+    }
+
+    /// For copies of a text.
+    fn spend(&self, text: &str, copies: usize) -> Result<(), MapError> {
+        Ok(self.budget.spend(ReadCost::Descriptions, (ENTRY_WEIGHT + text.len() as u64) * copies as u64)?)
     }
 
     /// Turns an IntGrid's values into ids. A value's name is its tile's class, and its group a property.
@@ -65,21 +104,23 @@ impl<'a> TileIds<'a> {
         values: &mut [u32],
     ) -> Result<(), MapError> {
         let highest = values.iter().copied().max().unwrap_or(0);
-        let group = |uid: i64| {
-            let found = definition?.int_grid_values_groups.iter().find(|group| group.uid == uid)?;
-            Some((found.identifier.clone()?, PropertyValue::truth()))
-        };
-        let defined = definition.into_iter().flat_map(|definition| &definition.int_grid_values).zip(1..);
-        let details = defined.map(|(value, place)| {
+        let mut details = BTreeMap::new();
+        let groups = definition.map_or(&[][..], |definition| &definition.int_grid_values_groups);
+        for (value, place) in
+            definition.into_iter().flat_map(|definition| &definition.int_grid_values).zip(1..)
+        {
             let number = value.value.unwrap_or(place);
             let class = value.identifier.clone().unwrap_or_else(|| format!("{layer} {number}"));
-            (
-                number,
-                TileDetails { class, properties: group(value.group_uid).into_iter().collect(), ..default() },
-            )
-        });
-        let first =
-            self.add(Tileset { details: details.collect(), ..default() }, highest.saturating_add(1))?;
+            let group = groups
+                .iter()
+                .find(|group| group.uid == value.group_uid)
+                .and_then(|group| group.identifier.clone());
+            self.spend(&class, 1)?;
+            self.spend(group.as_deref().unwrap_or_default(), 1 + groups.len())?;
+            let properties = group.map(|group| (group, PropertyValue::truth())).into_iter().collect();
+            details.insert(number, TileDetails { class, properties, ..default() });
+        }
+        let first = self.add(Tileset { details, ..default() }, highest.saturating_add(1))?;
         values.iter_mut().filter(|value| **value != 0).for_each(|value| *value += first);
         Ok(())
     }
@@ -95,16 +136,23 @@ impl<'a> TileIds<'a> {
         [x, y, width, height]: [f32; 4],
         keeps_aspect: bool,
     ) -> Result<u32, MapError> {
+        self.spend(path, 1)?;
+        let key = (path.to_owned(), [x, y, width, height].map(f32::to_bits), keeps_aspect);
+        if let Some(id) = self.cutouts.get(&key) {
+            return Ok(*id);
+        }
         let details = TileDetails {
             image: Some(image(path)),
             corner: Vec2::new(x, y),
             size: Vec2::new(width, height),
             ..default()
         };
-        self.add(
-            Tileset { anchor: Some(Vec2::ZERO), keeps_aspect, details: [(0, details)].into(), ..default() },
-            1,
-        )
+        let tileset =
+            Tileset { anchor: Some(Vec2::ZERO), keeps_aspect, details: [(0, details)].into(), ..default() };
+        let id = self.add(tileset, 1)?;
+        self.budget.spend(ReadCost::ParsedText, CUTOUT_BYTES)?;
+        self.cutouts.insert(key, id);
+        Ok(id)
     }
 }
 

@@ -12,6 +12,7 @@ use super::model::{BlendMode, Layer, LayerContent, Look, PlacedTile, TiledMap};
 use super::objects::Object;
 use super::placement;
 use super::tilesets::Tilesets;
+use crate::scene::error::SceneError;
 use crate::sim::params::sheet::RgbaImage;
 use crate::sim::terrain::{Cells, Wall};
 
@@ -79,6 +80,41 @@ struct ArtLayer {
     backdrop: Option<(Arc<RgbaImage>, BVec2)>,
 }
 
+impl ArtLayer {
+    fn new(
+        mut layer: Layer,
+        objects: Vec<Object>,
+        staging: &LayerStaging,
+        links: &mut LinkedFiles,
+    ) -> Result<Self, SceneError> {
+        let mut objects: Vec<(usize, Object)> = objects.into_iter().enumerate().collect();
+        objects.retain(|(place, object)| {
+            object.visible && object.tile.is_some() && !staging.hidden_objects.contains(place)
+        });
+        if !layer.is_in_file_order {
+            objects.sort_by(|(_, a), (_, b)| a.at.y.total_cmp(&b.at.y));
+        }
+        // Walls must be seen where they are.
+        if staging.has_walls {
+            layer.look.parallax = Vec2::ONE;
+        }
+        if layer.look.blend == BlendMode::Other && is_shown(&layer) {
+            let name = &layer.name;
+            links.warn(&format!(
+                "the layer `{name}` is drawn without its blend mode; only add, multiply and screen are known"
+            ));
+        }
+        let backdrop = match layer.backdrop.as_ref().filter(|_| is_shown(&layer)) {
+            Some((Some(image), repeats)) => {
+                links.picture(&links.folder(), image)?.map(|picture| (picture, *repeats))
+            }
+            _ => None,
+        };
+        layer.objects = Vec::new();
+        Ok(Self { layer, objects, backdrop })
+    }
+}
+
 /// One picture to draw.
 pub struct TileQuad<'a> {
     pub picture: &'a Arc<RgbaImage>,
@@ -105,27 +141,11 @@ impl TileArt {
         (objects, staging): (Vec<Vec<Object>>, Staging),
         (tilesets, bounds): (Tilesets, Bounds),
         links: &mut LinkedFiles,
-    ) -> Option<Self> {
-        let layers = map.layers.into_iter().zip(objects).zip(&staging.layers).map(|((mut layer, objects), own)| {
-            let mut objects: Vec<(usize, Object)> = objects.into_iter().enumerate().collect();
-            objects.retain(|(place, object)| object.visible && object.tile.is_some() && !own.hidden_objects.contains(place));
-            if !layer.is_in_file_order {
-                objects.sort_by(|(_, a), (_, b)| a.at.y.total_cmp(&b.at.y));
-            }
-            // Walls must be seen where they are.
-            if own.has_walls {
-                layer.look.parallax = Vec2::ONE;
-            }
-            if layer.look.blend == BlendMode::Other && is_shown(&layer) {
-                links.warn(&format!("the layer `{}` is drawn without its blend mode; only add, multiply and screen are known", layer.name));
-            }
-            let backdrop = layer.backdrop.as_ref().filter(|_| is_shown(&layer)).and_then(|(image, repeats)| {
-                Some((links.picture(&links.folder(), image.as_ref()?)?, *repeats))
-            });
-            layer.objects = Vec::new();
-            ArtLayer { layer, objects, backdrop }
-        });
-        let layers: Vec<ArtLayer> = layers.collect();
+    ) -> Result<Option<Self>, SceneError> {
+        let mut layers = Vec::new();
+        for ((layer, objects), own) in map.layers.into_iter().zip(objects).zip(&staging.layers) {
+            layers.push(ArtLayer::new(layer, objects, own, links)?);
+        }
         let shows_tiles = layers.iter().filter(|art| is_shown(&art.layer)).any(|art| {
             let ids = art.layer.placed_tiles(bounds.tile).map(|tile| tile.id);
             ids.chain(art.objects.iter().filter_map(|(_, object)| object.tile))
@@ -134,7 +154,7 @@ impl TileArt {
         let has_pictures = shows_tiles
             || !staging.costumes.is_empty() && tilesets.pictures().next().is_some()
             || layers.iter().any(|art| art.backdrop.is_some());
-        has_pictures.then(|| Self {
+        Ok(has_pictures.then(|| Self {
             background: map.background,
             needs_outlines: !shows_tiles || staging.lacks_wall_pictures,
             staging,
@@ -144,7 +164,7 @@ impl TileArt {
             bounds,
             parallax_origin: map.parallax_origin,
             backwards: BVec2::new(map.render_order.starts_with("left"), map.render_order.ends_with("up")),
-        })
+        }))
     }
 
     /// In the map's own pixels.
@@ -203,7 +223,7 @@ impl TileArt {
             self.each_tile(&art.layer, window, |PlacedTile { foot, id, opacity }| {
                 let points =
                     corners(placement::tile_area(&self.tilesets, id, cell)).map(|point| place(foot + point));
-                let look = Look { tint: look.tint * Vec3::ONE.extend(opacity), ..look };
+                let look = look.faded(opacity);
                 if let Some(quad) =
                     self.quad(id, points, look, seconds).filter(|_| !staging.hidden_tiles.contains(&id))
                 {
@@ -217,7 +237,7 @@ impl TileArt {
                     .map(|point| object.place(point) + moved);
                 let covered = points.into_iter().fold(Rect::EMPTY, |all, point| all.union_point(point));
                 if let Some(quad) = self
-                    .quad(id, points.map(place), look, seconds)
+                    .quad(id, points.map(place), look.faded(object.opacity), seconds)
                     .filter(|_| !covered.intersect(window).is_empty())
                 {
                     visit(TileQuad { wall: wall_at(object.middle()).filter(|_| platform.is_none()), ..quad });

@@ -7,13 +7,10 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bevy::prelude::*;
 
 use super::model::Chunk;
+use crate::scene::budget::{ReadBudget, ReadCost};
 use crate::scene::map::check_size;
 use crate::scene::map::error::MapError;
-use crate::sim::limits::MAX_CELLS;
 use crate::sim::params::suggest::shortened;
-
-/// A small file can unpack to any number of full layers, so all of them share one allowance.
-const MOST_TILES: u64 = 8 * (MAX_CELLS as u64).pow(2);
 
 pub enum Data<'a> {
     Ids(Vec<u32>),
@@ -21,33 +18,21 @@ pub enum Data<'a> {
     Base64 { text: &'a str, compression: &'a str },
 }
 
-#[derive(Default)]
-pub struct Unpacker {
-    tiles: u64,
-}
-
-impl Unpacker {
-    pub fn spend(&mut self, tiles: u64) -> Result<(), MapError> {
-        self.tiles += tiles;
-        if self.tiles > MOST_TILES { Err(MapError::TooManyTiles(MOST_TILES)) } else { Ok(()) }
+/// `area` is x, y, width and height, in tiles.
+pub fn unpack(area: [f64; 4], data: Data, budget: &ReadBudget) -> Result<Chunk, MapError> {
+    let size = check_size(area[2] as u64, area[3] as u64)?;
+    let count = size.element_product() as usize;
+    budget.spend(ReadCost::Tiles, count as u64)?;
+    let ids = match data {
+        Data::Ids(ids) => ids,
+        Data::Csv(text) => from_csv(text)?,
+        Data::Base64 { text, compression } => from_base64(text, compression, count)?,
+    };
+    if ids.len() != count {
+        let found = if ids.len() > count { "more".to_owned() } else { ids.len().to_string() };
+        return Err(MapError::TileCount { columns: size.x, rows: size.y, found });
     }
-
-    /// `area` is x, y, width and height, in tiles.
-    pub fn chunk(&mut self, area: [f64; 4], data: Data) -> Result<Chunk, MapError> {
-        let size = check_size(area[2] as u64, area[3] as u64)?;
-        let count = size.element_product() as usize;
-        self.spend(count as u64)?;
-        let ids = match data {
-            Data::Ids(ids) => ids,
-            Data::Csv(text) => from_csv(text)?,
-            Data::Base64 { text, compression } => from_base64(text, compression, count)?,
-        };
-        if ids.len() != count {
-            let found = if ids.len() > count { "more".to_owned() } else { ids.len().to_string() };
-            return Err(MapError::TileCount { columns: size.x, rows: size.y, found });
-        }
-        Ok(Chunk { first: IVec2::new(area[0] as i32, area[1] as i32), size, ids })
-    }
+    Ok(Chunk { first: IVec2::new(area[0] as i32, area[1] as i32), size, ids })
 }
 
 /// A tile id, which some exporters write as `3.0`.

@@ -9,13 +9,17 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::data::{Data, Unpacker, tile_id};
+use super::data::{self, Data, tile_id};
+use super::json_properties::properties;
 use super::model::{
     self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
 };
-use super::properties::{Properties, PropertyValue};
+use crate::scene::budget::ReadBudget;
 use crate::scene::error::SceneError;
 use crate::scene::map::error::MapError;
+
+/// Of the largest thing that one object of the JSON is read into, with its share of a growing list.
+const OBJECT_BYTES: u64 = 1_000;
 
 #[derive(Deserialize)]
 struct JsonMap {
@@ -85,6 +89,7 @@ struct JsonObject {
     rotation: Option<f32>,
     gid: Option<f64>,
     visible: Option<bool>,
+    opacity: Option<f32>,
     ellipse: bool,
     capsule: bool,
     point: bool,
@@ -199,18 +204,22 @@ impl<'de> Visitor<'de> for DataVisitor {
     }
 }
 
+pub fn parse<J: DeserializeOwned>(text: &str, path: &Path, budget: &ReadBudget) -> Result<J, SceneError> {
+    budget.spend_on_json(text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
+    serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))
+}
+
 fn read<J: DeserializeOwned, T>(
     text: &str,
     path: &Path,
+    budget: &ReadBudget,
     convert: impl FnOnce(J) -> Result<T, MapError>,
 ) -> Result<T, SceneError> {
-    let json =
-        serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))?;
-    convert(json).map_err(|error| SceneError::new(path.display(), error))
+    convert(parse(text, path, budget)?).map_err(|error| error.in_file(path))
 }
 
-pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
-    read(text, path, |json: JsonMap| {
+pub fn map(text: &str, path: &Path, budget: &ReadBudget) -> Result<TiledMap, SceneError> {
+    read(text, path, budget, |json: JsonMap| {
         let orientation = json.orientation.as_deref().unwrap_or("orthogonal");
         let mut map = TiledMap::new(
             orientation,
@@ -222,17 +231,21 @@ pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
         map.render_order = json.renderorder.to_lowercase();
         map.parallax_origin = Vec2::new(json.parallaxoriginx, json.parallaxoriginy);
         map.tilesets = json.tilesets.into_iter().map(tileset_of).collect::<Result<_, _>>()?;
-        add_layers(json.layers, &Layer::default(), &mut map, &mut Unpacker::default())?;
+        add_layers(json.layers, &Layer::default(), &mut map, budget)?;
         Ok(map)
     })
 }
 
-pub fn tileset(text: &str, path: &Path) -> Result<Tileset, SceneError> {
-    read(text, path, tileset_of)
+pub fn tileset(text: &str, path: &Path, budget: &ReadBudget) -> Result<Tileset, SceneError> {
+    read(text, path, budget, |json: JsonTileset| {
+        // Every key is optional, so any JSON at all would pass for a tileset.
+        let has_tiles = json.tiles.is_some() || json.tilewidth > 0.0;
+        if has_tiles { tileset_of(json) } else { Err(MapError::NotATileset) }
+    })
 }
 
-pub fn template(text: &str, path: &Path) -> Result<Template, SceneError> {
-    read(text, path, |json: JsonTemplate| {
+pub fn template(text: &str, path: &Path, budget: &ReadBudget) -> Result<Template, SceneError> {
+    read(text, path, budget, |json: JsonTemplate| {
         Ok(Template { object: object(&json.object), tileset: json.tileset.map(tileset_of).transpose()? })
     })
 }
@@ -250,7 +263,7 @@ fn add_layers(
     layers: Vec<JsonLayer>,
     group: &Layer,
     map: &mut TiledMap,
-    unpacker: &mut Unpacker,
+    budget: &ReadBudget,
 ) -> Result<(), MapError> {
     for mut json in layers {
         let (tint, offset) =
@@ -259,8 +272,9 @@ fn add_layers(
         let parallax = Vec2::new(json.parallaxx.unwrap_or(1.0), json.parallaxy.unwrap_or(1.0));
         let look = Look { parallax, blend: BlendMode::named(&json.mode), ..look };
         let mut layer = group.child(&json.name, json.class.take(), properties(&json.properties), look);
+        layer.spend_from(budget)?;
         match json.r#type.to_lowercase().as_str() {
-            "group" => add_layers(json.layers, &layer, map, unpacker)?,
+            "group" => add_layers(json.layers, &layer, map, budget)?,
             "imagelayer" => {
                 let image = image(json.image, json.transparentcolor.as_deref())?;
                 layer.backdrop = Some((image, BVec2::new(json.repeatx, json.repeaty)));
@@ -282,10 +296,12 @@ fn add_layers(
                         part.height.unwrap_or(map.size.y.into()),
                     ];
                     let chunk = match part.data {
-                        Some(JsonData::Ids(ids)) => unpacker.chunk(area, Data::Ids(ids)),
-                        Some(JsonData::Base64(text)) => {
-                            unpacker.chunk(area, Data::Base64 { text: &text, compression: &compression })
-                        }
+                        Some(JsonData::Ids(ids)) => data::unpack(area, Data::Ids(ids), budget),
+                        Some(JsonData::Base64(text)) => data::unpack(
+                            area,
+                            Data::Base64 { text: &text, compression: &compression },
+                            budget,
+                        ),
                         None => continue,
                     };
                     layer
@@ -321,32 +337,10 @@ fn object(json: &JsonObject) -> WrittenObject {
         rotation: json.rotation,
         tile: json.gid.map(|id| id as u32),
         visible: json.visible,
+        opacity: json.opacity,
         form: forms.into_iter().flatten().next(),
         properties: properties(&json.properties),
     }
-}
-
-/// A list of them, or before Tiled 1.2 an object.
-fn properties(json: &Value) -> Properties {
-    let listed = json
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| Some((entry["name"].as_str()?, &entry["value"], entry["type"] == "object")));
-    let named = json.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value, false));
-    let with_members = |(name, value, is_object): (&str, &Value, bool)| {
-        let own = match value.as_u64().filter(|_| is_object) {
-            Some(id) => PropertyValue::Object(id as u32),
-            None => PropertyValue::of_json(value),
-        };
-        let members = value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(member, value)| (format!("{name}.{member}"), PropertyValue::of_json(value)));
-        [(name.to_owned(), own)].into_iter().chain(members).collect::<Vec<_>>()
-    };
-    listed.chain(named).flat_map(with_members).collect()
 }
 
 fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::properties::Properties;
+use super::properties::{ENTRY_WEIGHT, Properties};
+use crate::scene::budget::{ReadBudget, ReadCost};
 use crate::scene::map::check_size;
 use crate::scene::map::error::MapError;
 use crate::sim::params::suggest::{UnknownName, shortened};
@@ -25,6 +26,7 @@ pub struct TiledMap {
     pub parallax_origin: Vec2,
     pub layers: Vec<Layer>,
     pub tilesets: Vec<Tileset>,
+    pub is_from_ldtk: bool,
 }
 
 impl TiledMap {
@@ -81,6 +83,10 @@ impl Look {
     pub fn new(visible: bool, opacity: f32, tint: Option<Vec4>, offset: Vec2) -> Self {
         let opacity = if visible { opacity.clamp(0.0, 1.0) } else { 0.0 };
         Self { tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity), offset, ..default() }
+    }
+
+    pub fn faded(self, opacity: f32) -> Self {
+        Self { tint: self.tint * Vec3::ONE.extend(opacity), ..self }
     }
 
     fn inside(self, group: Self) -> Self {
@@ -169,6 +175,17 @@ impl Layer {
         }
     }
 
+    /// What going through its names and properties takes from the budget. Each tile and object in it has them too.
+    pub fn weight(&self) -> u64 {
+        let names = self.names().chain(self.classes.iter().map(String::as_str));
+        names.map(|name| ENTRY_WEIGHT + name.len() as u64).sum::<u64>() + self.properties.weight()
+    }
+
+    pub fn spend_from(&self, budget: &ReadBudget) -> Result<(), MapError> {
+        budget.spend(ReadCost::Layers, 1)?;
+        Ok(budget.spend(ReadCost::Descriptions, self.weight())?)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.groups.iter().chain([&self.name]).map(String::as_str)
     }
@@ -221,8 +238,21 @@ pub struct WrittenObject {
     pub rotation: Option<f32>,
     pub tile: Option<u32>,
     pub visible: Option<bool>,
+    pub opacity: Option<f32>,
     pub form: Option<ObjectForm>,
     pub properties: Properties,
+}
+
+impl WrittenObject {
+    /// What going through its names, properties and points takes from the budget.
+    pub fn weight(&self) -> u64 {
+        let names: usize = [&self.name, &self.class].into_iter().flatten().map(String::len).sum();
+        let points = match &self.form {
+            Some(ObjectForm::Polygon(points) | ObjectForm::Line(points)) => points.len(),
+            _ => 0,
+        };
+        ENTRY_WEIGHT + (names + points) as u64 + self.properties.weight()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -287,8 +317,42 @@ pub struct TileDetails {
     /// Its collision shapes, from its top left.
     pub shapes: Vec<WrittenObject>,
     pub properties: Properties,
-    /// Local ids, each with its milliseconds.
-    pub animation: Vec<(u32, u32)>,
+    pub animation: TileAnimation,
+}
+
+impl TileDetails {
+    /// What going through its names, properties and shapes takes from the budget.
+    pub fn weight(&self) -> u64 {
+        let shapes: u64 = self.shapes.iter().map(WrittenObject::weight).sum();
+        self.class.len() as u64 + self.properties.weight() + shapes
+    }
+}
+
+/// Local ids, each with the millisecond at which it ends.
+#[derive(Clone, Debug, Default)]
+pub struct TileAnimation(Vec<(u32, u64)>);
+
+/// From local ids, each with its milliseconds.
+impl FromIterator<(u32, u32)> for TileAnimation {
+    fn from_iter<I: IntoIterator<Item = (u32, u32)>>(frames: I) -> Self {
+        let mut end = 0;
+        let with_end = |(id, duration): (u32, u32)| {
+            end += u64::from(duration);
+            (id, end)
+        };
+        Self(frames.into_iter().map(with_end).collect())
+    }
+}
+
+impl TileAnimation {
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|(id, _)| *id)
+    }
+
+    pub fn id_at(&self, milliseconds: u64) -> Option<u32> {
+        let time = milliseconds.checked_rem(self.0.last()?.1)?;
+        Some(self.0[self.0.partition_point(|(_, end)| *end <= time)].0)
+    }
 }
 
 /// Reads `objectalignment`.

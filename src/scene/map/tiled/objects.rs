@@ -1,13 +1,17 @@
 //! A map's objects, with what they inherit from their templates and tiles filled in.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 
 use super::linked_files::LinkedFiles;
-use super::model::{Layer, ObjectForm, TILE_ID, WrittenObject};
+use super::model::{Layer, ObjectForm, TILE_ID, TileDetails, WrittenObject};
 use super::properties::Properties;
 use super::tilesets::Tilesets;
+use crate::scene::budget::ReadCost;
+use crate::scene::error::SceneError;
+use crate::scene::files;
 use crate::sim::body::Heading;
 
 #[derive(Clone, Debug)]
@@ -23,6 +27,7 @@ pub struct Object {
     /// A global id of the map.
     pub tile: Option<u32>,
     pub visible: bool,
+    pub opacity: f32,
     pub form: ObjectForm,
     pub properties: Properties,
 }
@@ -53,34 +58,76 @@ impl Object {
     }
 }
 
-/// Each layer's objects.
-pub fn complete(layers: &[Layer], tilesets: &Tilesets, links: &mut LinkedFiles) -> Vec<Vec<Object>> {
-    let (mut templates, nothing) = (HashMap::new(), WrittenObject::default());
-    for name in layers.iter().flat_map(|layer| &layer.objects).filter_map(|object| object.template.as_ref()) {
-        templates.entry(name).or_insert_with(|| template(name, tilesets, links).unwrap_or_default());
+/// The objects of a map's templates, by the paths that the map gives.
+pub struct Templates {
+    by_path: HashMap<String, WrittenObject>,
+    blank: WrittenObject,
+}
+
+impl Templates {
+    /// `first_ids` has the map's external tilesets.
+    pub fn read(
+        layers: &[Layer],
+        first_ids: &HashMap<PathBuf, u32>,
+        links: &mut LinkedFiles,
+    ) -> Result<Self, SceneError> {
+        let mut by_path = HashMap::new();
+        for path in layers.iter().flat_map(|layer| &layer.objects).filter_map(|own| own.template.as_ref()) {
+            if !by_path.contains_key(path) {
+                by_path.insert(path.clone(), read_template(path, first_ids, links)?);
+            }
+        }
+        Ok(Self { by_path, blank: WrittenObject::default() })
     }
-    let of_layer = |layer: &Layer| {
-        let each = layer.objects.iter().map(|own| {
-            let template = own.template.as_ref().map_or(&nothing, |name| &templates[name]);
-            merge(own, template, layer.look.offset, tilesets)
-        });
-        each.collect()
-    };
-    layers.iter().map(of_layer).collect()
+
+    fn of(&self, object: &WrittenObject) -> &WrittenObject {
+        object.template.as_ref().map_or(&self.blank, |path| &self.by_path[path])
+    }
+
+    pub fn tile_of(&self, object: &WrittenObject) -> Option<u32> {
+        object.tile.or(self.of(object).tile)
+    }
 }
 
 /// A template's object, with its tile numbered as the map numbers it.
-fn template(name: &str, tilesets: &Tilesets, links: &mut LinkedFiles) -> Option<WrittenObject> {
-    let (template, folder) = links.template(name)?;
-    let renumber = |flagged: u32| {
+fn read_template(
+    written: &str,
+    first_ids: &HashMap<PathBuf, u32>,
+    links: &mut LinkedFiles,
+) -> Result<WrittenObject, SceneError> {
+    let path = links.locate(&links.folder(), written);
+    let template = links.template(&path)?.unwrap_or_default();
+    let mut renumber = |flagged: u32| {
         let own = template.tileset.as_ref()?;
-        let first = tilesets.first_id_of(&links.identity(&links.locate(&folder, own.source.as_ref()?))?)?;
-        let id = (flagged & TILE_ID).checked_sub(own.first_id)?.checked_add(first)?;
+        let file = links.locate(&files::folder_of(&path), own.source.as_ref()?);
+        let first = first_ids.get(&links.identity(&file))?;
+        let id = (flagged & TILE_ID).checked_sub(own.first_id)?.checked_add(*first)?;
         Some(flagged & !TILE_ID | id & TILE_ID)
     };
     // With its tileset missing it is still a tile object, of the empty tile.
     let tile = template.object.tile.map(|flagged| renumber(flagged).unwrap_or(0));
-    Some(WrittenObject { tile, ..template.object })
+    Ok(WrittenObject { tile, ..template.object })
+}
+
+/// A layer's objects.
+pub fn complete(
+    layer: &Layer,
+    templates: &Templates,
+    tilesets: &Tilesets,
+    links: &mut LinkedFiles,
+) -> Result<Vec<Object>, SceneError> {
+    let layer_weight = layer.weight();
+    let mut objects = Vec::new();
+    for own in &layer.objects {
+        let template = templates.of(own);
+        let tile = templates.tile_of(own).and_then(|id| tilesets.details(id));
+        let inherited = layer_weight + template.weight() + tile.map_or(0, TileDetails::weight);
+        links.spend(ReadCost::Descriptions, own.weight() + inherited)?;
+        let mut object = merge(own, template, layer.look.offset, tilesets);
+        links.add_defaults("object", &object.class, &mut object.properties)?;
+        objects.push(object);
+    }
+    Ok(objects)
 }
 
 fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: &Tilesets) -> Object {
@@ -107,6 +154,7 @@ fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: 
         turn: Heading::new(own.rotation.or(template.rotation).unwrap_or(0.0)).direction(),
         tile,
         visible: own.visible.or(template.visible).unwrap_or(true),
+        opacity: own.opacity.or(template.opacity).unwrap_or(1.0).clamp(0.0, 1.0),
         form: own.form.as_ref().or(template.form.as_ref()).cloned().unwrap_or_default(),
         properties: details.iter().fold(properties, |own, details| own.over(&details.properties)),
     }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::bounds::each_cell;
 use crate::scene::loader::Loader;
 use crate::scene::map::{self, Map};
+use crate::sim::terrain::Piece;
 
 /// Two tiles side by side.
 const IMAGE: &str = "<image source='tiles.png'/>";
@@ -216,5 +217,124 @@ fn bodies_go_with_the_starts_layer_but_never_under_the_floor() {
     ] {
         let (map, _) = load(&[("a.tmx", &tmx(&(tileset("", IMAGE) + &layers.concat())))]);
         assert_eq!(map.tiles.unwrap().behind_bodies(), 0..behind, "{layers:?}");
+    }
+}
+
+#[test]
+fn an_objects_opacity_is_part_of_its_tint() {
+    let map = tileset("", IMAGE)
+        + "<objectgroup opacity='0.5'><object gid='1' y='16' opacity='0.5'/></objectgroup>";
+    assert_eq!(stamps(&map, ALL, 0)[0].2, [1.0, 1.0, 1.0, 0.25]);
+}
+
+/// The same block of one cell in either syntax, in a layer of this name.
+fn block_in_both(layer: &str, class: &str, xml: &str, json: &str) -> [(&'static str, String); 2] {
+    let xml =
+        format!("<object type='{class}' width='16' height='16'><properties>{xml}</properties></object>");
+    let json = format!(r#"{{ "type": "{class}", "width": 16, "height": 16, "properties": [{json}] }}"#);
+    [
+        ("parts/a.tmx", tmx(&format!("<objectgroup name='{layer}'>{xml}</objectgroup>"))),
+        (
+            "parts/a.tmj",
+            tmj(&format!(
+                r#""layers": [{{ "name": "{layer}", "objects": [{json}] }}, {{ "name": "Walls" }}]"#
+            )),
+        ),
+    ]
+}
+
+/// `wall`, the name of a zone, or nothing.
+fn what_is_made(maps: [(&str, String); 2], project: &str) -> [String; 2] {
+    maps.map(|(name, text)| {
+        let (map, warnings) = load(&[(name, &text), ("game.tiled-project", project)]);
+        assert_eq!(warnings, [""; 0]);
+        match map.pieces.first() {
+            Some(Piece::Zone(zone)) => zone.name().to_owned(),
+            _ if map.cells.wall_count() > 0 => "wall".to_owned(),
+            _ => String::new(),
+        }
+    })
+}
+
+fn xml_class(name: &str, class: &str, members: &str) -> String {
+    format!(
+        "<property name='{name}' type='class' propertytype='{class}'><properties>{members}</properties></property>"
+    )
+}
+
+#[test]
+fn a_member_of_a_class_counts_at_any_depth_and_overrules_the_classs_name() {
+    for (is_solid, made) in [(true, "wall"), (false, "")] {
+        let member = format!("<property name='solid' type='bool' value='{is_solid}'/>");
+        let xml = xml_class("collision", "", &xml_class("body", "", &member));
+        let json = format!(
+            r#"{{ "name": "collision", "type": "class", "value": {{ "body": {{ "solid": {is_solid} }} }} }}"#
+        );
+        assert_eq!(what_is_made(block_in_both("Things", "", &xml, &json), "{}"), [made; 2]);
+    }
+}
+
+#[test]
+fn a_list_is_not_a_switch_and_a_list_of_tags_names_its_owner() {
+    let empty =
+        ["<property name='damage' type='list'/>", r#"{ "name": "damage", "type": "list", "value": [] }"#];
+    assert_eq!(what_is_made(block_in_both("Walls", "", empty[0], empty[1]), "{}"), ["wall"; 2]);
+    let xml = "<property name='tags' type='list'><item value='red'/><item value='lava'/></property>";
+    let json = r#"{ "name": "tags", "type": "list", "value": [{ "type": "string", "value": "lava" }] }"#;
+    assert_eq!(what_is_made(block_in_both("Walls", "", xml, json), "{}"), ["hazard"; 2]);
+}
+
+const PROJECT: &str = r#"{ "propertyTypes": [
+    { "name": "Brick", "type": "class", "useAs": ["object", "tile", "layer"], "members": [
+        { "name": "physics", "type": "class", "propertyType": "Physics", "value": {} }] },
+    { "name": "Physics", "type": "class", "useAs": ["property"], "members": [
+        { "name": "solid", "type": "bool", "value": true },
+        { "name": "inner", "type": "class", "propertyType": "Physics", "value": {} }] },
+    { "name": "Sort", "type": "enum", "storageType": "int", "values": ["grass", "lava"] }] }"#;
+
+#[test]
+fn the_project_gives_what_a_map_leaves_out() {
+    let made =
+        |class: &str, xml: &str, json: &str| what_is_made(block_in_both("Things", class, xml, json), PROJECT);
+    assert_eq!(made("Brick", "", ""), ["wall"; 2]);
+    assert_eq!(made("Physics", "", ""), [""; 2], "this class is not for objects");
+
+    let json = r#"{ "name": "p", "type": "class", "propertytype": "Physics", "value": {} }"#;
+    assert_eq!(made("", &xml_class("p", "Physics", ""), json), ["wall"; 2]);
+
+    let xml = xml_class("physics", "Physics", "<property name='solid' type='bool' value='false'/>");
+    let json =
+        r#"{ "name": "physics", "type": "class", "propertytype": "Physics", "value": { "solid": false } }"#;
+    assert_eq!(made("Brick", &xml, json), [""; 2], "the map's own value overrides the default");
+
+    let xml = "<property name='kind' type='int' propertytype='Sort' value='1'/>";
+    let json = r#"{ "name": "kind", "type": "int", "propertytype": "Sort", "value": 1 }"#;
+    assert_eq!(made("", xml, json), ["hazard"; 2]);
+}
+
+#[test]
+fn tiles_and_layers_have_their_classs_defaults_too() {
+    let by_tile = tileset("", "<tile id='0' type='Brick'/>") + &one_tile("", 1);
+    for content in [by_tile, one_tile("class='Brick'", 1)] {
+        let (map, _) = load(&[("a.tmx", &tmx(&content)), ("game.tiled-project", PROJECT)]);
+        assert_eq!(walls(&map), [(0, 3)], "{content}");
+    }
+}
+
+#[test]
+fn a_platform_goes_through_a_list_or_a_chain_of_waypoints() {
+    let list = "<property name='path' type='list'><item type='object' value='2'/><item type='object' value='3'/></property>";
+    let first = "<property name='path' type='object' value='2'/>";
+    let next = "<property name='next' type='object' value='3'/>";
+    for (of_platform, of_waypoint) in [(list, ""), (first, next)] {
+        let objects = format!(
+            "<objectgroup><object id='1' type='Platform' width='16' height='16'><properties>{of_platform}</properties></object>\
+             <object id='2' x='40' y='8'><point/><properties>{of_waypoint}</properties></object>\
+             <object id='3' x='40' y='40'><point/></object></objectgroup>"
+        );
+        let (map, _) = load(&[("a.tmx", &tmx(&objects))]);
+        let wall = map.pieces[0].as_wall().unwrap();
+        let offset_after = |pixels: f32| wall.motion((pixels / wall.speed).into()).offset.as_vec2();
+        assert_eq!([offset_after(32.0), offset_after(64.0)], [Vec2::new(32.0, 0.0), Vec2::new(32.0, -32.0)]);
     }
 }

@@ -1,13 +1,18 @@
 //! From a global tile id to its tileset and its pixels.
+//!
+//! Only the tilesets that a map has tiles from are read, and only the pictures that it shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::linked_files::LinkedFiles;
-use super::model::{TILE_ID, TileDetails, Tileset};
+use super::model::{Image, TILE_ID, TileDetails, Tileset};
+use crate::scene::budget::ReadCost;
+use crate::scene::error::SceneError;
+use crate::scene::files;
 use crate::sim::params::sheet::RgbaImage;
 
 /// In rising order of first id.
@@ -17,8 +22,6 @@ pub struct Tilesets(Vec<Loaded>);
 struct Loaded {
     set: Tileset,
     has_shapes: bool,
-    /// Of an external tileset.
-    file: Option<PathBuf>,
     picture: Option<Arc<RgbaImage>>,
     /// A collection's pictures, by local id.
     singles: BTreeMap<u32, Arc<RgbaImage>>,
@@ -30,11 +33,37 @@ pub struct Cutout<'a> {
     pub area: Rect,
 }
 
+/// For each global id that a map has, without its flags, whether it is in a layer that is shown.
+pub type TileUses = BTreeMap<u32, bool>;
+
+/// The map's first id for each external tileset, by the identity of its file.
+pub fn first_ids(listed: &[Tileset], links: &mut LinkedFiles) -> Result<HashMap<PathBuf, u32>, SceneError> {
+    let mut first_ids = HashMap::new();
+    for set in listed {
+        if let Some(source) = &set.source {
+            links.note_unread(&links.folder(), source)?;
+            let file = links.locate(&links.folder(), source);
+            first_ids.entry(links.identity(&file)).or_insert(set.first_id);
+        }
+    }
+    Ok(first_ids)
+}
+
 impl Tilesets {
-    pub fn load(listed: Vec<Tileset>, links: &mut LinkedFiles) -> Self {
-        let mut sets: Vec<Loaded> = listed.into_iter().map(|set| Loaded::new(set, links)).collect();
-        sets.sort_by_cached_key(|loaded| loaded.set.first_id);
-        Self(sets)
+    pub fn load(
+        mut listed: Vec<Tileset>,
+        uses: &TileUses,
+        links: &mut LinkedFiles,
+    ) -> Result<Self, SceneError> {
+        listed.sort_by_cached_key(|set| set.first_id);
+        let ends: Vec<u32> = listed.iter().skip(1).map(|next| next.first_id).chain([u32::MAX]).collect();
+        let mut sets = Vec::new();
+        for (set, end) in listed.into_iter().zip(ends) {
+            let own =
+                uses.range(set.first_id..end).map(|(id, is_shown)| (id - set.first_id, *is_shown)).collect();
+            sets.push(Loaded::new(set, &own, links)?);
+        }
+        Ok(Self(sets))
     }
 
     /// The tileset that holds a tile, and the tile's local id.
@@ -73,11 +102,6 @@ impl Tilesets {
         self.0.iter().flat_map(|loaded| loaded.picture.iter().chain(loaded.singles.values()))
     }
 
-    /// The map's first id for the external tileset whose identity is `file`.
-    pub fn first_id_of(&self, file: &Path) -> Option<u32> {
-        self.0.iter().find(|loaded| loaded.file.as_deref() == Some(file)).map(|loaded| loaded.set.first_id)
-    }
-
     /// The most pixels that any tile reaches from the corner that it stands on.
     pub fn reach(&self) -> f32 {
         let reach = |loaded: &Loaded| {
@@ -90,39 +114,52 @@ impl Tilesets {
     /// What a tile shows after `milliseconds` of play.
     pub fn cutout(&self, flagged: u32, milliseconds: u64) -> Option<Cutout<'_>> {
         let (loaded, local) = self.holder(flagged)?;
-        let animation = loaded.set.details.get(&local).map_or(&[][..], |details| &details.animation);
-        loaded.cutout(frame_at(animation, milliseconds).unwrap_or(local))
+        let frame = loaded.set.details.get(&local).and_then(|details| details.animation.id_at(milliseconds));
+        loaded.cutout(frame.unwrap_or(local))
     }
-}
-
-fn frame_at(animation: &[(u32, u32)], milliseconds: u64) -> Option<u32> {
-    let mut left = milliseconds.checked_rem(animation.iter().map(|frame| u64::from(frame.1)).sum())?;
-    for &(id, duration) in animation {
-        if left < duration.into() {
-            return Some(id);
-        }
-        left -= u64::from(duration);
-    }
-    None
 }
 
 impl Loaded {
-    fn new(listed: Tileset, links: &mut LinkedFiles) -> Self {
-        let file = listed.source.as_ref().map(|source| links.locate(&links.folder(), source));
-        let external = file.as_ref().and_then(|file| links.tileset(file));
-        let set =
-            external.map(|external| Tileset { first_id: listed.first_id, ..external }).unwrap_or(listed);
-        let folder = file.as_deref().map_or_else(|| links.folder(), crate::scene::files::folder_of);
-        let single = |(id, details): (&u32, &TileDetails)| {
-            Some((*id, links.picture(&folder, details.image.as_ref()?)?))
-        };
-        Self {
-            has_shapes: set.details.values().any(|details| !details.shapes.is_empty()),
-            singles: set.details.iter().filter_map(single).collect(),
-            picture: set.image.as_ref().and_then(|image| links.picture(&folder, image)),
-            file: file.and_then(|file| links.identity(&file)),
-            set,
+    /// `uses` has local ids.
+    fn new(mut set: Tileset, uses: &TileUses, links: &mut LinkedFiles) -> Result<Self, SceneError> {
+        let mut folder = links.folder();
+        if let Some(source) = set.source.as_ref().filter(|_| !uses.is_empty()) {
+            let file = links.locate(&folder, source);
+            folder = files::folder_of(&file);
+            if let Some(external) = links.tileset(&file)? {
+                set = Tileset { first_id: set.first_id, ..external };
+            }
         }
+        let mut shown = BTreeSet::new();
+        for (id, details) in set.details.iter_mut().filter(|(id, _)| uses.contains_key(id)) {
+            links.spend(ReadCost::Descriptions, details.weight())?;
+            links.add_defaults("tile", &details.class, &mut details.properties)?;
+            for shape in &mut details.shapes {
+                links.add_defaults(
+                    "object",
+                    shape.class.as_deref().unwrap_or_default(),
+                    &mut shape.properties,
+                )?;
+            }
+            if uses[id] {
+                shown.extend(details.animation.ids().chain([*id]));
+            }
+        }
+
+        let mut singles = BTreeMap::new();
+        for (id, details) in &set.details {
+            let Some(image) = &details.image else { continue };
+            // Where the file gives no size, even a hidden tile takes its picture's.
+            let needs_size = uses.contains_key(id) && details.size.max(image.size).min_element() <= 0.0;
+            let picture = read_if(shown.contains(id) || needs_size, &folder, image, links)?;
+            singles.extend(picture.map(|picture| (*id, picture)));
+        }
+        let picture = match &set.image {
+            Some(image) => read_if(uses.values().any(|is_shown| *is_shown), &folder, image, links)?,
+            None => None,
+        };
+        let has_shapes = set.details.values().any(|details| !details.shapes.is_empty());
+        Ok(Self { set, has_shapes, picture, singles })
     }
 
     fn cutout(&self, local: u32) -> Option<Cutout<'_>> {
@@ -138,4 +175,19 @@ impl Loaded {
         let corner = place.cmplt(count).all().then(|| set.margin + place.as_vec2() * pitch)?;
         Some(Cutout { picture, area: Rect::from_corners(corner, corner + set.tile) })
     }
+}
+
+fn read_if(
+    is_needed: bool,
+    folder: &Path,
+    image: &Image,
+    links: &mut LinkedFiles,
+) -> Result<Option<Arc<RgbaImage>>, SceneError> {
+    if is_needed {
+        return links.picture(folder, image);
+    }
+    if let Some(source) = &image.source {
+        links.note_unread(folder, source)?;
+    }
+    Ok(None)
 }

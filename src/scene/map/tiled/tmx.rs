@@ -1,24 +1,24 @@
 //! Tiled's XML: `.tmx` maps, `.tsx` tilesets and `.tx` templates.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bevy::prelude::{BVec2, Vec2, Vec4};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
-use super::data::{Data, Unpacker};
+use super::data::{self, Data};
 use super::model::{
     self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
 };
-use super::properties::{Properties, PropertyValue};
+use super::properties::{Properties, PropertyValue, member_name};
+use super::xml;
+use crate::scene::budget::ReadBudget;
 use crate::scene::error::SceneError;
 use crate::scene::map::error::{LineResult, MapError};
 use crate::sim::params::suggest::shortened;
 
-/// The parser recurses, and no real map nests anywhere near this deep.
-const DEEPEST: usize = 100;
-
-pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
-    with_root(text, path, "map", |root| {
+pub fn map(text: &str, path: &Path, budget: &ReadBudget) -> Result<TiledMap, SceneError> {
+    with_root(text, path, budget, "map", |root| {
         let (size, tile) = (numbers(root, ["width", "height"])?, numbers(root, ["tilewidth", "tileheight"])?);
         let orientation = root.attribute("orientation").unwrap_or("orthogonal");
         let mut map = TiledMap::new(orientation, size, tile, number(root, "infinite", 0.0)? != 0.0)
@@ -27,17 +27,17 @@ pub fn map(text: &str, path: &Path) -> Result<TiledMap, SceneError> {
         map.render_order = root.attribute("renderorder").unwrap_or_default().to_lowercase();
         map.parallax_origin = pair(root, ["parallaxoriginx", "parallaxoriginy"])?;
         map.tilesets = children(root, "tileset").map(tileset_of).collect::<LineResult<_>>()?;
-        add_layers(root, &Layer::default(), &mut map, &mut Unpacker::default())?;
+        add_layers(root, &Layer::default(), &mut map, budget)?;
         Ok(map)
     })
 }
 
-pub fn tileset(text: &str, path: &Path) -> Result<Tileset, SceneError> {
-    with_root(text, path, "tileset", tileset_of)
+pub fn tileset(text: &str, path: &Path, budget: &ReadBudget) -> Result<Tileset, SceneError> {
+    with_root(text, path, budget, "tileset", tileset_of)
 }
 
-pub fn template(text: &str, path: &Path) -> Result<Template, SceneError> {
-    with_root(text, path, "template", |root| {
+pub fn template(text: &str, path: &Path, budget: &ReadBudget) -> Result<Template, SceneError> {
+    with_root(text, path, budget, "template", |root| {
         let missing = || at(root)(MapError::EmptyTemplate);
         Ok(Template {
             object: object(children(root, "object").next().ok_or_else(missing)?)?,
@@ -49,48 +49,21 @@ pub fn template(text: &str, path: &Path) -> Result<Template, SceneError> {
 fn with_root<T>(
     text: &str,
     path: &Path,
+    budget: &ReadBudget,
     name: &'static str,
     read: impl FnOnce(Node) -> LineResult<T>,
 ) -> Result<T, SceneError> {
-    let xml = text.trim_start();
-    let skipped_lines = text[..text.len() - xml.len()].matches('\n').count();
+    let trimmed = text.trim_start();
+    let skipped_lines = text[..text.len() - trimmed.len()].matches('\n').count();
     let parse = || {
-        if depth(xml) > DEEPEST {
-            return Err((1, MapError::TooDeep(DEEPEST)));
-        }
-        // Old versions of Tiled wrote a DOCTYPE. Entities are another matter: they can expand without end.
-        let options = ParsingOptions { allow_dtd: !xml.contains("<!ENTITY"), ..ParsingOptions::default() };
-        let document = Document::parse_with_options(xml, options)
-            .map_err(|error| (error.pos().row as usize, MapError::Xml(error)))?;
+        let document = xml::parse(trimmed, budget)?;
         let root = document.root_element();
         if !root.has_tag_name(name) {
             return Err(at(root)(MapError::WrongRoot(name)));
         }
         read(root)
     };
-    parse().map_err(|(line, error)| SceneError::new(path.display(), error).on_line(line + skipped_lines))
-}
-
-fn depth(xml: &str) -> usize {
-    let (mut open, mut deepest) = (0_usize, 0);
-    for tag in xml.split('<').skip(1) {
-        let mut quote = None;
-        let end = tag.find(|letter: char| {
-            match quote {
-                None if "\"'".contains(letter) => quote = Some(letter),
-                Some(opener) if letter == opener => quote = None,
-                _ => {}
-            }
-            quote.is_none() && letter == '>'
-        });
-        if tag.starts_with('/') {
-            open = open.saturating_sub(1);
-        } else if !tag.starts_with(['?', '!']) && !tag[..end.unwrap_or(0)].ends_with('/') {
-            open += 1;
-        }
-        deepest = deepest.max(open);
-    }
-    deepest
+    parse().map_err(|(line, error)| error.in_file(path).on_line(line + skipped_lines))
 }
 
 fn at(node: Node) -> impl FnOnce(MapError) -> (usize, MapError) {
@@ -149,7 +122,7 @@ fn has_word(node: Node, name: &str, word: &str) -> bool {
     node.attribute(name).is_some_and(|own| own.eq_ignore_ascii_case(word))
 }
 
-fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Unpacker) -> LineResult<()> {
+fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, budget: &ReadBudget) -> LineResult<()> {
     const LAYERS: [&str; 4] = ["group", "layer", "objectgroup", "imagelayer"];
     for node in parent.children().filter(|node| LAYERS.contains(&node.tag_name().name())) {
         let (visible, opacity) = (number(node, "visible", 1.0)? != 0.0, number(node, "opacity", 1.0)? as f32);
@@ -161,8 +134,9 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Un
             Look { parallax, blend: BlendMode::named(node.attribute("mode").unwrap_or_default()), ..look };
         let mut layer =
             group.child(node.attribute("name").unwrap_or_default(), class(node), properties(node), look);
+        layer.spend_from(budget).map_err(at(node))?;
         if node.has_tag_name("group") {
-            add_layers(node, &layer, map, unpacker)?;
+            add_layers(node, &layer, map, budget)?;
             continue;
         }
         if node.has_tag_name("imagelayer") {
@@ -179,7 +153,7 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Un
         for data in children(node, "data") {
             for chunk in children(data, "chunk") {
                 let area = numbers(chunk, ["x", "y", "width", "height"])?;
-                layer.chunks.push(unpacker.chunk(area, data_of(data, chunk)?).map_err(at(chunk))?);
+                layer.chunks.push(data::unpack(area, data_of(data, chunk)?, budget).map_err(at(chunk))?);
             }
             if !map.infinite && layer.chunks.is_empty() {
                 let area = [
@@ -188,7 +162,7 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, unpacker: &mut Un
                     number(node, "width", map.size.x.into())?,
                     number(node, "height", map.size.y.into())?,
                 ];
-                layer.chunks.push(unpacker.chunk(area, data_of(data, data)?).map_err(at(data))?);
+                layer.chunks.push(data::unpack(area, data_of(data, data)?, budget).map_err(at(data))?);
             }
         }
         map.layers.push(layer);
@@ -224,6 +198,7 @@ fn object(node: Node) -> LineResult<WrittenObject> {
         rotation: length("rotation")?,
         tile: optional(node, "gid")?.map(|id| id as u32),
         visible: optional(node, "visible")?.map(|visible| visible != 0.0),
+        opacity: length("opacity")?,
         form: node.children().find_map(|child| form(child).transpose()).transpose()?,
         properties: properties(node),
     })
@@ -251,30 +226,35 @@ fn form(node: Node) -> LineResult<Option<ObjectForm>> {
 }
 
 fn properties(owner: Node) -> Properties {
-    let entry = |node: Node| {
-        let name = node.attribute("name").unwrap_or_default();
-        let outermost = node
-            .ancestors()
-            .take_while(|outer| *outer != owner)
-            .filter(|outer| outer.has_tag_name("property"))
-            .last();
-        let name = match outermost.filter(|outer| *outer != node).and_then(|outer| outer.attribute("name")) {
-            Some(outer) => format!("{outer}.{name}"),
-            None => name.to_owned(),
-        };
-        let text = node.attribute("value").or(node.text()).unwrap_or_default();
-        let value = match (node.attribute("type"), text.parse()) {
-            (Some("class"), _) => PropertyValue::truth(),
-            (Some("object"), Ok(id)) => PropertyValue::Object(id),
-            _ => PropertyValue::Text(text.to_owned()),
-        };
-        (name, value)
-    };
-    let all = children(owner, "properties").flat_map(|list| list.descendants());
-    all.filter(|node| node.has_tag_name("property")).map(entry).collect()
+    let mut entries = Vec::new();
+    add_properties(owner, "", &mut entries);
+    entries.into_iter().collect()
+}
+
+/// `prefix` is the name of the property that they are members of.
+fn add_properties(owner: Node, prefix: &str, entries: &mut Vec<(String, PropertyValue)>) {
+    for node in children(owner, "properties").flat_map(|list| children(list, "property")) {
+        let name = member_name(prefix, node.attribute("name").unwrap_or_default());
+        entries.push((name.clone(), property_value(node)));
+        add_properties(node, &name, entries);
+    }
+}
+
+/// Of a property, or of an item in a list.
+fn property_value(node: Node) -> PropertyValue {
+    let plain_type = node.attribute("type").unwrap_or_default();
+    if plain_type == "list" {
+        return PropertyValue::List(children(node, "item").map(property_value).collect());
+    }
+    let text = node.attribute("value").or(node.text()).unwrap_or_default();
+    PropertyValue::of_tiled(plain_type, node.attribute("propertytype").unwrap_or_default(), text)
 }
 
 fn tileset_of(node: Node) -> LineResult<Tileset> {
+    let mut details = BTreeMap::new();
+    for tile in children(node, "tile") {
+        details.insert(number(tile, "id", 0.0)? as u32, tile_details(tile)?);
+    }
     Ok(Tileset {
         first_id: number(node, "firstgid", 1.0)? as u32,
         source: node.attribute("source").map(str::to_owned),
@@ -289,15 +269,15 @@ fn tileset_of(node: Node) -> LineResult<Tileset> {
         anchor: model::anchor(node.attribute("objectalignment")).map_err(at(node))?,
         fits_grid: has_word(node, "tilerendersize", "grid"),
         keeps_aspect: has_word(node, "fillmode", "preserve-aspect-fit"),
-        details: children(node, "tile").map(tile_details).collect::<LineResult<_>>()?,
+        details,
     })
 }
 
-fn tile_details(tile: Node) -> LineResult<(u32, TileDetails)> {
+fn tile_details(tile: Node) -> LineResult<TileDetails> {
     let frames = children(tile, "animation").flat_map(|animation| children(animation, "frame"));
     let frame =
         |frame: Node| numbers(frame, ["tileid", "duration"]).map(|[id, time]| (id as u32, time as u32));
-    let details = TileDetails {
+    Ok(TileDetails {
         class: class(tile).unwrap_or_default(),
         image: image(tile)?,
         corner: pair(tile, ["x", "y"])?,
@@ -308,6 +288,5 @@ fn tile_details(tile: Node) -> LineResult<(u32, TileDetails)> {
             .collect::<LineResult<_>>()?,
         properties: properties(tile),
         animation: frames.map(frame).collect::<LineResult<_>>()?,
-    };
-    Ok((number(tile, "id", 0.0)? as u32, details))
+    })
 }

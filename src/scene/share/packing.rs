@@ -1,0 +1,215 @@
+//! What travels with a scene that is shared, and under which names.
+//!
+//! Only the files that the scene uses are packed. They all go side by side, and the paths in their
+//! text are changed to match, so that no folder of the user's is named.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::folder_names::FolderNumbers;
+use super::rewriting::{self, TextPlace};
+use crate::scene::error::SceneError;
+use crate::scene::files::{self, Files, Memory, PathFinder};
+use crate::scene::loader::{FileRole, UsedFile};
+use crate::scene::map::gameplay::Survey;
+use crate::scene::map::tiled;
+use crate::scene::{Package, SceneFile, image};
+
+/// One line of the list that the user sees before anything leaves.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PackedFile {
+    /// In the link or the bundle.
+    pub name: String,
+    /// Among the user's files.
+    pub source: PathBuf,
+    pub bytes: u64,
+    /// Whether it lies outside the scene's folder, once symbolic links are followed.
+    pub is_outside: bool,
+}
+
+impl PackedFile {
+    /// Such as `12 kB`.
+    pub fn size(&self) -> String {
+        match self.bytes {
+            0..1_000 => format!("{} bytes", self.bytes),
+            1_000..1_000_000 => format!("{} kB", (self.bytes + 500) / 1_000),
+            _ => format!("{:.1} MB", self.bytes as f64 / 1e6),
+        }
+    }
+}
+
+pub struct Packer<'a> {
+    files: &'a Files,
+    /// Each file once.
+    used: Vec<&'a UsedFile>,
+    /// Its names decide how the level plays, so they are kept even if they look like paths.
+    survey: Option<&'a Survey>,
+    /// By identity. A file that is named and not packed gets one too, so that no other is taken for it.
+    names: HashMap<PathBuf, String>,
+    /// Folded.
+    taken: HashSet<String>,
+    /// For a folded stem, the folder whose sheets and pictures have it. A sheet finds its picture by its own stem.
+    stem_owners: HashMap<String, PathBuf>,
+    finder: PathFinder,
+    folder_numbers: FolderNumbers,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(files: &'a Files, used: &'a [UsedFile], survey: Option<&'a Survey>) -> Self {
+        let mut seen = HashSet::new();
+        let used: Vec<_> = used
+            .iter()
+            .filter(|file| files.is_file(&file.path) && seen.insert(files.identity(&file.path)))
+            .collect();
+        let mut packer = Self {
+            files,
+            used: used.clone(),
+            survey,
+            names: HashMap::new(),
+            taken: HashSet::new(),
+            stem_owners: HashMap::new(),
+            finder: PathFinder::default(),
+            folder_numbers: FolderNumbers::default(),
+        };
+        // The files that are packed have the first choice of names.
+        for file in used {
+            packer.name_of(&file.path);
+        }
+        packer
+    }
+
+    /// Its own name if that is free, and otherwise one such as `tiles-2.png`.
+    pub fn name_of(&mut self, path: &Path) -> String {
+        let identity = self.files.identity(path);
+        if let Some(name) = self.names.get(&identity) {
+            return name.clone();
+        }
+        let folder = self.files.identity(&files::folder_of(path));
+        let own_stem = portable(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let ending =
+            path.extension().map(|own| format!(".{}", portable(&own.to_string_lossy()))).unwrap_or_default();
+        let goes_by_stem =
+            files::has_extension(path, &image::EXTENSIONS) || files::has_extension(path, &["json"]);
+        let mut stem = own_stem.clone();
+        // After a few tries the number jumps ahead, so that many files of one name take no long search.
+        let mut numbers = (2..100).chain(self.names.len().max(100)..);
+        loop {
+            let has_stem = !goes_by_stem
+                || *self.stem_owners.entry(files::folded(&stem)).or_insert_with(|| folder.clone()) == folder;
+            let name = format!("{stem}{ending}");
+            if has_stem && self.taken.insert(files::folded(&name)) {
+                self.names.insert(identity, name.clone());
+                return name;
+            }
+            stem = format!("{own_stem}-{}", numbers.next().unwrap_or_default());
+        }
+    }
+
+    pub fn copy_files(&mut self) -> Result<Memory, SceneError> {
+        let memory = Memory::default();
+        for UsedFile { path, role } in self.used.clone() {
+            let bytes = match role {
+                FileRole::Plain => self.files.read_bytes(path)?,
+                FileRole::Linking | FileRole::TiledProject => self.rewritten(path, *role)?,
+            };
+            memory.put(Path::new(&self.name_of(path)), bytes);
+        }
+        Ok(memory)
+    }
+
+    fn rewritten(&mut self, path: &Path, role: FileRole) -> Result<Vec<u8>, SceneError> {
+        let (mut text, encoding) = self.files.read_text(path)?;
+        if role == FileRole::TiledProject {
+            text = tiled::project::with_only_types(&text, path)?;
+        }
+        let folder = files::folder_of(path);
+        let mut rewrite = |place: TextPlace, old: &str| self.rewrite(&folder, place, old);
+        let text = if tiled::is_xml(&text, path) {
+            rewriting::xml(&text, path, &mut rewrite)?
+        } else {
+            rewriting::json(&text, &mut rewrite)
+        };
+        Ok(encoding.encode(&text))
+    }
+
+    /// `folder` is that of the file which the text is in.
+    fn rewrite(&mut self, folder: &Path, place: TextPlace, text: &str) -> String {
+        if place == TextPlace::Link {
+            if let Some(path) = self.finder.locate_nearby(self.files, folder, text) {
+                return self.name_of(&path);
+            }
+            if text.contains(['/', '\\', '.']) {
+                return self.name_of(&folder.join(files::base_name(text.trim())));
+            }
+        }
+        let is_name = |survey: &Survey| survey.names.contains(&text.to_lowercase());
+        if !text.contains(['/', '\\']) || self.survey.is_some_and(is_name) {
+            text.to_owned()
+        } else if place == TextPlace::Comment {
+            self.folder_numbers.hide_in_prose(text)
+        } else {
+            self.folder_numbers.hide_in_value(text)
+        }
+    }
+
+    fn scene_text(&mut self, scene: &SceneFile) -> Result<String, SceneError> {
+        let folder = &scene.origin.folder;
+        let text = scene.text_with_paths(|written| {
+            let path = self.finder.locate(self.files, folder, written);
+            self.name_of(&path)
+        })?;
+        Ok(rewriting::toml_comments(&text, &mut |place, comment| self.rewrite(folder, place, comment)))
+    }
+}
+
+/// Without what another system would take for a folder, a drive or a hidden file.
+fn portable(name: &str) -> String {
+    let name = name.trim_start_matches(['.', ' ']).replace(['\\', ':'], "_");
+    if name.is_empty() { "file".to_owned() } else { name }
+}
+
+impl SceneFile {
+    fn packer(&self) -> Packer<'_> {
+        Packer::new(&self.origin.files, &self.used, self.survey.as_deref())
+    }
+
+    fn name_to_share(&self) -> String {
+        portable(&self.stem()) + ".toml"
+    }
+
+    /// All that a link or a bundle of this scene holds, the scene first.
+    pub(crate) fn packing_list(&self) -> Vec<PackedFile> {
+        let files = &self.origin.files;
+        let folder = files.identity(&self.origin.folder);
+        let mut list = vec![PackedFile {
+            name: self.name_to_share(),
+            source: PathBuf::from(&self.origin.name),
+            bytes: self.text.len() as u64,
+            is_outside: false,
+        }];
+        let mut packer = self.packer();
+        for file in packer.used.clone() {
+            let source = files.identity(&file.path);
+            list.push(PackedFile {
+                name: packer.name_of(&file.path),
+                bytes: files.info(&file.path).map_or(0, |info| info.bytes),
+                is_outside: self.origin.package.is_none() && !source.starts_with(&folder),
+                source,
+            });
+        }
+        list
+    }
+
+    pub(super) fn text_to_share(&self) -> Result<String, SceneError> {
+        self.packer().scene_text(self)
+    }
+
+    /// The scene with the files that it uses.
+    pub(super) fn bundled(&self) -> Result<Package, SceneError> {
+        let mut packer = self.packer();
+        let contents = packer.copy_files()?;
+        let entry = PathBuf::from(self.name_to_share());
+        contents.put(&entry, packer.scene_text(self)?.into_bytes());
+        Ok(Package { contents, entry, outside: self.origin.outside().files, zip: None })
+    }
+}
