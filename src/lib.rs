@@ -65,6 +65,7 @@ pub use sim::behaviours::{Gravity, PlayMode, SpriteAnim, Wander, WanderMode};
 pub use sim::body::{
     Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape, Velocity,
 };
+pub use sim::budget::{Overrun, TickBudget};
 pub use sim::collision::{BodyContact, Restitution, WallContact};
 pub use sim::rules::Effect;
 pub use sim::rules::goal::{GoalProgress, Outcome};

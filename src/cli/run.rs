@@ -74,6 +74,11 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
 
     options.threads.start();
     let simulation = simulate(&scene, options, sink.map(BufWriter::new)).map_err(file_error)?;
+    if let Some(overrun) = simulation.overrun() {
+        return Err(
+            SceneError::new(&scene.origin.name, format!("at tick {}, {overrun}", simulation.tick())).into()
+        );
+    }
 
     let (ticks, bodies, goal) = (
         simulation.tick(),
@@ -113,6 +118,9 @@ fn simulate(scene: &SceneFile, options: &RunOptions, mut csv: Option<impl Write>
     for tick in 0..=last {
         if tick > 0 {
             simulation.step();
+        }
+        if simulation.overrun().is_some() {
+            break;
         }
         if let Some(csv) = csv.as_mut().filter(|_| tick % options.every.unwrap_or(1) == 0 || tick == last) {
             write_rows(csv, &mut simulation.world, tick, scene.tick_rate())?;

@@ -111,7 +111,10 @@ fn find_win(scene: &SceneFile, effort: u64) -> Result<Option<Way>, CliError> {
         progress.show(spent);
         stop_if_interrupted(&mut progress, spent)?;
     }
-    Ok(search.win)
+    match search.overrun {
+        Some(overrun) => Err(SceneError::new(&scene.origin.name, overrun).into()),
+        None => Ok(search.win),
+    }
 }
 
 fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {

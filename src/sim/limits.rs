@@ -14,6 +14,18 @@ pub const MAX_TOTAL_POINTS: usize = 1_000_000;
 pub const MAX_MAP_POINTS: usize = 4_000_000;
 pub const MAX_ELEMENT_ID: u32 = 1_000_000_000;
 pub const MAX_RULES: usize = 1_000;
+/// In one tick, under all the rules together.
+pub const MAX_RULE_TOUCHES: usize = 2_000_000;
+/// The bodies and the sides of zones that the rules look at in one tick.
+pub const MAX_RULE_CHECKS: usize = 100_000_000;
+/// Solid bodies that are close enough to touch during a substep.
+pub const MAX_SOLID_PAIRS: usize = 2_000_000;
+/// A huge pile may have more pairs than that, up to this many for each of its bodies.
+pub const SOLID_PAIRS_A_BODY: usize = 5;
+/// The walls that bodies look at in one tick or one spawn, in the places where walls are crowded together.
+pub const MAX_TERRAIN_CHECKS: usize = 50_000_000;
+/// In all the searches for ways round walls that are in use.
+pub const MAX_SEARCH_NODES: usize = 10_000_000;
 pub const MAX_SCORE: f32 = 1_000_000.0;
 pub const MAX_PLAYERS: usize = 4;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;

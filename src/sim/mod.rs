@@ -5,6 +5,8 @@
 // Each imports only from those above it in this list, and a test holds them to that.
 pub mod limits;
 
+pub mod budget;
+
 pub mod tick;
 
 pub mod parallel;
@@ -33,23 +35,26 @@ use bevy::prelude::*;
 use self::actions::stage::{Stage, publish_stage};
 use self::behaviours::{
     animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice, knock,
-    patrol, seek, wander,
+    passing, patrol, seek, wander,
 };
 use self::body::{contacts, drag, heading, motor, shape, tint, velocity};
-use self::collision::{blows, friction, restitution, solids, touches, walls};
+use self::collision::{blows, buried, friction, restitution, solids, touches, walls};
 
 use self::terrain::navigation;
 use self::tick::{Bookkeeping, TickSet};
 
 /// One tick, from top to bottom. Within a phase, systems run in the order that their plugins are added.
 pub fn plugin(app: &mut App) {
+    app.init_resource::<budget::TickBudget>();
     app.add_plugins((tick::plugin, body::plugin, terrain::plugin, rules::plugin, actions::plugin));
 
     // Prepare
     let prepare = (
         publish_stage.run_if(resource_changed::<Stage>),
         tick::read_timestep,
+        budget::reset_budget,
         terrain::move_platforms,
+        terrain::start_meter,
         velocity::clear_accelerations,
         velocity::hold_still,
         forces::clear_forces,
@@ -70,6 +75,7 @@ pub fn plugin(app: &mut App) {
         control::plugin,
         seek::plugin,
         patrol::plugin,
+        passing::plugin,
         flock::plugin,
         flee::plugin,
         blend::plugin,
@@ -86,6 +92,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         restitution::plugin,
         friction::plugin,
+        buried::plugin,
         walls::plugin,
         solids::plugin,
         wander::turn_plugin,
@@ -100,9 +107,10 @@ pub fn plugin(app: &mut App) {
     let arrive = (
         rules::step_path::note_bends,
         rules::respawn::note_spawn_points,
-        rules::touches::find_touches,
-        (touches::send_wall_contacts, blows::send_body_contacts).chain(),
+        blows::send_body_contacts,
         actions::on_touch::apply_rules,
+        touches::send_wall_contacts,
+        terrain::report_overruns,
         tick::count_tick,
         rules::goal::judge,
         actions::apply_due_actions,

@@ -6,6 +6,7 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::actions::{self, Setup, Stage};
+use super::budget::{Overrun, TickBudget};
 use super::collision::{BodyContact, WallContact};
 use super::params::Registry;
 use super::rules::goal::{GoalProgress, Outcome};
@@ -37,6 +38,11 @@ impl Simulation {
 
     pub fn tick(&self) -> u32 {
         self.world.resource::<Clock>().tick
+    }
+
+    /// The budget that the last step went over. That step left out work, so nothing should go on from it.
+    pub fn overrun(&self) -> Option<Overrun> {
+        self.world.resource::<TickBudget>().overrun()
     }
 
     pub fn hash(&self) -> u64 {

@@ -6,8 +6,9 @@ use std::path::Path;
 use crate::support::project;
 
 const LAYERS: [&str; 9] = ["sim", "scene", "host", "timeline", "draw", "panel", "view", "app", "cli"];
-const SIM_LAYERS: [&str; 11] = [
+const SIM_LAYERS: [&str; 12] = [
     "limits",
+    "budget",
     "tick",
     "parallel",
     "params",

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod bounces;
+mod budgets;
 mod command_line;
 mod contacts;
 mod crowds;
@@ -11,14 +12,17 @@ mod guards;
 mod host;
 mod host_behaviours;
 mod host_kinds;
+mod interplay;
 mod level_files;
 mod levels;
 mod moves;
 mod piles;
 mod properties;
+mod random_levels;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
 mod released_api_2;
+mod rule_moments;
 mod rules;
 mod sharing;
 mod solving;

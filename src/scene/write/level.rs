@@ -11,10 +11,13 @@ use crate::scene::map::legend::Meaning;
 use crate::sim::actions::Stage;
 use crate::sim::behaviours::{Control, Gravity};
 use crate::sim::rules::Effect;
+use crate::sim::terrain::{Arena, Piece, Wall};
 
 pub const PLAYER: &str = "player";
 /// In units a second squared.
 const GRAVITY: f32 = 56.0;
+/// Pixels that the pit reaches above the arena's bottom edge, so that a body standing on that edge overlaps it.
+const PIT_TOP: f32 = 0.25;
 
 pub struct LevelDraft<'a> {
     document: &'a mut DocumentMut,
@@ -30,6 +33,19 @@ pub struct LevelDraft<'a> {
 pub fn player_of(stage: &Stage) -> Option<(&str, bool)> {
     let (_, kind) = stage.kinds.iter().find(|(_, kind)| kind.get::<Control>().is_some())?;
     Some((&kind.name, kind.get::<Gravity>().is_some()))
+}
+
+/// Whether the player begins on ground of the level's own. Otherwise the arena's bottom edge is its floor.
+fn has_ground(arena: &Arena) -> bool {
+    let cells = || arena.cells.walls().map(|cell| arena.cell_bounds(cell.as_ivec2()));
+    let mut walls = cells().chain(arena.pieces.all().filter_map(Piece::as_wall).map(Wall::reach));
+    let Some(start) = arena.start.map(|start| start.position) else { return walls.next().is_some() };
+    let is_under_start = |wall: Rect| {
+        (start.x - wall.center().x).abs() < wall.half_size().x + arena.cell.x / 2.0 && wall.min.y < start.y
+    };
+    // From high up, it can be steered onto the ground as it falls.
+    let drops_in = start.y > 2.0 * arena.cell.y && cells().next().is_some_and(|lowest| lowest.min.y == 0.0);
+    drops_in || walls.any(is_under_start)
 }
 
 fn tidy(number: f32) -> f32 {
@@ -123,13 +139,12 @@ impl<'a> LevelDraft<'a> {
     fn set_pit(&mut self) {
         let arena = &self.scene.setup.stage.arena;
         let has_floor = (0..arena.cells.size().x as i32).all(|column| arena.is_wall(IVec2::new(column, 0)));
-        let has_ground = arena.cells.walls().next().is_some_and(|lowest| lowest.y == 0) || arena.has_pieces();
         document::drop_tables(self.document, &["zone"], |zone| {
             document::text_at(zone, "name") == Some("pit")
         });
         self.drop_rules_on("pit");
-        if self.is_side_view && has_ground && !has_floor {
-            let rect = values::list(&[0.0, -arena.cell.y, arena.size.x, 0.01]);
+        if self.is_side_view && has_ground(arena) && !has_floor {
+            let rect = values::list(&[0.0, -arena.cell.y, arena.size.x, PIT_TOP]);
             self.append("zone", [("name", "pit".into()), ("rect", rect)]);
             self.ensure_rule("pit", Effect::Respawn);
         }

@@ -7,6 +7,7 @@ use thiserror::Error;
 
 use super::element::ElementId;
 use crate::sim::body::KindError;
+use crate::sim::budget::Overrun;
 use crate::sim::limits::{MAX_BODIES, MAX_PIECES, MAX_RULES};
 use crate::sim::params::InvalidParam;
 use crate::sim::params::suggest::UnknownName;
@@ -19,6 +20,8 @@ pub enum ActionError {
     Unknown(#[from] UnknownName),
     #[error(transparent)]
     Invalid(#[from] InvalidParam),
+    #[error(transparent)]
+    Overrun(#[from] Overrun),
     #[error("there is no body {0} at this tick")]
     NoBody(u32),
     #[error("there is no `{0}` at this tick; check the id, which counts from 0")]

@@ -93,7 +93,7 @@ pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
     let (kind_id, kind) = stage.kinds.named(name.name())?;
     if body.contains::<KindId>() || body.take::<LostKind>().is_some() {
         body.insert(kind_id);
-        change_behaviours(&mut body, kind);
+        keeping_its_feet(&mut body, |body| change_behaviours(body, kind));
         return Ok(());
     }
     let heading = match (heading.0, velocity) {
@@ -124,7 +124,22 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
             return;
         }
     }
-    footing::find_first_contacts(body, arena);
+    footing::put_down(body, arena);
+}
+
+/// Makes a change that may give a body another shape. One that grows stays on top of its one-way platform.
+pub fn keeping_its_feet(body: &mut EntityWorldMut, change: impl FnOnce(&mut EntityWorldMut)) {
+    let before = body.get::<Shape>().copied();
+    change(body);
+    if body.is_despawned() || body.get() == before.as_ref() {
+        return;
+    }
+    let arena = Arena { clock: *body.resource(), ..body.resource::<Stage>().arena.clone() };
+    if let Some((shape, &Position(position))) = before.zip(body.get())
+        && footing::standing_place(&arena, &shape, body.get(), position) == position
+    {
+        footing::lift_onto_one_way(body, &arena);
+    }
 }
 
 /// A behaviour that both kinds have takes the new values and keeps its running state, so a jump

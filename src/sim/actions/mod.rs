@@ -5,6 +5,7 @@
 
 mod action;
 pub mod address;
+mod cover;
 mod element;
 mod error;
 pub mod kind;

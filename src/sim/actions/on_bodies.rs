@@ -4,12 +4,13 @@ use bevy::prelude::*;
 
 use super::action::Action;
 use super::address::{Address, Owner};
+use super::cover;
 use super::element::{ElementId, ElementType};
 use super::error::ActionError;
 use super::kind;
 use super::stage::Stage;
+use crate::sim::behaviours::footing;
 use crate::sim::body::{self, BodyIndex, Heading, KindId, Position, Shape, StepStart, Velocity};
-use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};
 use crate::sim::terrain::{Arena, Piece, depenetration};
@@ -60,7 +61,8 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
         Action::Remove(owner) => for_each_of(world, owner, |body| body.despawn()),
         Action::Clear(kind) => for_each_of(world, Owner::Kind(kind), |body| body.despawn()),
         Action::Move { body, at, velocity, heading } => for_each_of(world, Owner::Body(body), |mut body| {
-            if let Some(position) = at.and_then(|at| landing(&before.arena, body.as_readonly(), at)) {
+            let arena = Arena { clock: *body.resource(), ..before.arena.clone() };
+            if let Some(position) = at.and_then(|at| landing(&arena, body.as_readonly(), at)) {
                 body.insert((Position(position), StepStart { position, velocity: Vec2::ZERO }));
             }
             if let Some(velocity) = velocity {
@@ -74,10 +76,15 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
         | Action::Set(Address::Element(ElementId(ElementType::Wall, id), _), _) => {
             fit_in_wall(world, before, id)
         }
+        Action::Paint { ref cells, .. } => {
+            let painted = cells.iter().map(|cell| before.arena.cell_bounds(cell.as_ivec2()));
+            if let Some(area) = painted.reduce(|all, cell| all.union(cell)) {
+                cover::make_way(world, &before.arena, area);
+            }
+        }
         Action::Input(_)
         | Action::Set(..)
         | Action::NewKind { .. }
-        | Action::Paint { .. }
         | Action::AddElement(..)
         | Action::RemoveElement(_) => {}
     }
@@ -93,13 +100,8 @@ fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
     wall.head_start += old.filter(|old| old.path.is_some()).map_or(0.0, |old| old.travelled(seconds))
         - wall.travelled(seconds);
 
-    let (bounds, arena) = (wall.outline.bounds, stage.arena.clone());
-    for (mut position, shape) in world.query::<(&mut Position, &Shape)>().iter_mut(world) {
-        if bounds.contains(position.0) {
-            position.0 =
-                depenetration::place_for(&arena, shape, position.0, RESCUE_RINGS).unwrap_or(position.0);
-        }
-    }
+    let area = wall.outline.bounds;
+    cover::make_way(world, &before.arena, area);
 }
 
 fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, value: &Value) {
@@ -116,7 +118,7 @@ fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, va
             return;
         }
         if (param.behaviour.get)(body.as_readonly()).is_some() {
-            model.copy_param_to(&mut body, param.index);
+            kind::keeping_its_feet(&mut body, |body| model.copy_param_to(body, param.index));
         } else if !kind_had_it {
             // Otherwise the body was stripped of it by hand, and stays so.
             model.insert_into(&mut body);
@@ -131,7 +133,9 @@ fn is_overridden(body: &EntityWorldMut, owner: Owner, behaviour: &BehaviourType)
 
 /// Where a body that is put down at `at` comes to be.
 pub fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
-    depenetration::place_for(arena, body.get::<Shape>()?, at, 2)
+    let shape = body.get::<Shape>()?;
+    let place = depenetration::place_for(arena, shape, at, 2)?;
+    Some(footing::standing_place(arena, shape, body.get(), place))
 }
 
 /// The component that the owner's bodies should copy from.

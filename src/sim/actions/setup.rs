@@ -6,8 +6,10 @@ use super::action::Action;
 use super::log::ActionLog;
 use super::stage::Stage;
 use crate::sim::body::{Controls, NextId, Seed, id};
+use crate::sim::budget::TickBudget;
 use crate::sim::collision::WarmStart;
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::respawn::NewBodies;
 use crate::sim::rules::touches::OngoingTouches;
 use crate::sim::tick::Clock;
 
@@ -35,7 +37,9 @@ impl Setup {
         world.insert_resource(Clock { tick: 0, dt });
         world.insert_resource(GoalProgress::default());
         world.insert_resource(OngoingTouches::default());
+        world.insert_resource(NewBodies::default());
         world.insert_resource(WarmStart::default());
+        world.insert_resource(TickBudget::default());
         world.insert_resource(Seed(self.seed));
         world.insert_resource(self.stage.clone());
         world.insert_resource(NextId(self.log.next_id()));

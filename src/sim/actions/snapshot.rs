@@ -6,9 +6,11 @@ use super::kind;
 use super::log::{ActionLog, ActionStamp};
 use super::stage::Stage;
 use crate::sim::body::{self, BodyId, BodyIndex, Controls, Position};
+use crate::sim::budget::TickBudget;
 use crate::sim::collision::WarmStart;
 use crate::sim::params::{Registry, SavedColumn};
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::respawn::NewBodies;
 use crate::sim::rules::touches::OngoingTouches;
 use crate::sim::tick::Clock;
 
@@ -20,6 +22,7 @@ pub struct Snapshot {
     controls: Controls,
     progress: GoalProgress,
     touches: OngoingTouches,
+    new_bodies: NewBodies,
     warm_start: WarmStart,
     /// In rising order.
     ids: Vec<BodyId>,
@@ -38,6 +41,7 @@ impl Snapshot {
             controls: *world.resource(),
             progress: *world.resource(),
             touches: world.resource::<OngoingTouches>().clone(),
+            new_bodies: world.resource::<NewBodies>().clone(),
             warm_start: world.resource::<WarmStart>().clone(),
             ids,
             columns: world.resource::<Registry>().state.iter().map(|save| save(world, &bodies)).collect(),
@@ -51,7 +55,9 @@ impl Snapshot {
         world.insert_resource(self.controls);
         world.insert_resource(self.progress);
         world.insert_resource(self.touches.clone());
+        world.insert_resource(self.new_bodies.clone());
         world.insert_resource(self.warm_start.clone());
+        world.insert_resource(TickBudget::default());
         world.resource_mut::<ActionLog>().due = self.due;
 
         let bodies = self.match_bodies(world);

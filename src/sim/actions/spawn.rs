@@ -9,6 +9,9 @@ use super::kind::{self, InitialMotion, Kind};
 use super::stage::Stage;
 use crate::sim::behaviours::Patrol;
 use crate::sim::body::{BodyId, BodyRng, Heading, KindDef, KindId, Position, Seed};
+use crate::sim::budget::{Overrun, TickBudget};
+use crate::sim::rules::respawn::{NewBodies, RespawnPoint};
+use crate::sim::terrain::meter::QueryMeter;
 use crate::sim::terrain::{Arena, Edges, depenetration};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -141,11 +144,13 @@ impl Spawn {
         if self.count == 0 {
             return Ok(());
         }
-        if let Some(area) = self.area(arena) {
-            return Self::any_spot(arena, kind, area).map(drop);
-        }
+        let arena = &Arena { meter: QueryMeter::running(), ..arena.clone() };
         let different_spots = if self.grid.is_some() { self.count } else { 1 };
-        (0..different_spots).try_for_each(|nth| self.exact_spot(arena, kind, nth).map(drop))
+        let room = match self.area(arena) {
+            Some(area) => Self::any_spot(arena, kind, area).map(drop),
+            None => (0..different_spots).try_for_each(|nth| self.exact_spot(arena, kind, nth).map(drop)),
+        };
+        if arena.meter.is_spent() { Err(Overrun::TerrainChecks.into()) } else { room }
     }
 
     fn initial_motion(&self, kind: &KindDef, arena: &Arena, rng: &mut BodyRng) -> InitialMotion {
@@ -163,11 +168,12 @@ impl Spawn {
 
     pub fn perform(&self, world: &mut World) -> Result<(), ActionError> {
         let (stage, seed) = (world.resource::<Stage>().clone(), *world.resource::<Seed>());
-        let (arena, kind) =
-            (&Arena { clock: *world.resource(), ..stage.arena.clone() }, stage.kinds.get(self.kind)?);
+        let arena = &Arena { clock: *world.resource(), meter: QueryMeter::running(), ..stage.arena.clone() };
+        let kind = stage.kinds.get(self.kind)?;
         let name = Kind::new(kind.name.to_string());
         let area = self.area(arena).map(|area| (area, Self::any_spot(arena, kind, area).unwrap_or_default()));
 
+        world.resource_mut::<NewBodies>().0.push(self.ids());
         for nth in 0..self.count {
             let id = BodyId(self.first_id + nth);
             let position = match area {
@@ -177,9 +183,13 @@ impl Spawn {
                 }
                 None => self.exact_spot(arena, kind, nth)?,
             };
+            if arena.meter.is_spent() {
+                world.resource_mut::<TickBudget>().report(Overrun::TerrainChecks);
+                break;
+            }
             let motion = self.initial_motion(kind, arena, &mut InitialMotion::rng(seed, id));
-            let mut body =
-                world.spawn((id, self.kind, name.clone(), Position(position), motion.bundle(position)));
+            let place = (Position(position), RespawnPoint(position));
+            let mut body = world.spawn((id, self.kind, name.clone(), place, motion.bundle(position)));
             kind::insert_behaviours(&mut body, kind, arena);
             if let (Some(route), Some(mut patrol)) = (&self.route, body.get_mut::<Patrol>()) {
                 patrol.route = route.clone();

@@ -5,11 +5,13 @@ use bevy::prelude::*;
 use super::control::Control;
 use super::gravity::Gravity;
 use super::steering::down;
-use crate::sim::body::{Contact, Contacts, Heading, Position, Shape, Touches, Trajectory, Velocity};
+use crate::sim::body::{
+    Contact, Contacts, Heading, Position, Shape, StepStart, Touches, Trajectory, Velocity,
+};
 use crate::sim::collision::sweep::{Mover, Sweep};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::RegisterBehaviour;
-use crate::sim::terrain::Arena;
+use crate::sim::terrain::{Arena, one_way};
 use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
@@ -59,8 +61,36 @@ fn sorted(touches: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
     contacts
 }
 
+/// Where a body that is put down at `position` stands. One that falls goes on top of a one-way platform
+/// that it overlaps, if its centre is above that.
+pub fn standing_place(arena: &Arena, shape: &Shape, gravity: Option<&Gravity>, position: Vec2) -> Vec2 {
+    if arena.has_pieces() && down(gravity).y < 0.0 {
+        one_way::on_top(arena, shape, position)
+    } else {
+        position
+    }
+}
+
+pub fn lift_onto_one_way(body: &mut EntityWorldMut, arena: &Arena) {
+    if let Ok((mut position, mut start, shape, gravity)) =
+        body.get_components_mut::<(&mut Position, &mut StepStart, &Shape, Option<&Gravity>)>()
+    {
+        let place = standing_place(arena, shape, gravity, position.0);
+        start.position += place - position.0;
+        position.0 = place;
+    }
+}
+
+/// Settles a body that has just been spawned or respawned.
+pub fn put_down(body: &mut EntityWorldMut, arena: &Arena) {
+    if arena.has_pieces() {
+        lift_onto_one_way(body, arena);
+    }
+    find_first_contacts(body, arena);
+}
+
 /// Gives a new body the contacts that it has with the terrain, so that it can jump on its first tick.
-pub fn find_first_contacts(body: &mut EntityWorldMut, arena: &Arena) {
+fn find_first_contacts(body: &mut EntityWorldMut, arena: &Arena) {
     let Ok((position, velocity, &shape, gravity, control, mut contacts)) = body.get_components_mut::<(
         &Position,
         &Velocity,

@@ -17,6 +17,7 @@ pub mod ground_frame;
 pub mod juice;
 mod kd_tree;
 pub mod knock;
+pub mod passing;
 pub mod patrol;
 pub mod pursuit;
 pub mod seek;

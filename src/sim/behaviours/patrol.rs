@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::gravity::Gravity;
 use super::steering::{Steering, down, sideways};
 use super::wayfinding::Wayfinding;
-use crate::sim::body::{Acceleration, BodyId, Motor, Position, Shape, Velocity};
+use crate::sim::body::{Acceleration, BodyId, Motor, Position, Shape, StepStart, Velocity};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
@@ -22,8 +22,8 @@ pub fn plugin(app: &mut App) {
     app.add_tick_system(TickSet::Steer, "patrol", "Walks a route, unless it is chasing.", patrol);
 }
 
-/// Goes to each point of a route in turn, round any walls, and then from the first again. It gives way to a
-/// [`Seek`](super::Seek) that is chasing.
+/// Goes to each point of a route in turn, round any walls, and then from the first again. It skips a point
+/// that it cannot get to, and gives way to a [`Seek`](super::Seek) that is chasing.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(opaque, Component, Clone, Default)]
 #[require(Position, Motor, PatrolState)]
@@ -77,7 +77,17 @@ pub struct PatrolState {
     /// The place in the route of the point that it is going to.
     pub next: usize,
     pub wayfinding: Wayfinding,
+    /// The step that it tried to take in the last tick.
+    tried: Option<Vec2>,
+    /// Seconds for which it has been held up, less those for which it has got on since.
+    held_up_for: f32,
 }
+
+/// Seconds for which a guard pushes on toward a point that it gets no nearer to. It also allows the time
+/// that it takes to walk its own width, for stepping round another guard.
+const PATIENCE: f32 = 1.0;
+/// A guard is held up while it covers less than this share of each step.
+const LEAST_PROGRESS: f32 = 0.25;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -86,6 +96,7 @@ struct Patroller {
     state: &'static mut PatrolState,
     id: &'static BodyId,
     position: &'static Position,
+    start: &'static StepStart,
     shape: &'static Shape,
     velocity: &'static mut Velocity,
     acceleration: &'static mut Acceleration,
@@ -101,13 +112,16 @@ fn patrol(
 ) {
     for_each_body(Work::Heavy, &mut patrollers, |mut body| {
         if body.motor.is_taken {
-            body.state.wayfinding = default();
+            *body.state = PatrolState { next: body.state.next, ..default() };
             return;
         }
         let wish = if body.patrol.route.is_empty() {
             Vec2::ZERO
         } else {
-            body.next_step(&arena, &navigation, *clock) / clock.dt
+            body.give_up_if_stuck(clock.dt);
+            let step = body.next_step(&arena, &navigation, *clock);
+            body.state.tried = Some(step);
+            step / clock.dt
         };
         body.motor.is_taken = true;
         let mut steering = Steering {
@@ -121,6 +135,21 @@ fn patrol(
 }
 
 impl PatrollerItem<'_, '_> {
+    fn go_on_to_next_point(&mut self) {
+        *self.state = PatrolState { next: self.state.next + 1, ..default() };
+    }
+
+    fn give_up_if_stuck(&mut self, dt: f32) {
+        let Some(tried) = self.state.tried else { return };
+        let progress = (self.position.0 - self.start.position).dot(tried);
+        let change = if progress <= LEAST_PROGRESS * tried.length_squared() { dt } else { -dt };
+        self.state.held_up_for = (self.state.held_up_for + change).max(0.0);
+        let width = 2.0 * self.shape.half_size().max_element();
+        if self.state.held_up_for > PATIENCE + width / self.patrol.speed {
+            self.go_on_to_next_point();
+        }
+    }
+
     /// The vector to its next point, or to as near that as it fits.
     fn way_to_point(&mut self, arena: &Arena) -> Vec2 {
         self.state.next %= self.patrol.route.len();
@@ -133,7 +162,7 @@ impl PatrollerItem<'_, '_> {
         let (at, step, way) = (self.position.0, self.patrol.speed * clock.dt, self.way_to_point(arena));
         if way.length() <= step {
             // What is left of the step goes toward the point after, so a lap takes its length over the speed.
-            *self.state = PatrolState { next: self.state.next + 1, wayfinding: default() };
+            self.go_on_to_next_point();
             return way + (self.way_to_point(arena) - way).clamp_length_max(step - way.length());
         }
         let look = || navigation.next_leg(arena, self.shape, [at, at + way], Destination::Point(at + way));

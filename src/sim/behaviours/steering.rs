@@ -51,6 +51,10 @@ impl Steering<'_> {
         let staggered =
             (self.motor.knock > 0.0).then(|| (self.motor.knock + wish.length()) / knock::RECOVERY);
         let rate = rate.into_iter().chain(staggered).reduce(f32::min);
+        if let Some(rate) = rate.filter(|_| self.motor.unsteered > 0.0) {
+            let owed = rate * std::mem::take(&mut self.motor.unsteered);
+            *self.velocity += sideways(wish - *self.velocity, down).clamp_length_max(owed);
+        }
         if rate.is_none() {
             self.motor.drive = sideways(wish, down);
             *self.velocity = self.motor.drive + down * self.velocity.dot(down);

@@ -15,6 +15,9 @@ pub struct FallProfile {
     /// Times gravity again, within `apex_speed` of the top.
     pub apex: f32,
     pub apex_speed: f32,
+    /// The falling speed that counts as the top. It is that of the lift, for a jump from one.
+    pub apex_at: f32,
+    /// It is negative for a slide on a wall that rises faster than the body slips.
     pub max_speed: f32,
 }
 
@@ -26,6 +29,7 @@ impl Default for FallProfile {
             descent: 1.0,
             apex: 1.0,
             apex_speed: 0.0,
+            apex_at: 0.0,
             max_speed: f32::INFINITY,
         }
     }
@@ -38,9 +42,10 @@ impl FallProfile {
 
     /// The times gravity at this speed downward, and the speed at which that next changes.
     pub fn phase(&self, falling: f64, drag: f64) -> (f64, f64) {
-        let [descent, apex, near, most] =
-            [self.descent, self.apex, self.apex_speed, self.max_speed].map(f64::from);
-        let phases = [(1.0, -near), (apex, 0.0), (apex * descent, near.min(most)), (descent, most)];
+        let [descent, apex, near, top, most] =
+            [self.descent, self.apex, self.apex_speed, self.apex_at, self.max_speed].map(f64::from);
+        let phases = [(1.0, top - near), (apex, top), (apex * descent, top + near), (descent, most)]
+            .map(|(scale, end)| (scale, end.min(most)));
         // At the top speed, just enough is left to cancel drag.
         let steady = || ((drag * most / f64::from(self.gravity.length())).min(descent), f64::INFINITY);
         phases.into_iter().find(|(_, end)| falling < end - 1e-6).unwrap_or_else(steady)

@@ -16,6 +16,8 @@ pub struct Motor {
     pub is_taken: bool,
     /// The speed of a knock that it is still recovering from, or zero.
     pub knock: f32,
+    /// Seconds at the end of the last tick that it flew with no steering, after a launch.
+    pub unsteered: f32,
 }
 
 pub fn stop_motors(mut motors: Query<&mut Motor>) {

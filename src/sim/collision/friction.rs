@@ -1,4 +1,4 @@
-//! Grip on walls. It has no system of its own: the solvers apply it at each contact.
+//! Grip on walls, and between solid bodies. It has no system of its own: the solvers apply it at each contact.
 
 use bevy::prelude::*;
 
@@ -9,7 +9,7 @@ pub fn plugin(app: &mut App) {
     app.register_behaviour::<Friction>();
 }
 
-/// Coulomb's coefficient of friction, against walls. It lets go while the body is steering.
+/// Coulomb's coefficient of friction, against walls and other solid bodies that have it. It lets go while the body is steering.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[require(Position, Motor)]
@@ -17,12 +17,12 @@ pub struct Friction(pub f32);
 
 impl Behaviour for Friction {
     const NAME: &str = "friction";
-    const HELP: &str = "Grips walls and floors.";
+    const HELP: &str = "Grips walls, floors and other solid bodies.";
     const PARAMS: &[Param<Self>] = &[Param::new(
         "friction",
         field!(0),
         ParamType::Number(Scale::new("", 0.0, 1.5).limit(0.0, 1000.0)),
-        "Grip on walls: the braking force as a share of the force that presses into them.",
+        "Grip on walls, and on solid bodies that have it too: the braking force as a share of the pressing force.",
     )];
 }
 

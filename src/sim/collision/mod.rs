@@ -4,6 +4,7 @@
 //! again from there, for the few bodies that came near something.
 
 pub mod blows;
+pub mod buried;
 pub mod friction;
 pub mod restitution;
 pub mod solids;

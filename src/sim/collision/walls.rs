@@ -4,6 +4,7 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::buried::Buried;
 use super::friction::Friction;
 use super::restitution::Restitution;
 use super::solids::{self, Solid};
@@ -192,7 +193,7 @@ impl SweptItem<'_, '_> {
     }
 }
 
-fn collide_with_walls(mut bodies: Query<Swept, Without<Touches>>, around: Surroundings) {
+fn collide_with_walls(mut bodies: Query<Swept, (Without<Touches>, Without<Buried>)>, around: Surroundings) {
     let Some(arena) = around.arena() else { return };
     let (around, tick) = (&around, (arena, around.clock.dt, around.solids_run()));
     let work = if arena.has_walls() || arena.has_pieces() { Work::Heavy } else { Work::Light };
@@ -215,7 +216,7 @@ fn collide_with_walls(mut bodies: Query<Swept, Without<Touches>>, around: Surrou
 
 /// The same for the bodies that have [`Contacts`](crate::Contacts), which every character has.
 fn collide_and_note_touches(
-    mut bodies: Query<(Swept, &mut Touches, Option<&Character>)>,
+    mut bodies: Query<(Swept, &mut Touches, Option<&Character>), Without<Buried>>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::step_path::Bends;
+use super::step_path::{self, Bends};
 use crate::sim::body::{BodyId, KindId, Kinds, Position, StepStart};
 use crate::sim::params::{Param, ParamType, Scale, Tunable, field};
 use crate::sim::terrain::Arena;
@@ -84,34 +85,56 @@ pub struct GoalProgress {
     pub(crate) ended_by: Option<u32>,
 }
 
-pub fn judge(
-    bodies: Query<(&BodyId, &KindId, &StepStart, &Position)>,
-    goal: Option<Res<Goal>>,
-    (kinds, bends, arena): (Res<Kinds>, Res<Bends>, Res<Arena>),
-    clock: Res<Clock>,
-    mut progress: ResMut<GoalProgress>,
-) {
+/// The bodies that a goal gathers, and the paths that they took in this tick.
+#[derive(SystemParam)]
+pub struct Gathering<'w, 's> {
+    bodies: Query<'w, 's, (&'static BodyId, &'static KindId, &'static StepStart, &'static Position)>,
+    goal: Option<Res<'w, Goal>>,
+    kinds: Res<'w, Kinds>,
+    bends: Res<'w, Bends>,
+    arena: Res<'w, Arena>,
+}
+
+impl Gathering<'_, '_> {
+    /// Each body's id, and where it began and ended the tick.
+    fn members(&self, goal: &Goal) -> impl Iterator<Item = (BodyId, Segment)> {
+        let kind = self.kinds.id_of(&goal.gather);
+        let gathered = self.bodies.iter().filter(move |(_, own, ..)| Some(**own) == kind);
+        gathered.map(|(id, _, start, position)| (*id, [start.position, position.0]))
+    }
+
+    fn needed(&self, goal: &Goal) -> u32 {
+        // The nearest float to 0.8 is a little more, and 0.8 of 200 must be 160.
+        (f64::from(goal.share) * self.members(goal).count() as f64 * (1.0 - 1e-7)).ceil() as u32
+    }
+
+    /// Several must be inside at one time, but one alone need only pass through. This is each body that
+    /// does so in this tick, with the share of the tick at which it comes in.
+    pub fn lone_arrivals(&self) -> Vec<(BodyId, f32)> {
+        let Some(goal) = self.goal.as_deref().filter(|goal| self.needed(goal) == 1) else {
+            return Vec::new();
+        };
+        let area = RoundedBox { half: goal.into.half_size(), radius: 0.0 };
+        let crosses = |line: Segment| area.is_crossed_by(line.map(|end| end - goal.into.center()));
+        let arrival = |(id, ends): (BodyId, Segment)| {
+            let path = self.bends.path(id, ends, &self.arena);
+            Some((id, step_path::first_share(path.legs_since(0.0), crosses)?))
+        };
+        self.members(goal).filter_map(arrival).collect()
+    }
+}
+
+pub fn judge(gathering: Gathering, clock: Res<Clock>, mut progress: ResMut<GoalProgress>) {
     if progress.outcome != Outcome::Open {
         return;
     }
     progress.tick = clock.tick;
-    let Some(goal) = goal else { return };
-    let kind = kinds.id_of(&goal.gather);
-    let gathered = || bodies.iter().filter(|(_, own, ..)| Some(**own) == kind);
-    let total = gathered().count();
-    // The nearest float to 0.8 is a little more, and 0.8 of 200 must be 160.
-    let needed = (f64::from(goal.share) * total as f64 * (1.0 - 1e-7)).ceil() as u32;
+    let Some(goal) = gathering.goal.as_deref() else { return };
+    let needed = gathering.needed(goal);
+    let inside = gathering.members(goal).filter(|(_, [_, end])| goal.into.contains(*end)).count();
+    let inside = inside.max(gathering.lone_arrivals().len()) as u32;
 
-    // Several must be inside at one time, but one alone need only pass through.
-    let area = RoundedBox { half: goal.into.half_size(), radius: 0.0 };
-    let crosses = |leg: Segment| area.is_crossed_by(leg.map(|end| end - goal.into.center()));
-    let inside = gathered().filter(|(id, _, start, position)| {
-        goal.into.contains(position.0)
-            || needed == 1 && bends.path(**id, [start.position, position.0], &arena).legs().any(crosses)
-    });
-    let inside = inside.count() as u32;
-
-    let outcome = if total > 0 && inside >= needed {
+    let outcome = if gathering.members(goal).next().is_some() && inside >= needed {
         Outcome::Won
     } else if goal.within.is_some_and(|limit| (clock.tick as f32 + 0.5) * clock.dt >= limit) {
         Outcome::Lost

@@ -1,27 +1,35 @@
 //! Where a body comes back.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
-use super::rule::{Effect, Rules};
-use crate::sim::body::{BodyId, StepStart};
+use crate::sim::body::{BodyIndex, StepStart};
 
-/// A larger crowd is spared the memory until a rule needs it.
-const ALWAYS_NOTED: usize = 5_000;
-
-/// Where a body was spawned, or its last checkpoint.
+/// Where a body was spawned, or its last checkpoint. Every body has one, since a rule may be added at any time.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct RespawnPoint(pub Vec2);
 
+/// The ids of the bodies that the scene has spawned since the last step.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct NewBodies(pub Vec<Range<u32>>);
+
 /// After a body's first step, because a game places its own bodies, and the lab moves them, before that.
+///
+/// The scene's bodies are spawned with the component, which saves moving a whole crowd to another table.
 pub fn note_spawn_points(
     mut commands: Commands,
-    new: Query<(Entity, &StepStart), Without<RespawnPoint>>,
-    all: Query<(), With<BodyId>>,
-    rules: Res<Rules>,
+    mut new: ResMut<NewBodies>,
+    mut of_scene: Query<(&StepStart, &mut RespawnPoint)>,
+    of_game: Query<(Entity, &StepStart), Without<RespawnPoint>>,
+    index: Res<BodyIndex>,
 ) {
-    if all.iter().len() <= ALWAYS_NOTED || rules.0.values().any(|rule| rule.then == Effect::Respawn) {
-        for (body, start) in &new {
-            commands.entity(body).try_insert(RespawnPoint(start.position));
+    for body in new.0.drain(..).flatten().filter_map(|id| index.get(id)) {
+        if let Ok((start, mut point)) = of_scene.get_mut(body) {
+            point.0 = start.position;
         }
+    }
+    for (body, start) in &of_game {
+        commands.entity(body).try_insert(RespawnPoint(start.position));
     }
 }

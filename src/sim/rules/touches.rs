@@ -1,5 +1,6 @@
-//! Finds the touches that the rules are about, along the whole of each body's [`StepPath`].
+//! Finds the touches that the rules are about, and when in the tick each began, along each body's [`StepPath`].
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::ecs::query::QueryData;
@@ -7,17 +8,18 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::rule::{Effect, Rule, Rules};
-use super::step_path::{Bends, StepPath};
+use super::step_path::{self, Bends, StepPath, TimedLeg};
+use super::swept_bodies::{SweptBodies, SweptBody};
 use crate::sim::body::{BodyId, KindId, Kinds, Position, Shape, StepStart};
-use crate::sim::collision::{Solid, SpatialGrid};
+use crate::sim::budget::Overrun;
+use crate::sim::collision::Solid;
+use crate::sim::limits::{MAX_RULE_CHECKS, MAX_RULE_TOUCHES};
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
 
 /// Pixels. Solid bodies never overlap for long, so this near counts as touching.
 const SOLID_SKIN: f32 = 0.1;
-/// Pixels that anything else must overlap by, so that passing flush with a zone is no touch.
-const GRAZE: f32 = 0.01;
-/// Of one body, for one rule, in one tick. In a heap, every body touches every other.
+/// Of one body, with one kind, in one tick. In a heap, every body touches every other.
 const MOST_TOUCHES: usize = 256;
 
 /// A touch has begun, and a rule has taken effect. A body that it removed is already despawned.
@@ -43,27 +45,81 @@ pub enum Touched {
     Zone(u32),
 }
 
-/// The rule's id, the body of its `when` kind, and what that touches. Effects go in this order.
-pub type TouchKey = (u32, BodyId, Touched);
+/// Names one touch under one rule. Touches at the same moment take effect in the order of their keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TouchKey {
+    pub rule: u32,
+    /// The body of the rule's `when` kind.
+    pub body: BodyId,
+    pub touched: Touched,
+}
 
-/// The touches that have taken effect and have not ended, in order.
+impl TouchKey {
+    pub fn other(self) -> Option<BodyId> {
+        if let Touched::Body(other) = self.touched { Some(other) } else { None }
+    }
+
+    pub fn bodies(self) -> impl Iterator<Item = BodyId> {
+        [self.body].into_iter().chain(self.other())
+    }
+}
+
+/// The touches that have taken effect and have not ended, sorted.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
-pub struct OngoingTouches(Vec<TouchKey>);
+pub struct OngoingTouches(pub Vec<TouchKey>);
 
 impl OngoingTouches {
     pub fn bytes(&self) -> usize {
         size_of_val(self.0.as_slice())
     }
+}
 
-    /// Lets these begin again in the next tick. They must be in order.
-    pub fn forget(&mut self, keys: &[TouchKey]) {
-        self.0.retain(|key| keys.binary_search(key).is_err());
+#[derive(Clone, Copy, Debug)]
+pub struct FoundTouch {
+    pub key: TouchKey,
+    /// The middle of what was touched.
+    pub middle: Vec2,
+    pub span: TouchSpan,
+}
+
+/// When two things touched. Times are shares of the tick, from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct TouchSpan {
+    /// `None` if they only graze each other, which keeps a touch going and begins none.
+    pub begins: Option<f32>,
+    pub ends: f32,
+    /// They were touching already, where their paths start.
+    pub is_from_start: bool,
+}
+
+impl TouchSpan {
+    /// `meets` tells whether a leg touches, when the touching shape is grown by so many pixels.
+    ///
+    /// A touch begins at `margin`, and ends a little further out. Otherwise rounding would end it and
+    /// begin it again, for a body that has been launched from the very edge of a zone.
+    fn along(legs: &[TimedLeg], margin: f32, meets: impl Fn(Segment, f32) -> bool) -> Self {
+        let loosely = |line: Segment| meets(line, loosened(margin));
+        Self {
+            begins: step_path::first_share(legs.iter().copied(), |line| meets(line, margin)),
+            ends: step_path::first_share(legs.iter().rev().map(TimedLeg::reversed), loosely).unwrap_or(0.0),
+            is_from_start: legs.first().is_some_and(|leg| loosely([leg.line[0]; 2])),
+        }
+    }
+
+    pub fn lasts(&self) -> bool {
+        self.ends == 1.0
     }
 }
 
-/// Those that began in this tick, in order, each with the middle of what was touched.
-#[derive(Resource, Default)]
-pub struct BegunTouches(pub Vec<(TouchKey, Vec2)>);
+fn loosened(margin: f32) -> f32 {
+    margin + margin.abs() / 4.0
+}
+
+/// Pixels that a body must overlap something by, so that passing flush with a zone is no touch.
+/// Positions are coarser far from the origin.
+fn graze(at: Vec2) -> f32 {
+    (at.abs().max_element() * 5e-7).max(0.005)
+}
 
 #[derive(QueryData)]
 pub struct Touchable {
@@ -75,176 +131,161 @@ pub struct Touchable {
     solid: Option<&'static Solid>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Toucher {
-    id: BodyId,
-    ends: Segment,
-    shape: RoundedBox,
-    /// All that it covered during the tick.
-    bounds: Rect,
-    is_solid: bool,
-}
+/// The ids of the rules, by the name of what they touch.
+type RulesByTouched<'a> = BTreeMap<&'a str, Vec<u32>>;
 
-/// Scratch space: one kind's bodies.
+/// The touches found so far, and the work that they took.
 #[derive(Default)]
-pub struct Touchers {
-    is_wanted: bool,
-    members: Vec<Toucher>,
-    /// The usual bodies and the few large or fast ones, each with how far its bodies reach from their middles.
-    grids: [(SpatialGrid<Toucher>, Vec2); 2],
+struct Findings {
+    touches: Vec<FoundTouch>,
+    checks: usize,
+    /// Scratch space, for the pair that is being looked at.
+    legs: Vec<TimedLeg>,
 }
 
-impl Touchers {
-    fn fill_grids(&mut self, period: Option<Vec2>) {
-        // Which are cut off by `MOST_TOUCHES` must not depend on query order.
-        self.members.sort_unstable_by_key(|member| member.id);
-        let size = |member: &Toucher| member.bounds.size().max_element();
-        let usual = 3.0 * self.members.iter().map(size).sum::<f32>() / self.members.len().max(1) as f32;
-        let large: Vec<Toucher> = self.members.extract_if(.., |member| size(member) > usual).collect();
-        for ((grid, reach), members) in self.grids.iter_mut().zip([&self.members, &large]) {
-            *reach = members.iter().fold(Vec2::ZERO, |reach, member| reach.max(member.bounds.half_size()));
-            grid.fill(members, |member| member.bounds.center(), 4.0 * reach.max_element().max(1.0), period);
-        }
+impl Findings {
+    fn add(&mut self, rules: &[u32], body: BodyId, touched: Touched, middle: Vec2, span: TouchSpan) {
+        let touch = |&rule: &u32| FoundTouch { key: TouchKey { rule, body, touched }, middle, span };
+        self.touches.extend(rules.iter().map(touch));
     }
 
-    /// Neighbours come together, so each looks at the cells that the last one did.
-    fn all(&self) -> impl Iterator<Item = &Toucher> {
-        self.grids.iter().flat_map(|(grid, _)| grid.items())
+    fn is_over_budget(&self) -> bool {
+        self.touches.len() > MAX_RULE_TOUCHES || self.checks > MAX_RULE_CHECKS
     }
 }
 
 #[derive(SystemParam)]
 pub struct TouchFinder<'w, 's> {
-    by_kind: Local<'s, Vec<Touchers>>,
+    by_kind: Local<'s, Vec<SweptBodies>>,
     bodies: Query<'w, 's, Touchable>,
+    rules: Res<'w, Rules>,
     kinds: Res<'w, Kinds>,
     arena: Res<'w, Arena>,
     bends: Res<'w, Bends>,
 }
 
-struct FoundTouch {
-    key: TouchKey,
-    middle: Vec2,
-    /// They are still touching as the tick ends.
-    lasts: bool,
-}
-
-pub fn find_touches(
-    mut finder: TouchFinder,
-    rules: Res<Rules>,
-    (mut ongoing, mut begun): (ResMut<OngoingTouches>, ResMut<BegunTouches>),
-) {
-    if rules.0.is_empty() {
-        return ongoing.0.clear();
-    }
-    finder.gather(&rules);
-    let mut found = Vec::new();
-    for (id, rule) in rules.0.iter() {
-        finder.find(*id, rule, &mut found);
-    }
-    found.sort_unstable_by_key(|touch| touch.key);
-    found.dedup_by_key(|touch| touch.key);
-
-    let is_new = |touch: &&FoundTouch| ongoing.0.binary_search(&touch.key).is_err();
-    begun.0 = found.iter().filter(is_new).map(|touch| (touch.key, touch.middle)).collect();
-    ongoing.0 = found.iter().filter(|touch| touch.lasts).map(|touch| touch.key).collect();
-}
-
 impl TouchFinder<'_, '_> {
-    fn gather(&mut self, rules: &Rules) {
-        self.by_kind.resize_with(self.kinds.next_id().index(), default);
-        for touchers in self.by_kind.iter_mut() {
-            touchers.is_wanted = false;
-            touchers.members.clear();
+    /// Every touch of this tick, sorted by key. `since` is the share of the tick from which a body's
+    /// path counts, or `None` for a body that touches nothing more.
+    pub fn find(&mut self, since: impl Fn(BodyId) -> Option<f32>) -> Result<Vec<FoundTouch>, Overrun> {
+        self.gather(since);
+        // Rules about the same two things share one search.
+        let mut by_when: BTreeMap<&str, RulesByTouched> = BTreeMap::new();
+        for (id, Rule { when, touches, .. }) in self.rules.0.iter() {
+            by_when.entry(when).or_default().entry(touches).or_default().push(*id);
         }
-        let named = rules.0.values().flat_map(|rule| [&rule.when, &rule.touches]);
+        let mut found = Findings::default();
+        for (when, rules) in &by_when {
+            self.find_for_kind(when, rules, &mut found)?;
+        }
+        found.touches.sort_unstable_by_key(|touch| touch.key);
+        found.touches.dedup_by_key(|touch| touch.key);
+        Ok(found.touches)
+    }
+
+    fn gather(&mut self, since: impl Fn(BodyId) -> Option<f32>) {
+        self.by_kind.resize_with(self.kinds.next_id().index(), default);
+        self.by_kind.iter_mut().for_each(SweptBodies::clear);
+        let named = self.rules.0.values().flat_map(|rule| [&rule.when, &rule.touches]);
         for kind in named.filter_map(|name| self.kinds.id_of(name)) {
             self.by_kind[kind.index()].is_wanted = true;
         }
         for body in &self.bodies {
-            let Some(touchers) = self.by_kind.get_mut(body.kind.index()).filter(|own| own.is_wanted) else {
-                continue;
-            };
-            let (ends, shape) = ([body.start.position, body.position.0], RoundedBox::of(body.shape));
-            let (path, reach) =
-                (self.bends.path(*body.id, ends, &self.arena).bounds(), shape.reach() + SOLID_SKIN);
-            let bounds = Rect { min: path.min - reach, max: path.max + reach };
-            touchers.members.push(Toucher {
-                id: *body.id,
-                ends,
-                shape,
-                bounds,
-                is_solid: body.solid.is_some_and(|solid| solid.enabled),
-            });
+            if let Some(kind) = self.by_kind.get_mut(body.kind.index()).filter(|kind| kind.is_wanted)
+                && let Some(since) = since(*body.id)
+            {
+                let ends = [body.start.position, body.position.0];
+                let shape = RoundedBox::of(body.shape);
+                let reach = shape.reach() + loosened(SOLID_SKIN);
+                let path = self.bends.path(*body.id, ends, &self.arena).bounds();
+                let bounds = Rect { min: path.min - reach, max: path.max + reach };
+                let is_solid = body.solid.is_some_and(|solid| solid.enabled);
+                kind.add(SweptBody { id: *body.id, ends, since, shape, bounds, is_solid });
+            }
         }
-        for touchers in self.by_kind.iter_mut().filter(|own| own.is_wanted) {
-            touchers.fill_grids(self.arena.period());
+        for kind in self.by_kind.iter_mut().filter(|kind| kind.is_wanted) {
+            kind.fill_grids(self.arena.period());
         }
     }
 
-    fn path_of(&self, body: &Toucher) -> StepPath<'_> {
+    fn path_of(&self, body: &SweptBody) -> StepPath<'_> {
         self.bends.path(body.id, body.ends, &self.arena)
     }
 
-    fn find(&self, id: u32, rule: &Rule, found: &mut Vec<FoundTouch>) {
+    fn find_for_kind(&self, when: &str, rules: &RulesByTouched, found: &mut Findings) -> Result<(), Overrun> {
         let of_kind = |name: &str| self.kinds.id_of(name).map(|kind| &self.by_kind[kind.index()]);
-        let (others, has_zones) = (of_kind(&rule.touches), !self.arena.pieces.index().zones.is_empty());
-        for body in of_kind(&rule.when).into_iter().flat_map(Touchers::all) {
-            let mut add = |touched: Touched, middle: Vec2, lasts: bool| {
-                found.push(FoundTouch { key: (id, body.id, touched), middle, lasts })
-            };
-            if let Some(others) = others {
-                self.among_bodies(body, others, &mut add);
+        let touched_kinds: Vec<(&SweptBodies, &Vec<u32>)> = rules
+            .iter()
+            .filter_map(|(name, ids)| Some((of_kind(name).filter(|others| !others.is_empty())?, ids)))
+            .collect();
+        let has_zones = !self.arena.pieces.index().zones.is_empty();
+        for body in of_kind(when).into_iter().flat_map(SweptBodies::all) {
+            for (others, ids) in &touched_kinds {
+                self.among_bodies(body, others, ids, found);
             }
             if has_zones {
-                self.among_zones(body, &rule.touches, &mut add);
+                self.among_zones(body, rules, found);
+            }
+            if found.is_over_budget() {
+                return Err(Overrun::RuleTouches);
             }
         }
+        Ok(())
     }
 
-    fn among_bodies(&self, body: &Toucher, others: &Touchers, add: &mut impl FnMut(Touched, Vec2, bool)) {
+    fn among_bodies(&self, body: &SweptBody, others: &SweptBodies, rules: &[u32], found: &mut Findings) {
         let mut left = MOST_TOUCHES;
-        for (grid, reach) in others.grids.iter().filter(|(grid, _)| !grid.items().is_empty()) {
-            grid.around(body.bounds.center(), body.bounds.half_size() + *reach).for_each(|run| {
-                for other in &grid.items()[run] {
-                    if left == 0 {
-                        return;
-                    }
-                    if let Some(lasts) = self.touch_between(body, other) {
-                        add(Touched::Body(other.id), other.ends[1], lasts);
-                        left -= 1;
-                    }
-                }
-            });
-        }
+        found.checks += 1;
+        others.any_near(body.bounds, |other| {
+            found.checks += 1;
+            if let Some(span) = self.touch_between(body, other, &mut found.legs) {
+                found.add(rules, body.id, Touched::Body(other.id), other.ends[1], span);
+                left -= 1;
+            }
+            left == 0
+        });
     }
 
-    /// If they touched, whether they still do.
     #[inline]
-    fn touch_between(&self, body: &Toucher, other: &Toucher) -> Option<bool> {
+    fn touch_between(
+        &self,
+        body: &SweptBody,
+        other: &SweptBody,
+        legs: &mut Vec<TimedLeg>,
+    ) -> Option<TouchSpan> {
         let apart = self.arena.shortest(other.bounds.center() - body.bounds.center());
-        if apart.abs().cmpgt(body.bounds.half_size() + other.bounds.half_size()).any() || body.id == other.id
-        {
+        let reach = body.bounds.half_size() + other.bounds.half_size();
+        if apart.abs().cmpgt(reach).any() || body.id == other.id {
             return None;
         }
-        let both = body.shape.plus(other.shape).grown(if body.is_solid && other.is_solid {
+        let margin = if body.is_solid && other.is_solid {
             SOLID_SKIN
         } else {
-            -GRAZE
-        });
-        let has_touched =
-            self.path_of(body).any_leg_relative_to(&self.path_of(other), |leg| both.is_crossed_by(leg));
-        has_touched.then(|| both.is_crossed_by([self.arena.shortest(body.ends[1] - other.ends[1]); 2]))
+            -graze(body.ends[1]).max(graze(other.ends[1]))
+        };
+        let both = body.shape.plus(other.shape);
+        let meets = |line: Segment, margin: f32| both.grown(margin).is_crossed_by(line);
+        self.path_of(body).legs_relative_to(&self.path_of(other), body.since.max(other.since), legs);
+        let has_touched = legs.iter().any(|leg| meets(leg.line, loosened(margin)));
+        has_touched.then(|| TouchSpan::along(legs, margin, meets))
     }
 
-    fn among_zones(&self, body: &Toucher, name: &str, add: &mut impl FnMut(Touched, Vec2, bool)) {
-        let shape = body.shape.grown(-GRAZE);
+    fn among_zones(&self, body: &SweptBody, rules: &RulesByTouched, found: &mut Findings) {
+        let margin = -graze(body.ends[1]);
         self.arena.any_zone(body.bounds.min, body.bounds.max, |number, zone, copy| {
-            let meets = |leg: Segment| shape.meets(leg.map(|end| end - copy), &zone.outline);
-            if zone.name() == name && self.path_of(body).legs().any(meets) {
-                add(Touched::Zone(number as u32), zone.outline.bounds.center(), meets([body.ends[1]; 2]));
+            found.checks += 1;
+            let Some(ids) = rules.get(zone.name()) else { return found.is_over_budget() };
+            found.checks += zone.outline.points.len();
+            let meets = |line: Segment, margin: f32| {
+                body.shape.grown(margin).meets(line.map(|end| end - copy), &zone.outline)
+            };
+            found.legs.clear();
+            found.legs.extend(self.path_of(body).legs_since(body.since));
+            if found.legs.iter().any(|leg| meets(leg.line, loosened(margin))) {
+                let span = TouchSpan::along(&found.legs, margin, meets);
+                found.add(ids, body.id, Touched::Zone(number as u32), zone.outline.bounds.center(), span);
             }
-            false
+            found.is_over_budget()
         });
     }
 }

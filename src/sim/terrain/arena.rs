@@ -6,6 +6,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::cells::Cells;
+use super::meter::QueryMeter;
 use super::minkowski;
 use super::piece::{Edge, Wall, Zone};
 use super::pieces::Pieces;
@@ -43,6 +44,8 @@ pub struct Arena {
     pub start: Option<Start>,
     /// The tick that its platforms are at the start of.
     pub clock: Clock,
+    /// It runs only while bodies are being moved or spawned.
+    pub meter: QueryMeter,
 }
 
 impl Default for Arena {
@@ -55,7 +58,16 @@ impl Arena {
     pub fn empty(size: Vec2, cell: Vec2) -> Self {
         let cells = (size / cell).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
         let cells = Arc::new(Cells::new(cells));
-        Self { size, edges: Edges::Bounce, cell, cells, pieces: default(), start: None, clock: default() }
+        Self {
+            size,
+            edges: Edges::Bounce,
+            cell,
+            cells,
+            pieces: default(),
+            start: None,
+            clock: default(),
+            meter: default(),
+        }
     }
 
     /// Nothing at all, for when walls are switched off.
@@ -155,9 +167,10 @@ impl Arena {
     }
 
     /// Visits the offset of each copy of the arena that a box reaches into, until `visit` returns
-    /// true. Unless the edges wrap, there is just the one.
+    /// true. Unless the edges wrap, there is just the one. `visit` counts what it looks at, for the meter.
     #[inline]
-    fn any_copy(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Vec2) -> bool) -> bool {
+    fn any_copy(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Vec2, &mut usize) -> bool) -> bool {
+        let mut visit = |copy: Vec2| self.meter.run(|checks| visit(copy, checks));
         if self.edges != Edges::Wrap {
             return visit(Vec2::ZERO);
         }
@@ -170,8 +183,11 @@ impl Arena {
     /// Visits the wall cells that a box touches, each with the offset of its copy of the arena.
     #[inline]
     pub fn any_wall(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(IVec2, Vec2) -> bool) -> bool {
-        self.any_copy(low, high, |copy| {
-            self.cells.any_wall(self.cell_at(low - copy), self.cell_at(high - copy), |cell| visit(cell, copy))
+        self.any_copy(low, high, |copy, checks| {
+            self.cells.any_wall(self.cell_at(low - copy), self.cell_at(high - copy), |cell| {
+                *checks += 1;
+                visit(cell, copy)
+            })
         })
     }
 
@@ -179,8 +195,11 @@ impl Arena {
     #[inline]
     pub fn any_edge(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&Edge, DVec2) -> bool) -> bool {
         let edges = &self.pieces.index().edges;
-        self.any_copy(low, high, |copy| {
-            edges.any(low - copy, high - copy, |_, edge| visit(edge, copy.as_dvec2()))
+        self.any_copy(low, high, |copy, checks| {
+            edges.any(low - copy, high - copy, |_, edge| {
+                *checks += 1;
+                visit(edge, copy.as_dvec2())
+            })
         })
     }
 
@@ -194,16 +213,18 @@ impl Arena {
     ) -> bool {
         let platforms = &self.pieces.index().platforms;
         !platforms.is_empty()
-            && self.any_copy(low, high, |copy| {
-                platforms
-                    .any(low - copy, high - copy, |number, platform| visit(number, platform, copy.as_dvec2()))
+            && self.any_copy(low, high, |copy, checks| {
+                platforms.any(low - copy, high - copy, |number, platform| {
+                    *checks += platform.outline.points.len();
+                    visit(number, platform, copy.as_dvec2())
+                })
             })
     }
 
     /// Likewise for the zones, each with its number.
     pub fn any_zone(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &Zone, Vec2) -> bool) -> bool {
         let zones = &self.pieces.index().zones;
-        self.any_copy(low, high, |copy| {
+        self.any_copy(low, high, |copy, _| {
             zones.any(low - copy, high - copy, |number, zone| visit(number, zone, copy))
         })
     }

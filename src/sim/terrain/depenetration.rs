@@ -67,8 +67,11 @@ pub fn out_of_platforms(probe: &mut Probe, centre: DVec2) -> DVec2 {
     if over.is_empty() {
         return centre;
     }
-    let is_room =
-        |place: DVec2| fits(probe.arena, &probe.hull, place) && platforms_over(probe, place).is_empty();
+    let is_room = |place: DVec2| {
+        fits(probe.arena, &probe.hull, place)
+            && platforms_over(probe, place).is_empty()
+            && !probe.sinks_through_one_way(centre, place)
+    };
     // Any further, and it could come out on the far side of a line.
     let deepest = probe.hull.half_size().min_element();
     shallowest_way_out(probe, centre, deepest, |surface, place| {

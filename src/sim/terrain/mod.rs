@@ -5,8 +5,11 @@ mod box_grid;
 mod cells;
 pub mod corridor;
 pub mod depenetration;
+pub mod eviction;
+pub mod meter;
 mod minkowski;
 pub mod navigation;
+pub mod one_way;
 pub mod outline;
 pub mod overlap;
 pub mod path;
@@ -20,16 +23,38 @@ use bevy::prelude::*;
 
 pub use self::arena::{Arena, Edges, Start};
 pub use self::cells::Cells;
+use self::meter::QueryMeter;
+use self::navigation::Navigation;
 pub use self::piece::{Piece, Wall, Zone};
 pub use self::pieces::Pieces;
 pub use self::probe::{Probe, normals_near};
+use super::budget::{Overrun, TickBudget};
 use super::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Arena>().init_resource::<navigation::Navigation>();
+    app.init_resource::<Arena>().init_resource::<Navigation>();
 }
 
 /// A platform's place is worked out from the time when it is asked for, so a far one costs nothing.
 pub fn move_platforms(mut arena: ResMut<Arena>, clock: Res<Clock>) {
     arena.clock = *clock;
+}
+
+pub fn start_meter(mut arena: ResMut<Arena>, mut meter: Local<Option<QueryMeter>>) {
+    arena.meter = meter.get_or_insert_with(QueryMeter::running).clone();
+}
+
+pub fn report_overruns(
+    mut arena: ResMut<Arena>,
+    mut navigation: ResMut<Navigation>,
+    mut budget: ResMut<TickBudget>,
+) {
+    if navigation.take_overrun() {
+        budget.report(Overrun::PathSearches);
+    }
+    if std::mem::take(&mut arena.meter).reset() {
+        budget.report(Overrun::TerrainChecks);
+        // Some of its searches saw no walls.
+        *navigation = Navigation::default();
+    }
 }

@@ -39,9 +39,14 @@ impl PlatformPath {
         Self { distances: distances.collect(), offsets }
     }
 
+    /// From its first point to its last.
+    pub fn length(&self) -> f64 {
+        self.distances[self.distances.len() - 1]
+    }
+
     /// After `travelled` pixels, at `speed`.
     pub fn motion(&self, travelled: f64, speed: f64) -> PlatformMotion {
-        let length = self.distances[self.distances.len() - 1];
+        let length = self.length();
         if length == 0.0 {
             return PlatformMotion::still(self.offsets[0].as_dvec2());
         }

@@ -64,6 +64,14 @@ impl Wall {
         self.path.as_ref().map_or(PlatformMotion::still(DVec2::ZERO), along)
     }
 
+    /// Its offset when it is this share of the way along its path. With no speed, it stays where it is.
+    pub(crate) fn offset_along_path(&self, share: f64) -> DVec2 {
+        match &self.path {
+            Some(path) if self.speed > 0.0 => path.motion(share * path.length(), 1.0).offset,
+            _ => self.motion(0.0).offset,
+        }
+    }
+
     /// All that it ever covers.
     pub(crate) fn reach(&self) -> Rect {
         let Rect { min, max } = self.outline.bounds;

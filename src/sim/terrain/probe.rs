@@ -65,6 +65,18 @@ impl<'a> Probe<'a> {
         self.near(centre - reach, centre + reach, 0.0, visit);
     }
 
+    /// Whether going straight between two places takes the body's feet down through a one-way platform.
+    pub fn sinks_through_one_way(&self, from: DVec2, to: DVec2) -> bool {
+        let behind = -4.0 * self.hull.slack;
+        let mut sinks = false;
+        self.near(from.min(to), from.max(to), 0.0, |surface| {
+            sinks |= surface.wall.is_one_way
+                && surface.distance(from) >= behind
+                && surface.gap(to, &self.hull).is_some_and(|gap| gap < behind);
+        });
+        sinks
+    }
+
     fn pieces_near(&self, low: DVec2, high: DVec2, duration: f64, visit: &mut dyn FnMut(Surface)) {
         let (centre, half) = (low.midpoint(high), (high - low) / 2.0);
         let mut visit_edge = |edge: &Edge, offset: DVec2, wall: WallTraits| {

@@ -1,6 +1,6 @@
 //! Straight lines through the terrain: what can be seen, and where a body can go without turning.
 //!
-//! One-way platforms are in the way of neither.
+//! One-way platforms are in the way of neither, and moving ones only of sight.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -13,25 +13,69 @@ use crate::sim::body::Shape;
 /// The share of its size by which a body is taken to be smaller, so that it is not blocked by what it only touches.
 const GRAZE: f32 = 0.004;
 
+/// A hair thick, so that it does not pass between cells that touch at a corner.
+const RAY: RoundedBox = RoundedBox { half: Vec2::splat(0.005), radius: 0.0 };
+/// A moving platform is tried at this many places along its path, both ends included.
+const PLACES_ON_PATH: u32 = 17;
+
 /// Whether no wall, fixed or moving, lies between two points.
 pub fn can_see(arena: &Arena, line: Segment) -> bool {
-    // A hair thick, so that it does not pass between cells that touch at a corner.
-    let ray = RoundedBox { half: Vec2::splat(0.005), radius: 0.0 };
     let meets_platform = |leg: Segment| {
-        let area = bounds(leg, ray.half);
+        let area = bounds(leg, RAY.half);
         arena.any_platform(area.min, area.max, |_, platform, copy| {
             let offset = copy + platform.motion(arena.clock.seconds()).offset;
-            platform.edges().any(|edge| meets_edge(ray, leg, &edge, offset))
+            platform.edges().any(|edge| meets_edge(RAY, leg, &edge, offset))
         })
     };
     !legs(arena, line)
-        .any(|leg| meets_fixed_wall(arena, ray, leg) || arena.has_pieces() && meets_platform(leg))
+        .any(|leg| meets_fixed_wall(arena, RAY, leg) || arena.has_pieces() && meets_platform(leg))
+}
+
+/// Whether no fixed wall lies between two points.
+pub fn is_in_line(arena: &Arena, line: Segment) -> bool {
+    !legs(arena, line).any(|leg| meets_fixed_wall(arena, RAY, leg))
+}
+
+/// [`is_in_line`], and the line does not go down through a one-way platform either.
+pub fn is_open_way(arena: &Arena, line: Segment) -> bool {
+    let area = bounds(line, RAY.half);
+    let is_floor = |edge: &Edge, copy: DVec2| {
+        edge.is_one_way && RAY.meets_edge(line, edge.ends.map(|end| end + copy.as_vec2()))
+    };
+    is_in_line(arena, line) && !(line[1].y < line[0].y && arena.any_edge(area.min, area.max, is_floor))
+}
+
+fn grazing(shape: &Shape) -> RoundedBox {
+    RoundedBox::of(shape).grown(-GRAZE * shape.half_size().min_element())
 }
 
 /// Whether a body meets no fixed wall on its way along a line.
 pub fn can_pass(arena: &Arena, shape: &Shape, line: Segment) -> bool {
-    let body = RoundedBox::of(shape).grown(-GRAZE * shape.half_size().min_element());
+    let body = grazing(shape);
     !legs(arena, line).any(|leg| meets_fixed_wall(arena, body, leg))
+}
+
+/// The share of the time for which a moving platform is in a body's way along a line, from 0 to 1.
+pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
+    let body = grazing(shape);
+    let area = bounds(line, body.reach());
+    let mut most = 0;
+    arena.any_platform(area.min, area.max, |_, platform, copy| {
+        let blocks = |place: &u32| {
+            let offset = copy + platform.offset_along_path(f64::from(*place) / f64::from(PLACES_ON_PATH - 1));
+            let line = line.map(|end| end - offset.as_vec2());
+            if platform.is_filled() {
+                body.meets(line, &platform.outline)
+            } else {
+                platform.outline.edges().any(|edge| body.meets_edge(line, edge))
+            }
+        };
+        if !platform.one_way {
+            most = most.max((0..PLACES_ON_PATH).filter(blocks).count());
+        }
+        false
+    });
+    most as f32 / PLACES_ON_PATH as f32
 }
 
 /// A long line is cut up, so that the search is among few cells and stops at the first wall.

@@ -26,6 +26,7 @@ pub use self::ways::Way;
 use self::ways::{WayId, Ways};
 use crate::sim::actions::{Address, Setup};
 use crate::sim::body::{self, BodyId, BodyRng, Controls, Seed};
+use crate::sim::budget::Overrun;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::simulation::Simulation;
 
@@ -54,6 +55,8 @@ pub struct Search {
     spent: u64,
     pub reach: Reach,
     pub win: Option<Way>,
+    /// The budget that a tick went over, which ends the search.
+    pub overrun: Option<Overrun>,
 }
 
 /// One try, from a state in the archive.
@@ -75,6 +78,9 @@ impl Replay {
 
     /// Takes a step, and tells whether it has won once that is known.
     pub fn step(&mut self) -> Option<bool> {
+        if self.simulation.overrun().is_some() {
+            return Some(false);
+        }
         let outcome = self.simulation.world.resource::<GoalProgress>().outcome;
         if outcome != Outcome::Open || self.simulation.tick() >= self.way.ticks {
             return Some(outcome == Outcome::Won);
@@ -116,6 +122,7 @@ impl Search {
             spent: 0,
             reach,
             win,
+            overrun: None,
         })
     }
 
@@ -126,7 +133,7 @@ impl Search {
 
     pub fn is_spent(&self) -> bool {
         let is_thorough = u64::from(self.archive.thoroughness()) > self.effort / EFFORT_A_TRY + 4;
-        (self.spent >= self.effort || is_thorough) && self.trial.is_none()
+        (self.spent >= self.effort || is_thorough || self.overrun.is_some()) && self.trial.is_none()
     }
 
     /// Whether it has a win, once it has one or has given up.
@@ -163,10 +170,12 @@ impl Search {
     }
 
     fn judge_trial(&mut self, has_won: bool) {
+        self.overrun = self.trial.as_ref().and_then(|trial| trial.simulation.overrun());
         let trial = self.trial.take().filter(|_| has_won);
         if let Some(Replay { way, simulation }) = trial {
             self.win = Some(Way { ticks: simulation.tick(), ..way });
         } else if !self.has_whole_cast
+            && self.overrun.is_none()
             && let Ok(again) = Self::with_cast(self.setup.clone(), self.effort, true)
         {
             // Something that was left out matters after all, as a later edit of the scene's can make it.
@@ -200,6 +209,10 @@ impl Search {
         for _ in 0..self.ticks_in(seconds) {
             self.simulation.step();
             self.spent += cost;
+            self.overrun = self.simulation.overrun();
+            if self.overrun.is_some() {
+                return None;
+            }
             let progress = *self.simulation.world.resource::<GoalProgress>();
             if progress.outcome == Outcome::Won && progress.tick > moment.tick {
                 self.offer_win(attempt.way);

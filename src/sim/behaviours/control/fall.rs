@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::jump::JumpState;
 use super::{Control, PRESSED};
 use crate::sim::behaviours::Gravity;
 use crate::sim::body::fall::FallProfile;
@@ -29,8 +30,8 @@ impl Default for Fall {
     }
 }
 
-pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &mut Character)>) {
-    for (Control { fall, .. }, intent, mut character) in
+pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut Character)>) {
+    for (Control { fall, .. }, intent, jump, mut character) in
         bodies.iter_mut().filter(|(control, ..)| control.jumps())
     {
         let haste = if intent.forward < -PRESSED { fall.fast } else { 1.0 };
@@ -39,6 +40,7 @@ pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &mut Character)>
             descent: fall.gravity * haste,
             apex: if hangs { fall.apex_gravity } else { 1.0 },
             apex_speed: if hangs { fall.apex_speed } else { 0.0 },
+            apex_at: -jump.boost,
             max_speed: fall.max_speed.map_or(f32::INFINITY, |speed| speed * haste),
             ..default()
         };

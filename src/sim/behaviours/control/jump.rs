@@ -4,7 +4,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::{Controlled, ControlledItem, PRESSED};
-use crate::sim::body::{Activity, Drag, Position, fall};
+use crate::sim::body::{Activity, Contact, Drag, Position, fall};
 use crate::sim::tick::Clock;
 
 /// How a `platformer` jumps.
@@ -37,13 +37,16 @@ pub struct JumpState {
     was_held: bool,
     /// In a jump that letting go would cut short.
     pub(super) rising: bool,
-    /// The upward speed that its ground gave it, which letting go does not cut.
-    boost: f32,
+    /// The upward speed of the ground or the wall that it jumped from. The jump is relative to that.
+    pub(super) boost: f32,
+    /// The most speed that letting go may take away, so that a tap in the air never loses height.
+    most_cut: f32,
     /// The last tick on the ground, until a jump uses it up.
     grounded_at: Option<u32>,
     /// The tick of the last press, until a jump uses it up.
     pressed_at: Option<u32>,
-    dropped_at: Option<u32>,
+    /// The tick of a launch that it is still flying from.
+    pub(super) launched_at: Option<u32>,
     air_jumps_used: u32,
     pub(super) is_climbing: bool,
 }
@@ -53,13 +56,10 @@ impl JumpState {
         jump.air_jumps.saturating_sub(self.air_jumps_used)
     }
 
-    pub(super) fn interrupt(&mut self) {
-        *self = Self { was_held: self.was_held, ..default() };
+    pub(super) fn interrupt(&mut self, launched_at: Option<u32>) {
+        *self = Self { was_held: self.was_held, launched_at, ..default() };
     }
 }
-
-/// Seconds for which a drop passes one-way platforms. By then its feet are below the one it left.
-const DROP: f32 = 0.05;
 
 /// Whether `tick` was no more than `seconds` ago.
 pub(super) fn is_within(tick: Option<u32>, seconds: f32, clock: Clock) -> bool {
@@ -70,7 +70,7 @@ pub(super) fn is_within(tick: Option<u32>, seconds: f32, clock: Clock) -> bool {
 #[query_data(mutable)]
 pub(super) struct Jumper {
     pub state: &'static mut JumpState,
-    position: &'static Position,
+    position: &'static mut Position,
     drag: Option<&'static Drag>,
 }
 
@@ -84,22 +84,56 @@ impl JumperItem<'_, '_> {
         is_within(self.state.grounded_at, body.control.jump.coyote, clock)
     }
 
-    /// Uses up the press, and starts a jump that peaks `height` above here.
-    pub fn launch(&mut self, body: &mut ControlledItem, height: f32) {
-        let (up, gravity) = (body.character.up, body.gravity.map_or(0.0, |gravity| gravity.0.length()));
-        let speed = fall::launch_speed(height, gravity, Drag::of(self.drag), &body.character.fall);
+    /// The upward speed of a jump that peaks `height` above here.
+    fn speed_for(&self, body: &ControlledItem, height: f32) -> f32 {
+        let gravity = body.gravity.map_or(0.0, |gravity| gravity.0.length());
+        fall::launch_speed(height, gravity, Drag::of(self.drag), &body.character.fall)
+    }
+
+    /// Uses up the press, and starts a jump at this upward speed.
+    fn take_off(&mut self, body: &mut ControlledItem, speed: f32, most_cut: f32) {
+        let up = body.character.up;
         let rise = body.velocity.0.dot(up);
         body.velocity.0 += up * (speed - rise);
         body.character.activity = Activity::Free;
-        let boost = body.character.frame.velocity.dot(up).max(0.0);
+        let boost = body.character.frame.velocity.dot(up);
+        body.character.fall.apex_at = -boost;
         *self.state = JumpState {
             rising: true,
             boost,
+            most_cut,
             grounded_at: None,
             pressed_at: None,
             is_climbing: false,
             ..*self.state
         };
+    }
+
+    /// The upward speed that a jump would add. It is zero for a body that a spring has thrown faster.
+    fn gain_in_air(&self, body: &ControlledItem) -> f32 {
+        (self.speed_for(body, body.control.jump.height) - body.velocity.0.dot(body.character.up)).max(0.0)
+    }
+
+    /// An air jump or a wall jump, which never slows a body's rise.
+    pub fn take_off_in_air(&mut self, body: &mut ControlledItem) {
+        let speed =
+            self.speed_for(body, body.control.jump.height).max(body.velocity.0.dot(body.character.up));
+        self.take_off(body, speed, self.gain_in_air(body));
+    }
+
+    /// Puts its feet just below the one-way platform that it stands on, which then cannot stop it. Any other still does.
+    fn drop_through(&mut self, body: &mut ControlledItem, ground: Contact) {
+        let up = body.character.up;
+        // Positions are coarser far from the origin.
+        let depth = (self.position.0.abs().max_element() * 4e-6).max(0.02);
+        self.position.0 -= up * depth;
+        body.character.is_standing = false;
+        body.character.frame.tilt = Vec2::X;
+        // On a run downhill, level flight would bring it out above the slope again.
+        let overtaking = ground.normal.dot(body.velocity.0).max(0.0);
+        body.velocity.0 -= up * overtaking / ground.normal.dot(up);
+        self.state.grounded_at = None;
+        self.state.pressed_at = None;
     }
 }
 
@@ -108,10 +142,16 @@ pub(super) fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, cloc
         bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
     {
         if !body.contacts.is_airborne() || state.is_climbing {
-            (state.grounded_at, state.air_jumps_used) = (Some(clock.tick), 0);
+            state.grounded_at = Some(clock.tick);
+            state.air_jumps_used = 0;
+            state.boost = 0.0;
         }
         if body.intent.jump && !state.was_held {
             state.pressed_at = Some(clock.tick);
+        }
+        // A press during a dash does not grow old until the dash is over.
+        if body.character.is_dashing() && state.pressed_at == Some(clock.tick) {
+            state.pressed_at = Some(clock.tick + 1);
         }
         state.was_held = body.intent.jump;
     }
@@ -121,25 +161,22 @@ pub(super) fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
     for (mut body, mut jumper) in
         bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
     {
-        let (jump, ground, is_asked) =
-            (body.control.jump, body.contacts.ground(), jumper.is_asked(&body, *clock));
-        if is_asked && body.intent.forward < -PRESSED && ground.is_some_and(|ground| ground.is_one_way) {
-            *jumper.state = JumpState {
-                dropped_at: Some(clock.tick),
-                grounded_at: None,
-                pressed_at: None,
-                ..*jumper.state
-            };
+        let jump = body.control.jump;
+        let is_asked = jumper.is_asked(&body, *clock);
+        let one_way = body.contacts.ground().filter(|ground| ground.is_one_way);
+        let has_air_jump = jumper.state.air_jumps_used < jump.air_jumps;
+        if let Some(ground) = one_way.filter(|_| is_asked && body.intent.forward < -PRESSED) {
+            jumper.drop_through(&mut body, ground);
         } else if is_asked && jumper.has_ground(&body, *clock) {
-            let bounced = height_of_bounce(&body, jumper.position);
-            jumper.launch(&mut body, (jump.height - bounced).max(0.0));
-        } else if is_asked && jumper.state.air_jumps_used < jump.air_jumps {
+            let height = (jump.height - height_of_bounce(&body, &jumper.position)).max(0.0);
+            let speed = jumper.speed_for(&body, height);
+            jumper.take_off(&mut body, speed, f32::INFINITY);
+        } else if is_asked && has_air_jump && jumper.gain_in_air(&body) > 0.0 {
             jumper.state.air_jumps_used += 1;
-            jumper.launch(&mut body, jump.height);
+            jumper.take_off_in_air(&mut body);
         } else {
             cut_short(&mut body, &mut jumper.state);
         }
-        body.character.passes_one_way |= is_within(jumper.state.dropped_at, DROP, *clock);
     }
 }
 
@@ -156,7 +193,7 @@ fn cut_short(body: &mut ControlledItem, state: &mut JumpState) {
     let is_rising = state.rising && rise > 0.0 && !body.character.is_weightless();
     state.rising = is_rising && is_held;
     if is_rising && !is_held {
-        body.velocity.0 += up * (rise * body.control.jump.cut - rise);
+        body.velocity.0 += up * (rise * body.control.jump.cut - rise).max(-state.most_cut);
     }
 }
 

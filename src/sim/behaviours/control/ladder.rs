@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::jump::JumpState;
+use super::jump::{JumpState, is_within};
 use super::{Controlled, PRESSED};
-use crate::sim::body::{Activity, Position, Shape};
-
-use crate::sim::terrain::{Arena, normals_near};
+use crate::sim::behaviours::knock;
+use crate::sim::body::{Activity, Contact, Position, Shape};
+use crate::sim::terrain::{Arena, normals_near, sight};
 use crate::sim::tick::Clock;
 
 /// Pixels. At the top, its feet stop half this above the ladder, clear of a floor that is flush with it.
@@ -25,7 +25,15 @@ pub(super) fn climb(
             arena.has_pieces() && arena.pieces.index().is_on_ladder(position.0 + up * (above_feet - height))
         };
         let (can_rise, can_sink) = (is_ladder(TOEHOLD) || is_ladder(height), is_ladder(-TOEHOLD));
-        let is_on_floor = body.contacts.ground().is_some_and(|ground| !ground.is_one_way || !can_sink);
+        // With its middle over the ladder's hole, it may climb down although a foot is still on the rim.
+        let is_going_down_hole = |ground: Contact| {
+            let below_feet = position.0 - up * (height + TOEHOLD);
+            intent.forward < -PRESSED
+                && ground.entity.is_none()
+                && sight::can_see(&arena, [position.0, below_feet])
+        };
+        let is_way_down = |ground: Contact| can_sink && (ground.is_one_way || is_going_down_hole(ground));
+        let is_on_floor = body.contacts.ground().is_some_and(|ground| !is_way_down(ground));
         let is_at_landing = can_sink
             && !can_rise
             && intent.forward >= 0.0
@@ -33,8 +41,12 @@ pub(super) fn climb(
                 .iter()
                 .any(|normal| normal.dot(up) > 0.9);
 
-        // A jump off a ladder would otherwise catch hold again at once.
-        let grabs = !state.rising && (intent.forward > PRESSED && can_rise || intent.forward < -PRESSED);
+        if !is_within(state.launched_at, knock::RECOVERY, *clock) && body.velocity.0.dot(up) <= 0.0 {
+            state.launched_at = None;
+        }
+        // A jump or a launch off a ladder would otherwise catch hold again at once.
+        let is_flying = state.rising || state.launched_at.is_some();
+        let grabs = !is_flying && (intent.forward > PRESSED && can_rise || intent.forward < -PRESSED);
         let lets_go = is_on_floor && intent.forward <= 0.0 || body.character.is_dashing();
         state.is_climbing =
             (state.is_climbing || grabs) && (can_rise || can_sink) && !lets_go && !is_at_landing;
@@ -51,8 +63,17 @@ pub(super) fn climb(
         }
         let velocity = body.rightward() * stick.x + up * stick.y;
         body.character.leave_ground();
-        (body.character.activity, body.character.passes_one_way) = (Activity::Climbing, true);
+        body.character.activity = Activity::Climbing;
+        // It climbs down through a one-way platform only if the ladder goes on below it.
+        body.character.passes_one_way = stick.y < 0.0 && is_ladder(stick.y * clock.dt - TOEHOLD);
         body.drive_at(velocity);
+
+        // It slips into a hole from anywhere that its middle is on the ladder.
+        let goes_on = if stick.y > 0.0 { can_rise } else { can_sink };
+        if goes_on && stick.y.abs() > stick.x.abs() {
+            let half_width = shape.half_size().dot(up.perp().abs());
+            body.character.corner_nudge = body.character.corner_nudge.max(half_width);
+        }
     }
 }
 

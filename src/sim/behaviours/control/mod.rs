@@ -148,9 +148,12 @@ const FLYING: f32 = 0.5;
 const PRESSED: f32 = 0.5;
 
 /// Ends a jump, a climb or a dash, so that none of them takes back a launch or outlasts a respawn.
-pub fn interrupt(body: &mut EntityWorldMut) {
+pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
     if let Some(mut state) = body.get_mut::<JumpState>() {
-        state.interrupt();
+        state.interrupt(launched_at);
+    }
+    if let Some(mut state) = body.get_mut::<wall_jump::WallJumpState>() {
+        *state = default();
     }
     if let Some(mut state) = body.get_mut::<dash::DashState>() {
         state.interrupt();

@@ -69,6 +69,8 @@ pub struct WallJumpState {
     /// The last tick beside a wall, until a jump uses it up, and the way out of that wall.
     touched_at: Option<u32>,
     away: Vec2,
+    /// That wall's own velocity, which the slide and the jump are relative to.
+    wall_velocity: Vec2,
     /// Ticks without steering, this one included.
     locked: u32,
 }
@@ -93,21 +95,26 @@ pub(super) fn slide_and_jump(
         state.locked = state.locked.saturating_sub(1);
         let (rightward, wall) = (body.rightward(), body.contacts.wall());
         if let Some(wall) = wall {
-            (state.touched_at, state.away) =
-                (Some(clock.tick), rightward * wall.normal.dot(rightward).signum());
+            state.touched_at = Some(clock.tick);
+            state.away = rightward * wall.normal.dot(rightward).signum();
+            // A solid body that flies past does not drag it along.
+            state.wall_velocity = if wall.entity.is_none() { wall.velocity } else { Vec2::ZERO };
         }
 
+        let up = body.character.up;
+        let rise = (body.velocity.0 - state.wall_velocity).dot(up);
         let has_wall = is_within(state.touched_at, body.control.jump.coyote, *clock);
         if has_wall && jumper.is_asked(&body, *clock) && !jumper.has_ground(&body, *clock) {
             body.character.leave_ground();
-            body.velocity.0 = state.away * wall_jump.push;
+            body.character.frame.velocity = state.wall_velocity;
+            body.velocity.0 = state.away * wall_jump.push + up * rise;
             *body.heading = Heading::along(state.away);
-            let height = body.control.jump.height;
-            jumper.launch(&mut body, height);
+            jumper.take_off_in_air(&mut body);
             (state.touched_at, state.locked) = (None, (wall_jump.lock / clock.dt).round() as u32);
         } else if wall.is_some() && (rightward * body.intent.sideways).dot(state.away) < 0.0 {
-            body.character.fall.max_speed = body.character.fall.max_speed.min(wall_jump.slide);
-            if body.velocity.0.dot(body.character.up) <= 0.0 {
+            let fall = &mut body.character.fall;
+            fall.max_speed = fall.max_speed.min(wall_jump.slide) - state.wall_velocity.dot(up);
+            if rise <= 0.0 {
                 body.character.activity = Activity::WallSliding;
             }
         }

@@ -43,9 +43,22 @@ struct Hits {
 pub struct Overlaps {
     slots: Vec<Hits>,
     count: usize,
+    /// In the rows that were too crowded for [`AabbLanes::meet_together`], since the broad phase began.
+    pairs: usize,
+    windows: usize,
+    most_pairs: usize,
 }
 
 impl Overlaps {
+    pub fn reset(&mut self, most_pairs: usize) {
+        *self = Self { slots: std::mem::take(&mut self.slots), most_pairs, ..default() };
+    }
+
+    /// Thin boxes can lie side by side in great numbers and meet none, so looking has a budget too.
+    pub fn is_over_budget(&self) -> bool {
+        self.pairs > self.most_pairs || self.windows / WINDOW > self.most_pairs
+    }
+
     #[inline(always)]
     fn spare(&mut self) -> &mut [Hits; CLUSTER] {
         if self.slots.len() < self.count + CLUSTER {
@@ -167,7 +180,7 @@ impl AabbLanes {
         overlaps: &mut Overlaps,
     ) {
         let (mut first, end) = (run.start, run.end.min(run.start.saturating_add(most)));
-        while first < end {
+        while first < end && !overlaps.is_over_budget() {
             let window = self.window(simd, first);
             let mut met = meets(&window, own.sides());
             if let Some(period) = self.period {
@@ -179,6 +192,8 @@ impl AabbLanes {
             met &= !(u32::MAX << (end - first).min(WINDOW));
             overlaps.spare()[0] = Hits { own: own.body_index, windows: [first as u32, 0], met };
             overlaps.count += usize::from(met != 0);
+            overlaps.pairs += met.count_ones() as usize;
+            overlaps.windows += 1;
             first += WINDOW;
         }
     }

@@ -5,7 +5,9 @@ use bevy::prelude::*;
 
 use super::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
+use crate::sim::budget::Overrun;
 use crate::sim::collision::SpatialGrid;
+use crate::sim::limits::{MAX_SOLID_PAIRS, SOLID_PAIRS_A_BODY};
 use crate::sim::parallel::lanes::widest;
 use crate::sim::parallel::par_chunks;
 
@@ -31,8 +33,15 @@ impl BroadPhase {
     /// Works from the smallest bodies up: they fill a grid, meet each other in it, and are then
     /// looked up by everything larger. So a giant does not coarsen the grid for the rest.
     #[inline(never)]
-    pub fn find(&mut self, bodies: &[SolverBody], by_id: &[u32], substep: &Substep) -> &[[u32; 2]] {
+    pub fn find(
+        &mut self,
+        bodies: &[SolverBody],
+        by_id: &[u32],
+        substep: &Substep,
+    ) -> Result<&[[u32; 2]], Overrun> {
         let Self { waiting, level, grid, lanes, shares, pairs } = self;
+        let most_pairs = MAX_SOLID_PAIRS.max(SOLID_PAIRS_A_BODY * by_id.len());
+        shares.iter_mut().for_each(|share| share.reset(most_pairs));
         pairs.clear();
         waiting.clear();
         waiting.extend(by_id.iter().map(|&body_index| {
@@ -65,15 +74,23 @@ impl BroadPhase {
                     lanes.find_later_overlaps(grid, rows, most, share);
                 }
             });
-            shares.iter_mut().for_each(|share| share.drain_into(pairs, lanes));
+            let mut collect = |share: &mut Overlaps| {
+                share.drain_into(pairs, lanes);
+                if share.is_over_budget() || pairs.len() > most_pairs {
+                    Err(Overrun::SolidPairs)
+                } else {
+                    Ok(())
+                }
+            };
+            shares.iter_mut().try_for_each(&mut collect)?;
             for large in waiting.iter() {
                 let most = most.saturating_mul((large.half.x / smallest) as usize + 1);
                 let cells = grid.around(large.centre, large.half + largest);
                 widest!(simd => cells.for_each(#[inline(always)] |run| lanes.meet(simd, large, run, most, &mut shares[0])));
-                shares[0].drain_into(pairs, lanes);
+                collect(&mut shares[0])?;
             }
         }
-        pairs
+        Ok(pairs)
     }
 }
 
@@ -108,7 +125,8 @@ mod tests {
             let (arena, mut rng) = (substep.arena, BodyRng::new(Seed(4), BodyId(0), "test", 0));
             let body = |id: u32| at_rest(id, rng.within(arena.bounds()), shapes[id as usize % shapes.len()]);
             let bodies: Vec<SolverBody> = (0..count).map(body).collect();
-            let mut found = BroadPhase::default().find(&bodies, &Vec::from_iter(0..count), substep).to_vec();
+            let mut found =
+                BroadPhase::default().find(&bodies, &Vec::from_iter(0..count), substep).unwrap().to_vec();
             found.iter_mut().for_each(|pair| pair.sort_unstable());
             found.sort_unstable();
 

@@ -92,7 +92,13 @@ impl ConstraintBatches {
 
     /// Each constraint's impulse, in the order that they were packed in.
     pub fn impulses(&self) -> impl Iterator<Item = f32> {
-        self.places.iter().map(|&place| self.batches[place as usize / LANES].impulse[place as usize % LANES])
+        (0..self.places.len()).map(|constraint| self.impulse_of(constraint))
+    }
+
+    #[inline]
+    pub fn impulse_of(&self, constraint: usize) -> f32 {
+        let place = self.places[constraint] as usize;
+        self.batches[place / LANES].impulse[place % LANES]
     }
 
     /// Applies the impulses that the constraints had last time.

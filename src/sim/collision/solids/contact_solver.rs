@@ -9,6 +9,7 @@ use bevy::prelude::*;
 
 use super::bracing::{self, CLOSED};
 use super::constraints::{Constraint, ConstraintBatches, Node};
+use super::contact_friction::{self, FrictionConstraint};
 use super::leaning::{NearPair, SortedPairs};
 use super::mass_scaling::ScaledMasses;
 use super::solver_body::{Agent, SolverBody, Substep};
@@ -29,6 +30,7 @@ pub struct ContactSolver {
     keys: Vec<ContactKey>,
     packed: ConstraintBatches,
     wall_constraints: Vec<WallConstraint>,
+    frictions: Vec<FrictionConstraint>,
     masses: ScaledMasses,
     nodes: Vec<Node>,
     pulls: Vec<Pull>,
@@ -128,6 +130,15 @@ impl ContactSolver {
                 is_driven,
             );
         }
+        self.frictions.clear();
+        for (place, constraint) in self.constraints.iter().enumerate().take_while(|_| substep.has_friction) {
+            let [first, second] =
+                constraint.nodes.map(|node| &bodies[sorted.pressed[node as usize] as usize]);
+            let coefficient = contact_friction::coefficient(first, second, substep);
+            if coefficient > 0.0 {
+                self.frictions.push(FrictionConstraint::new(place, constraint, coefficient));
+            }
+        }
         self.packed.pack(&self.constraints, self.nodes.len() as u32);
         self.nodes.push(Node::default());
     }
@@ -143,6 +154,7 @@ impl ContactSolver {
         }
         if !is_repeated {
             self.packed.warm_start(&mut self.nodes);
+            self.frictions.iter().for_each(|friction| friction.warm_start(&mut self.nodes));
             for constraint in &self.wall_constraints {
                 self.nodes[constraint.node as usize].velocity += constraint.push();
             }
@@ -163,6 +175,9 @@ impl ContactSolver {
     /// Walls come last and do not give, so they have the final word.
     fn push_apart(&mut self, between_bodies: Spring, at_walls: Spring) {
         self.packed.solve(&mut self.nodes, between_bodies);
+        for friction in &mut self.frictions {
+            friction.solve(&mut self.nodes, self.packed.impulse_of(friction.contact));
+        }
         for constraint in &mut self.wall_constraints {
             let node = &mut self.nodes[constraint.node as usize];
             node.velocity += constraint.solve(*node, at_walls);

@@ -6,6 +6,7 @@
 use bevy::prelude::*;
 
 use super::broad_phase::MARGIN;
+use super::contact_friction;
 use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase::{self, Separation};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
@@ -182,8 +183,11 @@ fn resolve_impact(
     }
     let restitution = narrow_phase::restitution(first, second);
     let restitution = if closing < settling && restitution < 1.0 { 0.0 } else { restitution };
-    let impulse =
-        normal * restitution::impulse(restitution, closing, [first.inverse_mass, second.inverse_mass]);
+    let push = restitution::impulse(restitution, closing, [first.inverse_mass, second.inverse_mass]);
+    let mut impulse = normal * push;
+    if substep.has_friction {
+        impulse += contact_friction::at_impact(first, second, normal, push, substep);
+    }
     blows.note(|| first.blow_on(second, normal, time, substep));
     first.velocity -= impulse * first.inverse_mass;
     second.velocity += impulse * second.inverse_mass;

@@ -38,7 +38,7 @@ struct Bearer {
 }
 
 /// A body that is deep in a pile.
-struct Buried {
+struct DeepBody {
     node: u32,
     up: Vec2,
     most_rise: f32,
@@ -47,7 +47,7 @@ struct Buried {
 #[derive(Default)]
 pub struct ScaledMasses {
     bearers: Vec<Bearer>,
-    buried: Vec<Buried>,
+    buried: Vec<DeepBody>,
 }
 
 impl ScaledMasses {
@@ -87,7 +87,7 @@ impl ScaledMasses {
             for ((body, &Bearer { up, .. }), node) in pressed.zip(&self.bearers).zip(0..) {
                 let top = up.dot(pile.bounds.center()) + up.abs().dot(pile.bounds.half_size());
                 if (top - up.dot(body.position)) * growth > 1.0 {
-                    self.buried.push(Buried {
+                    self.buried.push(DeepBody {
                         node,
                         up,
                         most_rise: up.dot(body.velocity).max(lift + MOST_RISE),

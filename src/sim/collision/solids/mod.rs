@@ -9,6 +9,7 @@ mod aabb_simd;
 mod bracing;
 mod broad_phase;
 mod constraints;
+mod contact_friction;
 mod contact_solver;
 mod eight_bodies;
 mod impacts;
@@ -31,12 +32,13 @@ use self::broad_phase::BroadPhase;
 use self::contact_solver::ContactSolver;
 use self::impacts::Impacts;
 use self::leaning::SortedPairs;
-use self::solver_bodies::{AgentQuery, SolidBody, SolverBodies};
+use self::solver_bodies::{AgentQuery, SolidQuery, SolverBodies};
 use self::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
 use super::blows::{Blows, BodyContact};
 use super::walls::{OpenSpace, Surroundings};
 use crate::sim::body::{BodyId, BodyIndex, Position};
+use crate::sim::budget::TickBudget;
 use crate::sim::parallel::par_chunks;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
@@ -47,6 +49,7 @@ pub const SYSTEM: &str = "solids";
 pub fn plugin(app: &mut App) {
     app.init_resource::<WarmStart>()
         .init_resource::<Blows>()
+        .init_resource::<TickBudget>()
         .add_message::<BodyContact>()
         .register_behaviour::<Solid>()
         .add_tick_system(TickSet::Collide, SYSTEM, "Collides solid bodies with each other.", collide_solids);
@@ -122,8 +125,8 @@ fn crowding(impacts: usize, bodies: usize, dt: f32) -> (f32, f32) {
 }
 
 fn collide_solids(
-    mut query: Query<SolidBody>,
-    mut agents_query: AgentQuery,
+    (mut query, mut agents_query): (SolidQuery, AgentQuery),
+    mut budget: ResMut<TickBudget>,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
     mut blows: ResMut<Blows>,
@@ -134,7 +137,7 @@ fn collide_solids(
     let (integrator, touches, clock) = (*around.integrator, &*around.impacts, &around.clock);
     let Workspace { solids, broad_phase, sorted, impacts, contact_solver } = &mut *workspace;
     let any_is_fast = solids.gather(&mut query, clock.dt);
-    solids.gather_agents(&mut agents_query, &around.responses);
+    let has_friction = solids.gather_agents(&mut agents_query, &around.responses);
     let SolverBodies { bodies, by_id, agents } = solids;
     let member = &|id: BodyId| {
         let entity = index.get(id.0).unwrap_or(Entity::PLACEHOLDER);
@@ -161,9 +164,13 @@ fn collide_solids(
             elapsed,
             length,
             calm_time,
+            has_friction,
         };
 
-        let pairs = broad_phase.find(bodies, by_id, &substep);
+        let pairs = broad_phase.find(bodies, by_id, &substep).unwrap_or_else(|overrun| {
+            budget.report(overrun);
+            &[]
+        });
         let affordable = (SUBSTEP_BUDGET / (by_id.len() + pairs.len()).max(1)).max(3) as f32;
         sorted.sort(bodies, by_id, pairs, &warm_start, &substep);
         let elastic = impacts.solve(bodies, &sorted.striking, &substep, &mut blows);
@@ -183,7 +190,7 @@ fn collide_solids(
         });
         fastest = bodies.iter().fold(0.0, SolverBody::faster);
         elapsed += length;
-        substeps_left = (substeps_left - 1.0).min(affordable);
+        substeps_left = if budget.overrun().is_some() { 1.0 } else { (substeps_left - 1.0).min(affordable) };
     }
 }
 

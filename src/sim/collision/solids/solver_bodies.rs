@@ -11,8 +11,9 @@ use bevy::prelude::*;
 use super::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
 use crate::sim::body::{Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity};
+use crate::sim::collision::buried::Buried;
 use crate::sim::collision::walls::Response;
-use crate::sim::collision::{Restitution, walls};
+use crate::sim::collision::{Friction, Restitution, walls};
 use crate::sim::parallel::{sliced, zip_rows};
 
 /// One query serves both ways, so that the two go in one order.
@@ -34,10 +35,18 @@ sliced!(
     SolidBodyItem { id, solid, shape, acceleration, restitution, drag, position, velocity, start }
 );
 
+pub type SolidQuery<'w, 's> = Query<'w, 's, SolidBody, Without<Buried>>;
+
 pub type AgentQuery<'w, 's> = Query<
     'w,
     's,
-    (Entity, &'static BodyId, Option<&'static Motor>, Option<&'static mut Touches>),
+    (
+        Entity,
+        &'static BodyId,
+        Option<&'static Motor>,
+        Option<&'static mut Touches>,
+        Option<&'static Friction>,
+    ),
     (With<Solid>, Or<(With<Motor>, With<Touches>)>),
 >;
 
@@ -52,7 +61,7 @@ pub struct SolverBodies {
 
 impl SolverBodies {
     /// Takes each body as it was at the start of the step. Tells whether any moves further than its own width.
-    pub fn gather(&mut self, query: &mut Query<SolidBody>, dt: f32) -> bool {
+    pub fn gather(&mut self, query: &mut SolidQuery, dt: f32) -> bool {
         let bodies = &mut self.bodies;
         let any_is_fast = &AtomicBool::new(false);
         bodies.resize(query.iter().len(), SolverBody::default());
@@ -104,9 +113,11 @@ impl SolverBodies {
         }
     }
 
-    /// Lends the solver what the agents among them have besides.
-    pub fn gather_agents(&mut self, query: &mut AgentQuery, responses: &Query<Response>) {
-        for (entity, id, motor, touches) in query {
+    /// Lends the solver what the agents among them have besides. Tells whether any solid body has friction.
+    pub fn gather_agents(&mut self, query: &mut AgentQuery, responses: &Query<Response>) -> bool {
+        let mut has_friction = false;
+        for (entity, id, motor, touches, friction) in query {
+            has_friction |= friction.is_some_and(|friction| friction.0 > 0.0);
             if (touches.is_some() || motor.is_some_and(|motor| motor.is_on))
                 && let Ok(place) =
                     self.by_id.binary_search_by_key(id, |&place| self.bodies[place as usize].id)
@@ -117,11 +128,14 @@ impl SolverBodies {
                 self.bodies[self.by_id[place] as usize].agent = NonZeroU32::new(self.agents.len() as u32);
             }
         }
+        has_friction
     }
 
     pub fn return_touches(&mut self, query: &mut AgentQuery) {
         for agent in self.agents.drain(..) {
-            if let (Some(noted), Ok((.., Some(mut touches)))) = (agent.touches, query.get_mut(agent.entity)) {
+            if let (Some(noted), Ok((.., Some(mut touches), _))) =
+                (agent.touches, query.get_mut(agent.entity))
+            {
                 touches.0 = noted.into_inner().unwrap_or_else(PoisonError::into_inner);
             }
         }
@@ -129,7 +143,7 @@ impl SolverBodies {
 }
 
 /// Takes each body to the end of the last substep, and writes it back in the same pass over memory.
-pub fn write_back(query: &mut Query<SolidBody>, bodies: &mut [SolverBody], last: &Substep) {
+pub fn write_back(query: &mut SolidQuery, bodies: &mut [SolverBody], last: &Substep) {
     zip_rows(
         SOLVER_WORK,
         query,

@@ -48,6 +48,8 @@ pub struct Substep<'a> {
     pub length: f32,
     /// Elastic bodies count as calm at the speed that they would settle at in a step of this many seconds.
     pub calm_time: f32,
+    /// Some solid body has friction. Otherwise no pair need be asked about it.
+    pub has_friction: bool,
 }
 
 /// It fills exactly one cache line, because pairs reach for their bodies all over memory.
@@ -113,7 +115,7 @@ impl SolverBody {
         if self.is_pressed() { Vec2::ZERO } else { self.acceleration }
     }
 
-    fn member(&self, substep: &Substep) -> Member {
+    pub fn member(&self, substep: &Substep) -> Member {
         (substep.member)(self.id)
     }
 

@@ -20,6 +20,7 @@ pub fn with_substep(edges: Edges, test: impl FnOnce(&Substep)) {
         elapsed: 0.0,
         length: 0.01,
         calm_time: 0.01,
+        has_friction: false,
     });
 }
 

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::Sweep;
 use super::touching::Touching;
-use crate::sim::body::Character;
+use crate::sim::body::{Activity, Character};
 use crate::sim::terrain::surfaces::{Contour, Surface, TINY};
 use crate::sim::terrain::{Probe, depenetration};
 
@@ -20,8 +20,9 @@ pub fn way_past(
     surface: &Surface,
 ) -> Option<DVec2> {
     let (normal, up) = (surface.normal_at(centre), character.up.as_dvec2());
-    // Feet that come down on the very edge of a ledge stay on it.
-    if character.can_walk_on(normal) || surface.wall.is_one_way {
+    // Feet that come down on the very edge of a ledge stay on it, unless they are going down a ladder.
+    let is_climbing_down = character.activity == Activity::Climbing && velocity.dot(up) < -TINY;
+    if character.can_walk_on(normal) && !is_climbing_down || surface.wall.is_one_way {
         return None;
     }
     let forward = if normal.x.abs() > normal.y.abs() {
@@ -84,9 +85,10 @@ fn clear_of(
 /// Tried at steps so short that no wall can lie between two.
 fn is_open(probe: &Probe, from: DVec2, to: DVec2) -> bool {
     let steps = (from.distance(to) / probe.hull.half_size().min_element()).ceil().max(1.0);
-    (1..=steps as u32).all(|step| {
+    let is_free = |step: u32| {
         depenetration::crosses_nothing(probe.arena, &probe.hull, from.lerp(to, f64::from(step) / steps))
-    })
+    };
+    (1..=steps as u32).all(is_free) && !probe.sinks_through_one_way(from, to)
 }
 
 impl Sweep<'_> {

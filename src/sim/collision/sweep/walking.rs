@@ -10,7 +10,7 @@ use super::Sweep;
 use super::touching::{Touch, Touching};
 use crate::sim::body::Character;
 use crate::sim::terrain::depenetration;
-use crate::sim::terrain::surfaces::{Contour, Surface, TINY};
+use crate::sim::terrain::surfaces::{Contour, Plane, Surface, TINY};
 
 /// Radians of a crest that a round walker takes in one straight leg.
 const ARC_STEP: f64 = 0.05;
@@ -117,6 +117,7 @@ impl Sweep<'_> {
         };
         let mut best: Option<Touch> = None;
         self.probe.around(centre, reach, |surface| {
+            let surface = self.tread_ahead(&surface, sense).unwrap_or(surface);
             let touch = Touch::new(surface, centre);
             if self.mover.character.can_walk_on(touch.normal)
                 && (-4.0 * hull.slack..=reach).contains(&surface.distance(centre))
@@ -128,6 +129,23 @@ impl Sweep<'_> {
             }
         });
         best
+    }
+
+    /// A round walker that has gone up a step is level with the tread, and still short of its corner. This is
+    /// the tread drawn out to meet it, or it would fall back onto the corner and lose its pace.
+    fn tread_ahead(&self, surface: &Surface, sense: f64) -> Option<Surface> {
+        let Contour::Corner { point, faces, .. } = surface.contour else { return None };
+        let hull = &self.probe.hull;
+        let normal = self.up();
+        let ahead = normal.perp() * sense;
+        let plane = Plane { normal, offset: normal.dot(point) + hull.radius };
+        let corner = Plane { normal: ahead, offset: ahead.dot(point) };
+        let is_tread = self.mover.character.step_up > 0.0
+            && faces.into_iter().any(|face| self.mover.character.can_walk_on(face))
+            && plane.gap(self.trajectory.position).abs() <= 4.0 * hull.slack
+            && corner.gap(self.trajectory.position) < -hull.slack;
+        let ends = [Plane { normal: -ahead, offset: f64::INFINITY }, corner];
+        is_tread.then_some(Surface { contour: Contour::Face { plane, ends }, ..*surface })
     }
 
     fn is_walkable(&self, touch: &Touch) -> bool {

@@ -31,6 +31,11 @@ impl FlowField {
         field
     }
 
+    /// How many nodes it has settled.
+    pub fn work(&self) -> usize {
+        self.settled as usize
+    }
+
     #[inline]
     fn best_so_far(&self, node: NodeId) -> u32 {
         let page = self.costs.get(node as usize / PAGE).and_then(Option::as_ref);
@@ -52,7 +57,15 @@ impl FlowField {
     }
 
     /// `None` if there is no way. The answer is the same whatever has been asked before.
-    pub fn cost(&mut self, lattice: &mut WayLattice, arena: &Arena, wanted: NodeId) -> Option<u32> {
+    ///
+    /// Its work is taken from `allowance`. If that runs out, it stops and the answer means nothing.
+    pub fn cost(
+        &mut self,
+        lattice: &mut WayLattice,
+        arena: &Arena,
+        wanted: NodeId,
+        allowance: &mut usize,
+    ) -> Option<u32> {
         while let Some(&Reverse((cost, node))) = self.frontier.peek()
             && cost <= self.best_so_far(wanted)
         {
@@ -61,14 +74,16 @@ impl FlowField {
                 continue;
             }
             // Only between one cost and the next, because ties are settled in no fixed order.
-            if self.settled >= MOST_SETTLED && cost > self.reached {
+            if self.settled >= MOST_SETTLED && cost > self.reached || *allowance == 0 {
                 return None;
             }
             self.frontier.pop();
             (self.settled, self.reached) = (self.settled + 1, cost);
+            let work_before = lattice.work;
             for link in lattice.links(arena, node) {
-                self.offer(link.to, cost + link.cost);
+                self.offer(link.to, cost.saturating_add(link.cost));
             }
+            *allowance = allowance.saturating_sub(1 + lattice.work - work_before);
         }
         Some(self.best_so_far(wanted)).filter(|cost| *cost != UNREACHED)
     }

@@ -15,6 +15,11 @@ pub type NodeId = u32;
 
 /// The cost of going one spacing. Whole numbers add up the same in any order.
 const STEP_COST: f32 = 70.0;
+/// A link across the track of a moving platform costs this many times more, and up to five times that
+/// where the platform is nearly always in the way. So a body goes round a sliding door if it can.
+const TRACK_COST: f32 = 10.0;
+/// Finding a node's links is as much work as settling this many nodes.
+const LINKING_WORK: usize = 5;
 const MOST_PER_CELL: f32 = 8.0;
 /// How often a link may be halved to get it round a corner.
 const BENDS: u32 = 3;
@@ -41,6 +46,8 @@ pub struct WayLattice {
     /// Where each node's links begin and end, once they have been tried.
     spans: Vec<Option<(u32, u32)>>,
     links: Vec<WayLink>,
+    /// What its links have cost, counted in nodes of search.
+    pub work: usize,
 }
 
 impl WayLattice {
@@ -60,6 +67,7 @@ impl WayLattice {
             nodes: Vec::new(),
             spans: Vec::new(),
             links: Vec::new(),
+            work: 0,
         }
     }
 
@@ -82,7 +90,8 @@ impl WayLattice {
                 return None;
             }
             let position = depenetration::nearest_for(arena, &self.shape, wanted, 0)
-                .filter(|free| (*free - wanted).abs().cmple(0.75 * self.spacing).all())?;
+                .filter(|free| (*free - wanted).abs().cmple(0.75 * self.spacing).all())
+                .filter(|free| sight::time_blocked(arena, &self.shape, [*free; 2]) < 1.0)?;
             self.nodes.push(LatticeNode { point, position });
             self.spans.push(None);
             Some(self.nodes.len() as NodeId - 1)
@@ -107,7 +116,7 @@ impl WayLattice {
     fn can_slide(&self, arena: &Arena, [from, to]: [Vec2; 2], bends: u32) -> bool {
         let by_bend = || {
             let (middle, may_bend) =
-                (from.midpoint(to), self.is_off_centre && sight::can_see(arena, [from, to]));
+                (from.midpoint(to), self.is_off_centre && sight::is_in_line(arena, [from, to]));
             let free = may_bend.then(|| depenetration::nearest_for(arena, &self.shape, middle, 0))??;
             let is_slight = free.distance(middle) < 0.2 * from.distance(to);
             Some(
@@ -127,10 +136,13 @@ impl WayLattice {
             let Some(to) = self.node_at(arena, point + IVec2::from(step)) else { continue };
             // Tried the same way round from either end, so that a link is there both ways or neither.
             let line = if step > [0, 0] { [from, self.position(to)] } else { [self.position(to), from] };
-            if self.can_slide(arena, line, BENDS) {
-                self.links.push(WayLink { to, cost: self.cost_between(line[0], line[1]) });
+            let blocked = sight::time_blocked(arena, &self.shape, line);
+            if blocked < 1.0 && self.can_slide(arena, line, BENDS) {
+                let times = if blocked > 0.0 { (TRACK_COST * (1.0 + 4.0 * blocked)) as u32 } else { 1 };
+                self.links.push(WayLink { to, cost: times * self.cost_between(line[0], line[1]) });
             }
         }
+        self.work += LINKING_WORK;
         *self.spans[node as usize].insert((first, self.links.len() as u32))
     }
 }

@@ -15,13 +15,18 @@ use bevy::prelude::*;
 use self::flow_field::FlowField;
 use self::lattice::{NodeId, WayLattice};
 use super::arena::Arena;
-use super::{overlap, sight};
-use crate::sim::body::{KindId, Shape};
+use super::overlap::{self, Segment};
+use super::sight;
+use crate::sim::body::{KindId, Kinds, Shape};
+use crate::sim::limits::MAX_SEARCH_NODES;
+use crate::sim::tick::Clock;
 
 /// How many nodes along the chain to try heading for, in this order.
 const LOOK_AHEAD: [usize; 6] = [24, 12, 6, 3, 2, 1];
-/// Ticks for which a field or a lattice is kept without being used.
-const KEPT: u64 = 240;
+/// Seconds for which a field or a lattice is kept without being used.
+const KEPT: f32 = 4.0;
+/// Searches that fill their budget again within this many seconds of being dropped are all in use.
+const REFILL_TIME: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
@@ -54,6 +59,13 @@ struct Searches {
     arena: Option<Arena>,
     ticks: u64,
     by_shape: Vec<ShapeSearches>,
+    /// The nodes of search that the budget still has room for.
+    allowance: usize,
+    /// The tick at which that last ran out.
+    full_at: Option<u64>,
+    /// Some of the searches may be out of use, so dropping them all may make room.
+    may_start_afresh: bool,
+    has_overrun: bool,
 }
 
 struct ShapeSearches {
@@ -76,13 +88,27 @@ struct SharedField {
 }
 
 /// Bodies have moved since the last tick, and the terrain may have changed.
-pub fn look_again(mut navigation: ResMut<Navigation>) {
-    let Searches { ticks, by_shape, .. } = navigation.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-    *ticks += 1;
-    by_shape.retain_mut(|searches| {
-        searches.fields.retain(|_, shared| shared.used_at.is_some_and(|tick| tick + KEPT > *ticks));
-        searches.used_at + KEPT > *ticks
+pub fn look_again(mut navigation: ResMut<Navigation>, kinds: Res<Kinds>, clock: Res<Clock>) {
+    let searches = navigation.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+    searches.ticks += 1;
+    let now = searches.ticks;
+    let is_within = |tick: u64, seconds: f32| (now - tick) as f32 * clock.dt < seconds;
+    searches.by_shape.retain_mut(|own| {
+        own.fields.retain(|_, shared| shared.used_at.is_some_and(|tick| is_within(tick, KEPT)));
+        is_within(own.used_at, KEPT)
     });
+
+    let held: usize = searches.by_shape.iter().map(ShapeSearches::work).sum();
+    searches.allowance = MAX_SEARCH_NODES.saturating_sub(held);
+    // The kinds are published again after any edit or rewind, and either may have removed guards.
+    let was_just_full =
+        !kinds.is_changed() && searches.full_at.is_some_and(|tick| is_within(tick, REFILL_TIME));
+    searches.may_start_afresh = held > 0 && !was_just_full;
+}
+
+/// Whether a body can go straight along a line at any time.
+fn is_always_clear(arena: &Arena, shape: &Shape, line: Segment) -> bool {
+    sight::can_pass(arena, shape, line) && sight::time_blocked(arena, shape, line) == 0.0
 }
 
 fn is_same_terrain(old: &Arena, new: &Arena) -> bool {
@@ -92,6 +118,11 @@ fn is_same_terrain(old: &Arena, new: &Arena) -> bool {
 }
 
 impl Navigation {
+    /// Whether a search has been refused since this was last asked.
+    pub fn take_overrun(&mut self) -> bool {
+        std::mem::take(&mut self.0.get_mut().unwrap_or_else(PoisonError::into_inner).has_overrun)
+    }
+
     /// Where a body at `from` should head for next. `nearest` is the destination, or its nearest body as the crow flies.
     pub fn next_leg(
         &self,
@@ -100,20 +131,42 @@ impl Navigation {
         [from, nearest]: [Vec2; 2],
         to: Destination,
     ) -> NextLeg {
-        if sight::can_pass(arena, shape, [from, nearest]) {
+        if is_always_clear(arena, shape, [from, nearest]) {
             return NextLeg::Straight;
         }
         let mut searches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = searches.ticks;
-        searches.for_shape(arena, shape).next_leg(arena, from, to, now).unwrap_or(NextLeg::Straight)
+        searches.next_leg(arena, shape, from, to).unwrap_or(NextLeg::Straight)
     }
 }
 
 impl Searches {
-    fn for_shape(&mut self, arena: &Arena, shape: &Shape) -> &mut ShapeSearches {
+    fn next_leg(&mut self, arena: &Arena, shape: &Shape, from: Vec2, to: Destination) -> Option<NextLeg> {
         if !self.arena.as_ref().is_some_and(|old| is_same_terrain(old, arena)) {
-            (self.arena, self.by_shape) = (Some(arena.clone()), Vec::new());
+            self.start_afresh(arena);
         }
+        loop {
+            let place = self.place_of(arena, shape);
+            let leg = self.by_shape[place].next_leg(arena, from, to, self.ticks, &mut self.allowance);
+            if self.allowance > 0 {
+                return leg;
+            }
+            self.full_at = Some(self.ticks);
+            if !self.may_start_afresh {
+                self.has_overrun = true;
+                return None;
+            }
+            self.start_afresh(arena);
+        }
+    }
+
+    fn start_afresh(&mut self, arena: &Arena) {
+        self.arena = Some(arena.clone());
+        self.by_shape.clear();
+        self.allowance = MAX_SEARCH_NODES;
+        self.may_start_afresh = false;
+    }
+
+    fn place_of(&mut self, arena: &Arena, shape: &Shape) -> usize {
         let place = self.by_shape.iter().position(|own| own.lattice.shape == *shape).unwrap_or_else(|| {
             self.by_shape.push(ShapeSearches {
                 lattice: WayLattice::new(arena, *shape),
@@ -123,12 +176,24 @@ impl Searches {
             self.by_shape.len() - 1
         });
         self.by_shape[place].used_at = self.ticks;
-        &mut self.by_shape[place]
+        place
     }
 }
 
 impl ShapeSearches {
-    fn next_leg(&mut self, arena: &Arena, from: Vec2, to: Destination, now: u64) -> Option<NextLeg> {
+    /// The nodes of search that it holds.
+    fn work(&self) -> usize {
+        self.lattice.work + self.fields.values().map(|shared| shared.field.work()).sum::<usize>()
+    }
+
+    fn next_leg(
+        &mut self,
+        arena: &Arena,
+        from: Vec2,
+        to: Destination,
+        now: u64,
+        allowance: &mut usize,
+    ) -> Option<NextLeg> {
         let (shape, lattice) = (self.lattice.shape, &mut self.lattice);
         let key = match to {
             Destination::Point(point) => FieldKey::Node(node_beside(lattice, arena, point)?),
@@ -146,15 +211,17 @@ impl ShapeSearches {
             goals.sort_unstable();
             goals.dedup();
             if goals != shared.goals {
+                *allowance += shared.field.work();
                 (shared.field, shared.goals) = (FlowField::toward(&goals), goals);
             }
         }
 
         let can_reach = |lattice: &WayLattice, node: NodeId| {
-            sight::can_pass(arena, &shape, [from, lattice.position(node)])
+            let line = [from, lattice.position(node)];
+            sight::can_pass(arena, &shape, line) && sight::time_blocked(arena, &shape, line) < 1.0
         };
         let entry = entry_node(lattice, arena, from, can_reach, |lattice, node| {
-            shared.field.cost(lattice, arena, node)
+            shared.field.cost(lattice, arena, node, allowance)
         })?;
         let (mut chain, mut length) = ([entry; LOOK_AHEAD[0] + 1], 0);
         while length < LOOK_AHEAD[0]
@@ -163,10 +230,12 @@ impl ShapeSearches {
             length += 1;
             chain[length] = next;
         }
-        let ahead = LOOK_AHEAD
-            .map(|nodes| nodes.min(length))
-            .into_iter()
-            .find(|nodes| can_reach(lattice, chain[*nodes]));
+        // A short cut must not cross the track of a platform that the chain goes round.
+        let can_head_for = |nodes: &usize| match nodes {
+            0 | 1 => can_reach(lattice, chain[*nodes]),
+            _ => is_always_clear(arena, &shape, [from, lattice.position(chain[*nodes])]),
+        };
+        let ahead = LOOK_AHEAD.map(|nodes| nodes.min(length)).into_iter().find(can_head_for);
         // A link may bend round a corner. A body that has set out on such a one slides along it.
         let reached = ahead.unwrap_or(0);
         let link = [reached, length.min(reached + 1)].map(|nodes| lattice.position(chain[nodes]));
