@@ -4,6 +4,8 @@
 const MOST_BYTES = 65 << 20;
 const MOST_FILES = 10_000;
 const PREFIX = "wanderlab:";
+const REOPEN = `${PREFIX}reopen`;
+const firstAddress = location.href;
 const batches = [];
 const locks = new Map();
 let otherTabs = [];
@@ -44,7 +46,7 @@ element("picker").addEventListener("change", ({ target }) => {
 // Storage throws when it is full, and at the first touch when it is switched off.
 function withStorage(work, otherwise) {
   try {
-    return work(localStorage);
+    return work(localStorage, sessionStorage);
   } catch {
     return otherwise;
   }
@@ -66,6 +68,13 @@ Object.assign(wanderlabPage, {
   storedNames: () => withStorage((storage) => Object.keys(storage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length)), []),
   stored: (name) => withStorage((storage) => storage.getItem(PREFIX + name), null),
   store: (name, text) => withStorage((storage) => (text === undefined ? storage.removeItem(PREFIX + name) : storage.setItem(PREFIX + name, text), true), false),
+  // Only this tab remembers it. A frame goes back to its first address when the page around it is reloaded.
+  reopenOnReload: (entry) => withStorage((_, tab) => tab.setItem(REOPEN, JSON.stringify({ entry, addresses: [firstAddress, location.href] }))),
+  savedBeforeReload: () =>
+    withStorage((_, tab) => {
+      const { entry, addresses } = JSON.parse(tab.getItem(REOPEN));
+      return addresses.includes(firstAddress) ? entry : undefined;
+    }),
   uniqueWord: () => `${Date.now()}-${Math.random().toString(36).slice(2)}`,
   lock(name) {
     if (otherTabs.includes(PREFIX + name)) return false;

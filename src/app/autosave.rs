@@ -5,36 +5,20 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::document::{self, Document};
 use super::editor::{self, EditorState};
 use super::platform::{Lock, Store};
+use super::saved_copies;
+use super::stored_scene::{self, StoredListing, StoredScene};
 use crate::scene::error::SceneError;
 use crate::scene::files::{FileInfo, zip};
 use crate::scene::share::bundle;
-use crate::scene::write::room;
-use crate::scene::{Origin, Package, SceneFile};
+use crate::scene::{Origin, SceneFile, builtin};
+use crate::sim::params::StateHasher;
 use crate::timeline::Timeline;
 
-/// What is stored. The scene's text is kept as it is, with the folder that its paths start from.
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    name: String,
-    folder: PathBuf,
-    fingerprint: u64,
-    text: String,
-    /// Its maps and art, as a zip in base64, where they would not otherwise outlast the program.
-    #[serde(default)]
-    sources: Option<String>,
-}
-
-/// An autosave whose program is no longer running.
-pub struct Orphan {
-    pub entry: String,
-    /// The scene that the work was done on.
-    pub scene: String,
-}
+const PREFIX: &str = "unsaved-";
 
 #[derive(Resource)]
 pub struct Autosave {
@@ -44,6 +28,10 @@ pub struct Autosave {
     lock: Option<Lock>,
     is_closed: bool,
     packed: Option<PackedSources>,
+    /// A hash of the scene that this window or tab was started with.
+    started_with: u64,
+    /// The autosaves whose program is no longer running, newest first.
+    pub orphans: Vec<StoredListing>,
 }
 
 /// Kept from one autosave to the next, since packing takes longer than a frame.
@@ -55,14 +43,28 @@ struct PackedSources {
 }
 
 impl Autosave {
-    pub fn new(store: Store) -> Self {
+    pub fn new(store: Store, start: &SceneFile) -> Self {
+        let abandoned =
+            stored_scene::entries(&store, PREFIX).into_iter().filter(|entry| store.lock(entry).is_some());
         Self {
+            orphans: abandoned.filter_map(|entry| stored_scene::listing(&store, entry)).collect(),
             store,
-            entry: format!("unsaved-{}.json", Store::unique_word()),
+            entry: format!("{PREFIX}{}.json", Store::unique_word()),
             lock: None,
             is_closed: false,
             packed: None,
+            started_with: StateHasher::default().text(&start.text).finish(),
         }
+    }
+
+    /// The orphan to ask about at the start. Someone who has asked for another scene wants to see that one.
+    pub fn orphan_of(&self, start: &Origin) -> Option<StoredListing> {
+        let name = stored_name(start);
+        let is_same_file = |orphan: &StoredListing| start.home().is_some() && orphan.name == name;
+        let is_own =
+            |orphan: &&StoredListing| is_same_file(orphan) || orphan.started_with == Some(self.started_with);
+        let newest = self.orphans.first().filter(|_| start.name == builtin::DEFAULT);
+        self.orphans.iter().find(is_own).or(newest).cloned()
     }
 
     /// `scene` counts the scenes that have been opened, whose files may have the same names.
@@ -77,29 +79,7 @@ impl Autosave {
         Ok(())
     }
 
-    /// `origin` is what the text's paths go by, and `file` what it was last saved as.
-    fn keep(&mut self, text: &str, origin: &Origin, file: &Origin) -> Result<(), SceneError> {
-        if self.is_closed {
-            return Ok(());
-        }
-        self.lock = self.lock.take().or_else(|| self.store.lock(&self.entry));
-        let path = Path::new(&file.name);
-        let is_file = file.files.lasts() && file.files.exists(path);
-        let entry = Entry {
-            name: if is_file { file.files.absolute(path).display().to_string() } else { file.name.clone() },
-            folder: self
-                .packed
-                .as_ref()
-                .map_or_else(|| origin.files.absolute(&origin.folder), |packed| packed.folder.clone()),
-            fingerprint: file.fingerprint,
-            text: text.to_owned(),
-            sources: self.packed.as_ref().map(|packed| packed.zip.clone()),
-        };
-        let json = serde_json::to_string(&entry).map_err(|error| SceneError::new(&self.entry, error))?;
-        self.store.write(&self.entry, &json)
-    }
-
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         if self.lock.take().is_some() {
             self.store.remove(&self.entry);
         }
@@ -111,26 +91,55 @@ impl Autosave {
         self.is_closed = true;
     }
 
-    pub fn discard(&self, entry: &str) {
+    pub fn discard(&mut self, entry: &str) {
         self.store.remove(entry);
+        self.orphans.retain(|orphan| orphan.entry != entry);
     }
+}
 
-    /// The newest autosave that was left behind.
-    pub fn orphan(&self) -> Option<Orphan> {
-        let mut entries = self.store.names();
-        entries.retain(|name| name.starts_with("unsaved-") && name.ends_with(".json"));
-        entries.sort();
-        let mut abandoned = entries.into_iter().rev().filter(|entry| self.store.lock(entry).is_some());
-        abandoned.find_map(|entry| Some(Orphan { scene: self.read(&entry).ok()?.name, entry }))
-    }
+/// A file goes by its whole path, so that it is found again from any folder.
+fn stored_name(origin: &Origin) -> String {
+    let path = Path::new(&origin.name);
+    let files = origin.outside().files;
+    let is_file = files.lasts() && files.exists(origin.home().unwrap_or(path));
+    if is_file { files.absolute(path).display().to_string() } else { origin.name.clone() }
+}
 
-    fn read(&self, entry: &str) -> Result<Entry, SceneError> {
-        serde_json::from_str(&self.store.read(entry)?).map_err(|error| self.damaged(entry, error))
-    }
+/// The scene as it is tuned now, with all that it takes to open it again.
+pub fn as_stored(world: &mut World) -> Result<StoredScene, SceneError> {
+    stored_with(world, document::tuned_text(world)?)
+}
 
-    fn damaged(&self, entry: &str, error: impl std::fmt::Display) -> SceneError {
-        SceneError::new(self.store.path(entry).display(), format!("the autosave is damaged: {error}"))
+fn stored_with(world: &mut World, text: String) -> Result<StoredScene, SceneError> {
+    world.resource_scope(|world, mut autosave: Mut<Autosave>| {
+        let template = world.resource::<Timeline>().template();
+        let origin = &template.origin;
+        let sources = [template.sources.clone(), document::sheet_files(world)].concat();
+        autosave.pack(origin, sources, world.resource::<EditorState>().scenes_shown)?;
+        let packed = autosave.packed.as_ref();
+        // The text's paths go by the template's folder, even once it has been saved elsewhere.
+        let file = &world.resource::<Document>().on_disk.origin;
+        Ok(StoredScene {
+            name: stored_name(file),
+            folder: packed
+                .map_or_else(|| origin.files.absolute(&origin.folder), |packed| packed.folder.clone()),
+            fingerprint: file.fingerprint,
+            text,
+            sources: packed.map(|packed| packed.zip.clone()),
+            title: template.title(),
+            started_with: Some(autosave.started_with),
+        })
+    })
+}
+
+fn keep(world: &mut World, scene: &StoredScene) -> Result<(), SceneError> {
+    let autosave = world.resource_mut::<Autosave>().into_inner();
+    if autosave.is_closed {
+        return Ok(());
     }
+    let entry = autosave.entry.clone();
+    autosave.lock = autosave.lock.take().or_else(|| autosave.store.lock(&entry));
+    saved_copies::write_making_room(world, scene, &entry)
 }
 
 /// Autosaves when the tuning has changed, between drags, and once more on the way out.
@@ -145,51 +154,35 @@ pub fn keep_unsaved_work(world: &mut World) {
     let text = document::tuned_text(world);
     let mut document = world.resource_mut::<Document>();
     (document.checked, document.is_unsaved) = (revision, !document.is_saved_as(&text));
-    let (is_unsaved, file) = (document.is_unsaved, document.on_disk.origin.clone());
-    let (template, scene) =
-        (world.resource::<Timeline>().template(), world.resource::<EditorState>().scenes_shown);
-    let (origin, sources) =
-        (template.origin.clone(), [template.sources.clone(), document::sheet_files(world)].concat());
-    let mut autosave = world.resource_mut::<Autosave>();
-    if !is_unsaved {
-        autosave.clear();
-    } else if let Err(error) =
-        autosave.pack(&origin, sources, scene).and_then(|()| autosave.keep(&text?, &origin, &file))
-    {
+    if !document.is_unsaved {
+        return world.resource_mut::<Autosave>().clear();
+    }
+    let stored = text.and_then(|text| stored_with(world, text));
+    if let Err(error) = stored.and_then(|scene| keep(world, &scene)) {
         world.resource_mut::<EditorState>().notices.warn(&[format!("Autosave failed. {error}")]);
     }
 }
 
 /// Opens the scene that an autosave came from, with the unsaved work on top.
 pub fn recover(world: &mut World, entry: &str) -> Result<(), SceneError> {
-    let autosave = world.resource::<Autosave>();
-    let Entry { name, folder, fingerprint, text, sources } = autosave.read(entry)?;
-    let mut origin =
-        Origin { folder, fingerprint, ..world.resource::<Document>().on_disk.origin.outside().named(name) };
-    if let Some(sources) = sources {
-        let bytes = STANDARD.decode(sources).map_err(|error| autosave.damaged(entry, error))?;
-        let contents = zip::unpack(&bytes).map_err(|error| autosave.damaged(entry, error))?;
-        origin = origin.inside(Package {
-            contents,
-            entry: PathBuf::new(),
-            outside: origin.files.clone(),
-            zip: None,
-        });
-    }
-    let recovered = room::read_tuned(&text, &origin)?;
+    let beside = &world.resource::<Document>().on_disk.origin;
+    let recovered = StoredScene::open(&world.resource::<Autosave>().store, entry, beside)?;
+    let origin = recovered.origin.clone();
     editor::show(world, recovered.clone());
     world.insert_resource(match SceneFile::open(Path::new(&origin.name), &[], &origin) {
         Ok(mut original) if origin.package.is_none() && original.origin.package.is_none() => {
             // If the file has changed since the crash, that is an outside change like any other.
-            original.origin.fingerprint = fingerprint;
+            original.origin.fingerprint = origin.fingerprint;
             Document::new(original)
         }
         _ => Document::never_saved(recovered),
     });
+    // What is autosaved now is the scene that has just been given up, and must not pass for the recovered one.
+    world.resource_mut::<Autosave>().clear();
     keep_unsaved_work(world);
     let autosave = world.resource::<Autosave>();
     if autosave.store.contains(&autosave.entry) || !document::is_unsaved(world) {
-        autosave.discard(entry);
+        world.resource_mut::<Autosave>().discard(entry);
     }
     Ok(())
 }

@@ -15,8 +15,9 @@ use super::playback::{self, Playback};
 use super::question::Question;
 use super::reach::{self, ReachCommand};
 use super::sharing::Sharing;
-use super::{hot_reload, input, opening, previews};
+use super::{hot_reload, input, opening, previews, saved_copies};
 use crate::scene::error::SceneError;
+use crate::scene::quick_controls::QuickControls;
 use crate::scene::write::edits::{Presentation, Rebuild};
 use crate::scene::write::outputs::OutputRole;
 use crate::scene::{Origin, SceneFile};
@@ -62,6 +63,7 @@ pub enum EditorCommand {
     New(&'static str),
     Present(Presentation),
     Rebuild(Rebuild),
+    ChooseQuickControls(QuickControls),
     /// Makes the changes to bodies in this run part of the scene.
     Keep,
     Save,
@@ -76,6 +78,9 @@ pub enum EditorCommand {
     /// An autosave, by the name of its entry.
     Recover(String),
     DiscardAutosave(String),
+    /// The page's copy of a saved scene, by the name of its entry.
+    OpenSavedCopy(String),
+    DeleteSavedCopy(String),
     SaveBindings,
     SnapshotBudget(usize),
     Quit,
@@ -142,7 +147,7 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             );
         }
         EditorCommand::Seek(tick) => {
-            world.resource_mut::<Playback>().paused = true;
+            world.resource_mut::<Playback>().interrupt();
             Timeline::with(world, |timeline, world| timeline.seek(world, tick));
         }
         EditorCommand::Step(ticks) => {
@@ -151,6 +156,7 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             }
             let tick = world.resource::<Timeline>().now(world).saturating_add_signed(ticks);
             run(world, EditorCommand::Seek(tick), false)?;
+            world.resource_mut::<Playback>().pause();
         }
         EditorCommand::Request(request, gesture) => {
             let timeline = world.resource::<Timeline>();
@@ -168,6 +174,9 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             reach::forget(world);
             playback::wait_for_first_key(world);
         }
+        EditorCommand::ChooseQuickControls(controls) => {
+            Timeline::with(world, |timeline, world| timeline.choose_quick_controls(world, controls));
+        }
         EditorCommand::Keep => {
             Timeline::with(world, Timeline::keep);
             world.resource_mut::<EditorState>().notices.info("Kept. The scene now starts that way.");
@@ -175,7 +184,11 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::Open { name, .. } if opening::is_sheet(world, &name) => {
             give_sheet_to_current_kind(world, &name)?;
         }
-        EditorCommand::Open { .. } | EditorCommand::New(_) | EditorCommand::Quit
+        EditorCommand::Open { .. }
+        | EditorCommand::New(_)
+        | EditorCommand::Recover(_)
+        | EditorCommand::OpenSavedCopy(_)
+        | EditorCommand::Quit
             if !is_confirmed && document::is_unsaved(world) =>
         {
             ask(world, Question::Unsaved(command))
@@ -204,7 +217,9 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::Pin(command) => pins::run(world, command)?,
         EditorCommand::Reload => hot_reload::reload(world),
         EditorCommand::Recover(entry) => autosave::recover(world, &entry)?,
-        EditorCommand::DiscardAutosave(entry) => world.resource::<Autosave>().discard(&entry),
+        EditorCommand::DiscardAutosave(entry) => world.resource_mut::<Autosave>().discard(&entry),
+        EditorCommand::OpenSavedCopy(entry) => saved_copies::open(world, entry)?,
+        EditorCommand::DeleteSavedCopy(entry) => saved_copies::delete(world, &entry),
         EditorCommand::SaveBindings => {
             world.resource::<Bindings>().save(&world.resource::<EditorState>().store)?
         }
@@ -218,6 +233,8 @@ pub fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError
     let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart))?;
     previews::forget(world);
     playback::wait_for_first_key(world);
+    let mut playback = world.resource_mut::<Playback>();
+    playback.is_interrupted = playback.paused;
     let notices = &mut world.resource_mut::<EditorState>().notices;
     notices.warn(&warnings);
     if left_behind > 0 {
@@ -258,12 +275,17 @@ fn write(world: &mut World, output: Output, path: &Path) -> Result<(), CommandEr
         Output::Csv(text) => origin(world).outside().files.write(path, text.as_bytes())?,
     }
     let left_out = world.resource::<Timeline>().run_only_changes(world);
-    let but = if matches!(output, Output::Scene(_)) && left_out > 0 {
-        ", but for the changes that belong to this run alone"
-    } else {
-        ""
+    let remark = match output {
+        Output::Scene(_) if left_out > 0 => ", but for the changes that belong to this run alone".to_owned(),
+        Output::Recording => format!(", a run of {:.1} s", world.resource::<Timeline>().seconds()),
+        _ => String::new(),
     };
-    world.resource_mut::<EditorState>().notices.info(format!("Saved {}{but}", path.display()));
+    let is_download = !origin(world).outside().files.lasts();
+    let verb = if is_download { "Downloading" } else { "Saved" };
+    world.resource_mut::<EditorState>().notices.info(format!("{verb} {}{remark}", path.display()));
+    if is_download && matches!(output, Output::Scene(_)) {
+        keep_copy_of_download(world);
+    }
     if !matches!(output, Output::Csv(_)) {
         editor::note_recent(world, path);
     }
@@ -271,6 +293,19 @@ fn write(world: &mut World, output: Output, path: &Path) -> Result<(), CommandEr
         run(world, *then, true)?;
     }
     Ok(())
+}
+
+fn keep_copy_of_download(world: &mut World) {
+    // The autosave is as large as the copy, and the store may have room for only one of them.
+    world.resource_mut::<Autosave>().clear();
+    let kept = saved_copies::keep(world);
+    let notices = &mut world.resource_mut::<EditorState>().notices;
+    match kept {
+        Ok(()) => notices.info("This browser keeps a copy too, in the File menu."),
+        Err(error) => {
+            notices.error(format!("The download is the only copy, so check that it has arrived. {error}"))
+        }
+    }
 }
 
 /// A sheet that is opened or dropped goes to the kind that the panel shows.

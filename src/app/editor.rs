@@ -11,10 +11,10 @@ use super::command::{self, EditorCommand};
 use super::document::Document;
 use super::lesson::LessonProgress;
 use super::notices::Notices;
-use super::platform::{Store, file_dialog};
+use super::platform::{self, Store, file_dialog};
 use super::playback::{self, Playback};
 use super::question::Question;
-use super::{WindowOptions, hot_reload, input, pins, previews, reach, recent};
+use super::{WindowOptions, hot_reload, input, pins, previews, reach, recent, saved_copies, sharing};
 use crate::scene::SceneFile;
 use crate::scene::settings::View;
 use crate::scene::share::bundle;
@@ -28,6 +28,8 @@ use crate::view::Viewer;
 #[derive(Resource, Default)]
 pub struct EditorState {
     pub commands: Vec<EditorCommand>,
+    /// Commands that wait for the text box that has the keyboard to hand in its text.
+    pub after_typing: Vec<EditorCommand>,
     /// Changes whenever no mouse button is down, so that one drag is one step of undo.
     pub gesture: u64,
     pub from_start: bool,
@@ -50,6 +52,11 @@ pub struct EditorState {
 }
 
 impl EditorState {
+    /// For a command that saves or closes the scene, which must not leave out what is being typed.
+    pub fn send_after_typing(&mut self, command: EditorCommand) {
+        if self.is_typing { self.after_typing.push(command) } else { self.commands.push(command) }
+    }
+
     pub fn when(&self) -> When {
         if self.from_start { When::FromStart } else { When::Now }
     }
@@ -61,6 +68,7 @@ pub fn plugin(app: &mut App) {
         command::run_all,
         hot_reload::watch,
         file_dialog::attend,
+        sharing::list_files,
         playback::set_clocks,
         previews::follow_bodies,
         measure_feel,
@@ -69,6 +77,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<EditorState>()
         .init_resource::<Playback>()
         .init_resource::<FeelMeter>()
+        .init_resource::<saved_copies::SavedCopies>()
         .add_systems(
             RunFixedMainLoop,
             each_frame.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop).after(input::latch_keys),
@@ -91,9 +100,12 @@ pub fn start(world: &mut World, scene: SceneFile) {
     let ask_about =
         options.ask_about.clone().map(|name| EditorCommand::Open { name, changes: changes.clone() });
     let name = PathBuf::from(&scene.origin.name);
+    let autosave = Autosave::new(world.resource::<EditorState>().store.clone(), &scene);
+    let orphan = autosave.orphan_of(&scene.origin);
     show(world, scene);
     if is_editing {
         note_recent(world, &name);
+        saved_copies::list_again(world);
     }
     world.resource_mut::<Document>().changes = changes;
 
@@ -102,8 +114,14 @@ pub fn start(world: &mut World, scene: SceneFile) {
         editor.notices.error(error);
         Bindings::default()
     });
-    let autosave = Autosave::new(editor.store.clone());
-    editor.question = autosave.orphan().filter(|_| is_editing).map(Question::Recover);
+    if is_editing {
+        if let (None, Some(other)) = (&orphan, autosave.orphans.first()) {
+            editor
+                .notices
+                .info(format!("Your unsaved work on {} is kept. The File menu brings it back.", other.label));
+        }
+        editor.question = orphan.map(Question::Recover);
+    }
     editor.commands.extend(shot_at.map(EditorCommand::Seek).or(ask_about));
     world.insert_resource(bindings);
     world.insert_resource(autosave);
@@ -132,6 +150,9 @@ pub fn show(world: &mut World, scene: SceneFile) {
     editor.chosen_kind = None;
     editor.lesson = LessonProgress::default();
     editor.scenes_shown += 1;
+    if editor.scenes_shown > 1 {
+        platform::reopen_on_reload(None);
+    }
     Timeline::open(world, scene);
     playback::wait_for_first_key(world);
 }
@@ -157,9 +178,11 @@ fn hear_window(
     };
     let dropped: Vec<PathBuf> = drops.read().filter_map(path).collect();
     if !dropped.is_empty() && !options.is_play_only {
-        editor.commands.push(EditorCommand::OpenAmong(dropped));
+        editor.send_after_typing(EditorCommand::OpenAmong(dropped));
     }
-    editor.commands.extend(closes.read().map(|_| EditorCommand::Quit));
+    if closes.read().count() > 0 {
+        editor.send_after_typing(EditorCommand::Quit);
+    }
 }
 
 fn measure_feel(

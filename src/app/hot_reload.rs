@@ -10,8 +10,8 @@ use super::question::Question;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 
-use crate::timeline::Timeline;
 use crate::timeline::reload::Reloaded;
+use crate::timeline::{Timeline, overrun};
 use crate::view::Viewer;
 
 pub fn watch(world: &mut World) {
@@ -29,7 +29,7 @@ pub fn watch(world: &mut World) {
     let is_rewritten = changed.iter().any(is_own) && (!origin.is_unchanged() || document.error.is_some());
     let has_new_sources = !changed.iter().all(is_own);
     if is_rewritten && document::is_unsaved(world) {
-        let error = read_again(world).err();
+        let error = read_again(world).and_then(|scene| overrun::check_first_tick(&scene)).err();
         let is_conflict = error.is_none() && !world.resource::<Document>().on_disk.origin.is_unchanged();
         world.resource_mut::<EditorState>().question = is_conflict.then_some(Question::Conflict);
         world.resource_mut::<Document>().error = error;

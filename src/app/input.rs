@@ -25,6 +25,8 @@ pub fn plugin(app: &mut App) {
 pub struct Latch {
     held: Controls,
     tapped: Controls,
+    /// A stick has left its rest in this frame.
+    is_stick_pushed: bool,
 }
 
 impl Latch {
@@ -60,13 +62,13 @@ impl Latch {
                 );
             }
         }
+        self.is_stick_pushed = is_tilted(&self.held) && !is_tilted(&before);
     }
 
     /// Dash does not count, because Shift is also for the mouse's tools.
-    fn is_steering(&self) -> bool {
-        let is_tapped =
-            self.tapped.players.iter().flat_map(|input| input.held()).any(|key| key != ControlKey::Dash);
-        is_tapped || self.held.players.iter().any(|input| input.stick != Vec2::ZERO)
+    fn begins_steering(&self) -> bool {
+        let mut tapped = self.tapped.players.iter().flat_map(|input| input.held());
+        self.is_stick_pushed || tapped.any(|key| key != ControlKey::Dash)
     }
 
     fn take(&mut self) -> Controls {
@@ -76,6 +78,10 @@ impl Latch {
         }
         controls
     }
+}
+
+fn is_tilted(controls: &Controls) -> bool {
+    controls.players.iter().any(|input| input.stick != Vec2::ZERO)
 }
 
 fn playing<'a>(controls: impl Iterator<Item = &'a Control>) -> [bool; MAX_PLAYERS] {
@@ -105,9 +111,12 @@ pub fn latch_keys(
         playing(controls.iter()),
         viewer.view.stick_dead_zone,
     );
+    if playback.resumes_on_steering && latch.begins_steering() && !keyboard.is_elsewhere {
+        playback.play();
+    }
     if playback.paused || keyboard.is_elsewhere {
         latch.tapped = Controls::default();
-    } else if latch.is_steering() {
+    } else if latch.begins_steering() || is_tilted(&latch.held) {
         playback.is_waiting = false;
     }
 }

@@ -48,6 +48,10 @@ impl LessonProgress {
         self.running.is_some()
     }
 
+    pub fn abandon_try(&mut self) {
+        self.running = None;
+    }
+
     /// While it does, a forecast would give the answer away.
     pub fn awaits_prediction(&self, world: &World) -> bool {
         let timeline = world.resource::<Timeline>();
@@ -81,7 +85,7 @@ pub fn run(world: &mut World, command: LessonCommand) -> Result<(), CommandError
                 slide(world, &lesson, slider, value, gesture)?;
             }
             command::restart_run(world, Restart::default())?;
-            world.resource_mut::<Playback>().paused = true;
+            world.resource_mut::<Playback>().pause();
             let shown_later = |overlay: &_| lesson.steps.iter().any(|step| step.show.contains(overlay));
             world.resource_mut::<Viewer>().view.overlays.retain(|overlay| !shown_later(overlay));
         }
@@ -131,7 +135,7 @@ fn finish_try(world: &mut World) {
     if world.resource::<Timeline>().now(world) < end {
         return;
     }
-    world.resource_mut::<Playback>().paused = true;
+    world.resource_mut::<Playback>().pause();
     Timeline::with(world, |timeline, world| timeline.seek(world, end));
     let (lesson, index) = (lesson(world), world.resource::<EditorState>().lesson.step);
     let step = lesson.as_ref().and_then(|lesson| lesson.steps.get(index));

@@ -21,7 +21,9 @@ mod question;
 mod reach;
 mod recent;
 mod redraw;
+mod saved_copies;
 mod sharing;
+mod stored_scene;
 mod texture_limit;
 mod timings;
 mod watcher;
@@ -88,6 +90,20 @@ fn bevy_plugins(window: Window) -> PluginGroupBuilder {
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
 }
 
+/// All of the lab that needs no screen.
+fn state_plugin(app: &mut App) {
+    app.add_plugins((crate::sim::plugin, timeline::plugin, view::plugin)).add_plugins((
+        editor::plugin,
+        keyboard::plugin,
+        gamepad::plugin,
+        input::plugin,
+        timings::plugin,
+        previews::plugin,
+        lesson::plugin,
+        reach::plugin,
+    ));
+}
+
 /// The whole lab, showing `scene`.
 fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOptions) -> App {
     let [red, green, blue, _] = palette::FLOOR.to_array();
@@ -95,21 +111,7 @@ fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOpti
     app.add_plugins((bevy_plugins, EguiPlugin::default()))
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_resource(options)
-        .add_plugins((crate::sim::plugin, timeline::plugin, view::plugin))
-        .add_plugins((
-            editor::plugin,
-            keyboard::plugin,
-            gamepad::plugin,
-            input::plugin,
-            timings::plugin,
-            previews::plugin,
-            lesson::plugin,
-            reach::plugin,
-            redraw::plugin,
-            texture_limit::plugin,
-            platform::plugin,
-            ui::plugin,
-        ));
+        .add_plugins((state_plugin, redraw::plugin, texture_limit::plugin, platform::plugin, ui::plugin));
     run_systems_in_turn(app.world_mut());
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         run_systems_in_turn(renderer.world_mut());

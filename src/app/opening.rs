@@ -7,16 +7,19 @@ use bevy::prelude::*;
 use super::command::EditorCommand;
 use super::document::Document;
 use super::editor::{self, EditorState};
+use super::platform;
 use super::question::Question;
 use crate::scene::error::{Cause, SceneError};
 use crate::scene::loader::Loader;
 use crate::scene::share::{bundle, entry};
 use crate::scene::{Origin, SceneFile, sheet};
 use crate::sim::params::sheet::Sheet;
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, overrun};
 
+/// Where a file that is opened comes from.
 fn outside(world: &World) -> Origin {
-    world.resource::<Timeline>().template().origin.outside()
+    let origin = world.resource::<Timeline>().template().origin.outside();
+    Origin { files: platform::arrived_files(world).unwrap_or(origin.files.clone()), ..origin }
 }
 
 /// The question whose answer would put this failure to open `name` right.
@@ -42,7 +45,9 @@ pub fn open(world: &mut World, name: &Path, changes: Vec<String>) -> Result<(), 
     };
     world.resource_mut::<EditorState>().question = match SceneFile::open(name, &changes, &beside) {
         Ok(scene) => {
+            overrun::check_first_tick(&scene)?;
             let missing = scene.missing_sources();
+            platform::adopt_arrived_files(world);
             editor::show(world, scene);
             editor::note_recent(world, name);
             world.resource_mut::<Document>().changes = changes;

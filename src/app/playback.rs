@@ -22,6 +22,11 @@ pub struct Playback {
     pub paused: bool,
     /// The run is held at tick 0 until the first key.
     pub is_waiting: bool,
+    /// A rewind, a restart or the end of a way has left the run paused, and not the pause key.
+    pub is_interrupted: bool,
+    /// Whether a steering key would end the pause. After a plain pause it does not, so that keys can be held
+    /// while stepping and to aim the forecast.
+    pub resumes_on_steering: bool,
     /// The page is out of sight, or was for part of this frame.
     pub is_hidden: bool,
     /// The end of a way that is being watched, where it pauses unless it has been taken over.
@@ -33,7 +38,16 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, is_waiting: false, is_hidden: false, stops_at: None, speed: 1.0, achieved: 1.0 }
+        Self {
+            paused: false,
+            is_waiting: false,
+            is_interrupted: false,
+            resumes_on_steering: false,
+            is_hidden: false,
+            stops_at: None,
+            speed: 1.0,
+            achieved: 1.0,
+        }
     }
 }
 
@@ -43,7 +57,24 @@ impl Playback {
     }
 
     pub fn toggle(&mut self) {
-        (self.paused, self.is_waiting) = (!self.is_stopped(), false);
+        if self.is_stopped() { self.play() } else { self.pause() }
+    }
+
+    pub fn play(&mut self) {
+        self.paused = false;
+        self.is_waiting = false;
+        self.is_interrupted = false;
+    }
+
+    pub fn pause(&mut self) {
+        self.paused = true;
+        self.is_interrupted = false;
+    }
+
+    /// Pauses until the user plays on or steers.
+    pub fn interrupt(&mut self) {
+        self.paused = true;
+        self.is_interrupted = true;
     }
 
     pub fn is_behind(&self) -> bool {
@@ -73,15 +104,27 @@ fn stop_at_end_of_way(world: &mut World) {
     let now = world.resource::<Timeline>().now(world);
     let mut playback = world.resource_mut::<Playback>();
     if let Some(end) = playback.stops_at.take_if(|end| now >= *end) {
-        playback.paused = true;
+        playback.interrupt();
         Timeline::with(world, |timeline, world| timeline.seek(world, end));
     }
+}
+
+fn stop_at_overrun(world: &mut World) {
+    let Some(overrun) = world.resource_mut::<Timeline>().take_overrun() else { return };
+    world.resource_mut::<Playback>().pause();
+    let has_undo = world.resource::<Timeline>().undo_labels()[0].is_some()
+        && !world.resource::<WindowOptions>().is_play_only;
+    let advice = if has_undo { " Undo takes back the last change." } else { "" };
+    let mut editor = world.resource_mut::<EditorState>();
+    editor.lesson.abandon_try();
+    editor.notices.error(format!("The run cannot go on: {overrun}.{advice}"));
 }
 
 pub fn set_clocks(world: &mut World) {
     stop_at_end_of_way(world);
     let began = Instant::now();
     timeline::catch_up(world, || began.elapsed() < BUDGET);
+    stop_at_overrun(world);
 
     let frame = world.resource::<Time<Real>>().delta_secs();
     let (cost, dt) =
@@ -89,8 +132,13 @@ pub fn set_clocks(world: &mut World) {
     let must_wait =
         world.resource::<Timeline>().is_catching_up() || world.resource::<EditorState>().question.is_some();
     let has_begun = world.resource::<Timeline>().now(world) > 0;
+    let invites_steering =
+        world.resource::<Timeline>().is_replaying(world) || world.resource::<WindowOptions>().is_play_only;
+    let has_player = world.resource::<Playback>().paused && !view::players(world).is_empty();
     let mut playback = world.resource_mut::<Playback>();
     playback.is_waiting &= !has_begun;
+    playback.resumes_on_steering =
+        playback.is_waiting || has_player && (invites_steering || playback.is_interrupted);
     let (speed, is_still) = (playback.speed, playback.is_stopped() || playback.is_hidden || must_wait);
     let longest = longest_frame(cost, dt, speed);
     let managed = if is_still { 1.0 } else { (longest / frame.max(1e-6)).min(1.0) };

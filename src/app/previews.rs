@@ -14,7 +14,6 @@ use crate::sim::actions::Action;
 use crate::sim::body::{self, BodyId, Controls};
 use crate::sim::tick::Clock;
 use crate::timeline::preview::Tracing;
-use crate::timeline::trace::MEMORY;
 use crate::timeline::{Timeline, When, lesson};
 use crate::view::paths::Paths;
 use crate::view::{self, Viewer};
@@ -27,6 +26,8 @@ const BUDGET: (Duration, Duration) = (Duration::from_millis(5), Duration::from_m
 const TRAILED: usize = 24;
 /// Body-ticks that are worth replaying for a newly selected body's past.
 const HISTORY_WORK: usize = 30_000_000;
+/// A tick of an empty arena takes about as long as this many bodies add to it.
+const TICK_WORK: usize = 100;
 
 /// What a forecast was made from. A new one is needed when any of it changes.
 #[derive(PartialEq)]
@@ -207,8 +208,8 @@ impl Previews {
             timeline.traces.of.iter().filter(|(_, trace)| !trace.is_whole && !trace.samples.is_empty());
         let ids: Vec<u32> = lacking.map(|(id, _)| *id).collect();
         if self.history.is_none() && !ids.is_empty() && !timeline.is_catching_up() {
-            let (now, affordable) = (timeline.now(world), HISTORY_WORK / body::count(world).max(1));
-            let preview = timeline.preview(world, now.saturating_sub(MEMORY.min(affordable as u32)), now);
+            let (now, affordable) = (timeline.now(world), HISTORY_WORK / (body::count(world) + TICK_WORK));
+            let preview = timeline.preview(world, now.saturating_sub(affordable as u32), now);
             self.history = Some((preview.trace(ids), timeline.past_revision()));
         }
     }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::autosave::Orphan;
 use super::command::{EditorCommand, Output};
 use super::file_choice::FileChoice;
 use super::sharing::Sharing;
+use super::stored_scene::StoredListing;
 use crate::scene::error::SceneError;
 
 pub enum Question {
@@ -34,7 +34,10 @@ pub enum Question {
     /// Why the scene that was asked for at the start is not the one on show.
     #[cfg_attr(feature = "app", expect(dead_code, reason = "the desktop says so in the terminal"))]
     Refused(SceneError),
-    Recover(Orphan),
+    /// Whether to open an autosave that was left behind.
+    Recover(StoredListing),
+    /// Whether this command may delete what is described, for good.
+    Delete(String, EditorCommand),
     File(FileChoice),
     /// For a link to open, with what has been typed.
     Link(String),
@@ -43,6 +46,6 @@ pub enum Question {
 
 impl Question {
     pub fn file(output: Option<Output>, typed: String) -> Self {
-        Self::File(FileChoice { output, typed, has_dialog: true })
+        Self::File(FileChoice::new(output, typed))
     }
 }

@@ -8,10 +8,13 @@ use super::WindowOptions;
 use super::document::Document;
 use super::editor::EditorState;
 use super::platform;
+use super::question::Question;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::share::link;
+use crate::scene::share::packing::PackedFile;
 use crate::timeline::Timeline;
+use crate::timeline::save::EarlierRun;
 use crate::timeline::tuning::Bodies;
 
 /// The store's entry for the address that was last typed.
@@ -25,6 +28,8 @@ pub enum SharedPart {
     Untouched,
     Tuned,
     WholeRun,
+    /// The run that a restart has put aside.
+    EarlierRun,
 }
 
 #[derive(Clone)]
@@ -33,6 +38,30 @@ pub struct Sharing {
     pub is_play_only: bool,
     /// The address that a link begins with.
     pub page: String,
+    /// The files that would leave, with the part that they were listed for.
+    listed: Option<(SharedPart, Result<Vec<PackedFile>, SceneError>)>,
+}
+
+/// Keeps the list in the dialog in step with its choice. Making the list reads the scene, which no widget may do.
+pub fn list_files(world: &mut World) {
+    let Some(Question::Share(sharing)) = &world.resource::<EditorState>().question else { return };
+    if sharing.files().is_some() {
+        return;
+    }
+    let files = sharing.scene(world).map(|scene| scene.packing_list());
+    let listed = Sharing { listed: Some((sharing.part, files)), ..sharing.clone() };
+    world.resource_mut::<EditorState>().question = Some(Question::Share(listed));
+}
+
+/// Straight after a restart, the run that a player means is the one before it.
+fn played_run(world: &World) -> SharedPart {
+    let timeline = world.resource::<Timeline>();
+    let is_better = |earlier: EarlierRun| earlier.is_steered() || timeline.end() == 0;
+    if !timeline.is_steered(world) && timeline.earlier_run().is_some_and(is_better) {
+        SharedPart::EarlierRun
+    } else {
+        SharedPart::WholeRun
+    }
 }
 
 impl Sharing {
@@ -40,14 +69,19 @@ impl Sharing {
     pub fn usual(world: &World, editor: &EditorState) -> Self {
         let typed = editor.store.read(PAGE_ENTRY).ok().filter(|_| !platform::IS_BROWSER);
         let part = if world.resource::<WindowOptions>().is_play_only {
-            SharedPart::WholeRun
+            played_run(world)
         } else if editor.lesson.step > 0 || !editor.lesson.tries.is_empty() {
             // The sliders of a lesson that has been worked through stand at its answers.
             SharedPart::Untouched
         } else {
             SharedPart::Tuned
         };
-        Self { part, is_play_only: false, page: typed.unwrap_or_else(platform::page_address) }
+        Self { part, is_play_only: false, page: typed.unwrap_or_else(platform::page_address), listed: None }
+    }
+
+    /// What would be packed, with the scene itself first. `None` until it has been listed.
+    pub fn files(&self) -> Option<&Result<Vec<PackedFile>, SceneError>> {
+        self.listed.as_ref().filter(|(part, _)| *part == self.part).map(|(_, files)| files)
     }
 
     fn scene(&self, world: &World) -> Result<SceneFile, SceneError> {
@@ -55,7 +89,8 @@ impl Sharing {
         match self.part {
             SharedPart::Untouched => Ok(world.resource::<Document>().on_disk.clone()),
             SharedPart::Tuned => timeline.tuned_scene(world, Bodies::AsPlaced),
-            SharedPart::WholeRun => timeline.recording(world),
+            SharedPart::EarlierRun if let Some(run) = timeline.earlier_run() => run.recording(),
+            SharedPart::WholeRun | SharedPart::EarlierRun => timeline.recording(world),
         }
     }
 

@@ -135,6 +135,6 @@ fn save(scene: &SceneFile, win: &Way, path: &Path) -> Result<(), SceneError> {
     let mut replay = Replay::new(&scene.setup, win.clone());
     while replay.step().is_none() {}
     let recorded = Recorded { ticks: win.ticks, hash: Some(replay.simulation.hash()) };
-    let text = recording::text(scene, &scene.setup, &win.played_in(&scene.setup).log, recorded)?;
+    let text = recording::text(scene, &scene.setup, &win.played_in(&scene.setup).log, None, recorded)?;
     read::scene(&text, scene.origin.clone())?.save(path).map(drop)
 }

@@ -16,7 +16,8 @@ use crate::sim::tick::Clock;
 /// Below this, a wall is drawn as ice.
 const SLIPPERY: f32 = 0.5;
 
-/// `blend` is how far the display is through the last tick. A map's art stands for its own pieces.
+/// `blend` is how far the display is through the last tick. A map's art stands for its own walls,
+/// ladders and hazards.
 pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Option<MapArt>) {
     let arena = &stage.arena;
     let shown = || arena.pieces.all().skip(if art.is_some() { arena.pieces.unnumbered().len() } else { 0 });
@@ -30,6 +31,12 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
             effect => add_zone(quads, zone, effect, arena.cell.y),
         },
     );
+    if art.is_some() {
+        let zones = arena.pieces.unnumbered().iter().filter_map(Piece::as_zone);
+        for zone in zones.filter(|zone| is_visible(visible, zone.outline.bounds)) {
+            add_marker(quads, zone, stage.rules.effect_of(&zone.name), arena.cell.y, rim);
+        }
+    }
     let bare = art.map(MapArt::bare_platforms).unwrap_or_default();
     for wall in shown().chain(&bare).filter_map(Piece::as_wall) {
         if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
@@ -119,6 +126,19 @@ fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
         quads.veil(corners(Rect::new(top.x - 0.1 * size, area.min.y, top.x, top.y)), palette::INK);
         let tip = top + Vec2::new(size, -0.4 * size);
         quads.veil([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
+    }
+}
+
+/// An exit or a checkpoint in a map is most often a bare shape, so it is drawn over the art, with a rim.
+fn add_marker(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32, rim: f32) {
+    let color = zone_color(effect);
+    if effect.is_none() || zone.ladder || color == palette::HAZARD {
+        return;
+    }
+    add_zone(quads, zone, effect, cell);
+    for [from, to] in zone.outline.sides() {
+        let across = (to - from).normalize_or_zero().perp() * rim / 2.0;
+        band(quads, [from - across / 2.0, to - across / 2.0], across, color);
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::scene::SceneFile;
+use crate::scene::quick_controls::QuickControls;
 use crate::scene::tuning::CastChange;
 use crate::sim::actions::kind::{self, Kind, LostKind};
 use crate::sim::actions::stage::publish_stage;
@@ -17,6 +18,8 @@ pub struct CurrentLevel {
     pub scene: Option<SceneFile>,
     /// The renames and removals of kinds since it was read or saved.
     pub cast: Vec<CastChange>,
+    /// With the ids that kinds have in the running game, which a saved file may not share.
+    pub quick_controls: Option<QuickControls>,
 }
 
 /// A command that puts another scene in place of the current one: `commands.queue(LoadLevel::new(scene))`.
@@ -50,7 +53,11 @@ impl LoadLevel {
             Setup { log: ActionLog::default(), stage: setup.painted_stage(), ..*setup }
                 .insert_resources(world);
         }
-        world.insert_resource(CurrentLevel { scene: Some(self.scene.clone()), cast: Vec::new() });
+        world.insert_resource(CurrentLevel {
+            scene: Some(self.scene.clone()),
+            cast: Vec::new(),
+            quick_controls: self.scene.quick_controls.clone(),
+        });
         publish_stage(world);
     }
 }

@@ -21,8 +21,13 @@ impl CurrentLevel {
         // The game may have registered behaviours since it read the scene.
         let scene =
             SceneFile { origin: scene.origin.clone().with_registry(world.resource()), ..scene.clone() };
-        let (stage, cast) = (world.resource::<Stage>().clone(), level.cast.clone());
-        let tuning = Tuning { stage, cast, seed: scene.setup.seed, tick_rate: scene.setup.tick_rate };
+        let tuning = Tuning {
+            stage: world.resource::<Stage>().clone(),
+            cast: level.cast.clone(),
+            quick_controls: level.quick_controls.clone(),
+            seed: scene.setup.seed,
+            tick_rate: scene.setup.tick_rate,
+        };
         let tuned = room::read_tuned(&tuning::tuned(&scene, &tuning)?, &scene.origin)?;
         if !scene.origin.is_unchanged() {
             let beside = path.with_extension("tuned.toml");
@@ -34,7 +39,11 @@ impl CurrentLevel {
             return Err(SceneError::new(path.display(), message));
         }
         let saved = tuned.save(path)?;
-        world.insert_resource(Self { scene: Some(saved), cast: Vec::new() });
+        world.insert_resource(Self {
+            scene: Some(saved),
+            cast: Vec::new(),
+            quick_controls: tuning.quick_controls,
+        });
         Ok(())
     }
 }

@@ -40,11 +40,14 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
         });
     });
     let (first, rest) = tuner.feel.figures.split_at(tuner.feel.figures.len().min(UNFOLDED));
-    first.iter().for_each(|&(figure, measured)| row(ui, tuner, kind, figure, measured));
+    let mut rows = |ui: &mut Ui, figures: &[(Figure, Option<f32>)]| {
+        for &(figure, measured) in figures {
+            params::with_stable_ids(ui, figure.about().name, |ui| row(ui, tuner, kind, figure, measured));
+        }
+    };
+    rows(ui, first);
     if !rest.is_empty() {
-        CollapsingHeader::new("More figures").show_unindented(ui, |ui| {
-            rest.iter().for_each(|&(figure, measured)| row(ui, tuner, kind, figure, measured))
-        });
+        CollapsingHeader::new("More figures").show_unindented(ui, |ui| rows(ui, rest));
     }
 }
 

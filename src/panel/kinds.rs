@@ -3,7 +3,8 @@
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Button, Color32, FontId, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType};
 
-use super::{Tuner, behaviours, feel, params};
+use super::{Tuner, behaviours, feel, params, quick_controls};
+use crate::scene::quick_controls::QuickControls;
 use crate::sim::actions::{Action, Owner, Place, Spawn};
 use crate::sim::body::{KindDef, KindId, Tint};
 
@@ -13,20 +14,21 @@ pub struct KindsPanel {
 }
 
 impl KindsPanel {
-    /// A button for each kind, and the menu that makes and unmakes them.
-    pub fn chooser(&mut self, ui: &mut Ui, tuner: &mut Tuner) {
+    /// A button for each kind, the menu that makes and unmakes them, and the one that changes `controls`.
+    pub fn chooser(&mut self, ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
         let kinds = &tuner.stage.kinds;
         let current = tuner.current_kind();
         ui.horizontal_wrapped(|ui| {
             for (id, kind) in kinds.iter() {
                 let is_current = current.is_some_and(|(current, _)| current == id);
-                let button = ui.add(Button::new(swatch(ui, kind)).selected(is_current));
+                let button = ui.add(Button::new(swatch(ui, kind, &kind.name)).selected(is_current));
                 button.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_current, &kind.name));
                 if button.clicked() {
                     (tuner.asked.choice, self.is_renaming) = (Some(id), false);
                 }
             }
             ui.menu_button("Edit kinds", |ui| self.menu(ui, tuner));
+            quick_controls::menu(ui, tuner, controls);
         });
         if let Some((id, kind)) = current.filter(|_| self.is_renaming) {
             params::row(ui, "new name", "Press Enter to rename the kind.", |ui, label| {
@@ -107,14 +109,14 @@ fn add_kind(tuner: &mut Tuner, stem: &str, like: Option<KindId>) {
 }
 
 /// The kind as the file has it: under its name, or after a rename, in its place.
-fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &KindDef) -> Option<&'a KindDef> {
+pub(super) fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &KindDef) -> Option<&'a KindDef> {
     let kinds = &tuner.opening.kinds;
     let renamed = || kinds.get(id).ok().filter(|old| tuner.stage.kinds.id_of(&old.name).is_none());
     kinds.id_of(&kind.name).and_then(|id| kinds.get(id).ok()).or_else(renamed)
 }
 
-/// The kind's name after a dot of its colour.
-fn swatch(ui: &Ui, kind: &KindDef) -> LayoutJob {
+/// Some words, after a dot of the kind's colour.
+pub(super) fn swatch(ui: &Ui, kind: &KindDef, words: &str) -> LayoutJob {
     let [red, green, blue] = kind.get::<Tint>().copied().unwrap_or_default().0;
     let (mut text, font) = (LayoutJob::default(), TextStyle::Button.resolve(ui.style()));
     // Of the fonts that both the page and a host have, only the monospace one has a dot.
@@ -123,6 +125,6 @@ fn swatch(ui: &Ui, kind: &KindDef) -> LayoutJob {
         0.0,
         TextFormat::simple(FontId::monospace(font.size), Color32::from_rgb(red, green, blue)),
     );
-    text.append(&kind.name, 3.0, TextFormat::simple(font, Color32::PLACEHOLDER));
+    text.append(words, 3.0, TextFormat::simple(font, Color32::PLACEHOLDER));
     text
 }

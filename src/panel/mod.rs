@@ -9,6 +9,7 @@ pub mod marks;
 pub mod number;
 pub mod params;
 pub mod plugin;
+pub mod quick_controls;
 pub mod rules;
 mod strip;
 
@@ -16,6 +17,7 @@ use bevy::prelude::World;
 
 pub use self::kinds::KindsPanel;
 use self::marks::SliderMarks;
+use crate::scene::quick_controls::QuickControls;
 use crate::sim::actions::{Action, Address, Element, ElementId, Stage};
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::params::{ParamType, Registry, Value};
@@ -49,6 +51,8 @@ pub struct Asked {
     pub requests: Vec<Request>,
     /// The kind to show from the next frame on.
     pub choice: Option<KindId>,
+    /// A new choice of what stands at the top of the panel.
+    pub quick_controls: Option<QuickControls>,
     /// Why something that was typed was not taken.
     pub errors: Vec<String>,
     pub wants_pin: bool,

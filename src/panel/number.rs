@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use bevy_egui::egui::{DragValue, Response, Slider, SliderClamping, Ui};
+use bevy_egui::egui::{DragValue, Key, Response, Slider, SliderClamping, Ui};
 use thiserror::Error;
 
 use crate::scene::read::syntax::number_typo;
@@ -80,6 +80,9 @@ pub fn field(
 ) -> (Response, Option<f32>) {
     let (mut edited, refusal, shown) = (value, Cell::new(None), short(value.into()));
     let space = if scale.unit.starts_with(['/', '°', '×']) || scale.unit.is_empty() { "" } else { " " };
+    // egui tells a box for two frames that it has lost the focus, and would take its text in the second.
+    let cancel_id = ui.next_auto_id().with("cancelled");
+    let was_cancelled = ui.data_mut(|data| data.remove_temp::<bool>(cancel_id)).unwrap_or(false);
     let widget = DragValue::new(&mut edited)
         .speed((scale.slider.1 - scale.slider.0) / 300.0)
         .range(scale.limit.0..=scale.limit.1)
@@ -89,10 +92,13 @@ pub fn field(
         .custom_formatter(|number, _| short(number))
         .custom_parser(|text| {
             // Clicking in and out again must not round the value to what is shown.
-            let typed = (text != shown).then(|| parse(text, scale))?;
+            let typed = (text != shown && !was_cancelled).then(|| parse(text, scale))?;
             typed.map_err(|message| refusal.set(Some(message))).ok().map(f64::from)
         });
     let response = ui.add_sized([WIDTH, ui.spacing().interact_size.y], widget);
+    if response.lost_focus() && (was_cancelled || ui.input(|input| input.key_pressed(Key::Escape))) {
+        ui.data_mut(|data| data.insert_temp(cancel_id, true));
+    }
     errors.extend(refusal.take().map(|message| format!("{name}: {message}")));
     let edited = if scale.whole { edited.round() } else { edited };
     (response, (edited != value).then_some(edited))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::{FloatExt, Rect, Vec2};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{
-    self, Align, Button, CollapsingHeader, ComboBox, Label, Layout, Response, TextEdit, Ui,
+    self, Align, AsIdSalt, Button, CollapsingHeader, ComboBox, Label, Layout, Response, TextEdit, Ui,
+    UiBuilder,
 };
 
 use super::Tuner;
@@ -51,15 +52,21 @@ pub fn all(
 
 /// A label, as wide as its neighbours unless it needs more, and then whatever `content` adds, right to left.
 pub fn row<T>(ui: &mut Ui, name: &str, help: &str, content: impl FnOnce(&mut Ui, &Response) -> T) -> T {
-    let rows = ui.horizontal(|ui| {
+    let row = |ui: &mut Ui| {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
             ui.add(Label::new(name).extend().selectable(false)).on_hover_text(help)
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| content(ui, &label.inner)).inner
-    });
-    rows.inner
+    };
+    with_stable_ids(ui, name, |ui| ui.horizontal(row).inner)
+}
+
+/// egui numbers its widgets in order, so a notice that comes or goes above a text box would make it
+/// another box, without the focus or the typed text. The widgets in `content` go by `name` instead.
+pub fn with_stable_ids<T>(ui: &mut Ui, name: impl AsIdSalt, content: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.scope_builder(UiBuilder::new().id(ui.id().with(name)), content).inner
 }
 
 /// A text box that gives its text once, when the user has finished with it.
@@ -109,6 +116,16 @@ fn small_button(ui: &mut Ui, symbol: &str, is_shown: bool, name: &str, help: &st
     let button = ui.add_visible(is_shown, button).on_hover_text(help);
     button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_shown, name));
     button.clicked()
+}
+
+/// Tells whether it was clicked.
+pub fn reset_button(ui: &mut Ui, name: &str, is_shown: bool) -> bool {
+    small_button(ui, "↺", is_shown, &format!("reset {name}"), "Back to the value in the file")
+}
+
+/// What an optional number becomes when it is switched on: a quarter of the way along its slider.
+pub fn first_number(scale: Scale) -> f32 {
+    scale.slider.0.lerp(scale.slider.1, 0.25).round().clamp(scale.limit.0, scale.limit.1)
 }
 
 struct Editor<'a, 't> {
@@ -192,13 +209,7 @@ impl Editor<'_, '_> {
             let reset =
                 reset.filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
             let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
-            let is_reset = small_button(
-                ui,
-                "↺",
-                reset.is_some(),
-                &format!("reset {name}"),
-                "Back to the value in the file",
-            );
+            let is_reset = reset_button(ui, name, reset.is_some());
             let off = self.spec.absent.filter(|_| *self.value != Value::None);
             let help = format!("Switch it off: {}", off.unwrap_or_default());
             let is_off = small_button(ui, "×", off.is_some(), &format!("switch off {name}"), &help);
@@ -317,12 +328,9 @@ impl Editor<'_, '_> {
 
     /// What an optional parameter becomes when it is switched on.
     fn first_value(&self) -> Value {
-        let quarter = |scale: Scale| {
-            scale.slider.0.lerp(scale.slider.1, 0.25).round().clamp(scale.limit.0, scale.limit.1)
-        };
         match (self.spec.param_type, self.sprite) {
             (ParamType::Pair(scale) | ParamType::Range(scale) | ParamType::Downward(scale), _) => {
-                Value::Pair(Vec2::splat(quarter(scale)))
+                Value::Pair(Vec2::splat(first_number(scale)))
             }
             (ParamType::List(_), Some(SpriteAnim { animations, .. })) => Value::Numbers(
                 (0..animations.count().min(64) as usize)
@@ -334,7 +342,7 @@ impl Editor<'_, '_> {
             (ParamType::Text, _) => Value::Text(Arc::default()),
             (ParamType::Target, _) => Value::Word(POINTER),
             (ParamType::Area, _) => self.tuner.stage.arena.bounds().to_value(),
-            (other, _) => Value::Number(other.scale().map_or(0.0, quarter)),
+            (other, _) => Value::Number(other.scale().map_or(0.0, first_number)),
         }
     }
 

@@ -5,14 +5,13 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use super::{Asked, KindsPanel, Tuner, camera, elements, rules};
+use super::{Asked, KindsPanel, Tuner, camera, elements, quick_controls, rules};
 use crate::host::CurrentLevel;
 use crate::scene::Origin;
 use crate::scene::tuning::CastChange;
 use crate::sim::actions;
-use crate::sim::actions::ElementId;
-use crate::sim::actions::Stage;
-use crate::sim::body::KindId;
+use crate::sim::actions::{Action, ElementId, Stage};
+use crate::sim::body::{KindId, NextId};
 use crate::timeline::feel::FeelMeter;
 
 /// A window of sliders for every kind, with a button that saves them to the scene file.
@@ -65,7 +64,8 @@ impl HostPanel {
         if let Some((kind, _)) = stage.kinds.chosen_or_first(self.chosen) {
             self.feel.update(stage, kind, tick_rate);
         }
-        let (Asked { mut actions, requests, choice, mut errors, .. }, wants_save) = self.show(ui, world);
+        let (Asked { mut actions, requests, choice, quick_controls, mut errors, .. }, wants_save) =
+            self.show(ui, world);
         self.chosen = choice.or(self.chosen);
 
         for request in requests {
@@ -79,9 +79,19 @@ impl HostPanel {
                 Err(error) => errors.push(error.to_string()),
             }
         }
-        for action in actions {
+        if quick_controls.is_some() {
+            world.resource_mut::<CurrentLevel>().quick_controls = quick_controls;
+        }
+        for mut action in actions {
             self.status.clear();
-            let change = CastChange::of(&action, &world.resource::<Stage>().kinds);
+            let change = match &mut action {
+                // These are numbered like the game's own bodies, and like those they are not saved.
+                Action::Spawn(spawn) => {
+                    spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
+                    None
+                }
+                _ => CastChange::of(&action, &world.resource::<Stage>().kinds),
+            };
             match actions::apply(world, &action) {
                 Ok(()) => world.resource_mut::<CurrentLevel>().cast.extend(change),
                 Err(error) => errors.push(error.to_string()),
@@ -106,8 +116,15 @@ impl HostPanel {
         if !self.status.is_empty() {
             ui.label(&self.status);
         }
-        self.kinds.chooser(ui, &mut tuner);
-        self.kinds.sliders(ui, &mut tuner);
+        let chosen = world.resource::<CurrentLevel>().quick_controls.clone();
+        // A game's panel is for its makers, so nothing is guessed and nothing is folded unless the scene chooses.
+        let is_open = chosen.is_none();
+        let controls = chosen.unwrap_or_default();
+        quick_controls::show(ui, &mut tuner, &controls);
+        egui::CollapsingHeader::new("Kinds").default_open(is_open).show_unindented(ui, |ui| {
+            self.kinds.chooser(ui, &mut tuner, &controls);
+            self.kinds.sliders(ui, &mut tuner);
+        });
         ui.collapsing("Walls, zones and rules", |ui| {
             self.element = elements::menu(ui, &tuner, self.element).or(self.element);
             self.element.inspect(|id| elements::sliders(ui, &mut tuner, *id));

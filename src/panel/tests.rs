@@ -32,7 +32,7 @@ fn harness(kind: &str) -> Harness<'static, Fixture> {
         let Fixture { world, opening, feel, chosen, metre, errors } = fixture;
         feel.update(world.resource(), chosen.unwrap_or_default(), 60.0);
         let mut tuner = Tuner { metre: *metre, ..Tuner::new(world, opening, feel, *chosen) };
-        panel.chooser(ui, &mut tuner);
+        panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));
         panel.sliders(ui, &mut tuner);
         let mut asked = tuner.asked;
@@ -347,4 +347,32 @@ fn a_games_own_behaviours_are_added_slid_and_saved_and_the_lab_still_opens_the_f
         "game_keys = [\"jetpack\", \"boss\"]\n[kind.ball] # mine\njetpack = { thrust = 250, fuel = \"ion\" }\nboss = {}\n"
     );
     assert_eq!(SceneFile::load(&path).unwrap().warnings().len(), 2);
+}
+
+#[test]
+fn a_games_panel_has_the_scenes_own_controls_and_saves_a_new_choice() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    let text = include_str!("../../tests/fixtures/format-1-panel.toml");
+    std::fs::write(&path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap())).register_behaviour::<Jetpack>();
+    let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
+    let mut harness = host_harness(app);
+
+    type_into(&mut harness, Role::SpinButton, "pull", "40");
+    click(&mut harness, "+50 sheep");
+    click(&mut harness, "Switch on jetpack thrust");
+    let world = harness.state().1.world();
+    assert_eq!((world.get(ball), body::count(world)), (Some(&Gravity(Vec2::NEG_Y * 40.0)), 51));
+    assert!(world.entity(ball).contains::<Jetpack>());
+
+    click(&mut harness, "Kinds");
+    harness.run_steps(10);
+    for label in ["Show at the top", "+10", &format!("Save to {}", path.display())] {
+        click(&mut harness, label);
+    }
+    let saved = std::fs::read_to_string(&path).unwrap();
+    assert!(saved.contains("{ kind = \"ball\" }, { kind = \"ball\", count = 10 }]"), "{saved}");
+    assert_eq!(saved.matches("[[spawn]]").count(), 1, "the game spawns its own bodies");
 }

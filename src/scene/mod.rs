@@ -11,6 +11,7 @@ pub mod lesson;
 pub mod loader;
 pub mod map;
 mod origin;
+pub mod quick_controls;
 pub mod read;
 #[cfg(test)]
 mod reference;
@@ -33,6 +34,7 @@ use self::loader::UsedFile;
 use self::map::gameplay::Survey;
 use self::map::tiled::art::TileArt;
 pub use self::origin::{Origin, Package};
+use self::quick_controls::QuickControls;
 use self::settings::{Settings, View};
 use self::share::{bundle, link};
 use crate::sim::actions::Setup;
@@ -50,6 +52,8 @@ pub struct SceneFile {
     pub(crate) setup: Setup,
     pub(crate) view: View,
     pub(crate) lesson: Option<Arc<Lesson>>,
+    /// `None` if it has no `[panel]` table.
+    pub(crate) quick_controls: Option<QuickControls>,
     pub(crate) recorded: Option<Recorded>,
     pub(crate) has_map: bool,
     /// Whether saving draws painted walls into its map, and not as actions after the spawns.

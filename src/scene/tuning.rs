@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::quick_controls::QuickControls;
 use crate::sim::actions::{Action, Owner, Stage};
 use crate::sim::body::Kinds;
 
@@ -11,6 +12,8 @@ pub struct Tuning {
     pub stage: Stage,
     /// In the order that they were made, since the scene was read.
     pub cast: Vec<CastChange>,
+    /// With the ids that kinds have in `stage`. `None` if none have been chosen.
+    pub quick_controls: Option<QuickControls>,
     pub seed: u64,
     pub tick_rate: f32,
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Run;
 use crate::scene::SceneFile;
+use crate::scene::quick_controls::QuickControls;
 use crate::sim::actions::{Action, ActionLog, ActionStamp};
 
 /// For each stamp, the action to put there, or `None` to empty it.
@@ -21,6 +22,8 @@ pub(super) enum Change {
     },
     /// How the scene is shown.
     Template(Box<SceneFile>),
+    /// What stands at the top of the panel.
+    QuickControls(Option<QuickControls>),
     /// The serial below which every change to a body belongs to the scene.
     Kept(u64),
     Run {

@@ -184,9 +184,7 @@ fn read_body(world: &World, id: u32, reading: BodyReading) -> Option<f32> {
         BodyReading::Heading => heading.0,
         BodyReading::Frame => body.get::<SpriteAnim>()?.frame() as f32,
         BodyReading::Distance => position.0.distance(start()?),
-        BodyReading::Apex => {
-            trace()?.apexes(world.resource::<Clock>().dt).next()?.position.y - shape.half_size().y
-        }
+        BodyReading::Apex => trace()?.apexes.front()?.position.y - shape.half_size().y,
         BodyReading::Range => (trace()?.hits.front()?.contact.point.x - start()?.x).abs(),
         BodyReading::Flight => trace()?.hits.front()?.seconds as f32,
     })

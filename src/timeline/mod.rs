@@ -3,10 +3,12 @@
 //! The log of actions is the truth. Snapshots only save time: any tick is reached by restoring
 //! the last one before it and stepping forward with the real systems.
 
+mod apex;
 mod editing;
 pub mod feel;
 mod history;
 pub mod lesson;
+pub mod overrun;
 pub mod preview;
 #[cfg(test)]
 pub mod random_actions;
@@ -15,7 +17,7 @@ pub mod report;
 pub mod request;
 pub mod restart;
 mod retroactive;
-mod save;
+pub mod save;
 pub mod search;
 mod snapshots;
 pub mod trace;
@@ -29,12 +31,14 @@ use self::history::{Change, History, Rewrite};
 use self::snapshots::Snapshots;
 use self::trace::Traces;
 
+use crate::scene::quick_controls::QuickControls;
 use crate::scene::{Recorded, SceneFile};
 use crate::sim::actions;
 use crate::sim::actions::{
     Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
 };
 use crate::sim::body::{Controls, KindId, NextId};
+use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::simulation;
 use crate::sim::tick::{Clock, TickSet};
 
@@ -56,6 +60,8 @@ struct Run {
     recorded: Option<Recorded>,
     /// The scene that its tuning is saved into, which an outside edit may have replaced.
     template: SceneFile,
+    /// With the ids that kinds have in this run. `None` if none have been chosen.
+    quick_controls: Option<QuickControls>,
     /// Actions with a lower serial are in the template already.
     template_serial: u64,
     /// Actions with a lower serial have been saved.
@@ -64,12 +70,25 @@ struct Run {
     kept_serial: u64,
     /// The furthest tick that has been played.
     end: u32,
+    /// The hash at `end`, if the world was there when another run took this one's place.
+    end_hash: Option<u64>,
 }
 
 impl Run {
     fn new(setup: Setup, recorded: Option<Recorded>, template: SceneFile) -> Self {
         let (template_serial, end) = (setup.log.next_serial(), recorded.map_or(0, |recorded| recorded.ticks));
-        Self { setup, recorded, template, template_serial, saved_serial: 0, kept_serial: 0, end }
+        let quick_controls = template.quick_controls.clone();
+        Self {
+            setup,
+            recorded,
+            template,
+            quick_controls,
+            template_serial,
+            saved_serial: 0,
+            kept_serial: 0,
+            end,
+            end_hash: None,
+        }
     }
 
     fn of(scene: SceneFile) -> Self {
@@ -82,6 +101,7 @@ pub struct Timeline {
     run: Run,
     /// The tick that the world is on its way to, if it is not there yet.
     target: Option<u32>,
+    overrun: Option<Overrun>,
     history: History,
     pub snapshots: Snapshots,
     pub traces: Traces,
@@ -98,7 +118,7 @@ pub struct NoteTick;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (|world: &mut World| Timeline::with(world, Timeline::note_tick))
+        (|world: &mut World| Timeline::with(world, Timeline::finish_step))
             .in_set(NoteTick)
             .after(TickSet::Arrive),
     );
@@ -112,6 +132,7 @@ impl Timeline {
         let mut timeline = Self {
             run: Run::of(scene),
             target: None,
+            overrun: None,
             history: History::default(),
             snapshots: old.map_or_else(Snapshots::default, |old| old.snapshots),
             traces: Traces::default(),
@@ -139,6 +160,11 @@ impl Timeline {
 
     pub fn end(&self) -> u32 {
         self.run.end
+    }
+
+    /// How long the run is.
+    pub fn seconds(&self) -> f32 {
+        self.run.end as f32 / self.run.setup.tick_rate
     }
 
     pub fn revision(&self) -> u64 {
@@ -241,7 +267,13 @@ impl Timeline {
             undo.push((stamp, world.resource_mut::<ActionLog>().replace(stamp, None)));
             self.snapshots.forget_from(Some(stamp));
         }
+        let was_within_budget = world.resource::<TickBudget>().overrun().is_none();
         undo.extend(self.rewrite(world, rewrite));
+        // A spawn finds out that it passes a budget only when it is part of the way through.
+        if let Some(overrun) = world.resource::<TickBudget>().overrun().filter(|_| was_within_budget) {
+            self.apply(world, Change::ActionLog(undo));
+            return Err(overrun.into());
+        }
         self.history.push(label, Some(gesture), Change::ActionLog(undo));
         Ok(())
     }
@@ -309,6 +341,10 @@ impl Timeline {
                 self.revision += 1;
                 Change::Template(template)
             }
+            Change::QuickControls(controls) => {
+                self.revision += 1;
+                Change::QuickControls(std::mem::replace(&mut self.run.quick_controls, controls))
+            }
             Change::Kept(serial) => {
                 self.revision += 1;
                 Change::Kept(std::mem::replace(&mut self.run.kept_serial, serial))
@@ -333,6 +369,8 @@ impl Timeline {
             }
             Change::Run { mut run, log, tick, next_id } => {
                 let (old_tick, old_id) = (self.now(world), world.resource::<NextId>().0);
+                let is_at_end = world.resource::<Clock>().tick == self.run.end;
+                self.run.end_hash = is_at_end.then(|| actions::state_hash(world));
                 let old_log = std::mem::take(&mut *world.resource_mut::<ActionLog>());
                 std::mem::swap(&mut self.run, &mut run);
                 self.revision += 1;

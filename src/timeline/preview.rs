@@ -68,7 +68,8 @@ pub struct Tracing {
 }
 
 impl Tracing {
-    /// Takes one step, and more while `keep_going` allows. Gives the paths once it has reached the end.
+    /// Takes one step, and more while `keep_going` allows. Gives the paths once it has reached the end,
+    /// or a tick that passes a budget.
     pub fn advance(&mut self, mut keep_going: impl FnMut() -> bool) -> Option<Traces> {
         let simulation = self.simulation.get_or_insert_with(|| self.preview.start());
         loop {
@@ -79,6 +80,9 @@ impl Tracing {
                 return Some(std::mem::take(&mut self.traces));
             }
             simulation.step();
+            if simulation.overrun().is_some() {
+                return Some(std::mem::take(&mut self.traces));
+            }
             self.traces.record(&simulation.world);
             if !keep_going() {
                 return None;

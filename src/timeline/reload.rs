@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::overrun::check_first_tick;
 use super::tuning::Bodies;
 use super::{Run, Timeline, When, next_kind};
 use crate::scene::SceneFile;
@@ -25,6 +26,7 @@ impl Timeline {
         new: SceneFile,
         gesture: u64,
     ) -> Result<Reloaded, SceneError> {
+        check_first_tick(&new)?;
         // Undoing anything older would go back to a text without the outside change.
         self.history = default();
         // Saving gives arranged bodies other ids than they have in this run.
@@ -34,6 +36,9 @@ impl Timeline {
             return Ok(self.restart_from(world, new, "reload the file"));
         }
         self.morph(world, &new, gesture)?;
+        let kinds = self.tuning(world, Bodies::AsPlaced).stage.kinds;
+        self.run.quick_controls =
+            new.quick_controls.as_ref().map(|controls| controls.translated(&new.setup.stage.kinds, &kinds));
         self.run.template = new;
         self.run.template_serial = world.resource::<ActionLog>().next_serial();
 
@@ -44,6 +49,7 @@ impl Timeline {
     pub fn reload_sources(&mut self, world: &mut World, gesture: u64) -> Result<Reloaded, SceneError> {
         let template = room::read_tuned(&self.run.template.text, &self.run.template.origin)?;
         let tuned = self.tuned_scene(world, Bodies::AsSaved)?;
+        check_first_tick(&tuned)?;
         if !self.can_become(world, &tuned) {
             let tuned = self.tuned_scene(world, Bodies::AsPlaced)?;
             return Ok(self.restart_from(world, tuned, "reload the map"));

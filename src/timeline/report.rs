@@ -6,7 +6,6 @@ use super::trace::{Sample, Trace};
 use crate::sim::behaviours::Gravity;
 use crate::sim::body::{self, Shape};
 use crate::sim::collision::Solid;
-use crate::sim::tick::Clock;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Quantity {
@@ -22,7 +21,6 @@ pub struct BodyReport<'a> {
     pub trace: &'a Trace,
     pub unit: &'static str,
     scale: f64,
-    dt: f32,
     pub tick_rate: f64,
     half_size: Vec2,
     pub gravity: Vec2,
@@ -52,7 +50,6 @@ impl<'a> BodyReport<'a> {
             trace,
             unit,
             scale,
-            dt: world.resource::<Clock>().dt,
             tick_rate: tick_rate.into(),
             half_size: body.get::<Shape>()?.half_size(),
             gravity: body.get::<Gravity>().map_or(Vec2::ZERO, |gravity| gravity.0),
@@ -103,7 +100,8 @@ impl<'a> BodyReport<'a> {
             .map(|hit| event(hit.seconds, "contact", hit.contact.point, hit.contact.speed));
         let apexes = self
             .trace
-            .apexes(self.dt)
+            .apexes
+            .iter()
             .map(|apex| event(apex.seconds, "apex", apex.position - self.half_size.with_x(0.0), 0.0));
         let mut events: Vec<BodyEvent> = contacts.chain(apexes).collect();
         events.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
@@ -162,5 +160,30 @@ mod tests {
             assert!((height - 4.0 * 0.95_f32.powi(2 * bounces)).abs() < 1e-4, "{csv}");
         }
         assert_eq!(report.samples_csv(&[Quantity::Energy]).lines().nth(1), Some("0,0,0,39.2,39.2"));
+    }
+
+    #[test]
+    fn after_three_minutes_every_bounce_has_its_apex_and_nothing_follows_the_last() {
+        for tick_rate in [10, 60, 240] {
+            let mut world = Simulation::empty().world;
+            let text = format!("tick_rate = {tick_rate}\n{}", SceneFile::builtin("bounce").text);
+            Timeline::open(&mut world, SceneFile::parse(&text).unwrap());
+            let preview = world.resource::<Timeline>().preview(&world, 0, 180 * tick_rate);
+            let traces = preview.trace(vec![0, 2, 3]).advance(|| true).unwrap();
+            for (id, restitution, least) in [(0, 0.95_f64, 95), (2, 0.8, 22), (3, 0.5, 7)] {
+                let report =
+                    BodyReport::new(&world, id, &traces.of[&id], tick_rate as f32, ("px", 1.0)).unwrap();
+                let events = report.events();
+                assert!(events.len() > 2 * least, "{} events of body {id} at {tick_rate}", events.len());
+                for (bounces, pair) in (1..).zip(events.chunks_exact(2)) {
+                    let context = format!("bounce {bounces} of body {id} at {tick_rate}");
+                    assert_eq!([pair[0].name, pair[1].name], ["contact", "apex"], "{context}");
+                    let wanted = 400.0 * restitution.powi(2 * bounces);
+                    let height = pair[1].numbers[1];
+                    assert!((height / wanted - 1.0).abs() < 0.01, "{context}: {height}, not {wanted}");
+                }
+                assert_eq!(events.last().unwrap().name, "contact");
+            }
+        }
     }
 }

@@ -61,7 +61,12 @@ impl Timeline {
         let (run, log) = if self.has_latecomers() {
             let run = Run::new(Setup { seed, tick_rate, ..old.clone() }, recorded, self.run.template.clone());
             (
-                Run { saved_serial: self.run.saved_serial, kept_serial: self.run.kept_serial, ..run },
+                Run {
+                    quick_controls: self.run.quick_controls.clone(),
+                    saved_serial: self.run.saved_serial,
+                    kept_serial: self.run.kept_serial,
+                    ..run
+                },
                 self.log_without_play(world),
             )
         } else {
@@ -128,8 +133,10 @@ pub(super) fn tuned_template(
     for (tick, action) in actions {
         log.push(tick, action);
     }
+    let quick_controls =
+        tuning.quick_controls.as_ref().map(|controls| controls.translated(&tuning.stage.kinds, &stage.kinds));
     let setup = Setup { seed: tuning.seed, tick_rate: tuning.tick_rate, stage, log };
-    Ok(SceneFile { text, setup, redraws_map, ..file.clone() })
+    Ok(SceneFile { text, setup, quick_controls, redraws_map, ..file.clone() })
 }
 
 fn spawned(actions: &[(u32, Action)]) -> u64 {

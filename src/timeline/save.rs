@@ -2,20 +2,58 @@
 
 use bevy::prelude::*;
 
-use super::Timeline;
+use super::history::Change;
 use super::tuning::Bodies;
+use super::{Run, Timeline};
 use crate::scene::error::SceneError;
 use crate::scene::write::{recording, room, tuning};
 use crate::scene::{Recorded, SceneFile, read};
-use crate::sim::actions::ActionLog;
-use crate::sim::actions::state_hash;
+use crate::sim::actions::{Action, ActionLog, state_hash};
 use crate::sim::tick::Clock;
+
+/// A run that a restart has put aside. Undo would bring it back.
+pub struct EarlierRun<'a> {
+    run: &'a Run,
+    log: &'a ActionLog,
+}
+
+impl EarlierRun<'_> {
+    pub fn seconds(&self) -> f32 {
+        self.run.end as f32 / self.run.setup.tick_rate
+    }
+
+    pub fn is_steered(&self) -> bool {
+        self.run.is_steered(self.log)
+    }
+
+    pub fn recording(&self) -> Result<SceneFile, SceneError> {
+        self.run.recording(self.log, self.run.end_hash)
+    }
+}
+
+impl Run {
+    fn is_steered(&self, log: &ActionLog) -> bool {
+        let mut own = log.iter().filter(|(stamp, _)| stamp.serial >= self.setup.log.next_serial());
+        own.any(|(_, action)| matches!(&**action, Action::Input(controls) if controls.holds_any()))
+    }
+
+    fn recording(&self, log: &ActionLog, hash: Option<u64>) -> Result<SceneFile, SceneError> {
+        read::scene(&self.recording_text(log, hash)?, self.template.origin.clone())
+    }
+
+    fn recording_text(&self, log: &ActionLog, hash: Option<u64>) -> Result<String, SceneError> {
+        let opening = tuning::tuned(&self.template, &self.opening_tuning())?;
+        let opening = room::read_tuned(&opening, &self.template.origin)?;
+        let recorded = Recorded { ticks: self.end, hash };
+        recording::text(&opening, &self.setup, log, self.quick_controls.as_ref(), recorded)
+    }
+}
 
 impl Timeline {
     /// The scene's text with the tuning written in.
     pub fn tuned_text(&self, world: &World, bodies: Bodies) -> Result<String, SceneError> {
         if self.has_latecomers() && self.tuning_actions(world, bodies).next().is_some() {
-            return self.recording_text(world, None);
+            return self.run.recording_text(world.resource(), None);
         }
         tuning::tuned(&self.run.template, &self.tuning(world, bodies))
     }
@@ -42,16 +80,24 @@ impl Timeline {
     /// The whole run, up to the furthest tick played, wherever the user is now.
     pub fn recording(&self, world: &World) -> Result<SceneFile, SceneError> {
         let mut replay = self.preview(world, self.run.end, self.run.end).start();
-        while replay.tick() < self.run.end {
+        while replay.tick() < self.run.end && replay.overrun().is_none() {
             replay.step();
         }
-        read::scene(&self.recording_text(world, Some(replay.hash()))?, self.run.template.origin.clone())
+        self.run.recording(world.resource(), replay.overrun().is_none().then(|| replay.hash()))
     }
 
-    fn recording_text(&self, world: &World, hash: Option<u64>) -> Result<String, SceneError> {
-        let (template, recorded) = (&self.run.template, Recorded { ticks: self.run.end, hash });
-        let opening = room::read_tuned(&tuning::tuned(template, &self.opening_tuning())?, &template.origin)?;
-        recording::text(&opening, &self.run.setup, world.resource(), recorded)
+    /// Whether anybody has pressed a steering key in this run.
+    pub fn is_steered(&self, world: &World) -> bool {
+        self.run.is_steered(world.resource())
+    }
+
+    /// The last run that was steered before a restart put it aside, or failing that the last that ran at all.
+    pub fn earlier_run(&self) -> Option<EarlierRun<'_>> {
+        let mut runs = self.history.done.iter().rev().filter_map(|step| match &step.change {
+            Change::Run { run, log, .. } if run.end > 0 => Some(EarlierRun { run, log }),
+            _ => None,
+        });
+        runs.clone().find(EarlierRun::is_steered).or_else(|| runs.next())
     }
 
     /// What to tell the user if the world is at the end of an unchanged recording, and differs.

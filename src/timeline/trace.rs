@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 
-use crate::sim::body::{self, Acceleration, BodyId, Position, StepStart, Velocity};
+use super::apex::{Apex, TracedStep};
+use crate::sim::body::{self, Acceleration, BodyId, Position, Shape, StepStart, Velocity};
 use crate::sim::collision::WallContact;
 use crate::sim::tick::Clock;
 
 /// Ticks of one body that are kept: two minutes at the usual rate.
 pub const MEMORY: u32 = 7_200;
+/// Contacts of one body that are kept, and apexes likewise.
+const MOST_EVENTS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -31,17 +34,14 @@ pub struct Hit {
     pub contact: WallContact,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Apex {
-    pub seconds: f64,
-    pub position: Vec2,
-}
-
-/// Samples of consecutive ticks.
+/// The samples of the last ticks, and the contacts and apexes since a tick that may be far earlier.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub samples: VecDeque<Sample>,
     pub hits: VecDeque<Hit>,
+    pub apexes: VecDeque<Apex>,
+    /// No contact or apex after this tick is missing.
+    pub events_from: u32,
     /// Nothing earlier is missing, as far back as is kept.
     pub is_whole: bool,
 }
@@ -58,45 +58,63 @@ impl Trace {
         stretches.map(|stretch| stretch.iter().map(|sample| sample.position).collect()).collect()
     }
 
-    /// The tops of its flights, each solved between two ticks.
-    pub fn apexes(&self, dt: f32) -> impl Iterator<Item = Apex> {
-        let pairs = self.samples.iter().zip(self.samples.iter().skip(1));
-        pairs.filter_map(move |(before, after)| {
-            let turns = before.velocity.y > 0.0 && after.velocity.y <= 0.0 && after.acceleration.y < 0.0;
-            // Going back from the later sample also holds if the bounce was in this same tick.
-            let early = (turns)
-                .then(|| after.velocity.y / after.acceleration.y)
-                .filter(|early| *early <= dt * 1.001)?;
-            let position =
-                after.position - after.velocity * early + after.acceleration * (0.5 * early * early);
-            Some(Apex { seconds: f64::from(after.tick) * f64::from(dt) - f64::from(early), position })
-        })
-    }
-
     fn add(&mut self, sample: Sample) {
         if self.samples.back().is_some_and(|last| last.tick + 1 < sample.tick) {
-            *self = Self::default();
+            self.samples.clear();
         }
         while self.samples.pop_back_if(|last| last.tick >= sample.tick).is_some() {}
         while self.hits.pop_back_if(|last| last.tick > sample.tick).is_some() {}
+        while self.apexes.pop_back_if(|last| last.tick > sample.tick).is_some() {}
         if self.samples.is_empty() {
-            self.is_whole = sample.tick == 0;
+            *self = Self { events_from: sample.tick, is_whole: sample.tick == 0, ..default() };
         }
         self.samples.push_back(sample);
         while self.samples.pop_front_if(|first| first.tick + MEMORY < sample.tick).is_some() {}
-        while self.hits.pop_front_if(|first| first.tick + MEMORY < sample.tick).is_some() {}
+    }
+
+    /// Takes in the contacts of the step that led to `tick`, and finds its apexes.
+    fn add_events(&mut self, tick: u32, hits: &[Hit], half_height: f32, dt: f32) {
+        if let (Some(&before), Some(&after)) = (self.at(tick - 1), self.at(tick)) {
+            let last_hit = self.hits.back().copied();
+            self.apexes.extend(TracedStep { before, after, hits, last_hit, half_height, dt }.apexes());
+        }
+        self.hits.extend(hits);
+        self.drop_oldest_events();
+    }
+
+    fn drop_oldest_events(&mut self) {
+        let last_dropped = |count: usize| count.checked_sub(MOST_EVENTS + 1);
+        let by_hits = last_dropped(self.hits.len()).map(|place| self.hits[place].tick);
+        let by_apexes = last_dropped(self.apexes.len()).map(|place| self.apexes[place].tick);
+        let Some(tick) = by_hits.max(by_apexes) else { return };
+        while self.hits.pop_front_if(|first| first.tick <= tick).is_some() {}
+        while self.apexes.pop_front_if(|first| first.tick <= tick).is_some() {}
+        self.events_from = tick;
     }
 
     /// Puts a replay of the time before this trace began in front of it.
     pub fn prepend(&mut self, mut earlier: Self) {
+        let joint = self.events_from;
         let Some(first) = self.samples.front().map(|sample| sample.tick) else { return };
+        if earlier.samples.back().is_none_or(|last| last.tick < joint) {
+            return;
+        }
         if earlier.at(first).is_some() {
             earlier.samples.retain(|sample| sample.tick < first);
-            earlier.hits.retain(|hit| hit.tick <= first);
-            earlier.samples.extend(&self.samples);
-            earlier.hits.extend(self.hits.iter().filter(|hit| hit.tick > first));
-            (self.samples, self.hits, self.is_whole) = (earlier.samples, earlier.hits, true);
+            earlier.samples.append(&mut self.samples);
+            self.samples = earlier.samples;
         }
+        if earlier.events_from <= joint {
+            earlier.hits.retain(|hit| hit.tick <= joint);
+            earlier.hits.append(&mut self.hits);
+            self.hits = earlier.hits;
+            earlier.apexes.retain(|apex| apex.tick <= joint);
+            earlier.apexes.append(&mut self.apexes);
+            self.apexes = earlier.apexes;
+            self.events_from = earlier.events_from;
+            self.drop_oldest_events();
+        }
+        self.is_whole = true;
     }
 }
 
@@ -145,10 +163,16 @@ impl Traces {
                 None => trace.samples.retain(|sample| sample.tick < tick),
             }
         }
+        let mut hits: BTreeMap<u32, Vec<Hit>> = BTreeMap::new();
         for contact in self.cursor.read(world.resource()).filter(|_| has_stepped) {
-            if let Some(trace) = world.get::<BodyId>(contact.body).and_then(|id| self.of.get_mut(&id.0)) {
+            if let Some(id) = world.get::<BodyId>(contact.body).filter(|id| self.of.contains_key(&id.0)) {
                 let seconds = f64::from(tick - 1) * f64::from(dt) + f64::from(contact.time);
-                trace.hits.push_back(Hit { tick, seconds, contact: *contact });
+                hits.entry(id.0).or_default().push(Hit { tick, seconds, contact: *contact });
+            }
+        }
+        for (id, trace) in self.of.iter_mut().filter(|_| has_stepped) {
+            if let Some(shape) = body::find(world, *id).and_then(|body| world.get::<Shape>(body)) {
+                trace.add_events(tick, hits.get(id).map_or(&[], Vec::as_slice), shape.half_size().y, dt);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Timeline;
+use super::{Run, Timeline};
 use crate::scene::tuning::{CastChange, Tuning};
 use crate::sim::actions::{Action, ActionLog, ActionStamp, Owner};
 
@@ -18,6 +18,19 @@ pub enum Bodies {
 
 fn adds_or_removes_bodies(action: &Action) -> bool {
     matches!(action, Action::Spawn(_) | Action::Clear(_) | Action::Remove(Owner::Body(_)))
+}
+
+impl Run {
+    /// What the run began with, before any action.
+    pub(super) fn opening_tuning(&self) -> Tuning {
+        Tuning {
+            stage: self.setup.painted_stage(),
+            cast: Vec::new(),
+            quick_controls: self.quick_controls.clone(),
+            seed: self.setup.seed,
+            tick_rate: self.setup.tick_rate,
+        }
+    }
 }
 
 impl Timeline {
@@ -54,21 +67,10 @@ impl Timeline {
         own.filter(move |(stamp, action)| self.is_kept(*stamp, action, bodies))
     }
 
-    /// What the run began with, before any action.
-    pub(super) fn opening_tuning(&self) -> Tuning {
-        let setup = &self.run.setup;
-        Tuning {
-            stage: setup.painted_stage(),
-            cast: Vec::new(),
-            seed: setup.seed,
-            tick_rate: setup.tick_rate,
-        }
-    }
-
     /// All of the user's tuning, and none of the scene's own later edits. An action that an edit in
     /// its past has spoilt did nothing, and is left out.
     pub(super) fn tuning(&self, world: &World, bodies: Bodies) -> Tuning {
-        let mut tuning = self.opening_tuning();
+        let mut tuning = self.run.opening_tuning();
         for (stamp, action) in self.tuning_actions(world, bodies) {
             let change = CastChange::of(action, &tuning.stage.kinds);
             let works = match &**action {

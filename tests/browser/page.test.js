@@ -15,34 +15,54 @@ const SCENE = `title = "Test"
 arena.size = [960, 640]
 kind.ball = { gravity = 0, solid = true, restitution = 0.9 }
 kind.player.control = { speed = 40 }
+panel = { slider = { sets = "kind.ball.gravity" }, spawn = { kind = "ball", count = 100 } }
 spawn = [{ kind = "player", at = [300, 320] }, { kind = "ball", at = [800, 500] }]
 `;
 
 // Where things are in a page of 1280 by 720 that shows that scene.
-const SPAWN_100 = [105, 109];
-const GRAVITY_SLIDER = [115, 164];
+const SPAWN_100 = [90, 78];
+const GRAVITY_SLIDER = [115, 55];
 const TIMELINE_START = [380, 708];
 const SHARE = [1249, 12];
 const CLOSE_LEVEL_PANEL = [1249, 14];
-const WHOLE_RUN = [427, 357];
-const PLAY_ONLY = [427, 379];
-const COPY_LINK = [452, 409];
-const SAVE_HTML = [664, 409];
+const WHOLE_RUN = [427, 343];
+const PLAY_ONLY = [427, 365];
+const COPY_LINK = [452, 424];
+const SAVE_HTML = [664, 424];
 const RECOVER = [445, 385];
 const HAND_BACK = [1210, 12];
-const COPY_HANDED_BACK = [452, 392];
+const COPY_HANDED_BACK = [452, 419];
+const SAVE_FIRST = [440, 385];
+const DISCARD_CHANGES = [520, 385];
+const FILE_MENU = [187, 14];
+const FIRST_STORED_SCENE = [220, 215];
+
+// Likewise for `playground`. The first two are the sliders' handles.
+const PLAYGROUND_GRAVITY = [127, 101];
+const PLAYGROUND_BOUNCE = [178, 123];
+const PLAYGROUND_WANDERERS = [108, 193];
 
 const fixture = (name) => project(`tests/fixtures/${name}`);
 const textOf = (link) => inflateSync(Buffer.from(link.split("#scene=")[1], "base64url")).toString();
 
+function written(name, text) {
+  fs.writeFileSync(path.join(scratch, name), text);
+  return path.join(scratch, name);
+}
+
 function linkTo(text, ...flags) {
-  fs.writeFileSync(path.join(scratch, "test.toml"), text);
-  return desktop("share", "test.toml", "--page", address, ...flags);
+  return desktop("share", written("test.toml", text), "--page", address, ...flags);
 }
 
 async function share(tab, ...choices) {
   for (const spot of [SHARE, ...choices]) await tab.click(spot);
   return tab.copied(() => tab.click(COPY_LINK));
+}
+
+// The dialog lists the files, a line each, and grows from its middle.
+async function shareFiles(tab, count) {
+  await tab.click(SHARE);
+  return tab.copied(() => tab.click([COPY_LINK[0], COPY_LINK[1] + 9.5 * count]));
 }
 
 // x, y, vx and vy of each body at a recording's end, which must have the hash that the page stored.
@@ -80,6 +100,18 @@ test("keys with no click, a slider, a spawn and a rewind replay on the desktop t
   assert.deepEqual(tab.requests.filter((url) => !url.startsWith(address)), []);
 });
 
+test("the first screen changes gravity and bounce and spawns 500 wanderers within four steps", async () => {
+  const tab = await Tab.open(await visitor());
+  await tab.drag(PLAYGROUND_GRAVITY, [280, PLAYGROUND_GRAVITY[1]]);
+  await tab.drag(PLAYGROUND_BOUNCE, [20, PLAYGROUND_BOUNCE[1]]);
+  await tab.click(PLAYGROUND_WANDERERS);
+
+  const link = await share(tab);
+  assert.match(textOf(link), /\[kind.ball\][^[]*gravity = 2000\nrestitution = 0\n/);
+  const wanderers = (scene) => desktop("run", scene, "--ticks", "0", "--csv", "-").split(",wanderer,").length;
+  assert.equal(wanderers(link), wanderers("playground") + 500);
+});
+
 test("every built-in scene and stored format gives the desktop's hash", async () => {
   const { page } = await Tab.open(await visitor(), `${address}?scene=frames`);
   const scenes = fs.readdirSync(project("assets/scenes")).map((name) => project(`assets/scenes/${name}`));
@@ -107,18 +139,74 @@ test("a shared link opens as tuned in a new tab, and unsaved work survives a rel
   assert.match(fs.readFileSync(await saved(first), "utf8"), /gravity = 3000/);
 });
 
+test("a reload shows what was saved and not the link, and the File menu has it in a new tab", async () => {
+  const context = await visitor();
+  const first = await Tab.open(context, linkTo(SCENE));
+  await first.drag(GRAVITY_SLIDER, [400, 300]);
+  await saved(first);
+  for (let reloads = 0; reloads < 2; reloads++) {
+    await first.page.reload();
+    await first.started();
+    assert.match(textOf(await share(first)), /gravity = 3000/);
+  }
+  await first.page.close();
+
+  const second = await Tab.open(context, linkTo(SCENE));
+  assert.match(textOf(await share(second)), /gravity = 0/);
+  await second.click(FILE_MENU);
+  await second.click(FIRST_STORED_SCENE);
+  assert.match(textOf(await share(second)), /gravity = 3000/);
+});
+
+test("a save in a frame that blocks downloads is still there after a reload", async () => {
+  const tab = Object.assign(new Tab(), { page: await (await visitor()).newPage() });
+  const load = async (loading) => {
+    await loading;
+    await tab.page.frames()[1].waitForSelector("#cover", { state: "hidden" });
+    await tab.frames(18);
+  };
+  await load(tab.page.goto(`${host}/no-downloads`));
+  await tab.drag(PLAYGROUND_GRAVITY, [400, 300]);
+  await tab.press("Control+s");
+  await tab.press("Enter");
+  await load(tab.page.reload());
+  assert.match(textOf(await share(tab)), /gravity = 2000/);
+});
+
+test("a file with the open one's name changes nothing until it has opened", async () => {
+  const tab = await Tab.open(await visitor(), linkTo(SCENE));
+  const drop = (text) => tab.drop([written("level.toml", text)]);
+  const other = SCENE.replace('"Test"', '"Other"');
+  await drop(SCENE);
+  await tab.drag(GRAVITY_SLIDER, [400, 300]);
+
+  await drop(other);
+  await tab.press("Escape");
+  await drop('kind.a.solid = true\nspawn = [{ kind = "a", at = [600, 300], count = 100000 }]');
+  await tab.click(DISCARD_CHANGES);
+  // Longer than it takes to notice that a file has changed.
+  await sleep(1000);
+  await tab.frames();
+  assert.match(textOf(await share(tab)), /"Test"[^]*gravity = 3000/, "one was cancelled, and one passes a limit");
+
+  await drop(other);
+  const file = await tab.downloaded(() => tab.click(SAVE_FIRST));
+  assert.match(fs.readFileSync(file, "utf8"), /"Test"[^]*gravity = 3000/);
+  assert.equal(textOf(await share(tab)), other);
+});
+
 test("a zip opens, and a map that is picked alone asks for its tileset", async () => {
   const tab = await Tab.open(await visitor(), linkTo(SCENE));
   const open = (...files) => tab.pick(() => tab.press("Control+o"), files);
   desktop("share", fixture("hill.tmx"), "--bundle", "hill.zip");
   await open(path.join(scratch, "hill.zip"));
-  assert.equal(desktop("run", await share(tab)), desktop("run", fixture("hill.tmx")));
+  assert.equal(desktop("run", await shareFiles(tab, 3)), desktop("run", fixture("hill.tmx")));
 
   await open(fixture("level.tmx"));
   await tab.drop(["tiles.tsx", "start.tx"].map(fixture));
   await tab.drop([fixture("tiles.png")]);
   await tab.click(CLOSE_LEVEL_PANEL);
-  const link = await share(tab);
+  const link = await shareFiles(tab, 5);
   assert.deepEqual(JSON.parse(desktop("check", link, "--json")).warnings, []);
   assert.equal(desktop("run", link), desktop("run", fixture("level.tmx")));
 });
@@ -180,12 +268,12 @@ test("a hidden tab lets go of its keys and stops its clock", async () => {
 test("the touch stick steers, and a tap after a drag leaves the slider alone", async () => {
   const tab = await Tab.open(await visitor({ hasTouch: true }), linkTo(SCENE));
   // Its rows are taller, for fingers.
-  await tab.swipe([115, 218], [140, 218]);
+  await tab.swipe([115, 69], [140, 69]);
   await tab.swipe([900, 100], [900, 100]);
   const { x, y, width } = await tab.page.locator("#stick").boundingBox();
   await tab.swipe([x + width / 2, y + width / 2], [x + width / 2, y]);
   for (const spot of [SHARE, WHOLE_RUN]) await tab.swipe(spot, spot);
-  const text = textOf(await tab.copied(() => tab.swipe([452, 425], [452, 425])));
+  const text = textOf(await tab.copied(() => tab.swipe([452, 439], [452, 439])));
   assert.match(text, /stick = \[0, 1\]/);
   assert.match(text, /kind.ball.gravity"\nto = 1\d\d\d\n/);
   assert.doesNotMatch(text, /to = 3000/);
@@ -210,7 +298,7 @@ test("a damaged link, refused storage and a lack of WebGL2 stop nothing in silen
   const tab = await Tab.open(context, `${linkTo(SCENE).slice(0, -9)}<img src=x>`);
   assert.equal(await share(tab), "", "a dialog is in the way");
   await tab.press("Escape");
-  await tab.drag([120, 372], [400, 372]);
+  await tab.drag(PLAYGROUND_GRAVITY, [400, 300]);
   assert.match(textOf(await share(tab)), /Playground/);
   assert.deepEqual(tab.errors, []);
 

@@ -23,12 +23,19 @@ export function desktop(...args) {
   return execFileSync(program, args, { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28 }).trim();
 }
 
-// From a folder of the host, and not its top. `/tall` is a long page with the lab in a frame.
+// Pages that have the lab in a frame.
+const around = {
+  "/tall": '<body style="height: 9000px"><iframe src="/class/lab/" width="900" height="600"></iframe>',
+  "/no-downloads":
+    '<body style="margin: 0; overflow: hidden"><iframe src="/class/lab/?scene=playground" sandbox="allow-scripts allow-same-origin" width="1280" height="720" style="border: 0"></iframe>',
+};
+
+// From a folder of the host, and not its top.
 const server = http.createServer((request, response) => {
   const { pathname } = new URL(request.url, "http://localhost");
   const file = { "/class/lab/": "index.html", "/class/lab/wanderlab.wasm": "wanderlab.wasm" }[pathname];
-  response.writeHead(file || pathname === "/tall" ? 200 : 404, { "content-type": file?.endsWith("wasm") ? "application/wasm" : "text/html" });
-  response.end(file ? fs.readFileSync(path.join(site, file)) : '<body style="height: 9000px"><iframe src="/class/lab/" width="900" height="600"></iframe>');
+  response.writeHead(file || around[pathname] ? 200 : 404, { "content-type": file?.endsWith("wasm") ? "application/wasm" : "text/html" });
+  response.end(file ? fs.readFileSync(path.join(site, file)) : around[pathname]);
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
 export const host = `http://127.0.0.1:${server.address().port}`;

@@ -13,22 +13,28 @@ use bevy::math::Rect;
 use crate::support::{Folder, Game, assert_near, hold};
 
 const SCENE: &str = "title = 'Test'\n[arena]\nsize = [960, 640]\n[kind.ball]\ngravity = 0 # none yet\n[kind.player]\ncontrol = { speed = 40 }\n\
+                     [panel]\nslider = { sets = 'kind.ball.gravity' }\nspawn = { kind = 'ball', count = 100 }\n\
                      [[spawn]]\nkind = 'player'\nat = [300, 320]\n[[spawn]]\nkind = 'ball'\nat = [800, 500]\n";
 
 /// Where things are in the window for `SCENE`, at a scale factor of 1.
 type Spot = (u32, u32);
-const SPAWN_100: Spot = (105, 109);
-const GRAVITY_SLIDER: Spot = (115, 164);
-const GRAVITY_FIELD: Spot = (228, 164);
+const SPAWN_100: Spot = (90, 78);
+const GRAVITY_SLIDER: Spot = (115, 55);
+const GRAVITY_FIELD: Spot = (234, 55);
 const ARENA_MIDDLE: Spot = (790, 354);
 const DIALOG_FIRST_BUTTON: Spot = (445, 385);
+
+/// For `playground`. The first two are the sliders' handles.
+const PLAYGROUND_GRAVITY: Spot = (127, 101);
+const PLAYGROUND_BOUNCE: Spot = (178, 123);
+const PLAYGROUND_WANDERERS: Spot = (108, 193);
 
 const FILE_MENU: Spot = (187, 14);
 const NEW_FROM_ABOVE: Spot = (230, 66);
 /// For a new level.
-const COIN_KIND: Spot = (100, 85);
-const REMOVE_THE_RULE: Spot = (153, 136);
-const ADD_A_RULE: Spot = (45, 103);
+const COIN_KIND: Spot = (95, 191);
+const REMOVE_THE_RULE: Spot = (145, 234);
+const ADD_A_RULE: Spot = (45, 209);
 const GOAL_STENCIL: Spot = (810, 35);
 /// For `hill.tmx`.
 const FROM_ABOVE: Spot = (1099, 84);
@@ -112,8 +118,8 @@ impl Screen {
     fn start(&mut self, arguments: &str) {
         self.game = None;
         self.game = Some(Process(self.program(arguments).spawn().unwrap()));
-        wait_for("the window", || !self.xdotool("search --name ^wanderlab.-.Test").is_empty());
-        self.window = self.xdotool("search --name ^wanderlab.-.Test");
+        wait_for("the window", || !self.xdotool("search --name ^wanderlab.-.").is_empty());
+        self.window = self.xdotool("search --name ^wanderlab.-.");
         wait_for("the first frames", || self.colours() > 100);
         self.xdotool(&format!("windowfocus {}", self.window));
     }
@@ -223,7 +229,7 @@ fn keys_a_slider_and_a_spawn_each_take_effect_and_replay_to_the_same_hash() {
     let mut screen = Screen::playing(1);
     screen.hold("w");
     screen.hold("a");
-    screen.drag(GRAVITY_SLIDER, &[(150, 164), (400, 300), ARENA_MIDDLE]);
+    screen.drag(GRAVITY_SLIDER, &[(150, GRAVITY_SLIDER.1), (400, 300), ARENA_MIDDLE]);
     screen.click(SPAWN_100);
     sleep(Duration::from_secs(1));
     let recording = screen.finish("TERM");
@@ -523,4 +529,46 @@ fn a_click_on_a_reached_place_plays_a_way_there() {
 
     let nearest = screen.replayed("--ticks 3600").into_iter().map(|at| (at[0] - 440.0).hypot(at[1] - 328.0));
     assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 140 px away, and no key was pressed");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn the_first_screen_changes_gravity_and_bounce_and_spawns_500_wanderers_within_four_steps() {
+    let mut screen = Screen::new(1);
+    screen.start("--record run.toml");
+    screen.drag(PLAYGROUND_GRAVITY, &[(280, PLAYGROUND_GRAVITY.1)]);
+    screen.drag(PLAYGROUND_BOUNCE, &[(20, PLAYGROUND_BOUNCE.1)]);
+    screen.click(PLAYGROUND_WANDERERS);
+    let recording = screen.finish("TERM");
+
+    let last_value =
+        |key: &str| recording.rsplit(&format!("set = \"kind.ball.{key}\"\n")).next()?.lines().next();
+    assert_eq!(["gravity", "restitution"].map(last_value), [Some("to = 2000"), Some("to = 0")]);
+    let rows = screen.folder.output("run run.toml --csv - --every 1000000");
+    let wanderers = rows.lines().filter(|row| row.contains(",wanderer,"));
+    let (at_start, at_end): (Vec<_>, Vec<_>) = wanderers.partition(|row| row.starts_with("0,"));
+    assert_eq!(at_end.len(), at_start.len() + 500);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn an_exit_that_has_no_picture_is_drawn_over_the_maps_art() {
+    let screen = Screen::new(1);
+    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
+    let tileset = "<tileset tilewidth='8' tileheight='8'><image source='hero.png'/></tileset>";
+    let layers = "<layer name='Floor'><data encoding='csv'>1</data></layer><objectgroup name='Walls'/>\
+                  <objectgroup><object name='door' x='2' y='2' width='4' height='4'/></objectgroup>";
+    screen.folder.write(
+        "a.tmx",
+        format!("<map width='1' height='1' tilewidth='8' tileheight='8'>{tileset}{layers}</map>"),
+    );
+    let is_flagged = |door: &str| {
+        let rule = "rule = [{ when = 'a', touches = { zone = 'exit' }, then = 'win' }]";
+        screen.folder.write(
+            "scene.toml",
+            format!("kind.a = {{}}\n{rule}\n[arena]\nmap_file = 'a.tmx'\nlegend.door = {door}"),
+        );
+        screen.arena_colours().contains("#3FC29A")
+    };
+    assert_eq!(["'floor'", "{ zone = 'exit' }"].map(is_flagged), [false, true]);
 }

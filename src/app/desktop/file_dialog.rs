@@ -24,7 +24,7 @@ fn show(choice: &FileChoice) -> Dialog {
     let (path, began) = (choice.path(), Instant::now());
     let dialog = AsyncFileDialog::new()
         .set_title(choice.title())
-        .add_filter(choice.extensions().join(", "), choice.extensions());
+        .add_filter(choice.extensions().join(", "), &choice.extensions());
     let answer = move |file: Option<rfd::FileHandle>| (file.map(PathBuf::from), began.elapsed());
     if choice.output.is_none() {
         let picked = dialog.set_directory(path).pick_file();
@@ -47,7 +47,7 @@ pub fn attend(world: &mut World, mut dialog: Local<Option<Dialog>>) {
     match picked {
         Some(path) => {
             // The dialog has asked about replacing that very name.
-            let was_asked = choice.output.is_some() && path.extension().is_some();
+            let was_asked = choice.output.is_some() && !choice.lacks_extension(&path);
             let command = choice.command(path);
             editor.commands.push(if was_asked { command.confirmed() } else { command });
             editor.question = None;

@@ -19,6 +19,7 @@ pub(super) use self::store::{FileLock as Lock, FolderStore as Store};
 use super::WindowOptions;
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
+use crate::scene::files::Files;
 use crate::scene::share::link;
 
 pub(super) const IS_BROWSER: bool = false;
@@ -70,6 +71,16 @@ pub(super) fn rest() {
 pub(super) fn copy(world: &mut World, text: &str) {
     world.resource_mut::<EguiClipboard>().set_text(text);
 }
+
+/// A file that is opened stays where it is on the disk, so it never takes the place of another.
+pub(super) fn arrived_files(_: &World) -> Option<Files> {
+    None
+}
+
+pub(super) fn adopt_arrived_files(_: &mut World) {}
+
+/// Only a page is reloaded.
+pub(super) fn reopen_on_reload(_entry: Option<&str>) {}
 
 pub(super) fn page_address() -> String {
     link::DEFAULT_PAGE.to_owned()

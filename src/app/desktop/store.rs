@@ -24,6 +24,11 @@ impl Default for FolderStore {
 }
 
 impl FolderStore {
+    #[cfg(test)]
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
     /// Where an entry is, for a message.
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.join(name)
@@ -38,8 +43,8 @@ impl FolderStore {
 
     /// A word that no other window makes, and that sorts after earlier ones.
     pub fn unique_word() -> String {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        format!("{now}-{}", std::process::id())
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        format!("{}-{:09}-{}", now.as_secs(), now.subsec_nanos(), std::process::id())
     }
 
     pub fn names(&self) -> Vec<String> {

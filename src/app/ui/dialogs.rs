@@ -73,16 +73,22 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
         Question::Recover(orphan) => {
             say(
                 "Recover unsaved work?",
-                format!("wanderlab stopped with unsaved changes to {}.", orphan.scene),
+                format!("wanderlab stopped with unsaved changes to {}.", orphan.label),
             );
+            let what = format!("The unsaved changes to {}", orphan.label);
+            let discard = Question::Delete(what, EditorCommand::DiscardAutosave(orphan.entry.clone()));
             choices(
                 ui,
                 [
                     ("Recover", run(EditorCommand::Recover(orphan.entry.clone()))),
-                    ("Discard", run(EditorCommand::DiscardAutosave(orphan.entry.clone()))),
-                    ("Ask next time", None),
+                    ("Keep it for later", None),
+                    ("Discard...", Some(Err(discard.into()))),
                 ],
             )
+        }
+        Question::Delete(what, delete) => {
+            say("Delete for good?", format!("{what} cannot be brought back."));
+            choices(ui, [("Delete", run(delete.clone())), ("Cancel", None)])
         }
         Question::Layers { map, changes, layers } => {
             say("Which layers are the walls?", map.display().to_string());

@@ -108,6 +108,13 @@ fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
                                 feature.name.as_str().into(),
                                 role,
                             )));
+                            // The map may have no picture there, and then only an outline shows the change.
+                            if matches!(
+                                role,
+                                Role::Wall | Role::OneWay | Role::Ice | Role::Ladder | Role::Hazard
+                            ) {
+                                frame.viewer.set_overlay(Overlay::Collision, true);
+                            }
                         }
                     }
                 });

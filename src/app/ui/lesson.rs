@@ -20,13 +20,17 @@ use crate::view;
 /// How far off a prediction may be, as a share of the answer, and still be called right.
 const NEAR: f64 = 0.03;
 
-pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+/// These stand at the top of the panel, whichever tab is open.
+pub fn sliders(ui: &mut Ui, frame: &mut UiFrame) {
     let Some(lesson) = frame.timeline.template().lesson.as_deref() else { return };
     for (index, slider) in lesson.sliders.iter().enumerate() {
         ui.push_id(index, |ui| show_slider(ui, frame, index, slider));
     }
+}
+
+pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
+    let Some(lesson) = frame.timeline.template().lesson.as_deref() else { return };
     if let Some(step) = lesson.steps.get(frame.editor.lesson.step) {
-        ui.separator();
         step_buttons(ui, frame, lesson.steps.len());
         show_step(ui, frame, step);
     }
@@ -94,7 +98,12 @@ fn show_step(ui: &mut Ui, frame: &mut UiFrame, step: &LessonStep) {
     let is_asked = ui.horizontal(|ui| {
         let label = ui.label("I predict");
         let field = ui
-            .add(TextEdit::singleline(&mut progress.prediction).desired_width(70.0).char_limit(20))
+            .add(
+                TextEdit::singleline(&mut progress.prediction)
+                    .id_salt("prediction")
+                    .desired_width(70.0)
+                    .char_limit(20),
+            )
             .labelled_by(label.id);
         if takes_focus {
             field.request_focus();

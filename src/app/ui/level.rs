@@ -103,8 +103,10 @@ fn size(ui: &mut Ui, frame: &mut UiFrame) {
 
 fn words(ui: &mut Ui, frame: &mut UiFrame) {
     let scene = frame.timeline.template();
-    let title = params::row(ui, "title", "Shown in the title bar.", |ui, _| {
-        params::text_field(ui, &scene.settings.title, "").1
+    let title = params::row(ui, "title", "Shown in the title bar.", |ui, label| {
+        let (field, typed) = params::text_field(ui, &scene.settings.title, "");
+        field.labelled_by(label.id);
+        typed
     });
     let about = paragraph(ui, &scene.settings.about);
     let mut wait = scene.view.wait;
@@ -126,6 +128,7 @@ fn paragraph(ui: &mut Ui, current: &str) -> Option<String> {
     let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
     let field = ui.add(
         TextEdit::multiline(&mut draft)
+            .id(id)
             .hint_text("A sentence or two for the player")
             .desired_rows(2)
             .desired_width(f32::INFINITY)

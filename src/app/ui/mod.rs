@@ -22,13 +22,15 @@ mod share;
 mod shortcuts;
 mod side;
 mod tables;
+#[cfg(all(test, feature = "app"))]
+mod tests;
 mod theme;
 mod tools;
 mod transport;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
 use super::WindowOptions;
 use super::bindings::Bindings;
@@ -111,15 +113,24 @@ pub fn plugin(app: &mut App) {
 
 fn draw(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else { return };
+    if let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) {
+        show(&context, world);
+    }
+}
+
+fn show(context: &egui::Context, world: &mut World) {
     let (mut ui, mut editor, mut viewer, mut playback, mut bindings) =
         (take::<UiState>(world), take::<EditorState>(world), take::<Viewer>(world), take(world), take(world));
 
     if ui.scenes_shown != editor.scenes_shown {
         let is_new_map = world.resource::<Timeline>().template().is_map_alone();
         let shows_legend = is_new_map && world.resource::<WindowOptions>().is_attended();
-        let has_lesson = world.resource::<Timeline>().template().lesson.is_some();
-        let tab = if has_lesson { side::Tab::Lesson } else { side::Tab::Kinds };
+        let has_top = world.resource::<Timeline>().quick_controls(world) != default();
+        let tab = match world.resource::<Timeline>().template().lesson {
+            Some(_) => side::Tab::Lesson,
+            None if has_top => side::Tab::Folded,
+            None => side::Tab::Kinds,
+        };
         let (theme, selected, scenes_shown) = (ui.theme, viewer.view.select, editor.scenes_shown);
         ui = UiState { tab, theme, selected, scenes_shown, shows_legend, ..default() };
     }
@@ -139,8 +150,8 @@ fn draw(world: &mut World) {
         tuner,
     };
     (frame.tuner.marks, frame.tuner.can_pin) = (reach::marks(&frame), true);
-    layout::show(&context, &mut frame);
-    let (Asked { actions, requests, choice, errors, wants_pin }, sling) =
+    layout::show(context, &mut frame);
+    let (Asked { actions, requests, choice, quick_controls, errors, wants_pin }, sling) =
         (frame.tuner.asked, frame.ui.tools.sling.clone());
 
     editor.commands.extend(actions.into_iter().map(|action| EditorCommand::Edit(action, editor.gesture)));
@@ -148,6 +159,8 @@ fn draw(world: &mut World) {
         .commands
         .extend(requests.into_iter().map(|request| EditorCommand::Request(request, editor.gesture)));
     editor.commands.extend(wants_pin.then_some(EditorCommand::Pin(PinCommand::Add)));
+    editor.commands.extend(quick_controls.map(EditorCommand::ChooseQuickControls));
+    editor.commands.append(&mut editor.after_typing);
     editor.chosen_kind = choice.or(editor.chosen_kind);
     errors.iter().for_each(|error| editor.notices.error(error));
     editor.gesture += u64::from(!context.input(|input| input.pointer.any_down()));

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         for (place, path) in paths.iter().enumerate() {
             let name = ui.allocate_ui([64.0, 18.0].into(), |ui| {
                 ui.visuals_mut().override_text_color = Some(path.color());
-                params::text_field(ui, &path.name, "").1
+                params::with_stable_ids(ui, place, |ui| params::text_field(ui, &path.name, "").1)
             });
             name.inner.into_iter().for_each(|name| send(PinCommand::Rename(place, name)));
         }

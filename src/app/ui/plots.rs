@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
             ui.selectable_value(&mut frame.ui.plotted, choice, name);
         }
         let (quantity, name) = choices[frame.ui.plotted as usize];
-        export::button(ui, frame, &format!("body-{}-{name}", report.id), || report.samples_csv(&[quantity]));
+        export::of_body(ui, frame, report, name, || report.samples_csv(&[quantity]));
     });
     plot(ui, report, frame.ui.plotted);
 }

@@ -90,10 +90,14 @@ fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
                 frame.send(EditorCommand::Reach(ReachCommand::WatchWin));
             }
         }
+        None if search.overrun.is_some() => _ = ui.label(strong("The search has stopped", palette::ORANGE)),
         None if !search.is_spent() => _ = ui.label(strong("Searching...", palette::INK)),
         None if frame.tuner.stage.can_be_won() => _ = ui.label(strong("No win was found", palette::ORANGE)),
         None => _ = ui.label(strong("Searched", palette::INK)),
     });
+    if let Some(overrun) = search.overrun {
+        ui.colored_label(palette::ORANGE, format!("It cannot go on: {overrun}."));
+    }
 }
 
 fn show_limits(ui: &mut Ui, frame: &UiFrame, limits: &SliderLimits, search: &Search) -> Option<()> {

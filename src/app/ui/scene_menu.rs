@@ -3,11 +3,16 @@
 use bevy_egui::egui::{Button, ComboBox, Grid, RichText, Ui};
 
 use super::{UiFrame, shortcuts};
+use crate::app::autosave::Autosave;
 use crate::app::command::{EditorCommand, Output};
 use crate::app::document::Document;
 use crate::app::question::Question;
+use crate::app::saved_copies::SavedCopies;
 use crate::draw::palette;
 use crate::scene::builtin;
+
+/// Older ones are listed once these have been recovered or discarded.
+const MOST_ORPHANS: usize = 5;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     let (document, scene) = (frame.world.resource::<Document>(), frame.timeline.template());
@@ -74,6 +79,7 @@ fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
             frame.editor.question = Some(Question::file(Some(output), document.suggested_scene_path(suffix)));
         }
     }
+    stored_scenes(ui, frame);
     if !frame.editor.recent.is_empty() {
         ui.separator();
         ui.weak("Recent");
@@ -84,4 +90,43 @@ fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
             frame.send(EditorCommand::open(path));
         }
     }
+}
+
+/// Unsaved work that was left behind, and in the page the copies of what was saved.
+fn stored_scenes(ui: &mut Ui, frame: &mut UiFrame) {
+    let orphans = &frame.world.resource::<Autosave>().orphans;
+    if !orphans.is_empty() {
+        ui.separator();
+        ui.weak("Unsaved work");
+    }
+    for orphan in orphans.iter().take(MOST_ORPHANS) {
+        if ui
+            .button(format!("Recover {}...", file_name(&orphan.label)))
+            .on_hover_text(&orphan.label)
+            .clicked()
+        {
+            frame.editor.question = Some(Question::Recover(orphan.clone()));
+        }
+    }
+    let copies = &frame.world.resource::<SavedCopies>().listed;
+    if !copies.is_empty() {
+        ui.separator();
+        ui.weak("Saved in this browser");
+    }
+    for copy in copies {
+        ui.horizontal(|ui| {
+            if ui.button(file_name(&copy.label)).clicked() {
+                frame.send(EditorCommand::OpenSavedCopy(copy.entry.clone()));
+            }
+            if ui.button("×").on_hover_text("Delete this copy").clicked() {
+                let what = format!("This browser's copy of {}", copy.label);
+                frame.editor.question =
+                    Some(Question::Delete(what, EditorCommand::DeleteSavedCopy(copy.entry.clone())));
+            }
+        });
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -34,23 +34,41 @@ pub fn keep_keys_from_widgets(mut inputs: Query<&mut EguiInput>, editor: Res<Edi
 
 pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
     // egui may lay a frame out twice, and a key must count once.
-    if frame.editor.is_typing || context.current_pass_index() > 0 {
+    if context.current_pass_index() > 0 {
         return;
     }
-    // Chords go by letter, as in every other program, and the rest by position.
-    let keyboard = frame.world.resource::<Keyboard>();
-    let has_tools = !frame.is_play_only();
-    for chord in &keyboard.chords {
+    if frame.editor.question.is_none() && !frame.ui.help.is_listening() {
+        chords(frame);
+    }
+    if !frame.editor.after_typing.is_empty() {
+        context.memory_mut(egui::Memory::stop_text_input);
+    }
+    if !frame.editor.is_typing {
+        plain_keys(frame);
+    }
+}
+
+/// Chords go by letter, as in every other program.
+fn chords(frame: &mut UiFrame) {
+    for chord in &frame.world.resource::<Keyboard>().chords {
         match chord {
-            ('q', _) if !platform::IS_BROWSER => frame.send(EditorCommand::Quit),
-            _ if !has_tools => {}
+            ('q', _) if !platform::IS_BROWSER => frame.editor.send_after_typing(EditorCommand::Quit),
+            _ if frame.is_play_only() => {}
+            ('s', _) => frame.editor.send_after_typing(EditorCommand::Save),
+            // A text box has an undo of its own.
+            _ if frame.editor.is_typing => {}
             ('z', true) | ('y', _) => frame.send(EditorCommand::Redo),
             ('z', false) => frame.send(EditorCommand::Undo),
-            ('s', _) => frame.send(EditorCommand::Save),
             ('o', _) => frame.editor.question = Some(open_question(frame)),
             _ => {}
         }
     }
+}
+
+/// These go by position.
+fn plain_keys(frame: &mut UiFrame) {
+    let keyboard = frame.world.resource::<Keyboard>();
+    let has_tools = !frame.is_play_only();
     for key in keyboard.plain.get_just_pressed() {
         match key {
             KeyCode::KeyP => frame.playback.toggle(),

@@ -1,4 +1,4 @@
-//! The left panel: the scene, and tabs for its lesson, its kinds, its level, its world and the view.
+//! The left panel: the scene and its own sliders, and under those the tabs for its lesson, its kinds, its level, its world and the view.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, ScrollArea, Ui};
 
@@ -8,7 +8,7 @@ use crate::app::command::EditorCommand;
 
 use crate::app::timings::Timings;
 
-use crate::panel::{number, params};
+use crate::panel::{number, params, quick_controls};
 
 use crate::scene::settings::{Overlay, TICK_RATE};
 use crate::scene::write::edits::Presentation;
@@ -20,8 +20,10 @@ use crate::timeline::restart::Restart;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
-    Lesson,
+    /// Every tab is folded away, which leaves the scene's own sliders and buttons.
     #[default]
+    Folded,
+    Lesson,
     Kinds,
     Level,
     World,
@@ -30,47 +32,82 @@ pub enum Tab {
     Detail,
 }
 
-/// With less height than this, all of the panel scrolls, and not only the sliders.
-const SHORT: f32 = 460.0;
+/// With less height than this, the scene's own sliders get a tab, and all that is under the tabs scrolls.
+const SHORT: f32 = 560.0;
+/// The share of the panel's height that the scene's own sliders may take from an open tab.
+const TOP_SHARE: f32 = 0.36;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
-    let is_short = ui.available_height() < SHORT;
+    let height = ui.available_height();
     if messages::has_any(frame) {
         let foot = egui::Panel::bottom("messages")
             .resizable(false)
             .frame(egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6)));
         foot.show(ui, |ui| messages::show(ui, frame));
     }
-    ui.add_space(4.0);
-    scene_menu::show(ui, frame);
-    if !is_short {
-        ScrollArea::vertical().id_salt("about").max_height(140.0).show(ui, |ui| about(ui, frame));
+    params::with_stable_ids(ui, "side", |ui| {
+        ui.add_space(4.0);
+        scene_menu::show(ui, frame);
+        if height < SHORT { short(ui, frame, detail) } else { tall(ui, frame, detail) }
+    });
+}
+
+fn tall(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
+    let height = ui.max_rect().height();
+    ScrollArea::vertical().id_salt("about").max_height(90.0).show(ui, |ui| about(ui, frame));
+    ui.separator();
+    let has_top =
+        ScrollArea::vertical().id_salt("top").max_height(TOP_SHARE * height).show(ui, |ui| top(ui, frame));
+    if has_top.inner {
         ui.separator();
     }
-    tabs(ui, frame, detail);
+    tabs(ui, frame, detail, false);
+    ui.separator();
+    match (frame.ui.tab, detail) {
+        (Tab::Folded, _) => _ = ui.weak("These tabs open everything else."),
+        (Tab::Detail, Some(detail)) => detail.show(ui, frame),
+        (tab, _) => {
+            kinds(ui, frame);
+            ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| open_tab(ui, frame));
+        }
+    }
+}
+
+fn short(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
+    tabs(ui, frame, detail, true);
     ui.separator();
     if let Some(detail) = detail.filter(|_| frame.ui.tab == Tab::Detail) {
         return detail.show(ui, frame);
     }
-    if !is_short {
-        kinds(ui, frame);
-    }
     ScrollArea::vertical().id_salt(frame.ui.tab as u8).auto_shrink(false).show(ui, |ui| {
-        if is_short {
-            kinds(ui, frame);
-        }
-        match frame.ui.tab {
-            Tab::Lesson => lesson::show(ui, frame),
-            Tab::Kinds | Tab::Detail => frame.ui.kinds.sliders(ui, &mut frame.tuner),
-            Tab::Level => level::show(ui, frame),
-            Tab::World => world(ui, frame),
-            Tab::View => view(ui, frame),
-        }
-        if is_short {
+        if matches!(frame.ui.tab, Tab::Folded | Tab::Lesson) && top(ui, frame) && frame.ui.tab == Tab::Lesson
+        {
             ui.separator();
-            about(ui, frame);
         }
+        kinds(ui, frame);
+        open_tab(ui, frame);
+        ui.separator();
+        about(ui, frame);
     });
+}
+
+/// The sliders and buttons that the scene has chosen. Tells whether there are any.
+fn top(ui: &mut Ui, frame: &mut UiFrame) -> bool {
+    let before = ui.cursor().top();
+    lesson::sliders(ui, frame);
+    quick_controls::show(ui, &mut frame.tuner, &frame.timeline.quick_controls(frame.world));
+    ui.cursor().top() > before
+}
+
+fn open_tab(ui: &mut Ui, frame: &mut UiFrame) {
+    match frame.ui.tab {
+        Tab::Folded | Tab::Detail => {}
+        Tab::Lesson => lesson::show(ui, frame),
+        Tab::Kinds => frame.ui.kinds.sliders(ui, &mut frame.tuner),
+        Tab::Level => level::show(ui, frame),
+        Tab::World => world(ui, frame),
+        Tab::View => view(ui, frame),
+    }
 }
 
 fn about(ui: &mut Ui, frame: &UiFrame) {
@@ -80,22 +117,29 @@ fn about(ui: &mut Ui, frame: &UiFrame) {
     }
 }
 
-fn tabs(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>) {
-    let lesson = frame.timeline.template().lesson.as_ref().map(|_| (Tab::Lesson, "Lesson"));
+/// A click on the open tab folds it away again.
+fn tabs(ui: &mut Ui, frame: &mut UiFrame, detail: Option<Detail>, is_short: bool) {
+    let first = match frame.timeline.template().lesson {
+        Some(_) => Some((Tab::Lesson, "Lesson")),
+        None => is_short.then_some((Tab::Folded, "Main")),
+    };
     let detail =
         detail.map(|detail| (Tab::Detail, if matches!(detail, Detail::Legend) { "Map" } else { "Body" }));
     let always = [(Tab::Kinds, "Kinds"), (Tab::Level, "Level"), (Tab::World, "World"), (Tab::View, "View")];
-    let tabs: Vec<_> = lesson.into_iter().chain(always).chain(detail).collect();
+    let tabs: Vec<_> = first.into_iter().chain(always).chain(detail).collect();
+    let home = first.map_or(Tab::Folded, |(tab, _)| tab);
     if tabs.iter().all(|(tab, _)| *tab != frame.ui.tab) {
-        frame.ui.tab = tabs[0].0;
+        frame.ui.tab = home;
     }
     let size = if tabs.len() > 5 { 13.0 } else { 14.0 };
     ui.columns(tabs.len(), |columns| {
         for (ui, (tab, name)) in columns.iter_mut().zip(tabs) {
             ui.spacing_mut().button_padding.x = 0.0;
-            ui.vertical_centered_justified(|ui| {
-                ui.selectable_value(&mut frame.ui.tab, tab, RichText::new(name).size(size))
-            });
+            let is_open = frame.ui.tab == tab;
+            let button = |ui: &mut Ui| ui.selectable_label(is_open, RichText::new(name).size(size));
+            if ui.vertical_centered_justified(button).inner.clicked() {
+                frame.ui.tab = if is_open { home } else { tab };
+            }
         }
     });
 }
@@ -109,10 +153,9 @@ fn kinds(ui: &mut Ui, frame: &mut UiFrame) {
                 .try_query::<&KindId>()
                 .map_or(0, |mut all| all.iter(world).filter(|own| **own == kind).count())
         };
-        ScrollArea::vertical()
-            .id_salt("kinds")
-            .max_height(120.0)
-            .show(ui, |ui| frame.ui.kinds.chooser(ui, &mut frame.tuner));
+        ScrollArea::vertical().id_salt("kinds").max_height(120.0).show(ui, |ui| {
+            frame.ui.kinds.chooser(ui, &mut frame.tuner, &frame.timeline.quick_controls(world))
+        });
         frame.ui.kinds.spawner(ui, &mut frame.tuner, count);
         ui.separator();
     }

@@ -33,9 +33,7 @@ fn ticks(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
     };
     let header = format!("{:>5}{:>CELL$}{:>CELL$}{:>CELL$}{:>CELL$}", "tick", "x", "y", "vx", "vy");
     table(ui, "ticks", header, samples.len(), newest_first);
-    ui.horizontal(|ui| {
-        export::button(ui, frame, &format!("body-{}-ticks", report.id), || report.samples_csv(&quantities))
-    });
+    ui.horizontal(|ui| export::of_body(ui, frame, report, "ticks", || report.samples_csv(&quantities)));
 }
 
 fn events(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
@@ -54,7 +52,10 @@ fn events(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
         in_order,
     );
     ui.horizontal(|ui| {
-        export::button(ui, frame, &format!("body-{}-bounces", report.id), || report.events_csv())
+        if report.trace.is_whole && report.trace.events_from > 0 {
+            ui.weak(format!("since {:.1} s", f64::from(report.trace.events_from) / report.tick_rate));
+        }
+        export::of_body(ui, frame, report, "bounces", || report.events_csv());
     });
 }
 

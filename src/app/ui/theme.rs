@@ -1,7 +1,8 @@
 //! The look of the panels.
 
 use bevy_egui::egui::{
-    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle,
+    self, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke,
+    SurrenderFocusOn, TextStyle,
 };
 use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
 
@@ -29,6 +30,8 @@ pub fn apply(context: &Context, is_for_fingers: bool) {
     context.set_theme(egui::Theme::Dark);
     // One slow frame between a press and its release must not turn a click into a long press.
     context.options_mut(|options| options.input_options.max_click_duration = 30.0);
+    // A text box hands in its text when the button goes down, so it has done so before Save or a tab is clicked.
+    context.options_mut(|options| options.input_options.surrender_focus_on = SurrenderFocusOn::Presses);
     context.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         style.interaction.selectable_labels = false;

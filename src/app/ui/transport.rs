@@ -11,6 +11,7 @@ use crate::draw::palette;
 use crate::sim::actions::{Action, ActionLog};
 use crate::sim::body;
 use crate::timeline::restart::Restart;
+use crate::view;
 
 const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -115,7 +116,11 @@ fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
 
     let state = match (frame.timeline.is_catching_up(), now < end) {
         (true, _) => "catching up...",
+        (false, true) if view::players(frame.world).is_empty() => "the past: retune, or play on",
         (false, true) => "the past: retune, play on, or steer to take over",
+        (false, false) if now > 0 && frame.playback.resumes_on_steering => {
+            "steer to play on, or drag to rewind"
+        }
         (false, false) if now == 0 => "what you arrange now is the scene",
         (false, false) => "drag to rewind",
     };

@@ -16,9 +16,11 @@ use bevy::winit::WinitSettings;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::downloads::Downloads;
-pub(super) use self::page::address as page_address;
+pub(super) use self::file_dialog::{adopt_arrived_files, arrived_files};
+pub(super) use self::page::{address as page_address, reopen_on_reload};
 pub(super) use self::store::{BrowserStore as Store, TabLock as Lock};
 use super::WindowOptions;
+use super::command::EditorCommand;
 use super::editor::EditorState;
 use super::playback::Playback;
 use super::question::Question;
@@ -27,7 +29,7 @@ use crate::scene::files::Files;
 use crate::scene::share::link;
 use crate::scene::{Origin, SceneFile, builtin};
 use crate::sim::simulation::Simulation;
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, overrun};
 
 pub(super) const IS_BROWSER: bool = true;
 
@@ -41,6 +43,7 @@ pub fn play(address: &str, is_embedded: bool) {
         || SceneFile { origin: origin.named(builtin::DEFAULT), ..SceneFile::builtin(builtin::DEFAULT) };
     let open = if is_embedded { link::open_unlimited } else { link::open };
     let opened = if link::names_a_scene(address) { open(address, &[], &origin) } else { Ok(usual()) };
+    let opened = opened.and_then(|scene| overrun::check_first_tick(&scene).map(|()| scene));
     let (scene, refusal) = opened.map_or_else(|error| (usual(), Some(error)), |scene| (scene, None));
 
     let window = Window {
@@ -51,8 +54,15 @@ pub fn play(address: &str, is_embedded: bool) {
         ..default()
     };
     let options = WindowOptions { is_play_only: link::is_play_only(address), ..default() };
+    let saved_copy =
+        page::saved_before_reload().filter(|entry| !options.is_play_only && Store::default().contains(entry));
     let mut app = super::build(super::bevy_plugins(window), scene, options);
-    if let Some(error) = refusal {
+    if let Some(entry) = saved_copy {
+        app.world_mut()
+            .resource_mut::<EditorState>()
+            .commands
+            .push(EditorCommand::OpenSavedCopy(entry).confirmed());
+    } else if let Some(error) = refusal {
         app.world_mut().resource_mut::<EditorState>().question = Some(Question::Refused(error));
     }
     app.insert_resource(downloads).run();
@@ -72,8 +82,8 @@ pub fn simulate(text: &str, ticks: u32) -> String {
 pub(super) fn plugin(app: &mut App) {
     // Bevy would keep ticking on a timer while the page has no focus.
     app.insert_resource(WinitSettings::continuous())
-        .add_plugins(touch::plugin)
-        .add_systems(PreUpdate, (notice_absence.before(InputSystems), file_dialog::take_files))
+        .add_plugins((file_dialog::plugin, touch::plugin))
+        .add_systems(PreUpdate, notice_absence.before(InputSystems))
         .add_systems(Last, (show_scene, show_title));
 }
 

@@ -14,6 +14,11 @@ extern "C" {
     /// A built-in scene's name, or nothing.
     #[wasm_bindgen(js_name = nameScene)]
     pub fn name_scene(name: &str);
+    /// The stored copy that a reload of this tab is to show, if any.
+    #[wasm_bindgen(js_name = reopenOnReload)]
+    pub fn reopen_on_reload(entry: Option<&str>);
+    #[wasm_bindgen(js_name = savedBeforeReload)]
+    pub fn saved_before_reload() -> Option<String>;
     #[wasm_bindgen(js_name = takeWasHidden)]
     pub fn take_was_hidden() -> bool;
     #[wasm_bindgen(js_name = takeLostFocus)]

@@ -6,6 +6,7 @@ mod elements;
 mod inputs;
 mod kinds;
 pub(super) mod lesson;
+mod quick_controls;
 pub mod syntax;
 mod table;
 pub mod values;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use self::table::{Field, ReadResult, Source, Table};
 use super::loader::Loader;
+use super::quick_controls::nameable_kinds;
 use super::settings::{FORMAT, Label, Overlay, Settings, View};
 use super::{Origin, Recorded, SceneFile, files};
 use crate::scene::map::grid;
@@ -43,6 +45,7 @@ pub fn top_keys() -> Vec<&'static str> {
         "goal",
         "view",
         "lesson",
+        "panel",
         "recording",
         "arena.map",
         "arena.map_file",
@@ -104,6 +107,9 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
 
     let view = root.table("view")?.map_or(Ok(View::default()), |table| view(&table))?;
     let lesson = root.table("lesson")?.map(|table| lesson::read(&table, &setup.stage.kinds)).transpose()?;
+    let quick_controls = root.optional("panel", |field| {
+        quick_controls::read(&root, &field.table()?, &nameable_kinds(&setup.stage, &setup.log))
+    })?;
     let recorded = root.table("recording")?.map(|table| recorded(&table)).transpose()?;
     let map = root.optional("arena.map", Field::text)?;
     // Tables that paint would undo a change made under them, and a legend may have taken the usual letters.
@@ -125,6 +131,7 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         setup,
         view,
         lesson: lesson.map(Arc::new),
+        quick_controls,
         recorded,
         has_map: level.has_map,
         redraws_map,

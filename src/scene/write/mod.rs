@@ -9,6 +9,7 @@ mod layout;
 pub mod level;
 pub mod outputs;
 pub mod overrides;
+mod quick_controls;
 pub mod recording;
 pub mod room;
 pub mod tuning;

@@ -2,18 +2,21 @@
 
 use toml_edit::Item;
 
-use super::{actions, changes, document};
+use super::{actions, changes, document, quick_controls};
 use crate::scene::error::SceneError;
+use crate::scene::quick_controls::{QuickControls, nameable_kinds};
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
 use crate::sim::actions::{Action, ActionLog, ActionStamp, ElementType, Setup};
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
+/// With no `controls`, its `[panel]` table stays as it is.
 pub fn text(
     scene: &SceneFile,
     opening: &Setup,
     log: &ActionLog,
+    controls: Option<&QuickControls>,
     recorded: Recorded,
 ) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
@@ -43,6 +46,9 @@ pub fn text(
     // The legend's spawns are written out with the rest, which keeps their ids.
     for kind in written.kinds.names().filter(|_| !is_intact) {
         document::drop_legend_spawns(&mut document, kind);
+    }
+    if let Some(controls) = controls {
+        quick_controls::write(&mut document, scene, controls, &nameable_kinds(&opening.stage, log));
     }
     document::set(&mut document, &["format"], i64::from(FORMAT).into());
 

@@ -6,11 +6,12 @@ use bevy::prelude::UVec2;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
 use super::document::{self, text_at};
-use super::{actions, changes, elements, layout, values};
+use super::{actions, changes, elements, layout, quick_controls, values};
 use crate::scene::SceneFile;
 use crate::scene::error::SceneError;
 use crate::scene::layout::Layout;
 use crate::scene::map::grid;
+use crate::scene::quick_controls::nameable_kinds;
 use crate::scene::read::{ACTION_TABLES, GAME_KEYS};
 use crate::scene::tuning::{CastChange, Tuning};
 use crate::sim::actions::{Action, Address, Owner, Stage};
@@ -45,6 +46,14 @@ pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
     writer.pin_colors();
     writer.list_game_keys();
     let Writer { mut document, mut appended, .. } = writer;
+    if let Some(controls) = &tuning.quick_controls {
+        quick_controls::write(
+            &mut document,
+            scene,
+            controls,
+            &nameable_kinds(&tuning.stage, &scene.setup.log),
+        );
+    }
     if tuning.seed != scene.setup.seed {
         document::set(&mut document, &["seed"], (tuning.seed as i64).into());
     }
