@@ -172,3 +172,15 @@ fn an_arena_too_small_for_its_bodies_is_refused_and_nothing_changes() {
     assert!(refusal.to_string().contains("move the spawn inside"), "{refusal}");
     assert_eq!(lab.tuned(Bodies::AsPlaced), LEVEL);
 }
+
+#[test]
+fn a_spawn_that_passes_a_budget_part_of_the_way_through_is_taken_back_whole() {
+    let heap = "[[wall]]\nline = [[600, 200], [700, 300]]\n".repeat(2_000);
+    let mut lab = Lab::new(&format!("{LEVEL}{heap}"));
+    lab.play(3, forward());
+    let before = lab.hash();
+    let beside_the_heap = Place::At(Vec2::new(620.0, 280.0));
+    let refusal = lab.perform(Action::Spawn(Spawn::new(KindId(2), 100_000, beside_the_heap)), When::Now);
+    assert!(refusal.unwrap_err().to_string().contains("limit"));
+    assert_eq!((lab.hash(), lab.timeline().undo_labels()), (before, [None, None]));
+}

@@ -77,3 +77,23 @@ fn share_and_hand_back_list_what_is_packed_and_point_out_what_lies_outside_the_f
     session.click("Share");
     assert!(session.shows("scene's text alone") && !session.shows("outside"));
 }
+
+#[test]
+fn a_ball_that_is_selected_after_three_minutes_exports_its_bounces_from_the_first() {
+    let home = Home::with(&SceneFile::builtin("bounce").text);
+    let mut session = home.open("scene.toml");
+    session.send(EditorCommand::Seek(180 * 60));
+    session.world_mut().resource_mut::<crate::view::Viewer>().view.select = Some(2);
+    session.frames(2);
+    while session.shows("replaying...") {
+        session.frames(1);
+    }
+    session.harness.get_all_by_label("Export CSV").last().unwrap().click();
+    session.frames(4);
+    session.name_file(&home.path("bounces"));
+
+    let csv = home.read("bounces.csv");
+    let apexes = csv.lines().filter(|row| row.contains(",apex,"));
+    let heights: Vec<f32> = apexes.map(|row| row.split(',').nth(3).unwrap().parse().unwrap()).collect();
+    assert!(heights.len() > 22 && (heights[0] - 2.56).abs() < 1e-3, "{csv}");
+}
