@@ -23,7 +23,7 @@ const DEFAULT_TICKS: u32 = 600;
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
     scene: PathBuf,
     /// How many steps to take [default: a recording's length, or 600]
     #[arg(long, value_name = "N", value_parser = ticks)]

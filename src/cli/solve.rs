@@ -23,7 +23,7 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct SolveOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,

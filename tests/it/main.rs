@@ -16,10 +16,12 @@ mod interplay;
 mod level_files;
 mod levels;
 mod moves;
+mod packing;
 mod piles;
 mod properties;
 mod random_levels;
 #[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
+mod read_budget;
 mod released_api;
 mod released_api_2;
 mod rule_moments;
