@@ -109,6 +109,7 @@ impl ReadBudget {
             b'{' => object_bytes,
             b'[' => 128,
             b',' => 32,
+            b'"' => 48,
             _ => 0,
         });
         self.spend(ReadCost::ParsedText, bytes.sum())

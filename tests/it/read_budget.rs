@@ -53,6 +53,7 @@ fn text_with_too_many_values_is_refused_in_every_syntax() {
         ("list.toml", format!("x = [{}]", "0,".repeat(5_000_000))),
         ("lists.toml", format!("x = [{}]", "[[[0]]],".repeat(1_000_000))),
         ("dots.toml", many(100_000, |key| format!("k{key}{} = 0\n", ".a".repeat(20)))),
+        ("headers.toml", many(1_000_000, |key| format!("[k{key}.a]\n"))),
         ("a.tmj", layers.clone()),
         ("a.ldtk", layers.clone()),
         ("sheet.json", layers.replace("layers", "frames")),

@@ -16,11 +16,13 @@ pub fn is_redrawable(text: &str) -> bool {
     !text.contains([',', ';', '\t', '"', '\\'])
 }
 
+/// A Chinese or Japanese keyboard types the wide ones.
 pub fn is_wall(letter: char) -> bool {
-    matches!(letter, '#' | '1')
+    matches!(letter, '#' | '1' | '＃' | '１')
 }
 
 pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
+    let text = text.trim_end();
     // Counted first, so that a huge file is refused before it is taken apart.
     if text.lines().count() > 3 * MAX_CELLS as usize {
         check_size(1, text.trim().lines().count() as u64).map_err(|error| (1, error))?;
@@ -121,6 +123,9 @@ mod tests {
             ("#,#,#\n#,lava,#\n#,#,#", "2 WideCell(\"lava\")"),
             ("1\t1\t1\n1\tlava\t1", "2 WideCell(\"lava\")"),
             ("1,1,1\n1,0,1\nBy Ann,,", "3 WideCell(\"By Ann\")"),
+            ("1.0,1E+00,１\n1.00,0.0,1", "[3, 2] 5 []"),
+            ("1,0;1,0;1,0\n1,0;0,0;1,0", "[3, 2] 5 []"),
+            ("1,1,1\n1,0.5,1", "2 WideCell(\"0.5\")"),
             (",,\n,E,\n1,1,1", "[3, 3] 3 []"),
             (",E,,\n1,1,1,\n,,,", "[4, 3] 3 [(3, EmptyEdge)]"),
             ("######\n#,,,,#\n######", "[6, 3] 14 []"),

@@ -108,7 +108,7 @@ fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, S
             .iter()
             .any(|start| line.trim_start().starts_with(start))
     };
-    if let Some(index) = text.lines().position(is_of_scene) {
+    if let Some(index) = text.trim_end().lines().position(is_of_scene) {
         return Err(SceneError::new(path.display(), MapError::IsAScene).on_line(index + 1));
     }
     let map = grid::read(&text, files::has_extension(path, &["cub"]), legend)

@@ -18,8 +18,10 @@ pub fn read(
     titles: usize,
     legend: &Legend,
 ) -> Option<LineResult<(Vec<GridRow>, Vec<LineRemark>)>> {
-    let separator =
-        SEPARATORS.into_iter().find(|separator| is_separated(&lines[titles..], *separator, legend))?;
+    let find = |test: &dyn Fn(char) -> bool| SEPARATORS.into_iter().find(|separator| test(*separator));
+    let rows = &lines[titles..];
+    let separator = find(&|own| has_only_letters(rows, own))
+        .or_else(|| find(&|own| is_table_with_mistake(rows, own, legend)))?;
     Some(read_separated(lines, separator, legend))
 }
 
@@ -50,8 +52,9 @@ fn read_separated(
             cells(line.trim_end(), separator).map(|cell| cell.chars().next().unwrap_or(EMPTY)).collect(),
         ));
     }
-    let is_floor =
-        |letter: char| legend.of_letter(letter).map_or(".0".contains(letter), |own| *own == Meaning::FLOOR);
+    let is_floor = |letter: char| {
+        legend.of_letter(letter).map_or(".0０".contains(letter), |own| *own == Meaning::FLOOR)
+    };
     if rows.iter().any(|(_, row)| row.contains(is_floor)) {
         remarks.extend(remove_padding(&mut rows));
     } else {
@@ -99,6 +102,17 @@ fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     line.split(separator)
         .map(str::trim)
         .map(|cell| cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell))
+        .map(as_digit)
+}
+
+/// A spreadsheet or a script may format the digit 1 as `1.00`, `1,0` or `1E+00`.
+fn as_digit(cell: &str) -> &str {
+    let Some((digit, format)) = cell.split_at_checked(1) else { return cell };
+    let format = format.strip_suffix("E+00").or(format.strip_suffix("e+00")).unwrap_or(format);
+    let decimals = format.strip_prefix(['.', ',']).filter(|decimals| !decimals.is_empty());
+    let is_whole =
+        format.is_empty() || decimals.is_some_and(|decimals| decimals.bytes().all(|own| own == b'0'));
+    if is_whole && digit.starts_with(|own: char| own.is_ascii_digit()) { digit } else { cell }
 }
 
 fn filled(line: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -130,18 +144,24 @@ fn has_several_cells(line: &str, separator: char) -> bool {
     !is_one_quotation && filled(line, separator).nth(1).is_some()
 }
 
+fn texts<'a>(lines: &'a [NumberedLine]) -> impl Iterator<Item = &'a str> + Clone {
+    lines.iter().map(|(_, line)| line.trim()).filter(|line| !line.is_empty())
+}
+
 /// A row whose later cells are all empty may have no separator at all.
-fn is_separated(lines: &[NumberedLine], separator: char, legend: &Legend) -> bool {
-    let rows = || lines.iter().map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
-    let with_separator = rows().filter(|line| line.contains(separator)).count();
-    if with_separator == 0 || rows().all(|line| !filled(line, separator).any(is_wide)) {
-        return with_separator > 0;
+fn has_only_letters(lines: &[NumberedLine], separator: char) -> bool {
+    texts(lines).any(|line| line.contains(separator))
+        && texts(lines).all(|line| !filled(line, separator).any(is_wide))
+}
+
+/// A word or a number in a cell is that cell's mistake, if the rest is plainly a table.
+fn is_table_with_mistake(lines: &[NumberedLine], separator: char, legend: &Legend) -> bool {
+    let mut separated = texts(lines).filter(|line| line.contains(separator));
+    let is_mostly_separated = 2 * separated.clone().count() > texts(lines).count();
+    if separator != '\t' && separated.any(|line| line.contains(|letter: char| letter.is_ascii_digit())) {
+        return true;
     }
-    // Some cell is a word or a number. It is that cell's mistake if the rest is plainly a table.
-    let has_numbers =
-        rows().any(|line| line.contains(separator) && line.contains(|letter: char| letter.is_ascii_digit()));
-    let is_mostly_letters = rows().map(|line| letters_over_words(line, separator)).sum::<isize>() > 0;
-    let is_table =
-        is_mostly_letters && 2 * with_separator > rows().count() && legend.of_letter(separator).is_none();
-    is_table || has_numbers && separator != '\t'
+    let is_mostly_letters =
+        || texts(lines).map(|line| letters_over_words(line, separator)).sum::<isize>() > 0;
+    is_mostly_separated && legend.of_letter(separator).is_none() && is_mostly_letters()
 }

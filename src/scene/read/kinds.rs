@@ -56,6 +56,7 @@ fn fill(kind: &mut KindDef, behaviour: &'static BehaviourType, table: &Table) ->
 
 /// The `game_keys` that no behaviour here has.
 pub fn foreign_keys<'a>(root: &Table<'a>, registry: &Registry) -> ReadResult<Vec<&'a str>> {
+    const MOST_KEYS: usize = 1_000;
     let mut foreign = Vec::new();
     for field in root.get(GAME_KEYS).iter().flat_map(Field::one_or_many) {
         let key = field.text()?;
@@ -64,6 +65,9 @@ pub fn foreign_keys<'a>(root: &Table<'a>, registry: &Registry) -> ReadResult<Vec
         }
         if !registry.behaviours().flat_map(top_keys).any(|known| known == key) {
             foreign.push(key);
+        }
+        if foreign.len() > MOST_KEYS {
+            return Err(field.error(format!("this is over the limit of {MOST_KEYS} keys; name fewer")));
         }
     }
     Ok(foreign)

@@ -44,28 +44,29 @@ fn parsed_bytes(text: &str) -> u64 {
     const TABLE: u64 = 1_100;
     let mut bytes = 0;
     let mut before = TokenKind::Newline;
-    let mut is_in_header = false;
-    // The dots since the last value. They make tables if a key's `=` follows, and are otherwise in a number.
+    // The brackets so far on a line that begins with one, and so may be a table's header.
+    let mut header_brackets = 0;
+    // The dots since the last value. Each makes a table, except for the one in a number.
     let mut dots = 0_u64;
     for token in toml_parser::Source::new(text).lex().map(|token| token.kind()) {
         bytes += TOKEN;
         match token {
             TokenKind::Whitespace => continue,
-            TokenKind::LeftSquareBracket if before == TokenKind::Newline => {
-                is_in_header = true;
-                bytes += LIST;
+            TokenKind::LeftSquareBracket => {
+                header_brackets += u64::from(before == TokenKind::Newline || header_brackets > 0);
+                // The second bracket of `[[spawn]]` makes nothing.
+                bytes += if header_brackets == 2 { 0 } else { LIST };
             }
-            // The second bracket of `[[spawn]]` makes nothing, but those of `[[[0]]]` do.
-            TokenKind::LeftSquareBracket => bytes += if std::mem::take(&mut is_in_header) { 0 } else { LIST },
             TokenKind::LeftCurlyBracket => bytes += TABLE,
+            TokenKind::Dot if header_brackets > 0 => bytes += TABLE + ENTRY,
             TokenKind::Dot => dots += 1,
             TokenKind::Equals => bytes += ENTRY + std::mem::take(&mut dots) * TABLE,
-            TokenKind::Comma => bytes += ENTRY,
+            TokenKind::Comma | TokenKind::Newline => {
+                bytes += if token == TokenKind::Comma { ENTRY } else { 0 };
+                header_brackets = 0;
+                dots = 0;
+            }
             _ => {}
-        }
-        // No number has two dots, so these are a header's.
-        if matches!(token, TokenKind::Comma | TokenKind::Newline | TokenKind::RightSquareBracket) {
-            bytes += std::mem::take(&mut dots).saturating_sub(1) * TABLE;
         }
         before = token;
     }

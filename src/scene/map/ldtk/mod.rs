@@ -24,7 +24,7 @@ use crate::scene::loader::{FileRole, Loader};
 use crate::sim::params::suggest::{UnknownName, is_same_word};
 
 /// Of the largest thing that one object of the JSON is read into.
-const OBJECT_BYTES: u64 = 640;
+const OBJECT_BYTES: u64 = 512;
 
 /// Early versions of LDtk named their projects `.json`.
 pub fn is_project(text: &str, path: &Path) -> bool {

@@ -8,12 +8,10 @@ use super::art;
 use super::linked_files::LinkedFiles;
 use super::model::{Layer, TILE_ID, TileDetails, TiledMap};
 use super::objects::{self, Object, Templates};
+use super::properties::CASTING_WEIGHT;
 use super::tilesets::{self, TileUses, Tilesets};
 use crate::scene::budget::ReadCost;
 use crate::scene::error::SceneError;
-
-/// What the budget counts for deciding what a tile is, besides its names.
-const TILE_WEIGHT: u64 = 64;
 
 /// How often a layer has each tile, by its id with its flags.
 pub type TileCounts = BTreeMap<u32, u32>;
@@ -38,7 +36,7 @@ impl MapContents {
                 links.add_defaults("layer", class, &mut layer.properties)?;
             }
             let counts = count_tiles(layer);
-            links.spend(ReadCost::Descriptions, counts.len() as u64 * (TILE_WEIGHT + layer.weight()))?;
+            links.spend(ReadCost::Descriptions, counts.len() as u64 * (CASTING_WEIGHT + layer.weight()))?;
             let of_objects = layer.objects.iter().filter_map(|object| templates.tile_of(object));
             for id in counts.keys().copied().chain(of_objects).filter(|id| id & TILE_ID != 0) {
                 *uses.entry(id & TILE_ID).or_default() |= art::is_shown(layer);

@@ -27,12 +27,9 @@ fn add_members(class: &Value, prefix: &str, entries: &mut Vec<(String, PropertyV
 }
 
 fn untyped_value(value: &Value) -> PropertyValue {
-    let item =
-        |item: &Value| if item.get("type").is_some() { typed_value(item) } else { untyped_value(item) };
-    match value {
-        Value::Array(items) => PropertyValue::List(items.iter().map(item).collect()),
-        other => PropertyValue::of_json(other),
-    }
+    let typed_items = value.as_array().into_iter().flatten().filter(|item| item.is_object());
+    let items: Vec<_> = typed_items.map(typed_value).collect();
+    if items.is_empty() { PropertyValue::of_json(value) } else { PropertyValue::List(items) }
 }
 
 /// Of a property, or of an item in a list.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::linked_files::LinkedFiles;
 use super::model::{Layer, ObjectForm, TILE_ID, TileDetails, WrittenObject};
-use super::properties::Properties;
+use super::properties::{CASTING_WEIGHT, Properties};
 use super::tilesets::Tilesets;
 use crate::scene::budget::ReadCost;
 use crate::scene::error::SceneError;
@@ -122,7 +122,7 @@ pub fn complete(
         let template = templates.of(own);
         let tile = templates.tile_of(own).and_then(|id| tilesets.details(id));
         let inherited = layer_weight + template.weight() + tile.map_or(0, TileDetails::weight);
-        links.spend(ReadCost::Descriptions, own.weight() + inherited)?;
+        links.spend(ReadCost::Descriptions, CASTING_WEIGHT + own.weight() + inherited)?;
         let mut object = merge(own, template, layer.look.offset, tilesets);
         links.add_defaults("object", &object.class, &mut object.properties)?;
         objects.push(object);

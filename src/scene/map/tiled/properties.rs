@@ -8,6 +8,8 @@ use crate::sim::params::suggest::shortened;
 
 /// What the budget counts for a thing besides its text.
 pub const ENTRY_WEIGHT: u64 = 16;
+/// What it counts for deciding what a tile or an object is.
+pub const CASTING_WEIGHT: u64 = 128;
 
 #[derive(Clone, Debug)]
 pub enum PropertyValue {
@@ -32,11 +34,13 @@ impl PropertyValue {
         Self::Text("true".to_owned())
     }
 
-    /// From JSON's own types.
+    /// From JSON's own types. Of a list, only the texts can name anything.
     pub fn of_json(json: &serde_json::Value) -> Self {
         match json {
             serde_json::Value::String(text) => Self::Text(text.clone()),
-            serde_json::Value::Array(items) => Self::List(items.iter().map(Self::of_json).collect()),
+            serde_json::Value::Array(items) => {
+                Self::List(items.iter().filter(|item| item.is_string()).map(Self::of_json).collect())
+            }
             serde_json::Value::Object(_) => Self::Class(String::new()),
             plain => Self::Text(plain.to_string()),
         }
