@@ -180,7 +180,7 @@ impl FileSource for Memory {
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
-        self.held().resolve(path)
+        confined(path)
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
