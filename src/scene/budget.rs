@@ -22,6 +22,8 @@ pub enum ReadCost {
     BlendedPixels,
     Layers,
     Tiles,
+    /// The shapes of the tiles that are walls or zones, which take far longer than a tile that is only drawn.
+    TileShapes,
     /// Bytes of names, properties and shapes, counted again for each thing that inherits them.
     Descriptions,
 }
@@ -38,6 +40,7 @@ impl ReadCost {
             Self::BlendedPixels => 300_000_000,
             Self::Layers => 10_000,
             Self::Tiles => 8 * (MAX_CELLS as u64).pow(2),
+            Self::TileShapes => 2 * (MAX_CELLS as u64).pow(2),
             Self::Descriptions => 64 << 20,
         }
     }
@@ -79,6 +82,12 @@ impl fmt::Display for OverReadBudget {
             }
             ReadCost::Tiles => {
                 write!(out, "the layers together are over the limit of {limit} cells; merge or remove some")
+            }
+            ReadCost::TileShapes => {
+                write!(
+                    out,
+                    "its tiles make over the limit of {limit} walls and zones; merge or remove some layers"
+                )
             }
             ReadCost::Descriptions => write!(
                 out,

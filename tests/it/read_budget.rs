@@ -92,6 +92,19 @@ fn what_a_map_multiplies_is_refused_by_its_limit() {
 }
 
 #[test]
+fn tiles_with_many_shapes_are_refused_before_any_is_placed() {
+    let folder = Folder::new();
+    let shapes = "<object width='16' height='16'/>".repeat(4_000);
+    let tileset = format!("<tileset><tile id='0'><objectgroup>{shapes}</objectgroup></tile></tileset>");
+    let layer = format!(
+        "<layer name='Walls' width='100' height='100'><data encoding='csv'>{}</data></layer>",
+        "1,".repeat(10_000)
+    );
+    folder.write("a.tmx", tmx(&(tileset + &layer)));
+    folder.assert_refused("check a.tmx", &["33554432 walls and zones"]);
+}
+
+#[test]
 fn classes_that_hold_each_other_are_refused() {
     let folder = Folder::new();
     let members: Vec<_> = (0..50)

@@ -50,6 +50,9 @@ fn parsed_bytes(text: &str) -> u64 {
     let mut dots = 0_u64;
     for token in toml_parser::Source::new(text).lex().map(|token| token.kind()) {
         bytes += TOKEN;
+        if bytes > ReadCost::ParsedText.limit() {
+            break;
+        }
         match token {
             TokenKind::Whitespace => continue,
             TokenKind::LeftSquareBracket => {

@@ -161,8 +161,8 @@ impl<'a> LevelBuilder<'a> {
         };
         self.level.terrain.spend(recipes.iter().map(corners).sum())?;
         for (id, recipe) in &recipes {
-            let further_shapes = recipe.moulds.len().saturating_sub(1) as u64;
-            self.level.terrain.spend_cells(further_shapes * u64::from(used[index][id]))?;
+            let shapes = recipe.moulds.len().max(1) as u64;
+            self.level.terrain.spend_on_tiles(shapes * u64::from(used[index][id]))?;
         }
         for tile in layer.placed_tiles(bounds.tile) {
             let Some(TileRecipe { meaning, block, moulds, start }) = recipes.get_mut(&tile.id) else {

@@ -91,28 +91,36 @@ const CUSTOMS: [(Role, &str, &str); 8] = [
     (Role::Exit, "nextlevel levelend", "exit goal finish flag"),
 ];
 
-/// In lower case, and split where the case changes too: `isSpike` is `is` and `spike`.
-fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut was_lower) = (String::new(), false);
-    for letter in name.chars() {
-        spaced.extend((was_lower && letter.is_uppercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-        was_lower = letter.is_lowercase();
-    }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
+/// Split where the case changes too: `isSpike` is `is` and `Spike`.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
+        let mut was_lower = false;
+        let end = rest.find(|letter: char| {
+            let ends_word = !letter.is_alphabetic() || was_lower && letter.is_uppercase();
+            was_lower = letter.is_lowercase();
+            ends_word
+        });
+        let word = &rest[..end.unwrap_or(rest.len())];
+        rest = &rest[word.len()..];
+        Some(word).filter(|word| !word.is_empty())
+    })
 }
 
 /// Whether a name has one of these words, or its plural.
 pub fn has_word(name: &str, wanted: &str) -> bool {
-    let is_wanted = |word: &String| {
-        wanted.split_whitespace().any(|own| word == own || word.strip_suffix('s') == Some(own))
-    };
-    words(name).iter().any(is_wanted)
+    words(name).any(|word| {
+        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+        wanted
+            .split_ascii_whitespace()
+            .any(|own| own.eq_ignore_ascii_case(word) || own.eq_ignore_ascii_case(singular))
+    })
 }
 
 pub fn has_stem(name: &str, stems: &str) -> bool {
     let letters = letters(name);
-    stems.split_whitespace().any(|stem| letters.contains(stem))
+    stems.split_ascii_whitespace().any(|stem| stem.len() <= letters.len() && letters.contains(stem))
 }
 
 fn is_denied(name: &str) -> bool {
@@ -167,11 +175,9 @@ pub fn start_rank(name: &str) -> Option<usize> {
         "point", "position", "pos", "location", "entity", "main", "level", "marker", "one", "ing", "er", "s",
     ];
     let letters = letters(name);
+    let rank = WORDS.iter().position(|word| letters.contains(word))?;
     let rest = WORDS.iter().chain(&FILLERS).fold(letters.clone(), |rest, word| rest.replace(word, ""));
-    WORDS
-        .iter()
-        .position(|word| letters.contains(word))
-        .filter(|_| rest.is_empty() && !letters.starts_with("spawner"))
+    (rest.is_empty() && !letters.starts_with("spawner")).then_some(rank)
 }
 
 /// The names that properties give to their owner: of each that is on, and the value of one like `type`.
@@ -196,7 +202,8 @@ pub fn stated_solidity(properties: &Properties) -> Option<(&str, bool)> {
     let is_class = |(_, value): &(&str, &PropertyValue)| matches!(value, PropertyValue::Class(_));
     let plain = properties.iter().filter(|entry| !is_class(entry));
     plain.chain(properties.iter().filter(is_class)).find_map(|(name, value)| {
-        [name, last_member(name)].into_iter().find_map(|name| Some((name, solidity_by(name, value)?)))
+        let member = Some(last_member(name)).filter(|member| *member != name);
+        [name].into_iter().chain(member).find_map(|name| Some((name, solidity_by(name, value)?)))
     })
 }
 
@@ -204,8 +211,9 @@ fn solidity_by(name: &str, value: &PropertyValue) -> Option<bool> {
     const SOLID: &str = "collides collide collidable collider colliding collision hascollision cancollide solid \
                          wall blocked blocks blocking obstacle";
     let key = letters(name);
-    let is_among =
-        |names: &str| names.split(' ').any(|own| own == key || key.strip_prefix("is") == Some(own));
+    let is_among = |names: &str| {
+        names.split_ascii_whitespace().any(|own| own == key || key.strip_prefix("is") == Some(own))
+    };
     match value.is_on() {
         Some(on) if is_among(SOLID) => Some(on),
         Some(true) if is_among("nocollide nocollision nonsolid passable sensor") => Some(false),

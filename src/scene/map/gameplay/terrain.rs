@@ -54,7 +54,7 @@ impl MapTerrain {
 
     pub fn note_wall_tile(&mut self, area: Rect) -> Result<(), MapError> {
         let cells = self.bounds.nearest_cells(area);
-        self.spend_cells(u64::from(cells.size().element_product()).saturating_sub(1))?;
+        self.allowance.spend(ReadCost::Tiles, u64::from(cells.size().element_product()).saturating_sub(1))?;
         each_cell(cells).for_each(|cell| self.walled.set(cell, true));
         Ok(())
     }
@@ -77,8 +77,8 @@ impl MapTerrain {
         }
     }
 
-    pub fn spend_cells(&self, cells: u64) -> Result<(), MapError> {
-        Ok(self.allowance.spend(ReadCost::Tiles, cells)?)
+    pub fn spend_on_tiles(&self, shapes: u64) -> Result<(), MapError> {
+        Ok(self.allowance.spend(ReadCost::TileShapes, shapes)?)
     }
 
     pub fn spend(&mut self, corners: usize) -> Result<(), MapError> {

@@ -146,11 +146,12 @@ impl TileArt {
         for ((layer, objects), own) in map.layers.into_iter().zip(objects).zip(&staging.layers) {
             layers.push(ArtLayer::new(layer, objects, own, links)?);
         }
-        let shows_tiles = layers.iter().filter(|art| is_shown(&art.layer)).any(|art| {
-            let ids = art.layer.placed_tiles(bounds.tile).map(|tile| tile.id);
-            ids.chain(art.objects.iter().filter_map(|(_, object)| object.tile))
-                .any(|id| tilesets.cutout(id, 0).is_some())
-        });
+        let shows_tiles = tilesets.pictures().next().is_some()
+            && layers.iter().filter(|art| is_shown(&art.layer)).any(|art| {
+                let ids = art.layer.placed_tiles(bounds.tile).map(|tile| tile.id);
+                ids.chain(art.objects.iter().filter_map(|(_, object)| object.tile))
+                    .any(|id| tilesets.cutout(id, 0).is_some())
+            });
         let has_pictures = shows_tiles
             || !staging.costumes.is_empty() && tilesets.pictures().next().is_some()
             || layers.iter().any(|art| art.backdrop.is_some());

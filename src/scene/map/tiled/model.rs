@@ -184,7 +184,7 @@ impl Layer {
     pub fn spend_from(&self, budget: &ReadBudget) -> Result<(), MapError> {
         budget.spend(ReadCost::Layers, 1)?;
         // Choosing the walls, the view and the foreground goes through a layer's names many times.
-        Ok(budget.spend(ReadCost::Descriptions, 8 * self.weight())?)
+        Ok(budget.spend(ReadCost::Descriptions, 32 * self.weight())?)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

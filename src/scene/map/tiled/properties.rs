@@ -8,6 +8,8 @@ use crate::sim::params::suggest::shortened;
 
 /// What the budget counts for a thing besides its text.
 pub const ENTRY_WEIGHT: u64 = 16;
+/// What it counts for a property, whose name is compared with every custom.
+const PROPERTY_WEIGHT: u64 = 96;
 /// What it counts for deciding what a tile or an object is.
 pub const CASTING_WEIGHT: u64 = 128;
 
@@ -134,7 +136,7 @@ impl Properties {
 
     /// What going through them takes from the budget.
     pub fn weight(&self) -> u64 {
-        self.with_overridden().map(|(name, value)| ENTRY_WEIGHT + name.len() as u64 + value.weight()).sum()
+        self.with_overridden().map(|(name, value)| PROPERTY_WEIGHT + name.len() as u64 + value.weight()).sum()
     }
 
     pub fn has_custom_types(&self) -> bool {
