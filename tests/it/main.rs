@@ -20,8 +20,8 @@ mod packing;
 mod piles;
 mod properties;
 mod random_levels;
-#[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod read_budget;
+#[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
 mod released_api;
 mod released_api_2;
 mod rule_moments;

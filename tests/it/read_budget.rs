@@ -69,7 +69,7 @@ fn what_a_map_multiplies_is_refused_by_its_limit() {
     let folder = Folder::new();
     let long = "a".repeat(1_000_000);
     folder.write("named.tx", format!("<template><object name='{long}'/></template>"));
-    folder.write("padded.tx", format!("<template><object/>{}</template>", " ".repeat(10_000_000)));
+    folder.write("padded.tx", vec![0; 10_000_000]);
     let objects = |objects: String| format!("<objectgroup>{objects}</objectgroup>");
     for (content, limit) in [
         (objects("<object template='named.tx'/>".repeat(100)), "64 MB, with all that they inherit"),

@@ -16,9 +16,9 @@ pub fn is_redrawable(text: &str) -> bool {
     !text.contains([',', ';', '\t', '"', '\\'])
 }
 
-/// A Chinese or Japanese keyboard types the wide ones.
+/// A Chinese or Japanese keyboard types the full-width `#` and `1`.
 pub fn is_wall(letter: char) -> bool {
-    matches!(letter, '#' | '1' | '＃' | '１')
+    matches!(letter, '#' | '1' | '\u{ff03}' | '\u{ff11}')
 }
 
 pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {

@@ -53,7 +53,7 @@ fn read_separated(
         ));
     }
     let is_floor = |letter: char| {
-        legend.of_letter(letter).map_or(".0０".contains(letter), |own| *own == Meaning::FLOOR)
+        legend.of_letter(letter).map_or(".0\u{ff10}".contains(letter), |own| *own == Meaning::FLOOR)
     };
     if rows.iter().any(|(_, row)| row.contains(is_floor)) {
         remarks.extend(remove_padding(&mut rows));
