@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+mod interplay;
 mod layout;
 
 use super::random_actions::RandomActions;
