@@ -138,13 +138,13 @@ impl Behaviour for SpriteAnim {
             "sprite.sheet",
             (|anim| anim.animations.sheet.to_value(), Self::set_sheet),
             ParamType::Sheet,
-            "`runner`, an Aseprite file, an Aseprite or TexturePacker JSON file, or a PNG.",
+            "`runner`, an Aseprite file, an Aseprite or TexturePacker JSON file, or a picture.",
         ),
         Param::<Self>::new(
             "sprite.grid",
             shared_field!(grid),
             ParamType::Pair(Scale::new("", 1.0, 16.0).limit(1.0, 1024.0).whole()),
-            "The columns and rows of frames in a PNG.",
+            "The columns and rows of frames in a picture.",
         )
         .only_if(|anim| anim.animations.sheet.is_plain),
         Param::new(

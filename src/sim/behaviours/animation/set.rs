@@ -145,7 +145,7 @@ impl AnimationSet {
 
     pub fn validate(&self) -> Result<(), InvalidParam> {
         if self.grid != Vec2::ONE && !self.sheet.is_plain {
-            return Err(InvalidParam::new("sprite.grid", "only a PNG sheet is cut by `grid`; remove it"));
+            return Err(InvalidParam::new("sprite.grid", "only a plain picture is cut by `grid`; remove it"));
         }
         let size = self.sheet.frames[0].source.size();
         if self.sheet.is_plain && size % self.grid != Vec2::ZERO {
