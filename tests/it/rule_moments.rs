@@ -264,3 +264,16 @@ fn the_shallow_pit_of_a_stored_level_respawns() {
         + &rule("a", "pit", "respawn");
     assert_eq!(Game::new(&text).step(60).messages::<RuleTouch>().len(), 2);
 }
+
+#[test]
+fn the_playgrounds_balls_never_come_to_rest_so_its_sliders_always_show() {
+    for (bounce, gravity) in [(0.0, 200), (0.38, 1400)] {
+        let sliders = format!("--set kind.ball.restitution={bounce} --set kind.ball.gravity={gravity}");
+        let rows =
+            Folder::new().output(&format!("run playground {sliders} --ticks 9000 --every 9000 --csv -"));
+        let balls = rows.lines().filter(|row| row.starts_with("9000,") && row.contains(",ball,"));
+        let is_moving =
+            |row: &&str| row.split(',').skip(6).take(2).any(|part| part.parse::<f32>().unwrap().abs() > 30.0);
+        assert!(balls.filter(is_moving).count() >= 4, "{sliders}");
+    }
+}

@@ -11,6 +11,9 @@ use crate::scene::settings::DEFAULT_CELL;
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::terrain::{Cells, Start};
 
+/// Bytes. No spreadsheet pads a row of a map that fits to this length.
+const LONGEST_LINE: usize = 64 * MAX_CELLS as usize;
+
 /// Whether a map is one letter a cell, so that saving can redraw it.
 pub fn is_redrawable(text: &str) -> bool {
     !text.contains([',', ';', '\t', '"', '\\'])
@@ -26,6 +29,11 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
     // Counted first, so that a huge file is refused before it is taken apart.
     if text.lines().count() > 3 * MAX_CELLS as usize {
         check_size(1, text.trim().lines().count() as u64).map_err(|error| (1, error))?;
+    }
+    for (line, number) in text.lines().zip(1..).filter(|(line, _)| line.len() > LONGEST_LINE) {
+        let separated = line.split([',', ';', '\t']).count();
+        let columns = if separated > 1 { separated } else { line.trim_end().chars().count() };
+        check_size(columns.max(1) as u64, 1).map_err(|error| (number, error))?;
     }
     let (rows, remarks) = grid_rows::split(text, has_header, legend)?;
     let first_line = rows.first().map_or(1, |(number, _)| *number);

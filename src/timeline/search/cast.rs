@@ -17,13 +17,14 @@ use crate::sim::simulation::Simulation;
 const MOST_OTHERS: usize = 64;
 
 /// The systems that are about one behaviour alone, each with that behaviour. Even with no bodies they take most of a tick.
-const SYSTEMS: [(&str, &BehaviourType); 10] = [
+const SYSTEMS: [(&str, &BehaviourType); 11] = [
     ("seek", BehaviourType::of::<Seek>()),
     ("patrol", BehaviourType::of::<Patrol>()),
     ("flock", BehaviourType::of::<Flock>()),
     ("flee", BehaviourType::of::<Flee>()),
     ("wander", BehaviourType::of::<Wander>()),
     ("turn", BehaviourType::of::<Wander>()),
+    ("pass", BehaviourType::of::<Solid>()),
     ("solids", BehaviourType::of::<Solid>()),
     ("sprite", BehaviourType::of::<SpriteAnim>()),
     ("juice", BehaviourType::of::<Juice>()),
