@@ -26,19 +26,31 @@ fn fly(mut flyers: Query<(&Jetpack, &Intent, &Contacts, &mut Acceleration)>) {
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins, WanderlabPlugin::default(), DrawPlugin::default()))
+        .add_plugins((
+            DefaultPlugins,
+            WanderlabPlugin::default(),
+            DrawPlugin::default(),
+        ))
         .add_plugins(TuningPanelPlugin::default())
         .register_behaviour::<Jetpack>()
         .add_tick_system(TickSet::Accelerate, "jetpack", "Pushes flyers up.", fly)
         .init_resource::<Taps>()
-        .add_systems(Update, load_level.run_if(run_once.or_else(input_just_pressed(KeyCode::KeyR))))
-        .add_systems(RunFixedMainLoop, keep_taps.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
+        .add_systems(
+            Update,
+            load_level.run_if(run_once.or_else(input_just_pressed(KeyCode::KeyR))),
+        )
+        .add_systems(
+            RunFixedMainLoop,
+            keep_taps.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+        )
         .add_systems(FixedUpdate, steer.before(TickSet::Steer))
         .run();
 }
 
 fn load_level(mut commands: Commands, registry: Res<Registry>, mut time: ResMut<Time<Fixed>>) {
-    let path = std::env::args().nth(1).unwrap_or("docs/your-game.toml".into());
+    let path = std::env::args()
+        .nth(1)
+        .unwrap_or("docs/your-game.toml".into());
     match SceneFile::load_with(path, &registry) {
         Ok(scene) => {
             time.set_timestep_hz(scene.tick_rate());
@@ -52,11 +64,19 @@ fn load_level(mut commands: Commands, registry: Res<Registry>, mut time: ResMut<
 type CameraOrBody = Or<(With<Camera2d>, With<Kind>)>;
 
 fn enter_level(mut commands: Commands, stage: Res<Stage>, old: Query<Entity, CameraOrBody>) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let (middle, scale) = (stage.size() / 2.0, (stage.size() / Vec2::new(960.0, 700.0)).max_element());
-    let view = Transform::from_xyz(middle.x + 158.0 * scale, middle.y, 0.0).with_scale(Vec3::splat(scale));
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
+    let (middle, scale) = (
+        stage.size() / 2.0,
+        (stage.size() / Vec2::new(960.0, 700.0)).max_element(),
+    );
+    let view =
+        Transform::from_xyz(middle.x + 158.0 * scale, middle.y, 0.0).with_scale(Vec3::splat(scale));
     commands.spawn((Camera2d, view));
-    commands.spawn((Kind::new("player"), Position(stage.start().unwrap_or(middle))));
+    commands.spawn((
+        Kind::new("player"),
+        Position(stage.start().unwrap_or(middle)),
+    ));
 }
 
 /// A frame may have no tick, so a press waits here until one has seen it.

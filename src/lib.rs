@@ -63,7 +63,8 @@ pub use sim::actions::Stage;
 pub use sim::actions::kind::Kind;
 pub use sim::behaviours::{Gravity, PlayMode, SpriteAnim, Wander, WanderMode};
 pub use sim::body::{
-    Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape, Velocity,
+    Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape,
+    Velocity,
 };
 pub use sim::budget::{Overrun, TickBudget};
 pub use sim::collision::{BodyContact, Restitution, WallContact};
@@ -76,8 +77,8 @@ pub use sim::tick::TickSet;
 /// The component of every behaviour that a kind can have, to read, change or insert by hand.
 pub mod behaviours {
     pub use crate::sim::behaviours::{
-        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, Patrol, PlayMode,
-        Scheme, Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
+        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, Patrol,
+        PlayMode, Scheme, Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
     };
     pub use crate::sim::body::{Drag, Shape, Tint};
     pub use crate::sim::collision::{Friction, Restitution, Solid};
@@ -87,7 +88,8 @@ pub mod behaviours {
 pub mod params {
     pub use crate::sim::body::{BodyId, BodyRng, Seed};
     pub use crate::sim::params::{
-        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Registry, Scale, Value,
+        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Registry, Scale,
+        Value,
     };
     pub use crate::sim::tick::Clock;
     #[doc(inline)]

@@ -44,10 +44,13 @@ struct PackedSources {
 
 impl Autosave {
     pub fn new(store: Store, start: &SceneFile) -> Self {
-        let abandoned =
-            stored_scene::entries(&store, PREFIX).into_iter().filter(|entry| store.lock(entry).is_some());
+        let abandoned = stored_scene::entries(&store, PREFIX)
+            .into_iter()
+            .filter(|entry| store.lock(entry).is_some());
         Self {
-            orphans: abandoned.filter_map(|entry| stored_scene::listing(&store, entry)).collect(),
+            orphans: abandoned
+                .filter_map(|entry| stored_scene::listing(&store, entry))
+                .collect(),
             store,
             entry: format!("{PREFIX}{}.json", Store::unique_word()),
             lock: None,
@@ -61,20 +64,38 @@ impl Autosave {
     pub fn orphan_of(&self, start: &Origin) -> Option<StoredListing> {
         let name = stored_name(start);
         let is_same_file = |orphan: &StoredListing| start.home().is_some() && orphan.name == name;
-        let is_own =
-            |orphan: &&StoredListing| is_same_file(orphan) || orphan.started_with == Some(self.started_with);
-        let newest = self.orphans.first().filter(|_| start.name == builtin::DEFAULT);
+        let is_own = |orphan: &&StoredListing| {
+            is_same_file(orphan) || orphan.started_with == Some(self.started_with)
+        };
+        let newest = self
+            .orphans
+            .first()
+            .filter(|_| start.name == builtin::DEFAULT);
         self.orphans.iter().find(is_own).or(newest).cloned()
     }
 
     /// `scene` counts the scenes that have been opened, whose files may have the same names.
-    fn pack(&mut self, origin: &Origin, sources: Vec<PathBuf>, scene: u64) -> Result<(), SceneError> {
-        let of: Vec<_> = sources.iter().map(|path| (path.clone(), origin.files.info(path))).collect();
-        self.packed.take_if(|packed| packed.of != of || packed.scene != scene);
+    fn pack(
+        &mut self,
+        origin: &Origin,
+        sources: Vec<PathBuf>,
+        scene: u64,
+    ) -> Result<(), SceneError> {
+        let of: Vec<_> = sources
+            .iter()
+            .map(|path| (path.clone(), origin.files.info(path)))
+            .collect();
+        self.packed
+            .take_if(|packed| packed.of != of || packed.scene != scene);
         if self.packed.is_none() && !origin.files.lasts() && !sources.is_empty() {
             let (contents, folder) = bundle::gather(&origin.files, &origin.folder, &sources)?;
             let zip = zip::pack(&contents).map_err(|error| SceneError::new(&origin.name, error))?;
-            self.packed = Some(PackedSources { of, scene, folder, zip: STANDARD.encode(zip) });
+            self.packed = Some(PackedSources {
+                of,
+                scene,
+                folder,
+                zip: STANDARD.encode(zip),
+            });
         }
         Ok(())
     }
@@ -102,7 +123,11 @@ fn stored_name(origin: &Origin) -> String {
     let path = Path::new(&origin.name);
     let files = origin.outside().files;
     let is_file = files.lasts() && files.exists(origin.home().unwrap_or(path));
-    if is_file { files.absolute(path).display().to_string() } else { origin.name.clone() }
+    if is_file {
+        files.absolute(path).display().to_string()
+    } else {
+        origin.name.clone()
+    }
 }
 
 /// The scene as it is tuned now, with all that it takes to open it again.
@@ -115,14 +140,20 @@ fn stored_with(world: &mut World, text: String) -> Result<StoredScene, SceneErro
         let template = world.resource::<Timeline>().template();
         let origin = &template.origin;
         let sources = [template.sources.clone(), document::sheet_files(world)].concat();
-        autosave.pack(origin, sources, world.resource::<EditorState>().scenes_shown)?;
+        autosave.pack(
+            origin,
+            sources,
+            world.resource::<EditorState>().scenes_shown,
+        )?;
         let packed = autosave.packed.as_ref();
         // The text's paths go by the template's folder, even once it has been saved elsewhere.
         let file = &world.resource::<Document>().on_disk.origin;
         Ok(StoredScene {
             name: stored_name(file),
-            folder: packed
-                .map_or_else(|| origin.files.absolute(&origin.folder), |packed| packed.folder.clone()),
+            folder: packed.map_or_else(
+                || origin.files.absolute(&origin.folder),
+                |packed| packed.folder.clone(),
+            ),
             fingerprint: file.fingerprint,
             text,
             sources: packed.map(|packed| packed.zip.clone()),
@@ -145,7 +176,11 @@ fn keep(world: &mut World, scene: &StoredScene) -> Result<(), SceneError> {
 /// Autosaves when the tuning has changed, between drags, and once more on the way out.
 pub fn keep_unsaved_work(world: &mut World) {
     let revision = Some(world.resource::<Timeline>().revision());
-    let is_dragging = world.resource::<ButtonInput<MouseButton>>().get_pressed().next().is_some()
+    let is_dragging = world
+        .resource::<ButtonInput<MouseButton>>()
+        .get_pressed()
+        .next()
+        .is_some()
         || world.resource::<Touches>().iter().next().is_some();
     let is_leaving = !world.resource::<Messages<AppExit>>().is_empty();
     if world.resource::<Document>().checked == revision || is_dragging && !is_leaving {
@@ -159,7 +194,10 @@ pub fn keep_unsaved_work(world: &mut World) {
     }
     let stored = text.and_then(|text| stored_with(world, text));
     if let Err(error) = stored.and_then(|scene| keep(world, &scene)) {
-        world.resource_mut::<EditorState>().notices.warn(&[format!("Autosave failed. {error}")]);
+        world
+            .resource_mut::<EditorState>()
+            .notices
+            .warn(&[format!("Autosave failed. {error}")]);
     }
 }
 
@@ -169,14 +207,16 @@ pub fn recover(world: &mut World, entry: &str) -> Result<(), SceneError> {
     let recovered = StoredScene::open(&world.resource::<Autosave>().store, entry, beside)?;
     let origin = recovered.origin.clone();
     editor::show(world, recovered.clone());
-    world.insert_resource(match SceneFile::open(Path::new(&origin.name), &[], &origin) {
-        Ok(mut original) if origin.package.is_none() && original.origin.package.is_none() => {
-            // If the file has changed since the crash, that is an outside change like any other.
-            original.origin.fingerprint = origin.fingerprint;
-            Document::new(original)
-        }
-        _ => Document::never_saved(recovered),
-    });
+    world.insert_resource(
+        match SceneFile::open(Path::new(&origin.name), &[], &origin) {
+            Ok(mut original) if origin.package.is_none() && original.origin.package.is_none() => {
+                // If the file has changed since the crash, that is an outside change like any other.
+                original.origin.fingerprint = origin.fingerprint;
+                Document::new(original)
+            }
+            _ => Document::never_saved(recovered),
+        },
+    );
     // What is autosaved now is the scene that has just been given up, and must not pass for the recovered one.
     world.resource_mut::<Autosave>().clear();
     keep_unsaved_work(world);

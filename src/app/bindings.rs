@@ -46,8 +46,8 @@ pub struct Bindings(pub [[Option<KeyCode>; 2]; ControlKey::ALL.len()]);
 impl Default for Bindings {
     fn default() -> Self {
         use KeyCode::{
-            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyE, KeyQ, KeyS, KeyW, ShiftLeft,
-            ShiftRight, Slash, Space,
+            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyE, KeyQ, KeyS, KeyW,
+            ShiftLeft, ShiftRight, Slash, Space,
         };
         let first = [KeyW, KeyS, KeyA, KeyD, KeyQ, KeyE, Space, ShiftLeft];
         let second = [
@@ -60,7 +60,9 @@ impl Default for Bindings {
             Some(Slash),
             Some(ShiftRight),
         ];
-        Self(std::array::from_fn(|index| [Some(first[index]), second[index]]))
+        Self(std::array::from_fn(|index| {
+            [Some(first[index]), second[index]]
+        }))
     }
 }
 
@@ -74,17 +76,33 @@ pub fn cap(key: KeyCode) -> String {
         KeyCode::ShiftRight => "Right Shift".to_owned(),
         _ => ["Key", "Digit", "Arrow"]
             .iter()
-            .fold(format!("{key:?}"), |name, prefix| name.trim_start_matches(prefix).to_owned()),
+            .fold(format!("{key:?}"), |name, prefix| {
+                name.trim_start_matches(prefix).to_owned()
+            }),
     }
 }
 
 fn key_named(name: &str) -> Result<KeyCode, BindingError> {
-    let variants = KeyCode::type_info().as_enum().map(|info| info.variant_names()).unwrap_or_default();
-    let known = variants.iter().find(|known| known.eq_ignore_ascii_case(name) && **known != "Unidentified");
-    let key = known.and_then(|known| KeyCode::from_reflect(&DynamicEnum::new(*known, DynamicVariant::Unit)));
+    let variants = KeyCode::type_info()
+        .as_enum()
+        .map(|info| info.variant_names())
+        .unwrap_or_default();
+    let known = variants
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(name) && **known != "Unidentified");
+    let key = known
+        .and_then(|known| KeyCode::from_reflect(&DynamicEnum::new(*known, DynamicVariant::Unit)));
     key.ok_or_else(|| {
-        UnknownName::new("key name", name, variants.iter().copied().filter(|known| known.len() < 11).take(80))
-            .into()
+        UnknownName::new(
+            "key name",
+            name,
+            variants
+                .iter()
+                .copied()
+                .filter(|known| known.len() < 11)
+                .take(80),
+        )
+        .into()
     })
 }
 
@@ -94,11 +112,19 @@ impl Bindings {
     }
 
     /// Takes the key away from whatever had it.
-    pub fn bind(&mut self, control: ControlKey, slot: usize, key: KeyCode) -> Result<(), BindingError> {
+    pub fn bind(
+        &mut self,
+        control: ControlKey,
+        slot: usize,
+        key: KeyCode,
+    ) -> Result<(), BindingError> {
         if let Some(&(_, job)) = RESERVED.iter().find(|(reserved, _)| *reserved == key) {
             return Err(BindingError::Reserved { key, job });
         }
-        self.0.iter_mut().flatten().for_each(|bound| _ = bound.take_if(|bound| *bound == key));
+        self.0
+            .iter_mut()
+            .flatten()
+            .for_each(|bound| _ = bound.take_if(|bound| *bound == key));
         self.0[control as usize][slot] = Some(key);
         Ok(())
     }
@@ -108,13 +134,20 @@ impl Bindings {
         if !store.contains(ENTRY) {
             return Ok(Self::default());
         }
-        Self::parse(&store.read(ENTRY)?, &store.path(ENTRY).display().to_string())
+        Self::parse(
+            &store.read(ENTRY)?,
+            &store.path(ENTRY).display().to_string(),
+        )
     }
 
     fn parse(text: &str, file: &str) -> Result<Self, SceneError> {
-        let (mut bindings, fail) = (Self::default(), |error: BindingError| SceneError::new(file, error));
+        let (mut bindings, fail) = (Self::default(), |error: BindingError| {
+            SceneError::new(file, error)
+        });
         for (name, item) in syntax::parse(text, file)?.iter() {
-            let control = ControlKey::ALL.into_iter().find(|control| control.word() == name);
+            let control = ControlKey::ALL
+                .into_iter()
+                .find(|control| control.word() == name);
             let control = control.ok_or_else(|| {
                 fail(UnknownName::new("control", name, ControlKey::WORDS.iter().copied()).into())
             })?;
@@ -126,9 +159,13 @@ impl Bindings {
             for (slot, key) in keys.iter().enumerate() {
                 key_named(key.as_str().unwrap_or_default())
                     // An older file may have given this to steering.
-                    .and_then(
-                        |key| if key == KeyCode::Digit4 { Ok(()) } else { bindings.bind(control, slot, key) },
-                    )
+                    .and_then(|key| {
+                        if key == KeyCode::Digit4 {
+                            Ok(())
+                        } else {
+                            bindings.bind(control, slot, key)
+                        }
+                    })
                     .map_err(fail)?;
             }
         }
@@ -136,9 +173,14 @@ impl Bindings {
     }
 
     fn text(&self) -> String {
-        let names =
-            |control: ControlKey| self.keys(control).map(|key| format!("{key:?}")).collect::<Vec<_>>();
-        ControlKey::ALL.map(|control| format!("{} = {:?}\n", control.word(), names(control))).concat()
+        let names = |control: ControlKey| {
+            self.keys(control)
+                .map(|key| format!("{key:?}"))
+                .collect::<Vec<_>>()
+        };
+        ControlKey::ALL
+            .map(|control| format!("{} = {:?}\n", control.word(), names(control)))
+            .concat()
     }
 
     pub fn save(&self, store: &Store) -> Result<(), SceneError> {
@@ -153,14 +195,29 @@ mod tests {
     #[test]
     fn bindings_read_back_as_they_were_written() {
         let mut bindings = Bindings::default();
-        bindings.bind(ControlKey::Jump, 0, KeyCode::ArrowUp).unwrap();
-        assert_eq!(bindings.keys(ControlKey::Forward).collect::<Vec<_>>(), [KeyCode::KeyW]);
+        bindings
+            .bind(ControlKey::Jump, 0, KeyCode::ArrowUp)
+            .unwrap();
+        assert_eq!(
+            bindings.keys(ControlKey::Forward).collect::<Vec<_>>(),
+            [KeyCode::KeyW]
+        );
         assert_eq!(Bindings::parse(&bindings.text(), "keys.toml"), Ok(bindings));
     }
 
     #[test]
     fn a_reserved_or_unknown_key_is_refused() {
-        assert!(Bindings::parse("jump = ['KeyP']", "f").unwrap_err().message.contains("Pause"));
-        assert!(Bindings::parse("jump = ['Spcae']", "f").unwrap_err().message.contains("`Space`"));
+        assert!(
+            Bindings::parse("jump = ['KeyP']", "f")
+                .unwrap_err()
+                .message
+                .contains("Pause")
+        );
+        assert!(
+            Bindings::parse("jump = ['Spcae']", "f")
+                .unwrap_err()
+                .message
+                .contains("`Space`")
+        );
     }
 }

@@ -90,7 +90,10 @@ pub enum EditorCommand {
 
 impl EditorCommand {
     pub fn open(name: PathBuf) -> Self {
-        Self::Open { name, changes: Vec::new() }
+        Self::Open {
+            name,
+            changes: Vec::new(),
+        }
     }
 
     pub fn confirmed(self) -> Self {
@@ -130,15 +133,25 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             let when = world.resource::<EditorState>().when();
             reach::note_edit(world, &action);
             previews::leave_ghost(world, &action, gesture, when);
-            Timeline::with(world, |timeline, world| timeline.perform(world, action, gesture, when))?;
+            Timeline::with(world, |timeline, world| {
+                timeline.perform(world, action, gesture, when)
+            })?;
         }
         EditorCommand::Undo | EditorCommand::Redo => {
             previews::forget(world);
             world.resource_mut::<reach::ReachState>().limits = None;
             world.resource_mut::<Playback>().stops_at = None;
             let is_undo = matches!(command, EditorCommand::Undo);
-            let label = world.resource::<Timeline>().undo_labels()[usize::from(!is_undo)].map(str::to_owned);
-            Timeline::with(world, if is_undo { Timeline::undo } else { Timeline::redo });
+            let label = world.resource::<Timeline>().undo_labels()[usize::from(!is_undo)]
+                .map(str::to_owned);
+            Timeline::with(
+                world,
+                if is_undo {
+                    Timeline::undo
+                } else {
+                    Timeline::redo
+                },
+            );
             let verb = if is_undo { "undo" } else { "redo" };
             world.resource_mut::<EditorState>().notices.info(
                 label.map_or(format!("Nothing to {verb}"), |label| {
@@ -154,14 +167,20 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             if ticks > 0 && !world.resource::<Timeline>().is_catching_up() {
                 input::feed(world);
             }
-            let tick = world.resource::<Timeline>().now(world).saturating_add_signed(ticks);
+            let tick = world
+                .resource::<Timeline>()
+                .now(world)
+                .saturating_add_signed(ticks);
             run(world, EditorCommand::Seek(tick), false)?;
             world.resource_mut::<Playback>().pause();
         }
         EditorCommand::Request(request, gesture) => {
             let timeline = world.resource::<Timeline>();
-            let action =
-                request.resolve(world.resource(), &timeline.template().origin, timeline.setup().tick_rate)?;
+            let action = request.resolve(
+                world.resource(),
+                &timeline.template().origin,
+                timeline.setup().tick_rate,
+            )?;
             run(world, EditorCommand::Edit(action, gesture), false)?;
         }
         EditorCommand::Restart(restart) => restart_run(world, restart)?,
@@ -175,11 +194,16 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
             playback::wait_for_first_key(world);
         }
         EditorCommand::ChooseQuickControls(controls) => {
-            Timeline::with(world, |timeline, world| timeline.choose_quick_controls(world, controls));
+            Timeline::with(world, |timeline, world| {
+                timeline.choose_quick_controls(world, controls)
+            });
         }
         EditorCommand::Keep => {
             Timeline::with(world, Timeline::keep);
-            world.resource_mut::<EditorState>().notices.info("Kept. The scene now starts that way.");
+            world
+                .resource_mut::<EditorState>()
+                .notices
+                .info("Kept. The scene now starts that way.");
         }
         EditorCommand::Open { name, .. } if opening::is_sheet(world, &name) => {
             give_sheet_to_current_kind(world, &name)?;
@@ -202,10 +226,17 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         }
         EditorCommand::Save => save(world, None)?,
         EditorCommand::Write(output, path) => {
-            let role = if matches!(output, Output::Scene(_)) { OutputRole::Scene } else { OutputRole::Other };
+            let role = if matches!(output, Output::Scene(_)) {
+                OutputRole::Scene
+            } else {
+                OutputRole::Other
+            };
             document::check_output(world, &path, role)?;
             if !is_confirmed && would_overwrite(world, &output, &path) {
-                ask(world, Question::Overwrite(path.clone(), EditorCommand::Write(output, path)));
+                ask(
+                    world,
+                    Question::Overwrite(path.clone(), EditorCommand::Write(output, path)),
+                );
             } else {
                 write(world, output, &path)?;
             }
@@ -220,10 +251,12 @@ fn run(world: &mut World, command: EditorCommand, is_confirmed: bool) -> Result<
         EditorCommand::DiscardAutosave(entry) => world.resource_mut::<Autosave>().discard(&entry),
         EditorCommand::OpenSavedCopy(entry) => saved_copies::open(world, entry)?,
         EditorCommand::DeleteSavedCopy(entry) => saved_copies::delete(world, &entry),
-        EditorCommand::SaveBindings => {
-            world.resource::<Bindings>().save(&world.resource::<EditorState>().store)?
+        EditorCommand::SaveBindings => world
+            .resource::<Bindings>()
+            .save(&world.resource::<EditorState>().store)?,
+        EditorCommand::SnapshotBudget(bytes) => {
+            world.resource_mut::<Timeline>().snapshots.budget = bytes
         }
-        EditorCommand::SnapshotBudget(bytes) => world.resource_mut::<Timeline>().snapshots.budget = bytes,
     }
     Ok(())
 }
@@ -238,13 +271,17 @@ pub fn restart_run(world: &mut World, restart: Restart) -> Result<(), SceneError
     let notices = &mut world.resource_mut::<EditorState>().notices;
     notices.warn(&warnings);
     if left_behind > 0 {
-        notices.info("That run's changes to bodies are gone. To have them back, undo and press Keep.");
+        notices
+            .info("That run's changes to bodies are gone. To have them back, undo and press Keep.");
     }
     Ok(())
 }
 
 /// The command or the question that saves the scene, with `then` to follow.
-pub fn saving(document: &Document, then: Option<EditorCommand>) -> Result<EditorCommand, Box<Question>> {
+pub fn saving(
+    document: &Document,
+    then: Option<EditorCommand>,
+) -> Result<EditorCommand, Box<Question>> {
     let output = Output::Scene(then.map(Box::new));
     match document.on_disk.origin.home() {
         Some(path) => Ok(EditorCommand::Write(output, path.to_owned())),
@@ -261,7 +298,8 @@ fn save(world: &mut World, then: Option<EditorCommand>) -> Result<(), CommandErr
 }
 
 fn would_overwrite(world: &World, output: &Output, path: &Path) -> bool {
-    let is_ours = matches!(output, Output::Scene(_)) && world.resource::<Document>().knows_all_of(path);
+    let is_ours =
+        matches!(output, Output::Scene(_)) && world.resource::<Document>().knows_all_of(path);
     // In a browser, writing is a download, which replaces nothing.
     let files = origin(world).outside().files;
     files.lasts() && files.exists(path) && !is_ours
@@ -276,13 +314,18 @@ fn write(world: &mut World, output: Output, path: &Path) -> Result<(), CommandEr
     }
     let left_out = world.resource::<Timeline>().run_only_changes(world);
     let remark = match output {
-        Output::Scene(_) if left_out > 0 => ", but for the changes that belong to this run alone".to_owned(),
+        Output::Scene(_) if left_out > 0 => {
+            ", but for the changes that belong to this run alone".to_owned()
+        }
         Output::Recording => format!(", a run of {:.1} s", world.resource::<Timeline>().seconds()),
         _ => String::new(),
     };
     let is_download = !origin(world).outside().files.lasts();
     let verb = if is_download { "Downloading" } else { "Saved" };
-    world.resource_mut::<EditorState>().notices.info(format!("{verb} {}{remark}", path.display()));
+    world
+        .resource_mut::<EditorState>()
+        .notices
+        .info(format!("{verb} {}{remark}", path.display()));
     if is_download && matches!(output, Output::Scene(_)) {
         keep_copy_of_download(world);
     }
@@ -302,31 +345,47 @@ fn keep_copy_of_download(world: &mut World) {
     let notices = &mut world.resource_mut::<EditorState>().notices;
     match kept {
         Ok(()) => notices.info("This browser keeps a copy too, in the File menu."),
-        Err(error) => {
-            notices.error(format!("The download is the only copy, so check that it has arrived. {error}"))
-        }
+        Err(error) => notices.error(format!(
+            "The download is the only copy, so check that it has arrived. {error}"
+        )),
     }
 }
 
 /// A sheet that is opened or dropped goes to the kind that the panel shows.
 fn give_sheet_to_current_kind(world: &mut World, path: &Path) -> Result<(), CommandError> {
-    let current =
-        world.resource::<Stage>().kinds.chosen_or_first(world.resource::<EditorState>().chosen_kind);
-    let no_kind = || SceneError::new(path.display(), "there is no kind to give this sheet to; add one first");
+    let current = world
+        .resource::<Stage>()
+        .kinds
+        .chosen_or_first(world.resource::<EditorState>().chosen_kind);
+    let no_kind = || {
+        SceneError::new(
+            path.display(),
+            "there is no kind to give this sheet to; add one first",
+        )
+    };
     let (id, kind) = current.ok_or_else(no_kind)?;
-    let notice = format!("{} now wears this sheet. Choose its tags under Sprite.", kind.name);
+    let notice = format!(
+        "{} now wears this sheet. Choose its tags under Sprite.",
+        kind.name
+    );
     // A scale that fitted the built-in runner to this level says nothing about the user's own art.
-    let is_fitted = kind
-        .get()
-        .is_some_and(|sprite: &SpriteAnim| sprite.animations.sheet.is_runner() && sprite.scale != 1.0);
+    let is_fitted = kind.get().is_some_and(|sprite: &SpriteAnim| {
+        sprite.animations.sheet.is_runner() && sprite.scale != 1.0
+    });
     let sheet = opening::load_sheet(world, path)?;
 
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices.info(notice);
     let gesture = editor.gesture;
     let scale = is_fitted.then_some(("sprite.scale", Value::Number(1.0)));
-    for (key, value) in [("sprite.sheet", Value::Sheet(sheet))].into_iter().chain(scale) {
-        let param = world.resource::<Registry>().param(key).map_err(ActionError::from)?;
+    for (key, value) in [("sprite.sheet", Value::Sheet(sheet))]
+        .into_iter()
+        .chain(scale)
+    {
+        let param = world
+            .resource::<Registry>()
+            .param(key)
+            .map_err(ActionError::from)?;
         let edit = Action::Set(Address::Param(Owner::Kind(id), param), value.into());
         run(world, EditorCommand::Edit(edit, gesture), false)?;
     }

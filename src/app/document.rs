@@ -45,7 +45,10 @@ impl Document {
     }
 
     pub fn never_saved(scene: SceneFile) -> Self {
-        Self { saved_text: String::new(), ..Self::new(scene) }
+        Self {
+            saved_text: String::new(),
+            ..Self::new(scene)
+        }
     }
 
     /// Its file is gone, so nothing of it is saved any more.
@@ -66,20 +69,30 @@ impl Document {
     /// A path beside the scene, named after it.
     pub fn suggested_path(&self, ending: &str) -> String {
         let outside = self.on_disk.origin.outside();
-        outside.files.absolute(&outside.folder.join(self.on_disk.stem() + ending)).display().to_string()
+        outside
+            .files
+            .absolute(&outside.folder.join(self.on_disk.stem() + ending))
+            .display()
+            .to_string()
     }
 
     /// Likewise for a scene. One that came in a package goes in a bundle again.
     pub fn suggested_scene_path(&self, suffix: &str) -> String {
         self.suggested_path(&format!(
             "{suffix}.{}",
-            if self.on_disk.origin.package.is_some() { "zip" } else { "toml" }
+            if self.on_disk.origin.package.is_some() {
+                "zip"
+            } else {
+                "toml"
+            }
         ))
     }
 }
 
 pub fn tuned_text(world: &World) -> Result<String, SceneError> {
-    world.resource::<Timeline>().tuned_text(world, Bodies::AsPlaced)
+    world
+        .resource::<Timeline>()
+        .tuned_text(world, Bodies::AsPlaced)
 }
 
 pub fn is_unsaved(world: &World) -> bool {
@@ -88,12 +101,21 @@ pub fn is_unsaved(world: &World) -> bool {
 
 /// Also guards the sheets that have been chosen since the scene was read.
 pub fn check_output(world: &World, path: &Path, role: OutputRole) -> Result<(), SceneError> {
-    world.resource::<Document>().on_disk.check_outputs(&[(path, role)], &sheet_files(world))
+    world
+        .resource::<Document>()
+        .on_disk
+        .check_outputs(&[(path, role)], &sheet_files(world))
 }
 
 pub fn sheet_files(world: &World) -> Vec<PathBuf> {
-    let sprites = world.resource::<Stage>().kinds.iter().filter_map(|(_, kind)| kind.get::<SpriteAnim>());
-    sprites.flat_map(|sprite| sprite.animations.sheet.files.clone()).collect()
+    let sprites = world
+        .resource::<Stage>()
+        .kinds
+        .iter()
+        .filter_map(|(_, kind)| kind.get::<SpriteAnim>());
+    sprites
+        .flat_map(|sprite| sprite.animations.sheet.files.clone())
+        .collect()
 }
 
 pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {
@@ -106,14 +128,25 @@ pub fn save(world: &mut World, path: &Path) -> Result<(), SceneError> {
         .paths()
         .any(|source| Some(source) != origin.path.as_ref() && !origin.files.exists(source));
     let saved = match room::read_tuned(&text, origin) {
-        Ok(tuned) => SceneFile { warnings: tuned.warnings.clone(), ..tuned.save(path)? },
-        Err(_) if has_lost_source => {
-            SceneFile { text: text.clone(), ..timeline.tuned_unread(world)? }.save_unread(path)?
+        Ok(tuned) => SceneFile {
+            warnings: tuned.warnings.clone(),
+            ..tuned.save(path)?
+        },
+        Err(_) if has_lost_source => SceneFile {
+            text: text.clone(),
+            ..timeline.tuned_unread(world)?
         }
+        .save_unread(path)?,
         Err(error) => return Err(error),
     };
-    world.resource_mut::<EditorState>().notices.warn(&saved.warnings);
+    world
+        .resource_mut::<EditorState>()
+        .notices
+        .warn(&saved.warnings);
     Timeline::with(world, |timeline, world| timeline.note_saved(world));
-    world.insert_resource(Document { saved_text: text, ..Document::new(saved) });
+    world.insert_resource(Document {
+        saved_text: text,
+        ..Document::new(saved)
+    });
     Ok(())
 }

@@ -14,7 +14,9 @@ use super::notices::Notices;
 use super::platform::{self, Store, file_dialog};
 use super::playback::{self, Playback};
 use super::question::Question;
-use super::{WindowOptions, hot_reload, input, pins, previews, reach, recent, saved_copies, sharing};
+use super::{
+    WindowOptions, hot_reload, input, pins, previews, reach, recent, saved_copies, sharing,
+};
 use crate::scene::SceneFile;
 use crate::scene::settings::View;
 use crate::scene::share::bundle;
@@ -54,11 +56,19 @@ pub struct EditorState {
 impl EditorState {
     /// For a command that saves or closes the scene, which must not leave out what is being typed.
     pub fn send_after_typing(&mut self, command: EditorCommand) {
-        if self.is_typing { self.after_typing.push(command) } else { self.commands.push(command) }
+        if self.is_typing {
+            self.after_typing.push(command)
+        } else {
+            self.commands.push(command)
+        }
     }
 
     pub fn when(&self) -> When {
-        if self.from_start { When::FromStart } else { When::Now }
+        if self.from_start {
+            When::FromStart
+        } else {
+            When::Now
+        }
     }
 }
 
@@ -80,7 +90,9 @@ pub fn plugin(app: &mut App) {
         .init_resource::<saved_copies::SavedCopies>()
         .add_systems(
             RunFixedMainLoop,
-            each_frame.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop).after(input::latch_keys),
+            each_frame
+                .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
+                .after(input::latch_keys),
         )
         .add_systems(
             RunFixedMainLoop,
@@ -97,8 +109,10 @@ pub fn start(world: &mut World, scene: SceneFile) {
         options.is_attended() && !options.is_play_only,
         options.screenshot.as_ref().map(|shot| shot.1),
     );
-    let ask_about =
-        options.ask_about.clone().map(|name| EditorCommand::Open { name, changes: changes.clone() });
+    let ask_about = options.ask_about.clone().map(|name| EditorCommand::Open {
+        name,
+        changes: changes.clone(),
+    });
     let name = PathBuf::from(&scene.origin.name);
     let autosave = Autosave::new(world.resource::<EditorState>().store.clone(), &scene);
     let orphan = autosave.orphan_of(&scene.origin);
@@ -116,13 +130,16 @@ pub fn start(world: &mut World, scene: SceneFile) {
     });
     if is_editing {
         if let (None, Some(other)) = (&orphan, autosave.orphans.first()) {
-            editor
-                .notices
-                .info(format!("Your unsaved work on {} is kept. The File menu brings it back.", other.label));
+            editor.notices.info(format!(
+                "Your unsaved work on {} is kept. The File menu brings it back.",
+                other.label
+            ));
         }
         editor.question = orphan.map(Question::Recover);
     }
-    editor.commands.extend(shot_at.map(EditorCommand::Seek).or(ask_about));
+    editor
+        .commands
+        .extend(shot_at.map(EditorCommand::Seek).or(ask_about));
     world.insert_resource(bindings);
     world.insert_resource(autosave);
     if shot_at.is_some() {
@@ -134,8 +151,14 @@ pub fn start(world: &mut World, scene: SceneFile) {
 pub fn show(world: &mut World, scene: SceneFile) {
     let is_play_only = world.resource::<WindowOptions>().is_play_only;
     let select = scene.view.select.filter(|_| !is_play_only);
-    world.insert_resource(Viewer::showing(&View { select, ..scene.view.clone() }));
-    world.insert_resource(Playback { paused: scene.view.paused && !is_play_only, ..default() });
+    world.insert_resource(Viewer::showing(&View {
+        select,
+        ..scene.view.clone()
+    }));
+    world.insert_resource(Playback {
+        paused: scene.view.paused && !is_play_only,
+        ..default()
+    });
     world.insert_resource(Document::new(scene.clone()));
     previews::forget(world);
     pins::forget(world);
@@ -143,8 +166,12 @@ pub fn show(world: &mut World, scene: SceneFile) {
     let beside = PathBuf::from(world.resource::<Document>().suggested_scene_path(""));
     let mut editor = world.resource_mut::<EditorState>();
     editor.notices = Notices::default();
-    if scene.is_map_alone() && scene.origin.package.is_none() && scene.origin.files.is_file(&beside) {
-        editor.notices.info(format!("This is the map alone. For its tuning, open {}.toml.", scene.stem()));
+    if scene.is_map_alone() && scene.origin.package.is_none() && scene.origin.files.is_file(&beside)
+    {
+        editor.notices.info(format!(
+            "This is the map alone. For its tuning, open {}.toml.",
+            scene.stem()
+        ));
     }
     editor.notices.warn(&scene.warnings);
     editor.chosen_kind = None;
@@ -162,8 +189,11 @@ pub fn note_recent(world: &mut World, name: &Path) {
     let files = world.resource::<Document>().on_disk.origin.outside().files;
     let is_file = files.lasts() && files.is_file(bundle::containing(&files, name).unwrap_or(name));
     let mut editor = world.resource_mut::<EditorState>();
-    editor.recent =
-        if is_file { recent::add(&editor.store, files.absolute(name)) } else { recent::load(&editor.store) };
+    editor.recent = if is_file {
+        recent::add(&editor.store, files.absolute(name))
+    } else {
+        recent::load(&editor.store)
+    };
 }
 
 fn hear_window(

@@ -17,13 +17,20 @@ pub struct FileChoice {
 
 /// The endings of the files that can be opened.
 fn known_extensions() -> Vec<&'static str> {
-    let others = ["toml", "zip", "tmx", "tmj", "xml", "json", "ldtk", "txt", "csv", "cub", "aseprite", "ase"];
+    let others = [
+        "toml", "zip", "tmx", "tmj", "xml", "json", "ldtk", "txt", "csv", "cub", "aseprite", "ase",
+    ];
     [&others[..], &image::EXTENSIONS[..]].concat()
 }
 
 impl FileChoice {
     pub fn new(output: Option<Output>, suggested: String) -> Self {
-        Self { output, prefers_bundle: suggested.ends_with(".zip"), typed: suggested, has_dialog: true }
+        Self {
+            output,
+            prefers_bundle: suggested.ends_with(".zip"),
+            typed: suggested,
+            has_dialog: true,
+        }
     }
 
     pub fn title(&self) -> &'static str {
@@ -44,7 +51,9 @@ impl FileChoice {
     pub fn extensions(&self) -> Vec<&'static str> {
         match self.output {
             None => known_extensions(),
-            Some(Output::Scene(_) | Output::Recording) if self.prefers_bundle => vec!["zip", "toml"],
+            Some(Output::Scene(_) | Output::Recording) if self.prefers_bundle => {
+                vec!["zip", "toml"]
+            }
             Some(Output::Scene(_) | Output::Recording) => vec!["toml", "zip"],
             Some(Output::Bundle(_)) => vec!["zip"],
             Some(Output::Csv(_)) => vec!["csv"],
@@ -57,7 +66,9 @@ impl FileChoice {
     }
 
     pub fn command(&self, mut path: PathBuf) -> EditorCommand {
-        let Some(output) = &self.output else { return EditorCommand::open(path) };
+        let Some(output) = &self.output else {
+            return EditorCommand::open(path);
+        };
         if self.lacks_extension(&path) {
             path.add_extension(self.extensions()[0]);
         }

@@ -14,14 +14,17 @@ pub fn plugin(app: &mut App) {
     if !app.is_plugin_added::<bevy_gilrs::GilrsPlugin>() {
         app.add_plugins(bevy_gilrs::GilrsPlugin);
     }
-    app.add_observer(|added: On<Add, GamepadSettings>, mut settings: Query<&mut GamepadSettings>| {
-        // Bevy's own dead zone is on each axis alone, which bends a stick toward the axes.
-        if let (Ok(mut settings), Ok(raw)) =
-            (settings.get_mut(added.entity), AxisSettings::new(-1.0, 0.0, 0.0, 1.0, 0.0))
-        {
-            settings.default_axis_settings = raw;
-        }
-    });
+    app.add_observer(
+        |added: On<Add, GamepadSettings>, mut settings: Query<&mut GamepadSettings>| {
+            // Bevy's own dead zone is on each axis alone, which bends a stick toward the axes.
+            if let (Ok(mut settings), Ok(raw)) = (
+                settings.get_mut(added.entity),
+                AxisSettings::new(-1.0, 0.0, 0.0, 1.0, 0.0),
+            ) {
+                settings.default_axis_settings = raw;
+            }
+        },
+    );
 }
 
 #[derive(SystemParam)]
@@ -45,7 +48,11 @@ pub fn buttons(control: ControlKey) -> &'static [GamepadButton] {
         ControlKey::StrafeLeft => &[GamepadButton::LeftTrigger],
         ControlKey::StrafeRight => &[GamepadButton::RightTrigger],
         ControlKey::Jump => &[GamepadButton::South],
-        ControlKey::Dash => &[GamepadButton::West, GamepadButton::East, GamepadButton::RightTrigger2],
+        ControlKey::Dash => &[
+            GamepadButton::West,
+            GamepadButton::East,
+            GamepadButton::RightTrigger2,
+        ],
     }
 }
 
@@ -57,9 +64,13 @@ pub fn past_dead_zone(stick: Vec2, radius: f32) -> Vec2 {
 /// `stick` in thousandths, or `logged` again if that is much the same. Rest and full tilt are always reached.
 pub fn steadied(stick: Vec2, logged: Vec2) -> Vec2 {
     let extremes = |stick: Vec2| (stick == Vec2::ZERO, stick.length() > 0.998);
-    let is_same =
-        stick.distance(logged) < TREMBLE && (extremes(stick) == extremes(logged) || extremes(logged).1);
-    if is_same { logged } else { (stick * 1000.0).round() / 1000.0 }
+    let is_same = stick.distance(logged) < TREMBLE
+        && (extremes(stick) == extremes(logged) || extremes(logged).1);
+    if is_same {
+        logged
+    } else {
+        (stick * 1000.0).round() / 1000.0
+    }
 }
 
 #[cfg(test)]
@@ -77,7 +88,10 @@ mod tests {
     #[test]
     fn a_tremble_is_not_logged_and_letting_go_is() {
         let logged = Vec2::new(0.02, 0.0);
-        assert_eq!([0.03, 0.06, 0.0].map(|x| steadied(Vec2::X * x, logged).x), [0.02, 0.06, 0.0]);
+        assert_eq!(
+            [0.03, 0.06, 0.0].map(|x| steadied(Vec2::X * x, logged).x),
+            [0.02, 0.06, 0.0]
+        );
     }
 
     #[test]
@@ -85,6 +99,13 @@ mod tests {
         let mut app = App::new();
         app.add_plugins(plugin);
         let pad = app.world_mut().spawn(Gamepad::default()).id();
-        assert_eq!(app.world().get::<GamepadSettings>(pad).unwrap().default_axis_settings.clamp(0.02), 0.02);
+        assert_eq!(
+            app.world()
+                .get::<GamepadSettings>(pad)
+                .unwrap()
+                .default_axis_settings
+                .clamp(0.02),
+            0.02
+        );
     }
 }

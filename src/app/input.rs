@@ -16,8 +16,12 @@ use crate::timeline::Timeline;
 use crate::view::Viewer;
 
 pub fn plugin(app: &mut App) {
-    let latch_keys = latch_keys.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop).after(keyboard::listen);
-    app.init_resource::<Latch>().add_systems(RunFixedMainLoop, latch_keys).add_systems(FixedPreUpdate, feed);
+    let latch_keys = latch_keys
+        .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
+        .after(keyboard::listen);
+    app.init_resource::<Latch>()
+        .add_systems(RunFixedMainLoop, latch_keys)
+        .add_systems(FixedPreUpdate, feed);
 }
 
 /// Frames and ticks do not keep step, so a tap waits here until a tick has seen it once.
@@ -43,15 +47,21 @@ impl Latch {
         let before = std::mem::take(&mut self.held);
         for (device, is_playing) in is_playing.into_iter().enumerate() {
             let (player, pad) = (if is_playing { device } else { 0 }, pads.get(device));
-            let (held, tapped) = (&mut self.held.players[player], &mut self.tapped.players[player]);
+            let (held, tapped) = (
+                &mut self.held.players[player],
+                &mut self.tapped.players[player],
+            );
             for control in ControlKey::ALL {
-                let (key, buttons) = (bindings.0[control as usize].get(device).copied().flatten(), || {
-                    gamepad::buttons(control).iter().copied()
-                });
+                let (key, buttons) = (
+                    bindings.0[control as usize].get(device).copied().flatten(),
+                    || gamepad::buttons(control).iter().copied(),
+                );
                 if keys.any_pressed(key) || pad.is_some_and(|pad| pad.any_pressed(buttons())) {
                     held.set(control, true);
                 }
-                if keys.any_just_pressed(key) || pad.is_some_and(|pad| pad.any_just_pressed(buttons())) {
+                if keys.any_just_pressed(key)
+                    || pad.is_some_and(|pad| pad.any_just_pressed(buttons()))
+                {
                     tapped.set(control, true);
                 }
             }
@@ -73,7 +83,11 @@ impl Latch {
 
     fn take(&mut self) -> Controls {
         let mut controls = self.held;
-        for (input, tapped) in controls.players.iter_mut().zip(std::mem::take(&mut self.tapped).players) {
+        for (input, tapped) in controls
+            .players
+            .iter_mut()
+            .zip(std::mem::take(&mut self.tapped).players)
+        {
             tapped.held().for_each(|key| input.set(key, true));
         }
         controls
@@ -81,18 +95,26 @@ impl Latch {
 }
 
 fn is_tilted(controls: &Controls) -> bool {
-    controls.players.iter().any(|input| input.stick != Vec2::ZERO)
+    controls
+        .players
+        .iter()
+        .any(|input| input.stick != Vec2::ZERO)
 }
 
 fn playing<'a>(controls: impl Iterator<Item = &'a Control>) -> [bool; MAX_PLAYERS] {
-    controls.filter_map(|control| control.player).fold([false; MAX_PLAYERS], |mut is_playing, player| {
-        is_playing[player as usize - 1] = true;
-        is_playing
-    })
+    controls.filter_map(|control| control.player).fold(
+        [false; MAX_PLAYERS],
+        |mut is_playing, player| {
+            is_playing[player as usize - 1] = true;
+            is_playing
+        },
+    )
 }
 
 pub fn has_second_player(world: &World) -> bool {
-    world.try_query::<&Control>().is_some_and(|mut controls| playing(controls.iter(world))[1])
+    world
+        .try_query::<&Control>()
+        .is_some_and(|mut controls| playing(controls.iter(world))[1])
 }
 
 pub fn latch_keys(
@@ -124,10 +146,13 @@ pub fn latch_keys(
 /// The keys that are down now, and the pointer if any kind cares where it is.
 pub fn live(world: &World) -> Controls {
     let mut live = world.resource::<Latch>().held;
-    live.pointer = world
-        .resource::<EditorState>()
-        .pointer
-        .filter(|_| world.resource::<Stage>().kinds.iter().any(|(_, kind)| kind.watches_pointer()));
+    live.pointer = world.resource::<EditorState>().pointer.filter(|_| {
+        world
+            .resource::<Stage>()
+            .kinds
+            .iter()
+            .any(|(_, kind)| kind.watches_pointer())
+    });
     live
 }
 
@@ -163,7 +188,9 @@ mod tests {
             }
             latch.hear(&keys, &Bindings::default(), &[], default(), 0.0);
             let ticks = (frame + 1) * 60 / frames_a_second - frame * 60 / frames_a_second;
-            seen += (0..ticks).filter(|_| latch.take().holds(ControlKey::Jump)).count();
+            seen += (0..ticks)
+                .filter(|_| latch.take().holds(ControlKey::Jump))
+                .count();
         }
         seen
     }
@@ -183,7 +210,8 @@ mod tests {
                 [true, has_two, false, false],
                 0.15,
             );
-            wanted.players[player] = Controls::holding([ControlKey::Left, ControlKey::Jump]).players[0];
+            wanted.players[player] =
+                Controls::holding([ControlKey::Left, ControlKey::Jump]).players[0];
             wanted.players[player].stick = Vec2::Y;
             assert_eq!(latch.take(), wanted);
         }

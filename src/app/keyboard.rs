@@ -25,10 +25,13 @@ impl Keyboard {
             self.all.release(key);
             return self.plain.release(key);
         }
-        let is_chord = self.all.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]);
+        let is_chord = self
+            .all
+            .any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]);
         if let (true, Key::Character(text)) = (is_chord, &message.logical_key) {
             let is_shifted = self.all.any_pressed([ShiftLeft, ShiftRight]);
-            self.chords.extend(chord_letter(text, key).map(|letter| (letter, is_shifted)));
+            self.chords
+                .extend(chord_letter(text, key).map(|letter| (letter, is_shifted)));
         } else if !self.all.pressed(key) || [KeyCode::Comma, KeyCode::Period].contains(&key) {
             // Of the keys that repeat while held, only the two that step count again.
             self.plain.release(key);
@@ -41,12 +44,19 @@ impl Keyboard {
 /// On a layout without Latin letters, such as Greek or Russian, a chord goes by the key's place.
 fn chord_letter(typed: &str, key: KeyCode) -> Option<char> {
     let by_place = || format!("{key:?}").strip_prefix("Key")?.chars().next();
-    typed.chars().next().filter(char::is_ascii).or_else(by_place).map(|letter| letter.to_ascii_lowercase())
+    typed
+        .chars()
+        .next()
+        .filter(char::is_ascii)
+        .or_else(by_place)
+        .map(|letter| letter.to_ascii_lowercase())
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Keyboard>()
-        .add_systems(RunFixedMainLoop, listen.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+    app.init_resource::<Keyboard>().add_systems(
+        RunFixedMainLoop,
+        listen.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+    );
 }
 
 pub fn listen(
@@ -100,7 +110,10 @@ mod tests {
                 window: Entity::PLACEHOLDER,
             });
         }
-        assert_eq!((keyboard.chords, keyboard.plain.pressed(KeyCode::KeyS)), (vec![('s', false)], false));
+        assert_eq!(
+            (keyboard.chords, keyboard.plain.pressed(KeyCode::KeyS)),
+            (vec![('s', false)], false)
+        );
     }
 
     #[test]

@@ -84,24 +84,35 @@ impl WindowOptions {
 }
 
 fn bevy_plugins(window: Window) -> PluginGroupBuilder {
-    let window = Window { title: "wanderlab".to_owned(), ..window };
+    let window = Window {
+        title: "wanderlab".to_owned(),
+        ..window
+    };
     DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
 }
 
 /// All of the lab that needs no screen.
 fn state_plugin(app: &mut App) {
-    app.add_plugins((crate::sim::plugin, timeline::plugin, view::plugin)).add_plugins((
-        editor::plugin,
-        keyboard::plugin,
-        gamepad::plugin,
-        input::plugin,
-        timings::plugin,
-        previews::plugin,
-        lesson::plugin,
-        reach::plugin,
-    ));
+    app.add_plugins((crate::sim::plugin, timeline::plugin, view::plugin))
+        .add_plugins((
+            editor::plugin,
+            keyboard::plugin,
+            gamepad::plugin,
+            input::plugin,
+            timings::plugin,
+            previews::plugin,
+            lesson::plugin,
+            reach::plugin,
+        ));
 }
 
 /// The whole lab, showing `scene`.
@@ -111,12 +122,23 @@ fn build(bevy_plugins: PluginGroupBuilder, scene: SceneFile, options: WindowOpti
     app.add_plugins((bevy_plugins, EguiPlugin::default()))
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_resource(options)
-        .add_plugins((state_plugin, redraw::plugin, texture_limit::plugin, platform::plugin, ui::plugin));
+        .add_plugins((
+            state_plugin,
+            redraw::plugin,
+            texture_limit::plugin,
+            platform::plugin,
+            ui::plugin,
+        ));
     run_systems_in_turn(app.world_mut());
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         run_systems_in_turn(renderer.world_mut());
     }
-    app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+    app.world_mut().spawn((
+        Camera2d,
+        Msaa::Off,
+        Tonemapping::None,
+        DebandDither::Disabled,
+    ));
     editor::start(app.world_mut(), scene);
     app
 }

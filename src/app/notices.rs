@@ -31,7 +31,8 @@ impl Notices {
         let text = text.to_string();
         if !self.listed.contains(&text) {
             self.listed.push(text.clone());
-            self.listed.drain(..self.listed.len().saturating_sub(MOST_LISTED));
+            self.listed
+                .drain(..self.listed.len().saturating_sub(MOST_LISTED));
         }
         self.show(text, true);
     }
@@ -47,14 +48,22 @@ impl Notices {
 
     fn show(&mut self, text: String, is_error: bool) {
         self.shown.retain(|notice| notice.text != text);
-        self.shown.push(Notice { text, is_error, until: None });
-        self.shown.drain(..self.shown.len().saturating_sub(SHOWN_AT_ONCE));
+        self.shown.push(Notice {
+            text,
+            is_error,
+            until: None,
+        });
+        self.shown
+            .drain(..self.shown.len().saturating_sub(SHOWN_AT_ONCE));
     }
 
     pub fn expire(&mut self) {
         let now = Instant::now();
         self.shown.retain_mut(|notice| {
-            *notice.until.get_or_insert(now + Duration::from_secs(if notice.is_error { 7 } else { 4 })) > now
+            *notice
+                .until
+                .get_or_insert(now + Duration::from_secs(if notice.is_error { 7 } else { 4 }))
+                > now
         });
     }
 }
@@ -69,7 +78,14 @@ mod tests {
         for shown in [vec!["odd", "refused"], vec!["refused"]] {
             notices.warn(&["odd".to_owned()]);
             notices.error("refused");
-            assert_eq!(notices.shown.drain(..).map(|notice| notice.text).collect::<Vec<_>>(), shown);
+            assert_eq!(
+                notices
+                    .shown
+                    .drain(..)
+                    .map(|notice| notice.text)
+                    .collect::<Vec<_>>(),
+                shown
+            );
         }
         assert_eq!(notices.listed, ["odd", "refused"]);
     }

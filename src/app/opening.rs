@@ -19,19 +19,29 @@ use crate::timeline::{Timeline, overrun};
 /// Where a file that is opened comes from.
 fn outside(world: &World) -> Origin {
     let origin = world.resource::<Timeline>().template().origin.outside();
-    Origin { files: platform::arrived_files(world).unwrap_or(origin.files.clone()), ..origin }
+    Origin {
+        files: platform::arrived_files(world).unwrap_or(origin.files.clone()),
+        ..origin
+    }
 }
 
 /// The question whose answer would put this failure to open `name` right.
 pub fn question(error: &SceneError, name: &Path, changes: &[String]) -> Option<Question> {
     match &error.cause {
-        Cause::UnknownWallLayers(layers) if !changes.iter().any(|change| change.contains("wall_layers")) => {
+        Cause::UnknownWallLayers(layers)
+            if !changes.iter().any(|change| change.contains("wall_layers")) =>
+        {
             let layers = layers.iter().map(|layer| (layer.clone(), false)).collect();
-            Some(Question::Layers { map: name.to_owned(), changes: changes.to_vec(), layers })
+            Some(Question::Layers {
+                map: name.to_owned(),
+                changes: changes.to_vec(),
+                layers,
+            })
         }
-        Cause::SeveralScenes(among) => {
-            Some(Question::Choose { among: among.clone(), changes: changes.to_vec() })
-        }
+        Cause::SeveralScenes(among) => Some(Question::Choose {
+            among: among.clone(),
+            changes: changes.to_vec(),
+        }),
         _ => None,
     }
 }
@@ -39,9 +49,14 @@ pub fn question(error: &SceneError, name: &Path, changes: &[String]) -> Option<Q
 pub fn open(world: &mut World, name: &Path, changes: Vec<String>) -> Result<(), SceneError> {
     let beside = outside(world);
     let was_given = !beside.files.lasts()
-        && beside.files.is_file(bundle::containing(&beside.files, name).unwrap_or(name));
+        && beside
+            .files
+            .is_file(bundle::containing(&beside.files, name).unwrap_or(name));
     let ask_for = |files: Vec<PathBuf>| {
-        (was_given && !files.is_empty()).then(|| Question::Missing { from: name.to_owned(), files })
+        (was_given && !files.is_empty()).then(|| Question::Missing {
+            from: name.to_owned(),
+            files,
+        })
     };
     world.resource_mut::<EditorState>().question = match SceneFile::open(name, &changes, &beside) {
         Ok(scene) => {
@@ -54,9 +69,16 @@ pub fn open(world: &mut World, name: &Path, changes: Vec<String>) -> Result<(), 
             ask_for(missing)
         }
         Err(error) => {
-            let missing =
-                if let Cause::Missing(path) = &error.cause { vec![path.clone()] } else { Vec::new() };
-            Some(ask_for(missing).or(question(&error, name, &changes)).ok_or(error)?)
+            let missing = if let Cause::Missing(path) = &error.cause {
+                vec![path.clone()]
+            } else {
+                Vec::new()
+            };
+            Some(
+                ask_for(missing)
+                    .or(question(&error, name, &changes))
+                    .ok_or(error)?,
+            )
         }
     };
     Ok(())
@@ -72,9 +94,14 @@ pub fn open_among(world: &mut World, paths: Vec<PathBuf>) -> Result<(), SceneErr
     }
     let mut editor = world.resource_mut::<EditorState>();
     if candidates.len() > 1 {
-        editor.question = Some(Question::Choose { among: candidates, changes: Vec::new() });
+        editor.question = Some(Question::Choose {
+            among: candidates,
+            changes: Vec::new(),
+        });
     } else {
-        editor.commands.push(EditorCommand::open(entry::only(candidates, Path::new(""))?));
+        editor
+            .commands
+            .push(EditorCommand::open(entry::only(candidates, Path::new(""))?));
     }
     Ok(())
 }
@@ -91,7 +118,14 @@ pub fn load_sheet(world: &mut World, path: &Path) -> Result<std::sync::Arc<Sheet
         None => path.to_owned(),
     };
     let mut loader = Loader::new(&origin.files);
-    let sheet = sheet::load(&origin.files.relative(&origin.folder, &path), &origin.folder, &mut loader)?;
-    world.resource_mut::<EditorState>().notices.warn(&loader.warnings);
+    let sheet = sheet::load(
+        &origin.files.relative(&origin.folder, &path),
+        &origin.folder,
+        &mut loader,
+    )?;
+    world
+        .resource_mut::<EditorState>()
+        .notices
+        .warn(&loader.warnings);
     Ok(sheet)
 }

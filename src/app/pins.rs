@@ -90,34 +90,61 @@ pub fn run(world: &mut World, command: PinCommand) -> Result<(), CommandError> {
 }
 
 fn add(world: &mut World) {
-    let (kinds, figures) =
-        (world.resource::<Stage>().kinds.clone(), world.resource::<FeelMeter>().figures.clone());
+    let (kinds, figures) = (
+        world.resource::<Stage>().kinds.clone(),
+        world.resource::<FeelMeter>().figures.clone(),
+    );
     let tracing = Some(previews::tracing_around_now(world));
     let mut pins = world.resource_mut::<Pins>();
-    pins.all.push(Pin { kinds, figures, tracing });
+    pins.all.push(Pin {
+        kinds,
+        figures,
+        tracing,
+    });
     pins.added += 1;
     let (number, mut paths) = (pins.added, world.resource_mut::<PinnedPaths>());
-    let color = (0..MOST).find(|color| paths.0.iter().all(|path| path.color != *color)).unwrap_or(0);
-    paths.0.push(PinnedPath { name: format!("pin {number}"), color, traces: None });
+    let color = (0..MOST)
+        .find(|color| paths.0.iter().all(|path| path.color != *color))
+        .unwrap_or(0);
+    paths.0.push(PinnedPath {
+        name: format!("pin {number}"),
+        color,
+        traces: None,
+    });
 }
 
 /// Like sliding each slider there, as one step of undo.
 fn switch_to(world: &mut World, place: usize) -> Result<(), CommandError> {
-    let (editor, name) =
-        (world.resource::<EditorState>(), world.resource::<PinnedPaths>().0[place].name.clone());
+    let (editor, name) = (
+        world.resource::<EditorState>(),
+        world.resource::<PinnedPaths>().0[place].name.clone(),
+    );
     let (gesture, when) = (editor.gesture, editor.when());
     for action in world.resource::<Pins>().all[place].edits(world) {
         super::reach::note_edit(world, &action);
-        Timeline::with(world, |timeline, world| timeline.perform(world, action, gesture, when))?;
+        Timeline::with(world, |timeline, world| {
+            timeline.perform(world, action, gesture, when)
+        })?;
     }
-    world.resource_mut::<EditorState>().notices.info(format!("Tuned as {name}"));
+    world
+        .resource_mut::<EditorState>()
+        .notices
+        .info(format!("Tuned as {name}"));
     Ok(())
 }
 
 pub fn trace_paths(world: &mut World, mut has_time: impl FnMut() -> bool) {
     world.resource_scope(|world, mut pins: Mut<Pins>| {
-        for (pin, path) in pins.all.iter_mut().zip(&mut world.resource_mut::<PinnedPaths>().0) {
-            if let Some(traces) = pin.tracing.as_mut().and_then(|tracing| tracing.advance(&mut has_time)) {
+        for (pin, path) in pins
+            .all
+            .iter_mut()
+            .zip(&mut world.resource_mut::<PinnedPaths>().0)
+        {
+            if let Some(traces) = pin
+                .tracing
+                .as_mut()
+                .and_then(|tracing| tracing.advance(&mut has_time))
+            {
                 (pin.tracing, path.traces) = (None, Some(traces));
             }
         }

@@ -57,7 +57,11 @@ impl Playback {
     }
 
     pub fn toggle(&mut self) {
-        if self.is_stopped() { self.play() } else { self.pause() }
+        if self.is_stopped() {
+            self.play()
+        } else {
+            self.pause()
+        }
     }
 
     pub fn play(&mut self) {
@@ -85,7 +89,11 @@ impl Playback {
 /// Holds a run that has just begun, if its clock would run down or its scene asks for that.
 pub fn wait_for_first_key(world: &mut World) {
     let timeline = world.resource::<Timeline>();
-    let is_timed = world.resource::<Stage>().goal.as_ref().is_some_and(|goal| goal.within.is_some())
+    let is_timed = world
+        .resource::<Stage>()
+        .goal
+        .as_ref()
+        .is_some_and(|goal| goal.within.is_some())
         && !view::players(world).is_empty();
     let waits = (is_timed || timeline.template().view.wait)
         && !timeline.is_replaying(world)
@@ -96,7 +104,9 @@ pub fn wait_for_first_key(world: &mut World) {
 
 /// The most real time that one frame may turn into ticks.
 fn longest_frame(tick_cost: f32, dt: f32, speed: f32) -> f32 {
-    let affordable = (BUDGET.as_secs_f32() / tick_cost.max(1e-6)).floor().max(1.0);
+    let affordable = (BUDGET.as_secs_f32() / tick_cost.max(1e-6))
+        .floor()
+        .max(1.0);
     (affordable * dt / speed).min(LONGEST_FRAME)
 }
 
@@ -110,14 +120,22 @@ fn stop_at_end_of_way(world: &mut World) {
 }
 
 fn stop_at_overrun(world: &mut World) {
-    let Some(overrun) = world.resource_mut::<Timeline>().take_overrun() else { return };
+    let Some(overrun) = world.resource_mut::<Timeline>().take_overrun() else {
+        return;
+    };
     world.resource_mut::<Playback>().pause();
     let has_undo = world.resource::<Timeline>().undo_labels()[0].is_some()
         && !world.resource::<WindowOptions>().is_play_only;
-    let advice = if has_undo { " Undo takes back the last change." } else { "" };
+    let advice = if has_undo {
+        " Undo takes back the last change."
+    } else {
+        ""
+    };
     let mut editor = world.resource_mut::<EditorState>();
     editor.lesson.abandon_try();
-    editor.notices.error(format!("The run cannot go on: {overrun}.{advice}"));
+    editor
+        .notices
+        .error(format!("The run cannot go on: {overrun}.{advice}"));
 }
 
 pub fn set_clocks(world: &mut World) {
@@ -127,21 +145,30 @@ pub fn set_clocks(world: &mut World) {
     stop_at_overrun(world);
 
     let frame = world.resource::<Time<Real>>().delta_secs();
-    let (cost, dt) =
-        (world.resource::<Timings>().tick, world.resource::<Time<Fixed>>().timestep().as_secs_f32());
-    let must_wait =
-        world.resource::<Timeline>().is_catching_up() || world.resource::<EditorState>().question.is_some();
+    let (cost, dt) = (
+        world.resource::<Timings>().tick,
+        world.resource::<Time<Fixed>>().timestep().as_secs_f32(),
+    );
+    let must_wait = world.resource::<Timeline>().is_catching_up()
+        || world.resource::<EditorState>().question.is_some();
     let has_begun = world.resource::<Timeline>().now(world) > 0;
-    let invites_steering =
-        world.resource::<Timeline>().is_replaying(world) || world.resource::<WindowOptions>().is_play_only;
+    let invites_steering = world.resource::<Timeline>().is_replaying(world)
+        || world.resource::<WindowOptions>().is_play_only;
     let has_player = world.resource::<Playback>().paused && !view::players(world).is_empty();
     let mut playback = world.resource_mut::<Playback>();
     playback.is_waiting &= !has_begun;
     playback.resumes_on_steering =
         playback.is_waiting || has_player && (invites_steering || playback.is_interrupted);
-    let (speed, is_still) = (playback.speed, playback.is_stopped() || playback.is_hidden || must_wait);
+    let (speed, is_still) = (
+        playback.speed,
+        playback.is_stopped() || playback.is_hidden || must_wait,
+    );
     let longest = longest_frame(cost, dt, speed);
-    let managed = if is_still { 1.0 } else { (longest / frame.max(1e-6)).min(1.0) };
+    let managed = if is_still {
+        1.0
+    } else {
+        (longest / frame.max(1e-6)).min(1.0)
+    };
     playback.achieved += (managed - playback.achieved) * frame.min(0.1);
 
     let mut time = world.resource_mut::<Time<Virtual>>();
@@ -158,7 +185,11 @@ pub fn set_clocks(world: &mut World) {
 
 pub fn set_blend(mut viewer: ResMut<Viewer>, fixed: Res<Time<Fixed>>, time: Res<Time<Virtual>>) {
     let is_between_ticks = viewer.view.interpolate && !time.is_paused() && !time.delta().is_zero();
-    viewer.blend = if is_between_ticks { fixed.overstep_fraction().min(1.0) } else { 1.0 };
+    viewer.blend = if is_between_ticks {
+        fixed.overstep_fraction().min(1.0)
+    } else {
+        1.0
+    };
 }
 
 #[cfg(test)]
@@ -186,13 +217,19 @@ mod tests {
                 .insert_resource(Time::<Fixed>::from_hz(60.0))
                 .init_resource::<Viewer>()
                 .add_systems(Update, set_blend);
-            let body = app.world_mut().spawn((Position::default(), Velocity(Vec2::X * 100.0))).id();
+            let body = app
+                .world_mut()
+                .spawn((Position::default(), Velocity(Vec2::X * 100.0)))
+                .id();
             let mut drawn_at = || {
                 app.update();
                 let world = app.world();
                 world
                     .resource::<Viewer>()
-                    .place(world.get(body).unwrap(), world.get::<StepStart>(body).unwrap())
+                    .place(
+                        world.get(body).unwrap(),
+                        world.get::<StepStart>(body).unwrap(),
+                    )
                     .x
             };
             let places: Vec<f32> = (0..50).map(|_| drawn_at()).collect();

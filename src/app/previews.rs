@@ -57,17 +57,18 @@ impl Previews {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Previews>().add_systems(Update, |world: &mut World| {
-        world.resource_scope(|world, mut previews: Mut<Previews>| {
-            let budget = (world.resource::<Time<Real>>().delta() / 3).clamp(BUDGET.0, BUDGET.1);
-            let began = Instant::now();
-            let has_time = || began.elapsed() < budget;
-            previews.update_forecast(world, has_time);
-            previews.update_ghost(world, has_time);
-            previews.update_history(world, has_time);
-            pins::trace_paths(world, has_time);
+    app.init_resource::<Previews>()
+        .add_systems(Update, |world: &mut World| {
+            world.resource_scope(|world, mut previews: Mut<Previews>| {
+                let budget = (world.resource::<Time<Real>>().delta() / 3).clamp(BUDGET.0, BUDGET.1);
+                let began = Instant::now();
+                let has_time = || began.elapsed() < budget;
+                previews.update_forecast(world, has_time);
+                previews.update_ghost(world, has_time);
+                previews.update_history(world, has_time);
+                pins::trace_paths(world, has_time);
+            });
         });
-    });
 }
 
 pub fn forget(world: &mut World) {
@@ -90,9 +91,15 @@ fn leads(world: &World) -> Vec<u32> {
 pub fn follow_bodies(world: &mut World) {
     let mut ids = [leads(world), lesson::traced_bodies(world)].concat();
     let viewer = world.resource::<Viewer>();
-    if [Overlay::Trail, Overlay::Textbook, Overlay::Heights].into_iter().any(|overlay| viewer.shows(overlay))
+    if [Overlay::Trail, Overlay::Textbook, Overlay::Heights]
+        .into_iter()
+        .any(|overlay| viewer.shows(overlay))
     {
-        let mut all: Vec<u32> = world.query::<&BodyId>().iter(world).map(|id| id.0).collect();
+        let mut all: Vec<u32> = world
+            .query::<&BodyId>()
+            .iter(world)
+            .map(|id| id.0)
+            .collect();
         if all.len() > TRAILED {
             all.select_nth_unstable(TRAILED);
         }
@@ -103,19 +110,25 @@ pub fn follow_bodies(world: &mut World) {
 
 fn horizon(world: &World) -> u32 {
     let timeline = world.resource::<Timeline>();
-    let [least, most] = [AHEAD.0, AHEAD.1]
-        .map(|seconds| timeline.now(world) + (seconds / world.resource::<Clock>().dt).round() as u32);
+    let [least, most] = [AHEAD.0, AHEAD.1].map(|seconds| {
+        timeline.now(world) + (seconds / world.resource::<Clock>().dt).round() as u32
+    });
     timeline.end().clamp(least, most)
 }
 
 /// Before the first edit of a gesture, keeps the path that the edit is about to change.
 pub fn leave_ghost(world: &mut World, action: &Action, gesture: u64, when: When) {
-    let looks_ahead = world.resource::<Playback>().paused || world.resource::<Timeline>().is_replaying(world);
+    let looks_ahead =
+        world.resource::<Playback>().paused || world.resource::<Timeline>().is_replaying(world);
     let changes_past = when == When::FromStart && matches!(action, Action::Set(..));
     let is_retuning = !matches!(action, Action::Move { .. } | Action::Spawn(_));
     if (looks_ahead || changes_past)
         && is_retuning
-        && world.resource_mut::<Previews>().ghost_gesture.replace(gesture) != Some(gesture)
+        && world
+            .resource_mut::<Previews>()
+            .ghost_gesture
+            .replace(gesture)
+            != Some(gesture)
     {
         trace_ghost(world, if changes_past { AHEAD.1 } else { 0.0 });
     }
@@ -133,7 +146,9 @@ pub fn tracing_around_now(world: &World) -> Tracing {
 
 fn tracing(world: &World, seconds_back: f32) -> Tracing {
     let timeline = world.resource::<Timeline>();
-    let from = timeline.now(world).saturating_sub((seconds_back / world.resource::<Clock>().dt) as u32);
+    let from = timeline
+        .now(world)
+        .saturating_sub((seconds_back / world.resource::<Clock>().dt) as u32);
     let mut preview = timeline.preview(world, from, horizon(world));
     if let Some(input) = live_input(world) {
         preview.suppose(timeline.now(world), input);
@@ -152,30 +167,62 @@ impl Previews {
     fn update_forecast(&mut self, world: &mut World, has_time: impl FnMut() -> bool) {
         let ids = leads(world);
         let is_secret = world.resource::<WindowOptions>().is_play_only
-            || world.resource::<EditorState>().lesson.awaits_prediction(world);
+            || world
+                .resource::<EditorState>()
+                .lesson
+                .awaits_prediction(world);
         if !(world.resource::<Playback>().is_stopped() && !is_secret || self.sling.is_some())
             || ids.is_empty()
         {
-            (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
+            (
+                self.forecast,
+                self.basis,
+                world.resource_mut::<Paths>().forecast,
+            ) = (None, None, None);
             return;
         }
         let timeline = world.resource::<Timeline>();
-        let supposed = live_input(world).into_iter().chain(self.sling.clone()).collect();
-        let basis = Basis { tick: timeline.now(world), revision: timeline.revision(), ids, supposed };
+        let supposed = live_input(world)
+            .into_iter()
+            .chain(self.sling.clone())
+            .collect();
+        let basis = Basis {
+            tick: timeline.now(world),
+            revision: timeline.revision(),
+            ids,
+            supposed,
+        };
         if world.resource::<Playback>().is_stopped()
-            && self.basis.as_ref().is_some_and(|old| old.tick.abs_diff(basis.tick) > 1)
+            && self
+                .basis
+                .as_ref()
+                .is_some_and(|old| old.tick.abs_diff(basis.tick) > 1)
         {
             // After a seek, the old one would show the future of another moment.
-            (self.forecast, self.basis, world.resource_mut::<Paths>().forecast) = (None, None, None);
+            (
+                self.forecast,
+                self.basis,
+                world.resource_mut::<Paths>().forecast,
+            ) = (None, None, None);
         }
         let timeline = world.resource::<Timeline>();
         // One that is under way is left to finish, or a dragged slider would never see any.
-        if self.forecast.is_none() && !timeline.is_catching_up() && self.basis.as_ref() != Some(&basis) {
+        if self.forecast.is_none()
+            && !timeline.is_catching_up()
+            && self.basis.as_ref() != Some(&basis)
+        {
             let mut preview = timeline.preview(world, basis.tick, horizon(world));
-            basis.supposed.iter().for_each(|action| preview.suppose(basis.tick, action.clone()));
+            basis
+                .supposed
+                .iter()
+                .for_each(|action| preview.suppose(basis.tick, action.clone()));
             (self.forecast, self.basis) = (Some(preview.trace(basis.ids.clone())), Some(basis));
         }
-        if let Some(traces) = self.forecast.as_mut().and_then(|forecast| forecast.advance(has_time)) {
+        if let Some(traces) = self
+            .forecast
+            .as_mut()
+            .and_then(|forecast| forecast.advance(has_time))
+        {
             (self.forecast, world.resource_mut::<Paths>().forecast) = (None, Some(traces));
         }
     }
@@ -183,19 +230,31 @@ impl Previews {
     fn update_ghost(&mut self, world: &mut World, has_time: impl FnMut() -> bool) {
         let tick = world.resource::<Clock>().tick;
         let mut paths = world.resource_mut::<Paths>();
-        if let Some(traces) = self.ghost.as_mut().and_then(|ghost| ghost.advance(has_time)) {
+        if let Some(traces) = self
+            .ghost
+            .as_mut()
+            .and_then(|ghost| ghost.advance(has_time))
+        {
             (self.ghost, paths.ghost) = (None, Some(traces));
         }
         paths.ghost.take_if(|ghost| {
-            ghost.of.values().all(|trace| trace.samples.back().is_none_or(|last| last.tick < tick))
+            ghost
+                .of
+                .values()
+                .all(|trace| trace.samples.back().is_none_or(|last| last.tick < tick))
         });
     }
 
     /// A body that has just been selected gets its past by replaying it.
     fn update_history(&mut self, world: &mut World, has_time: impl FnMut() -> bool) {
         let mut timeline = world.resource_mut::<Timeline>();
-        self.history.take_if(|(_, revision)| *revision != timeline.past_revision());
-        if let Some(earlier) = self.history.as_mut().and_then(|(history, _)| history.advance(has_time)) {
+        self.history
+            .take_if(|(_, revision)| *revision != timeline.past_revision());
+        if let Some(earlier) = self
+            .history
+            .as_mut()
+            .and_then(|(history, _)| history.advance(has_time))
+        {
             self.history = None;
             for (id, earlier) in earlier.of {
                 if let Some(trace) = timeline.traces.of.get_mut(&id) {
@@ -204,11 +263,17 @@ impl Previews {
             }
         }
         let timeline = world.resource::<Timeline>();
-        let lacking =
-            timeline.traces.of.iter().filter(|(_, trace)| !trace.is_whole && !trace.samples.is_empty());
+        let lacking = timeline
+            .traces
+            .of
+            .iter()
+            .filter(|(_, trace)| !trace.is_whole && !trace.samples.is_empty());
         let ids: Vec<u32> = lacking.map(|(id, _)| *id).collect();
         if self.history.is_none() && !ids.is_empty() && !timeline.is_catching_up() {
-            let (now, affordable) = (timeline.now(world), HISTORY_WORK / (body::count(world) + TICK_WORK));
+            let (now, affordable) = (
+                timeline.now(world),
+                HISTORY_WORK / (body::count(world) + TICK_WORK),
+            );
             let preview = timeline.preview(world, now.saturating_sub(affordable as u32), now);
             self.history = Some((preview.trace(ids), timeline.past_revision()));
         }

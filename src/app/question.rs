@@ -32,7 +32,10 @@ pub enum Question {
         files: Vec<PathBuf>,
     },
     /// Why the scene that was asked for at the start is not the one on show.
-    #[cfg_attr(feature = "app", expect(dead_code, reason = "the desktop says so in the terminal"))]
+    #[cfg_attr(
+        feature = "app",
+        expect(dead_code, reason = "the desktop says so in the terminal")
+    )]
     Refused(SceneError),
     /// Whether to open an autosave that was left behind.
     Recover(StoredListing),

@@ -57,9 +57,10 @@ pub struct SliderLimits {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ReachState>().add_systems(Update, |world: &mut World| {
-        world.resource_scope(|world, mut state: Mut<ReachState>| state.update(world));
-    });
+    app.init_resource::<ReachState>()
+        .add_systems(Update, |world: &mut World| {
+            world.resource_scope(|world, mut state: Mut<ReachState>| state.update(world));
+        });
 }
 
 /// For a change that the scene's text does not show: another scene, or its map.
@@ -72,7 +73,9 @@ pub fn forget(world: &mut World) {
 pub fn note_edit(world: &mut World, action: &Action) {
     let mut state = world.resource_mut::<ReachState>();
     let slid = match action {
-        Action::Set(address, _) if address.spec().param_type.scale().is_some() && action.is_tuning() => {
+        Action::Set(address, _)
+            if address.spec().param_type.scale().is_some() && action.is_tuning() =>
+        {
             Some(*address)
         }
         _ => None,
@@ -116,12 +119,14 @@ fn without_input(setup: &Setup) -> impl Iterator<Item = (u32, &Action)> {
 impl ReachState {
     fn update(&mut self, world: &mut World) {
         if !std::mem::take(&mut self.has_searched) {
-            self.idle_frame =
-                (7 * self.idle_frame + world.resource::<Time<Real>>().delta().min(2 * BUDGET.1)) / 8;
+            self.idle_frame = (7 * self.idle_frame
+                + world.resource::<Time<Real>>().delta().min(2 * BUDGET.1))
+                / 8;
         }
         let budget = (self.idle_frame / 2).clamp(BUDGET.0, BUDGET.1);
         let began = Instant::now();
-        if world.resource::<Viewer>().shows(Overlay::Reach) && !world.resource::<WindowOptions>().is_play_only
+        if world.resource::<Viewer>().shows(Overlay::Reach)
+            && !world.resource::<WindowOptions>().is_play_only
         {
             self.follow_the_tuning(world);
         } else {
@@ -131,9 +136,14 @@ impl ReachState {
         while began.elapsed() < budget / 4 && self.stale.last_mut().is_some_and(Search::shed) {}
         self.stale.retain_mut(Search::shed);
 
-        let Some(search) = &mut world.resource_mut::<Explorer>().into_inner().0 else { return };
+        let Some(search) = &mut world.resource_mut::<Explorer>().into_inner().0 else {
+            return;
+        };
         while began.elapsed() < budget {
-            let is_on_limits = self.limits.as_mut().is_some_and(|limits| limits.step(search));
+            let is_on_limits = self
+                .limits
+                .as_mut()
+                .is_some_and(|limits| limits.step(search));
             if search.is_spent() && !is_on_limits {
                 break;
             }
@@ -158,15 +168,21 @@ impl ReachState {
         {
             return;
         }
-        let search = level.as_ref().map(|(setup, _)| Search::new(setup, USUAL_EFFORT));
+        let search = level
+            .as_ref()
+            .map(|(setup, _)| Search::new(setup, USUAL_EFFORT));
         let (search, obstacle) = match search {
             Ok(Ok(search)) => (Some(search), String::new()),
             Ok(Err(error)) => (None, error.to_string()),
             Err(error) => (None, error.to_string()),
         };
-        self.stale.extend(std::mem::replace(&mut world.resource_mut::<Explorer>().0, search));
+        self.stale.extend(std::mem::replace(
+            &mut world.resource_mut::<Explorer>().0,
+            search,
+        ));
         // Until it is known that the value itself wins, its limits go by this search.
-        self.limits.take_if(|limits| limits.by_search.is_none() && limits.by_keys.is_none());
+        self.limits
+            .take_if(|limits| limits.by_search.is_none() && limits.by_keys.is_none());
         (self.basis, self.obstacle) = (level.ok(), obstacle);
     }
 }
@@ -176,17 +192,43 @@ impl SliderLimits {
         let timeline = world.resource::<Timeline>();
         let (setup, _) = timeline.restarted_setup(world)?;
         limit::number_at(&setup, address)?;
-        let way = Way { inputs: world.resource::<ActionLog>().inputs().collect(), ticks: timeline.end() };
+        let way = Way {
+            inputs: world.resource::<ActionLog>().inputs().collect(),
+            ticks: timeline.end(),
+        };
         let played = (!way.inputs.is_empty()).then(|| (Replay::new(&setup, way.clone()), way));
-        Ok(Self { address, setup, by_search: None, by_keys: None, played })
+        Ok(Self {
+            address,
+            setup,
+            by_search: None,
+            by_keys: None,
+            played,
+        })
     }
 
     /// To the slider's two ends.
-    fn both_ways(&self, contender: &Contender, win: Option<&Way>) -> Result<[Limit; 2], LimitError> {
+    fn both_ways(
+        &self,
+        contender: &Contender,
+        win: Option<&Way>,
+    ) -> Result<[Limit; 2], LimitError> {
         let (own, scale) = limit::number_at(&self.setup, self.address)?;
-        let (low, high) = scale.for_cell(self.setup.stage.arena.cell.min_element()).slider;
-        let toward = |end: f32| Limit::new(&self.setup, self.address, end, contender.clone(), win.cloned());
-        Ok([toward(low.max(own.min(0.0)).min(own))?, toward(high.max(own))?])
+        let (low, high) = scale
+            .for_cell(self.setup.stage.arena.cell.min_element())
+            .slider;
+        let toward = |end: f32| {
+            Limit::new(
+                &self.setup,
+                self.address,
+                end,
+                contender.clone(),
+                win.cloned(),
+            )
+        };
+        Ok([
+            toward(low.max(own.min(0.0)).min(own))?,
+            toward(high.max(own))?,
+        ])
     }
 
     /// The played keys come first, as they take a moment. Tells whether there was work to do.
@@ -200,14 +242,23 @@ impl SliderLimits {
         }
         let is_same_value = |search: &Search| {
             search.number_at(self.address)
-                == limit::number_at(&self.setup, self.address).ok().map(|(own, _)| own)
+                == limit::number_at(&self.setup, self.address)
+                    .ok()
+                    .map(|(own, _)| own)
         };
         if self.by_search.is_none() && search.win.is_some() && is_same_value(search) {
-            self.by_search = self.both_ways(&Contender::Search(USUAL_EFFORT), search.win.as_ref()).ok();
+            self.by_search = self
+                .both_ways(&Contender::Search(USUAL_EFFORT), search.win.as_ref())
+                .ok();
         }
         // Upward first: most values only help when raised, which is soon found.
-        let mut all =
-            self.by_keys.iter_mut().chain(&mut self.by_search).flat_map(|both| both.iter_mut().rev());
-        all.find(|limit| !limit.is_found()).map(Limit::step).is_some()
+        let mut all = self
+            .by_keys
+            .iter_mut()
+            .chain(&mut self.by_search)
+            .flat_map(|both| both.iter_mut().rev());
+        all.find(|limit| !limit.is_found())
+            .map(Limit::step)
+            .is_some()
     }
 }

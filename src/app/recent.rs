@@ -9,7 +9,11 @@ const MOST: usize = 8;
 
 /// Newest first. A list that cannot be read is not worth a message.
 pub fn load(store: &Store) -> Vec<PathBuf> {
-    store.read(ENTRY).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    store
+        .read(ENTRY)
+        .ok()
+        .and_then(|text| serde_json::from_str(&text).ok())
+        .unwrap_or_default()
 }
 
 /// Puts a file first, by its absolute path, and returns the list. Another window may have added to it since.

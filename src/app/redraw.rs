@@ -25,7 +25,12 @@ const REFRESH: Duration = Duration::from_secs(5);
 
 pub fn plugin(app: &mut App) {
     let is_attended = |options: Res<WindowOptions>| options.is_attended();
-    app.add_systems(PostUpdate, skip_repeats.after(EguiPostUpdateSet::ProcessOutput).run_if(is_attended));
+    app.add_systems(
+        PostUpdate,
+        skip_repeats
+            .after(EguiPostUpdateSet::ProcessOutput)
+            .run_if(is_attended),
+    );
 }
 
 /// All that decides what is shown.
@@ -46,7 +51,11 @@ impl Scenery<'_, '_> {
         let is_busy = !self.playback.is_stopped()
             || self.timeline.is_catching_up()
             || self.previews.is_busy()
-            || self.explorer.0.as_ref().is_some_and(|search| !search.is_spent())
+            || self
+                .explorer
+                .0
+                .as_ref()
+                .is_some_and(|search| !search.is_spent())
             || !self.output.textures_delta.is_empty();
         if is_busy {
             return None;
@@ -54,7 +63,11 @@ impl Scenery<'_, '_> {
         let mut hasher = FixedHasher.build_hasher();
         // The quads are not in egui's meshes, and follow from these.
         let Rect { min, max } = self.viewer.camera.visible();
-        (self.clock.tick, self.timeline.revision(), [min.x, min.y, max.x, max.y].map(f32::to_bits))
+        (
+            self.clock.tick,
+            self.timeline.revision(),
+            [min.x, min.y, max.x, max.y].map(f32::to_bits),
+        )
             .hash(&mut hasher);
         for job in &self.output.paint_jobs {
             if let Primitive::Mesh(mesh) = &job.primitive {
@@ -88,8 +101,14 @@ fn skip_repeats(
     }
     let fingerprint = scenery.fingerprint();
     let is_repeat = !has_input && fingerprint.is_some() && fingerprint == still.fingerprint;
-    (still.fingerprint, still.frames) =
-        (fingerprint, if is_repeat { still.frames.saturating_add(1) } else { 0 });
+    (still.fingerprint, still.frames) = (
+        fingerprint,
+        if is_repeat {
+            still.frames.saturating_add(1)
+        } else {
+            0
+        },
+    );
 
     let is_resting = still.frames >= LINGER;
     camera.is_active = !is_resting || time.elapsed() > still.drawn_at + REFRESH;

@@ -24,8 +24,9 @@ pub struct SavedCopies {
 pub fn list_again(world: &mut World) {
     let store = &world.resource::<EditorState>().store;
     let entries = stored_scene::entries(store, PREFIX).into_iter();
-    world.resource_mut::<SavedCopies>().listed =
-        entries.filter_map(|entry| stored_scene::listing(store, entry)).collect();
+    world.resource_mut::<SavedCopies>().listed = entries
+        .filter_map(|entry| stored_scene::listing(store, entry))
+        .collect();
 }
 
 /// Keeps the scene that has just been saved, in place of its last copy.
@@ -33,32 +34,52 @@ pub fn keep(world: &mut World) -> Result<(), SceneError> {
     let scene = autosave::as_stored(world)?;
     let editor = world.resource::<EditorState>();
     let store = editor.store.clone();
-    let own = world.resource::<SavedCopies>().own.clone().filter(|(_, scene)| *scene == editor.scenes_shown);
-    let entry = own.map_or_else(|| format!("{PREFIX}{}.json", Store::unique_word()), |(entry, _)| entry);
+    let own = world
+        .resource::<SavedCopies>()
+        .own
+        .clone()
+        .filter(|(_, scene)| *scene == editor.scenes_shown);
+    let entry = own.map_or_else(
+        || format!("{PREFIX}{}.json", Store::unique_word()),
+        |(entry, _)| entry,
+    );
     write_making_room(world, &scene, &entry)?;
-    let others = stored_scene::entries(&store, PREFIX).into_iter().filter(|other| *other != entry);
+    let others = stored_scene::entries(&store, PREFIX)
+        .into_iter()
+        .filter(|other| *other != entry);
     others.skip(MOST - 1).for_each(|old| store.remove(&old));
     note_own(world, entry);
     Ok(())
 }
 
 /// Writes an entry. A full store gives up its oldest copies for it, but only if that makes enough room.
-pub fn write_making_room(world: &mut World, scene: &StoredScene, entry: &str) -> Result<(), SceneError> {
+pub fn write_making_room(
+    world: &mut World,
+    scene: &StoredScene,
+    entry: &str,
+) -> Result<(), SceneError> {
     let store = world.resource::<EditorState>().store.clone();
-    let Err(error) = scene.write(&store, entry) else { return Ok(()) };
+    let Err(error) = scene.write(&store, entry) else {
+        return Ok(());
+    };
     let mut removed = Vec::new();
-    for old in stored_scene::entries(&store, PREFIX).into_iter().rev().filter(|old| old != entry) {
+    for old in stored_scene::entries(&store, PREFIX)
+        .into_iter()
+        .rev()
+        .filter(|old| old != entry)
+    {
         removed.push((store.read(&old)?, old.clone()));
         store.remove(&old);
         if scene.write(&store, entry).is_ok() {
             list_again(world);
-            let warning =
-                "This browser's storage was full, so its oldest copies of saved scenes have made room.";
+            let warning = "This browser's storage was full, so its oldest copies of saved scenes have made room.";
             world.resource_mut::<EditorState>().notices.error(warning);
             return Ok(());
         }
     }
-    removed.iter().try_for_each(|(text, old)| store.write(old, text))?;
+    removed
+        .iter()
+        .try_for_each(|(text, old)| store.write(old, text))?;
     Err(error)
 }
 
@@ -81,6 +102,7 @@ pub fn delete(world: &mut World, entry: &str) {
 
 fn note_own(world: &mut World, entry: String) {
     platform::reopen_on_reload(Some(&entry));
-    world.resource_mut::<SavedCopies>().own = Some((entry, world.resource::<EditorState>().scenes_shown));
+    world.resource_mut::<SavedCopies>().own =
+        Some((entry, world.resource::<EditorState>().scenes_shown));
     list_again(world);
 }

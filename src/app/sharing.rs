@@ -44,12 +44,17 @@ pub struct Sharing {
 
 /// Keeps the list in the dialog in step with its choice. Making the list reads the scene, which no widget may do.
 pub fn list_files(world: &mut World) {
-    let Some(Question::Share(sharing)) = &world.resource::<EditorState>().question else { return };
+    let Some(Question::Share(sharing)) = &world.resource::<EditorState>().question else {
+        return;
+    };
     if sharing.files().is_some() {
         return;
     }
     let files = sharing.scene(world).map(|scene| scene.packing_list());
-    let listed = Sharing { listed: Some((sharing.part, files)), ..sharing.clone() };
+    let listed = Sharing {
+        listed: Some((sharing.part, files)),
+        ..sharing.clone()
+    };
     world.resource_mut::<EditorState>().question = Some(Question::Share(listed));
 }
 
@@ -67,7 +72,11 @@ fn played_run(world: &World) -> SharedPart {
 impl Sharing {
     /// A player hands back their run, and a designer most often shares the scene.
     pub fn usual(world: &World, editor: &EditorState) -> Self {
-        let typed = editor.store.read(PAGE_ENTRY).ok().filter(|_| !platform::IS_BROWSER);
+        let typed = editor
+            .store
+            .read(PAGE_ENTRY)
+            .ok()
+            .filter(|_| !platform::IS_BROWSER);
         let part = if world.resource::<WindowOptions>().is_play_only {
             played_run(world)
         } else if editor.lesson.step > 0 || !editor.lesson.tries.is_empty() {
@@ -76,12 +85,20 @@ impl Sharing {
         } else {
             SharedPart::Tuned
         };
-        Self { part, is_play_only: false, page: typed.unwrap_or_else(platform::page_address), listed: None }
+        Self {
+            part,
+            is_play_only: false,
+            page: typed.unwrap_or_else(platform::page_address),
+            listed: None,
+        }
     }
 
     /// What would be packed, with the scene itself first. `None` until it has been listed.
     pub fn files(&self) -> Option<&Result<Vec<PackedFile>, SceneError>> {
-        self.listed.as_ref().filter(|(part, _)| *part == self.part).map(|(_, files)| files)
+        self.listed
+            .as_ref()
+            .filter(|(part, _)| *part == self.part)
+            .map(|(_, files)| files)
     }
 
     fn scene(&self, world: &World) -> Result<SceneFile, SceneError> {
@@ -103,7 +120,10 @@ impl Sharing {
         } else {
             ""
         };
-        editor.notices.info(format!("Copied a link of {} characters.{caution}", link.len()));
+        editor.notices.info(format!(
+            "Copied a link of {} characters.{caution}",
+            link.len()
+        ));
         if !platform::IS_BROWSER && self.page != platform::page_address() {
             return editor.store.write(PAGE_ENTRY, &self.page);
         }
@@ -117,11 +137,14 @@ impl Sharing {
 
     pub fn export_page(&self, world: &mut World) -> Result<(), SceneError> {
         let scene = self.scene(world)?;
-        platform::export_page(&scene.stem(), &link::unlimited(&scene, "", self.is_play_only)?)?;
-        world
-            .resource_mut::<EditorState>()
-            .notices
-            .info(format!("Saving {}.html, which needs no network", scene.stem()));
+        platform::export_page(
+            &scene.stem(),
+            &link::unlimited(&scene, "", self.is_play_only)?,
+        )?;
+        world.resource_mut::<EditorState>().notices.info(format!(
+            "Saving {}.html, which needs no network",
+            scene.stem()
+        ));
         Ok(())
     }
 }

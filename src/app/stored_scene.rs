@@ -49,15 +49,32 @@ pub fn entries(store: &Store, prefix: &str) -> Vec<String> {
 
 /// `None` if the entry is gone or damaged.
 pub fn listing(store: &Store, entry: String) -> Option<StoredListing> {
-    let StoredScene { name, title, started_with, .. } = StoredScene::read(store, &entry).ok()?;
+    let StoredScene {
+        name,
+        title,
+        started_with,
+        ..
+    } = StoredScene::read(store, &entry).ok()?;
     // A link's scene has no file name that its user would know.
     let is_file = name.contains('.') && !name.starts_with("link/");
-    let label = if is_file || title.is_empty() { name.clone() } else { title };
-    Some(StoredListing { entry, label, name, started_with })
+    let label = if is_file || title.is_empty() {
+        name.clone()
+    } else {
+        title
+    };
+    Some(StoredListing {
+        entry,
+        label,
+        name,
+        started_with,
+    })
 }
 
 fn damaged(store: &Store, entry: &str, error: impl std::fmt::Display) -> SceneError {
-    SceneError::new(store.path(entry).display(), format!("this stored scene is damaged: {error}"))
+    SceneError::new(
+        store.path(entry).display(),
+        format!("this stored scene is damaged: {error}"),
+    )
 }
 
 impl StoredScene {
@@ -66,18 +83,39 @@ impl StoredScene {
     }
 
     pub fn write(&self, store: &Store, entry: &str) -> Result<(), SceneError> {
-        store.write(entry, &serde_json::to_string(self).map_err(|error| SceneError::new(entry, error))?)
+        store.write(
+            entry,
+            &serde_json::to_string(self).map_err(|error| SceneError::new(entry, error))?,
+        )
     }
 
     /// `beside` gives the source of files and the behaviours.
     pub fn open(store: &Store, entry: &str, beside: &Origin) -> Result<SceneFile, SceneError> {
-        let Self { name, folder, fingerprint, text, sources, .. } = Self::read(store, entry)?;
-        let mut origin = Origin { folder, fingerprint, ..beside.outside().named(name) };
+        let Self {
+            name,
+            folder,
+            fingerprint,
+            text,
+            sources,
+            ..
+        } = Self::read(store, entry)?;
+        let mut origin = Origin {
+            folder,
+            fingerprint,
+            ..beside.outside().named(name)
+        };
         if let Some(sources) = sources {
-            let bytes = STANDARD.decode(sources).map_err(|error| damaged(store, entry, error))?;
+            let bytes = STANDARD
+                .decode(sources)
+                .map_err(|error| damaged(store, entry, error))?;
             let contents = zip::unpack(&bytes).map_err(|error| damaged(store, entry, error))?;
             let outside = origin.files.clone();
-            origin = origin.inside(Package { contents, entry: PathBuf::new(), outside, zip: None });
+            origin = origin.inside(Package {
+                contents,
+                entry: PathBuf::new(),
+                outside,
+                zip: None,
+            });
         }
         room::read_tuned(&text, &origin)
     }

@@ -9,7 +9,10 @@ use crate::sim::behaviours::SpriteAnim;
 use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, warn_of_large_pictures.run_if(resource_changed::<Stage>));
+    app.add_systems(
+        Update,
+        warn_of_large_pictures.run_if(resource_changed::<Stage>),
+    );
 }
 
 fn warn_of_large_pictures(
@@ -19,7 +22,10 @@ fn warn_of_large_pictures(
     mut editor: ResMut<EditorState>,
 ) {
     let limit = device.limits().max_texture_dimension_2d;
-    let sheets = stage.kinds.iter().filter_map(|(_, kind)| Some(&kind.get::<SpriteAnim>()?.animations.sheet));
+    let sheets = stage
+        .kinds
+        .iter()
+        .filter_map(|(_, kind)| Some(&kind.get::<SpriteAnim>()?.animations.sheet));
     let of_sheets = sheets.filter_map(|sheet| Some((sheet.source.as_str(), sheet.image.as_ref()?)));
     let of_map = timeline
         .template()
@@ -27,9 +33,14 @@ fn warn_of_large_pictures(
         .iter()
         .flat_map(|tiles| tiles.pictures())
         .map(|picture| ("the map", picture));
-    for (owner, picture) in of_sheets.chain(of_map).filter(|(_, picture)| picture.size.max_element() > limit)
+    for (owner, picture) in of_sheets
+        .chain(of_map)
+        .filter(|(_, picture)| picture.size.max_element() > limit)
     {
-        let UVec2 { x: width, y: height } = picture.size;
+        let UVec2 {
+            x: width,
+            y: height,
+        } = picture.size;
         editor.notices.warn(&[format!(
             "{owner}: a picture of {width} by {height} pixels is not drawn, as this device takes {limit} a side at most; split it up, or make it smaller"
         )]);

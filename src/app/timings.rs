@@ -24,8 +24,13 @@ fn smooth(average: &mut f32, latest: f32) {
 
 /// Add it after the simulation, whose systems it looks up.
 pub fn plugin(app: &mut App) {
-    let sets: Vec<_> =
-        app.world().resource::<Registry>().systems().iter().map(|own| TickSystemSet(own.name)).collect();
+    let sets: Vec<_> = app
+        .world()
+        .resource::<Registry>()
+        .systems()
+        .iter()
+        .map(|own| TickSystemSet(own.name))
+        .collect();
     let now = Instant::now();
     app.insert_resource(Timings {
         systems: vec![0.0; sets.len()],
@@ -35,7 +40,10 @@ pub fn plugin(app: &mut App) {
         lap: now,
     })
     .add_systems(FixedUpdate, begin_tick.before(TickSet::Prepare))
-    .add_systems(FixedUpdate, begin_laps.after(TickSet::Prepare).before(TickSet::Steer))
+    .add_systems(
+        FixedUpdate,
+        begin_laps.after(TickSet::Prepare).before(TickSet::Steer),
+    )
     .add_systems(FixedUpdate, end_tick.after(NoteTick))
     .add_systems(Update, time_frame);
     for (index, set) in sets.iter().enumerate() {
@@ -43,7 +51,9 @@ pub fn plugin(app: &mut App) {
             let took = std::mem::replace(&mut timings.lap, Instant::now()).elapsed();
             smooth(&mut timings.systems[index], took.as_secs_f32());
         };
-        let next = sets.get(index + 1).map_or(TickSet::Arrive.intern(), SystemSet::intern);
+        let next = sets
+            .get(index + 1)
+            .map_or(TickSet::Arrive.intern(), SystemSet::intern);
         app.add_systems(FixedUpdate, lap.after(*set).before(next));
     }
 }

@@ -24,8 +24,16 @@ impl Watcher {
     /// For the files that a scene is made from.
     pub fn new(scene: &SceneFile) -> Self {
         // The scene's own file may have changed since it was read, so the first poll reports it.
-        let unknown = FileInfo { is_folder: false, bytes: 0, modified: None };
-        let own = scene.origin.path.iter().map(|path| (path.clone(), Some(unknown)));
+        let unknown = FileInfo {
+            is_folder: false,
+            bytes: 0,
+            modified: None,
+        };
+        let own = scene
+            .origin
+            .path
+            .iter()
+            .map(|path| (path.clone(), Some(unknown)));
         let mut watcher = Self {
             files: scene.origin.files.clone(),
             seen: own.collect(),
@@ -52,7 +60,11 @@ impl Watcher {
     /// The files that are now missing for the second time running, which is longer than an editor takes to save.
     pub fn newly_deleted(&mut self) -> Vec<PathBuf> {
         let (before, mut deleted) = (std::mem::take(&mut self.missing), Vec::new());
-        for (path, _) in self.seen.iter().filter(|(path, seen)| seen.is_some() && !self.files.exists(path)) {
+        for (path, _) in self
+            .seen
+            .iter()
+            .filter(|(path, seen)| seen.is_some() && !self.files.exists(path))
+        {
             self.missing.insert(path.clone(), before.contains_key(path));
             deleted.extend((before.get(path) == Some(&false)).then(|| path.clone()));
         }
@@ -69,7 +81,11 @@ impl Watcher {
         let mut changed = Vec::new();
         for (path, seen) in &mut self.seen {
             // While an editor saves, there is no file for a moment, or an empty one.
-            if let Some(now) = self.files.info(path).filter(|now| now.bytes > 0 && Some(*now) != *seen) {
+            if let Some(now) = self
+                .files
+                .info(path)
+                .filter(|now| now.bytes > 0 && Some(*now) != *seen)
+            {
                 *seen = Some(now);
                 changed.push(path.clone());
             }

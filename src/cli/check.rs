@@ -31,31 +31,55 @@ pub fn check(options: &CheckOptions) -> Result<(), CliError> {
         of_scene(options)?
     };
     let name = options.file.to_string_lossy();
-    let name = if link::is_link(&name) { "the link" } else { &name };
-    let line = if options.json { found.to_string() } else { format!("{name}: ok, {summary}") };
+    let name = if link::is_link(&name) {
+        "the link"
+    } else {
+        &name
+    };
+    let line = if options.json {
+        found.to_string()
+    } else {
+        format!("{name}: ok, {summary}")
+    };
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
 fn of_sheet(options: &CheckOptions) -> Result<(serde_json::Value, String), CliError> {
     let mut loader = Loader::default();
-    let name = options.file.file_name().unwrap_or_default().to_string_lossy();
+    let name = options
+        .file
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let sheet = sheet::load(&name, &files::folder_of(&options.file), &mut loader)?;
-    loader.warnings.iter().for_each(|warning| tell("warning", warning));
+    loader
+        .warnings
+        .iter()
+        .for_each(|warning| tell("warning", warning));
     let tags = sheet.tags.iter().map(|(name, clip)| json!({ "name": name, "from": clip.from, "to": clip.to, "direction": clip.direction() }));
     let found = json!({ "frames": sheet.frames.len(), "tags": tags.collect::<Vec<_>>(), "warnings": loader.warnings });
-    Ok((found, format!("frames: {}, tags: {}", sheet.frames.len(), sheet.tags.len())))
+    Ok((
+        found,
+        format!("frames: {}, tags: {}", sheet.frames.len(), sheet.tags.len()),
+    ))
 }
 
 fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliError> {
     let scene = open(&options.file, &[])?;
     let stage = &scene.setup.stage;
     let kinds: Vec<&str> = stage.kinds.names().collect();
-    let (mut found, mut summary) =
-        (json!({ "kinds": kinds, "warnings": scene.warnings }), format!("kinds: {}", kinds.len()));
+    let (mut found, mut summary) = (
+        json!({ "kinds": kinds, "warnings": scene.warnings }),
+        format!("kinds: {}", kinds.len()),
+    );
     if scene.has_map {
         let size = stage.arena.cells.size();
-        let walls = scene.survey.as_ref().map_or(stage.arena.cells.wall_count(), |survey| survey.wall_count);
-        (found["columns"], found["rows"], found["walls"]) = (size.x.into(), size.y.into(), walls.into());
+        let walls = scene
+            .survey
+            .as_ref()
+            .map_or(stage.arena.cells.wall_count(), |survey| survey.wall_count);
+        (found["columns"], found["rows"], found["walls"]) =
+            (size.x.into(), size.y.into(), walls.into());
         summary += &format!(", map: {} by {} cells, walls: {walls}", size.x, size.y);
     }
     let pieces = stage.shaped_walls().count();
@@ -72,13 +96,18 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
         let is_unused = |feature: &&Feature| {
             feature.is_unexplained || feature.guess.is_some_and(|role| role != Role::Start)
         };
-        let unused: Vec<&str> =
-            survey.features.iter().filter(is_unused).map(|feature| &*feature.name).collect();
+        let unused: Vec<&str> = survey
+            .features
+            .iter()
+            .filter(is_unused)
+            .map(|feature| &*feature.name)
+            .collect();
         if !unused.is_empty() {
             summary += &format!(", not in the legend: {}", shortened(&unused.join(", ")));
         }
         if let Some(levels) = &survey.levels {
-            (found["levels"], found["level"]) = (json!(levels.names), json!(levels.names[levels.chosen]));
+            (found["levels"], found["level"]) =
+                (json!(levels.names), json!(levels.names[levels.chosen]));
         }
     }
     Ok((found, summary))

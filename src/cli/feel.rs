@@ -23,8 +23,10 @@ pub struct FeelOptions {
 
 pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
     let scene = open(&options.scene, &options.changes.set)?;
-    let (kinds, mut out) =
-        (export::all_kinds(&scene.setup.opening_stage(), scene.setup.tick_rate), io::stdout());
+    let (kinds, mut out) = (
+        export::all_kinds(&scene.setup.opening_stage(), scene.setup.tick_rate),
+        io::stdout(),
+    );
     if kinds.is_empty() {
         return Err(SceneError::new(
             &scene.origin.name,
@@ -42,7 +44,11 @@ pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
                 writeln!(
                     out,
                     "  {key:<24}{}",
-                    if value.is_null() { "none".to_owned() } else { value.to_string() }
+                    if value.is_null() {
+                        "none".to_owned()
+                    } else {
+                        value.to_string()
+                    }
                 )?;
             }
         }

@@ -78,7 +78,9 @@ struct ThreadArgs {
 
 impl ThreadArgs {
     fn start(&self) {
-        let threads = self.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
+        let threads = self
+            .threads
+            .map_or_else(bevy::tasks::available_parallelism, usize::from);
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
     }
 }
@@ -171,15 +173,23 @@ fn argument_or_input(name: &Path) -> Result<PathBuf, SceneError> {
     let fail = |message: &dyn std::fmt::Display| SceneError::new(input.display(), message);
     let mut bytes = Vec::new();
     // This is enough to tell that a link is too long, even in UTF-16.
-    io::stdin().take(4 * MAX_LINK as u64).read_to_end(&mut bytes).map_err(|error| fail(&error))?;
+    io::stdin()
+        .take(4 * MAX_LINK as u64)
+        .read_to_end(&mut bytes)
+        .map_err(|error| fail(&error))?;
     let (text, _) = files::decode_text(&bytes, input)?;
-    let no_link = || fail(&"there is no link in it; give `-` a link, or name a scene's file in its place");
+    let no_link =
+        || fail(&"there is no link in it; give `-` a link, or name a scene's file in its place");
     link::in_text(&text).map(PathBuf::from).ok_or_else(no_link)
 }
 
 fn open(name: &Path, changes: &[String]) -> Result<SceneFile, SceneError> {
-    SceneFile::open(&argument_or_input(name)?, changes, &Origin::default())
-        .inspect(|scene| scene.warnings.iter().for_each(|warning| tell("warning", warning)))
+    SceneFile::open(&argument_or_input(name)?, changes, &Origin::default()).inspect(|scene| {
+        scene
+            .warnings
+            .iter()
+            .for_each(|warning| tell("warning", warning))
+    })
 }
 
 fn list_scenes() -> Result<(), CliError> {
@@ -200,7 +210,8 @@ fn play(cli: Cli) -> Result<(), CliError> {
         screenshot,
         measure: cli.measure,
         ask_about: None,
-        is_play_only: cli.play || link::is_play_only(held_link.as_deref().unwrap_or(&name.to_string_lossy())),
+        is_play_only: cli.play
+            || link::is_play_only(held_link.as_deref().unwrap_or(&name.to_string_lossy())),
     };
     let scene = match open(&name, &options.changes) {
         Err(error) if options.can_ask_about(&error) => {
@@ -214,6 +225,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
 
 #[cfg(not(feature = "app"))]
 fn play(cli: Cli) -> Result<(), CliError> {
-    let message = "this build has no window; use `wanderlab run`, or build with the default features";
+    let message =
+        "this build has no window; use `wanderlab run`, or build with the default features";
     Err(SceneError::new(cli.scene.display(), message).into())
 }

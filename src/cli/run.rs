@@ -50,17 +50,25 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
     let scene = open(&options.scene, &options.changes.set)?;
     let to_stdout = options.csv.as_deref() == Some(Path::new("-"));
     let file_error = |error: io::Error| match &options.csv {
-        Some(path) if !to_stdout => {
-            SceneError::new(path.display(), format!("cannot write it: {error}; choose another place")).into()
-        }
+        Some(path) if !to_stdout => SceneError::new(
+            path.display(),
+            format!("cannot write it: {error}; choose another place"),
+        )
+        .into(),
         _ => CliError::Output(error),
     };
     let outputs = [
         (options.save.as_deref(), OutputRole::Scene),
-        (options.csv.as_deref().filter(|_| !to_stdout), OutputRole::Other),
+        (
+            options.csv.as_deref().filter(|_| !to_stdout),
+            OutputRole::Other,
+        ),
     ];
     scene.check_outputs(
-        &outputs.into_iter().filter_map(|(path, role)| Some((path?, role))).collect::<Vec<_>>(),
+        &outputs
+            .into_iter()
+            .filter_map(|(path, role)| Some((path?, role)))
+            .collect::<Vec<_>>(),
         &[],
     )?;
     if let Some(path) = &options.save {
@@ -75,9 +83,11 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
     options.threads.start();
     let simulation = simulate(&scene, options, sink.map(BufWriter::new)).map_err(file_error)?;
     if let Some(overrun) = simulation.overrun() {
-        return Err(
-            SceneError::new(&scene.origin.name, format!("at tick {}, {overrun}", simulation.tick())).into()
-        );
+        return Err(SceneError::new(
+            &scene.origin.name,
+            format!("at tick {}, {overrun}", simulation.tick()),
+        )
+        .into());
     }
 
     let (ticks, bodies, goal) = (
@@ -86,8 +96,7 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         simulation.outcome().map(|outcome| outcome.word()),
     );
     if options.json {
-        let mut summary =
-            json!({ "ticks": ticks, "bodies": bodies, "hash": format!("{:016x}", simulation.hash()) });
+        let mut summary = json!({ "ticks": ticks, "bodies": bodies, "hash": format!("{:016x}", simulation.hash()) });
         if let Some(goal) = goal {
             summary["goal"] = goal.into();
         }
@@ -96,8 +105,13 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         }
         writeln!(io::stdout(), "{summary}")?;
     } else if !to_stdout {
-        let score = simulation.score().map(|score| format!(", score {score}")).unwrap_or_default();
-        let goal = goal.map(|goal| format!(", goal {goal}")).unwrap_or_default();
+        let score = simulation
+            .score()
+            .map(|score| format!(", score {score}"))
+            .unwrap_or_default();
+        let goal = goal
+            .map(|goal| format!(", goal {goal}"))
+            .unwrap_or_default();
         writeln!(
             io::stdout(),
             "{ticks} ticks, {bodies} bodies, hash {:016x}{score}{goal}",
@@ -107,9 +121,17 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
     Ok(())
 }
 
-fn simulate(scene: &SceneFile, options: &RunOptions, mut csv: Option<impl Write>) -> io::Result<Simulation> {
-    let last = options.ticks.or(scene.recorded.map(|recorded| recorded.ticks)).unwrap_or(DEFAULT_TICKS);
-    let rows_on_screen = options.csv.as_deref() == Some(Path::new("-")) && io::stdout().is_terminal();
+fn simulate(
+    scene: &SceneFile,
+    options: &RunOptions,
+    mut csv: Option<impl Write>,
+) -> io::Result<Simulation> {
+    let last = options
+        .ticks
+        .or(scene.recorded.map(|recorded| recorded.ticks))
+        .unwrap_or(DEFAULT_TICKS);
+    let rows_on_screen =
+        options.csv.as_deref() == Some(Path::new("-")) && io::stdout().is_terminal();
     let mut progress = ProgressLine::new(!rows_on_screen);
     let mut simulation = Simulation::new(&scene.setup);
     if let Some(csv) = &mut csv {
@@ -122,15 +144,22 @@ fn simulate(scene: &SceneFile, options: &RunOptions, mut csv: Option<impl Write>
         if simulation.overrun().is_some() {
             break;
         }
-        if let Some(csv) = csv.as_mut().filter(|_| tick % options.every.unwrap_or(1) == 0 || tick == last) {
+        if let Some(csv) = csv
+            .as_mut()
+            .filter(|_| tick % options.every.unwrap_or(1) == 0 || tick == last)
+        {
             write_rows(csv, &mut simulation.world, tick, scene.tick_rate())?;
         }
         let replayed = scene.recorded.filter(|recorded| recorded.ticks == tick);
         if let Some(warning) = replayed.and_then(|recorded| recorded.warning(simulation.hash())) {
             tell("warning", warning);
         }
-        progress
-            .show(|| format!("tick {tick} of {last} ({}%)", u64::from(tick) * 100 / u64::from(last.max(1))));
+        progress.show(|| {
+            format!(
+                "tick {tick} of {last} ({}%)",
+                u64::from(tick) * 100 / u64::from(last.max(1))
+            )
+        });
     }
     csv.map_or(Ok(()), |mut csv| csv.flush())?;
     Ok(simulation)
@@ -146,16 +175,31 @@ struct CsvRow {
     sprite: Option<&'static SpriteAnim>,
 }
 
-fn write_rows(out: &mut impl Write, world: &mut World, tick: u32, tick_rate: f64) -> io::Result<()> {
+fn write_rows(
+    out: &mut impl Write,
+    world: &mut World,
+    tick: u32,
+    tick_rate: f64,
+) -> io::Result<()> {
     let mut query = world.query::<CsvRow>();
     let mut bodies: Vec<_> = query.iter(world).collect();
     bodies.sort_unstable_by_key(|body| *body.id);
     let kinds = &world.resource::<Stage>().kinds;
     let mut names = vec![String::new(); kinds.next_id().index()];
-    kinds.iter().for_each(|(id, kind)| names[id.index()] = csv::text(&kind.name));
+    kinds
+        .iter()
+        .for_each(|(id, kind)| names[id.index()] = csv::text(&kind.name));
 
     let when = format!("{tick},{}", f64::from(tick) / tick_rate);
-    for CsvRowItem { id, kind, position, velocity, heading, sprite } in bodies {
+    for CsvRowItem {
+        id,
+        kind,
+        position,
+        velocity,
+        heading,
+        sprite,
+    } in bodies
+    {
         // Adding zero turns -0 into 0.
         let (at, velocity) = (position.0 + 0.0, velocity.0 + 0.0);
         write!(

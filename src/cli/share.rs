@@ -31,7 +31,11 @@ pub fn share(options: &ShareOptions) -> Result<(), CliError> {
     list_files(&scene);
     match &options.bundle {
         Some(path) => scene.save_as_bundle(path)?,
-        None => writeln!(io::stdout(), "{}", link::make(&scene, &options.page, options.play)?)?,
+        None => writeln!(
+            io::stdout(),
+            "{}",
+            link::make(&scene, &options.page, options.play)?
+        )?,
     }
     Ok(())
 }
@@ -40,10 +44,16 @@ pub fn share(options: &ShareOptions) -> Result<(), CliError> {
 fn list_files(scene: &SceneFile) {
     for file in scene.packing_list() {
         let outside = if file.is_outside {
-            format!(", from OUTSIDE the scene's folder: {}", file.source.display())
+            format!(
+                ", from OUTSIDE the scene's folder: {}",
+                file.source.display()
+            )
         } else {
             String::new()
         };
-        tell("packing", format!("{} ({}){outside}", file.name, file.size()));
+        tell(
+            "packing",
+            format!("{} ({}){outside}", file.name, file.size()),
+        );
     }
 }

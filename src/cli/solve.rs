@@ -49,7 +49,11 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
         check_name(path)?;
         scene.check_outputs(&[(path, OutputRole::Other)], &[])?;
     }
-    let lowest = options.lowest.as_ref().map(|key| floor_of(&scene, key)).transpose()?;
+    let lowest = options
+        .lowest
+        .as_ref()
+        .map(|key| floor_of(&scene, key))
+        .transpose()?;
     if !scene.setup.opening_stage().can_be_won() {
         let message = "nothing wins this scene; add a `[goal]`, or a rule with `then = \"win\"`";
         return Err(SceneError::new(&scene.origin.name, message).into());
@@ -61,11 +65,16 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
     }
 
     let Some(win) = find_win(&scene, options.effort)? else {
-        let words = "not-found, which is no proof that there is no win; a larger --effort searches longer";
+        let words =
+            "not-found, which is no proof that there is no win; a larger --effort searches longer";
         writeln!(
             io::stdout(),
             "{}",
-            if options.json { json!({ "result": "not-found" }).to_string() } else { words.to_owned() }
+            if options.json {
+                json!({ "result": "not-found" }).to_string()
+            } else {
+                words.to_owned()
+            }
         )?;
         return Err(CliError::Exit(NOT_FOUND));
     };
@@ -73,26 +82,52 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
         save(&scene, &win, path)?;
     }
     let mut summary = json!({ "result": "won", "ticks": win.ticks });
-    let mut words = format!("won in {} ticks ({:.1} s)", win.ticks, win.ticks as f32 / scene.setup.tick_rate);
+    let mut words = format!(
+        "won in {} ticks ({:.1} s)",
+        win.ticks,
+        win.ticks as f32 / scene.setup.tick_rate
+    );
     if let (Some(key), Some((address, floor))) = (&options.lowest, lowest) {
-        let limit = Limit::new(&scene.setup, address, floor, Contender::Search(options.effort), Some(win));
-        let lowest = find_limit(limit.map_err(|error| SceneError::new(key, error))?, key)?.to_string();
+        let limit = Limit::new(
+            &scene.setup,
+            address,
+            floor,
+            Contender::Search(options.effort),
+            Some(win),
+        );
+        let lowest =
+            find_limit(limit.map_err(|error| SceneError::new(key, error))?, key)?.to_string();
         summary["lowest"] = serde_json::from_str(&lowest).unwrap_or_default();
         words += &format!("; the lowest {key} at which a win is found is {lowest}");
     }
-    Ok(writeln!(io::stdout(), "{}", if options.json { summary.to_string() } else { words })?)
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        if options.json {
+            summary.to_string()
+        } else {
+            words
+        }
+    )?)
 }
 
 /// What a key names, and the least that it may be. One that may be negative is followed down to zero.
 fn floor_of(scene: &SceneFile, key: &str) -> Result<(Address, f32), SceneError> {
     let fail = |error: &dyn std::fmt::Display| SceneError::new(format!("--lowest {key}"), error);
-    let address = Address::parse(key.trim(), &scene.setup.opening_stage().kinds, &scene.origin.registry)
-        .map_err(|error| fail(&error))?;
+    let address = Address::parse(
+        key.trim(),
+        &scene.setup.opening_stage().kinds,
+        &scene.origin.registry,
+    )
+    .map_err(|error| fail(&error))?;
     let (own, scale) = limit::number_at(&scene.setup, address).map_err(|error| fail(&error))?;
     Ok((address, scale.limit.0.max(own.min(0.0))))
 }
 
-fn stop_if_interrupted(progress: &mut ProgressLine, so_far: impl FnOnce() -> String) -> Result<(), CliError> {
+fn stop_if_interrupted(
+    progress: &mut ProgressLine,
+    so_far: impl FnOnce() -> String,
+) -> Result<(), CliError> {
     if IS_INTERRUPTED.load(Ordering::Relaxed) {
         *progress = ProgressLine::new(false);
         tell("stopped", so_far());
@@ -102,12 +137,17 @@ fn stop_if_interrupted(progress: &mut ProgressLine, so_far: impl FnOnce() -> Str
 }
 
 fn find_win(scene: &SceneFile, effort: u64) -> Result<Option<Way>, CliError> {
-    let mut search =
-        Search::new(&scene.setup, effort).map_err(|error| SceneError::new(&scene.origin.name, error))?;
+    let mut search = Search::new(&scene.setup, effort)
+        .map_err(|error| SceneError::new(&scene.origin.name, error))?;
     let mut progress = ProgressLine::new(true);
     while search.verdict().is_none() {
         search.step();
-        let spent = || format!("no win yet, with {:.0}% of the effort spent", 100.0 * search.progress());
+        let spent = || {
+            format!(
+                "no win yet, with {:.0}% of the effort spent",
+                100.0 * search.progress()
+            )
+        };
         progress.show(spent);
         stop_if_interrupted(&mut progress, spent)?;
     }
@@ -122,7 +162,13 @@ fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {
     while !limit.is_found() {
         limit.step();
         if let Some((value, share)) = limit.testing() {
-            progress.show(|| format!("{} wins; trying {value} ({:.0}%)", limit.wins, 100.0 * share));
+            progress.show(|| {
+                format!(
+                    "{} wins; trying {value} ({:.0}%)",
+                    limit.wins,
+                    100.0 * share
+                )
+            });
         }
         stop_if_interrupted(&mut progress, || {
             format!("the lowest {key} that has won so far is {}", limit.wins)
@@ -134,7 +180,18 @@ fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {
 fn save(scene: &SceneFile, win: &Way, path: &Path) -> Result<(), SceneError> {
     let mut replay = Replay::new(&scene.setup, win.clone());
     while replay.step().is_none() {}
-    let recorded = Recorded { ticks: win.ticks, hash: Some(replay.simulation.hash()) };
-    let text = recording::text(scene, &scene.setup, &win.played_in(&scene.setup).log, None, recorded)?;
-    read::scene(&text, scene.origin.clone())?.save(path).map(drop)
+    let recorded = Recorded {
+        ticks: win.ticks,
+        hash: Some(replay.simulation.hash()),
+    };
+    let text = recording::text(
+        scene,
+        &scene.setup,
+        &win.played_in(&scene.setup).log,
+        None,
+        recorded,
+    )?;
+    read::scene(&text, scene.origin.clone())?
+        .save(path)
+        .map(drop)
 }

@@ -41,7 +41,10 @@ impl<'a> MapArt<'a> {
 
     pub fn add_behind_bodies(self, quads: &mut Quads) {
         if let Some(background) = self.tiles.background {
-            quads.flat(corners(self.arena.bounds()), palette::FLOOR.blend(color(background)));
+            quads.flat(
+                corners(self.arena.bounds()),
+                palette::FLOOR.blend(color(background)),
+            );
         }
         self.add_layers(quads, self.tiles.behind_bodies());
     }
@@ -51,11 +54,16 @@ impl<'a> MapArt<'a> {
     }
 
     fn add_layers(self, quads: &mut Quads, layers: Range<usize>) {
-        let view =
-            Rect { min: quads.visible.min / self.arena.cell, max: quads.visible.max / self.arena.cell };
+        let view = Rect {
+            min: quads.visible.min / self.arena.cell,
+            max: quads.visible.max / self.arena.cell,
+        };
         let mut last = None;
         self.tiles.visit(layers, view, self.seconds, |quad| {
-            if quad.wall.is_some_and(|cell| !self.arena.cells.is_wall(cell)) {
+            if quad
+                .wall
+                .is_some_and(|cell| !self.arena.cells.is_wall(cell))
+            {
                 return;
             }
             let batch = Some((Arc::as_ptr(quad.picture), quad.look.blend));
@@ -75,27 +83,49 @@ impl<'a> MapArt<'a> {
             BlendMode::Normal | BlendMode::Other => Style::Picture,
         };
         let points = quad.points.map(|point| origin + point * self.arena.cell);
-        quads.picture(style, quad.picture, points, quad.pixels, color(quad.look.tint));
+        quads.picture(
+            style,
+            quad.picture,
+            points,
+            quad.pixels,
+            color(quad.look.tint),
+        );
     }
 
     pub fn bare_platforms(self) -> Vec<Piece> {
-        let mut pieces: Vec<Piece> =
-            self.tiles.staging.bare_platforms.iter().cloned().map(Piece::Wall).collect();
-        pieces.iter_mut().for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
+        let mut pieces: Vec<Piece> = self
+            .tiles
+            .staging
+            .bare_platforms
+            .iter()
+            .cloned()
+            .map(Piece::Wall)
+            .collect();
+        pieces
+            .iter_mut()
+            .for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
         pieces
     }
 
     /// Finds the bodies that were spawned where the map has a tile for one.
     pub fn wardrobe(self, log: &ActionLog) -> Wardrobe<'a> {
         let costumes = &self.tiles.staging.costumes;
-        let opening = log.iter().take_while(|(stamp, _)| stamp.tick == 0 && !costumes.is_empty());
+        let opening = log
+            .iter()
+            .take_while(|(stamp, _)| stamp.tick == 0 && !costumes.is_empty());
         let worn = opening.filter_map(|(_, action)| match **action {
-            Action::Spawn(Spawn { place: Place::At(at), first_id, count: 1, .. }) => {
-                Some((first_id, costumes.get(&Costume::key(at / self.arena.cell))?))
-            }
+            Action::Spawn(Spawn {
+                place: Place::At(at),
+                first_id,
+                count: 1,
+                ..
+            }) => Some((first_id, costumes.get(&Costume::key(at / self.arena.cell))?)),
             _ => None,
         });
-        Wardrobe { art: self, worn: worn.collect() }
+        Wardrobe {
+            art: self,
+            worn: worn.collect(),
+        }
     }
 }
 
@@ -108,11 +138,13 @@ pub struct Wardrobe<'a> {
 impl Wardrobe<'_> {
     /// Tells whether the body has a tile to be drawn as.
     pub fn add(&self, quads: &mut Quads, id: u32, at: Vec2) -> bool {
-        let quad = self
-            .worn
-            .get(&id)
-            .and_then(|own| self.art.tiles.quad(own.id, own.points, own.look, self.art.seconds));
-        quad.inspect(|quad| self.art.add_quad(quads, quad, at)).is_some()
+        let quad = self.worn.get(&id).and_then(|own| {
+            self.art
+                .tiles
+                .quad(own.id, own.points, own.look, self.art.seconds)
+        });
+        quad.inspect(|quad| self.art.add_quad(quads, quad, at))
+            .is_some()
     }
 }
 

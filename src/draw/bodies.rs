@@ -53,7 +53,11 @@ pub fn add<'w, 's>(
         }
     });
 
-    later.sort_by(|a, b| a.1.is_player.cmp(&b.1.is_player).then(b.0.y.total_cmp(&a.0.y)));
+    later.sort_by(|a, b| {
+        a.1.is_player
+            .cmp(&b.1.is_player)
+            .then(b.0.y.total_cmp(&a.0.y))
+    });
     for layer in later.chunk_by(|a, b| a.1.is_player == b.1.is_player) {
         quads.begin_layer();
         for (at, body) in layer {
@@ -68,11 +72,20 @@ impl AppearanceItem<'_, '_> {
         if let Some((_, state)) = self.juice {
             self.add_dust(quads, state);
         }
-        if self.sprite.is_some_and(|sprite| self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale)) {
+        if self
+            .sprite
+            .is_some_and(|sprite| self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale))
+        {
             return;
         }
         let (half, color) = (self.shape.half_size(), palette::of(self.tint));
-        let area = self.squashed(Rect { min: at - half, max: at + half }, at);
+        let area = self.squashed(
+            Rect {
+                min: at - half,
+                max: at + half,
+            },
+            at,
+        );
         if !is_worth_a_quad(quads, area, color) {
             return;
         }
@@ -80,8 +93,16 @@ impl AppearanceItem<'_, '_> {
             quads.flat(corners(area), color.lerp_to_gamma(Color32::BLACK, 0.3));
             quads.flat(corners(area.inflate(-0.15 * half.min_element())), color);
         } else if self.flocks {
-            let (ahead, side) = (self.heading.direction() * half.x, self.heading.direction().perp() * half.x);
-            let dart = [2.0 * ahead, side * 1.2 - ahead * 1.4, -0.6 * ahead, -side * 1.2 - ahead * 1.4];
+            let (ahead, side) = (
+                self.heading.direction() * half.x,
+                self.heading.direction().perp() * half.x,
+            );
+            let dart = [
+                2.0 * ahead,
+                side * 1.2 - ahead * 1.4,
+                -0.6 * ahead,
+                -side * 1.2 - ahead * 1.4,
+            ];
             quads.flat(dart.map(|point| at + point), color);
         } else {
             quads.ellipse(area, color);
@@ -91,12 +112,21 @@ impl AppearanceItem<'_, '_> {
     /// What falls is squashed onto its feet, and anything else about its middle.
     #[inline]
     fn squashed(&self, area: Rect, at: Vec2) -> Rect {
-        let Some((juice, state)) = self.juice else { return area };
+        let Some((juice, state)) = self.juice else {
+            return area;
+        };
         let (anchor, scale) = (
-            at - if self.falls { self.shape.half_size().with_x(0.0) } else { Vec2::ZERO },
+            at - if self.falls {
+                self.shape.half_size().with_x(0.0)
+            } else {
+                Vec2::ZERO
+            },
             state.scale(juice),
         );
-        Rect { min: anchor + (area.min - anchor) * scale, max: anchor + (area.max - anchor) * scale }
+        Rect {
+            min: anchor + (area.min - anchor) * scale,
+            max: anchor + (area.max - anchor) * scale,
+        }
     }
 
     fn add_dust(&self, quads: &mut Quads, state: &JuiceState) {
@@ -115,7 +145,12 @@ impl AppearanceItem<'_, '_> {
     fn add_sprite(&self, quads: &mut Quads, at: Vec2, sprite: &SpriteAnim, scale: f32) -> bool {
         let (animations, tint) = (&sprite.animations, palette::of(self.tint));
         let (style, picture, frame, color) = match &animations.sheet.image {
-            Some(picture) => (Style::Picture, picture, animations.frame(sprite.frame()), Color32::WHITE),
+            Some(picture) => (
+                Style::Picture,
+                picture,
+                animations.frame(sprite.frame()),
+                Color32::WHITE,
+            ),
             None if animations.sheet.is_runner() => (
                 Style::Tinted,
                 &RUNNER.picture,
@@ -126,9 +161,19 @@ impl AppearanceItem<'_, '_> {
         };
         let (area, pixels) = lay_out(&frame, sprite.mirrored());
         // What falls stands on its feet, however much taller than its shape it is drawn.
-        let lift = if self.falls { frame.height * scale / 2.0 - self.shape.half_size().y } else { 0.0 };
+        let lift = if self.falls {
+            frame.height * scale / 2.0 - self.shape.half_size().y
+        } else {
+            0.0
+        };
         let origin = at + Vec2::new(sprite.shift() * scale, lift);
-        let area = self.squashed(Rect { min: origin + area.min * scale, max: origin + area.max * scale }, at);
+        let area = self.squashed(
+            Rect {
+                min: origin + area.min * scale,
+                max: origin + area.max * scale,
+            },
+            at,
+        );
         if is_worth_a_quad(quads, area, tint) {
             quads.picture(style, picture, corners(area), pixels, color);
         }
@@ -155,16 +200,28 @@ fn lay_out(frame: &SpriteFrame, mirrored: bool) -> (Rect, [Vec2; 4]) {
     // The picture's y points down, so its corners come top left first.
     let [top_left, top_right, bottom_right, bottom_left] = corners(frame.source);
     let (size, [a, b, c, d]) = if frame.rotated {
-        (frame.source.size().yx(), [top_left, bottom_left, bottom_right, top_right])
+        (
+            frame.source.size().yx(),
+            [top_left, bottom_left, bottom_right, top_right],
+        )
     } else {
-        (frame.source.size(), [bottom_left, bottom_right, top_right, top_left])
+        (
+            frame.source.size(),
+            [bottom_left, bottom_right, top_right, top_left],
+        )
     };
     let (centre, pixels) = if mirrored {
         (frame.shift * Vec2::new(-1.0, 1.0), [b, a, d, c])
     } else {
         (frame.shift, [a, b, c, d])
     };
-    (Rect { min: centre - size / 2.0, max: centre + size / 2.0 }, pixels)
+    (
+        Rect {
+            min: centre - size / 2.0,
+            max: centre + size / 2.0,
+        },
+        pixels,
+    )
 }
 
 #[cfg(test)]
@@ -183,7 +240,11 @@ mod tests {
         };
         let (area, pixels) = lay_out(&frame, false);
         assert_eq!(area, Rect::new(-2.0, -1.0, 8.0, 3.0));
-        assert_eq!(pixels[3], Vec2::new(4.0, 0.0), "the top left is stored at the top right");
+        assert_eq!(
+            pixels[3],
+            Vec2::new(4.0, 0.0),
+            "the top left is stored at the top right"
+        );
 
         let (area, pixels) = lay_out(&frame, true);
         assert_eq!(area, Rect::new(-8.0, -1.0, 2.0, 3.0));

@@ -15,7 +15,10 @@ pub fn is_detailed(arena: &Arena, sharpness: f32) -> bool {
 /// The first and last of the cells that can be seen.
 pub fn visible_cells(quads: &Quads, arena: &Arena) -> (IVec2, IVec2) {
     let last = arena.cells.size().as_ivec2() - 1;
-    (arena.cell_at(quads.visible.min).max(IVec2::ZERO), arena.cell_at(quads.visible.max).min(last))
+    (
+        arena.cell_at(quads.visible.min).max(IVec2::ZERO),
+        arena.cell_at(quads.visible.max).min(last),
+    )
 }
 
 /// A map's art stands for its own walls, so then only those that were added to it are drawn.
@@ -44,20 +47,27 @@ fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {
     // Under a slope, the rim would be a seam.
     let is_covered = || {
         arena.has_pieces()
-            && arena
-                .pieces
-                .index()
-                .is_in_fixed_wall(area.center().with_y(area.max.y + 0.05 * arena.cell.y).as_dvec2())
+            && arena.pieces.index().is_in_fixed_wall(
+                area.center()
+                    .with_y(area.max.y + 0.05 * arena.cell.y)
+                    .as_dvec2(),
+            )
     };
     if !arena.cells.is_wall(cell + IVec2::Y) && !is_covered() {
         quads.flat(
-            corners(Rect { min: area.min.with_y(area.max.y - 0.1 * arena.cell.y), ..area }),
+            corners(Rect {
+                min: area.min.with_y(area.max.y - 0.1 * arena.cell.y),
+                ..area
+            }),
             palette::WALL_TOP,
         );
     }
     if !arena.cells.is_wall(cell - IVec2::Y) {
         quads.flat(
-            corners(Rect { max: area.max.with_y(area.min.y + 0.2 * arena.cell.y), ..area }),
+            corners(Rect {
+                max: area.max.with_y(area.min.y + 0.2 * arena.cell.y),
+                ..area
+            }),
             palette::WALL_SIDE,
         );
     }
@@ -70,12 +80,18 @@ fn add_distant_walls(quads: &mut Quads, arena: &Arena, low: IVec2, high: IVec2, 
     for row in (first.y..=high.y).step_by(stride) {
         let mut run = None;
         for column in (first.x..=high.x + stride as i32).step_by(stride) {
-            match (column <= high.x && arena.cells.is_wall(IVec2::new(column, row)), run) {
+            match (
+                column <= high.x && arena.cells.is_wall(IVec2::new(column, row)),
+                run,
+            ) {
                 (true, None) => run = Some(column),
                 (false, Some(from)) => {
                     let area = IRect::new(from, row, column, row + stride as i32).as_rect();
                     quads.flat(
-                        corners(Rect::from_corners(area.min * arena.cell, area.max * arena.cell)),
+                        corners(Rect::from_corners(
+                            area.min * arena.cell,
+                            area.max * arena.cell,
+                        )),
                         palette::WALL_TOP,
                     );
                     run = None;

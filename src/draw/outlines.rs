@@ -30,18 +30,34 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
     });
     for piece in arena.pieces.all() {
         let (offset, color) = match piece {
-            Piece::Wall(wall) => {
-                (wall.offset(clock, blend), if wall.one_way { palette::GREEN } else { palette::INK })
-            }
+            Piece::Wall(wall) => (
+                wall.offset(clock, blend),
+                if wall.one_way {
+                    palette::GREEN
+                } else {
+                    palette::INK
+                },
+            ),
             Piece::Zone(zone) if zone.ladder => (Vec2::ZERO, palette::ORANGE),
             Piece::Zone(zone) if &*zone.name == "hazard" => (Vec2::ZERO, palette::HAZARD),
-            Piece::Zone(zone) => (Vec2::ZERO, pieces::zone_color(stage.rules.effect_of(&zone.name))),
+            Piece::Zone(zone) => (
+                Vec2::ZERO,
+                pieces::zone_color(stage.rules.effect_of(&zone.name)),
+            ),
         };
         if pieces::is_visible(
-            Rect { min: visible.min - offset, max: visible.max - offset },
+            Rect {
+                min: visible.min - offset,
+                max: visible.max - offset,
+            },
             piece.outline().bounds,
         ) {
-            lines.extend(piece.outline().sides().map(|ends| (ends.map(|end| end + offset), color)));
+            lines.extend(
+                piece
+                    .outline()
+                    .sides()
+                    .map(|ends| (ends.map(|end| end + offset), color)),
+            );
         }
     }
     // A dark rim keeps them plain on light art.
@@ -49,7 +65,10 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
     for (half_width, rim) in [(1.75, Some(Color32::from_black_alpha(150))), (0.75, None)] {
         for &([from, to], color) in &lines {
             let across = (to - from).normalize_or_zero().perp() * half_width / quads.sharpness;
-            quads.veil([from - across, to - across, to + across, from + across], rim.unwrap_or(color));
+            quads.veil(
+                [from - across, to - across, to + across, from + across],
+                rim.unwrap_or(color),
+            );
         }
     }
 }

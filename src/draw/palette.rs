@@ -26,5 +26,7 @@ pub const PINK: Color32 = Color32::from_rgb(0xd9, 0x8c, 0xb8);
 
 #[inline]
 pub fn of(tint: Option<&Tint>) -> Color32 {
-    tint.map_or(INK, |&Tint([red, green, blue])| Color32::from_rgb(red, green, blue))
+    tint.map_or(INK, |&Tint([red, green, blue])| {
+        Color32::from_rgb(red, green, blue)
+    })
 }

@@ -29,10 +29,15 @@ pub struct DrawPlugin {}
 
 impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
-        let draw =
-            (camera::follow, draw).chain().before(TransformSystems::Propagate).before(AssetEventSystems);
+        let draw = (camera::follow, draw)
+            .chain()
+            .before(TransformSystems::Propagate)
+            .before(AssetEventSystems);
         app.add_plugins(TransformInterpolationPlugin::default())
-            .add_systems(PostUpdate, draw.before(VisibilitySystems::VisibilityPropagate));
+            .add_systems(
+                PostUpdate,
+                draw.before(VisibilitySystems::VisibilityPropagate),
+            );
     }
 }
 
@@ -56,9 +61,10 @@ impl Cameras<'_, '_> {
     fn quads(&self) -> Quads {
         let (mut visible, mut sharpness) = (Rect::EMPTY, f32::MIN_POSITIVE);
         for (entity, camera) in self.cameras.iter().filter(|(_, camera)| camera.is_active) {
-            let (Ok(place), Some(screen)) =
-                (self.transforms.compute_global_transform(entity), camera.logical_viewport_rect())
-            else {
+            let (Ok(place), Some(screen)) = (
+                self.transforms.compute_global_transform(entity),
+                camera.logical_viewport_rect(),
+            ) else {
                 continue;
             };
             let seen = corners(screen)
@@ -67,8 +73,8 @@ impl Cameras<'_, '_> {
             let seen = seen.fold(Rect::EMPTY, |area, point| area.union_point(point));
             // The projection is last frame's, so a camera that is zooming out sees a little more.
             visible = visible.union(seen.inflate(0.1 * seen.size().max_element()));
-            sharpness =
-                sharpness.max(screen.width() * camera.target_scaling_factor().unwrap_or(1.0) / seen.width());
+            sharpness = sharpness
+                .max(screen.width() * camera.target_scaling_factor().unwrap_or(1.0) / seen.width());
         }
         Quads::new(visible, sharpness)
     }
@@ -116,9 +122,16 @@ impl Drawn<'_, '_> {
     }
 
     fn add_bodies(&self, quads: &mut Quads) {
-        let shown = self.bodies.iter().filter(|(_, visibility, _)| *visibility != Some(&Visibility::Hidden));
+        let shown = self
+            .bodies
+            .iter()
+            .filter(|(_, visibility, _)| *visibility != Some(&Visibility::Hidden));
         let placed = shown.map(|(transform, _, body)| (transform.translation.truncate(), body));
-        let scale = self.level.scene.as_ref().map_or(1.0, |scene| scene.view.sprite_scale);
+        let scale = self
+            .level
+            .scene
+            .as_ref()
+            .map_or(1.0, |scene| scene.view.sprite_scale);
         let art = self.art(quads);
         bodies::add(
             quads,
@@ -128,8 +141,11 @@ impl Drawn<'_, '_> {
             art.map(|art| art.wardrobe(&self.log)).as_ref(),
         );
         art.inspect(|art| art.add_in_front_of_bodies(quads));
-        let is_asked_for =
-            self.level.scene.as_ref().is_some_and(|scene| scene.view.overlays.contains(&Overlay::Collision));
+        let is_asked_for = self
+            .level
+            .scene
+            .as_ref()
+            .is_some_and(|scene| scene.view.overlays.contains(&Overlay::Collision));
         if is_asked_for || art.is_some_and(|art| art.tiles.needs_outlines) {
             outlines::add(quads, &self.stage, &self.clock, self.blend());
         }
@@ -162,31 +178,58 @@ fn draw(
         }
     }
     for (place, (batch, old)) in quads.batches.iter().zip(reusable).enumerate() {
-        let z = if place < level_batches { LEVEL_Z } else { BODIES_Z } + Z_STEP * place as f32;
-        let look = (MeshMaterial2d(materials.of(batch)), Transform::from_xyz(0.0, 0.0, z));
+        let z = if place < level_batches {
+            LEVEL_Z
+        } else {
+            BODIES_Z
+        } + Z_STEP * place as f32;
+        let look = (
+            MeshMaterial2d(materials.of(batch)),
+            Transform::from_xyz(0.0, 0.0, z),
+        );
         let mesh = mesh_of(batch, quads.sharpness);
         match old {
             Some((entity, handle)) => {
                 meshes.insert(handle, mesh)?;
                 commands.entity(entity).insert(look);
             }
-            None => _ = commands.spawn((BatchMesh(place), Mesh2d(meshes.add(mesh)), NoFrustumCulling, look)),
+            None => {
+                _ = commands.spawn((
+                    BatchMesh(place),
+                    Mesh2d(meshes.add(mesh)),
+                    NoFrustumCulling,
+                    look,
+                ))
+            }
         }
     }
     Ok(())
 }
 
 fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
-    let size = batch.picture.as_ref().map_or(Vec2::ONE, |picture| picture.size.as_vec2());
+    let size = batch
+        .picture
+        .as_ref()
+        .map_or(Vec2::ONE, |picture| picture.size.as_vec2());
     let (mut positions, mut uvs, mut colors) = (Vec::new(), Vec::new(), Vec::new());
     let mut add = |at: Vec2, uv: Vec2, [red, green, blue, alpha]: [u8; 4]| {
-        let color = Color32::from_rgba_premultiplied(red, green, blue, alpha).to_srgba_unmultiplied();
+        let color =
+            Color32::from_rgba_premultiplied(red, green, blue, alpha).to_srgba_unmultiplied();
         positions.push(at.extend(0.0));
         uvs.push(uv);
         colors.push(LinearRgba::from(Srgba::from_u8_array(color)).to_vec4());
     };
-    let parts = |vertex: &Vertex| (Vec2::from(vertex.position), Vec2::from(vertex.uv), vertex.color);
-    for quad in batch.vertices.chunks(if batch.style == Style::Dot { 1 } else { 4 }) {
+    let parts = |vertex: &Vertex| {
+        (
+            Vec2::from(vertex.position),
+            Vec2::from(vertex.uv),
+            vertex.color,
+        )
+    };
+    for quad in batch
+        .vertices
+        .chunks(if batch.style == Style::Dot { 1 } else { 4 })
+    {
         for (at, uv, color) in quad.iter().map(parts) {
             match batch.style {
                 Style::Flat
@@ -198,7 +241,8 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
                 Style::Disc => add(at, uv / (2.0 * DISC_REACH) + 0.5, color),
                 Style::Tinted => add(at, uv / size / Vec2::new(1.0, 2.0), color),
                 Style::Dot => {
-                    for corner in corners(Rect::from_center_size(at, Vec2::splat(1.0 / sharpness))) {
+                    for corner in corners(Rect::from_center_size(at, Vec2::splat(1.0 / sharpness)))
+                    {
                         add(corner, uv, color);
                     }
                 }
@@ -206,16 +250,23 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
         }
         if batch.style == Style::Tinted {
             for (at, uv, _) in quad.iter().map(parts) {
-                add(at, (uv / size + Vec2::Y) / Vec2::new(1.0, 2.0), [u8::MAX; 4]);
+                add(
+                    at,
+                    (uv / size + Vec2::Y) / Vec2::new(1.0, 2.0),
+                    [u8::MAX; 4],
+                );
             }
         }
     }
     let indices = (0..positions.len() as u32)
         .step_by(4)
         .flat_map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_indices(Indices::U32(indices.collect()))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_indices(Indices::U32(indices.collect()))
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
 }

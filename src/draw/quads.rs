@@ -58,17 +58,33 @@ pub struct Quads {
 /// The bottom left, bottom right, top right and top left.
 #[inline]
 pub fn corners(area: Rect) -> [Vec2; 4] {
-    [area.min, Vec2::new(area.max.x, area.min.y), area.max, Vec2::new(area.min.x, area.max.y)]
+    [
+        area.min,
+        Vec2::new(area.max.x, area.min.y),
+        area.max,
+        Vec2::new(area.min.x, area.max.y),
+    ]
 }
 
 impl Quads {
     /// With vertices in the arena's own pixels.
     pub fn new(visible: Rect, sharpness: f32) -> Self {
-        Self { batches: Vec::new(), open_from: 0, origin: Vec2::ZERO, scale: Vec2::ONE, visible, sharpness }
+        Self {
+            batches: Vec::new(),
+            open_from: 0,
+            origin: Vec2::ZERO,
+            scale: Vec2::ONE,
+            visible,
+            sharpness,
+        }
     }
 
     pub fn projected(self, origin: Vec2, scale: Vec2) -> Self {
-        Self { origin, scale, ..self }
+        Self {
+            origin,
+            scale,
+            ..self
+        }
     }
 
     pub fn begin_layer(&mut self) {
@@ -78,14 +94,19 @@ impl Quads {
     #[inline]
     fn batch(&mut self, style: Style, picture: Option<&Arc<RgbaImage>>) -> &mut Vec<Vertex> {
         let is_it = |batch: &Batch| {
-            batch.style == style && batch.picture.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
+            batch.style == style
+                && batch.picture.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
         };
         let place = self.batches[self.open_from..]
             .iter()
             .rposition(is_it)
             .map_or(self.batches.len(), |place| self.open_from + place);
         if place == self.batches.len() {
-            self.batches.push(Batch { style, picture: picture.cloned(), vertices: Vec::new() });
+            self.batches.push(Batch {
+                style,
+                picture: picture.cloned(),
+                vertices: Vec::new(),
+            });
         }
         &mut self.batches[place].vertices
     }
@@ -130,9 +151,23 @@ impl Quads {
     #[inline]
     pub fn ellipse(&mut self, area: Rect, color: Color32) {
         let rim = 0.5 / self.sharpness;
-        let (drawn, reach) =
-            (Rect { min: area.min - rim, max: area.max + rim }, 1.0 + rim / area.half_size());
-        self.quad(Style::Disc, None, corners(drawn), corners(Rect { min: -reach, max: reach }), color);
+        let (drawn, reach) = (
+            Rect {
+                min: area.min - rim,
+                max: area.max + rim,
+            },
+            1.0 + rim / area.half_size(),
+        );
+        self.quad(
+            Style::Disc,
+            None,
+            corners(drawn),
+            corners(Rect {
+                min: -reach,
+                max: reach,
+            }),
+            color,
+        );
     }
 
     /// `pixels` are the picture's, at each of the `points`.

@@ -24,18 +24,23 @@ pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
             ..*cell
         }
     };
-    Runner { frames: Sheet::runner().frames.iter().map(trimmed).collect(), picture: Arc::new(picture) }
+    Runner {
+        frames: Sheet::runner().frames.iter().map(trimmed).collect(),
+        picture: Arc::new(picture),
+    }
 });
 
 /// The box around the pixels in `area` that are not transparent.
 fn outline(picture: &RgbaImage, area: Rect) -> Rect {
     let area = area.as_urect();
-    let pixels =
-        (area.min.y..area.max.y).flat_map(|y| (area.min.x..area.max.x).map(move |x| UVec2::new(x, y)));
-    let drawn =
-        pixels.filter(|pixel| picture.rgba[4 * (pixel.y * picture.size.x + pixel.x) as usize + 3] > 0);
+    let pixels = (area.min.y..area.max.y)
+        .flat_map(|y| (area.min.x..area.max.x).map(move |x| UVec2::new(x, y)));
+    let drawn = pixels
+        .filter(|pixel| picture.rgba[4 * (pixel.y * picture.size.x + pixel.x) as usize + 3] > 0);
     drawn.fold(Rect::EMPTY, |bounds, pixel| {
-        bounds.union_point(pixel.as_vec2()).union_point(pixel.as_vec2() + 1.0)
+        bounds
+            .union_point(pixel.as_vec2())
+            .union_point(pixel.as_vec2() + 1.0)
     })
 }
 
@@ -47,7 +52,10 @@ mod tests {
     /// How far right of its cell's middle the helmet, which is a frame's top rows, is drawn.
     fn helmet(index: usize) -> f32 {
         let figure = RUNNER.frames[index].source;
-        let top = Rect { max: figure.max.with_y(figure.min.y + 6.0), ..figure };
+        let top = Rect {
+            max: figure.max.with_y(figure.min.y + 6.0),
+            ..figure
+        };
         outline(&RUNNER.picture, top).center().x - Sheet::runner().frames[index].source.center().x
     }
 

@@ -36,13 +36,19 @@ pub struct LoadLevel {
 impl LoadLevel {
     /// Takes the arena, the kinds and the seed. The tick rate is yours to set.
     pub fn new(scene: SceneFile) -> Self {
-        Self { scene, with_actions: false }
+        Self {
+            scene,
+            with_actions: false,
+        }
     }
 
     /// Also plays the scene's own spawns, inputs and edits.
     #[must_use]
     pub fn with_actions(self) -> Self {
-        Self { with_actions: true, ..self }
+        Self {
+            with_actions: true,
+            ..self
+        }
     }
 
     pub(super) fn insert_resources(&self, world: &mut World) {
@@ -50,8 +56,12 @@ impl LoadLevel {
         if self.with_actions {
             setup.insert_resources(world);
         } else {
-            Setup { log: ActionLog::default(), stage: setup.painted_stage(), ..*setup }
-                .insert_resources(world);
+            Setup {
+                log: ActionLog::default(),
+                stage: setup.painted_stage(),
+                ..*setup
+            }
+            .insert_resources(world);
         }
         world.insert_resource(CurrentLevel {
             scene: Some(self.scene.clone()),
@@ -66,7 +76,9 @@ impl Command for LoadLevel {
     type Out = Result;
 
     fn apply(self, world: &mut World) -> Result {
-        let log = world.get_resource::<ActionLog>().ok_or("add `WanderlabPlugin` before loading a level")?;
+        let log = world
+            .get_resource::<ActionLog>()
+            .ok_or("add `WanderlabPlugin` before loading a level")?;
         // A game's bodies are numbered after all of the scene's.
         let (first_own_id, held_keys) = (log.next_id(), log.inputs().next().is_some());
         if held_keys {
@@ -75,7 +87,9 @@ impl Command for LoadLevel {
         let mut staying = Vec::new();
         for (id, entity) in world.resource::<BodyIndex>().sorted() {
             // Despawning one body may have taken another with it.
-            let Ok(mut body) = world.get_entity_mut(entity) else { continue };
+            let Ok(mut body) = world.get_entity_mut(entity) else {
+                continue;
+            };
             if id.0 < first_own_id {
                 body.despawn();
             } else {
@@ -93,9 +107,15 @@ impl Command for LoadLevel {
 }
 
 fn carry_over(world: &mut World, entity: Entity) -> Result {
-    let Ok(mut body) = world.get_entity_mut(entity) else { return Ok(()) };
+    let Ok(mut body) = world.get_entity_mut(entity) else {
+        return Ok(());
+    };
     body.insert(BodyId::default());
-    if body.get::<Kind>().and_then(|kind| body.resource::<Stage>().kinds.id_of(kind.name())).is_some() {
+    if body
+        .get::<Kind>()
+        .and_then(|kind| body.resource::<Stage>().kinds.id_of(kind.name()))
+        .is_some()
+    {
         kind::apply_kind(world, entity)?;
     } else if body.take::<KindId>().is_some() {
         body.insert(LostKind);

@@ -11,9 +11,12 @@ pub use self::transforms::TransformInterpolationPlugin;
 use crate::scene::SceneFile;
 use crate::sim::actions::{self, Stage};
 use crate::sim::behaviours::{
-    CameraRig, Control, Dash, Flee, Flock, Gravity, Juice, Patrol, Seek, SpriteAnim, WallJump, Wander,
+    CameraRig, Control, Dash, Flee, Flock, Gravity, Juice, Patrol, Seek, SpriteAnim, WallJump,
+    Wander,
 };
-use crate::sim::body::{Acceleration, Contacts, Drag, Heading, Intent, Position, Shape, Tint, Velocity};
+use crate::sim::body::{
+    Acceleration, Contacts, Drag, Heading, Intent, Position, Shape, Tint, Velocity,
+};
 use crate::sim::collision::{Blows, Friction, Restitution, Solid};
 use crate::sim::params::{Overrides, Registry};
 use crate::sim::terrain::Edges;
@@ -30,13 +33,17 @@ pub struct WanderlabPlugin {
 impl WanderlabPlugin {
     /// Takes the arena, the kinds and the seed from a scene. You spawn the bodies, with [`Kind`](crate::Kind).
     pub fn new(scene: SceneFile) -> Self {
-        Self { level: Some(LoadLevel::new(scene)) }
+        Self {
+            level: Some(LoadLevel::new(scene)),
+        }
     }
 
     /// Also plays the scene's own spawns, inputs and edits, as `wanderlab run` does.
     #[must_use]
     pub fn with_actions(self) -> Self {
-        Self { level: self.level.map(LoadLevel::with_actions) }
+        Self {
+            level: self.level.map(LoadLevel::with_actions),
+        }
     }
 }
 
@@ -56,14 +63,39 @@ impl Plugin for WanderlabPlugin {
 /// For the behaviours that the game has registered so far. Later ones see the resource, and track their own.
 fn track_overrides(app: &mut App) {
     let world = app.init_resource::<Overrides>().world_mut();
-    for behaviour in world.get_resource_or_init::<Registry>().clone().behaviours() {
+    for behaviour in world
+        .get_resource_or_init::<Registry>()
+        .clone()
+        .behaviours()
+    {
         (behaviour.track_overrides)(world);
     }
 }
 
 /// For a game's inspector. The lab's own worlds have no use for it.
 fn register_types(app: &mut App) {
-    app.register_type::<(Position, Velocity, Acceleration, Heading, Shape, Intent, Contacts, Tint, SpriteAnim)>()
-        .register_type::<(Control, Wander, Seek, Flee, Flock, Gravity, Drag, Restitution, Friction, Solid)>()
-.register_type::<(Dash, WallJump, CameraRig, Juice, Patrol)>();
+    app.register_type::<(
+        Position,
+        Velocity,
+        Acceleration,
+        Heading,
+        Shape,
+        Intent,
+        Contacts,
+        Tint,
+        SpriteAnim,
+    )>()
+    .register_type::<(
+        Control,
+        Wander,
+        Seek,
+        Flee,
+        Flock,
+        Gravity,
+        Drag,
+        Restitution,
+        Friction,
+        Solid,
+    )>()
+    .register_type::<(Dash, WallJump, CameraRig, Juice, Patrol)>();
 }

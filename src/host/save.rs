@@ -13,14 +13,18 @@ impl CurrentLevel {
     /// It never writes over a change that another program has made, but beside it.
     pub fn save(world: &mut World) -> Result<(), SceneError> {
         let level = world.resource::<Self>();
-        let Some((scene, path)) =
-            level.scene.as_ref().and_then(|scene| Some((scene, scene.origin.path.as_ref()?)))
+        let Some((scene, path)) = level
+            .scene
+            .as_ref()
+            .and_then(|scene| Some((scene, scene.origin.path.as_ref()?)))
         else {
             return Ok(());
         };
         // The game may have registered behaviours since it read the scene.
-        let scene =
-            SceneFile { origin: scene.origin.clone().with_registry(world.resource()), ..scene.clone() };
+        let scene = SceneFile {
+            origin: scene.origin.clone().with_registry(world.resource()),
+            ..scene.clone()
+        };
         let tuning = Tuning {
             stage: world.resource::<Stage>().clone(),
             cast: level.cast.clone(),

@@ -21,10 +21,15 @@ impl Plugin for TransformInterpolationPlugin {
         if app.is_plugin_added::<Self>() {
             return;
         }
-        let each_frame =
-            (add_transforms, interpolate).chain().in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
-        app.add_systems(RunFixedMainLoop, each_frame)
-            .add_systems(FixedUpdate, note_step_ends.after(TickSet::Collide).before(TickSet::Animate));
+        let each_frame = (add_transforms, interpolate)
+            .chain()
+            .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
+        app.add_systems(RunFixedMainLoop, each_frame).add_systems(
+            FixedUpdate,
+            note_step_ends
+                .after(TickSet::Collide)
+                .before(TickSet::Animate),
+        );
     }
 
     /// `DrawPlugin` adds it too, and a game may add the two in either order.
@@ -37,14 +42,21 @@ impl Plugin for TransformInterpolationPlugin {
 #[derive(Component, Default)]
 struct StepEnd(Option<Vec2>);
 
-fn add_transforms(mut commands: Commands, bodies: Query<Entity, (With<Position>, Without<StepEnd>)>) {
+fn add_transforms(
+    mut commands: Commands,
+    bodies: Query<Entity, (With<Position>, Without<StepEnd>)>,
+) {
     for body in &bodies {
-        commands.entity(body).try_insert_if_new((StepEnd::default(), Transform::default()));
+        commands
+            .entity(body)
+            .try_insert_if_new((StepEnd::default(), Transform::default()));
     }
 }
 
 fn note_step_ends(mut bodies: Query<(&Position, &mut StepEnd)>) {
-    for_each_body(Work::Light, &mut bodies, |(position, mut end)| end.0 = Some(position.0));
+    for_each_body(Work::Light, &mut bodies, |(position, mut end)| {
+        end.0 = Some(position.0)
+    });
 }
 
 #[derive(QueryData)]
@@ -60,8 +72,11 @@ fn interpolate(mut bodies: Query<Interpolated>, time: Res<Time<Fixed>>) {
     let blend = time.overstep_fraction().min(1.0);
     for_each_body(Work::Light, &mut bodies, |mut body| {
         let has_stepped_here = body.end.0 == Some(body.position.0);
-        let at =
-            if has_stepped_here { body.start.interpolate(body.position, blend) } else { body.position.0 };
+        let at = if has_stepped_here {
+            body.start.interpolate(body.position, blend)
+        } else {
+            body.position.0
+        };
         if body.transform.translation.truncate() != at {
             body.transform.translation = at.extend(body.transform.translation.z);
         }

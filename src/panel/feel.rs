@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
                     .feel
                     .tick_rate()
                     .and_then(|tick_rate| export::of_kind(tuner.stage, kind, tick_rate));
-                ui.ctx().copy_text(format!("{:#}", numbers.unwrap_or_default()));
+                ui.ctx()
+                    .copy_text(format!("{:#}", numbers.unwrap_or_default()));
             }
             if tuner.can_pin {
                 tuner.asked.wants_pin |= ui
@@ -39,10 +40,15 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
             }
         });
     });
-    let (first, rest) = tuner.feel.figures.split_at(tuner.feel.figures.len().min(UNFOLDED));
+    let (first, rest) = tuner
+        .feel
+        .figures
+        .split_at(tuner.feel.figures.len().min(UNFOLDED));
     let mut rows = |ui: &mut Ui, figures: &[(Figure, Option<f32>)]| {
         for &(figure, measured) in figures {
-            params::with_stable_ids(ui, figure.about().name, |ui| row(ui, tuner, kind, figure, measured));
+            params::with_stable_ids(ui, figure.about().name, |ui| {
+                row(ui, tuner, kind, figure, measured)
+            });
         }
     };
     rows(ui, first);
@@ -52,18 +58,33 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
 }
 
 fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: Option<f32>) {
-    let About { name, unit, key, help, .. } = figure.about();
-    let (shown, tile) =
-        (Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre), tuner.stage.arena.cell.min_element());
+    let About {
+        name,
+        unit,
+        key,
+        help,
+        ..
+    } = figure.about();
+    let (shown, tile) = (
+        Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre),
+        tuner.stage.arena.cell.min_element(),
+    );
     let text = measured.map_or("none".to_owned(), |measured| {
-        format!("{} {}", number::short(shown.of(measured).into()), shown.scale.unit)
+        format!(
+            "{} {}",
+            number::short(shown.of(measured).into()),
+            shown.scale.unit
+        )
     });
     let per = unit.strip_prefix("px");
     let row = ui.horizontal(|ui| {
-        let label = ui.label(name).on_hover_text(format!("{help} Typing a figure solves for {key}."));
+        let label = ui
+            .label(name)
+            .on_hover_text(format!("{help} Typing a figure solves for {key}."));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (field, typed) =
-                ui.allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, "")).inner;
+            let (field, typed) = ui
+                .allocate_ui([76.0, 18.0].into(), |ui| params::text_field(ui, &text, ""))
+                .inner;
             if field.clicked() || field.gained_focus() {
                 params::select_all(&field);
             }
@@ -77,11 +98,17 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
     });
     let Some(typed) = row.inner.inner else { return };
     let wanted = match typed.split_once("tile").filter(|_| per.is_some()) {
-        Some((tiles, _)) => number::parse(tiles, Scale::new("", 0.0, 0.0)).map(|tiles| tiles * tile),
+        Some((tiles, _)) => {
+            number::parse(tiles, Scale::new("", 0.0, 0.0)).map(|tiles| tiles * tile)
+        }
         None => number::parse(&typed, shown.scale).map(|wanted| shown.stored(wanted)),
     };
     match wanted {
-        Ok(wanted) => tuner.asked.requests.push(Request::SolveFeel { kind, figure, wanted }),
+        Ok(wanted) => tuner.asked.requests.push(Request::SolveFeel {
+            kind,
+            figure,
+            wanted,
+        }),
         Err(error) => tuner.asked.errors.push(format!("{name}: {error}")),
     }
 }

@@ -22,7 +22,9 @@ impl KindsPanel {
             for (id, kind) in kinds.iter() {
                 let is_current = current.is_some_and(|(current, _)| current == id);
                 let button = ui.add(Button::new(swatch(ui, kind, &kind.name)).selected(is_current));
-                button.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_current, &kind.name));
+                button.widget_info(|| {
+                    WidgetInfo::selected(WidgetType::Button, true, is_current, &kind.name)
+                });
                 if button.clicked() {
                     (tuner.asked.choice, self.is_renaming) = (Some(id), false);
                 }
@@ -31,15 +33,26 @@ impl KindsPanel {
             quick_controls::menu(ui, tuner, controls);
         });
         if let Some((id, kind)) = current.filter(|_| self.is_renaming) {
-            params::row(ui, "new name", "Press Enter to rename the kind.", |ui, label| {
-                let (field, typed) = params::text_field(ui, &kind.name, "");
-                self.is_renaming = !field.lost_focus();
-                if self.is_renaming && !field.has_focus() {
-                    field.request_focus();
-                }
-                field.labelled_by(label.id);
-                tuner.asked.actions.extend(typed.map(|to| Action::RenameKind { kind: id, to: to.into() }));
-            });
+            params::row(
+                ui,
+                "new name",
+                "Press Enter to rename the kind.",
+                |ui, label| {
+                    let (field, typed) = params::text_field(ui, &kind.name, "");
+                    self.is_renaming = !field.lost_focus();
+                    if self.is_renaming && !field.has_focus() {
+                        field.request_focus();
+                    }
+                    field.labelled_by(label.id);
+                    tuner
+                        .asked
+                        .actions
+                        .extend(typed.map(|to| Action::RenameKind {
+                            kind: id,
+                            to: to.into(),
+                        }));
+                },
+            );
         }
     }
 
@@ -47,7 +60,9 @@ impl KindsPanel {
         if ui.button("New kind").clicked() {
             add_kind(tuner, "kind", None);
         }
-        let Some((id, KindDef { name, .. })) = tuner.current_kind() else { return };
+        let Some((id, KindDef { name, .. })) = tuner.current_kind() else {
+            return;
+        };
         if ui.button(format!("Duplicate {name}")).clicked() {
             add_kind(tuner, name, Some(id));
         }
@@ -59,7 +74,9 @@ impl KindsPanel {
 
     /// `count` tells how many bodies a kind has.
     pub fn spawner(&self, ui: &mut Ui, tuner: &mut Tuner, count: impl FnOnce(KindId) -> usize) {
-        let Some((id, KindDef { name, .. })) = tuner.current_kind() else { return };
+        let Some((id, KindDef { name, .. })) = tuner.current_kind() else {
+            return;
+        };
         ui.horizontal(|ui| {
             ui.label("Spawn");
             for (text, count) in [("+1", 1), ("+100", 100), ("+1,000", 1_000)] {
@@ -68,7 +85,10 @@ impl KindsPanel {
                     .on_hover_text(format!("Add {count} of {name}, anywhere free of walls."))
                     .clicked()
                 {
-                    tuner.asked.actions.push(Action::Spawn(Spawn::new(id, count, Place::Anywhere)));
+                    tuner
+                        .asked
+                        .actions
+                        .push(Action::Spawn(Spawn::new(id, count, Place::Anywhere)));
                 }
             }
             let count = count(id);
@@ -79,12 +99,15 @@ impl KindsPanel {
             {
                 tuner.asked.actions.push(Action::Clear(id));
             }
-            ui.weak(count.to_string()).on_hover_text("How many there are now.");
+            ui.weak(count.to_string())
+                .on_hover_text("How many there are now.");
         });
     }
 
     pub fn sliders(&self, ui: &mut Ui, tuner: &mut Tuner) {
-        let Some((id, kind)) = tuner.current_kind() else { return };
+        let Some((id, kind)) = tuner.current_kind() else {
+            return;
+        };
         ui.push_id(id.0, |ui| {
             feel::show(ui, tuner, id);
             behaviours::show(
@@ -103,7 +126,11 @@ fn add_kind(tuner: &mut Tuner, stem: &str, like: Option<KindId>) {
     let first = if like.is_some() { 2 } else { 1 };
     let mut names = (first..).map(|number: u32| format!("{stem}-{number}"));
     if let Some(name) = names.find(|name| tuner.stage.kinds.id_of(name).is_none()) {
-        tuner.asked.actions.push(Action::NewKind { id: tuner.next_kind, name: name.into(), like });
+        tuner.asked.actions.push(Action::NewKind {
+            id: tuner.next_kind,
+            name: name.into(),
+            like,
+        });
         tuner.asked.choice = Some(tuner.next_kind);
     }
 }
@@ -111,8 +138,16 @@ fn add_kind(tuner: &mut Tuner, stem: &str, like: Option<KindId>) {
 /// The kind as the file has it: under its name, or after a rename, in its place.
 pub(super) fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &KindDef) -> Option<&'a KindDef> {
     let kinds = &tuner.opening.kinds;
-    let renamed = || kinds.get(id).ok().filter(|old| tuner.stage.kinds.id_of(&old.name).is_none());
-    kinds.id_of(&kind.name).and_then(|id| kinds.get(id).ok()).or_else(renamed)
+    let renamed = || {
+        kinds
+            .get(id)
+            .ok()
+            .filter(|old| tuner.stage.kinds.id_of(&old.name).is_none())
+    };
+    kinds
+        .id_of(&kind.name)
+        .and_then(|id| kinds.get(id).ok())
+        .or_else(renamed)
 }
 
 /// Some words, after a dot of the kind's colour.
@@ -123,7 +158,10 @@ pub(super) fn swatch(ui: &Ui, kind: &KindDef, words: &str) -> LayoutJob {
     text.append(
         "●",
         0.0,
-        TextFormat::simple(FontId::monospace(font.size), Color32::from_rgb(red, green, blue)),
+        TextFormat::simple(
+            FontId::monospace(font.size),
+            Color32::from_rgb(red, green, blue),
+        ),
     );
     text.append(words, 3.0, TextFormat::simple(font, Color32::PLACEHOLDER));
     text

@@ -15,13 +15,27 @@ pub struct SliderMarks {
 impl SliderMarks {
     pub fn paint(&self, ui: &Ui, slider: Rect, shown: Shown) {
         // The handle's middle stops short of the rail's ends by its radius.
-        let (rail, (low, high)) = (slider.x_range().shrink(0.75 * slider.height() / 2.5), shown.scale.slider);
+        let (rail, (low, high)) = (
+            slider.x_range().shrink(0.75 * slider.height() / 2.5),
+            shown.scale.slider,
+        );
         let x = |value: f32| egui::remap_clamp(shown.of(value), low..=high, rail);
-        for (band, y) in self.bands.into_iter().zip([slider.bottom() - 1.0, slider.top() + 1.0]) {
+        for (band, y) in self
+            .bands
+            .into_iter()
+            .zip([slider.bottom() - 1.0, slider.top() + 1.0])
+        {
             let Some((ends, color)) = band else { continue };
-            ui.painter().hline(Rangef::new(x(ends[0]), x(ends[1])), y, Stroke::new(2.0, color));
-            ends.into_iter()
-                .for_each(|end| _ = ui.painter().vline(x(end), y - 3.0..=y + 3.0, Stroke::new(2.0, color)));
+            ui.painter().hline(
+                Rangef::new(x(ends[0]), x(ends[1])),
+                y,
+                Stroke::new(2.0, color),
+            );
+            ends.into_iter().for_each(|end| {
+                _ = ui
+                    .painter()
+                    .vline(x(end), y - 3.0..=y + 3.0, Stroke::new(2.0, color))
+            });
         }
     }
 }

@@ -59,9 +59,17 @@ pub struct Asked {
 }
 
 impl<'a> Tuner<'a> {
-    pub fn new(world: &'a World, opening: &'a Stage, feel: &'a FeelMeter, chosen: Option<KindId>) -> Self {
-        let (stage, registry, next_kind) =
-            (world.resource(), world.resource(), crate::timeline::next_kind(world));
+    pub fn new(
+        world: &'a World,
+        opening: &'a Stage,
+        feel: &'a FeelMeter,
+        chosen: Option<KindId>,
+    ) -> Self {
+        let (stage, registry, next_kind) = (
+            world.resource(),
+            world.resource(),
+            crate::timeline::next_kind(world),
+        );
         Self {
             world,
             stage,
@@ -84,7 +92,9 @@ impl<'a> Tuner<'a> {
     /// Asks for a new wall, zone or rule, and returns the id that it will have.
     pub fn add(&mut self, element: Element) -> ElementId {
         let id = crate::timeline::next_element(self.world, element.element_type());
-        self.asked.actions.push(Action::AddElement(id, Box::new(element)));
+        self.asked
+            .actions
+            .push(Action::AddElement(id, Box::new(element)));
         id
     }
 
@@ -92,7 +102,10 @@ impl<'a> Tuner<'a> {
     pub fn set(&mut self, address: Address, value: Value) {
         match (address.spec().param_type, value) {
             (ParamType::Sheet, Value::Text(source)) => {
-                self.asked.requests.push(Request::LoadSheet { address, source: source.to_string() });
+                self.asked.requests.push(Request::LoadSheet {
+                    address,
+                    source: source.to_string(),
+                });
             }
             (_, value) => match Action::set(address, value, &self.stage.kinds) {
                 Ok(action) => self.asked.actions.push(action),

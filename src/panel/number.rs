@@ -22,7 +22,10 @@ pub enum TypedNumberError {
 pub fn parse(text: &str, scale: Scale) -> Result<f32, TypedNumberError> {
     let text = text.trim();
     let text = text.strip_suffix(scale.unit).unwrap_or(text).trim_end();
-    Ok(scale.check(text.parse().map_err(|_| TypedNumberError::Unreadable(text.to_owned()))?)?)
+    Ok(scale.check(
+        text.parse()
+            .map_err(|_| TypedNumberError::Unreadable(text.to_owned()))?,
+    )?)
 }
 
 /// A value's scale as the user has chosen to see it.
@@ -38,10 +41,23 @@ impl Shown {
     /// `metre` is in pixels, if lengths are to be shown in metres.
     pub fn new(stored: Scale, metre: Option<f32>) -> Self {
         let units = [("px", "m"), ("px/s", "m/s"), ("px/s²", "m/s²")];
-        let metric = units.into_iter().find(|units| units.0 == stored.unit).map(|units| units.1);
+        let metric = units
+            .into_iter()
+            .find(|units| units.0 == stored.unit)
+            .map(|units| units.1);
         let (unit, factor) = metric.zip(metre).unwrap_or((stored.unit, 1.0));
-        let [slider, limit] = [stored.slider, stored.limit].map(|(low, high)| (low / factor, high / factor));
-        Self { scale: Scale { unit, slider, limit, ..stored }, stored, factor }
+        let [slider, limit] =
+            [stored.slider, stored.limit].map(|(low, high)| (low / factor, high / factor));
+        Self {
+            scale: Scale {
+                unit,
+                slider,
+                limit,
+                ..stored
+            },
+            stored,
+            factor,
+        }
     }
 
     pub fn of(self, stored: f32) -> f32 {
@@ -51,8 +67,11 @@ impl Shown {
     pub fn stored(self, shown: f32) -> f32 {
         let exact = shown * self.factor;
         // Six digits, so that 9.8 m/s² is saved as 980 and not as 980.00006.
-        let rounded =
-            if self.factor == 1.0 { exact } else { format!("{exact:.5e}").parse().unwrap_or(exact) };
+        let rounded = if self.factor == 1.0 {
+            exact
+        } else {
+            format!("{exact:.5e}").parse().unwrap_or(exact)
+        };
         rounded.clamp(self.stored.limit.0, self.stored.limit.1)
     }
 }
@@ -66,7 +85,11 @@ pub fn short(number: f64) -> String {
         _ => 3,
     };
     let text = format!("{number:.decimals$}");
-    let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    let text = if decimals > 0 {
+        text.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        &text
+    };
     if text == "-0" { "0" } else { text }.to_owned()
 }
 
@@ -79,10 +102,16 @@ pub fn field(
     errors: &mut Vec<String>,
 ) -> (Response, Option<f32>) {
     let (mut edited, refusal, shown) = (value, Cell::new(None), short(value.into()));
-    let space = if scale.unit.starts_with(['/', '°', '×']) || scale.unit.is_empty() { "" } else { " " };
+    let space = if scale.unit.starts_with(['/', '°', '×']) || scale.unit.is_empty() {
+        ""
+    } else {
+        " "
+    };
     // egui tells a box for two frames that it has lost the focus, and would take its text in the second.
     let cancel_id = ui.next_auto_id().with("cancelled");
-    let was_cancelled = ui.data_mut(|data| data.remove_temp::<bool>(cancel_id)).unwrap_or(false);
+    let was_cancelled = ui
+        .data_mut(|data| data.remove_temp::<bool>(cancel_id))
+        .unwrap_or(false);
     let widget = DragValue::new(&mut edited)
         .speed((scale.slider.1 - scale.slider.0) / 300.0)
         .range(scale.limit.0..=scale.limit.1)
@@ -93,10 +122,14 @@ pub fn field(
         .custom_parser(|text| {
             // Clicking in and out again must not round the value to what is shown.
             let typed = (text != shown && !was_cancelled).then(|| parse(text, scale))?;
-            typed.map_err(|message| refusal.set(Some(message))).ok().map(f64::from)
+            typed
+                .map_err(|message| refusal.set(Some(message)))
+                .ok()
+                .map(f64::from)
         });
     let response = ui.add_sized([WIDTH, ui.spacing().interact_size.y], widget);
-    if response.lost_focus() && (was_cancelled || ui.input(|input| input.key_pressed(Key::Escape))) {
+    if response.lost_focus() && (was_cancelled || ui.input(|input| input.key_pressed(Key::Escape)))
+    {
         ui.data_mut(|data| data.insert_temp(cancel_id, true));
     }
     errors.extend(refusal.take().map(|message| format!("{name}: {message}")));
@@ -121,6 +154,8 @@ pub fn slider(
         .show_value(false)
         .clamping(SliderClamping::Never);
     let response = ui.add(slider).labelled_by(label.id).on_hover_text(help);
-    let slid = response.changed().then(|| if scale.whole { slid.round() } else { slid });
+    let slid = response
+        .changed()
+        .then(|| if scale.whole { slid.round() } else { slid });
     (response, typed.or(slid))
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::{FloatExt, Rect, Vec2};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{
-    self, Align, AsIdSalt, Button, CollapsingHeader, ComboBox, Label, Layout, Response, TextEdit, Ui,
-    UiBuilder,
+    self, Align, AsIdSalt, Button, CollapsingHeader, ComboBox, Label, Layout, Response, TextEdit,
+    Ui, UiBuilder,
 };
 
 use super::Tuner;
@@ -30,20 +30,41 @@ pub fn all(
 ) -> Option<(usize, Value)> {
     let mut edit = |ui: &mut Ui, index: usize| {
         let (spec, value) = (params.spec(index), params.get(index));
-        let default = opening.map_or_else(|| params.default_of(index), |opening| opening.get(index));
+        let default =
+            opening.map_or_else(|| params.default_of(index), |opening| opening.get(index));
         let edited = ui
-            .push_id(spec.key, |ui| Editor { tuner, spec, sprite, value: &value, default: &default }.show(ui))
+            .push_id(spec.key, |ui| {
+                Editor {
+                    tuner,
+                    spec,
+                    sprite,
+                    value: &value,
+                    default: &default,
+                }
+                .show(ui)
+            })
             .inner;
-        edited.filter(|edited| *edited != value).map(|edited| (index, edited))
+        edited
+            .filter(|edited| *edited != value)
+            .map(|edited| (index, edited))
     };
-    let mut show =
-        |ui: &mut Ui, indices: &[usize]| indices.iter().fold(None, |first, index| first.or(edit(ui, *index)));
+    let mut show = |ui: &mut Ui, indices: &[usize]| {
+        indices
+            .iter()
+            .fold(None, |first, index| first.or(edit(ui, *index)))
+    };
     let (advanced, basic): (Vec<usize>, Vec<usize>) = (0..params.count())
         .filter(|&index| params.applies(index))
         .partition(|&index| params.spec(index).is_advanced);
     let edited = show(ui, &basic);
-    let Some(&first) = advanced.first() else { return edited };
-    let title = if sprite.is_some() { "More poses" } else { "More moves" };
+    let Some(&first) = advanced.first() else {
+        return edited;
+    };
+    let title = if sprite.is_some() {
+        "More poses"
+    } else {
+        "More moves"
+    };
     let more = CollapsingHeader::new(title)
         .id_salt(params.spec(first).key)
         .show_unindented(ui, |ui| show(ui, &advanced));
@@ -51,32 +72,52 @@ pub fn all(
 }
 
 /// A label, as wide as its neighbours unless it needs more, and then whatever `content` adds, right to left.
-pub fn row<T>(ui: &mut Ui, name: &str, help: &str, content: impl FnOnce(&mut Ui, &Response) -> T) -> T {
+pub fn row<T>(
+    ui: &mut Ui,
+    name: &str,
+    help: &str,
+    content: impl FnOnce(&mut Ui, &Response) -> T,
+) -> T {
     let row = |ui: &mut Ui| {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(Label::new(name).extend().selectable(false)).on_hover_text(help)
+            ui.add(Label::new(name).extend().selectable(false))
+                .on_hover_text(help)
         });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| content(ui, &label.inner)).inner
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            content(ui, &label.inner)
+        })
+        .inner
     };
     with_stable_ids(ui, name, |ui| ui.horizontal(row).inner)
 }
 
 /// egui numbers its widgets in order, so a notice that comes or goes above a text box would make it
 /// another box, without the focus or the typed text. The widgets in `content` go by `name` instead.
-pub fn with_stable_ids<T>(ui: &mut Ui, name: impl AsIdSalt, content: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.scope_builder(UiBuilder::new().id(ui.id().with(name)), content).inner
+pub fn with_stable_ids<T>(
+    ui: &mut Ui,
+    name: impl AsIdSalt,
+    content: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    ui.scope_builder(UiBuilder::new().id(ui.id().with(name)), content)
+        .inner
 }
 
 /// A text box that gives its text once, when the user has finished with it.
 pub fn text_field(ui: &mut Ui, current: &str, hint: &str) -> (Response, Option<String>) {
     let id = ui.next_auto_id().with("draft");
-    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let response =
-        ui.add(TextEdit::singleline(&mut draft).hint_text(hint).desired_width(ui.available_width()));
-    let is_done =
-        response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && draft != current;
+    let mut draft = ui
+        .data_mut(|data| data.remove_temp::<String>(id))
+        .unwrap_or_else(|| current.to_owned());
+    let response = ui.add(
+        TextEdit::singleline(&mut draft)
+            .hint_text(hint)
+            .desired_width(ui.available_width()),
+    );
+    let is_done = response.lost_focus()
+        && !ui.input(|input| input.key_pressed(egui::Key::Escape))
+        && draft != current;
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft.clone()));
     }
@@ -86,7 +127,10 @@ pub fn text_field(ui: &mut Ui, current: &str, hint: &str) -> (Response, Option<S
 /// So that what is typed next replaces its text.
 pub fn select_all(field: &Response) {
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX))));
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(usize::MAX),
+    )));
     TextEdit::store_state(&field.ctx, field.id, state);
 }
 
@@ -103,7 +147,11 @@ pub fn menu<'a>(
         .truncate()
         .show_ui(ui, |ui| {
             options.into_iter().fold(None, |chosen, option| {
-                if ui.selectable_label(option == current, option).clicked() { Some(option) } else { chosen }
+                if ui.selectable_label(option == current, option).clicked() {
+                    Some(option)
+                } else {
+                    chosen
+                }
             })
         });
     menu.response.labelled_by(label.id);
@@ -112,7 +160,9 @@ pub fn menu<'a>(
 
 /// It keeps its room while it is not shown. Tells whether it was clicked.
 fn small_button(ui: &mut Ui, symbol: &str, is_shown: bool, name: &str, help: &str) -> bool {
-    let button = Button::new(symbol).frame(false).min_size(egui::vec2(RESET_WIDTH, 0.0));
+    let button = Button::new(symbol)
+        .frame(false)
+        .min_size(egui::vec2(RESET_WIDTH, 0.0));
     let button = ui.add_visible(is_shown, button).on_hover_text(help);
     button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_shown, name));
     button.clicked()
@@ -120,12 +170,23 @@ fn small_button(ui: &mut Ui, symbol: &str, is_shown: bool, name: &str, help: &st
 
 /// Tells whether it was clicked.
 pub fn reset_button(ui: &mut Ui, name: &str, is_shown: bool) -> bool {
-    small_button(ui, "↺", is_shown, &format!("reset {name}"), "Back to the value in the file")
+    small_button(
+        ui,
+        "↺",
+        is_shown,
+        &format!("reset {name}"),
+        "Back to the value in the file",
+    )
 }
 
 /// What an optional number becomes when it is switched on: a quarter of the way along its slider.
 pub fn first_number(scale: Scale) -> f32 {
-    scale.slider.0.lerp(scale.slider.1, 0.25).round().clamp(scale.limit.0, scale.limit.1)
+    scale
+        .slider
+        .0
+        .lerp(scale.slider.1, 0.25)
+        .round()
+        .clamp(scale.limit.0, scale.limit.1)
 }
 
 struct Editor<'a, 't> {
@@ -141,21 +202,34 @@ impl Editor<'_, '_> {
     fn show(&mut self, ui: &mut Ui) -> Option<Value> {
         let name = self.spec.name().replace('_', " ");
         match (self.spec.param_type, self.value) {
-            (ParamType::Number(scale), Value::Number(number)) => {
-                self.slider(ui, &name, *number, scale, Some(self.default.clone()), Value::Number)
-            }
+            (ParamType::Number(scale), Value::Number(number)) => self.slider(
+                ui,
+                &name,
+                *number,
+                scale,
+                Some(self.default.clone()),
+                Value::Number,
+            ),
             (ParamType::Downward(scale), Value::Pair(pull)) => {
-                let down = self.component(ui, &name, -pull.y, scale, 1, |down| Vec2::new(pull.x, 0.0 - down));
-                let sideways = Scale { slider: (-1000.0, 1000.0), ..scale };
+                let down = self.component(ui, &name, -pull.y, scale, 1, |down| {
+                    Vec2::new(pull.x, 0.0 - down)
+                });
+                let sideways = Scale {
+                    slider: (-1000.0, 1000.0),
+                    ..scale
+                };
                 down.or(self.component(ui, "sideways", pull.x, sideways, 0, |x| pull.with_x(x)))
             }
             (ParamType::Range(scale), Value::Pair(ends)) => {
                 let low = self.component(ui, &format!("{name} min"), ends.x, scale, 0, |low| {
                     Vec2::new(low, ends.y.max(low))
                 });
-                let edited = low.or(self.component(ui, &format!("{name} max"), ends.y, scale, 1, |high| {
-                    Vec2::new(ends.x.min(high), high)
-                }));
+                let edited =
+                    low.or(
+                        self.component(ui, &format!("{name} max"), ends.y, scale, 1, |high| {
+                            Vec2::new(ends.x.min(high), high)
+                        }),
+                    );
                 edited
                     .and_then(|value| Vec2::from_value(&value))
                     .map(|ends| Value::Pair(ends.with_x(ends.min_element())))
@@ -163,10 +237,14 @@ impl Editor<'_, '_> {
             (ParamType::Pair(scale), Value::Pair(pair)) => self.point(ui, &name, *pair, scale),
             (ParamType::Area, Value::Numbers(_)) => {
                 let area = Rect::from_value(self.value)?;
-                let mut corner =
-                    |name: &str, at: Vec2| Vec2::from_value(&self.point(ui, name, at, Scale::COORDINATE)?);
+                let mut corner = |name: &str, at: Vec2| {
+                    Vec2::from_value(&self.point(ui, name, at, Scale::COORDINATE)?)
+                };
                 let (low, high) = (corner("from", area.min), corner("to", area.max));
-                Some(Rect::from_corners(low.unwrap_or(area.min), high.unwrap_or(area.max)).to_value())
+                Some(
+                    Rect::from_corners(low.unwrap_or(area.min), high.unwrap_or(area.max))
+                        .to_value(),
+                )
             }
             (ParamType::List(scale), Value::Numbers(numbers)) => {
                 (0..numbers.len().min(64)).fold(None, |edited, index| {
@@ -179,18 +257,29 @@ impl Editor<'_, '_> {
                                 .collect(),
                         )
                     };
-                    edited.or(self.slider(ui, &format!("offset {index}"), numbers[index], scale, None, with))
+                    edited.or(self.slider(
+                        ui,
+                        &format!("offset {index}"),
+                        numbers[index],
+                        scale,
+                        None,
+                        with,
+                    ))
                 })
             }
             (ParamType::Points(_), Value::Numbers(numbers)) => {
                 self.row(ui, &name, Some(self.default.clone()), |_, ui, _| {
-                    ui.weak(format!("{} points; draw them under Build", numbers.len() / 2));
+                    ui.weak(format!(
+                        "{} points; draw them under Build",
+                        numbers.len() / 2
+                    ));
                     None
                 })
             }
             (ParamType::Tags, Value::Tags(tags)) => self.tags(ui, &name, tags),
             (ParamType::Target, Value::Pair(point)) => {
-                self.single(ui, &name).or(self.point(ui, "point", *point, Scale::COORDINATE))
+                self.single(ui, &name)
+                    .or(self.point(ui, "point", *point, Scale::COORDINATE))
             }
             _ => self.single(ui, &name),
         }
@@ -206,15 +295,17 @@ impl Editor<'_, '_> {
     ) -> Option<Value> {
         row(ui, name, self.spec.help, |ui, label| {
             // Switching off has a button of its own, so that a reset is always safe to press.
-            let reset =
-                reset.filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
+            let reset = reset
+                .filter(|reset| ![self.value, &Value::None, &Value::Bool(false)].contains(&reset));
             let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
             let is_reset = reset_button(ui, name, reset.is_some());
             let off = self.spec.absent.filter(|_| *self.value != Value::None);
             let help = format!("Switch it off: {}", off.unwrap_or_default());
             let is_off = small_button(ui, "×", off.is_some(), &format!("switch off {name}"), &help);
             ui.spacing_mut().item_spacing.x = gap;
-            content(self, ui, label).or(reset.filter(|_| is_reset)).or(is_off.then_some(Value::None))
+            content(self, ui, label)
+                .or(reset.filter(|_| is_reset))
+                .or(is_off.then_some(Value::None))
         })
     }
 
@@ -228,8 +319,13 @@ impl Editor<'_, '_> {
         wrap: impl Fn(f32) -> Value,
     ) -> Option<Value> {
         // A frame's offsets are pixels of the picture, and not lengths in the world.
-        let is_length = scale.unit.starts_with("px") && !matches!(self.spec.param_type, ParamType::List(_));
-        let scale = if is_length { scale.for_cell(self.tuner.stage.arena.cell.min_element()) } else { scale };
+        let is_length =
+            scale.unit.starts_with("px") && !matches!(self.spec.param_type, ParamType::List(_));
+        let scale = if is_length {
+            scale.for_cell(self.tuner.stage.arena.cell.min_element())
+        } else {
+            scale
+        };
         let shown = Shown::new(scale, self.tuner.metre.filter(|_| is_length));
         let (number, scale) = (shown.of(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
@@ -241,8 +337,10 @@ impl Editor<'_, '_> {
                 scale,
                 &mut editor.tuner.asked.errors,
             );
-            if let Some(marks) =
-                editor.tuner.marks.filter(|marks| marks.key == editor.spec.key && name != "sideways")
+            if let Some(marks) = editor
+                .tuner
+                .marks
+                .filter(|marks| marks.key == editor.spec.key && name != "sideways")
             {
                 marks.paint(ui, slider.rect, shown);
             }
@@ -261,25 +359,39 @@ impl Editor<'_, '_> {
         with: impl Fn(f32) -> Vec2,
     ) -> Option<Value> {
         let reset = match (self.default, self.value) {
-            (Value::Pair(default), Value::Pair(pair)) => {
-                Some(Value::Pair(if axis == 0 { pair.with_x(default.x) } else { pair.with_y(default.y) }))
-            }
+            (Value::Pair(default), Value::Pair(pair)) => Some(Value::Pair(if axis == 0 {
+                pair.with_x(default.x)
+            } else {
+                pair.with_y(default.y)
+            })),
 
             _ => None,
         };
-        self.slider(ui, name, number, scale, reset, |number| Value::Pair(with(number)))
+        self.slider(ui, name, number, scale, reset, |number| {
+            Value::Pair(with(number))
+        })
     }
 
     fn point(&mut self, ui: &mut Ui, name: &str, pair: Vec2, scale: Scale) -> Option<Value> {
-        let x = self.component(ui, &format!("{name} x"), pair.x, scale, 0, |x| pair.with_x(x));
-        x.or(self.component(ui, &format!("{name} y"), pair.y, scale, 1, |y| pair.with_y(y)))
+        let x = self.component(ui, &format!("{name} x"), pair.x, scale, 0, |x| {
+            pair.with_x(x)
+        });
+        x.or(
+            self.component(ui, &format!("{name} y"), pair.y, scale, 1, |y| {
+                pair.with_y(y)
+            }),
+        )
     }
 
     /// The types that take one widget.
     fn single(&mut self, ui: &mut Ui, name: &str) -> Option<Value> {
-        let reset = Some(self.default.clone()).filter(|_| !matches!(self.spec.param_type, ParamType::Kind));
+        let reset =
+            Some(self.default.clone()).filter(|_| !matches!(self.spec.param_type, ParamType::Kind));
         self.row(ui, name, reset, |editor, ui, label| {
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| editor.widget(ui, label)).inner
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                editor.widget(ui, label)
+            })
+            .inner
         })
     }
 
@@ -293,36 +405,46 @@ impl Editor<'_, '_> {
             _ => self.spec.absent.unwrap_or(POINT),
         };
         match (self.spec.param_type, self.value) {
-            (ParamType::Choice(words), _) => menu(ui, label, current, words.iter().copied()).map(Value::Word),
+            (ParamType::Choice(words), _) => {
+                menu(ui, label, current, words.iter().copied()).map(Value::Word)
+            }
             (_, Value::None) => {
-                let button =
-                    ui.button(current).on_hover_text(format!("{} Click to give it a value.", self.spec.help));
+                let button = ui
+                    .button(current)
+                    .on_hover_text(format!("{} Click to give it a value.", self.spec.help));
                 button.clicked().then(|| self.first_value())
             }
-            (_, &Value::Bool(mut on)) => {
-                ui.checkbox(&mut on, "").labelled_by(label.id).changed().then_some(Value::Bool(on))
-            }
-            (_, &Value::Color(mut rgb)) => {
-                ui.color_edit_button_srgb(&mut rgb).changed().then_some(Value::Color(rgb))
-            }
+            (_, &Value::Bool(mut on)) => ui
+                .checkbox(&mut on, "")
+                .labelled_by(label.id)
+                .changed()
+                .then_some(Value::Bool(on)),
+            (_, &Value::Color(mut rgb)) => ui
+                .color_edit_button_srgb(&mut rgb)
+                .changed()
+                .then_some(Value::Color(rgb)),
             (ParamType::Kind, _) => {
                 menu(ui, label, current, kinds.names()).map(|name| Value::Text(name.into()))
             }
-            (ParamType::Target, _) => {
-                menu(ui, label, current, [POINTER, POINT].into_iter().chain(kinds.names())).map(|choice| {
-                    match choice {
-                        POINTER => Value::Word(POINTER),
-                        POINT => Value::Pair(self.tuner.stage.arena.size / 2.0),
-                        name => Value::Text(name.into()),
-                    }
-                })
-            }
+            (ParamType::Target, _) => menu(
+                ui,
+                label,
+                current,
+                [POINTER, POINT].into_iter().chain(kinds.names()),
+            )
+            .map(|choice| match choice {
+                POINTER => Value::Word(POINTER),
+                POINT => Value::Pair(self.tuner.stage.arena.size / 2.0),
+                name => Value::Text(name.into()),
+            }),
             (ParamType::Sheet, _) => {
                 let (field, typed) = text_field(ui, current, "runner, or a file");
                 field.labelled_by(label.id);
                 typed.map(|path| Value::Text(path.trim_matches('"').into()))
             }
-            _ => text_field(ui, current, "").1.map(|text| Value::Text(text.into())),
+            _ => text_field(ui, current, "")
+                .1
+                .map(|text| Value::Text(text.into())),
         }
     }
 
@@ -359,21 +481,41 @@ impl Editor<'_, '_> {
         let is_split = !is_one || ui.data(|data| data.get_temp(split_id)).unwrap_or(false);
 
         (0..if is_split { 4 } else { 1 }).fold(None, |edited, facing| {
-            let name = if is_split { format!("{name} {}", FACINGS[facing]) } else { name.to_owned() };
+            let name = if is_split {
+                format!("{name} {}", FACINGS[facing])
+            } else {
+                name.to_owned()
+            };
             let edit = self.row(ui, &name, Some(self.default.clone()), |_, ui, label| {
                 let tag = if known.is_empty() {
                     text_field(ui, &tags[facing], "frames, such as 0-5").1?
                 } else {
-                    let current = if tags[facing].is_empty() { "automatic" } else { &tags[facing] };
-                    menu(ui, label, current, known.iter().copied().chain((!is_split).then_some(BY_FACING)))?
-                        .to_owned()
+                    let current = if tags[facing].is_empty() {
+                        "automatic"
+                    } else {
+                        &tags[facing]
+                    };
+                    menu(
+                        ui,
+                        label,
+                        current,
+                        known
+                            .iter()
+                            .copied()
+                            .chain((!is_split).then_some(BY_FACING)),
+                    )?
+                    .to_owned()
                 };
                 if tag == BY_FACING {
                     ui.data_mut(|data| data.insert_temp(split_id, true));
                     return None;
                 }
                 let chosen = |index: usize| {
-                    if index == facing || !is_split { tag.clone() } else { tags[index].clone() }
+                    if index == facing || !is_split {
+                        tag.clone()
+                    } else {
+                        tags[index].clone()
+                    }
                 };
                 Some(Value::Tags(Arc::new(std::array::from_fn(chosen))))
             });

@@ -28,8 +28,14 @@ impl Plugin for TuningPanelPlugin {
             app.add_plugins(EguiPlugin::default());
         }
         app.init_resource::<HostPanel>()
-            .add_systems(PreUpdate, camera::keep_egui_in_view.after(EguiPreUpdateSet::InitContexts))
-            .add_systems(EguiPrimaryContextPass, show.run_if(resource_exists::<CurrentLevel>));
+            .add_systems(
+                PreUpdate,
+                camera::keep_egui_in_view.after(EguiPreUpdateSet::InitContexts),
+            )
+            .add_systems(
+                EguiPrimaryContextPass,
+                show.run_if(resource_exists::<CurrentLevel>),
+            );
     }
 }
 
@@ -44,7 +50,10 @@ pub(super) struct HostPanel {
 
 fn show(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    if let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) {
+    if let Ok(context) = contexts
+        .single_mut(world)
+        .map(|mut context| context.get_mut().clone())
+    {
         let window = egui::Window::new("Tuning")
             .pivot(egui::Align2::RIGHT_TOP)
             .default_pos(context.content_rect().right_top())
@@ -59,13 +68,24 @@ fn show(world: &mut World) {
 impl HostPanel {
     /// Measures, shows the widgets, and then does what they ask for.
     pub(super) fn update(&mut self, ui: &mut egui::Ui, world: &mut World) {
-        let (stage, tick_rate) =
-            (world.resource::<Stage>(), 1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32());
+        let (stage, tick_rate) = (
+            world.resource::<Stage>(),
+            1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32(),
+        );
         if let Some((kind, _)) = stage.kinds.chosen_or_first(self.chosen) {
             self.feel.update(stage, kind, tick_rate);
         }
-        let (Asked { mut actions, requests, choice, quick_controls, mut errors, .. }, wants_save) =
-            self.show(ui, world);
+        let (
+            Asked {
+                mut actions,
+                requests,
+                choice,
+                quick_controls,
+                mut errors,
+                ..
+            },
+            wants_save,
+        ) = self.show(ui, world);
         self.chosen = choice.or(self.chosen);
 
         for request in requests {
@@ -98,8 +118,8 @@ impl HostPanel {
             }
         }
         if wants_save {
-            self.status =
-                CurrentLevel::save(world).map_or_else(|error| error.to_string(), |()| "Saved.".to_owned());
+            self.status = CurrentLevel::save(world)
+                .map_or_else(|error| error.to_string(), |()| "Saved.".to_owned());
         }
         if let Some(error) = errors.pop() {
             self.status = error;
@@ -112,7 +132,8 @@ impl HostPanel {
         let opening = scene.map_or(world.resource(), |scene| &scene.setup.stage);
         let mut tuner = Tuner::new(world, opening, &self.feel, self.chosen);
         let file = scene.and_then(|scene| scene.origin.path.as_ref());
-        let wants_save = file.is_some_and(|path| ui.button(format!("Save to {}", path.display())).clicked());
+        let wants_save =
+            file.is_some_and(|path| ui.button(format!("Save to {}", path.display())).clicked());
         if !self.status.is_empty() {
             ui.label(&self.status);
         }
@@ -121,13 +142,16 @@ impl HostPanel {
         let is_open = chosen.is_none();
         let controls = chosen.unwrap_or_default();
         quick_controls::show(ui, &mut tuner, &controls);
-        egui::CollapsingHeader::new("Kinds").default_open(is_open).show_unindented(ui, |ui| {
-            self.kinds.chooser(ui, &mut tuner, &controls);
-            self.kinds.sliders(ui, &mut tuner);
-        });
+        egui::CollapsingHeader::new("Kinds")
+            .default_open(is_open)
+            .show_unindented(ui, |ui| {
+                self.kinds.chooser(ui, &mut tuner, &controls);
+                self.kinds.sliders(ui, &mut tuner);
+            });
         ui.collapsing("Walls, zones and rules", |ui| {
             self.element = elements::menu(ui, &tuner, self.element).or(self.element);
-            self.element.inspect(|id| elements::sliders(ui, &mut tuner, *id));
+            self.element
+                .inspect(|id| elements::sliders(ui, &mut tuner, *id));
             rules::show(ui, &mut tuner);
         });
         (tuner.asked, wants_save)

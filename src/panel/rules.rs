@@ -15,20 +15,29 @@ const MENU_WIDTH: f32 = 82.0;
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
     let stage = tuner.stage;
-    let zones: BTreeSet<&str> =
-        stage.zones().map(|zone| zone.name()).filter(|name| !name.is_empty()).collect();
+    let zones: BTreeSet<&str> = stage
+        .zones()
+        .map(|zone| zone.name())
+        .filter(|name| !name.is_empty())
+        .collect();
     let touchable: Vec<&str> = stage.kinds.names().chain(zones).collect();
     for (id, rule) in stage.rules.0.iter() {
         let id = ElementId(ElementType::Rule, *id);
         ui.push_id(id.to_string(), |ui| row(ui, tuner, id, rule, &touchable));
         if !touchable.contains(&&*rule.touches) {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("Nothing is called {} now.", rule.touches));
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                format!("Nothing is called {} now.", rule.touches),
+            );
         }
         elements::sliders(ui, tuner, id);
         ui.separator();
     }
     let first = first_guess(tuner, &touchable);
-    if ui.add_enabled(first.is_some(), Button::new("Add a rule")).clicked() {
+    if ui
+        .add_enabled(first.is_some(), Button::new("Add a rule"))
+        .clicked()
+    {
         first.map(|rule| tuner.add(Element::Rule(rule)));
     }
 }
@@ -36,21 +45,33 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
 /// The player, and the first thing that no rule is about yet.
 fn first_guess(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
     let (kinds, rules) = (&tuner.stage.kinds, &tuner.stage.rules);
-    let player = kinds.iter().find(|(_, kind)| kind.get::<Control>().is_some());
+    let player = kinds
+        .iter()
+        .find(|(_, kind)| kind.get::<Control>().is_some());
     let when = player.or(tuner.current_kind())?.1.name.clone();
     let touches = touchable
         .iter()
         .find(|name| **name != &*when && rules.effect_of(name).is_none())
         .or(touchable.last())?;
-    let then = if kinds.id_of(touches).is_some() { Effect::Collect } else { Effect::Respawn };
-    Some(Rule { when, touches: (*touches).into(), then, ..default() })
+    let then = if kinds.id_of(touches).is_some() {
+        Effect::Collect
+    } else {
+        Effect::Respawn
+    };
+    Some(Rule {
+        when,
+        touches: (*touches).into(),
+        then,
+        ..default()
+    })
 }
 
 fn row(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[&str]) {
     let (kinds, mut edits) = (tuner.stage.kinds.names().collect::<Vec<_>>(), Vec::new());
     ui.horizontal(|ui| {
         edits.extend(
-            menu(ui, rule, "when", &rule.when, &kinds).map(|(index, name)| (index, Value::Text(name.into()))),
+            menu(ui, rule, "when", &rule.when, &kinds)
+                .map(|(index, name)| (index, Value::Text(name.into()))),
         );
         edits.extend(
             menu(ui, rule, "touches", &rule.touches, touchable)
@@ -63,8 +84,12 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[
                 .map(|(index, word)| (index, Value::Word(word))),
         );
         let remove = ui.add(Button::new(egui::RichText::new("remove").small().weak()).frame(false));
-        remove.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("remove {id}")));
-        tuner.asked.actions.extend(remove.clicked().then_some(Action::RemoveElement(id)));
+        remove
+            .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("remove {id}")));
+        tuner
+            .asked
+            .actions
+            .extend(remove.clicked().then_some(Action::RemoveElement(id)));
     });
     for (index, value) in edits {
         tuner.set(Address::Element(id, index), value);
@@ -85,5 +110,6 @@ fn menu<'a>(
             params::menu(ui, &label, current, options.iter().copied())
         })
         .inner;
-    rule.index_of(key).zip(chosen.filter(|chosen| *chosen != current))
+    rule.index_of(key)
+        .zip(chosen.filter(|chosen| *chosen != current))
 }

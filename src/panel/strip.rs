@@ -32,11 +32,13 @@ pub fn show(ui: &mut Ui, picture: &Arc<RgbaImage>, grid: Vec2) {
         (0..=grid.x as u32).for_each(|column| {
             _ = painter.vline(area.left() + column as f32 * cell.x, area.y_range(), stroke)
         });
-        (0..=grid.y as u32)
-            .for_each(|row| _ = painter.hline(area.x_range(), area.top() + row as f32 * cell.y, stroke));
+        (0..=grid.y as u32).for_each(|row| {
+            _ = painter.hline(area.x_range(), area.top() + row as f32 * cell.y, stroke)
+        });
     }
     for number in (0..grid.element_product() as u32).take_while(|_| cell.min_element() >= 16.0) {
-        let corner = UVec2::new(number % grid.x as u32, number / grid.x as u32).as_vec2() * cell + 2.0;
+        let corner =
+            UVec2::new(number % grid.x as u32, number / grid.x as u32).as_vec2() * cell + 2.0;
         for (shift, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
             painter.text(
                 area.min + egui::vec2(corner.x + shift, corner.y + shift),
@@ -65,15 +67,33 @@ fn texture(ui: &Ui, picture: &Arc<RgbaImage>) -> TextureHandle {
     if let Some((_, texture)) = kept.filter(|(own, _)| own.as_ptr() == Arc::as_ptr(picture)) {
         return texture;
     }
-    let (stride, UVec2 { x: width, y: height }) =
-        (picture.size.max_element().div_ceil(LARGEST) as usize, picture.size);
-    let rows = picture.rgba.as_chunks::<4>().0.chunks(width as usize).step_by(stride);
-    let rgba: Vec<u8> = rows.flat_map(|row| row.iter().step_by(stride).flatten()).copied().collect();
+    let (
+        stride,
+        UVec2 {
+            x: width,
+            y: height,
+        },
+    ) = (
+        picture.size.max_element().div_ceil(LARGEST) as usize,
+        picture.size,
+    );
+    let rows = picture
+        .rgba
+        .as_chunks::<4>()
+        .0
+        .chunks(width as usize)
+        .step_by(stride);
+    let rgba: Vec<u8> = rows
+        .flat_map(|row| row.iter().step_by(stride).flatten())
+        .copied()
+        .collect();
     let image = ColorImage::from_rgba_unmultiplied(
         [width, height].map(|side| (side as usize).div_ceil(stride)),
         &rgba,
     );
-    let texture = ui.ctx().load_texture("strip", image, TextureOptions::NEAREST);
+    let texture = ui
+        .ctx()
+        .load_texture("strip", image, TextureOptions::NEAREST);
     ui.data_mut(|data| data.insert_temp(id, (Arc::downgrade(picture), texture.clone())));
     texture
 }

@@ -24,32 +24,62 @@ struct Fixture {
 }
 
 fn harness(kind: &str) -> Harness<'static, Fixture> {
-    let setup = SceneFile::parse(&format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'")).unwrap().setup;
+    let setup = SceneFile::parse(&format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'"))
+        .unwrap()
+        .setup;
     let (world, opening) = (Simulation::new(&setup).world, setup.stage);
-    let fixture = Fixture { world, opening, feel: default(), chosen: None, metre: None, errors: Vec::new() };
+    let fixture = Fixture {
+        world,
+        opening,
+        feel: default(),
+        chosen: None,
+        metre: None,
+        errors: Vec::new(),
+    };
     let mut panel = KindsPanel::default();
     let show = move |ui: &mut bevy_egui::egui::Ui, fixture: &mut Fixture| {
-        let Fixture { world, opening, feel, chosen, metre, errors } = fixture;
+        let Fixture {
+            world,
+            opening,
+            feel,
+            chosen,
+            metre,
+            errors,
+        } = fixture;
         feel.update(world.resource(), chosen.unwrap_or_default(), 60.0);
-        let mut tuner = Tuner { metre: *metre, ..Tuner::new(world, opening, feel, *chosen) };
+        let mut tuner = Tuner {
+            metre: *metre,
+            ..Tuner::new(world, opening, feel, *chosen)
+        };
         panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));
         panel.sliders(ui, &mut tuner);
         let mut asked = tuner.asked;
         *chosen = asked.choice.or(*chosen);
         errors.extend(asked.errors);
-        let resolve =
-            |request: &Request| request.resolve(world.resource(), &Origin::default(), 60.0).unwrap();
+        let resolve = |request: &Request| {
+            request
+                .resolve(world.resource(), &Origin::default(), 60.0)
+                .unwrap()
+        };
         asked.actions.extend(asked.requests.iter().map(resolve));
-        asked.actions.iter().for_each(|action| actions::apply(world, action).unwrap());
+        asked
+            .actions
+            .iter()
+            .for_each(|action| actions::apply(world, action).unwrap());
     };
-    Harness::builder().with_size([320.0, 2000.0]).build_ui_state(show, fixture)
+    Harness::builder()
+        .with_size([320.0, 2000.0])
+        .build_ui_state(show, fixture)
 }
 
 fn host_harness(app: App) -> Harness<'static, (HostPanel, App)> {
-    let show =
-        |ui: &mut bevy_egui::egui::Ui, (panel, app): &mut (HostPanel, App)| panel.update(ui, app.world_mut());
-    Harness::builder().with_size([320.0, 2000.0]).build_ui_state(show, (default(), app))
+    let show = |ui: &mut bevy_egui::egui::Ui, (panel, app): &mut (HostPanel, App)| {
+        panel.update(ui, app.world_mut())
+    };
+    Harness::builder()
+        .with_size([320.0, 2000.0])
+        .build_ui_state(show, (default(), app))
 }
 
 fn click<T>(harness: &mut Harness<T>, label: &str) {
@@ -74,12 +104,18 @@ fn on_body<T: Component + Clone>(harness: &Harness<Fixture>) -> Option<T> {
 #[test]
 fn a_slider_a_typed_value_and_a_reset_each_reach_the_bodies_already_there() {
     let mut harness = harness("gravity = 300");
-    harness.get_by_role_and_label(Role::Slider, "gravity").click();
+    harness
+        .get_by_role_and_label(Role::Slider, "gravity")
+        .click();
     harness.run_steps(3);
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 1000.0)));
 
     type_into(&mut harness, Role::SpinButton, "gravity", "25000.5");
-    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 25_000.5)), "typing goes past the slider's end");
+    assert_eq!(
+        on_body(&harness),
+        Some(Gravity(Vec2::NEG_Y * 25_000.5)),
+        "typing goes past the slider's end"
+    );
 
     click(&mut harness, "reset gravity");
     assert_eq!(
@@ -97,7 +133,15 @@ fn a_reset_still_knows_the_scenes_value_after_a_rename() {
     click(&mut harness, "Rename ball");
     type_into(&mut harness, Role::TextInput, "new name", "rock");
     click(&mut harness, "reset gravity");
-    assert!(harness.state().world.resource::<Stage>().kinds.id_of("rock").is_some());
+    assert!(
+        harness
+            .state()
+            .world
+            .resource::<Stage>()
+            .kinds
+            .id_of("rock")
+            .is_some()
+    );
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
 }
 
@@ -115,9 +159,13 @@ fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels(
 #[test]
 fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
     let mut harness = harness("control = { speed = 200 }");
-    harness.get_by_role_and_label(Role::TextInput, "stopping distance").click();
+    harness
+        .get_by_role_and_label(Role::TextInput, "stopping distance")
+        .click();
     harness.run_steps(3);
-    harness.get_by_role_and_label(Role::TextInput, "stopping distance").type_text("40");
+    harness
+        .get_by_role_and_label(Role::TextInput, "stopping distance")
+        .type_text("40");
     harness.key_press(Key::Enter);
     harness.run_steps(3);
     assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
@@ -125,24 +173,39 @@ fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
 
 #[test]
 fn a_mistyped_number_changes_nothing_and_gets_its_hint() {
-    for (typed, hint) in
-        [("9,8", "write 9.8"), ("10 m", "leave out `m`"), ("nan", "out of range"), ("2e6", "1000000")]
-    {
+    for (typed, hint) in [
+        ("9,8", "write 9.8"),
+        ("10 m", "leave out `m`"),
+        ("nan", "out of range"),
+        ("2e6", "1000000"),
+    ] {
         let mut harness = harness("gravity = 300");
         type_into(&mut harness, Role::SpinButton, "gravity", typed);
         assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
-        assert!(harness.state().errors[0].contains(hint), "{:?}", harness.state().errors);
+        assert!(
+            harness.state().errors[0].contains(hint),
+            "{:?}",
+            harness.state().errors
+        );
     }
 }
 
 #[test]
 fn every_component_can_be_added_shown_and_removed() {
-    for behaviour in built_in_registry().behaviours().filter(|behaviour| !is_essential(behaviour)) {
+    for behaviour in built_in_registry()
+        .behaviours()
+        .filter(|behaviour| !is_essential(behaviour))
+    {
         let defaults = (behaviour.default)();
         let mut harness = harness("");
         let is_on_body = |harness: &Harness<Fixture>| {
-            (behaviour.get)(harness.state().world.entity(body::find(&harness.state().world, 0).unwrap()))
-                .is_some()
+            (behaviour.get)(
+                harness
+                    .state()
+                    .world
+                    .entity(body::find(&harness.state().world, 0).unwrap()),
+            )
+            .is_some()
         };
         click(&mut harness, "Add a component");
         click(&mut harness, behaviour.name);
@@ -155,7 +218,10 @@ fn every_component_can_be_added_shown_and_removed() {
         }
         for index in (0..defaults.count()).filter(|index| defaults.applies(*index)) {
             let name = defaults.spec(index).name().replace('_', " ");
-            assert!(harness.query_all_by_label_contains(&name).next().is_some(), "{name}");
+            assert!(
+                harness.query_all_by_label_contains(&name).next().is_some(),
+                "{name}"
+            );
         }
         click(&mut harness, &format!("remove {}", behaviour.name));
         assert!(!is_on_body(&harness));
@@ -165,13 +231,28 @@ fn every_component_can_be_added_shown_and_removed() {
 #[test]
 fn a_kind_is_duplicated_renamed_spawned_and_cleared() {
     let mut harness = harness("wander = { speed = 33 }");
-    for label in ["Edit kinds", "Duplicate ball", "Edit kinds", "Rename ball-2"] {
+    for label in [
+        "Edit kinds",
+        "Duplicate ball",
+        "Edit kinds",
+        "Rename ball-2",
+    ] {
         click(&mut harness, label);
     }
     type_into(&mut harness, Role::TextInput, "new name", "twin");
     click(&mut harness, "+100");
     let stage = harness.state().world.resource::<Stage>();
-    assert_eq!(stage.kinds.named("twin").unwrap().1.get::<Wander>().unwrap().speed, 33.0);
+    assert_eq!(
+        stage
+            .kinds
+            .named("twin")
+            .unwrap()
+            .1
+            .get::<Wander>()
+            .unwrap()
+            .speed,
+        33.0
+    );
     assert_eq!(body::count(&harness.state().world), 101);
     click(&mut harness, "Clear");
     assert_eq!(body::count(&harness.state().world), 1);
@@ -188,10 +269,15 @@ fn typing_over_a_stopping_distance_solves_for_the_brake() {
 fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
     let mut harness = harness("control = {}\n[arena]\nsize = [4000, 4000]\ncell = 128");
     let jump_height = |harness: &Harness<Fixture>| on_body::<Control>(harness).unwrap().jump.height;
-    harness.get_by_role_and_label(Role::ComboBox, "scheme").click();
+    harness
+        .get_by_role_and_label(Role::ComboBox, "scheme")
+        .click();
     harness.run_steps(3);
     click(&mut harness, "platformer");
-    assert_eq!((jump_height(&harness), on_body(&harness)), (384.0, Some(Gravity(Vec2::NEG_Y * 3920.0))));
+    assert_eq!(
+        (jump_height(&harness), on_body(&harness)),
+        (384.0, Some(Gravity(Vec2::NEG_Y * 3920.0)))
+    );
     click(&mut harness, "heavy");
     assert_eq!(jump_height(&harness), 320.0);
     type_into(&mut harness, Role::TextInput, "jump height", "4 tiles");
@@ -222,7 +308,10 @@ fn a_reset_is_lit_only_on_a_changed_value_and_never_switches_it_off() {
 #[test]
 fn a_rule_is_made_from_menus_in_a_game_and_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("game.toml"), "[kind.ball]\n[kind.coin]\n");
+    let (path, text) = (
+        folder.path().join("game.toml"),
+        "[kind.ball]\n[kind.coin]\n",
+    );
     std::fs::write(&path, text).unwrap();
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
@@ -230,17 +319,24 @@ fn a_rule_is_made_from_menus_in_a_game_and_saved() {
     click(&mut harness, "Walls, zones and rules");
     harness.run_steps(10);
     click(&mut harness, "Add a rule");
-    harness.get_by_role_and_label(Role::ComboBox, "then").click();
+    harness
+        .get_by_role_and_label(Role::ComboBox, "then")
+        .click();
     harness.run_steps(3);
     click(&mut harness, "launch");
     click(&mut harness, &format!("Save to {}", path.display()));
-    let rule = "\n[[rule]]\nwhen = \"ball\"\ntouches = \"coin\"\nthen = \"launch\"\nvelocity = [0, 800]\n";
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), text.to_owned() + rule);
+    let rule =
+        "\n[[rule]]\nwhen = \"ball\"\ntouches = \"coin\"\nthen = \"launch\"\nvelocity = [0, 800]\n";
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        text.to_owned() + rule
+    );
 }
 
 #[test]
 fn a_platform_is_tuned_in_a_game() {
-    let scene = SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
+    let scene =
+        SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::new(scene));
     let mut harness = host_harness(app);
@@ -250,7 +346,18 @@ fn a_platform_is_tuned_in_a_game() {
     harness.run_steps(3);
     click(&mut harness, "wall.0: moving platform at 4, 4");
     type_into(&mut harness, Role::SpinButton, "grip", "0.25");
-    assert_eq!(harness.state().1.world().resource::<Stage>().shaped_walls().next().unwrap().grip(), 0.25);
+    assert_eq!(
+        harness
+            .state()
+            .1
+            .world()
+            .resource::<Stage>()
+            .shaped_walls()
+            .next()
+            .unwrap()
+            .grip(),
+        0.25
+    );
 }
 
 #[test]
@@ -265,12 +372,19 @@ fn the_panel_in_a_game_saves_to_the_file_but_never_over_an_outside_change() {
     let save = format!("Save to {}", path.display());
     type_into(&mut harness, Role::SpinButton, "gravity", "450");
     click(&mut harness, &save);
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "[kind.ball]\ngravity = 450 # light\n");
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        "[kind.ball]\ngravity = 450 # light\n"
+    );
 
     std::fs::write(&path, "# theirs").unwrap();
     click(&mut harness, &save);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "# theirs");
-    assert!(std::fs::read_to_string(path.with_extension("tuned.toml")).unwrap().contains("450"));
+    assert!(
+        std::fs::read_to_string(path.with_extension("tuned.toml"))
+            .unwrap()
+            .contains("450")
+    );
 }
 
 #[test]
@@ -282,7 +396,14 @@ fn typing_a_sheets_path_loads_it() {
         "sheet",
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hero.json"),
     );
-    assert!(on_body::<SpriteAnim>(&harness).unwrap().animations.sheet.image.is_some());
+    assert!(
+        on_body::<SpriteAnim>(&harness)
+            .unwrap()
+            .animations
+            .sheet
+            .image
+            .is_some()
+    );
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -304,8 +425,18 @@ impl Behaviour for Jetpack {
     const NAME: &str = "jetpack";
     const HELP: &str = "";
     const PARAMS: &[Param<Self>] = &[
-        Param::new("jetpack.thrust", field!(thrust), ParamType::Number(Scale::new("", 0.0, 500.0)), ""),
-        Param::new("jetpack.fuel", field!(fuel), ParamType::Choice(Fuel::WORDS), ""),
+        Param::new(
+            "jetpack.thrust",
+            field!(thrust),
+            ParamType::Number(Scale::new("", 0.0, 500.0)),
+            "",
+        ),
+        Param::new(
+            "jetpack.fuel",
+            field!(fuel),
+            ParamType::Choice(Fuel::WORDS),
+            "",
+        ),
     ];
 }
 
@@ -325,22 +456,33 @@ fn a_games_own_behaviours_are_added_slid_and_saved_and_the_lab_still_opens_the_f
     std::fs::write(&path, "[kind.ball] # mine\n").unwrap();
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
-    app.register_behaviour::<Jetpack>().register_behaviour::<Boss>();
+    app.register_behaviour::<Jetpack>()
+        .register_behaviour::<Boss>();
     let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
 
     let mut harness = host_harness(app);
     for label in ["Add a component", "jetpack", "Add a component", "boss"] {
         click(&mut harness, label);
     }
-    harness.get_by_role_and_label(Role::Slider, "thrust").click();
+    harness
+        .get_by_role_and_label(Role::Slider, "thrust")
+        .click();
     harness.run_steps(3);
-    harness.get_by_role_and_label(Role::ComboBox, "fuel").click();
+    harness
+        .get_by_role_and_label(Role::ComboBox, "fuel")
+        .click();
     harness.run_steps(3);
     click(&mut harness, "ion");
     click(&mut harness, &format!("Save to {}", path.display()));
 
     let world = harness.state().1.world();
-    assert_eq!(world.get(ball), Some(&Jetpack { thrust: 250.0, fuel: Fuel::Ion }));
+    assert_eq!(
+        world.get(ball),
+        Some(&Jetpack {
+            thrust: 250.0,
+            fuel: Fuel::Ion
+        })
+    );
     assert!(world.entity(ball).contains::<Boss>());
     assert_eq!(
         std::fs::read_to_string(&path).unwrap(),
@@ -356,7 +498,8 @@ fn a_games_panel_has_the_scenes_own_controls_and_saves_a_new_choice() {
     let text = include_str!("../../tests/fixtures/format-1-panel.toml");
     std::fs::write(&path, text).unwrap();
     let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap())).register_behaviour::<Jetpack>();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()))
+        .register_behaviour::<Jetpack>();
     let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
     let mut harness = host_harness(app);
 
@@ -364,15 +507,29 @@ fn a_games_panel_has_the_scenes_own_controls_and_saves_a_new_choice() {
     click(&mut harness, "+50 sheep");
     click(&mut harness, "Switch on jetpack thrust");
     let world = harness.state().1.world();
-    assert_eq!((world.get(ball), body::count(world)), (Some(&Gravity(Vec2::NEG_Y * 40.0)), 51));
+    assert_eq!(
+        (world.get(ball), body::count(world)),
+        (Some(&Gravity(Vec2::NEG_Y * 40.0)), 51)
+    );
     assert!(world.entity(ball).contains::<Jetpack>());
 
     click(&mut harness, "Kinds");
     harness.run_steps(10);
-    for label in ["Show at the top", "+10", &format!("Save to {}", path.display())] {
+    for label in [
+        "Show at the top",
+        "+10",
+        &format!("Save to {}", path.display()),
+    ] {
         click(&mut harness, label);
     }
     let saved = std::fs::read_to_string(&path).unwrap();
-    assert!(saved.contains("{ kind = \"ball\" }, { kind = \"ball\", count = 10 }]"), "{saved}");
-    assert_eq!(saved.matches("[[spawn]]").count(), 1, "the game spawns its own bodies");
+    assert!(
+        saved.contains("{ kind = \"ball\" }, { kind = \"ball\", count = 10 }]"),
+        "{saved}"
+    );
+    assert_eq!(
+        saved.matches("[[spawn]]").count(),
+        1,
+        "the game spawns its own bodies"
+    );
 }

@@ -51,7 +51,10 @@ pub struct OverReadBudget(pub ReadCost);
 
 impl OverReadBudget {
     pub fn in_file(self, path: &Path) -> SceneError {
-        SceneError { cause: Cause::OverReadBudget, ..SceneError::new(path.display(), self) }
+        SceneError {
+            cause: Cause::OverReadBudget,
+            ..SceneError::new(path.display(), self)
+        }
     }
 }
 
@@ -61,9 +64,15 @@ impl fmt::Display for OverReadBudget {
         let megabytes = limit >> 20;
         let millions = limit / 1_000_000;
         match self.0 {
-            ReadCost::Files => write!(out, "the scene names over the limit of {limit} files; use fewer"),
+            ReadCost::Files => write!(
+                out,
+                "the scene names over the limit of {limit} files; use fewer"
+            ),
             ReadCost::FileBytes => {
-                write!(out, "the scene's files are over the limit of {megabytes} MB in all; use smaller ones")
+                write!(
+                    out,
+                    "the scene's files are over the limit of {megabytes} MB in all; use smaller ones"
+                )
             }
             ReadCost::ParsedText => write!(
                 out,
@@ -78,10 +87,16 @@ impl fmt::Display for OverReadBudget {
                 "the scene's Aseprite layers are over the limit of {millions} million pixels in all; flatten them, or use fewer frames"
             ),
             ReadCost::Layers => {
-                write!(out, "the map is over the limit of {limit} layers; merge or remove some")
+                write!(
+                    out,
+                    "the map is over the limit of {limit} layers; merge or remove some"
+                )
             }
             ReadCost::Tiles => {
-                write!(out, "the layers together are over the limit of {limit} cells; merge or remove some")
+                write!(
+                    out,
+                    "the layers together are over the limit of {limit} cells; merge or remove some"
+                )
             }
             ReadCost::TileShapes => {
                 write!(
@@ -109,7 +124,11 @@ impl ReadBudget {
     pub fn spend(&self, cost: ReadCost, amount: u64) -> Result<(), OverReadBudget> {
         let spent = &self.spent[cost as usize];
         spent.set(spent.get().saturating_add(amount));
-        if spent.get() > cost.limit() { Err(OverReadBudget(cost)) } else { Ok(()) }
+        if spent.get() > cost.limit() {
+            Err(OverReadBudget(cost))
+        } else {
+            Ok(())
+        }
     }
 
     /// `object_bytes` is the size of the largest thing that the reader makes of one JSON object.

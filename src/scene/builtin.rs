@@ -54,7 +54,10 @@ pub const GROUPS: [(&str, &[Builtin]); 3] = [
 /// What File > New starts from.
 pub const BLANKS: [(&str, &str); 2] = [
     ("side view", include_str!("../../assets/new/side-view.toml")),
-    ("from above", include_str!("../../assets/new/from-above.toml")),
+    (
+        "from above",
+        include_str!("../../assets/new/from-above.toml"),
+    ),
 ];
 
 pub const DEFAULT: &str = GROUPS[0].1[0].name;
@@ -68,5 +71,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn text(name: &Path) -> Option<&'static str> {
-    all().find(|scene| name.as_os_str().eq_ignore_ascii_case(scene.name)).map(|scene| scene.text)
+    all()
+        .find(|scene| name.as_os_str().eq_ignore_ascii_case(scene.name))
+        .map(|scene| scene.text)
 }

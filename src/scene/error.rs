@@ -47,13 +47,21 @@ impl SceneError {
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     /// For the scene around a map, which has no lines that the user could look at.
     pub(crate) fn without_scene(self) -> Self {
         if self.key == "arena.map_file" {
-            Self { file: String::new(), line: None, key: String::new(), ..self }
+            Self {
+                file: String::new(),
+                line: None,
+                key: String::new(),
+                ..self
+            }
         } else {
             Self { line: None, ..self }
         }
@@ -61,20 +69,37 @@ impl SceneError {
 
     /// Whether the two are one mistake, on whatever line.
     pub(crate) fn is_same_mistake(&self, other: &Self) -> bool {
-        *self == Self { line: self.line, ..other.clone() }
+        *self
+            == Self {
+                line: self.line,
+                ..other.clone()
+            }
     }
 
-    pub(crate) fn from_json(file: impl fmt::Display, error: &serde_json::Error, exporter: &str) -> Self {
+    pub(crate) fn from_json(
+        file: impl fmt::Display,
+        error: &serde_json::Error,
+        exporter: &str,
+    ) -> Self {
         let text = error.to_string();
-        let cause = shortened(text.rsplit_once(" at line ").map_or(&text, |(cause, _)| cause));
-        Self::new(file, format!("{cause}; correct the JSON, or export it again from {exporter}"))
-            .on_line(error.line())
+        let cause = shortened(
+            text.rsplit_once(" at line ")
+                .map_or(&text, |(cause, _)| cause),
+        );
+        Self::new(
+            file,
+            format!("{cause}; correct the JSON, or export it again from {exporter}"),
+        )
+        .on_line(error.line())
     }
 }
 
 /// The line, counted from 1, that a byte offset is on.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + text[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count()
+    1 + text[..offset.min(text.len())]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count()
 }
 
 impl fmt::Display for SceneError {

@@ -43,7 +43,10 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(files: &Files) -> Self {
-        Self { files: files.clone(), ..Self::default() }
+        Self {
+            files: files.clone(),
+            ..Self::default()
+        }
     }
 
     pub fn locate(&mut self, folder: &Path, written: &str) -> PathBuf {
@@ -56,21 +59,30 @@ impl Loader {
 
     /// Notes a file that is named and not needed, so that no output replaces it.
     pub fn note_unread(&mut self, folder: &Path, written: &str) -> Result<(), SceneError> {
-        self.budget.spend(ReadCost::Files, 1).map_err(|over| over.in_file(&folder.join(written)))?;
+        self.budget
+            .spend(ReadCost::Files, 1)
+            .map_err(|over| over.in_file(&folder.join(written)))?;
         let found = self.locate_nearby(folder, written);
         self.sources.extend(found);
         Ok(())
     }
 
     pub fn mark_used(&mut self, path: &Path, role: FileRole) {
-        self.used.push(UsedFile { path: path.to_owned(), role });
+        self.used.push(UsedFile {
+            path: path.to_owned(),
+            role,
+        });
     }
 
     pub fn read_bytes(&mut self, path: &Path) -> Result<Vec<u8>, SceneError> {
-        self.budget.spend(ReadCost::Files, 1).map_err(|over| over.in_file(path))?;
+        self.budget
+            .spend(ReadCost::Files, 1)
+            .map_err(|over| over.in_file(path))?;
         self.sources.push(path.to_owned());
         let bytes = self.files.read_bytes(path)?;
-        self.budget.spend(ReadCost::FileBytes, bytes.len() as u64).map_err(|over| over.in_file(path))?;
+        self.budget
+            .spend(ReadCost::FileBytes, bytes.len() as u64)
+            .map_err(|over| over.in_file(path))?;
         Ok(bytes)
     }
 
@@ -85,7 +97,8 @@ impl Loader {
             return Ok(known.clone());
         }
         let bytes = self.read_bytes(path)?;
-        let picture = Arc::new(image::decode(&bytes, &self.budget).map_err(|error| error.in_file(path))?);
+        let picture =
+            Arc::new(image::decode(&bytes, &self.budget).map_err(|error| error.in_file(path))?);
         self.mark_used(path, FileRole::Plain);
         self.pictures.insert(identity, picture.clone());
         Ok(picture)

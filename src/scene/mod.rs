@@ -100,7 +100,11 @@ impl SceneFile {
     /// Like [`Self::load`], for a file whose kinds may have your own behaviours. `registry` is the
     /// app's resource, once you have registered them.
     pub fn load_with(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, SceneError> {
-        from_file(path.as_ref(), &[], &Origin::default().with_registry(registry))
+        from_file(
+            path.as_ref(),
+            &[],
+            &Origin::default().with_registry(registry),
+        )
     }
 
     /// Reads a scene from its text. Paths in it are relative to the working folder.
@@ -110,7 +114,10 @@ impl SceneFile {
 
     /// Like [`Self::parse`], with your own behaviours as in [`Self::load_with`].
     pub fn parse_with(text: &str, registry: &Registry) -> Result<Self, SceneError> {
-        read::scene(text, Origin::default().with_registry(registry).named("the scene"))
+        read::scene(
+            text,
+            Origin::default().with_registry(registry).named("the scene"),
+        )
     }
 
     /// The ticks a second that the scene was tuned at. Give it to `Time::<Fixed>::from_hz`.
@@ -125,16 +132,26 @@ impl SceneFile {
 
     /// Opens a built-in scene, a link or a file, with `KEY=VALUE` changes written into its text. `beside`
     /// gives the source of files and the behaviours.
-    pub(crate) fn open(name: &Path, changes: &[String], beside: &Origin) -> Result<Self, SceneError> {
+    pub(crate) fn open(
+        name: &Path,
+        changes: &[String],
+        beside: &Origin,
+    ) -> Result<Self, SceneError> {
         let beside = &beside.outside();
-        if let Some(link) = name.to_str().filter(|text| link::is_link(text) && !beside.files.exists(name)) {
+        if let Some(link) = name
+            .to_str()
+            .filter(|text| link::is_link(text) && !beside.files.exists(name))
+        {
             return link::open(link, changes, beside);
         }
         match builtin::text(name).filter(|_| !beside.files.is_file(name)) {
             Some(text) => write::overrides::read_with(text, beside.named(name.display()), changes),
             None if !beside.files.exists(name) && name.extension().is_none() => {
-                let message =
-                    UnknownName::new("file or built-in scene", &name.to_string_lossy(), builtin::names());
+                let message = UnknownName::new(
+                    "file or built-in scene",
+                    &name.to_string_lossy(),
+                    builtin::names(),
+                );
                 Err(SceneError::new(name.display(), message))
             }
             None => from_file(name, changes, beside),
@@ -152,14 +169,21 @@ impl SceneFile {
     }
 
     /// One of [`builtin::names`].
-    #[cfg_attr(not(test), allow(dead_code, reason = "the page and the benchmarks use it"))]
+    #[cfg_attr(
+        not(test),
+        allow(dead_code, reason = "the page and the benchmarks use it")
+    )]
     pub(crate) fn builtin(name: &str) -> Self {
         let text = builtin::text(Path::new(name)).unwrap_or_default();
         read::scene(text, Origin::default().named(name)).expect("a test reads every built-in scene")
     }
 
     pub(crate) fn title(&self) -> String {
-        if self.settings.title.is_empty() { self.stem() } else { self.settings.title.to_string() }
+        if self.settings.title.is_empty() {
+            self.stem()
+        } else {
+            self.settings.title.to_string()
+        }
     }
 }
 
@@ -170,7 +194,8 @@ impl std::fmt::Debug for SceneFile {
 }
 
 fn from_file(path: &Path, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
-    if let Some(zip) = bundle::containing(&beside.files, path).filter(|_| beside.package.is_none()) {
+    if let Some(zip) = bundle::containing(&beside.files, path).filter(|_| beside.package.is_none())
+    {
         return bundle::open(zip, path, changes, beside);
     }
     if let Some(link) = link::in_file(&beside.files, path).filter(|_| beside.package.is_none()) {
@@ -179,16 +204,19 @@ fn from_file(path: &Path, changes: &[String], beside: &Origin) -> Result<SceneFi
         return Ok(scene);
     }
     if sheet::is_sheet_file(&beside.files, path) {
-        let message =
-            "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
+        let message = "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
         return Err(SceneError::new(path.display(), message));
     }
     map::check_is_read(path)?;
     if map::is_map_file(path) {
-        let origin = Origin { path: None, ..beside.of_file(path, "", Encoding::default()) };
+        let origin = Origin {
+            path: None,
+            ..beside.of_file(path, "", Encoding::default())
+        };
         let read = |text: String| write::overrides::read_with(&text, origin.clone(), changes);
-        let mut scene =
-            starter::text(path, &origin, changes).and_then(read).map_err(SceneError::without_scene)?;
+        let mut scene = starter::text(path, &origin, changes)
+            .and_then(read)
+            .map_err(SceneError::without_scene)?;
         scene.warnings.extend(starter::unexplained(&scene));
         return Ok(scene);
     }

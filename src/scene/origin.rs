@@ -62,7 +62,10 @@ fn fingerprint(text: &str) -> u64 {
 impl Origin {
     /// With a game's own behaviours too.
     pub fn with_registry(self, registry: &Registry) -> Self {
-        Self { registry: self.registry.merged_with(registry), ..self }
+        Self {
+            registry: self.registry.merged_with(registry),
+            ..self
+        }
     }
 
     /// For text that is in no file, with the same source of files and the same behaviours.
@@ -78,14 +81,25 @@ impl Origin {
 
     /// For the files in a package.
     pub fn inside(&self, package: Package) -> Self {
-        Self { files: package.contents.clone().into(), package: Some(Arc::new(package)), ..self.clone() }
+        Self {
+            files: package.contents.clone().into(),
+            package: Some(Arc::new(package)),
+            ..self.clone()
+        }
     }
 
     /// For the user's own files, even if this scene is in a package.
     pub fn outside(&self) -> Self {
-        let Some(package) = &self.package else { return self.clone() };
+        let Some(package) = &self.package else {
+            return self.clone();
+        };
         let folder = self.home().map(files::folder_of).unwrap_or_default();
-        Self { files: package.outside.clone(), folder, package: None, ..self.named(&self.name) }
+        Self {
+            files: package.outside.clone(),
+            folder,
+            package: None,
+            ..self.named(&self.name)
+        }
     }
 
     /// The user's file that holds the scene: its own, or its bundle.
@@ -99,17 +113,32 @@ impl Origin {
     /// For a file from the same source, with the same behaviours.
     pub fn of_file(&self, path: &Path, text: &str, encoding: Encoding) -> Self {
         let (folder, fingerprint) = (files::folder_of(path), fingerprint(text));
-        Self { path: Some(path.to_owned()), folder, encoding, fingerprint, ..self.named(path.display()) }
+        Self {
+            path: Some(path.to_owned()),
+            folder,
+            encoding,
+            fingerprint,
+            ..self.named(path.display())
+        }
     }
 
     /// Whether the file is as it was, or gone, so that saving would overwrite nothing new.
     pub fn is_unchanged(&self) -> bool {
-        if let Some(Package { outside, zip: Some((path, seen)), .. }) = self.package.as_deref() {
+        if let Some(Package {
+            outside,
+            zip: Some((path, seen)),
+            ..
+        }) = self.package.as_deref()
+        {
             return outside.info(path).is_none_or(|now| Some(now) == *seen);
         }
         let is_same = |path: &Path| {
-            self.files.read_text(path).is_ok_and(|(text, _)| fingerprint(&text) == self.fingerprint)
+            self.files
+                .read_text(path)
+                .is_ok_and(|(text, _)| fingerprint(&text) == self.fingerprint)
         };
-        self.path.as_deref().is_none_or(|path| !self.files.exists(path) || is_same(path))
+        self.path
+            .as_deref()
+            .is_none_or(|path| !self.files.exists(path) || is_same(path))
     }
 }

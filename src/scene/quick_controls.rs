@@ -58,14 +58,20 @@ pub struct SpawnButton {
 
 /// Whether one slider can stand for this parameter.
 pub fn can_slide(spec: &ParamSpec) -> bool {
-    matches!(spec.param_type, ParamType::Number(_) | ParamType::Downward(_) | ParamType::Range(_))
+    matches!(
+        spec.param_type,
+        ParamType::Number(_) | ParamType::Downward(_) | ParamType::Range(_)
+    )
 }
 
 /// The kinds that a file's `[panel]` can name: those of `opening`, and those that its actions add,
 /// each under its first name.
 pub fn nameable_kinds(opening: &Stage, log: &ActionLog) -> Kinds {
     let mut kinds = opening.kinds.clone();
-    if !log.iter().any(|(_, action)| matches!(**action, Action::NewKind { .. })) {
+    if !log
+        .iter()
+        .any(|(_, action)| matches!(**action, Action::NewKind { .. }))
+    {
         return kinds;
     }
     let mut stage = opening.clone();
@@ -86,18 +92,27 @@ impl QuickControls {
         let mut guessed = Self::default();
         for key in GUESSED_KEYS {
             if let Some((kind, _)) = kinds.iter().find(|(_, kind)| uses(kind, key)) {
-                guessed.toggle_slider(KindValue { kind, key: key.into() });
+                guessed.toggle_slider(KindValue {
+                    kind,
+                    key: key.into(),
+                });
             }
         }
         guessed.sliders.truncate(GUESSED_SLIDERS);
-        let buttons =
-            kinds.iter().filter_map(|(id, kind)| Some(SpawnButton { kind: id, count: crowd(kind)? }));
+        let buttons = kinds.iter().filter_map(|(id, kind)| {
+            Some(SpawnButton {
+                kind: id,
+                count: crowd(kind)?,
+            })
+        });
         guessed.buttons.extend(buttons.take(GUESSED_BUTTONS));
         guessed
     }
 
     pub fn has_slider(&self, value: &KindValue) -> bool {
-        self.sliders.iter().any(|slider| slider.sets.contains(value))
+        self.sliders
+            .iter()
+            .any(|slider| slider.sets.contains(value))
     }
 
     /// Gives a value a slider, or takes it off the slider that it has.
@@ -108,7 +123,11 @@ impl QuickControls {
             }
             self.sliders.retain(|slider| !slider.sets.is_empty());
         } else {
-            self.sliders.push(QuickSlider { sets: vec![value], label: None, range: None });
+            self.sliders.push(QuickSlider {
+                sets: vec![value],
+                label: None,
+                range: None,
+            });
         }
     }
 
@@ -123,14 +142,29 @@ impl QuickControls {
     /// These controls, with the ids that their kinds have in `to`. A kind that `to` lacks is left out.
     pub fn translated(&self, from: &Kinds, to: &Kinds) -> Self {
         let id = |kind: KindId| to.id_of(&from.get(kind).ok()?.name);
-        let value = |value: &KindValue| Some(KindValue { kind: id(value.kind)?, key: value.key.clone() });
+        let value = |value: &KindValue| {
+            Some(KindValue {
+                kind: id(value.kind)?,
+                key: value.key.clone(),
+            })
+        };
         let slider = |slider: &QuickSlider| QuickSlider {
             sets: slider.sets.iter().filter_map(value).collect(),
             ..slider.clone()
         };
-        let button = |button: &SpawnButton| Some(SpawnButton { kind: id(button.kind)?, ..*button });
+        let button = |button: &SpawnButton| {
+            Some(SpawnButton {
+                kind: id(button.kind)?,
+                ..*button
+            })
+        };
         Self {
-            sliders: self.sliders.iter().map(slider).filter(|slider| !slider.sets.is_empty()).collect(),
+            sliders: self
+                .sliders
+                .iter()
+                .map(slider)
+                .filter(|slider| !slider.sets.is_empty())
+                .collect(),
             buttons: self.buttons.iter().filter_map(button).collect(),
         }
     }
@@ -142,7 +176,8 @@ impl QuickControls {
 }
 
 fn uses(kind: &KindDef, key: &str) -> bool {
-    kind.behaviours().any(|own| own.index_of(key).is_some_and(|index| own.applies(index)))
+    kind.behaviours()
+        .any(|own| own.index_of(key).is_some_and(|index| own.applies(index)))
 }
 
 /// How many of a kind it is fun to add at once. Players, guards and coins are placed one by one instead.
@@ -174,8 +209,15 @@ mod tests {
         for text in builtin::all().map(|scene| scene.text).chain(blanks) {
             let scene = SceneFile::parse(text).unwrap();
             let chosen = scene.quick_controls.clone().unwrap_or_default();
-            let in_lesson = scene.lesson.as_ref().map_or(0, |lesson| lesson.sliders.len());
-            assert!((1..=5).contains(&(chosen.sliders.len() + in_lesson)), "{}", scene.title());
+            let in_lesson = scene
+                .lesson
+                .as_ref()
+                .map_or(0, |lesson| lesson.sliders.len());
+            assert!(
+                (1..=5).contains(&(chosen.sliders.len() + in_lesson)),
+                "{}",
+                scene.title()
+            );
             for value in chosen.sliders.iter().flat_map(|slider| &slider.sets) {
                 let kind = scene.setup.stage.kinds.get(value.kind).unwrap();
                 assert!(uses(kind, &value.key), "{}: {value:?}", scene.title());
@@ -187,12 +229,26 @@ mod tests {
     fn a_scene_that_chooses_none_gets_the_players_moves_and_a_button_for_each_crowd() {
         let text = "kind.coin = {}\nkind.hero = { gravity = 900, control.scheme = 'platformer' }\nkind.sheep.wander = {}";
         let guessed = QuickControls::guess(&SceneFile::parse(text).unwrap().setup.stage.kinds);
-        let values = guessed.sliders.iter().map(|slider| (slider.sets[0].kind.0, &*slider.sets[0].key));
+        let values = guessed
+            .sliders
+            .iter()
+            .map(|slider| (slider.sets[0].kind.0, &*slider.sets[0].key));
         assert_eq!(
             values.collect::<Vec<_>>(),
-            [(1, "control.speed"), (1, "control.jump_height"), (1, "gravity"), (2, "wander.speed")]
+            [
+                (1, "control.speed"),
+                (1, "control.jump_height"),
+                (1, "gravity"),
+                (2, "wander.speed")
+            ]
         );
-        assert_eq!(guessed.buttons, [SpawnButton { kind: KindId(2), count: 100 }]);
+        assert_eq!(
+            guessed.buttons,
+            [SpawnButton {
+                kind: KindId(2),
+                count: 100
+            }]
+        );
     }
 
     /// Where the playground's balls are, a second after the values `then` follow half a minute of the values `first`.
@@ -211,19 +267,33 @@ mod tests {
             (0..ticks).for_each(|_| simulation.step());
         }
         let mut bodies = simulation.world.query::<(&BodyId, &KindId, &Position)>();
-        let mut balls: Vec<_> = bodies.iter(&simulation.world).filter(|body| *body.1 == ball).collect();
+        let mut balls: Vec<_> = bodies
+            .iter(&simulation.world)
+            .filter(|body| *body.1 == ball)
+            .collect();
         balls.sort_by_key(|body| body.0.0);
         balls.into_iter().map(|body| body.2.0).collect()
     }
 
     #[test]
-    fn the_playgrounds_balls_never_come_to_rest_so_gravity_and_bounce_always_show_within_a_second() {
-        for [gravity, bounce] in [[200.0, 0.0], [600.0, 0.0], [2000.0, 0.0], [2000.0, 0.9], [600.0, 0.9]] {
+    fn the_playgrounds_balls_never_come_to_rest_so_gravity_and_bounce_always_show_within_a_second()
+    {
+        for [gravity, bounce] in [
+            [200.0, 0.0],
+            [600.0, 0.0],
+            [2000.0, 0.0],
+            [2000.0, 0.9],
+            [600.0, 0.9],
+        ] {
             let untouched = balls_after([gravity, bounce], [gravity, bounce]);
             let other_gravity = if gravity > 1000.0 { 600.0 } else { 1500.0 };
             for changed in [[other_gravity, bounce], [gravity, 0.9 - bounce]] {
                 let balls = balls_after([gravity, bounce], changed);
-                let moved = balls.iter().zip(&untouched).filter(|(a, b)| a.distance(**b) > 30.0).count();
+                let moved = balls
+                    .iter()
+                    .zip(&untouched)
+                    .filter(|(a, b)| a.distance(**b) > 30.0)
+                    .count();
                 assert!(
                     3 * moved >= balls.len(),
                     "{moved} moved, from {gravity} and {bounce} to {changed:?}"

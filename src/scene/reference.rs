@@ -16,12 +16,15 @@ use crate::sim::terrain::{Wall, Zone};
 fn parameters(groups: &[&dyn DynParams]) -> String {
     let mut table =
         "| key | default | unit | values | meaning |\n| --- | --- | --- | --- | --- |\n".to_owned();
-    for (params, index) in
-        groups.iter().flat_map(|params| (0..params.count()).map(move |index| (params, index)))
+    for (params, index) in groups
+        .iter()
+        .flat_map(|params| (0..params.count()).map(move |index| (params, index)))
     {
         let spec = params.spec(index);
-        let default = match (spec.absent, values::parameter(spec.param_type, &params.get(index)).to_string())
-        {
+        let default = match (
+            spec.absent,
+            values::parameter(spec.param_type, &params.get(index)).to_string(),
+        ) {
             (Some(absent), _) if params.get(index) == Value::None => absent.to_owned(),
             (_, text)
                 if text == "\"\""
@@ -54,9 +57,10 @@ fn parameters(groups: &[&dyn DynParams]) -> String {
 }
 
 fn glossary<'a>(heading: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    rows.fold(format!("| {heading} | meaning |\n| --- | --- |\n"), |table, (name, help)| {
-        format!("{table}| `{name}` | {help} |\n")
-    })
+    rows.fold(
+        format!("| {heading} | meaning |\n| --- | --- |\n"),
+        |table, (name, help)| format!("{table}| `{name}` | {help} |\n"),
+    )
 }
 
 #[test]
@@ -64,10 +68,19 @@ fn the_manuals_tables_are_made_from_the_code() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/scenes.md");
     let page = Files::default().read_text(&path).unwrap().0;
     let registry = built_in_registry();
-    let defaults: Vec<_> = registry.behaviours().map(|behaviour| (behaviour.default)()).collect();
-    let kinds: Vec<&dyn DynParams> = defaults.iter().map(|default| &**default as &dyn DynParams).collect();
+    let defaults: Vec<_> = registry
+        .behaviours()
+        .map(|behaviour| (behaviour.default)())
+        .collect();
+    let kinds: Vec<&dyn DynParams> = defaults
+        .iter()
+        .map(|default| &**default as &dyn DynParams)
+        .collect();
     let tables = [
-        ("scene", parameters(&[&Settings::default(), &WorldSettings::default()])),
+        (
+            "scene",
+            parameters(&[&Settings::default(), &WorldSettings::default()]),
+        ),
         ("kind", parameters(&kinds)),
         ("wall", parameters(&[&Wall::default()])),
         ("zone", parameters(&[&Zone::default()])),
@@ -76,19 +89,41 @@ fn the_manuals_tables_are_made_from_the_code() {
         ("view", parameters(&[&View::default()])),
         (
             "overlays",
-            glossary("overlay", Overlay::ALL.into_iter().map(|(overlay, help)| (overlay.word(), help))),
+            glossary(
+                "overlay",
+                Overlay::ALL
+                    .into_iter()
+                    .map(|(overlay, help)| (overlay.word(), help)),
+            ),
         ),
-        ("systems", glossary("system", registry.systems().iter().map(|system| (system.name, system.help)))),
+        (
+            "systems",
+            glossary(
+                "system",
+                registry
+                    .systems()
+                    .iter()
+                    .map(|system| (system.name, system.help)),
+            ),
+        ),
     ];
-    let current = tables.into_iter().fold(page.clone(), |page, (name, table)| {
-        let opener = format!("<!-- table: {name} -->\n");
-        let (before, rest) = page.split_once(&opener).unwrap();
-        format!("{before}{opener}{table}{}", &rest[rest.find("<!-- end -->").unwrap()..])
-    });
+    let current = tables
+        .into_iter()
+        .fold(page.clone(), |page, (name, table)| {
+            let opener = format!("<!-- table: {name} -->\n");
+            let (before, rest) = page.split_once(&opener).unwrap();
+            format!(
+                "{before}{opener}{table}{}",
+                &rest[rest.find("<!-- end -->").unwrap()..]
+            )
+        });
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, current).unwrap();
     } else {
-        assert!(current == page, "docs/scenes.md is out of date; run `UPDATE_DOCS=1 cargo test`");
+        assert!(
+            current == page,
+            "docs/scenes.md is out of date; run `UPDATE_DOCS=1 cargo test`"
+        );
     }
 }
 
@@ -113,15 +148,29 @@ fn the_fixtures_use_every_key() {
         super::read::keys_of(&Zone::default()),
         super::read::keys_of(&Rule::default()),
         super::read::keys_of(&View::default()),
-        [&lesson::KEYS[..], &lesson::SLIDER_KEYS, &lesson::STEP_KEYS, &lesson::PLOT_KEYS].concat(),
+        [
+            &lesson::KEYS[..],
+            &lesson::SLIDER_KEYS,
+            &lesson::STEP_KEYS,
+            &lesson::PLOT_KEYS,
+        ]
+        .concat(),
     ]
     .concat();
-    for key in keys.into_iter().chain(built_in_registry().params().map(|param| param.spec().key)) {
+    for key in keys
+        .into_iter()
+        .chain(built_in_registry().params().map(|param| param.spec().key))
+    {
         let name = key.rsplit('.').next().unwrap();
         assert!(
-            [format!("{name} = "), format!("[{name}]"), format!("[{name}."), format!(".{name}]]")]
-                .iter()
-                .any(|usage| text.contains(usage)),
+            [
+                format!("{name} = "),
+                format!("[{name}]"),
+                format!("[{name}."),
+                format!(".{name}]]")
+            ]
+            .iter()
+            .any(|usage| text.contains(usage)),
             "{key}"
         );
     }

@@ -35,8 +35,18 @@ pub const TICK_RATE: Scale = Scale::new("/s", 10.0, 240.0).limit(10.0, 1000.0);
 
 impl Tunable for Settings {
     const PARAMS: &[Param<Self>] = &[
-        Param::new("title", field!(title), ParamType::Text, "Shown in the title bar and the panel."),
-        Param::new("about", field!(about), ParamType::Text, "A sentence or two, shown in the panel."),
+        Param::new(
+            "title",
+            field!(title),
+            ParamType::Text,
+            "Shown in the title bar and the panel.",
+        ),
+        Param::new(
+            "about",
+            field!(about),
+            ParamType::Text,
+            "A sentence or two, shown in the panel.",
+        ),
         Param::new(
             "tick_rate",
             field!(tick_rate),
@@ -98,16 +108,31 @@ impl Overlay {
         (Self::Velocity, "An arrow for the velocity."),
         (Self::Parts, "The velocity's x and y parts."),
         (Self::Acceleration, "An arrow for the acceleration."),
-        (Self::Heading, "The heading, with its angle, cosine and sine."),
+        (
+            Self::Heading,
+            "The heading, with its angle, cosine and sine.",
+        ),
         (Self::Shape, "The collision shape."),
-        (Self::Collision, "The outlines of walls, ladders and hazards, over a map's art."),
+        (
+            Self::Collision,
+            "The outlines of walls, ladders and hazards, over a map's art.",
+        ),
         (Self::Trail, "A dot for each recent tick."),
         (Self::Grid, "A grid with a scale."),
-        (Self::Textbook, "The closed-form flight, and how far the selected body is from it."),
+        (
+            Self::Textbook,
+            "The closed-form flight, and how far the selected body is from it.",
+        ),
         (Self::Heights, "The predicted height of each bounce."),
         (Self::Table, "The selected body's table of ticks, opened."),
-        (Self::Sight, "What each guard can see. The selected one always shows it."),
-        (Self::Reach, "Where a search can get the player to, and what it has not reached."),
+        (
+            Self::Sight,
+            "What each guard can see. The selected one always shows it.",
+        ),
+        (
+            Self::Reach,
+            "Where a search can get the player to, and what it has not reached.",
+        ),
     ];
 }
 
@@ -185,8 +210,19 @@ impl Tunable for View {
             ParamType::Toggle,
             "Draw bodies between ticks. Switch it off to see the ticks.",
         ),
-        Param::new("zoom", field!(zoom), MAGNIFICATION, "Screen pixels to an arena pixel.").optional("fit"),
-        Param::new("sprite_scale", field!(sprite_scale), MAGNIFICATION, "How large every sprite is shown."),
+        Param::new(
+            "zoom",
+            field!(zoom),
+            MAGNIFICATION,
+            "Screen pixels to an arena pixel.",
+        )
+        .optional("fit"),
+        Param::new(
+            "sprite_scale",
+            field!(sprite_scale),
+            MAGNIFICATION,
+            "How large every sprite is shown.",
+        ),
         Param::new(
             "units",
             field!(units),

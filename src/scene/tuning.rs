@@ -36,9 +36,10 @@ impl CastChange {
     /// `kinds` are as they were just before the action.
     pub fn of(action: &Action, kinds: &Kinds) -> Option<Self> {
         match action {
-            Action::RenameKind { kind, to } => {
-                Some(Self::Renamed { from: kinds.name_of(*kind), to: to.clone() })
-            }
+            Action::RenameKind { kind, to } => Some(Self::Renamed {
+                from: kinds.name_of(*kind),
+                to: to.clone(),
+            }),
             Action::Clear(kind) => Some(Self::Cleared(kinds.name_of(*kind))),
             Action::Remove(Owner::Kind(kind)) => Some(Self::Removed(kinds.name_of(*kind))),
             _ if action.is_about_bodies() => Some(Self::Arranged(action.clone())),

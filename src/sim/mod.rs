@@ -34,8 +34,8 @@ use bevy::prelude::*;
 
 use self::actions::stage::{Stage, publish_stage};
 use self::behaviours::{
-    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice, knock,
-    passing, patrol, seek, wander,
+    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice,
+    knock, passing, patrol, seek, wander,
 };
 use self::body::{contacts, drag, heading, motor, shape, tint, velocity};
 use self::collision::{blows, buried, friction, restitution, solids, touches, walls};
@@ -46,7 +46,13 @@ use self::tick::{Bookkeeping, TickSet};
 /// One tick, from top to bottom. Within a phase, systems run in the order that their plugins are added.
 pub fn plugin(app: &mut App) {
     app.init_resource::<budget::TickBudget>();
-    app.add_plugins((tick::plugin, body::plugin, terrain::plugin, rules::plugin, actions::plugin));
+    app.add_plugins((
+        tick::plugin,
+        body::plugin,
+        terrain::plugin,
+        rules::plugin,
+        actions::plugin,
+    ));
 
     // Prepare
     let prepare = (
@@ -65,7 +71,10 @@ pub fn plugin(app: &mut App) {
     );
     app.add_systems(
         FixedUpdate,
-        prepare.chain().in_set(TickSet::Prepare).in_set(Bookkeeping(TickSet::Prepare)),
+        prepare
+            .chain()
+            .in_set(TickSet::Prepare)
+            .in_set(Bookkeeping(TickSet::Prepare)),
     );
 
     // Steer
@@ -100,7 +109,11 @@ pub fn plugin(app: &mut App) {
 
     // Animate
     app.add_plugins((shape::plugin, tint::plugin));
-    app.add_plugins((heading::plugin::<control::Control>, footing::plugin, animation::plugin));
+    app.add_plugins((
+        heading::plugin::<control::Control>,
+        footing::plugin,
+        animation::plugin,
+    ));
     app.add_plugins((juice::plugin, camera::plugin));
 
     // Arrive
@@ -115,7 +128,13 @@ pub fn plugin(app: &mut App) {
         rules::goal::judge,
         actions::apply_due_actions,
     );
-    app.add_systems(FixedUpdate, arrive.chain().in_set(TickSet::Arrive).in_set(Bookkeeping(TickSet::Arrive)));
+    app.add_systems(
+        FixedUpdate,
+        arrive
+            .chain()
+            .in_set(TickSet::Arrive)
+            .in_set(Bookkeeping(TickSet::Arrive)),
+    );
 }
 
 #[cfg(test)]
@@ -125,13 +144,14 @@ mod tests {
     use super::*;
 
     fn is_unambiguous(mut app: App) -> bool {
-        app.world_mut().schedule_scope(FixedUpdate, |world, schedule| {
-            schedule.set_build_settings(ScheduleBuildSettings {
-                ambiguity_detection: LogLevel::Error,
-                ..default()
-            });
-            schedule.initialize(world).is_ok()
-        })
+        app.world_mut()
+            .schedule_scope(FixedUpdate, |world, schedule| {
+                schedule.set_build_settings(ScheduleBuildSettings {
+                    ambiguity_detection: LogLevel::Error,
+                    ..default()
+                });
+                schedule.initialize(world).is_ok()
+            })
     }
 
     #[test]
@@ -147,7 +167,12 @@ mod tests {
 
         let mut app = App::new();
         app.add_plugins(plugin);
-        app.add_tick_system(TickSet::Prepare, "first", "", |_: Query<&mut body::Acceleration>| {});
+        app.add_tick_system(
+            TickSet::Prepare,
+            "first",
+            "",
+            |_: Query<&mut body::Acceleration>| {},
+        );
         app.add_tick_system(TickSet::Arrive, "last", "", |_: ResMut<tick::Clock>| {});
         assert!(is_unambiguous(app));
     }
@@ -155,15 +180,22 @@ mod tests {
     #[test]
     fn an_unordered_system_would_be_caught() {
         let mut app = App::new();
-        app.add_plugins(plugin).add_systems(FixedUpdate, |_: Query<&mut body::Position>| {});
+        app.add_plugins(plugin)
+            .add_systems(FixedUpdate, |_: Query<&mut body::Position>| {});
         assert!(!is_unambiguous(app));
     }
 
     #[test]
     fn the_released_systems_keep_their_names_and_their_order() {
-        let released =
-            "control seek flock flee blend wander gravity move walls solids turn heading footing sprite";
-        let names = simulation::built_in_registry().systems().iter().map(|system| system.name);
-        assert!(names.filter(|name| released.split(' ').any(|old| old == *name)).eq(released.split(' ')));
+        let released = "control seek flock flee blend wander gravity move walls solids turn heading footing sprite";
+        let names = simulation::built_in_registry()
+            .systems()
+            .iter()
+            .map(|system| system.name);
+        assert!(
+            names
+                .filter(|name| released.split(' ').any(|old| old == *name))
+                .eq(released.split(' '))
+        );
     }
 }

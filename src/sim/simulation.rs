@@ -28,8 +28,11 @@ impl Simulation {
 
     pub fn empty() -> Self {
         let mut app = App::empty();
-        app.init_resource::<AppTypeRegistry>().add_plugins((super::plugin, single_threaded));
-        Self { world: std::mem::take(app.world_mut()) }
+        app.init_resource::<AppTypeRegistry>()
+            .add_plugins((super::plugin, single_threaded));
+        Self {
+            world: std::mem::take(app.world_mut()),
+        }
     }
 
     pub fn step(&mut self) {
@@ -79,5 +82,7 @@ pub fn step(world: &mut World) {
 /// The systems form a chain, so handing them between threads would only cost time. Each one
 /// still spreads its bodies over the cores.
 pub fn single_threaded(app: &mut App) {
-    app.edit_schedule(FixedUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    app.edit_schedule(FixedUpdate, |schedule| {
+        _ = schedule.set_executor(SingleThreadedExecutor::new())
+    });
 }

@@ -18,7 +18,12 @@ impl Rig {
     pub fn new<M>(tick_rate: f64, plugins: impl Plugins<M>) -> Self {
         let mut app = App::new();
         app.insert_resource(Time::<Fixed>::from_hz(tick_rate))
-            .add_plugins((tick::plugin, body::plugin, terrain::plugin, simulation::single_threaded))
+            .add_plugins((
+                tick::plugin,
+                body::plugin,
+                terrain::plugin,
+                simulation::single_threaded,
+            ))
             .add_systems(FixedUpdate, tick::read_timestep.in_set(TickSet::Prepare))
             .add_systems(FixedUpdate, tick::count_tick.in_set(TickSet::Arrive))
             .add_plugins(plugins);
@@ -64,5 +69,8 @@ impl Rig {
 
 #[track_caller]
 pub fn assert_near(got: Vec2, x: f32, y: f32, within: f32) {
-    assert!(got.abs_diff_eq(Vec2::new(x, y), within), "{got} is not [{x}, {y}] within {within}");
+    assert!(
+        got.abs_diff_eq(Vec2::new(x, y), within),
+        "{got} is not [{x}, {y}] within {within}"
+    );
 }

@@ -74,7 +74,10 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Time<Fixed>>()
         .init_resource::<Clock>()
         .init_resource::<DisabledSystems>()
-        .configure_sets(FixedUpdate, (Prepare, Steer, Accelerate, Move, Collide, Animate, Arrive).chain());
+        .configure_sets(
+            FixedUpdate,
+            (Prepare, Steer, Accelerate, Move, Collide, Animate, Arrive).chain(),
+        );
 }
 
 /// The length of a tick belongs to whoever owns the app, so it is only read here.

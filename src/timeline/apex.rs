@@ -36,7 +36,11 @@ impl TracedStep<'_> {
         if let Some(first) = self.hits.first() {
             apexes.extend(self.before_contact(first));
         }
-        apexes.extend(self.hits.windows(2).filter_map(|pair| self.between_contacts(&pair[0], &pair[1])));
+        apexes.extend(
+            self.hits
+                .windows(2)
+                .filter_map(|pair| self.between_contacts(&pair[0], &pair[1])),
+        );
         apexes.extend(self.in_last_flight());
         apexes.retain(|apex| !self.is_tremor(apex));
         apexes
@@ -49,7 +53,11 @@ impl TracedStep<'_> {
     /// `time` is in seconds from the step's start.
     fn apex(&self, time: f32, position: Vec2) -> Apex {
         let start = f64::from(self.before.tick) * f64::from(self.dt);
-        Apex { tick: self.after.tick, seconds: start + f64::from(time), position }
+        Apex {
+            tick: self.after.tick,
+            seconds: start + f64::from(time),
+            position,
+        }
     }
 
     /// Where free flight leads from a sample, after a time that may be negative.
@@ -59,7 +67,8 @@ impl TracedStep<'_> {
 
     fn before_contact(&self, hit: &Hit) -> Option<Apex> {
         let time = self.before.velocity.y / self.gravity();
-        (time > 0.0 && time <= hit.contact.time).then(|| self.apex(time, self.flown(&self.before, time)))
+        (time > 0.0 && time <= hit.contact.time)
+            .then(|| self.apex(time, self.flown(&self.before, time)))
     }
 
     /// On a level floor, the speed of a landing tells how long the fall was.
@@ -78,9 +87,12 @@ impl TracedStep<'_> {
         let velocity = self.after.velocity;
         let since_top = -velocity.y / self.gravity();
         let has_turned = match self.hits.last() {
-            None => self.before.velocity.y > 0.0 && since_top >= 0.0 && since_top <= 1.001 * self.dt,
+            None => {
+                self.before.velocity.y > 0.0 && since_top >= 0.0 && since_top <= 1.001 * self.dt
+            }
             Some(Hit { contact, .. }) => {
-                let is_sliding = contact.normal.y > 0.0 && velocity.dot(contact.normal).abs() < 1e-3;
+                let is_sliding =
+                    contact.normal.y > 0.0 && velocity.dot(contact.normal).abs() < 1e-3;
                 !is_sliding && since_top > 0.0 && since_top < 0.999 * (self.dt - contact.time)
             }
         };
@@ -90,7 +102,9 @@ impl TracedStep<'_> {
     /// Whether it is one of the last hops of a dying bounce, which are too small to have contacts of their own.
     fn is_tremor(&self, apex: &Apex) -> bool {
         let earlier = self.hits.iter().rfind(|hit| hit.seconds <= apex.seconds);
-        let Some(takeoff) = earlier.or(self.last_hit.as_ref()) else { return false };
+        let Some(takeoff) = earlier.or(self.last_hit.as_ref()) else {
+            return false;
+        };
         let rise = apex.position.y - self.half_height - takeoff.contact.point.y;
         rise.abs() < 0.5 * self.gravity() * SHORTEST_FALL * SHORTEST_FALL
     }

@@ -29,15 +29,22 @@ impl Timeline {
     }
 
     pub fn choose_quick_controls(&mut self, world: &mut World, controls: QuickControls) {
-        self.change(world, Change::QuickControls(Some(controls)), "change the top of the panel");
+        self.change(
+            world,
+            Change::QuickControls(Some(controls)),
+            "change the top of the panel",
+        );
     }
 
     /// Restarts, with the tuning and every body that has been placed.
     pub fn rebuild(&mut self, world: &mut World, edit: &Rebuild) -> Result<(), SceneError> {
         let tuned = self.tuned_scene(world, Bodies::AsPlaced)?;
         // The text is in no file yet, so its lines would mean nothing to the user.
-        let rebuilt = read::scene(&edit.apply(&tuned)?, tuned.origin)
-            .map_err(|error| SceneError { line: None, ..error })?;
+        let rebuilt =
+            read::scene(&edit.apply(&tuned)?, tuned.origin).map_err(|error| SceneError {
+                line: None,
+                ..error
+            })?;
         check_first_tick(&rebuilt)?;
         self.restart_from(world, rebuilt, edit.describe());
         Ok(())

@@ -43,7 +43,10 @@ pub(super) struct Step {
 impl Step {
     /// The step, with nothing more to be added to it.
     pub fn closed(self) -> Self {
-        Self { gesture: None, ..self }
+        Self {
+            gesture: None,
+            ..self
+        }
     }
 }
 
@@ -58,12 +61,20 @@ impl History {
         self.undone.clear();
         match (self.done.last_mut(), change) {
             (
-                Some(Step { gesture: last @ Some(_), change: Change::ActionLog(so_far), .. }),
+                Some(Step {
+                    gesture: last @ Some(_),
+                    change: Change::ActionLog(so_far),
+                    ..
+                }),
                 Change::ActionLog(more),
             ) if *last == gesture => {
                 so_far.extend(more);
             }
-            (_, change) => self.done.push(Step { label, gesture, change }),
+            (_, change) => self.done.push(Step {
+                label,
+                gesture,
+                change,
+            }),
         }
     }
 }

@@ -76,7 +76,10 @@ struct Run {
 
 impl Run {
     fn new(setup: Setup, recorded: Option<Recorded>, template: SceneFile) -> Self {
-        let (template_serial, end) = (setup.log.next_serial(), recorded.map_or(0, |recorded| recorded.ticks));
+        let (template_serial, end) = (
+            setup.log.next_serial(),
+            recorded.map_or(0, |recorded| recorded.ticks),
+        );
         let quick_controls = template.quick_controls.clone();
         Self {
             setup,
@@ -188,7 +191,9 @@ impl Timeline {
     pub fn is_replaying(&self, world: &World) -> bool {
         let log = world.resource::<ActionLog>();
         self.now(world) < self.run.end
-            || log.from(log.due).any(|(_, action)| matches!(**action, Action::Input(_)))
+            || log
+                .from(log.due)
+                .any(|(_, action)| matches!(**action, Action::Input(_)))
     }
 
     fn note_tick(&mut self, world: &mut World) {
@@ -213,8 +218,10 @@ impl Timeline {
         if let Some(snapshot) = self.snapshots.before(tick) {
             snapshot.restore(world);
         } else {
-            let (mut log, next_id) =
-                (std::mem::take(&mut *world.resource_mut::<ActionLog>()), *world.resource::<NextId>());
+            let (mut log, next_id) = (
+                std::mem::take(&mut *world.resource_mut::<ActionLog>()),
+                *world.resource::<NextId>(),
+            );
             self.run.setup.install(world);
             log.due = ActionStamp::default();
             world.insert_resource(log);
@@ -228,7 +235,12 @@ impl Timeline {
     /// Heads for any tick. [`catch_up`] takes the steps that remain.
     pub fn seek(&mut self, world: &mut World, tick: u32) {
         let here = world.resource::<Clock>().tick;
-        if tick < here || self.snapshots.before(tick).is_some_and(|snapshot| snapshot.clock.tick > here) {
+        if tick < here
+            || self
+                .snapshots
+                .before(tick)
+                .is_some_and(|snapshot| snapshot.clock.tick > here)
+        {
             self.go_back(world, tick);
         } else {
             self.target = (tick > here).then_some(tick);
@@ -257,24 +269,35 @@ impl Timeline {
 
         let log = world.resource::<ActionLog>();
         let mut rewrite = retroactive::superseded(log, stamp, &action);
-        let overridden = log.last_at(tick).filter(|(_, last)| action.overrides(last)).map(|(stamp, _)| stamp);
+        let overridden = log
+            .last_at(tick)
+            .filter(|(_, last)| action.overrides(last))
+            .map(|(stamp, _)| stamp);
         let label = action.describe(&world.resource::<Stage>().kinds);
         rewrite.push((stamp, Some(Arc::new(action))));
 
         // Dropping the action that this one overrides changes nothing, so it needs no replay.
         let mut undo = Rewrite::new();
         if let Some(stamp) = overridden {
-            undo.push((stamp, world.resource_mut::<ActionLog>().replace(stamp, None)));
+            undo.push((
+                stamp,
+                world.resource_mut::<ActionLog>().replace(stamp, None),
+            ));
             self.snapshots.forget_from(Some(stamp));
         }
         let was_within_budget = world.resource::<TickBudget>().overrun().is_none();
         undo.extend(self.rewrite(world, rewrite));
         // A spawn finds out that it passes a budget only when it is part of the way through.
-        if let Some(overrun) = world.resource::<TickBudget>().overrun().filter(|_| was_within_budget) {
+        if let Some(overrun) = world
+            .resource::<TickBudget>()
+            .overrun()
+            .filter(|_| was_within_budget)
+        {
             self.apply(world, Change::ActionLog(undo));
             return Err(overrun.into());
         }
-        self.history.push(label, Some(gesture), Change::ActionLog(undo));
+        self.history
+            .push(label, Some(gesture), Change::ActionLog(undo));
         Ok(())
     }
 
@@ -282,8 +305,10 @@ impl Timeline {
     fn rewrite(&mut self, world: &mut World, rewrite: Rewrite) -> Rewrite {
         let now = self.now(world);
         let mut log = world.resource_mut::<ActionLog>();
-        let undo: Rewrite =
-            rewrite.into_iter().map(|(stamp, action)| (stamp, log.replace(stamp, action))).collect();
+        let undo: Rewrite = rewrite
+            .into_iter()
+            .map(|(stamp, action)| (stamp, log.replace(stamp, action)))
+            .collect();
         let Some(earliest) = undo.iter().map(|(stamp, _)| *stamp).min() else {
             return undo;
         };
@@ -306,15 +331,25 @@ impl Timeline {
                 return;
             }
             let (from, tick) = (world.resource::<ActionLog>().due, self.now(world));
-            let change = self.apply(world, Change::Steering { from, inputs: Vec::new(), end: tick });
-            self.history.push("take over the steering".to_owned(), None, change);
+            let change = self.apply(
+                world,
+                Change::Steering {
+                    from,
+                    inputs: Vec::new(),
+                    end: tick,
+                },
+            );
+            self.history
+                .push("take over the steering".to_owned(), None, change);
         }
         let current = *world.resource::<Controls>();
         let mut live = live;
         live.pointer = live.pointer.or(current.pointer);
         if live != current {
             let tick = self.now(world);
-            let stamp = world.resource_mut::<ActionLog>().push(tick, Action::Input(live));
+            let stamp = world
+                .resource_mut::<ActionLog>()
+                .push(tick, Action::Input(live));
             self.snapshots.forget_from(Some(stamp));
             actions::apply_due_actions(world);
         }
@@ -322,7 +357,16 @@ impl Timeline {
 
     /// Starts another run in place of this one, as a step that can be undone.
     fn replace_run(&mut self, world: &mut World, run: Run, log: ActionLog, label: &str) {
-        self.change(world, Change::Run { run: Box::new(run), log, tick: 0, next_id: 0 }, label);
+        self.change(
+            world,
+            Change::Run {
+                run: Box::new(run),
+                log,
+                tick: 0,
+                next_id: 0,
+            },
+            label,
+        );
     }
 
     fn change(&mut self, world: &mut World, change: Change, label: &str) {
@@ -361,13 +405,28 @@ impl Timeline {
                 self.seek(world, self.now(world).min(end));
                 self.rewrite(
                     world,
-                    removals.chain(inputs.into_iter().map(|(stamp, action)| (stamp, Some(action)))).collect(),
+                    removals
+                        .chain(
+                            inputs
+                                .into_iter()
+                                .map(|(stamp, action)| (stamp, Some(action))),
+                        )
+                        .collect(),
                 );
                 self.run.end = end;
                 self.revision += 1;
-                Change::Steering { from, inputs: current, end: old_end }
+                Change::Steering {
+                    from,
+                    inputs: current,
+                    end: old_end,
+                }
             }
-            Change::Run { mut run, log, tick, next_id } => {
+            Change::Run {
+                mut run,
+                log,
+                tick,
+                next_id,
+            } => {
                 let (old_tick, old_id) = (self.now(world), world.resource::<NextId>().0);
                 let is_at_end = world.resource::<Clock>().tick == self.run.end;
                 self.run.end_hash = is_at_end.then(|| actions::state_hash(world));
@@ -378,7 +437,12 @@ impl Timeline {
                 self.begin(world, log, tick);
                 let mut ids = world.resource_mut::<NextId>();
                 ids.0 = ids.0.max(next_id);
-                Change::Run { run, log: old_log, tick: old_tick, next_id: old_id }
+                Change::Run {
+                    run,
+                    log: old_log,
+                    tick: old_tick,
+                    next_id: old_id,
+                }
             }
         }
     }
@@ -399,19 +463,30 @@ impl Timeline {
 
     /// What undo and redo would do.
     pub fn undo_labels(&self) -> [Option<&str>; 2] {
-        [&self.history.done, &self.history.undone].map(|steps| steps.last().map(|step| step.label.as_str()))
+        [&self.history.done, &self.history.undone]
+            .map(|steps| steps.last().map(|step| step.label.as_str()))
     }
 }
 
 /// The id for a kind that is added now, which no kind has at any tick of the run.
 pub fn next_kind(world: &World) -> KindId {
-    world.resource::<ActionLog>().next_kind().max(world.resource::<Stage>().kinds.next_id())
+    world
+        .resource::<ActionLog>()
+        .next_kind()
+        .max(world.resource::<Stage>().kinds.next_id())
 }
 
 /// Likewise for a wall, a zone or a rule.
 pub fn next_element(world: &World, element_type: ElementType) -> ElementId {
-    let logged = world.resource::<ActionLog>().iter().filter_map(|(_, action)| action.element());
-    let taken = world.resource::<Stage>().element_ids().chain(logged).filter(|id| id.0 == element_type);
+    let logged = world
+        .resource::<ActionLog>()
+        .iter()
+        .filter_map(|(_, action)| action.element());
+    let taken = world
+        .resource::<Stage>()
+        .element_ids()
+        .chain(logged)
+        .filter(|id| id.0 == element_type);
     ElementId(element_type, taken.map(|id| id.1 + 1).max().unwrap_or(0))
 }
 

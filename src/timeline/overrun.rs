@@ -16,13 +16,17 @@ pub fn check_first_tick(scene: &SceneFile) -> Result<(), SceneError> {
     if trial.overrun().is_none() {
         trial.step();
     }
-    trial.overrun().map_or(Ok(()), |overrun| Err(SceneError::new(&scene.origin.name, overrun)))
+    trial.overrun().map_or(Ok(()), |overrun| {
+        Err(SceneError::new(&scene.origin.name, overrun))
+    })
 }
 
 impl Timeline {
     /// A tick that passed a budget skipped some of its work, so the run ends just before it.
     pub(super) fn finish_step(&mut self, world: &mut World) {
-        let Some(overrun) = world.resource::<TickBudget>().overrun() else { return self.note_tick(world) };
+        let Some(overrun) = world.resource::<TickBudget>().overrun() else {
+            return self.note_tick(world);
+        };
         let last_good = world.resource::<Clock>().tick - 1;
         self.overrun = Some(overrun);
         self.run.end = last_good;

@@ -23,13 +23,23 @@ impl Timeline {
     /// The stretch `from` to `until`, as the log now stands.
     pub fn preview(&self, world: &World, from: u32, until: u32) -> Preview {
         let is_here = world.resource::<Clock>().tick == from;
-        let snapshot =
-            if is_here { Some(Arc::new(Snapshot::take(world))) } else { self.snapshots.before(from) };
-        let due = snapshot.as_ref().map_or(ActionStamp::default(), |snapshot| snapshot.due);
+        let snapshot = if is_here {
+            Some(Arc::new(Snapshot::take(world)))
+        } else {
+            self.snapshots.before(from)
+        };
+        let due = snapshot
+            .as_ref()
+            .map_or(ActionStamp::default(), |snapshot| snapshot.due);
         let base = &self.run.setup;
         let log = world.resource::<ActionLog>().excerpt(due, until);
         Preview {
-            setup: Setup { seed: base.seed, tick_rate: base.tick_rate, stage: base.stage.clone(), log },
+            setup: Setup {
+                seed: base.seed,
+                tick_rate: base.tick_rate,
+                stage: base.stage.clone(),
+                log,
+            },
             snapshot,
             from,
             until,
@@ -55,7 +65,12 @@ impl Preview {
 
     /// Gets ready to trace the bodies with these ids. No work is done yet.
     pub fn trace(self, ids: Vec<u32>) -> Tracing {
-        Tracing { preview: self, ids, simulation: None, traces: Traces::default() }
+        Tracing {
+            preview: self,
+            ids,
+            simulation: None,
+            traces: Traces::default(),
+        }
     }
 }
 

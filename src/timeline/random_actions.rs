@@ -25,13 +25,15 @@ impl RandomActions {
 
     fn pick<T>(&mut self, choices: impl IntoIterator<Item = T>) -> Option<T> {
         let mut choices: Vec<T> = choices.into_iter().collect();
-        (!choices.is_empty()).then(|| choices.swap_remove(self.below(choices.len() as u32) as usize))
+        (!choices.is_empty())
+            .then(|| choices.swap_remove(self.below(choices.len() as u32) as usize))
     }
 
     pub fn keys(&mut self, world: &World) -> Controls {
         let mut controls = Controls::default();
         for input in &mut controls.players[..2] {
-            *input = PlayerInput::holding(ControlKey::ALL.into_iter().filter(|_| self.below(4) == 0));
+            *input =
+                PlayerInput::holding(ControlKey::ALL.into_iter().filter(|_| self.below(4) == 0));
             input.stick = self.0.within(Rect::new(-1.0, -1.0, 1.0, 1.0)) * self.below(2) as f32;
         }
         controls.pointer = Some(self.0.within(world.resource::<Stage>().arena.bounds()));
@@ -40,7 +42,10 @@ impl RandomActions {
 
     /// A slider goes to one of its ends.
     fn value(&mut self, spec: &ParamSpec, stage: &Stage) -> Option<Value> {
-        let end = spec.param_type.scale().and_then(|scale| self.pick([scale.slider.0, scale.slider.1]));
+        let end = spec
+            .param_type
+            .scale()
+            .and_then(|scale| self.pick([scale.slider.0, scale.slider.1]));
         Some(match spec.param_type {
             _ if spec.absent.is_some() && self.below(3) == 0 => Value::None,
             ParamType::Number(_) => Value::Number(end?),
@@ -52,9 +57,11 @@ impl RandomActions {
             ParamType::Choice(words) => {
                 Value::Word(self.pick(words.iter().copied().filter(|word| *word != "open"))?)
             }
-            ParamType::Points(least) => {
-                Value::Numbers((0..2 * least.max(2)).map(|_| self.below(90) as f32).collect())
-            }
+            ParamType::Points(least) => Value::Numbers(
+                (0..2 * least.max(2))
+                    .map(|_| self.below(90) as f32)
+                    .collect(),
+            ),
             ParamType::Color => Value::Color([self.below(256) as u8; 3]),
             ParamType::Target | ParamType::Kind | ParamType::KindOrZone => {
                 Value::Text(self.pick(stage.kinds.names())?.into())
@@ -73,20 +80,48 @@ impl RandomActions {
         let (when, kind, other) = (name()?, name()?, name()?);
         let then = Effect::from_value(&Value::Word(self.pick(Effect::WORDS)?))?;
         Some(match self.below(4) {
-            0 => Element::Wall(Wall { outline, ..default() }),
-            1 => Element::Zone(Zone { outline, name: "pit".into(), ladder: false }),
-            2 => Element::Rule(Rule { when, touches: "pit".into(), then, kind, ..default() }),
-            _ => Element::Rule(Rule { when, touches: other, then, kind, ..default() }),
+            0 => Element::Wall(Wall {
+                outline,
+                ..default()
+            }),
+            1 => Element::Zone(Zone {
+                outline,
+                name: "pit".into(),
+                ladder: false,
+            }),
+            2 => Element::Rule(Rule {
+                when,
+                touches: "pit".into(),
+                then,
+                kind,
+                ..default()
+            }),
+            _ => Element::Rule(Rule {
+                when,
+                touches: other,
+                then,
+                kind,
+                ..default()
+            }),
         })
     }
 
     /// It may well be one that is refused.
     pub fn action(&mut self, world: &World) -> Option<Action> {
         let stage = world.resource::<Stage>();
-        let (kind, body) = (self.pick(stage.kinds.iter())?.0, self.below(world.resource::<NextId>().0));
-        let owner = if self.below(4) == 0 { Owner::Body(body) } else { Owner::Kind(kind) };
-        let (behaviour, point) =
-            (self.pick(built_in_registry().behaviours())?, self.0.within(stage.arena.bounds()));
+        let (kind, body) = (
+            self.pick(stage.kinds.iter())?.0,
+            self.below(world.resource::<NextId>().0),
+        );
+        let owner = if self.below(4) == 0 {
+            Owner::Body(body)
+        } else {
+            Owner::Kind(kind)
+        };
+        let (behaviour, point) = (
+            self.pick(built_in_registry().behaviours())?,
+            self.0.within(stage.arena.bounds()),
+        );
         let name = format!("kind {}.{}", self.below(3), self.below(3)).into();
         Some(match self.below(30) {
             0 | 1 => Action::Spawn(Spawn::new(kind, 1 + self.below(8), Place::Anywhere)),
@@ -107,22 +142,30 @@ impl RandomActions {
                 velocity: Some(point - stage.arena.size / 2.0),
                 heading: None,
             },
-            12 | 13 => {
-                Action::Paint { cells: vec![stage.arena.cell_at(point).as_uvec2()], wall: self.below(3) == 0 }
-            }
+            12 | 13 => Action::Paint {
+                cells: vec![stage.arena.cell_at(point).as_uvec2()],
+                wall: self.below(3) == 0,
+            },
             14 => {
-                let address = Address::World(self.below(WorldSettings::default().count() as u32) as usize);
+                let address =
+                    Address::World(self.below(WorldSettings::default().count() as u32) as usize);
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
             }
             15 | 16 => {
                 let id = self.pick(stage.element_ids())?;
-                let address = Address::Element(id, self.below(id.0.blank().params().count() as u32) as usize);
+                let address = Address::Element(
+                    id,
+                    self.below(id.0.blank().params().count() as u32) as usize,
+                );
                 Action::set(address, self.value(address.spec(), stage)?, &stage.kinds).ok()?
             }
             17 => Action::RemoveElement(self.pick(stage.element_ids())?),
             18 | 19 => {
                 let element = self.element(stage, point)?;
-                Action::AddElement(super::next_element(world, element.element_type()), Box::new(element))
+                Action::AddElement(
+                    super::next_element(world, element.element_type()),
+                    Box::new(element),
+                )
             }
             20 => Action::Move {
                 body,

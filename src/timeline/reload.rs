@@ -30,15 +30,19 @@ impl Timeline {
         // Undoing anything older would go back to a text without the outside change.
         self.history = default();
         // Saving gives arranged bodies other ids than they have in this run.
-        let is_arranged =
-            self.tuning_actions(world, Bodies::AsPlaced).any(|(_, action)| action.is_about_bodies());
-        if is_arranged || !self.can_become(world, &new) || !has_same_actions(&old.setup, &new.setup) {
+        let is_arranged = self
+            .tuning_actions(world, Bodies::AsPlaced)
+            .any(|(_, action)| action.is_about_bodies());
+        if is_arranged || !self.can_become(world, &new) || !has_same_actions(&old.setup, &new.setup)
+        {
             return Ok(self.restart_from(world, new, "reload the file"));
         }
         self.morph(world, &new, gesture)?;
         let kinds = self.tuning(world, Bodies::AsPlaced).stage.kinds;
-        self.run.quick_controls =
-            new.quick_controls.as_ref().map(|controls| controls.translated(&new.setup.stage.kinds, &kinds));
+        self.run.quick_controls = new
+            .quick_controls
+            .as_ref()
+            .map(|controls| controls.translated(&new.setup.stage.kinds, &kinds));
         self.run.template = new;
         self.run.template_serial = world.resource::<ActionLog>().next_serial();
 
@@ -46,7 +50,11 @@ impl Timeline {
     }
 
     /// Reads the scene's maps and sheets again, and keeps the tuning.
-    pub fn reload_sources(&mut self, world: &mut World, gesture: u64) -> Result<Reloaded, SceneError> {
+    pub fn reload_sources(
+        &mut self,
+        world: &mut World,
+        gesture: u64,
+    ) -> Result<Reloaded, SceneError> {
         let template = room::read_tuned(&self.run.template.text, &self.run.template.origin)?;
         let tuned = self.tuned_scene(world, Bodies::AsSaved)?;
         check_first_tick(&tuned)?;
@@ -59,7 +67,12 @@ impl Timeline {
         Ok(Reloaded::Live)
     }
 
-    pub(super) fn restart_from(&mut self, world: &mut World, scene: SceneFile, label: &str) -> Reloaded {
+    pub(super) fn restart_from(
+        &mut self,
+        world: &mut World,
+        scene: SceneFile,
+        label: &str,
+    ) -> Reloaded {
         let log = scene.setup.log.clone();
         self.replace_run(world, Run::of(scene), log, label);
         Reloaded::Restarted
@@ -68,19 +81,34 @@ impl Timeline {
     /// Whether edits at this tick can give the run all the values of `scene`, for good.
     fn can_become(&self, world: &World, scene: &SceneFile) -> bool {
         let due = world.resource::<ActionLog>().due;
-        let is_retuned_later = self.tuning_actions(world, Bodies::AsPlaced).any(|(stamp, _)| stamp >= due);
+        let is_retuned_later = self
+            .tuning_actions(world, Bodies::AsPlaced)
+            .any(|(stamp, _)| stamp >= due);
         let fixed = |setup: &Setup| {
             let arena = &setup.stage.arena;
-            (setup.seed, setup.tick_rate, arena.size, arena.cell, arena.start, setup.stage.goal.is_some())
+            (
+                setup.seed,
+                setup.tick_rate,
+                arena.size,
+                arena.cell,
+                arena.start,
+                setup.stage.goal.is_some(),
+            )
         };
         fixed(&self.run.setup) == fixed(&scene.setup)
-            && self.run.setup.stage.arena.pieces.unnumbered() == scene.setup.stage.arena.pieces.unnumbered()
+            && self.run.setup.stage.arena.pieces.unnumbered()
+                == scene.setup.stage.arena.pieces.unnumbered()
             && !is_retuned_later
             && !self.has_latecomers()
     }
 
     /// Edits the run, from now on, to have the values and walls of `scene`.
-    fn morph(&mut self, world: &mut World, scene: &SceneFile, gesture: u64) -> Result<(), SceneError> {
+    fn morph(
+        &mut self,
+        world: &mut World,
+        scene: &SceneFile,
+        gesture: u64,
+    ) -> Result<(), SceneError> {
         let tuned = self.tuning(world, Bodies::AsPlaced).stage;
         for change in changes::between(&tuned, &scene.setup.painted_stage(), next_kind(world)) {
             self.perform(world, change, gesture, When::Now)

@@ -52,7 +52,9 @@ impl<'a> BodyReport<'a> {
             scale,
             tick_rate: tick_rate.into(),
             half_size: body.get::<Shape>()?.half_size(),
-            gravity: body.get::<Gravity>().map_or(Vec2::ZERO, |gravity| gravity.0),
+            gravity: body
+                .get::<Gravity>()
+                .map_or(Vec2::ZERO, |gravity| gravity.0),
             mass: body.get::<Solid>().map_or(1.0, |solid| solid.mass.into()),
         })
     }
@@ -98,11 +100,14 @@ impl<'a> BodyReport<'a> {
             .hits
             .iter()
             .map(|hit| event(hit.seconds, "contact", hit.contact.point, hit.contact.speed));
-        let apexes = self
-            .trace
-            .apexes
-            .iter()
-            .map(|apex| event(apex.seconds, "apex", apex.position - self.half_size.with_x(0.0), 0.0));
+        let apexes = self.trace.apexes.iter().map(|apex| {
+            event(
+                apex.seconds,
+                "apex",
+                apex.position - self.half_size.with_x(0.0),
+                0.0,
+            )
+        });
         let mut events: Vec<BodyEvent> = contacts.chain(apexes).collect();
         events.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         events
@@ -111,7 +116,11 @@ impl<'a> BodyReport<'a> {
     pub fn samples_csv(&self, quantities: &[Quantity]) -> String {
         let mut text = "tick,time (s)".to_owned();
         for (names, unit) in quantities.iter().map(|quantity| self.lines(*quantity)) {
-            text.extend(names.iter().map(|name| format!(",{name} ({})", unit.replace('²', "^2"))));
+            text.extend(
+                names
+                    .iter()
+                    .map(|name| format!(",{name} ({})", unit.replace('²', "^2"))),
+            );
         }
         for sample in &self.trace.samples {
             text += &format!("\n{},{}", sample.tick, self.seconds(sample));
@@ -130,7 +139,10 @@ impl<'a> BodyReport<'a> {
         let unit = self.unit;
         let rows = self.events().into_iter().map(|event| {
             let [x, height, speed] = event.numbers.map(|number| number as f32 + 0.0);
-            format!("{},{},{x},{height},{speed}\n", event.seconds as f32, event.name)
+            format!(
+                "{},{},{x},{height},{speed}\n",
+                event.seconds as f32, event.name
+            )
         });
         format!("time (s),event,x ({unit}),height ({unit}),speed into the wall ({unit}/s)\n")
             + &rows.collect::<String>()
@@ -148,39 +160,68 @@ mod tests {
     fn the_exported_heights_shrink_by_restitution_squared() {
         let mut world = Simulation::empty().world;
         Timeline::open(&mut world, SceneFile::builtin("bounce"));
-        let traces =
-            world.resource::<Timeline>().preview(&world, 0, 600).trace(vec![0]).advance(|| true).unwrap();
+        let traces = world
+            .resource::<Timeline>()
+            .preview(&world, 0, 600)
+            .trace(vec![0])
+            .advance(|| true)
+            .unwrap();
         let report = BodyReport::new(&world, 0, &traces.of[&0], 60.0, ("m", 0.01)).unwrap();
 
         let csv = report.events_csv();
         let apexes = csv.lines().filter(|row| row.contains("apex"));
-        let heights: Vec<f32> = apexes.map(|row| row.split(',').nth(3).unwrap().parse().unwrap()).collect();
+        let heights: Vec<f32> = apexes
+            .map(|row| row.split(',').nth(3).unwrap().parse().unwrap())
+            .collect();
         assert_eq!(heights.len(), 6);
         for (bounces, height) in (1..).zip(heights) {
-            assert!((height - 4.0 * 0.95_f32.powi(2 * bounces)).abs() < 1e-4, "{csv}");
+            assert!(
+                (height - 4.0 * 0.95_f32.powi(2 * bounces)).abs() < 1e-4,
+                "{csv}"
+            );
         }
-        assert_eq!(report.samples_csv(&[Quantity::Energy]).lines().nth(1), Some("0,0,0,39.2,39.2"));
+        assert_eq!(
+            report.samples_csv(&[Quantity::Energy]).lines().nth(1),
+            Some("0,0,0,39.2,39.2")
+        );
     }
 
     #[test]
     fn after_three_minutes_every_bounce_has_its_apex_and_nothing_follows_the_last() {
         for tick_rate in [10, 60, 240] {
             let mut world = Simulation::empty().world;
-            let text = format!("tick_rate = {tick_rate}\n{}", SceneFile::builtin("bounce").text);
+            let text = format!(
+                "tick_rate = {tick_rate}\n{}",
+                SceneFile::builtin("bounce").text
+            );
             Timeline::open(&mut world, SceneFile::parse(&text).unwrap());
-            let preview = world.resource::<Timeline>().preview(&world, 0, 180 * tick_rate);
+            let preview = world
+                .resource::<Timeline>()
+                .preview(&world, 0, 180 * tick_rate);
             let traces = preview.trace(vec![0, 2, 3]).advance(|| true).unwrap();
             for (id, restitution, least) in [(0, 0.95_f64, 95), (2, 0.8, 22), (3, 0.5, 7)] {
                 let report =
-                    BodyReport::new(&world, id, &traces.of[&id], tick_rate as f32, ("px", 1.0)).unwrap();
+                    BodyReport::new(&world, id, &traces.of[&id], tick_rate as f32, ("px", 1.0))
+                        .unwrap();
                 let events = report.events();
-                assert!(events.len() > 2 * least, "{} events of body {id} at {tick_rate}", events.len());
+                assert!(
+                    events.len() > 2 * least,
+                    "{} events of body {id} at {tick_rate}",
+                    events.len()
+                );
                 for (bounces, pair) in (1..).zip(events.chunks_exact(2)) {
                     let context = format!("bounce {bounces} of body {id} at {tick_rate}");
-                    assert_eq!([pair[0].name, pair[1].name], ["contact", "apex"], "{context}");
+                    assert_eq!(
+                        [pair[0].name, pair[1].name],
+                        ["contact", "apex"],
+                        "{context}"
+                    );
                     let wanted = 400.0 * restitution.powi(2 * bounces);
                     let height = pair[1].numbers[1];
-                    assert!((height / wanted - 1.0).abs() < 0.01, "{context}: {height}, not {wanted}");
+                    assert!(
+                        (height / wanted - 1.0).abs() < 0.01,
+                        "{context}: {height}, not {wanted}"
+                    );
                 }
                 assert_eq!(events.last().unwrap().name, "contact");
             }

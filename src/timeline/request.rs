@@ -15,7 +15,11 @@ pub enum Request {
     /// Sets a parameter to the sheet that a scene would call `source`.
     LoadSheet { address: Address, source: String },
     /// Changes a parameter of the kind until the figure comes out as wanted.
-    SolveFeel { kind: KindId, figure: Figure, wanted: f32 },
+    SolveFeel {
+        kind: KindId,
+        figure: Figure,
+        wanted: f32,
+    },
 }
 
 #[derive(Debug, Error)]
@@ -27,13 +31,25 @@ pub enum RequestError {
 }
 
 impl Request {
-    pub fn resolve(&self, stage: &Stage, origin: &Origin, tick_rate: f32) -> Result<Action, RequestError> {
+    pub fn resolve(
+        &self,
+        stage: &Stage,
+        origin: &Origin,
+        tick_rate: f32,
+    ) -> Result<Action, RequestError> {
         match *self {
-            Self::LoadSheet { address, ref source } => {
+            Self::LoadSheet {
+                address,
+                ref source,
+            } => {
                 let sheet = sheet::load(source, &origin.folder, &mut Loader::new(&origin.files))?;
                 Ok(Action::Set(address, Value::Sheet(sheet).into()))
             }
-            Self::SolveFeel { kind, figure, wanted } => {
+            Self::SolveFeel {
+                kind,
+                figure,
+                wanted,
+            } => {
                 let mut rig = FeelRig::new(stage, kind, tick_rate)
                     .ok_or(FeelError::Unmeasurable(figure.about().name))?;
                 Ok(rig.solve(figure, wanted)?)

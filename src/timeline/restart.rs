@@ -24,7 +24,11 @@ pub struct Restart {
 
 impl Timeline {
     /// It can be undone. Returns a warning for each spawn that the tuning has left no room.
-    pub fn restart(&mut self, world: &mut World, restart: Restart) -> Result<Vec<String>, SceneError> {
+    pub fn restart(
+        &mut self,
+        world: &mut World,
+        restart: Restart,
+    ) -> Result<Vec<String>, SceneError> {
         let (run, log, warnings) = self.restarted(world, restart)?;
         self.replace_run(world, run, log, "restart");
         Ok(warnings)
@@ -39,8 +43,22 @@ impl Timeline {
     /// Restarts as a run in which this way has been played, to be watched, scrubbed and taken over.
     pub fn restart_along(&mut self, world: &mut World, way: &Way) -> Result<(), SceneError> {
         let (run, log, _) = self.restarted(world, Restart::default())?;
-        let log = way.played_in(&Setup { log, ..run.setup.clone() }).log;
-        self.replace_run(world, Run { recorded: None, end: way.ticks, ..run }, log, "watch a way");
+        let log = way
+            .played_in(&Setup {
+                log,
+                ..run.setup.clone()
+            })
+            .log;
+        self.replace_run(
+            world,
+            Run {
+                recorded: None,
+                end: way.ticks,
+                ..run
+            },
+            log,
+            "watch a way",
+        );
         Ok(())
     }
 
@@ -50,16 +68,28 @@ impl Timeline {
         restart: Restart,
     ) -> Result<(Run, ActionLog, Vec<String>), SceneError> {
         let old = &self.run.setup;
-        let (seed, tick_rate) =
-            (restart.seed.unwrap_or(old.seed), restart.tick_rate.unwrap_or(old.tick_rate));
+        let (seed, tick_rate) = (
+            restart.seed.unwrap_or(old.seed),
+            restart.tick_rate.unwrap_or(old.tick_rate),
+        );
         let is_unchanged = (seed, tick_rate) == (old.seed, old.tick_rate)
             && self.tuning_actions(world, Bodies::AsSaved).next().is_none();
         // Once it is tuned, a recording no longer ends as it was recorded.
-        let recorded =
-            self.run.recorded.map(|own| Recorded { hash: own.hash.filter(|_| is_unchanged), ..own });
+        let recorded = self.run.recorded.map(|own| Recorded {
+            hash: own.hash.filter(|_| is_unchanged),
+            ..own
+        });
         let mut warnings = Vec::new();
         let (run, log) = if self.has_latecomers() {
-            let run = Run::new(Setup { seed, tick_rate, ..old.clone() }, recorded, self.run.template.clone());
+            let run = Run::new(
+                Setup {
+                    seed,
+                    tick_rate,
+                    ..old.clone()
+                },
+                recorded,
+                self.run.template.clone(),
+            );
             (
                 Run {
                     quick_controls: self.run.quick_controls.clone(),
@@ -70,7 +100,11 @@ impl Timeline {
                 self.log_without_play(world),
             )
         } else {
-            let tuning = Tuning { seed, tick_rate, ..self.tuning(world, Bodies::AsSaved) };
+            let tuning = Tuning {
+                seed,
+                tick_rate,
+                ..self.tuning(world, Bodies::AsSaved)
+            };
             let template = tuned_template(&self.run.template, &tuning, &mut warnings)?;
             let (setup, log) = (template.setup.clone(), template.setup.log.clone());
             (Run::new(setup, recorded, template), log)
@@ -85,7 +119,10 @@ impl Timeline {
             stamp.serial < authored.next_serial() || self.is_kept(stamp, action, Bodies::AsSaved)
         });
         // Taking over the steering has removed these.
-        for (stamp, input) in authored.iter().filter(|(_, action)| matches!(***action, Action::Input(_))) {
+        for (stamp, input) in authored
+            .iter()
+            .filter(|(_, action)| matches!(***action, Action::Input(_)))
+        {
             log.replace(stamp, Some(input.clone()));
         }
         log
@@ -100,11 +137,20 @@ pub(super) fn tuned_template(
 ) -> Result<SceneFile, SceneError> {
     let scene = &file.setup;
     let Layout { kinds, entries, .. } = Layout::of(scene, file.view.select, tuning);
-    let (authored, arranged): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|entry| entry.authored.is_some());
-    let mut actions: Vec<(u32, Action)> =
-        authored.into_iter().map(|entry| (entry.tick, entry.action)).collect();
-    let (mut stage, mut redraws_map) = (Stage { kinds, ..tuning.stage.clone() }, file.redraws_map);
+    let (authored, arranged): (Vec<_>, Vec<_>) = entries
+        .into_iter()
+        .partition(|entry| entry.authored.is_some());
+    let mut actions: Vec<(u32, Action)> = authored
+        .into_iter()
+        .map(|entry| (entry.tick, entry.action))
+        .collect();
+    let (mut stage, mut redraws_map) = (
+        Stage {
+            kinds,
+            ..tuning.stage.clone()
+        },
+        file.redraws_map,
+    );
 
     // Walls that cannot be drawn into the map are painted after the scene's own actions.
     let painted = std::mem::replace(&mut stage.arena.cells, Arc::clone(&scene.stage.arena.cells));
@@ -133,16 +179,35 @@ pub(super) fn tuned_template(
     for (tick, action) in actions {
         log.push(tick, action);
     }
-    let quick_controls =
-        tuning.quick_controls.as_ref().map(|controls| controls.translated(&tuning.stage.kinds, &stage.kinds));
-    let setup = Setup { seed: tuning.seed, tick_rate: tuning.tick_rate, stage, log };
-    Ok(SceneFile { text, setup, quick_controls, redraws_map, ..file.clone() })
+    let quick_controls = tuning
+        .quick_controls
+        .as_ref()
+        .map(|controls| controls.translated(&tuning.stage.kinds, &stage.kinds));
+    let setup = Setup {
+        seed: tuning.seed,
+        tick_rate: tuning.tick_rate,
+        stage,
+        log,
+    };
+    Ok(SceneFile {
+        text,
+        setup,
+        quick_controls,
+        redraws_map,
+        ..file.clone()
+    })
 }
 
 fn spawned(actions: &[(u32, Action)]) -> u64 {
     actions
         .iter()
-        .map(|(_, action)| if let Action::Spawn(spawn) = action { spawn.count.into() } else { 0 })
+        .map(|(_, action)| {
+            if let Action::Spawn(spawn) = action {
+                spawn.count.into()
+            } else {
+                0
+            }
+        })
         .sum()
 }
 

@@ -5,12 +5,17 @@ use crate::sim::actions::{Action, ActionError, ActionLog, ActionStamp, Stage};
 
 /// Refuses a name that a later action gives out, which would spoil that action and its kind.
 pub fn check_name(log: &ActionLog, tick: u32, action: &Action) -> Result<(), ActionError> {
-    let Some(name) = action.new_name() else { return Ok(()) };
+    let Some(name) = action.new_name() else {
+        return Ok(());
+    };
     match log
         .from(ActionStamp::start_of(tick.saturating_add(1)))
         .find(|later| later.1.new_name() == Some(name))
     {
-        Some((stamp, _)) => Err(ActionError::NameTakenLater { name: name.clone(), tick: stamp.tick }),
+        Some((stamp, _)) => Err(ActionError::NameTakenLater {
+            name: name.clone(),
+            tick: stamp.tick,
+        }),
         None => Ok(()),
     }
 }
@@ -31,8 +36,11 @@ pub fn works_from_start(log: &ActionLog, opening: &Stage, action: &Action) -> bo
 
 /// Removes the later edits of the value that `action` sets, or a slider would spring back on reaching them.
 pub fn superseded(log: &ActionLog, stamp: ActionStamp, action: &Action) -> Rewrite {
-    let Action::Set(address, _) = action else { return Rewrite::new() };
-    let same =
-        log.from(stamp).filter(|(_, later)| matches!(&***later, Action::Set(own, _) if own == address));
+    let Action::Set(address, _) = action else {
+        return Rewrite::new();
+    };
+    let same = log
+        .from(stamp)
+        .filter(|(_, later)| matches!(&***later, Action::Set(own, _) if own == address));
     same.map(|(stamp, _)| (stamp, None)).collect()
 }

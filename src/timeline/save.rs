@@ -33,19 +33,33 @@ impl EarlierRun<'_> {
 
 impl Run {
     fn is_steered(&self, log: &ActionLog) -> bool {
-        let mut own = log.iter().filter(|(stamp, _)| stamp.serial >= self.setup.log.next_serial());
+        let mut own = log
+            .iter()
+            .filter(|(stamp, _)| stamp.serial >= self.setup.log.next_serial());
         own.any(|(_, action)| matches!(&**action, Action::Input(controls) if controls.holds_any()))
     }
 
     fn recording(&self, log: &ActionLog, hash: Option<u64>) -> Result<SceneFile, SceneError> {
-        read::scene(&self.recording_text(log, hash)?, self.template.origin.clone())
+        read::scene(
+            &self.recording_text(log, hash)?,
+            self.template.origin.clone(),
+        )
     }
 
     fn recording_text(&self, log: &ActionLog, hash: Option<u64>) -> Result<String, SceneError> {
         let opening = tuning::tuned(&self.template, &self.opening_tuning())?;
         let opening = room::read_tuned(&opening, &self.template.origin)?;
-        let recorded = Recorded { ticks: self.end, hash };
-        recording::text(&opening, &self.setup, log, self.quick_controls.as_ref(), recorded)
+        let recorded = Recorded {
+            ticks: self.end,
+            hash,
+        };
+        recording::text(
+            &opening,
+            &self.setup,
+            log,
+            self.quick_controls.as_ref(),
+            recorded,
+        )
     }
 }
 
@@ -83,7 +97,10 @@ impl Timeline {
         while replay.tick() < self.run.end && replay.overrun().is_none() {
             replay.step();
         }
-        self.run.recording(world.resource(), replay.overrun().is_none().then(|| replay.hash()))
+        self.run.recording(
+            world.resource(),
+            replay.overrun().is_none().then(|| replay.hash()),
+        )
     }
 
     /// Whether anybody has pressed a steering key in this run.
@@ -93,18 +110,31 @@ impl Timeline {
 
     /// The last run that was steered before a restart put it aside, or failing that the last that ran at all.
     pub fn earlier_run(&self) -> Option<EarlierRun<'_>> {
-        let mut runs = self.history.done.iter().rev().filter_map(|step| match &step.change {
-            Change::Run { run, log, .. } if run.end > 0 => Some(EarlierRun { run, log }),
-            _ => None,
-        });
-        runs.clone().find(EarlierRun::is_steered).or_else(|| runs.next())
+        let mut runs = self
+            .history
+            .done
+            .iter()
+            .rev()
+            .filter_map(|step| match &step.change {
+                Change::Run { run, log, .. } if run.end > 0 => Some(EarlierRun { run, log }),
+                _ => None,
+            });
+        runs.clone()
+            .find(EarlierRun::is_steered)
+            .or_else(|| runs.next())
     }
 
     /// What to tell the user if the world is at the end of an unchanged recording, and differs.
     pub fn replay_warning(&self, world: &World) -> Option<String> {
-        let recorded =
-            self.run.recorded.filter(|recorded| recorded.ticks == world.resource::<Clock>().tick)?;
-        if !world.resource::<ActionLog>().iter().eq(self.run.setup.log.iter()) {
+        let recorded = self
+            .run
+            .recorded
+            .filter(|recorded| recorded.ticks == world.resource::<Clock>().tick)?;
+        if !world
+            .resource::<ActionLog>()
+            .iter()
+            .eq(self.run.setup.log.iter())
+        {
             return None;
         }
         recorded.warning(state_hash(world))

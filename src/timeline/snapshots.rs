@@ -21,7 +21,11 @@ pub struct Snapshots {
 
 impl Default for Snapshots {
     fn default() -> Self {
-        Self { kept: Vec::new(), budget: DEFAULT_BUDGET_MB << 20, used: 0 }
+        Self {
+            kept: Vec::new(),
+            budget: DEFAULT_BUDGET_MB << 20,
+            used: 0,
+        }
     }
 }
 
@@ -36,19 +40,23 @@ impl Snapshots {
     }
 
     fn place_after(&self, tick: u32) -> usize {
-        self.kept.partition_point(|snapshot| snapshot.clock.tick <= tick)
+        self.kept
+            .partition_point(|snapshot| snapshot.clock.tick <= tick)
     }
 
     /// What the snapshots in this stretch of `kept` take.
     fn weigh(&self, from: usize, to: usize) -> usize {
-        let weigh =
-            |index: usize| self.kept[index].bytes(index.checked_sub(1).map(|earlier| &*self.kept[earlier]));
+        let weigh = |index: usize| {
+            self.kept[index].bytes(index.checked_sub(1).map(|earlier| &*self.kept[earlier]))
+        };
         (from..to.min(self.kept.len())).map(weigh).sum()
     }
 
     /// Drops those that have the action at `stamp` behind them, or with `None` all.
     pub fn forget_from(&mut self, stamp: Option<ActionStamp>) {
-        let valid = self.kept.partition_point(|snapshot| Some(snapshot.due) <= stamp);
+        let valid = self
+            .kept
+            .partition_point(|snapshot| Some(snapshot.due) <= stamp);
         self.used -= self.weigh(valid, usize::MAX);
         self.kept.truncate(valid);
     }
@@ -56,7 +64,10 @@ impl Snapshots {
     /// Takes one if this tick is due one.
     pub fn offer(&mut self, world: &World) {
         let tick = world.resource::<Clock>().tick;
-        let has_it = || self.before(tick).is_some_and(|snapshot| snapshot.clock.tick == tick);
+        let has_it = || {
+            self.before(tick)
+                .is_some_and(|snapshot| snapshot.clock.tick == tick)
+        };
         if !tick.is_multiple_of(SPACING) || has_it() || Snapshot::least_bytes(world) > self.budget {
             return;
         }
@@ -71,12 +82,18 @@ impl Snapshots {
 
     /// Drops the one that leaves the smallest gap for its age, so the recent past stays dense.
     fn thin_out(&mut self, now: u32) {
-        let tick = |index: usize| self.kept.get(index).map_or(u32::MAX, |snapshot| snapshot.clock.tick);
+        let tick = |index: usize| {
+            self.kept
+                .get(index)
+                .map_or(u32::MAX, |snapshot| snapshot.clock.tick)
+        };
         let worth = |index: usize| {
             let gap = tick(index + 1) - index.checked_sub(1).map_or(0, tick);
             f64::from(gap) / f64::from(tick(index).abs_diff(now) + 1).sqrt()
         };
-        let least = (0..self.kept.len()).min_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap_or(0);
+        let least = (0..self.kept.len())
+            .min_by(|&a, &b| worth(a).total_cmp(&worth(b)))
+            .unwrap_or(0);
         self.used -= self.weigh(least, least + 2);
         self.kept.remove(least);
         self.used += self.weigh(least, least + 1);

@@ -17,7 +17,10 @@ pub enum Bodies {
 }
 
 fn adds_or_removes_bodies(action: &Action) -> bool {
-    matches!(action, Action::Spawn(_) | Action::Clear(_) | Action::Remove(Owner::Body(_)))
+    matches!(
+        action,
+        Action::Spawn(_) | Action::Clear(_) | Action::Remove(Owner::Body(_))
+    )
 }
 
 impl Run {
@@ -53,7 +56,10 @@ impl Timeline {
         let dropped = own.filter(|(stamp, action)| {
             action.is_about_bodies() && !self.is_kept(*stamp, action, Bodies::AsSaved)
         });
-        dropped.map(|(stamp, action)| action.body().ok_or(stamp)).collect::<BTreeSet<_>>().len()
+        dropped
+            .map(|(stamp, action)| action.body().ok_or(stamp))
+            .collect::<BTreeSet<_>>()
+            .len()
     }
 
     /// The user's own actions that belong in a saved scene.
@@ -63,7 +69,10 @@ impl Timeline {
         bodies: Bodies,
     ) -> impl Iterator<Item = (ActionStamp, &'w Arc<Action>)> {
         let first_own = self.run.setup.log.next_serial();
-        let own = world.resource::<ActionLog>().iter().filter(move |(stamp, _)| stamp.serial >= first_own);
+        let own = world
+            .resource::<ActionLog>()
+            .iter()
+            .filter(move |(stamp, _)| stamp.serial >= first_own);
         own.filter(move |(stamp, action)| self.is_kept(*stamp, action, bodies))
     }
 
@@ -86,9 +95,9 @@ impl Timeline {
                 );
             }
             // A drag in the middle of a run is one move in each tick.
-            tuning
-                .cast
-                .pop_if(|last| matches!(last, CastChange::Arranged(earlier) if action.overrides(earlier)));
+            tuning.cast.pop_if(
+                |last| matches!(last, CastChange::Arranged(earlier) if action.overrides(earlier)),
+            );
             tuning.cast.extend(change);
         }
         tuning
@@ -97,10 +106,8 @@ impl Timeline {
     /// Whether the scene's own actions make or rename kinds, or make walls, zones or rules. The stage that a run
     /// begins with cannot hold their values, so the tuning of such a scene is kept as actions too.
     pub(super) fn has_latecomers(&self) -> bool {
-        self.run
-            .setup
-            .log
-            .iter()
-            .any(|(_, action)| action.new_name().is_some() || matches!(**action, Action::AddElement(..)))
+        self.run.setup.log.iter().any(|(_, action)| {
+            action.new_name().is_some() || matches!(**action, Action::AddElement(..))
+        })
     }
 }

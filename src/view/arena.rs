@@ -43,15 +43,20 @@ fn paint_grid(painter: &WorldPainter) {
     };
     let step = round_step(55.0 / camera.zoom * scale);
     for axis in 0..2 {
-        let (first, last) =
-            ((area.min[axis] * scale / step).ceil() as i64, (area.max[axis] * scale / step).floor() as i64);
+        let (first, last) = (
+            (area.min[axis] * scale / step).ceil() as i64,
+            (area.max[axis] * scale / step).floor() as i64,
+        );
         for line in (first..=last).take(200) {
             let (mut from, mut to, value) = (area.min, area.max, line as f32 * step);
             (from[axis], to[axis]) = (value / scale, value / scale);
             painter.line(
                 from,
                 to,
-                Stroke::new(1.0, palette::FAINT.gamma_multiply(if line == 0 { 0.6 } else { 0.3 })),
+                Stroke::new(
+                    1.0,
+                    palette::FAINT.gamma_multiply(if line == 0 { 0.6 } else { 0.3 }),
+                ),
             );
             if axis == 0 || line > first {
                 let text = if line == first + 1 {
@@ -73,8 +78,10 @@ fn paint_grid(painter: &WorldPainter) {
 
 /// The floor is the clear colour, so this covers what lies outside it, and draws the edges.
 pub fn paint_surround(painter: &WorldPainter) {
-    let (screen, floor) =
-        (painter.viewer.camera.area, painter.viewer.camera.to_screen_rect(painter.arena.bounds()));
+    let (screen, floor) = (
+        painter.viewer.camera.area,
+        painter.viewer.camera.to_screen_rect(painter.arena.bounds()),
+    );
     if painter.arena.edges != Edges::Open {
         let (inner, outer) = (floor.intersect(screen), screen);
         let sides = [
@@ -86,7 +93,11 @@ pub fn paint_surround(painter: &WorldPainter) {
         sides
             .into_iter()
             .filter(egui::Rect::is_positive)
-            .for_each(|side| _ = painter.egui.rect_filled(side.intersect(screen), 0.0, palette::SURROUND));
+            .for_each(|side| {
+                _ = painter
+                    .egui
+                    .rect_filled(side.intersect(screen), 0.0, palette::SURROUND)
+            });
     }
     let (color, width) = if painter.arena.edges == Edges::Bounce {
         (palette::WALL_TOP, 2.0)

@@ -27,11 +27,22 @@ impl Default for ArenaCamera {
 
 impl ArenaCamera {
     pub fn with_zoom(zoom: Option<f32>) -> Self {
-        Self { area: egui::Rect::ZERO, centre: Vec2::NAN, zoom: zoom.unwrap_or(1.0), fits: zoom.is_none() }
+        Self {
+            area: egui::Rect::ZERO,
+            centre: Vec2::NAN,
+            zoom: zoom.unwrap_or(1.0),
+            fits: zoom.is_none(),
+        }
     }
 
     /// Takes this frame's screen area. `followed` is a point to keep as near the middle as the arena allows.
-    pub fn frame(&mut self, area: egui::Rect, arena: &Arena, followed: Option<Vec2>, pixels_per_point: f32) {
+    pub fn frame(
+        &mut self,
+        area: egui::Rect,
+        arena: &Arena,
+        followed: Option<Vec2>,
+        pixels_per_point: f32,
+    ) {
         self.area = area;
         if self.fits || self.centre.is_nan() {
             self.centre = arena.size / 2.0;
@@ -40,7 +51,11 @@ impl ArenaCamera {
             let room = (Vec2::new(area.width(), area.height()) - 2.0 * MARGIN).max(Vec2::ONE);
             let exact = (room / arena.size).min_element() * pixels_per_point;
             // Pixel art is crispest at a whole number, which is worth a slightly wider margin.
-            self.zoom = if exact.floor() > 0.85 * exact { exact.floor() } else { exact } / pixels_per_point;
+            self.zoom = if exact.floor() > 0.85 * exact {
+                exact.floor()
+            } else {
+                exact
+            } / pixels_per_point;
         }
         let half = Vec2::new(area.width(), area.height()) / (2.0 * self.zoom);
         self.centre = followed.map_or(self.centre, |point| arena.keep_in_view(point, half));
@@ -96,7 +111,11 @@ mod tests {
     #[test]
     fn a_fitted_arena_lies_between_the_panels() {
         let camera = fitted(700.0, 650.0);
-        assert!(camera.area.contains_rect(camera.to_screen_rect(Rect::new(0.0, 0.0, 1280.0, 720.0))));
+        assert!(
+            camera
+                .area
+                .contains_rect(camera.to_screen_rect(Rect::new(0.0, 0.0, 1280.0, 720.0)))
+        );
         assert!(fitted(0.0, 0.0).to_world(Pos2::ZERO).is_finite());
     }
 

@@ -36,16 +36,23 @@ pub fn paint(painter: &WorldPainter, blending: Blending, fill: impl FnOnce(&mut 
     // The viewport is whole pixels, so the scale must be worked out from those.
     let area = camera.area.round_to_pixels(painter.egui.pixels_per_point());
     let to_clip = 2.0 * camera.zoom / Vec2::new(area.width(), area.height()).max(Vec2::ONE);
-    let mut quads =
-        Quads::new(camera.visible(), sharpness(painter)).projected(camera.to_world(area.center()), to_clip);
+    let mut quads = Quads::new(camera.visible(), sharpness(painter))
+        .projected(camera.to_world(area.center()), to_clip);
     fill(&mut quads);
     if !quads.batches.is_empty() && area.is_positive() {
         let size = (Vec2::new(area.width(), area.height()) * painter.egui.pixels_per_point())
             .round()
             .max(Vec2::ONE)
             .as_uvec2();
-        let batches = DrawBatches { batches: quads.batches, blending, size, draws: OnceLock::new() };
-        painter.egui.add(EguiBevyPaintCallback::new_paint_callback(area, batches));
+        let batches = DrawBatches {
+            batches: quads.batches,
+            blending,
+            size,
+            draws: OnceLock::new(),
+        };
+        painter
+            .egui
+            .add(EguiBevyPaintCallback::new_paint_callback(area, batches));
     }
 }
 
@@ -59,10 +66,13 @@ pub fn backdrop(outer: egui::Rect, inner: egui::Rect, color: Color32) -> egui::S
         inner.with_min_y(inner.max.y).with_max_y(outer.max.y),
     ];
     let to_clip = Vec2::new(2.0, -2.0) / Vec2::new(outer.width(), outer.height()).max(Vec2::ONE);
-    let mut quads =
-        Quads::new(Rect::EMPTY, 1.0).projected(Vec2::new(outer.center().x, outer.center().y), to_clip);
+    let mut quads = Quads::new(Rect::EMPTY, 1.0)
+        .projected(Vec2::new(outer.center().x, outer.center().y), to_clip);
     for side in sides.into_iter().filter(egui::Rect::is_positive) {
-        quads.flat(corners(Rect::new(side.min.x, side.min.y, side.max.x, side.max.y)), color);
+        quads.flat(
+            corners(Rect::new(side.min.x, side.min.y, side.max.x, side.max.y)),
+            color,
+        );
     }
     let batches = DrawBatches {
         batches: quads.batches,
@@ -105,7 +115,11 @@ struct Gpu {
 fn texture(size: UVec2, blending: Blending, usage: TextureUsages) -> TextureDescriptor<'static> {
     TextureDescriptor {
         label: Some("picture"),
-        size: Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        size: Extent3d {
+            width: size.x,
+            height: size.y,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: TextureDimension::D2,
@@ -116,7 +130,11 @@ fn texture(size: UVec2, blending: Blending, usage: TextureUsages) -> TextureDesc
 }
 
 fn buffer(device: &RenderDevice, contents: &[u8], usage: BufferUsages) -> Buffer {
-    device.create_buffer_with_data(&BufferInitDescriptor { label: Some("quads"), contents, usage })
+    device.create_buffer_with_data(&BufferInitDescriptor {
+        label: Some("quads"),
+        contents,
+        usage,
+    })
 }
 
 impl Gpu {
@@ -141,7 +159,8 @@ impl Gpu {
     }
 
     fn bind_group(&self, view: &TextureView) -> BindGroup {
-        self.device.create_bind_group("picture", &self.layout, &BindGroupEntries::single(view))
+        self.device
+            .create_bind_group("picture", &self.layout, &BindGroupEntries::single(view))
     }
 
     /// Uploads a picture the first time that it is drawn.
@@ -155,10 +174,15 @@ impl Gpu {
         }
         self.pictures.retain(|(known, ..)| known.strong_count() > 0);
         let descriptor = texture(picture.size, blending, TextureUsages::empty());
-        let uploaded =
-            self.device.create_texture_with_data(&self.queue, &descriptor, default(), &picture.rgba);
+        let uploaded = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            default(),
+            &picture.rgba,
+        );
         let group = self.bind_group(&uploaded.create_view(&default()));
-        self.pictures.push((Arc::downgrade(picture), blending, group.clone()));
+        self.pictures
+            .push((Arc::downgrade(picture), blending, group.clone()));
         group
     }
 
@@ -167,7 +191,11 @@ impl Gpu {
         Draw {
             pipeline: self.pipelines.entry(key).or_insert_with(create).clone(),
             picture,
-            buffer: buffer(&self.device, bytemuck::cast_slice(vertices), BufferUsages::VERTEX),
+            buffer: buffer(
+                &self.device,
+                bytemuck::cast_slice(vertices),
+                BufferUsages::VERTEX,
+            ),
             vertices: vertices.len() as u32,
             is_dots: matches!(key, PipelineKey::Quads(Style::Dot, _)),
         }
@@ -175,13 +203,23 @@ impl Gpu {
 
     fn draws(&mut self, batches: &[Batch], blending: Blending) -> Vec<Draw> {
         let limit = self.device.limits().max_texture_dimension_2d;
-        let fitting = batches
-            .iter()
-            .filter(|batch| batch.picture.as_ref().is_none_or(|picture| picture.size.max_element() <= limit));
-        let parts =
-            fitting.flat_map(|batch| batch.vertices.chunks(4 * QUADS_A_DRAW).map(move |part| (batch, part)));
+        let fitting = batches.iter().filter(|batch| {
+            batch
+                .picture
+                .as_ref()
+                .is_none_or(|picture| picture.size.max_element() <= limit)
+        });
+        let parts = fitting.flat_map(|batch| {
+            batch
+                .vertices
+                .chunks(4 * QUADS_A_DRAW)
+                .map(move |part| (batch, part))
+        });
         let draw = |(batch, part): (&Batch, &[Vertex])| {
-            let picture = batch.picture.as_ref().map(|picture| self.bind(picture, blending));
+            let picture = batch
+                .picture
+                .as_ref()
+                .map(|picture| self.bind(picture, blending));
             self.draw(PipelineKey::Quads(batch.style, blending), picture, part)
         };
         parts.map(draw).collect()
@@ -189,23 +227,37 @@ impl Gpu {
 
     /// Draws on a canvas of this size, ahead of the frame. Returns the draw that copies it to the window.
     fn through_canvas(&mut self, draws: &[Draw], size: UVec2) -> Draw {
-        let kept = self.canvas.take().filter(|(own, ..)| *own == size).unwrap_or_else(|| {
-            let canvas = self.device.create_texture(&texture(
-                size,
-                Blending::InGamma,
-                TextureUsages::RENDER_ATTACHMENT,
-            ));
-            let view = canvas.create_view(&default());
-            (size, view.clone(), self.bind_group(&view))
-        });
+        let kept = self
+            .canvas
+            .take()
+            .filter(|(own, ..)| *own == size)
+            .unwrap_or_else(|| {
+                let canvas = self.device.create_texture(&texture(
+                    size,
+                    Blending::InGamma,
+                    TextureUsages::RENDER_ATTACHMENT,
+                ));
+                let view = canvas.create_view(&default());
+                (size, view.clone(), self.bind_group(&view))
+            });
         let (_, view, group) = self.canvas.insert(kept).clone();
         // The canvas holds sRGB numbers, so they are given as they are.
         let floor = LinearRgba::from_u8_array(palette::FLOOR.to_array());
-        let ops = Operations { load: LoadOp::Clear(floor.into()), store: StoreOp::Store };
-        let target = RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+        let ops = Operations {
+            load: LoadOp::Clear(floor.into()),
+            store: StoreOp::Store,
+        };
+        let target = RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
         let mut encoder = self.device.create_command_encoder(&default());
-        let pass = encoder
-            .begin_render_pass(&RenderPassDescriptor { color_attachments: &[Some(target)], ..default() });
+        let pass = encoder.begin_render_pass(&RenderPassDescriptor {
+            color_attachments: &[Some(target)],
+            ..default()
+        });
         self.record(draws, &mut TrackedRenderPass::new(&self.device, pass));
         self.queue.submit([encoder.finish()]);
 
@@ -214,7 +266,11 @@ impl Gpu {
             uv: ((Vec2::new(at.x, -at.y) + 1.0) * size.as_vec2() / 2.0).into(),
             color: [u8::MAX; 4],
         };
-        self.draw(PipelineKey::Canvas, Some(group), &corners(Rect::new(-1.0, -1.0, 1.0, 1.0)).map(vertex))
+        self.draw(
+            PipelineKey::Canvas,
+            Some(group),
+            &corners(Rect::new(-1.0, -1.0, 1.0, 1.0)).map(vertex),
+        )
     }
 
     fn record(&self, draws: &[Draw], pass: &mut TrackedRenderPass) {
@@ -236,10 +292,19 @@ impl Gpu {
 }
 
 impl EguiBevyPaintCallbackImpl for DrawBatches {
-    fn update(&self, _: PaintCallbackInfo, _: RenderEntity, key: EguiPipelineKey, world: &mut World) {
-        let (device, queue) =
-            (world.resource::<RenderDevice>().clone(), world.resource::<RenderQueue>().clone());
-        let mut gpu = world.get_resource_or_insert_with(|| Gpu::new(device, queue, key.target_format));
+    fn update(
+        &self,
+        _: PaintCallbackInfo,
+        _: RenderEntity,
+        key: EguiPipelineKey,
+        world: &mut World,
+    ) {
+        let (device, queue) = (
+            world.resource::<RenderDevice>().clone(),
+            world.resource::<RenderQueue>().clone(),
+        );
+        let mut gpu =
+            world.get_resource_or_insert_with(|| Gpu::new(device, queue, key.target_format));
         self.draws.get_or_init(|| {
             let draws = gpu.draws(&self.batches, self.blending);
             if self.blending == Blending::InGamma {

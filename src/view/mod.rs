@@ -49,7 +49,11 @@ pub fn plugin(app: &mut App) {
 
 impl Viewer {
     pub fn showing(view: &View) -> Self {
-        Self { view: view.clone(), camera: ArenaCamera::with_zoom(view.zoom), blend: 1.0 }
+        Self {
+            view: view.clone(),
+            camera: ArenaCamera::with_zoom(view.zoom),
+            blend: 1.0,
+        }
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {
@@ -73,8 +77,10 @@ impl Viewer {
 
     /// The point midway between the players, each as its camera rig would have it.
     pub fn focus(&self, world: &World) -> Option<Vec2> {
-        let mut leads: Vec<EntityRef> =
-            players(world).into_iter().map(|(_, body)| world.entity(body)).collect();
+        let mut leads: Vec<EntityRef> = players(world)
+            .into_iter()
+            .map(|(_, body)| world.entity(body))
+            .collect();
         leads.dedup_by_key(|body| body.get::<Control>().map(|control| control.player));
         let rigged = |body: &EntityRef| {
             body.get::<CameraFocus>()
@@ -99,7 +105,10 @@ impl Viewer {
     /// A length, with its unit and then `per`, such as `/s`.
     pub fn measure(&self, pixels: f32, per: &str) -> String {
         let (unit, scale) = self.unit();
-        format!("{} {unit}{per}", crate::panel::number::short((pixels * scale).into()))
+        format!(
+            "{} {unit}{per}",
+            crate::panel::number::short((pixels * scale).into())
+        )
     }
 }
 
@@ -110,28 +119,50 @@ pub fn shown_value(world: &World, formula: &Formula) -> String {
 
 /// The first few bodies that obey a player, by player and then by id.
 pub fn players(world: &World) -> Vec<(u32, Entity)> {
-    let Some(mut query) = world.try_query::<(&BodyId, Entity, &Control)>() else { return Vec::new() };
-    let mut players: Vec<_> =
-        query.iter(world).filter_map(|(id, entity, control)| Some((control.player?, id.0, entity))).collect();
+    let Some(mut query) = world.try_query::<(&BodyId, Entity, &Control)>() else {
+        return Vec::new();
+    };
+    let mut players: Vec<_> = query
+        .iter(world)
+        .filter_map(|(id, entity, control)| Some((control.player?, id.0, entity)))
+        .collect();
     players.sort_unstable();
-    players.into_iter().take(4).map(|(_, id, entity)| (id, entity)).collect()
+    players
+        .into_iter()
+        .take(4)
+        .map(|(_, id, entity)| (id, entity))
+        .collect()
 }
 
 pub fn paint(painter: &WorldPainter, world: &World) {
     let (viewer, clock, stage) = (painter.viewer, world.resource(), world.resource());
     let tiles = world.resource::<Timeline>().template().tiles.as_deref();
-    let art = tiles
-        .and_then(|tiles| MapArt::new(tiles, painter.arena, clock, viewer.blend, gpu::sharpness(painter)));
+    let art = tiles.and_then(|tiles| {
+        MapArt::new(
+            tiles,
+            painter.arena,
+            clock,
+            viewer.blend,
+            gpu::sharpness(painter),
+        )
+    });
     let add_level = |quads: &mut Quads| {
         level::add(quads, painter.arena, art);
         pieces::add(quads, stage, clock, viewer.blend, art);
     };
     let add_bodies = |quads: &mut Quads| {
         if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {
-            let placed =
-                query.iter(world).map(|(position, start, body)| (viewer.place(position, start), body));
+            let placed = query
+                .iter(world)
+                .map(|(position, start, body)| (viewer.place(position, start), body));
             let wardrobe = art.map(|art| art.wardrobe(world.resource()));
-            bodies::add(quads, placed, body::count(world), viewer.view.sprite_scale, wardrobe.as_ref());
+            bodies::add(
+                quads,
+                placed,
+                body::count(world),
+                viewer.view.sprite_scale,
+                wardrobe.as_ref(),
+            );
         }
     };
 
@@ -145,7 +176,9 @@ pub fn paint(painter: &WorldPainter, world: &World) {
         None => gpu::paint(painter, Blending::InLight, add_level),
     }
     if viewer.shows(Overlay::Collision) || art.is_some_and(|art| art.tiles.needs_outlines) {
-        gpu::paint(painter, Blending::InLight, |quads| outlines::add(quads, stage, clock, viewer.blend));
+        gpu::paint(painter, Blending::InLight, |quads| {
+            outlines::add(quads, stage, clock, viewer.blend)
+        });
     }
     reach::paint(painter, world);
     arena::paint_marks(painter, world);

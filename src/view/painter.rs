@@ -36,24 +36,40 @@ fn clear_of(plates: &[egui::Rect], wanted: egui::Rect, area: egui::Rect) -> egui
     let is_clear = |place: &egui::Rect| {
         area.contains_rect(*place) && !plates.iter().any(|plate| plate.intersects(*place))
     };
-    let beside = plates
-        .iter()
-        .filter(|plate| plate.expand2(egui::vec2(0.0, 3.0 * wanted.height())).intersects(wanted));
-    let shifts =
-        beside.flat_map(|plate| [plate.top() - wanted.bottom() - 1.0, plate.bottom() - wanted.top() + 1.0]);
-    let places = shifts.chain([0.0]).map(|shift| wanted.translate(egui::vec2(0.0, shift)));
+    let beside = plates.iter().filter(|plate| {
+        plate
+            .expand2(egui::vec2(0.0, 3.0 * wanted.height()))
+            .intersects(wanted)
+    });
+    let shifts = beside.flat_map(|plate| {
+        [
+            plate.top() - wanted.bottom() - 1.0,
+            plate.bottom() - wanted.top() + 1.0,
+        ]
+    });
+    let places = shifts
+        .chain([0.0])
+        .map(|shift| wanted.translate(egui::vec2(0.0, shift)));
     let gap = |place: &egui::Rect| (place.top() - wanted.top()).abs();
-    places.filter(is_clear).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(wanted)
+    places
+        .filter(is_clear)
+        .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+        .unwrap_or(wanted)
 }
 
 impl WorldPainter<'_> {
     /// Far-off points are drawn in, so that a dashed line to one has a bounded number of dashes.
     pub fn screen(&self, point: Vec2) -> Pos2 {
-        self.viewer.camera.area.expand(4000.0).clamp(self.viewer.camera.to_screen(point))
+        self.viewer
+            .camera
+            .area
+            .expand(4000.0)
+            .clamp(self.viewer.camera.to_screen(point))
     }
 
     pub fn line(&self, from: Vec2, to: Vec2, stroke: Stroke) {
-        self.egui.line_segment([self.screen(from), self.screen(to)], stroke);
+        self.egui
+            .line_segment([self.screen(from), self.screen(to)], stroke);
     }
 
     pub fn arrow(&self, from: Vec2, vector: Vec2, color: Color32) {
@@ -61,19 +77,34 @@ impl WorldPainter<'_> {
         let length = tail.distance(tip);
         if length > 2.0 {
             let head = (tip - tail) / length * length.min(8.0);
-            self.egui.line_segment([tail, tip - head * 0.8], Stroke::new(2.0, color));
-            let points = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
-            self.egui.add(egui::Shape::convex_polygon(points, color, Stroke::NONE));
+            self.egui
+                .line_segment([tail, tip - head * 0.8], Stroke::new(2.0, color));
+            let points = vec![
+                tip,
+                tip - head + head.rot90() * 0.5,
+                tip - head - head.rot90() * 0.5,
+            ];
+            self.egui
+                .add(egui::Shape::convex_polygon(points, color, Stroke::NONE));
         }
     }
 
     /// Text on a dark plate, `nudge` screen points from `at`, kept on the screen and clear of other labels.
-    pub fn label(&self, at: Vec2, nudge: [f32; 2], anchor: Align2, text: impl ToString, color: Color32) {
+    pub fn label(
+        &self,
+        at: Vec2,
+        nudge: [f32; 2],
+        anchor: Align2,
+        text: impl ToString,
+        color: Color32,
+    ) {
         let (area, point) = (self.viewer.camera.area, self.screen(at) + nudge.into());
         if !area.expand(30.0).contains(point) {
             return;
         }
-        let text = self.egui.layout_no_wrap(text.to_string(), FontId::proportional(13.0), color);
+        let text = self
+            .egui
+            .layout_no_wrap(text.to_string(), FontId::proportional(13.0), color);
         let wanted = anchor.anchor_size(point, text.size());
         let corner = wanted
             .min
@@ -85,7 +116,8 @@ impl WorldPainter<'_> {
             plate = clear_of(&plates, plate, area);
             plates.push(plate);
         }
-        self.egui.rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.9));
+        self.egui
+            .rect_filled(plate, 3.0, palette::SURROUND.gamma_multiply(0.9));
         self.egui.galley(plate.min + margin, text, color);
     }
 
@@ -97,7 +129,8 @@ impl WorldPainter<'_> {
             .to_screen_rect(Rect::from_center_half_size(at, shape.half_size()))
             .expand(margin);
         if shape.is_round() {
-            self.egui.circle_stroke(area.center(), area.width() / 2.0, stroke);
+            self.egui
+                .circle_stroke(area.center(), area.width() / 2.0, stroke);
         } else {
             self.egui.rect_stroke(area, 0.0, stroke, StrokeKind::Middle);
         }
@@ -110,11 +143,16 @@ impl WorldPainter<'_> {
             let mut line: Vec<Pos2> = stretch.iter().map(|point| self.screen(*point)).collect();
             line.dedup_by(|a, b| a.distance_sq(*b) < 1.0);
             if is_dashed {
-                self.egui.extend(egui::Shape::dashed_line(&line, stroke, 6.0, 5.0).into_iter().take(2_000));
+                self.egui.extend(
+                    egui::Shape::dashed_line(&line, stroke, 6.0, 5.0)
+                        .into_iter()
+                        .take(2_000),
+                );
             } else {
                 // Separate segments, because egui's mitred joins spike at a bounce.
                 self.egui.extend(
-                    line.windows(2).map(|ends| egui::Shape::line_segment([ends[0], ends[1]], stroke)),
+                    line.windows(2)
+                        .map(|ends| egui::Shape::line_segment([ends[0], ends[1]], stroke)),
                 );
             }
         }
@@ -128,11 +166,16 @@ mod tests {
     #[test]
     fn labels_that_want_one_place_are_stacked_inside_the_arena() {
         let area = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(300.0, 300.0));
-        let (wanted, mut plates) =
-            (egui::Rect::from_min_size(Pos2::new(50.0, 20.0), egui::vec2(60.0, 16.0)), Vec::new());
+        let (wanted, mut plates) = (
+            egui::Rect::from_min_size(Pos2::new(50.0, 20.0), egui::vec2(60.0, 16.0)),
+            Vec::new(),
+        );
         for _ in 0..4 {
             plates.push(clear_of(&plates, wanted, area));
         }
-        assert_eq!(plates.iter().map(egui::Rect::top).collect::<Vec<_>>(), [20.0, 3.0, 37.0, 54.0]);
+        assert_eq!(
+            plates.iter().map(egui::Rect::top).collect::<Vec<_>>(),
+            [20.0, 3.0, 37.0, 54.0]
+        );
     }
 }

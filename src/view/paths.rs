@@ -33,7 +33,12 @@ pub struct PinnedPath {
 
 impl PinnedPath {
     pub fn color(&self) -> Color32 {
-        [palette::PINK, palette::BLUE, palette::GREEN, palette::ORANGE][self.color % 4]
+        [
+            palette::PINK,
+            palette::BLUE,
+            palette::GREEN,
+            palette::ORANGE,
+        ][self.color % 4]
     }
 }
 
@@ -41,9 +46,14 @@ pub fn paint_pinned(painter: &WorldPainter, world: &World) {
     for path in &world.resource::<PinnedPaths>().0 {
         for (id, trace) in path.traces.iter().flat_map(|traces| &traces.of) {
             let stroke = Stroke::new(1.5, path.color());
-            trace.lines(0).into_iter().for_each(|line| painter.path(line.into_iter(), stroke, true));
-            let shape =
-                body::find(world, *id).and_then(|body| world.get::<Shape>(body)).copied().unwrap_or_default();
+            trace
+                .lines(0)
+                .into_iter()
+                .for_each(|line| painter.path(line.into_iter(), stroke, true));
+            let shape = body::find(world, *id)
+                .and_then(|body| world.get::<Shape>(body))
+                .copied()
+                .unwrap_or_default();
             if let Some(now) = trace.at(world.resource::<Clock>().tick) {
                 painter.outline(now.position, &shape, 0.0, stroke);
             }
@@ -65,10 +75,14 @@ pub fn paint_trails(painter: &WorldPainter, world: &World) {
         return;
     }
     for (id, trace) in &world.resource::<Timeline>().traces.of {
-        let Some(color) = body::find(world, *id).map(|body| palette::of(world.get(body))) else { continue };
+        let Some(color) = body::find(world, *id).map(|body| palette::of(world.get(body))) else {
+            continue;
+        };
         for (age, sample) in trace.samples.iter().rev().take(TRAIL).enumerate() {
             let fading = color.gamma_multiply(0.85 * (1.0 - age as f32 / TRAIL as f32).sqrt());
-            painter.egui.circle_filled(painter.screen(sample.position), 1.4, fading);
+            painter
+                .egui
+                .circle_filled(painter.screen(sample.position), 1.4, fading);
         }
     }
 }
@@ -91,16 +105,29 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
         }
     };
     for (id, trace) in &world.resource::<Timeline>().traces.of {
-        let Some(body) = body::find(world, *id).map(|body| world.entity(body)) else { continue };
+        let Some(body) = body::find(world, *id).map(|body| world.entity(body)) else {
+            continue;
+        };
         let color = palette::of(body.get());
-        let forecast = paths.forecast.as_ref().and_then(|forecast| forecast.of.get(id));
+        let forecast = paths
+            .forecast
+            .as_ref()
+            .and_then(|forecast| forecast.of.get(id));
         if let Some(ghost) = paths.ghost.as_ref().and_then(|ghost| ghost.of.get(id))
-            && let (Some(first), Some(last), Some(shape)) =
-                (ghost.samples.front(), ghost.samples.back(), body.get::<Shape>())
+            && let (Some(first), Some(last), Some(shape)) = (
+                ghost.samples.front(),
+                ghost.samples.back(),
+                body.get::<Shape>(),
+            )
             && has_parted(ghost, trace, forecast)
         {
             draw(ghost, 0, Stroke::new(2.0, FAINT), true);
-            draw(trace, first.tick, Stroke::new(2.0, color.gamma_multiply(0.6)), false);
+            draw(
+                trace,
+                first.tick,
+                Stroke::new(2.0, color.gamma_multiply(0.6)),
+                false,
+            );
             label_above(painter, last.position, shape, "before", FAINT);
             if let Some(now) = ghost.at(clock.tick) {
                 painter.outline(now.position, shape, 0.0, Stroke::new(2.0, FAINT));
@@ -119,14 +146,25 @@ pub fn paint_previews(painter: &WorldPainter, world: &World) {
                     format!("in {:.1} s", (ahead.len() - 1) as f32 * clock.dt),
                     color,
                 );
-                draw(forecast, clock.tick, Stroke::new(1.5, color.gamma_multiply(0.85)), false);
+                draw(
+                    forecast,
+                    clock.tick,
+                    Stroke::new(1.5, color.gamma_multiply(0.85)),
+                    false,
+                );
             }
         }
     }
 }
 
 fn label_above(painter: &WorldPainter, at: Vec2, shape: &Shape, text: &str, color: Color32) {
-    painter.label(at + shape.half_size().with_x(0.0), [0.0, -4.0], Align2::CENTER_BOTTOM, text, color);
+    painter.label(
+        at + shape.half_size().with_x(0.0),
+        [0.0, -4.0],
+        Align2::CENTER_BOTTOM,
+        text,
+        color,
+    );
 }
 
 /// An edit that changes nothing for a body leaves it no ghost.

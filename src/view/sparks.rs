@@ -33,9 +33,14 @@ fn gather(
         *age < LIFE
     });
     // While paused, contacts come from scrubbing, and are not happening now.
-    for contact in contacts.read().filter(|contact| contact.speed > GENTLE && !game.is_paused()) {
+    for contact in contacts
+        .read()
+        .filter(|contact| contact.speed > GENTLE && !game.is_paused())
+    {
         if sparks.0.len() < MOST {
-            sparks.0.push((*contact, palette::of(tints.get(contact.body).ok()), 0.0));
+            sparks
+                .0
+                .push((*contact, palette::of(tints.get(contact.body).ok()), 0.0));
         }
     }
 }

@@ -24,7 +24,12 @@ pub struct Prediction {
 }
 
 /// The first sample after the last edit that bears on this body, and after `bounce` if there is one.
-fn launch<'a>(world: &World, body: EntityRef, trace: &'a Trace, bounce: Option<u32>) -> Option<&'a Sample> {
+fn launch<'a>(
+    world: &World,
+    body: EntityRef,
+    trace: &'a Trace,
+    bounce: Option<u32>,
+) -> Option<&'a Sample> {
     let log = world.resource::<ActionLog>();
     let bears = |action: &Action| match action {
         Action::Set(Address::Param(Owner::Kind(kind), _), _)
@@ -33,32 +38,59 @@ fn launch<'a>(world: &World, body: EntityRef, trace: &'a Trace, bounce: Option<u
         Action::Set(Address::World(_) | Address::System(_), _) => true,
         other => other.body().map(BodyId).as_ref() == body.get(),
     };
-    let mut edits = log.iter().rev().filter(|(stamp, action)| *stamp < log.due && bears(action));
+    let mut edits = log
+        .iter()
+        .rev()
+        .filter(|(stamp, action)| *stamp < log.due && bears(action));
     let first = trace.samples.front()?.tick;
-    trace.at(edits.next().map_or(0, |(stamp, _)| stamp.tick).max(bounce.unwrap_or(0)).max(first))
+    trace.at(edits
+        .next()
+        .map_or(0, |(stamp, _)| stamp.tick)
+        .max(bounce.unwrap_or(0))
+        .max(first))
 }
 
 /// `None` for a body that steers or rests on something, as no simple formula covers those.
 pub fn predict(world: &World, id: u32) -> Option<Prediction> {
-    let (body, stage, clock) =
-        (world.entity(body::find(world, id)?), world.resource::<Stage>(), world.resource::<Clock>());
+    let (body, stage, clock) = (
+        world.entity(body::find(world, id)?),
+        world.resource::<Stage>(),
+        world.resource::<Clock>(),
+    );
     let trace = world.resource::<Timeline>().traces.of.get(&id)?;
-    let (position, gravity) =
-        (body.get::<Position>()?.0, body.get::<Gravity>().map_or(Vec2::ZERO, |gravity| gravity.0));
+    let (position, gravity) = (
+        body.get::<Position>()?.0,
+        body.get::<Gravity>()
+            .map_or(Vec2::ZERO, |gravity| gravity.0),
+    );
     let steers = body.contains::<Control>()
         || body.contains::<Wander>()
         || body.contains::<Seek>()
         || body.contains::<SteeringForces>();
     let start = launch(world, body, trace, trace.hits.back().map(|hit| hit.tick))?;
-    let arena = Arena { clock: *clock, ..stage.arena.clone() };
+    let arena = Arena {
+        clock: *clock,
+        ..stage.arena.clone()
+    };
     let rests = start.tick < clock.tick
         && gravity != Vec2::ZERO
-        && normals_near(&arena, body.get()?, position, 0.1).iter().any(|normal| normal.dot(gravity) < 0.0);
-    let trajectory = Trajectory::new(start.position, start.velocity, gravity, Drag::of(body.get()));
-    let now = trajectory.after(f64::from(clock.tick.checked_sub(start.tick)?) * f64::from(clock.dt));
+        && normals_near(&arena, body.get()?, position, 0.1)
+            .iter()
+            .any(|normal| normal.dot(gravity) < 0.0);
+    let trajectory = Trajectory::new(
+        start.position,
+        start.velocity,
+        gravity,
+        Drag::of(body.get()),
+    );
+    let now =
+        trajectory.after(f64::from(clock.tick.checked_sub(start.tick)?) * f64::from(clock.dt));
     (!steers && !rests).then(|| Prediction {
         trajectory,
-        error: stage.arena.shortest(now.position.as_vec2() - position).length(),
+        error: stage
+            .arena
+            .shortest(now.position.as_vec2() - position)
+            .length(),
     })
 }
 
@@ -77,7 +109,13 @@ fn paint_curve(painter: &WorldPainter, world: &World, id: u32) -> Option<()> {
     let (prediction, body) = (predict(world, id)?, world.entity(body::find(world, id)?));
     let shape = body.get::<Shape>()?;
     let points = (0..480).map(|step| {
-        painter.arena.wrapped(prediction.trajectory.after(f64::from(step) / 60.0).position.as_vec2())
+        painter.arena.wrapped(
+            prediction
+                .trajectory
+                .after(f64::from(step) / 60.0)
+                .position
+                .as_vec2(),
+        )
     });
     painter.path(
         points.take_while(|point| depenetration::is_free(painter.arena, *point, shape)),
@@ -99,9 +137,12 @@ fn paint_curve(painter: &WorldPainter, world: &World, id: u32) -> Option<()> {
 /// Marks h e², h e⁴, ... above the arena's floor, where h is as high as the launch could reach.
 fn paint_heights(painter: &WorldPainter, world: &World, id: u32, trace: &Trace) -> Option<()> {
     let body = world.entity(body::find(world, id)?);
-    let (gravity, restitution, shape) = body.get_components::<(&Gravity, &Restitution, &Shape)>().ok()?;
+    let (gravity, restitution, shape) = body
+        .get_components::<(&Gravity, &Restitution, &Shape)>()
+        .ok()?;
     let (start, half) = (launch(world, body, trace, None)?, shape.half_size());
-    let pull = Some(-gravity.0.y).filter(|pull| *pull > 0.0 && painter.arena.edges == Edges::Bounce)?;
+    let pull =
+        Some(-gravity.0.y).filter(|pull| *pull > 0.0 && painter.arena.edges == Edges::Bounce)?;
     let mut height = start.position.y - half.y + start.velocity.y.powi(2) / (2.0 * pull);
     let (x, reach, color) = (
         painter.viewer.place_of(body)?.x,

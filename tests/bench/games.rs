@@ -13,7 +13,10 @@ const TICKS_A_TURN: u32 = 60;
 
 /// Corridors one cell wide, with one way between any two places, by a depth-first search.
 fn maze() -> String {
-    let (mut cells, mut rng) = (vec![['#'; SIDE]; SIDE], BodyRng::new(Seed(1), BodyId(0), "maze", 0));
+    let (mut cells, mut rng) = (
+        vec![['#'; SIDE]; SIDE],
+        BodyRng::new(Seed(1), BodyId(0), "maze", 0),
+    );
     let mut trail = vec![IVec2::ONE];
     cells[1][1] = '.';
     while let Some(&at) = trail.last() {
@@ -36,7 +39,10 @@ fn maze() -> String {
         }
         trail.push(to);
     }
-    cells.iter().flat_map(|row| row.iter().chain(&['\n'])).collect()
+    cells
+        .iter()
+        .flat_map(|row| row.iter().chain(&['\n']))
+        .collect()
 }
 
 fn compare(what: &str, turns: usize, texts: [String; 2]) -> Result {
@@ -44,9 +50,12 @@ fn compare(what: &str, turns: usize, texts: [String; 2]) -> Result {
         texts.map(|text| SceneFile::parse(&text).map(|scene| Simulation::new(&scene.setup)));
     let (mut first, mut second) = (first?, second?);
     let play = |simulation: &mut Simulation| (0..TICKS_A_TURN).for_each(|_| simulation.step());
-    let [first, second] =
-        race(turns, || play(&mut first), || play(&mut second)).map(|time| time / f64::from(TICKS_A_TURN));
-    println!("| {what} | {first:.2} ms | {second:.2} ms | {:.1} |", second / first);
+    let [first, second] = race(turns, || play(&mut first), || play(&mut second))
+        .map(|time| time / f64::from(TICKS_A_TURN));
+    println!(
+        "| {what} | {first:.2} ms | {second:.2} ms | {:.1} |",
+        second / first
+    );
     Ok(())
 }
 
@@ -59,8 +68,10 @@ pub fn run() -> Result {
             maze()
         )
     };
-    let kinds =
-        ["wander = { speed = 120 }", "seek = { target = 'player', speed = 120, around_walls = true }"];
+    let kinds = [
+        "wander = { speed = 120 }",
+        "seek = { target = 'player', speed = 120, around_walls = true }",
+    ];
     compare(
         "10,000 wanderers, and 10,000 seekers of a moving player, in a maze of 256 cells a side",
         21,
@@ -69,10 +80,17 @@ pub fn run() -> Result {
 
     let touching = |count: f32| {
         let crowd = |name: &str| {
-            format!("[kind.{name}]\nradius = 3\nwander = {{}}\n[[spawn]]\nkind = '{name}'\ncount = {count}\n")
+            format!(
+                "[kind.{name}]\nradius = 3\nwander = {{}}\n[[spawn]]\nkind = '{name}'\ncount = {count}\n"
+            )
         };
         let rule = "[[rule]]\nwhen = 'a'\ntouches = 'b'\nthen = 'notify'";
-        format!("arena.size = {}\n{}{}{rule}", Vec2::splat(30.0 * count.sqrt()), crowd("a"), crowd("b"))
+        format!(
+            "arena.size = {}\n{}{}{rule}",
+            Vec2::splat(30.0 * count.sqrt()),
+            crowd("a"),
+            crowd("b")
+        )
     };
     compare(
         "a touch rule between two kinds of 10,000, and of 100,000, wanderers",

@@ -24,13 +24,25 @@ pub fn run() -> Result {
 }
 
 fn abuse(scene: &str, seed: u64) -> Result {
-    let (mut world, mut random) = (with_timeline(SceneFile::builtin(scene)), RandomActions::new(seed));
+    let (mut world, mut random) = (
+        with_timeline(SceneFile::builtin(scene)),
+        RandomActions::new(seed),
+    );
     let mut ticking = 0.0;
     world.resource_mut::<Timeline>().snapshots.budget = BUDGET_MB << 20;
     for second in 1..=3600 {
         // Clearing kinds would soon leave nothing to test.
-        let kinds: Vec<_> = world.resource::<Stage>().kinds.iter().map(|(id, _)| id).collect();
-        let refill = Spawn::new(kinds[random.below(kinds.len() as u32) as usize], 100, Place::Anywhere);
+        let kinds: Vec<_> = world
+            .resource::<Stage>()
+            .kinds
+            .iter()
+            .map(|(id, _)| id)
+            .collect();
+        let refill = Spawn::new(
+            kinds[random.below(kinds.len() as u32) as usize],
+            100,
+            Place::Anywhere,
+        );
         let refill = (body::count(&world) < FEWEST_BODIES).then_some(Action::Spawn(refill));
         let action = random
             .action(&world)
@@ -48,13 +60,13 @@ fn abuse(scene: &str, seed: u64) -> Result {
             let arena = &world.resource::<Stage>().arena;
             let (bounds, edges) = (arena.bounds(), arena.edges);
             let mut bodies = world.query::<(&Position, &Velocity)>();
-            if let Some(stray) = bodies
-                .iter(&world)
-                .find(|(position, velocity)| !bounds.contains(position.0) || !velocity.0.is_finite())
-            {
-                return Err(
-                    format!("in second {second}, a body is at {stray:?}, with {edges:?} edges").into()
-                );
+            if let Some(stray) = bodies.iter(&world).find(|(position, velocity)| {
+                !bounds.contains(position.0) || !velocity.0.is_finite()
+            }) {
+                return Err(format!(
+                    "in second {second}, a body is at {stray:?}, with {edges:?} edges"
+                )
+                .into());
             }
         }
         if second % 1200 == 0 {
@@ -77,8 +89,14 @@ fn abuse(scene: &str, seed: u64) -> Result {
 
 fn resident_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
-    kilobytes.map_or("not known here".to_owned(), |kilobytes| format!("{} MB", kilobytes >> 10))
+    let kilobytes = status.lines().find_map(|line| {
+        line.strip_prefix("VmRSS:")?
+            .split_whitespace()
+            .next()?
+            .parse::<u64>()
+            .ok()
+    });
+    kilobytes.map_or("not known here".to_owned(), |kilobytes| {
+        format!("{} MB", kilobytes >> 10)
+    })
 }

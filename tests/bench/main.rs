@@ -2,7 +2,11 @@
 //!
 //! The timeline is not public, so the layers are compiled in here as they are in the library.
 
-#![allow(dead_code, unused_imports, reason = "each benchmark uses only a part of these layers")]
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "each benchmark uses only a part of these layers"
+)]
 
 #[path = "../../src/scene/mod.rs"]
 mod scene;
@@ -35,7 +39,9 @@ fn main() -> Result {
         ("rewinding", rewinding::run),
         ("hour", hour::run),
     ];
-    for (name, run) in all.into_iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
+    for (name, run) in all
+        .into_iter()
+        .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
     {
         println!("\n{name}");
         run()?;
@@ -52,8 +58,9 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// The median milliseconds of two jobs, which take turns so that a busy spell slows both.
 fn race(turns: usize, mut first: impl FnMut(), mut second: impl FnMut()) -> [f64; 2] {
-    let times: (Vec<f64>, Vec<f64>) =
-        (0..turns).map(|_| (milliseconds(&mut first), milliseconds(&mut second))).unzip();
+    let times: (Vec<f64>, Vec<f64>) = (0..turns)
+        .map(|_| (milliseconds(&mut first), milliseconds(&mut second)))
+        .unzip();
     [times.0, times.1].map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[turns / 2]
@@ -63,7 +70,11 @@ fn race(turns: usize, mut first: impl FnMut(), mut second: impl FnMut()) -> [f64
 /// A world that runs `scene` under a timeline, as the window does.
 fn with_timeline(scene: SceneFile) -> World {
     let mut app = App::new();
-    app.add_plugins((sim::plugin, sim::simulation::single_threaded, timeline::plugin));
+    app.add_plugins((
+        sim::plugin,
+        sim::simulation::single_threaded,
+        timeline::plugin,
+    ));
     let mut world = std::mem::take(app.world_mut());
     Timeline::open(&mut world, scene);
     world

@@ -14,7 +14,9 @@ const TICKS: u32 = 36_000;
 pub fn run() -> Result {
     let scene = SceneFile::builtin("playground");
     let (mut plain, mut world) = (Simulation::new(&scene.setup), with_timeline(scene));
-    Timeline::with(&mut world, |timeline, world| timeline.traces.watch(&[0], world));
+    Timeline::with(&mut world, |timeline, world| {
+        timeline.traces.watch(&[0], world)
+    });
 
     // Each turn is one second, and so has one snapshot in it.
     let (mut random, mut same_random) = (RandomActions::new(1), RandomActions::new(1));
@@ -40,7 +42,10 @@ pub fn run() -> Result {
         with / 60.0,
         with / without
     );
-    println!("snapshots: {} MB", world.resource::<Timeline>().snapshots.bytes() >> 20);
+    println!(
+        "snapshots: {} MB",
+        world.resource::<Timeline>().snapshots.bytes() >> 20
+    );
 
     let (mut slowest_seek, mut slowest_forecast) = (0.0_f64, 0.0_f64);
     for _ in 0..200 {
@@ -50,7 +55,11 @@ pub fn run() -> Result {
             timeline::catch_up(&mut world, || true);
         }));
         let forecast = || {
-            world.resource::<Timeline>().preview(&world, tick, tick + 180).trace(vec![0, 1]).advance(|| true)
+            world
+                .resource::<Timeline>()
+                .preview(&world, tick, tick + 180)
+                .trace(vec![0, 1])
+                .advance(|| true)
         };
         slowest_forecast = slowest_forecast.max(milliseconds(forecast));
     }

@@ -26,19 +26,32 @@ struct Trial {
 struct Walk(Vec2);
 
 fn main() -> Result {
-    let numbers: Vec<f32> = std::env::args().skip(1).map(|word| word.parse()).collect::<Result<_, _>>()?;
+    let numbers: Vec<f32> = std::env::args()
+        .skip(1)
+        .map(|word| word.parse())
+        .collect::<Result<_, _>>()?;
     let [count, zoom, seconds] = numbers[..] else {
         return Err("usage: stock-sprites COUNT ZOOM SECONDS".into());
     };
-    let window = Window { present_mode: PresentMode::AutoNoVsync, ..default() };
+    let window = Window {
+        present_mode: PresentMode::AutoNoVsync,
+        ..default()
+    };
     App::new()
         .add_plugins(
             DefaultPlugins
-                .set(WindowPlugin { primary_window: Some(window), ..default() })
+                .set(WindowPlugin {
+                    primary_window: Some(window),
+                    ..default()
+                })
                 .disable::<LogPlugin>(),
         )
         .insert_resource(WinitSettings::continuous())
-        .insert_resource(Trial { count: count as u32, zoom, seconds })
+        .insert_resource(Trial {
+            count: count as u32,
+            zoom,
+            seconds,
+        })
         .add_systems(Startup, spawn)
         .add_systems(Update, (walk, measure))
         .run();
@@ -51,7 +64,10 @@ fn spawn(
     mut images: ResMut<Assets<Image>>,
     mut layouts: ResMut<Assets<TextureAtlasLayout>>,
 ) -> Result {
-    let (png, formats) = (include_bytes!("../../assets/runner.png"), CompressedImageFormats::NONE);
+    let (png, formats) = (
+        include_bytes!("../../assets/runner.png"),
+        CompressedImageFormats::NONE,
+    );
     let image = images.add(Image::from_buffer(
         png,
         ImageType::Extension("png"),
@@ -60,12 +76,24 @@ fn spawn(
         ImageSampler::nearest(),
         RenderAssetUsages::all(),
     )?);
-    let layout = layouts.add(TextureAtlasLayout::from_grid(UVec2::new(26, 24), 8, 1, None, None));
-    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+    let layout = layouts.add(TextureAtlasLayout::from_grid(
+        UVec2::new(26, 24),
+        8,
+        1,
+        None,
+        None,
+    ));
+    commands.spawn((
+        Camera2d,
+        Msaa::Off,
+        Tonemapping::None,
+        DebandDither::Disabled,
+    ));
     for index in 0..trial.count {
         // Steps of irrational length spread the sprites evenly.
-        let spot =
-            (f64::from(index) * bevy::math::DVec2::new(0.754_877_666, 0.569_840_291)).fract().as_vec2();
+        let spot = (f64::from(index) * bevy::math::DVec2::new(0.754_877_666, 0.569_840_291))
+            .fract()
+            .as_vec2();
         commands.spawn((
             Sprite::from_atlas_image(image.clone(), layout.clone().into()),
             Transform::from_translation(((spot - 0.5) * ARENA).extend(0.0))

@@ -38,7 +38,11 @@ fn the_fixtures_have_not_been_edited() {
     ] {
         let mut crc = flate2::Crc::new();
         crc.update(&std::fs::read(folder.path(name)).unwrap());
-        assert_eq!(crc.sum(), checksum, "{name} is frozen; add a new fixture instead");
+        assert_eq!(
+            crc.sum(),
+            checksum,
+            "{name} is frozen; add a new fixture instead"
+        );
     }
 }
 
@@ -54,8 +58,15 @@ fn the_scenes_and_the_recording_take_the_paths_that_they_were_released_with() {
         ("format-1-terrain-and-moves", "--ticks 300"),
     ] {
         let done = folder.call(&format!("run {name}.toml {length} --every 60 --csv -"));
-        assert_eq!(String::from_utf8_lossy(&done.stderr), "", "the first release's `hash` raises no alarm");
-        assert_eq!(String::from_utf8_lossy(&done.stdout), folder.read(&format!("{name}.csv")));
+        assert_eq!(
+            String::from_utf8_lossy(&done.stderr),
+            "",
+            "the first release's `hash` raises no alarm"
+        );
+        assert_eq!(
+            String::from_utf8_lossy(&done.stdout),
+            folder.read(&format!("{name}.csv"))
+        );
     }
 }
 
@@ -66,21 +77,27 @@ fn a_replay_ends_on_the_state_hash_that_it_stores_or_says_so_and_still_plays() {
     let differs = |text: &str| {
         folder.write("played.toml", text);
         let done = folder.call("run played.toml");
-        assert!(done.status.success() && String::from_utf8_lossy(&done.stdout).starts_with("120 ticks"));
+        assert!(
+            done.status.success() && String::from_utf8_lossy(&done.stdout).starts_with("120 ticks")
+        );
         String::from_utf8_lossy(&done.stderr).contains("differs")
     };
     assert!(!differs(&text));
     assert!(differs(&text.replace("gravity = 200", "gravity = 201")));
-    assert!(!differs(&text.replace("coyote = 0.1", "coyote = 0.2")), "what cannot be seen is not hashed");
+    assert!(
+        !differs(&text.replace("coyote = 0.1", "coyote = 0.2")),
+        "what cannot be seen is not hashed"
+    );
 }
 
 #[test]
 fn a_stored_bundle_and_a_stored_link_take_the_paths_of_their_scenes() {
     let folder = Folder::with_fixtures();
     let link = folder.read("format-1-link.txt");
-    for (shared, name, ticks) in
-        [("format-1-bundle.zip", "level-files", 300), (link.trim(), "rules-and-guards", 600)]
-    {
+    for (shared, name, ticks) in [
+        ("format-1-bundle.zip", "level-files", 300),
+        (link.trim(), "rules-and-guards", 600),
+    ] {
         let paths = folder.output(&format!("run {shared} --ticks {ticks} --every 60 --csv -"));
         assert_eq!(paths, folder.read(&format!("format-1-{name}.csv")));
     }

@@ -14,8 +14,11 @@ fn a_game_and_the_run_command_give_the_same_trajectory_bit_for_bit() {
     let text = "seed = 9\ntick_rate = 50\n[kind.player]\ngravity = 1800\nsolid = true\ncontrol = { scheme = 'platformer', accel = 900 }\n\
                 [kind.moth]\nwander = { mode = 'smooth' }\nflee = { from = 'player' }\nsolid = true\n\
                 [[spawn]]\nkind = 'player'\nat = [100, 8]\n[[spawn]]\nkind = 'moth'\nat = [260, 40]\n";
-    let folder =
-        Folder::with_scene(&format!("{text}{}{}", hold(&["right"], 0, 150), hold(&["jump"], 40, 60)));
+    let folder = Folder::with_scene(&format!(
+        "{text}{}{}",
+        hold(&["right"], 0, 150),
+        hold(&["jump"], 40, 60)
+    ));
 
     fn press_keys(mut controls: ResMut<Controls>, mut tick: Local<u32>) {
         controls.set(ControlKey::Right, *tick < 150);
@@ -26,27 +29,46 @@ fn a_game_and_the_run_command_give_the_same_trajectory_bit_for_bit() {
     struct Seen(Vec<String>);
     fn note(bodies: Query<(&Kind, &Position, &Velocity)>, mut seen: ResMut<Seen>) {
         for name in ["player", "moth"] {
-            let (_, Position(at), Velocity(velocity)) =
-                bodies.iter().find(|(kind, ..)| kind.name() == name).unwrap();
-            seen.0.push(format!("{name},{},{},{},{}", at.x, at.y, velocity.x + 0.0, velocity.y + 0.0));
+            let (_, Position(at), Velocity(velocity)) = bodies
+                .iter()
+                .find(|(kind, ..)| kind.name() == name)
+                .unwrap();
+            seen.0.push(format!(
+                "{name},{},{},{},{}",
+                at.x,
+                at.y,
+                velocity.x + 0.0,
+                velocity.y + 0.0
+            ));
         }
     }
     let scene = SceneFile::load(folder.path("scene.toml")).unwrap();
     let mut app = App::new();
     app.insert_resource(Time::<Fixed>::from_hz(scene.tick_rate()))
         .add_plugins((TimePlugin, WanderlabPlugin::new(scene)))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(33)))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            33,
+        )))
         .init_resource::<Seen>()
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn((Kind::new("player"), Position(Vec2::new(100.0, 8.0))));
             commands.spawn((Kind::new("moth"), Position(Vec2::new(260.0, 40.0))));
         })
-        .add_systems(FixedUpdate, (press_keys.before(TickSet::Steer), note.after(TickSet::Arrive)));
+        .add_systems(
+            FixedUpdate,
+            (
+                press_keys.before(TickSet::Steer),
+                note.after(TickSet::Arrive),
+            ),
+        );
     (0..130).for_each(|_| app.update());
 
     let csv = folder.output("run scene.toml --ticks 200 --csv -");
-    let rows: Vec<String> =
-        csv.lines().skip(3).map(|row| row.split(',').collect::<Vec<_>>()[3..8].join(",")).collect();
+    let rows: Vec<String> = csv
+        .lines()
+        .skip(3)
+        .map(|row| row.split(',').collect::<Vec<_>>()[3..8].join(","))
+        .collect();
     assert_eq!(rows, app.world().resource::<Seen>().0[..400]);
 }
 
@@ -56,20 +78,32 @@ fn the_seven_components_work_by_hand_and_leave_the_game_alone() {
     app.add_plugins(WanderlabPlugin::default()).update();
     let world = app.world_mut();
     let bystander = world.spawn(Transform::from_xyz(1.0, 2.0, 3.0)).id();
-    let faller = world.spawn((Gravity::default(), Restitution(0.5), Transform::IDENTITY)).id();
+    let faller = world
+        .spawn((Gravity::default(), Restitution(0.5), Transform::IDENTITY))
+        .id();
     let coaster = world.spawn(Velocity(Vec2::Y * 10.0)).id();
-    let walkers =
-        [(); 2].map(|()| world.spawn((Wander::new(WanderMode::Angle, 50.0), SpriteAnim::default())).id());
+    let walkers = [(); 2].map(|()| {
+        world
+            .spawn((Wander::new(WanderMode::Angle, 50.0), SpriteAnim::default()))
+            .id()
+    });
 
     let mut game = Game(app);
     let world = game.step(64).0.world();
-    assert_eq!(world.resource::<Time<Fixed>>().timestep(), Time::<Fixed>::default().timestep());
+    assert_eq!(
+        world.resource::<Time<Fixed>>().timestep(),
+        Time::<Fixed>::default().timestep()
+    );
     assert_near(world.get::<Position>(faller).unwrap().0.y, -490.0, 0.01);
     assert_eq!(
         (world.get(coaster), world.get(coaster)),
         (Some(&Position(Vec2::Y * 10.0)), Some(&Heading(90.0)))
     );
-    assert_ne!(world.get::<Position>(walkers[0]), world.get(walkers[1]), "each has its own random stream");
+    assert_ne!(
+        world.get::<Position>(walkers[0]),
+        world.get(walkers[1]),
+        "each has its own random stream"
+    );
     assert_eq!(
         world.get::<SpriteAnim>(walkers[0]).unwrap().frame(),
         4,
@@ -79,9 +113,19 @@ fn the_seven_components_work_by_hand_and_leave_the_game_alone() {
     assert!(!world.entity(bystander).contains::<Position>());
 
     let registry = world.resource::<AppTypeRegistry>().read();
-    for name in ["Position", "Velocity", "Heading", "Gravity", "Restitution", "Wander", "SpriteAnim"] {
+    for name in [
+        "Position",
+        "Velocity",
+        "Heading",
+        "Gravity",
+        "Restitution",
+        "Wander",
+        "SpriteAnim",
+    ] {
         assert!(
-            registry.get_with_short_type_path(name).is_some_and(|entry| entry.contains::<ReflectComponent>()),
+            registry
+                .get_with_short_type_path(name)
+                .is_some_and(|entry| entry.contains::<ReflectComponent>()),
             "{name}"
         );
     }
@@ -90,9 +134,11 @@ fn the_seven_components_work_by_hand_and_leave_the_game_alone() {
 #[test]
 fn a_game_adds_a_force_of_its_own() {
     let mut game = Game::new("kind.a = {}\nspawn = [{ kind = 'a', at = [100, 100] }]");
-    let wind =
-        |mut bodies: Query<&mut Acceleration>| bodies.iter_mut().for_each(|mut body| body.0.x += 200.0);
-    game.0.add_systems(FixedUpdate, wind.in_set(TickSet::Accelerate));
+    let wind = |mut bodies: Query<&mut Acceleration>| {
+        bodies.iter_mut().for_each(|mut body| body.0.x += 200.0)
+    };
+    game.0
+        .add_systems(FixedUpdate, wind.in_set(TickSet::Accelerate));
     game.step(60).body().assert_at(200.0, 100.0, 0.01);
 }
 
@@ -101,13 +147,18 @@ fn two_bodies_of_one_kind_obey_their_own_intents_and_know_when_they_stand() {
     let mut game = Game::without_actions(
         "kind.a = { gravity = 1800, control = { scheme = 'platformer', player = 'none' } }",
     );
-    let [runner, jumper] = [100.0, 500.0].map(|x| game.spawn((Kind::new("a"), Position(Vec2::new(x, 8.0)))));
+    let [runner, jumper] =
+        [100.0, 500.0].map(|x| game.spawn((Kind::new("a"), Position(Vec2::new(x, 8.0)))));
     game.entity(runner).get_mut::<Intent>().unwrap().sideways = 0.5;
     game.entity(jumper).get_mut::<Intent>().unwrap().jump = true;
-    game.0.world_mut().resource_mut::<Controls>().set(ControlKey::Left, true);
+    game.0
+        .world_mut()
+        .resource_mut::<Controls>()
+        .set(ControlKey::Left, true);
 
-    let grounded =
-        |game: &Game| [runner, jumper].map(|body| game.get::<Contacts>(body).unwrap().is_grounded());
+    let grounded = |game: &Game| {
+        [runner, jumper].map(|body| game.get::<Contacts>(body).unwrap().is_grounded())
+    };
     assert_eq!(grounded(&game), [true, true]);
     assert_eq!(grounded(game.step(20)), [true, false]);
     assert_eq!(grounded(game.step(40)), [true, true]);
@@ -129,8 +180,15 @@ fn every_behaviour_inserted_by_hand_does_what_its_keys_do() {
             Solid::new(2.0),
             Shape::circle(5.0),
         ),
-        (Flock::default(), Seek::new(Target::Point(Vec2::X * 600.0), 90.0), Tint([1, 2, 3])),
-        (Flee::new(Target::Point(Vec2::X * 300.0), 80.0, 150.0), Control::new(Scheme::Thrust, 70.0)),
+        (
+            Flock::default(),
+            Seek::new(Target::Point(Vec2::X * 600.0), 90.0),
+            Tint([1, 2, 3]),
+        ),
+        (
+            Flee::new(Target::Point(Vec2::X * 300.0), 80.0, 150.0),
+            Control::new(Scheme::Thrust, 70.0),
+        ),
     );
     let mut games = [(); 2].map(|()| Game::without_actions(&format!("[kind.a]\n{keys}")));
     for x in [100.0, 108.0] {
@@ -166,14 +224,21 @@ fn bodies_still_move_in_a_game_whose_queries_are_not_dense() {
 fn transforms_advance_in_equal_steps_on_any_display_and_a_teleport_leaves_no_streak() {
     for frames_a_second in [25.0, 144.0] {
         let mut app = App::new();
-        app.add_plugins((TimePlugin, WanderlabPlugin::default(), TransformInterpolationPlugin::default()))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(
-                1.0 / frames_a_second,
-            )))
-            .insert_resource(Time::<Fixed>::from_hz(60.0));
+        app.add_plugins((
+            TimePlugin,
+            WanderlabPlugin::default(),
+            TransformInterpolationPlugin::default(),
+        ))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(
+            1.0 / frames_a_second,
+        )))
+        .insert_resource(Time::<Fixed>::from_hz(60.0));
         let mut game = Game(app);
         let moving = (Position(Vec2::splat(500.0)), Velocity(Vec2::X * 100.0));
-        let (bare, layered) = (game.spawn(moving), game.spawn((moving, Transform::from_xyz(0.0, 0.0, 7.0))));
+        let (bare, layered) = (
+            game.spawn(moving),
+            game.spawn((moving, Transform::from_xyz(0.0, 0.0, 7.0))),
+        );
         let shown = |game: &mut Game| {
             game.0.update();
             game.get::<Transform>(bare).unwrap().translation
@@ -183,7 +248,10 @@ fn transforms_advance_in_equal_steps_on_any_display_and_a_teleport_leaves_no_str
         for pair in places[5..].windows(2) {
             assert_near(pair[1].x - pair[0].x, 100.0 / frames_a_second, 1e-3);
         }
-        assert_eq!(game.get::<Transform>(layered).unwrap().translation, places[49].with_z(7.0));
+        assert_eq!(
+            game.get::<Transform>(layered).unwrap().translation,
+            places[49].with_z(7.0)
+        );
 
         for y in [0.0, 900.0, 100.0] {
             game.entity(bare).get_mut::<Position>().unwrap().0.y = y;

@@ -17,11 +17,17 @@ fn names(game: &mut Game) -> Vec<String> {
     let world = game.0.world_mut();
     let mut kinds: Vec<_> = world.query::<(&BodyId, &Kind)>().iter(world).collect();
     kinds.sort_by_key(|(id, _)| **id);
-    kinds.into_iter().map(|(_, kind)| kind.name().to_owned()).collect()
+    kinds
+        .into_iter()
+        .map(|(_, kind)| kind.name().to_owned())
+        .collect()
 }
 
 fn load(game: &mut Game, level: LoadLevel) {
-    game.0.world_mut().run_system_once(move |mut commands: Commands| commands.queue(level.clone())).unwrap();
+    game.0
+        .world_mut()
+        .run_system_once(move |mut commands: Commands| commands.queue(level.clone()))
+        .unwrap();
 }
 
 #[test]
@@ -39,15 +45,33 @@ fn a_new_kind_replaces_the_old_ones_components_and_keeps_the_motion() {
     let body = game.spawn((Kind::new("walker"), position, velocity));
     game.entity(body).insert(Kind::new("ghost"));
 
-    assert_eq!((game.get(body), game.get(body)), (Some(position), Some(velocity)));
-    assert_eq!(game.get(body), Some(Shape::upright_box(Vec2::new(10.0, 20.0))));
+    assert_eq!(
+        (game.get(body), game.get(body)),
+        (Some(position), Some(velocity))
+    );
+    assert_eq!(
+        game.get(body),
+        Some(Shape::upright_box(Vec2::new(10.0, 20.0)))
+    );
     assert_eq!(game.get(body), Some(Gravity(Vec2::NEG_Y * 5.0)));
-    assert_eq!(game.get(body), Some(Seek::new(Target::Kind("walker".into()), 120.0)));
-    assert_eq!((game.get::<Wander>(body), game.get::<Drag>(body)), (None, None));
+    assert_eq!(
+        game.get(body),
+        Some(Seek::new(Target::Kind("walker".into()), 120.0))
+    );
+    assert_eq!(
+        (game.get::<Wander>(body), game.get::<Drag>(body)),
+        (None, None)
+    );
 
-    let seeker = game.spawn((Seek::new(Target::Kind("ghost".into()), 6000.0), Position(Vec2::splat(100.0))));
+    let seeker = game.spawn((
+        Seek::new(Target::Kind("ghost".into()), 6000.0),
+        Position(Vec2::splat(100.0)),
+    ));
     game.step(30);
-    assert!(game.get::<Position>(seeker).unwrap().0.distance(position.0) < 2.0, "others see the new kind");
+    assert!(
+        game.get::<Position>(seeker).unwrap().0.distance(position.0) < 2.0,
+        "others see the new kind"
+    );
 }
 
 #[test]
@@ -62,16 +86,27 @@ fn a_component_that_the_game_supplies_wins_until_the_game_removes_it() {
     let after = game.spawn(Kind::new("walker"));
     game.entity(after).insert(own);
     let with_a_change = game.spawn(Kind::new("ghost"));
-    game.entity(with_a_change).insert((Kind::new("walker"), own));
+    game.entity(with_a_change)
+        .insert((Kind::new("walker"), own));
     let plain = game.spawn(Position::default());
     game.entity(plain).insert(Kind::new("walker"));
 
     game.step(2);
-    let parts = |game: &Game, body| (game.get::<Shape>(body).unwrap(), game.get::<Gravity>(body).unwrap());
-    assert_eq!(parts(&game, plain), (Shape::circle(2.0), Gravity(Vec2::NEG_Y * 7.0)));
+    let parts = |game: &Game, body| {
+        (
+            game.get::<Shape>(body).unwrap(),
+            game.get::<Gravity>(body).unwrap(),
+        )
+    };
+    assert_eq!(
+        parts(&game, plain),
+        (Shape::circle(2.0), Gravity(Vec2::NEG_Y * 7.0))
+    );
     for body in [together, before, after, with_a_change] {
         assert_eq!((parts(&game, body), game.get(body)), (own, Some(Drag(1.0))));
-        game.entity(body).remove::<Gravity>().insert(Kind::new("ghost"));
+        game.entity(body)
+            .remove::<Gravity>()
+            .insert(Kind::new("ghost"));
         assert_eq!(parts(&game, body), (own.0, Gravity(Vec2::NEG_Y * 5.0)));
     }
 }
@@ -85,7 +120,10 @@ fn a_loaded_level_plays_as_it_would_have_from_the_start() {
         "kind.old.control = {}\nspawn = [{ kind = 'old', count = 9 }]\ninput = [{ hold = ['left'] }]",
     );
     game.step(50);
-    load(&mut game, LoadLevel::new(SceneFile::parse(&next).unwrap()).with_actions());
+    load(
+        &mut game,
+        LoadLevel::new(SceneFile::parse(&next).unwrap()).with_actions(),
+    );
     assert_eq!(game.0.world().resource::<Clock>().tick, 0);
     assert_eq!(game.0.world().resource::<Controls>(), &Controls::default());
 
@@ -110,10 +148,19 @@ fn a_games_own_bodies_go_on_into_the_next_level() {
 
     let next = "arena.map = '....'\nkind.rock = {}\nkind.hero = { gravity = 500, control = { scheme = 'platformer' } }\n\
                 spawn = [{ kind = 'rock', count = 2 }]";
-    load(&mut game, LoadLevel::new(SceneFile::parse(next).unwrap()).with_actions());
-    assert_eq!(game.0.world().resource::<Stage>().size(), Vec2::new(128.0, 32.0));
+    load(
+        &mut game,
+        LoadLevel::new(SceneFile::parse(next).unwrap()).with_actions(),
+    );
+    assert_eq!(
+        game.0.world().resource::<Stage>().size(),
+        Vec2::new(128.0, 32.0)
+    );
     assert_eq!(names(&mut game), ["rock", "rock", "hero", "ghost"]);
-    assert_eq!([hero, stray].map(|body| game.get::<Gravity>(body).unwrap().0.y), [-500.0, -5.0]);
+    assert_eq!(
+        [hero, stray].map(|body| game.get::<Gravity>(body).unwrap().0.y),
+        [-500.0, -5.0]
+    );
     for _ in 0..40 {
         assert_eq!(game.step(1).get(hero), Some(Position(Vec2::new(50.0, 8.0))));
     }
@@ -123,8 +170,14 @@ fn a_games_own_bodies_go_on_into_the_next_level() {
 fn a_body_whose_kind_a_level_lacks_gives_up_that_kinds_components_for_its_next() {
     let mut game = Game::without_actions("kind.walker.gravity = 900");
     let body = game.spawn((Kind::new("walker"), Position(Vec2::splat(300.0))));
-    load(&mut game, LoadLevel::new(SceneFile::parse("kind.swimmer.restitution = 0.5").unwrap()));
+    load(
+        &mut game,
+        LoadLevel::new(SceneFile::parse("kind.swimmer.restitution = 0.5").unwrap()),
+    );
     assert!(game.get::<Gravity>(body).is_some());
     game.entity(body).insert(Kind::new("swimmer"));
-    assert_eq!((game.get::<Gravity>(body), game.get(body)), (None, Some(Restitution(0.5))));
+    assert_eq!(
+        (game.get::<Gravity>(body), game.get(body)),
+        (None, Some(Restitution(0.5)))
+    );
 }

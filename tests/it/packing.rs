@@ -15,16 +15,29 @@ fn shared(folder: &Folder, scene: &str) -> (String, BTreeMap<String, Vec<u8>>) {
     let said = String::from_utf8(done.stderr).unwrap();
     assert!(done.status.success(), "{said}");
     let zip = std::fs::read(folder.path("out.zip")).unwrap();
-    assert!(folder.output(&format!("share {scene}")).trim().ends_with(&URL_SAFE_NO_PAD.encode(&zip)));
-    assert_eq!(folder.json("run out.zip"), folder.json(&format!("run {scene}")));
+    assert!(
+        folder
+            .output(&format!("share {scene}"))
+            .trim()
+            .ends_with(&URL_SAFE_NO_PAD.encode(&zip))
+    );
+    assert_eq!(
+        folder.json("run out.zip"),
+        folder.json(&format!("run {scene}"))
+    );
 
     let archive = rawzip::ZipArchive::from_slice(&zip).unwrap();
     let mut files = BTreeMap::new();
     for entry in archive.entries().map(Result::unwrap) {
         let name = String::from_utf8(entry.file_path().as_bytes().to_vec()).unwrap();
-        assert!(said.contains(&format!("packing: {name} (")), "{name} is not in: {said}");
+        assert!(
+            said.contains(&format!("packing: {name} (")),
+            "{name} is not in: {said}"
+        );
         let packed = archive.get_entry(entry.wayfinder()).unwrap().data();
-        flate2::read::DeflateDecoder::new(packed).read_to_end(files.entry(name).or_default()).unwrap();
+        flate2::read::DeflateDecoder::new(packed)
+            .read_to_end(files.entry(name).or_default())
+            .unwrap();
     }
     assert_eq!(said.matches("packing: ").count(), files.len());
     (said, files)
@@ -53,7 +66,12 @@ fn a_file_that_is_named_and_never_used_stays_at_home() {
     let folder = Folder::new();
     folder.write("private/diary.txt", "dear diary");
     folder.write("private/keys.json", r#"{ "key": "secret" }"#);
-    for picture in ["game/used.png", "private/hidden.png", "private/unused.png", "private/single.png"] {
+    for picture in [
+        "game/used.png",
+        "private/hidden.png",
+        "private/unused.png",
+        "private/single.png",
+    ] {
         folder.write(picture, fixture("tiles.png"));
     }
     let parts = [
@@ -72,16 +90,26 @@ layer("", "0,50"),
     ];
     folder.write("game/level.tmx", tmx(&parts.concat()));
     let (said, files) = shared(&folder, "game/level.tmx");
-    assert_eq!(files.keys().collect::<Vec<_>>(), ["level.tmx", "level.toml", "used.png"]);
+    assert_eq!(
+        files.keys().collect::<Vec<_>>(),
+        ["level.tmx", "level.toml", "used.png"]
+    );
     assert!(!said.contains("OUTSIDE"), "{said}");
-    folder.assert_refused("run game/level.tmx --csv private/unused.png", &["uses this file"]);
+    folder.assert_refused(
+        "run game/level.tmx --csv private/unused.png",
+        &["uses this file"],
+    );
 }
 
 #[test]
 fn of_an_ldtk_projects_level_files_only_the_open_one_is_packed() {
     let folder = Folder::with_fixtures();
     assert!(shared(&folder, "level.ldtk").1.contains_key("cave.ldtkl"));
-    assert!(!shared(&folder, "level.ldtk --set arena.level=Sky").1.contains_key("cave.ldtkl"));
+    assert!(
+        !shared(&folder, "level.ldtk --set arena.level=Sky")
+            .1
+            .contains_key("cave.ldtkl")
+    );
 }
 
 #[test]
@@ -95,9 +123,14 @@ fn a_file_from_outside_the_scenes_folder_is_pointed_out() {
     );
     let outside = || {
         let (said, _) = shared(&folder, "game/a.toml");
-        said.lines().filter(|line| line.contains("OUTSIDE")).map(str::to_owned).collect::<Vec<_>>()
+        said.lines()
+            .filter(|line| line.contains("OUTSIDE"))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
-    assert!(matches!(&outside()[..], [only] if only.contains("photos") && only.contains("far.png")));
+    assert!(
+        matches!(&outside()[..], [only] if only.contains("photos") && only.contains("far.png"))
+    );
     #[cfg(unix)]
     {
         std::fs::rename(folder.path("game/art"), folder.path("elsewhere")).unwrap();
@@ -110,7 +143,8 @@ fn a_file_from_outside_the_scenes_folder_is_pointed_out() {
 fn no_folder_is_named_in_any_file_and_files_of_one_name_stay_apart() {
     let folder = Folder::new();
     let sheet = folder.path("ann-art/hero.json").display().to_string();
-    let frames = json!([{ "filename": "/home/ann-home/hero 0.aseprite", "frame": { "w": 2, "h": 2 } }]);
+    let frames =
+        json!([{ "filename": "/home/ann-home/hero 0.aseprite", "frame": { "w": 2, "h": 2 } }]);
     let files = [
         (
             "ann-game/a.toml",
@@ -141,7 +175,9 @@ fn no_folder_is_named_in_any_file_and_files_of_one_name_stay_apart() {
             json!({ "folders": ["ann-maps"], "propertyTypes": [{ "name": "Brick", "members": [{ "name": "lava", "value": true }] }] }).to_string(),
         ),
     ];
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    files
+        .iter()
+        .for_each(|(name, text)| folder.write(name, text));
     folder.write("ann-art/tiles.png", fixture("hero.png"));
     folder.write("ann-sets/tiles.png", fixture("tiles.png"));
 
@@ -158,15 +194,29 @@ fn no_folder_is_named_in_any_file_and_files_of_one_name_stay_apart() {
     assert_eq!(picture_of("set.tsj", "/image"), fixture("tiles.png"));
     let found = folder.json("check out.zip");
     assert_eq!(found, folder.json("check ann-game/a.toml"));
-    assert_eq!([&found["features"][0]["role"], &found["warnings"]], [&json!("hazard"), &json!([])]);
+    assert_eq!(
+        [&found["features"][0]["role"], &found["warnings"]],
+        [&json!("hazard"), &json!([])]
+    );
 }
 
 #[test]
 fn a_sheet_whose_picture_is_missing_does_not_find_another_in_the_bundle() {
     let folder = Folder::new();
-    folder.write("a/hero.json", r#"{ "frames": [{ "frame": { "w": 900, "h": 900 } }] }"#);
+    folder.write(
+        "a/hero.json",
+        r#"{ "frames": [{ "frame": { "w": 900, "h": 900 } }] }"#,
+    );
     folder.write("b/hero.png", fixture("tiles.png"));
-    folder.write("scene.toml", "kind.a.sprite.sheet = 'a/hero.json'\nkind.b.sprite.sheet = 'b/hero.png'");
+    folder.write(
+        "scene.toml",
+        "kind.a.sprite.sheet = 'a/hero.json'\nkind.b.sprite.sheet = 'b/hero.png'",
+    );
     shared(&folder, "scene.toml");
-    assert!(folder.json("check out.zip")["warnings"][0].as_str().unwrap().contains("picture is missing"));
+    assert!(
+        folder.json("check out.zip")["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("picture is missing")
+    );
 }

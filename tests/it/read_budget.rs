@@ -17,7 +17,11 @@ fn black_png(side: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, side, side);
     encoder.set_depth(png::BitDepth::One);
-    encoder.write_header().unwrap().write_image_data(&vec![0; (side * side / 8) as usize]).unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&vec![0; (side * side / 8) as usize])
+        .unwrap();
     bytes
 }
 
@@ -27,7 +31,12 @@ fn pictures_share_one_budget_and_one_that_is_named_often_counts_once() {
     folder.write("large.png", black_png(2048));
     folder.write(
         "same.toml",
-        many(100, |kind| format!("kind.k{kind}.sprite.sheet = '{}large.png'\n", "./".repeat(kind))),
+        many(100, |kind| {
+            format!(
+                "kind.k{kind}.sprite.sheet = '{}large.png'\n",
+                "./".repeat(kind)
+            )
+        }),
     );
     folder.output("check same.toml");
 
@@ -35,12 +44,15 @@ fn pictures_share_one_budget_and_one_that_is_named_often_counts_once() {
     (0..3).for_each(|number| folder.write(&format!("{number}.png"), &black_png(8192)[..100]));
     folder.write(
         "a.tmx",
-        tmx(&many(3, |number| format!("<imagelayer><image source='{number}.png'/></imagelayer>"))),
+        tmx(&many(3, |number| {
+            format!("<imagelayer><image source='{number}.png'/></imagelayer>")
+        })),
     );
     folder.assert_refused("check a.tmx", &["200 million pixels"]);
 
-    let layer =
-        |colour: usize| format!("<imagelayer><image source='large.png' trans='{colour:06x}'/></imagelayer>");
+    let layer = |colour: usize| {
+        format!("<imagelayer><image source='large.png' trans='{colour:06x}'/></imagelayer>")
+    };
     folder.write("b.tmx", tmx(&("<imagelayer><image source='0.png'/></imagelayer><imagelayer><image source='1.png'/></imagelayer>".to_owned() + &many(20, layer))));
     folder.assert_refused("check b.tmx", &["200 million pixels"]);
 }
@@ -51,9 +63,18 @@ fn text_with_too_many_values_is_refused_in_every_syntax() {
     let layers = format!(r#"{{ "layers": [{}{{}}] }}"#, "{},".repeat(3_000_000));
     for (name, text) in [
         ("list.toml", format!("x = [{}]", "0,".repeat(5_000_000))),
-        ("lists.toml", format!("x = [{}]", "[[[0]]],".repeat(1_000_000))),
-        ("dots.toml", many(100_000, |key| format!("k{key}{} = 0\n", ".a".repeat(20)))),
-        ("headers.toml", many(1_000_000, |key| format!("[k{key}.a]\n"))),
+        (
+            "lists.toml",
+            format!("x = [{}]", "[[[0]]],".repeat(1_000_000)),
+        ),
+        (
+            "dots.toml",
+            many(100_000, |key| format!("k{key}{} = 0\n", ".a".repeat(20))),
+        ),
+        (
+            "headers.toml",
+            many(1_000_000, |key| format!("[k{key}.a]\n")),
+        ),
         ("a.tmj", layers.clone()),
         ("a.ldtk", layers.clone()),
         ("sheet.json", layers.replace("layers", "frames")),
@@ -68,22 +89,41 @@ fn text_with_too_many_values_is_refused_in_every_syntax() {
 fn what_a_map_multiplies_is_refused_by_its_limit() {
     let folder = Folder::new();
     let long = "a".repeat(1_000_000);
-    folder.write("named.tx", format!("<template><object name='{long}'/></template>"));
+    folder.write(
+        "named.tx",
+        format!("<template><object name='{long}'/></template>"),
+    );
     folder.write("padded.tx", vec![0; 10_000_000]);
     let objects = |objects: String| format!("<objectgroup>{objects}</objectgroup>");
     for (content, limit) in [
-        (objects("<object template='named.tx'/>".repeat(100)), "64 MB, with all that they inherit"),
         (
-            format!("<group name='{long}'>{}</group>", "<objectgroup/>".repeat(100)),
+            objects("<object template='named.tx'/>".repeat(100)),
             "64 MB, with all that they inherit",
         ),
         (
-            objects(many(60, |count| format!("<object template='{}padded.tx'/>", "./".repeat(count)))),
+            format!(
+                "<group name='{long}'>{}</group>",
+                "<objectgroup/>".repeat(100)
+            ),
+            "64 MB, with all that they inherit",
+        ),
+        (
+            objects(many(60, |count| {
+                format!("<object template='{}padded.tx'/>", "./".repeat(count))
+            })),
             "512 MB in all",
         ),
-        (objects(many(20_001, |number| format!("<object template='{number}.tx'/>"))), "20000 files"),
+        (
+            objects(many(20_001, |number| {
+                format!("<object template='{number}.tx'/>")
+            })),
+            "20000 files",
+        ),
         ("<objectgroup/>".repeat(10_000), "10000 layers"),
-        (format!("<a {}/>", many(101, |number| format!("a{number}='' "))), "100 attributes"),
+        (
+            format!("<a {}/>", many(101, |number| format!("a{number}='' "))),
+            "100 attributes",
+        ),
         ("<a><!-- </a> -->".repeat(101), "100 deep"),
     ] {
         folder.write("a.tmx", tmx(&content));
@@ -95,7 +135,8 @@ fn what_a_map_multiplies_is_refused_by_its_limit() {
 fn tiles_with_many_shapes_are_refused_before_any_is_placed() {
     let folder = Folder::new();
     let shapes = "<object width='16' height='16'/>".repeat(4_000);
-    let tileset = format!("<tileset><tile id='0'><objectgroup>{shapes}</objectgroup></tile></tileset>");
+    let tileset =
+        format!("<tileset><tile id='0'><objectgroup>{shapes}</objectgroup></tile></tileset>");
     let layer = format!(
         "<layer name='Walls' width='100' height='100'><data encoding='csv'>{}</data></layer>",
         "1,".repeat(10_000)

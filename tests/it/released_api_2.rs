@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use wanderlab::behaviours::*;
 use wanderlab::params::*;
 use wanderlab::{
-    BodyContact, Contact, Contacts, ControlKey, Effect, GoalProgress, Intent, Kind, LoadLevel, Outcome,
-    Position, RuleTouch, SceneError, SceneFile, Stage, TransformInterpolationPlugin, Wall, WanderlabPlugin,
-    Zone,
+    BodyContact, Contact, Contacts, ControlKey, Effect, GoalProgress, Intent, Kind, LoadLevel,
+    Outcome, Position, RuleTouch, SceneError, SceneFile, Stage, TransformInterpolationPlugin, Wall,
+    WanderlabPlugin, Zone,
 };
 
 /// Compiles only if each field is public and has this type.
@@ -44,8 +44,13 @@ fn the_behaviours_keep_their_names_and_their_fields() {
         WallJump { slide: f32, push: f32, lock: f32 }
     }
     let _: fn(&CameraFocus, f32) -> Vec2 = CameraFocus::at;
-    let _ = [Scheme::Tank, Scheme::EightWay, Scheme::Thrust].map(|scheme| Control::new(scheme, 1.0));
-    let _ = (Control::new(Scheme::Platformer, 1.0), Patrol::new([Vec2::ZERO], 1.0), Solid::new(1.0));
+    let _ =
+        [Scheme::Tank, Scheme::EightWay, Scheme::Thrust].map(|scheme| Control::new(scheme, 1.0));
+    let _ = (
+        Control::new(Scheme::Platformer, 1.0),
+        Patrol::new([Vec2::ZERO], 1.0),
+        Solid::new(1.0),
+    );
     let _ = (
         Seek::new(Target::Pointer, 1.0),
         Flee::new(Target::Point(Vec2::ZERO), 1.0, 1.0),
@@ -82,34 +87,75 @@ fn a_game_reads_its_level_its_contacts_and_its_score() {
         Intent { forward: f32, sideways: f32, turn: f32, jump: bool, dash: bool }
         RuleTouch { body: Entity, other: Option<Entity>, touched: Arc<str>, point: Vec2, effect: Effect }
     }
-    let _: [fn(&Contacts) -> Option<Contact>; 3] = [Contacts::ground, Contacts::wall, Contacts::ceiling];
+    let _: [fn(&Contacts) -> Option<Contact>; 3] =
+        [Contacts::ground, Contacts::wall, Contacts::ceiling];
     let _: [fn(&Contacts) -> bool; 2] = [Contacts::is_grounded, Contacts::is_airborne];
     let _: fn(&str, &Registry) -> Result<SceneFile, SceneError> = SceneFile::parse_with;
     let _: fn(String, &Registry) -> Result<SceneFile, SceneError> = SceneFile::load_with;
-    let _ = [Effect::Collect, Effect::Remove, Effect::Checkpoint, Effect::Respawn, Effect::Become];
-    let _ = ([Effect::Launch, Effect::Win, Effect::Lose, Effect::Notify], [Outcome::Won, Outcome::Lost]);
+    let _ = [
+        Effect::Collect,
+        Effect::Remove,
+        Effect::Checkpoint,
+        Effect::Respawn,
+        Effect::Become,
+    ];
+    let _ = (
+        [Effect::Launch, Effect::Win, Effect::Lose, Effect::Notify],
+        [Outcome::Won, Outcome::Lost],
+    );
     let _ = (ControlKey::Dash, TransformInterpolationPlugin::default());
     #[cfg(feature = "draw")]
-    let _ = (wanderlab::DrawPlugin::default(), wanderlab::FollowCamera(Entity::PLACEHOLDER));
+    let _ = (
+        wanderlab::DrawPlugin::default(),
+        wanderlab::FollowCamera(Entity::PLACEHOLDER),
+    );
 
     let level = "[kind.a]\ngravity = 980\n[[wall]]\nrect = [0, 0, 99, 20]\n[[zone]]\nname = 'pit'\nrect = [200, 0, 300, 9]";
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::default());
-    app.world_mut().commands().queue(LoadLevel::new(SceneFile::parse(level).unwrap()).with_actions());
+    app.world_mut()
+        .commands()
+        .queue(LoadLevel::new(SceneFile::parse(level).unwrap()).with_actions());
     app.world_mut().flush();
-    let body = app.world_mut().spawn((Kind::new("a"), Position(Vec2::splat(40.0)), Contacts::default())).id();
+    let body = app
+        .world_mut()
+        .spawn((
+            Kind::new("a"),
+            Position(Vec2::splat(40.0)),
+            Contacts::default(),
+        ))
+        .id();
     (0..30).for_each(|_| app.world_mut().run_schedule(FixedUpdate));
 
     let (world, stage) = (app.world(), app.world().resource::<Stage>());
-    let (wall, zone): (&Wall, &Zone) = (stage.shaped_walls().next().unwrap(), stage.zones().next().unwrap());
+    let (wall, zone): (&Wall, &Zone) = (
+        stage.shaped_walls().next().unwrap(),
+        stage.zones().next().unwrap(),
+    );
     assert_eq!(
-        (wall.points().len(), wall.is_filled(), wall.is_one_way(), wall.grip()),
+        (
+            wall.points().len(),
+            wall.is_filled(),
+            wall.is_one_way(),
+            wall.grip()
+        ),
         (4, true, false, 1.0)
     );
     assert_eq!(wall.offset(world.resource(), 0.5), Vec2::ZERO);
-    assert_eq!((zone.name(), zone.points()[0], zone.is_ladder()), ("pit", Vec2::new(200.0, 0.0), false));
+    assert_eq!(
+        (zone.name(), zone.points()[0], zone.is_ladder()),
+        ("pit", Vec2::new(200.0, 0.0), false)
+    );
     assert_eq!(world.get::<Kind>(body).unwrap().name(), "a");
-    assert_eq!(world.get::<Contacts>(body).unwrap().ground().unwrap().normal, Vec2::Y);
+    assert_eq!(
+        world
+            .get::<Contacts>(body)
+            .unwrap()
+            .ground()
+            .unwrap()
+            .normal,
+        Vec2::Y
+    );
     assert_eq!(world.resource::<GoalProgress>().outcome, Outcome::Open);
 }
 
@@ -144,7 +190,11 @@ fn a_game_declares_a_behaviour_of_its_own() {
         fn start(_: &mut EntityWorldMut) {}
 
         fn validate(&self) -> Result<(), InvalidParam> {
-            if self.area == 7.0 { Err(InvalidParam::new("my-sail.area", "seven is unlucky")) } else { Ok(()) }
+            if self.area == 7.0 {
+                Err(InvalidParam::new("my-sail.area", "seven is unlucky"))
+            } else {
+                Ok(())
+            }
         }
     }
 
@@ -155,13 +205,23 @@ fn a_game_declares_a_behaviour_of_its_own() {
         ParamType::Pair(scale),
         ParamType::Choice(&["a"]),
     ];
-    let _ = [ParamType::Area, ParamType::Toggle, ParamType::Color, ParamType::Text, ParamType::Target];
+    let _ = [
+        ParamType::Area,
+        ParamType::Toggle,
+        ParamType::Color,
+        ParamType::Text,
+        ParamType::Target,
+    ];
 
     let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::default()).register_behaviour::<Sail>();
+    app.add_plugins(WanderlabPlugin::default())
+        .register_behaviour::<Sail>();
     app.add_tick_system(wanderlab::TickSet::Accelerate, "my-wind", "Blows.", || {});
     let read = |area: u32| {
-        SceneFile::parse_with(&format!("[kind.a]\nmy-sail.area = {area}"), app.world().resource())
+        SceneFile::parse_with(
+            &format!("[kind.a]\nmy-sail.area = {area}"),
+            app.world().resource(),
+        )
     };
     assert!(read(3).is_ok() && read(7).err().unwrap().to_string().contains("unlucky"));
 

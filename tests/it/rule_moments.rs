@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use wanderlab::{Effect, Outcome, RuleTouch, WallContact};
 
 use crate::support::{
-    Folder, Game, OPEN, assert_near, at_rate, highest, hold, others, player, rule, scene, wall, zone,
+    Folder, Game, OPEN, assert_near, at_rate, highest, hold, others, player, rule, scene, wall,
+    zone,
 };
 
 const RATES: [u32; 4] = [10, 30, 60, 240];
@@ -22,29 +23,45 @@ fn only_the_first_of_two_things_in_a_row_is_reached_whatever_the_order_of_their_
     for rate in RATES {
         let row = zone("spikes", [300, 0, 304, 200]) + &zone("flag", [304, 0, 400, 200]);
         let rules = rule("a", "flag", "checkpoint") + &rule("a", "spikes", "respawn");
-        at_rate(rate, &shot(&(row + &rules))).step(rate).body().assert_at(100.0, 100.0, 0.0);
+        at_rate(rate, &shot(&(row + &rules)))
+            .step(rate)
+            .body()
+            .assert_at(100.0, 100.0, 0.0);
 
         let row = zone("flag", [296, 90, 300, 200]) + &zone("spikes", [302, 0, 400, 200]);
         let rules = rule("a", "spikes", "respawn") + &rule("a", "flag", "checkpoint");
-        at_rate(rate, &shot(&(row + &rules))).step(rate).body().assert_at(298.0, 145.0, 0.0);
+        at_rate(rate, &shot(&(row + &rules)))
+            .step(rate)
+            .body()
+            .assert_at(298.0, 145.0, 0.0);
 
         let row = zone("exit", [300, 0, 304, 200]) + &zone("lava", [304, 0, 400, 200]);
         let rules = rule("a", "lava", "lose") + &rule("a", "exit", "win");
-        assert_eq!(at_rate(rate, &shot(&(row + &rules))).step(rate).progress().outcome, Outcome::Won);
+        assert_eq!(
+            at_rate(rate, &shot(&(row + &rules)))
+                .step(rate)
+                .progress()
+                .outcome,
+            Outcome::Won
+        );
     }
 }
 
 #[test]
 fn a_goal_counts_before_a_hazard_and_not_behind_one() {
-    for (rate, then) in
-        RATES.into_iter().flat_map(|rate| ["respawn", "remove", "lose"].map(|then| (rate, then)))
+    for (rate, then) in RATES
+        .into_iter()
+        .flat_map(|rate| ["respawn", "remove", "lose"].map(|then| (rate, then)))
     {
         let is_won = |goal: [i32; 4]| {
             let hazard = zone("lava", [310, 0, 320, 200]) + &rule("a", "lava", then);
             let text = shot(&hazard) + &format!("[goal]\ngather = 'a'\ninto = {goal:?}");
             at_rate(rate, &text).step(rate).progress().outcome == Outcome::Won
         };
-        assert!(is_won([302, 0, 304, 200]) && !is_won([322, 0, 324, 200]), "{then} at {rate}");
+        assert!(
+            is_won([302, 0, 304, 200]) && !is_won([322, 0, 324, 200]),
+            "{then} at {rate}"
+        );
     }
 }
 
@@ -54,14 +71,30 @@ fn one_shot_takes_the_first_target_and_one_coin_goes_to_the_first_comer() {
         let targets = others("b", "", &[[360, 100], [340, 100], [320, 100], [300, 100]]);
         let text = shot(&(targets + &rule("a", "b", "collect") + &rule("a", "b", "remove")));
         let mut game = at_rate(rate, &text);
-        let left: Vec<f32> = game.step(rate).bodies().iter().map(|body| body.at.x).collect();
-        assert_eq!((game.progress().score, left), (1, vec![360.0, 340.0, 320.0]), "{rate}");
+        let left: Vec<f32> = game
+            .step(rate)
+            .bodies()
+            .iter()
+            .map(|body| body.at.x)
+            .collect();
+        assert_eq!(
+            (game.progress().score, left),
+            (1, vec![360.0, 340.0, 320.0]),
+            "{rate}"
+        );
 
         let rival = "[[spawn]]\nkind = 'a'\nat = [495, 100]\nvelocity = [-1500, 0]\n".to_owned();
         let rules = rule("a", "b", "collect") + &rule("a", "b", "remove");
-        let mut game = at_rate(rate, &shot(&(rival + &others("b", "", &[[300, 100]]) + &rules)));
+        let mut game = at_rate(
+            rate,
+            &shot(&(rival + &others("b", "", &[[300, 100]]) + &rules)),
+        );
         assert_eq!(game.step(rate).bodies().len(), 1);
-        assert_eq!(game.body().velocity.x, 1500.0, "the one that was 5 px nearer has gone, at {rate}");
+        assert_eq!(
+            game.body().velocity.x,
+            1500.0,
+            "the one that was 5 px nearer has gone, at {rate}"
+        );
     }
 }
 
@@ -71,7 +104,10 @@ fn an_exit_that_was_passed_before_the_last_coin_stays_shut() {
         let outcome = |exit: [i32; 4]| {
             let level = others("coin", "radius = 1", &[[310, 100]]) + &zone("exit", exit);
             let rules = rule("a", "coin", "collect") + &rule("a", "exit", "win") + "score = 1";
-            at_rate(rate, &shot(&(level + &rules))).step(rate).progress().outcome
+            at_rate(rate, &shot(&(level + &rules)))
+                .step(rate)
+                .progress()
+                .outcome
         };
         assert_eq!(outcome([300, 0, 302, 200]), Outcome::Open, "{rate}");
         assert_eq!(outcome([300, 0, 308, 200]), Outcome::Won, "{rate}");
@@ -82,9 +118,14 @@ fn an_exit_that_was_passed_before_the_last_coin_stays_shut() {
 fn a_body_touches_as_its_new_kind_from_the_moment_that_it_changes() {
     for rate in RATES {
         let row = zone("fire", [300, 0, 302, 200]) + &zone("gate", [310, 0, 312, 200]);
-        let rules = rule("a", "gate", "lose") + &rule("b", "gate", "win") + &rule("a", "fire", "become");
+        let rules =
+            rule("a", "gate", "lose") + &rule("b", "gate", "win") + &rule("a", "fire", "become");
         let text = shot(&("[kind.b]\nradius = 2\n".to_owned() + &row + &rules + "kind = 'b'"));
-        assert_eq!(at_rate(rate, &text).step(rate).progress().outcome, Outcome::Won, "{rate}");
+        assert_eq!(
+            at_rate(rate, &text).step(rate).progress().outcome,
+            Outcome::Won,
+            "{rate}"
+        );
     }
 }
 
@@ -101,8 +142,9 @@ fn a_guard_that_stands_on_the_start_catches_the_player_again() {
 
 #[test]
 fn a_spring_throws_from_its_edge_and_at_the_moment_of_the_touch() {
-    for (rate, drop) in
-        [30, 60, 240].into_iter().flat_map(|rate| [(rate, 180.0), (rate, 183.0), (rate, 187.0)])
+    for (rate, drop) in [30, 60, 240]
+        .into_iter()
+        .flat_map(|rate| [(rate, 180.0), (rate, 183.0), (rate, 187.0)])
     {
         for solid in [false, true] {
             let text = scene(
@@ -113,14 +155,20 @@ fn a_spring_throws_from_its_edge_and_at_the_moment_of_the_touch() {
                 + &launch("spring", [0, 600]);
             let flown = 0.8 - f32::sqrt(2.0 * drop / 1800.0);
             let height = 120.0 + 600.0 * flown - 900.0 * flown * flown;
-            at_rate(rate, &text).step(rate * 4 / 5).body().assert_at(300.0, height, 0.05);
+            at_rate(rate, &text)
+                .step(rate * 4 / 5)
+                .body()
+                .assert_at(300.0, height, 0.05);
         }
     }
 }
 
 #[test]
 fn a_runner_goes_on_running_over_a_spring() {
-    for (rate, control) in [30, 60, 240].into_iter().flat_map(|rate| [(rate, ""), (rate, "accel = 2400")]) {
+    for (rate, control) in [30, 60, 240]
+        .into_iter()
+        .flat_map(|rate| [(rate, ""), (rate, "accel = 2400")])
+    {
         let text = scene("", &player(control), "at = [100, 20]\nvelocity = [240, 0]")
             + &zone("spring", [212, 0, 240, 300])
             + &launch("spring", [0, 900])
@@ -129,7 +177,9 @@ fn a_runner_goes_on_running_over_a_spring() {
         // With `accel`, it takes 0.1 s to get its speed back, and loses 12 px.
         let x = if control.is_empty() { 340.0 } else { 328.0 };
         let flown = 1.0 - 103.0 / 240.0;
-        game.step(rate).body().assert_at(x, 20.0 + 900.0 * flown - 900.0 * flown * flown, 1.4);
+        game.step(rate)
+            .body()
+            .assert_at(x, 20.0 + 900.0 * flown - 900.0 * flown * flown, 1.4);
         assert_eq!(game.messages::<RuleTouch>().len(), 1);
     }
 }
@@ -143,9 +193,16 @@ fn a_launched_body_meets_what_is_on_its_new_path_and_not_what_was_on_the_old() {
         let rules = launch("turn", [0, 1500]) + &rule("a", "coin", "collect");
         let mut game = at_rate(rate, &shot(&(level + &rules)));
         game.step(rate).body().assert_at(300.0, 1400.0, 0.05);
-        let effects: Vec<Effect> = game.messages::<RuleTouch>().iter().map(|touch| touch.effect).collect();
+        let effects: Vec<Effect> = game
+            .messages::<RuleTouch>()
+            .iter()
+            .map(|touch| touch.effect)
+            .collect();
         assert_eq!(effects, [Effect::Launch, Effect::Collect], "{rate}");
-        assert_eq!((game.bodies()[1].at.x, game.messages::<WallContact>().len()), (304.0, 0));
+        assert_eq!(
+            (game.bodies()[1].at.x, game.messages::<WallContact>().len()),
+            (304.0, 0)
+        );
     }
 }
 
@@ -165,11 +222,17 @@ fn a_launch_takes_no_body_through_a_wall_or_a_solid_body() {
     for rate in RATES {
         let fan = zone("fan", [150, 0, 152, 200]) + &launch("fan", [9000, 0]);
         let text = shot(&(fan.clone() + &wall("line = [[170, 0], [170, 200]]")));
-        at_rate(rate, &text).step(rate).body().assert_at(168.0, 100.0, 0.01);
+        at_rate(rate, &text)
+            .step(rate)
+            .body()
+            .assert_at(168.0, 100.0, 0.01);
 
         let text = scene(OPEN, "solid = true", "at = [100, 100]\nvelocity = [90, 0]")
             + &others("post", "solid = true\nmass = 1000000", &[[175, 100]]);
-        at_rate(rate, &(text + &fan)).step(rate).body().assert_at(159.0, 100.0, 0.5);
+        at_rate(rate, &(text + &fan))
+            .step(rate)
+            .body()
+            .assert_at(159.0, 100.0, 0.5);
     }
 }
 
@@ -178,7 +241,10 @@ fn a_body_that_is_respawned_and_launched_at_one_moment_only_respawns() {
     let rules = [rule("a", "mine", "respawn"), launch("mine", [0, 500])];
     for rules in [rules[0].clone() + &rules[1], rules[1].clone() + &rules[0]] {
         let text = shot(&(zone("mine", [300, 0, 310, 200]) + &rules));
-        Game::new(&text).step(60).body().assert_at(100.0, 100.0, 0.0);
+        Game::new(&text)
+            .step(60)
+            .body()
+            .assert_at(100.0, 100.0, 0.0);
     }
 }
 
@@ -186,24 +252,32 @@ fn a_body_that_is_respawned_and_launched_at_one_moment_only_respawns() {
 fn no_jump_in_the_air_makes_a_spring_throw_lower() {
     let spring = zone("spring", [280, 0, 320, 10]) + &launch("spring", [0, 900]);
     let kind = player("air_jumps = 1, jump_cut = 0.1") + "wall_jump = { push = 0 }";
-    for (rate, beside) in [30, 60, 240].into_iter().flat_map(|rate| [(rate, 900), (rate, 309)]) {
+    for (rate, beside) in [30, 60, 240]
+        .into_iter()
+        .flat_map(|rate| [(rate, 900), (rate, 309)])
+    {
         for pressed in (1..12).map(|thirtieths| thirtieths * rate / 30) {
             let text = scene("", &kind, "at = [300, 20]")
                 + &spring
                 + &wall(&format!("rect = [{beside}, 0, 999, 700]"))
                 + &hold(&["jump"], pressed, pressed + rate / 30);
             let peak = highest(&at_rate(rate, &text).path(rate * 7 / 10));
-            assert!(peak > 244.5, "{peak} with a tap at tick {pressed} of {rate}");
+            assert!(
+                peak > 244.5,
+                "{peak} with a tap at tick {pressed} of {rate}"
+            );
         }
     }
 }
 
 #[test]
 fn a_ladder_does_not_cancel_a_launch() {
-    let ladder = zone("ladder", [284, 0, 316, 700]) + "ladder = true" + &zone("fan", [280, 100, 320, 110]);
+    let ladder =
+        zone("ladder", [284, 0, 316, 700]) + "ladder = true" + &zone("fan", [280, 100, 320, 110]);
     for rate in [30, 60, 240] {
         let path = |velocity: [i32; 2]| {
-            let text = scene("", &player(""), "at = [300, 20]") + &ladder + &launch("fan", velocity);
+            let text =
+                scene("", &player(""), "at = [300, 20]") + &ladder + &launch("fan", velocity);
             at_rate(rate, &(text + &hold(&["forward"], 0, 9999))).path(rate * 3 / 2)
         };
         assert_near(path([300, 300]).last().unwrap().at.x, 375.0, 0.5);
@@ -221,13 +295,20 @@ fn a_rule_that_comes_late_respawns_a_body_where_it_began_in_any_crowd() {
             + &zone("spikes", [300, 0, 320, 720])
             + &rule("a", "spikes", "respawn")
             + "tick = 30";
-        Game::new(&text).step(70).body().assert_at(100.0, 100.0, 0.0);
+        Game::new(&text)
+            .step(70)
+            .body()
+            .assert_at(100.0, 100.0, 0.0);
     }
 }
 
 fn level_with_a_gap(rows: [&str; 4], start: [i32; 2]) -> String {
-    let tiles = rows
-        .map(|row| row.chars().map(|cell| if cell == '#' { "1" } else { "0" }).collect::<Vec<_>>().join(","));
+    let tiles = rows.map(|row| {
+        row.chars()
+            .map(|cell| if cell == '#' { "1" } else { "0" })
+            .collect::<Vec<_>>()
+            .join(",")
+    });
     format!(
         r#"<map orientation="orthogonal" width="30" height="4" tilewidth="16" tileheight="16">
 <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
@@ -253,7 +334,11 @@ fn a_level_that_is_opened_alone_has_a_pit_unless_it_starts_on_the_arenas_edge() 
         let folder = Folder::new();
         folder.write("level.tmx", level_with_a_gap(rows, start));
         let solved = folder.call("solve level.tmx --effort 20000");
-        assert_eq!(solved.status.code(), Some(if can_be_won { 0 } else { 1 }), "{rows:?}");
+        assert_eq!(
+            solved.status.code(),
+            Some(if can_be_won { 0 } else { 1 }),
+            "{rows:?}"
+        );
     }
 }
 
@@ -268,12 +353,20 @@ fn the_shallow_pit_of_a_stored_level_respawns() {
 #[test]
 fn the_playgrounds_balls_never_come_to_rest_so_its_sliders_always_show() {
     for (bounce, gravity) in [(0.0, 200), (0.38, 1400)] {
-        let sliders = format!("--set kind.ball.restitution={bounce} --set kind.ball.gravity={gravity}");
-        let rows =
-            Folder::new().output(&format!("run playground {sliders} --ticks 9000 --every 9000 --csv -"));
-        let balls = rows.lines().filter(|row| row.starts_with("9000,") && row.contains(",ball,"));
-        let is_moving =
-            |row: &&str| row.split(',').skip(6).take(2).any(|part| part.parse::<f32>().unwrap().abs() > 30.0);
+        let sliders =
+            format!("--set kind.ball.restitution={bounce} --set kind.ball.gravity={gravity}");
+        let rows = Folder::new().output(&format!(
+            "run playground {sliders} --ticks 9000 --every 9000 --csv -"
+        ));
+        let balls = rows
+            .lines()
+            .filter(|row| row.starts_with("9000,") && row.contains(",ball,"));
+        let is_moving = |row: &&str| {
+            row.split(',')
+                .skip(6)
+                .take(2)
+                .any(|part| part.parse::<f32>().unwrap().abs() > 30.0)
+        };
         assert!(balls.filter(is_moving).count() >= 4, "{sliders}");
     }
 }

@@ -7,8 +7,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use tempfile::TempDir;
 use wanderlab::{
-    Contacts, GoalProgress, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity, WallContact,
-    WanderlabPlugin,
+    Contacts, GoalProgress, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity,
+    WallContact, WanderlabPlugin,
 };
 
 pub const OPEN: &str = "edges = 'open'";
@@ -37,7 +37,9 @@ pub fn wall(keys: &str) -> String {
 
 /// Another kind, with a body at each of these places.
 pub fn others(name: &str, kind: &str, places: &[[i32; 2]]) -> String {
-    let spawns = places.iter().map(|at| format!("[[spawn]]\nkind = '{name}'\nat = {at:?}\n"));
+    let spawns = places
+        .iter()
+        .map(|at| format!("[[spawn]]\nkind = '{name}'\nat = {at:?}\n"));
     format!("\n[kind.{name}]\n{kind}\n") + &spawns.collect::<String>()
 }
 
@@ -71,7 +73,10 @@ pub fn project(path: &str) -> PathBuf {
 
 #[track_caller]
 pub fn assert_near(got: f32, wanted: f32, within: f32) {
-    assert!((got - wanted).abs() <= within, "{got} is not {wanted} within {within}");
+    assert!(
+        (got - wanted).abs() <= within,
+        "{got} is not {wanted} within {within}"
+    );
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,7 +109,9 @@ impl Game {
         let mut app = App::new();
         app.insert_resource(Time::<Fixed>::from_hz(scene.tick_rate()))
             .add_plugins(WanderlabPlugin::new(scene).with_actions())
-            .edit_schedule(FixedUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
+            .edit_schedule(FixedUpdate, |schedule| {
+                _ = schedule.set_executor(SingleThreadedExecutor::new())
+            })
             .update();
         Self(app)
     }
@@ -118,7 +125,9 @@ impl Game {
     pub fn without_actions(text: &str) -> Self {
         let mut app = App::new();
         let plugin = WanderlabPlugin::new(SceneFile::parse(text).unwrap());
-        app.insert_resource(Time::<Fixed>::from_hz(60.0)).add_plugins(plugin).update();
+        app.insert_resource(Time::<Fixed>::from_hz(60.0))
+            .add_plugins(plugin)
+            .update();
         Self(app)
     }
 
@@ -137,7 +146,8 @@ impl Game {
     /// In the order that they were spawned.
     pub fn bodies(&mut self) -> Vec<Body> {
         let world = self.0.world_mut();
-        let mut query = world.query::<(Entity, &Position, &Velocity, &Heading, Option<&SpriteAnim>)>();
+        let mut query =
+            world.query::<(Entity, &Position, &Velocity, &Heading, Option<&SpriteAnim>)>();
         let mut rows: Vec<_> = query.iter(world).collect();
         rows.sort_by_key(|row| row.0.index_u32());
         rows.into_iter()
@@ -162,7 +172,10 @@ impl Game {
     /// The `Contacts` of the one body that is controlled.
     pub fn touching(&mut self) -> Contacts {
         let world = self.0.world_mut();
-        *world.query_filtered::<&Contacts, With<Intent>>().single(world).unwrap()
+        *world
+            .query_filtered::<&Contacts, With<Intent>>()
+            .single(world)
+            .unwrap()
     }
 
     pub fn contacts(&mut self) -> Vec<WallContact> {
@@ -170,7 +183,11 @@ impl Game {
     }
 
     pub fn messages<T: Message>(&mut self) -> Vec<T> {
-        self.0.world_mut().resource_mut::<Messages<T>>().drain().collect()
+        self.0
+            .world_mut()
+            .resource_mut::<Messages<T>>()
+            .drain()
+            .collect()
     }
 
     pub fn progress(&self) -> GoalProgress {
@@ -229,7 +246,11 @@ impl Folder {
     #[track_caller]
     pub fn output(&self, arguments: &str) -> String {
         let done = self.call(arguments);
-        assert!(done.status.success(), "{arguments}: {}", String::from_utf8_lossy(&done.stderr));
+        assert!(
+            done.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&done.stderr)
+        );
         String::from_utf8(done.stdout).unwrap()
     }
 

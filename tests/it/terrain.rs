@@ -5,7 +5,8 @@ use wanderlab::Stage;
 use wanderlab::params::Clock;
 
 use crate::support::{
-    Folder, Game, assert_near, at_rate, highest, hold, map, others, player, round_player, scene, wall,
+    Folder, Game, assert_near, at_rate, highest, hold, map, others, player, round_player, scene,
+    wall,
 };
 
 /// 30 degrees, falling to the right.
@@ -14,12 +15,25 @@ const LEGEND: &str = "\nlegend = { '/' = 'slope-up', L = 'slope-down', '=' = 'on
 
 #[test]
 fn a_slide_gains_g_times_sin_theta_less_mu_cos_theta_or_holds() {
-    for (shape, at) in [("radius = 8", "[104, 526.54344]"), ("box = [16, 16]", "[108, 527.61524]")] {
-        for (friction, solid) in [(0.0, false), (0.3, true), (0.57, false), (0.58, false), (0.58, true)] {
+    for (shape, at) in [
+        ("radius = 8", "[104, 526.54344]"),
+        ("box = [16, 16]", "[108, 527.61524]"),
+    ] {
+        for (friction, solid) in [
+            (0.0, false),
+            (0.3, true),
+            (0.57, false),
+            (0.58, false),
+            (0.58, true),
+        ] {
             let kind = format!("{shape}\ngravity = 1000\nfriction = {friction}\nsolid = {solid}");
             let mut game = Game::new(&(scene("", &kind, &format!("at = {at}")) + RAMP));
             let slid = game.body().at.distance(game.step(60).body().at);
-            assert_near(slid, 500.0 * (0.5 - friction * 0.75_f32.sqrt()).max(0.0), 0.02);
+            assert_near(
+                slid,
+                500.0 * (0.5 - friction * 0.75_f32.sqrt()).max(0.0),
+                0.02,
+            );
         }
     }
 }
@@ -56,12 +70,28 @@ fn a_runner_keeps_its_speed_and_its_feet_over_every_crest_and_join() {
         .collect();
     let air = ".".repeat(30);
     let flat = map(&[&air, &air, &air, &air, &air, &air, &"#".repeat(30)]);
-    let cells =
-        map(&[&air, &air, &air, &air, "........../##L", "........./####L./L", &"#".repeat(30)]) + LEGEND;
+    let cells = map(&[
+        &air,
+        &air,
+        &air,
+        &air,
+        "........../##L",
+        "........./####L./L",
+        &"#".repeat(30),
+    ]) + LEGEND;
     for (arena, walls) in [
-        (&flat, wall("polygon = [[300, 32], [380, 112], [440, 112], [460, 132], [560, 32]]")),
-        (&flat, wall("line = [[300, 32], [400, 92], [450, 92], [540, 32]]\none_way = true")),
-        (&flat, strips + &wall("polygon = [[486.5, 32], [486.5, 47.541668], [600, 32]]")),
+        (
+            &flat,
+            wall("polygon = [[300, 32], [380, 112], [440, 112], [460, 132], [560, 32]]"),
+        ),
+        (
+            &flat,
+            wall("line = [[300, 32], [400, 92], [450, 92], [540, 32]]\none_way = true"),
+        ),
+        (
+            &flat,
+            strips + &wall("polygon = [[486.5, 32], [486.5, 47.541668], [600, 32]]"),
+        ),
         (&cells, String::new()),
     ] {
         for (kind, speed) in [player(""), round_player("") + "solid = true\nfriction = 1"]
@@ -69,16 +99,19 @@ fn a_runner_keeps_its_speed_and_its_feet_over_every_crest_and_join() {
             .flat_map(|kind| [(kind, 20), (kind, 240)])
         {
             for (from, key) in [(260, "right"), (630, "left")] {
-                let text =
-                    scene(arena, &kind.replace("240", &speed.to_string()), &format!("at = [{from}, 52]"))
-                        + &walls
-                        + &hold(&[key], 0, 9999);
+                let text = scene(
+                    arena,
+                    &kind.replace("240", &speed.to_string()),
+                    &format!("at = [{from}, 52]"),
+                ) + &walls
+                    + &hold(&[key], 0, 9999);
                 let (mut game, step) = (Game::new(&text), speed as f32 / 60.0);
                 for _ in 0..30_000 / speed {
                     let (before, after) = (game.body(), game.step(1).body());
                     let moved = before.at.distance(after.at);
                     assert!(
-                        game.touching().is_grounded() && (0.7 * step..1.002 * step).contains(&moved),
+                        game.touching().is_grounded()
+                            && (0.7 * step..1.002 * step).contains(&moved),
                         "{after:?}\n{text}"
                     );
                     assert_near(after.velocity.length(), speed as f32, 0.01);
@@ -108,7 +141,10 @@ fn a_player_lands_on_a_slope_without_sliding_and_comes_back_to_where_it_set_off(
 
 #[test]
 fn a_slope_over_max_slope_is_a_wall_that_neither_steering_nor_jumping_climbs() {
-    let taps: String = (60..300).step_by(45).map(|tick| hold(&["jump"], tick, tick + 25)).collect();
+    let taps: String = (60..300)
+        .step_by(45)
+        .map(|tick| hold(&["jump"], tick, tick + 25))
+        .collect();
     for steering in ["", "accel = 4000,"] {
         for (max_slope, peak) in [(59, 124.0), (61, 470.0)] {
             let control = format!("{steering} max_slope = {max_slope}");
@@ -137,8 +173,15 @@ fn two_steep_banks_hold_a_player_up_so_that_it_can_jump_out() {
 #[test]
 fn a_one_way_platform_holds_only_feet_that_cleared_it_and_back_with_jump_drops_through() {
     for kind in [player(""), round_player(""), player("") + "solid = true"] {
-        for (rate, top, rest) in [(10, 103, 123.0), (60, 100, 120.0), (1000, 100, 120.0), (60, 105, 20.0)] {
-            let shelf = wall(&format!("line = [[400, {top}], [0, {top}]]\none_way = true"));
+        for (rate, top, rest) in [
+            (10, 103, 123.0),
+            (60, 100, 120.0),
+            (1000, 100, 120.0),
+            (60, 105, 20.0),
+        ] {
+            let shelf = wall(&format!(
+                "line = [[400, {top}], [0, {top}]]\none_way = true"
+            ));
             let keys = hold(&["jump"], 0, rate) + &hold(&["back", "jump"], 2 * rate, 2 * rate + 1);
             let mut game = at_rate(rate, &(scene("", &kind, "at = [100, 20]") + &shelf + &keys));
             assert_near(game.step(2 * rate).body().at.y, rest, 0.001);
@@ -151,15 +194,17 @@ fn a_one_way_platform_holds_only_feet_that_cleared_it_and_back_with_jump_drops_t
 fn a_drop_does_not_pass_solid_ground_under_the_other_foot() {
     let arena = map(&["...", "...", "...", "...", "...", "=#=", "...", "..."]) + LEGEND;
     for (x, height) in [(28, 116.0), (68, 116.0), (15, 20.0)] {
-        let text = scene(&arena, &player(""), &format!("at = [{x}, 116]")) + &hold(&["back", "jump"], 5, 6);
+        let text = scene(&arena, &player(""), &format!("at = [{x}, 116]"))
+            + &hold(&["back", "jump"], 5, 6);
         assert_near(Game::new(&text).step(90).body().at.y, height, 0.001);
     }
 }
 
 #[test]
 fn a_rider_keeps_its_place_through_every_turn_of_a_platform_and_through_a_jump() {
-    let ferry =
-        wall("rect = [0, 180, 200, 200]\npath = [[0, 0], [0, 97], [410, 150], [800, 150]]\nspeed = 130");
+    let ferry = wall(
+        "rect = [0, 180, 200, 200]\npath = [[0, 0], [0, 97], [410, 150], [800, 150]]\nspeed = 130",
+    );
     for kind in [
         player(""),
         player("accel = 500, brake = 100") + "solid = true\ndrag = 1",
@@ -179,9 +224,13 @@ fn a_rider_keeps_its_place_through_every_turn_of_a_platform_and_through_a_jump()
                     .next()
                     .unwrap()
                     .offset(world.resource::<Clock>(), 1.0);
-            if tick >= 120 && !(271..330).contains(&tick) && !(tick >= 330 && kind.contains("drag")) {
+            if tick >= 120 && !(271..330).contains(&tick) && !(tick >= 330 && kind.contains("drag"))
+            {
                 let place = *place.get_or_insert(riding.with_y(220.0));
-                assert!(riding.abs_diff_eq(place, 0.05), "{riding} at tick {tick}: {kind}");
+                assert!(
+                    riding.abs_diff_eq(place, 0.05),
+                    "{riding} at tick {tick}: {kind}"
+                );
             }
         }
     }
@@ -190,7 +239,11 @@ fn a_rider_keeps_its_place_through_every_turn_of_a_platform_and_through_a_jump()
 #[test]
 fn a_platform_pushes_a_body_and_then_overlaps_it_rather_than_crush_it_into_a_wall() {
     let ram = wall("rect = [100, 0, 200, 100]\npath = [[0, 0], [250, 0]]");
-    for kind in [player(""), round_player("") + "solid = true", "box = [18, 40]\ngravity = 900".into()] {
+    for kind in [
+        player(""),
+        round_player("") + "solid = true",
+        "box = [18, 40]\ngravity = 900".into(),
+    ] {
         let mut game = Game::new(&(scene("size = [400, 400]", &kind, "at = [300, 20]") + &ram));
         let half = if kind.contains("radius") { 20.0 } else { 9.0 };
         game.step(90).body().assert_at(350.0 + half, 20.0, 0.01);
@@ -207,14 +260,16 @@ fn a_crate_is_carried_by_its_friction_and_a_stack_by_a_lift() {
         .step(120)
         .body()
         .assert_at(290.0, 216.0, 0.01);
-    let stack = scene("", kind, "at = [100, 216]\ngrid = [1, 3]\nspacing = 32") + &platform("[0, 400]");
+    let stack =
+        scene("", kind, "at = [100, 216]\ngrid = [1, 3]\nspacing = 32") + &platform("[0, 400]");
     Game::new(&stack).step(120).bodies()[2].assert_at(100.0, 480.0, 0.1);
 }
 
 #[test]
 fn a_ladder_is_climbed_held_stood_on_and_jumped_from() {
-    let arena =
-        map(&["......", "......", "......", "##T###", "..H...", "..H...", "..H...", "######"]) + LEGEND;
+    let arena = map(&[
+        "......", "......", "......", "##T###", "..H...", "..H...", "..H...", "######",
+    ]) + LEGEND;
     let keys = hold(&["forward"], 0, 30)
         + &hold(&["forward"], 60, 120)
         + &hold(&["back"], 130, 175)
@@ -235,8 +290,15 @@ fn ice_scales_braking_whether_it_is_a_cell_or_a_wall() {
         (rink("~"), String::new(), 120.0),
         (rink("."), wall("rect = [0, 0, 960, 32]\ngrip = 0.5"), 24.0),
     ] {
-        let text = scene(&arena, &player("brake = 2400"), "at = [100, 52]\nvelocity = [240, 0]") + &more;
-        Game::new(&text).step(120).body().assert_at(100.0 + slide, 52.0, 0.01);
+        let text = scene(
+            &arena,
+            &player("brake = 2400"),
+            "at = [100, 52]\nvelocity = [240, 0]",
+        ) + &more;
+        Game::new(&text)
+            .step(120)
+            .body()
+            .assert_at(100.0 + slide, 52.0, 0.01);
     }
 }
 
@@ -253,19 +315,27 @@ fn wanderers_flocks_and_seekers_keep_moving_among_slopes() {
         let mut game = Game::new(&(scene("size = [400, 300]", kind, "count = 12") + &walls));
         let moments: Vec<_> = (0..60).map(|_| game.step(30).bodies()).collect();
         for body in 0..12 {
-            let walked: f32 =
-                moments[30..].array_windows().map(|[a, b]| a[body].at.distance(b[body].at)).sum();
+            let walked: f32 = moments[30..]
+                .array_windows()
+                .map(|[a, b]| a[body].at.distance(b[body].at))
+                .sum();
             assert!(walked > 200.0, "{kind}: {walked}");
         }
     }
     let seeker = scene("", "gravity = 900\nseek.target = [380, 0]", "at = [20, 8]") + &walls;
-    Game::new(&seeker).step(300).body().assert_at(380.0, 8.0, 0.01);
+    Game::new(&seeker)
+        .step(300)
+        .body()
+        .assert_at(380.0, 8.0, 0.01);
 }
 
 #[test]
-fn a_wall_can_be_added_changed_and_removed_in_a_run_and_a_platform_does_not_jump_when_its_speed_does() {
-    let lift = wall("tick = 30\nid = 7\nrect = [0, 0, 200, 100]\npath = [[0, 0], [0, 500]]\nspeed = 60");
-    let later = "[[edit]]\ntick = 90\nset = 'wall.7.speed'\nto = 120\n[[remove]]\ntick = 150\nwall = 7";
+fn a_wall_can_be_added_changed_and_removed_in_a_run_and_a_platform_does_not_jump_when_its_speed_does()
+ {
+    let lift =
+        wall("tick = 30\nid = 7\nrect = [0, 0, 200, 100]\npath = [[0, 0], [0, 500]]\nspeed = 60");
+    let later =
+        "[[edit]]\ntick = 90\nset = 'wall.7.speed'\nto = 120\n[[remove]]\ntick = 150\nwall = 7";
     let mut game = Game::new(&(scene("", &player(""), "at = [100, 400]") + &lift + later));
     assert_near(game.step(90).body().at.y, 180.0, 0.01);
     assert_near(game.step(60).body().at.y, 300.0, 0.01);
@@ -290,9 +360,15 @@ fn a_legend_changes_only_its_own_letters_and_its_bodies_are_numbered_last() {
 
     let game = Game::new(&text);
     let stage = game.0.world().resource::<Stage>();
-    assert_eq!(stage.walls().collect::<Vec<_>>(), [Rect::new(0.0, 0.0, 32.0, 32.0)]);
     assert_eq!(
-        stage.zones().map(|zone| (zone.name(), zone.points()[2])).collect::<Vec<_>>(),
+        stage.walls().collect::<Vec<_>>(),
+        [Rect::new(0.0, 0.0, 32.0, 32.0)]
+    );
+    assert_eq!(
+        stage
+            .zones()
+            .map(|zone| (zone.name(), zone.points()[2]))
+            .collect::<Vec<_>>(),
         [("spikes", Vec2::new(128.0, 64.0))]
     );
     assert_eq!(stage.shaped_walls().count(), 0);
@@ -302,18 +378,39 @@ fn a_legend_changes_only_its_own_letters_and_its_bodies_are_numbered_last() {
 fn each_bad_piece_is_refused_with_its_cause() {
     let too_many = format!("[[wall]]\nline = [{}]", "[0, 0],".repeat(100_001));
     for (text, words) in [
-        ("[[wall]]\npolygon = [[0, 0], [10, 10]]", &["line 2", "polygon", "3 or more points"][..]),
-        ("[[wall]]\npolygon = [[0, 0], [5, 5], [10, 10]]", &["no area"]),
+        (
+            "[[wall]]\npolygon = [[0, 0], [10, 10]]",
+            &["line 2", "polygon", "3 or more points"][..],
+        ),
+        (
+            "[[wall]]\npolygon = [[0, 0], [5, 5], [10, 10]]",
+            &["no area"],
+        ),
         ("[[wall]]\nline = [0, 0, 5, 5]", &["[[x, y]"]),
         ("[[wall]]\nline = [[5, 5], [5, 5]]", &["single point"]),
         ("[[wall]]\none_way = true", &["no shape"]),
-        ("[[wall]]\nrect = [0, 0, 9, 9]\nline = [[0, 0], [9, 9]]", &["both"]),
+        (
+            "[[wall]]\nrect = [0, 0, 9, 9]\nline = [[0, 0], [9, 9]]",
+            &["both"],
+        ),
         ("[[zone]]\nline = [[0, 0], [9, 9]]", &["unknown key `line`"]),
-        ("wall = [{ rect = [0, 0, 9, 9], id = 1 }, { rect = [0, 0, 9, 9] }]", &["`wall.1` already"]),
+        (
+            "wall = [{ rect = [0, 0, 9, 9], id = 1 }, { rect = [0, 0, 9, 9] }]",
+            &["`wall.1` already"],
+        ),
         ("[[edit]]\nset = 'wall.3.speed'\nto = 1", &["no `wall.3`"]),
-        ("[arena]\nmap = '.'\nlegend = { '/' = 'slop-up' }", &["slope-up"]),
-        ("[arena]\nmap = '.'\nlegend = { ramp = 'slope-up' }", &["one letter"]),
-        ("[arena]\nmap = '.'\nlegend.o.spawn = 'coin'", &["no kind `coin`"]),
+        (
+            "[arena]\nmap = '.'\nlegend = { '/' = 'slop-up' }",
+            &["slope-up"],
+        ),
+        (
+            "[arena]\nmap = '.'\nlegend = { ramp = 'slope-up' }",
+            &["one letter"],
+        ),
+        (
+            "[arena]\nmap = '.'\nlegend.o.spawn = 'coin'",
+            &["no kind `coin`"],
+        ),
         (&too_many, &["limit of 100000"]),
     ] {
         Folder::with_scene(text).assert_refused("check scene.toml", words);
@@ -323,7 +420,11 @@ fn each_bad_piece_is_refused_with_its_cause() {
 #[test]
 fn the_lesson_on_slopes_shows_what_it_says() {
     let mut game = Game::new(include_str!("../../assets/scenes/slopes.toml"));
-    let speeds = game.step(60).bodies().into_iter().map(|body| body.velocity.length());
+    let speeds = game
+        .step(60)
+        .bodies()
+        .into_iter()
+        .map(|body| body.velocity.length());
     for (speed, wanted) in speeds.zip([25.364, 0.0, 41.417, 0.0, 56.21, 16.072]) {
         assert_near(speed, wanted, 0.02);
     }
@@ -333,11 +434,20 @@ fn the_lesson_on_slopes_shows_what_it_says() {
 fn a_spawn_finds_the_one_free_cell_among_ninety_thousand_that_pieces_fill() {
     for corner in [Vec2::new(992.0, 1600.0), Vec2::new(1024.0, 8000.0)] {
         let (Vec2 { x, y }, Vec2 { x: right, y: top }) = (corner, corner + 32.0);
-        let around =
-            [[0.0, 0.0, 9600.0, y], [0.0, top, 9600.0, 9600.0], [0.0, y, x, top], [right, y, 9600.0, top]];
-        let walls = around.map(|rect| wall(&format!("rect = {rect:?}"))).concat();
+        let around = [
+            [0.0, 0.0, 9600.0, y],
+            [0.0, top, 9600.0, 9600.0],
+            [0.0, y, x, top],
+            [right, y, 9600.0, top],
+        ];
+        let walls = around
+            .map(|rect| wall(&format!("rect = {rect:?}")))
+            .concat();
         let body = Game::new(&(scene("size = [9600, 9600]", "radius = 8", "") + &walls)).body();
-        assert!((body.at - corner - 16.0).abs().max_element() < 8.1, "{body:?}");
+        assert!(
+            (body.at - corner - 16.0).abs().max_element() < 8.1,
+            "{body:?}"
+        );
     }
 }
 

@@ -70,7 +70,10 @@ struct Screen {
 fn wait_for(what: &str, mut is_there: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_there() {
-        assert!(began.elapsed() < Duration::from_secs(60), "still waiting for {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(60),
+            "still waiting for {what}"
+        );
         sleep(Duration::from_millis(100));
     }
 }
@@ -78,7 +81,16 @@ fn wait_for(what: &str, mut is_there: impl FnMut() -> bool) {
 impl Screen {
     fn new(scale: u32) -> Self {
         let size = format!("{}x{}x24", 1280 * scale, 720 * scale);
-        let arguments = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", &size];
+        let arguments = [
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            &size,
+        ];
         let mut server = Process(
             Command::new("Xvfb")
                 .args(arguments)
@@ -87,7 +99,11 @@ impl Screen {
                 .spawn()
                 .expect("Xvfb is installed"),
         );
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         Self {
             game: None,
             _server: server,
@@ -109,7 +125,10 @@ impl Screen {
         command
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
-            .env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.folder.path("no-bus").display()))
+            .env(
+                "DBUS_SESSION_BUS_ADDRESS",
+                format!("unix:path={}", self.folder.path("no-bus").display()),
+            )
             .env("PATH", self.folder.path("bin"))
             .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string());
         command
@@ -118,7 +137,9 @@ impl Screen {
     fn start(&mut self, arguments: &str) {
         self.game = None;
         self.game = Some(Process(self.program(arguments).spawn().unwrap()));
-        wait_for("the window", || !self.xdotool("search --name ^wanderlab.-.").is_empty());
+        wait_for("the window", || {
+            !self.xdotool("search --name ^wanderlab.-.").is_empty()
+        });
         self.window = self.xdotool("search --name ^wanderlab.-.");
         wait_for("the first frames", || self.colours() > 100);
         self.xdotool(&format!("windowfocus {}", self.window));
@@ -141,19 +162,32 @@ impl Screen {
     }
 
     fn colours(&self) -> u32 {
-        self.tool("import", "-silent -window root -format %k info:").parse().unwrap_or(0)
+        self.tool("import", "-silent -window root -format %k info:")
+            .parse()
+            .unwrap_or(0)
     }
 
     /// Those in a `--screenshot` of the scene. The panel is cut off, since it shows whole sprite sheets.
     fn arena_colours(&self) -> String {
-        assert!(self.program("scene.toml --screenshot shot.png").status().unwrap().success());
+        assert!(
+            self.program("scene.toml --screenshot shot.png")
+                .status()
+                .unwrap()
+                .success()
+        );
         let shot = self.folder.path("shot.png");
-        self.tool("convert", &format!("{} -chop 300x0 -format %c histogram:info:", shot.display()))
+        self.tool(
+            "convert",
+            &format!("{} -chop 300x0 -format %c histogram:info:", shot.display()),
+        )
     }
 
     fn is_green(&self, (x, y): Spot) -> bool {
         let test = format!("%[fx:p{{{x},{y}}}.g>p{{{x},{y}}}.b]");
-        self.tool("import", &format!("-silent -window root -format {test} info:")) == "1"
+        self.tool(
+            "import",
+            &format!("-silent -window root -format {test} info:"),
+        ) == "1"
     }
 
     fn point_at(&self, (x, y): Spot) {
@@ -189,18 +223,29 @@ impl Screen {
 
     /// Stands in for the desktop's file dialog, which then picks this name.
     fn pick_in_dialog(&self, name: &str) {
-        self.folder.write("bin/zenity", format!("#!/bin/sh\necho '{}'\n", self.folder.path(name).display()));
-        std::fs::set_permissions(self.folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+        self.folder.write(
+            "bin/zenity",
+            format!("#!/bin/sh\necho '{}'\n", self.folder.path(name).display()),
+        );
+        std::fs::set_permissions(
+            self.folder.path("bin/zenity"),
+            PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
     }
 
     fn is_marked_unsaved(&self) -> bool {
-        self.xdotool(&format!("getwindowname {}", self.window)).ends_with('*')
+        self.xdotool(&format!("getwindowname {}", self.window))
+            .ends_with('*')
     }
 
     /// Ends the program with a signal, and returns its recording, which must replay exactly.
     fn finish(&mut self, signal: &str) -> String {
         let game = &mut self.game.as_mut().unwrap().0;
-        Command::new("sh").args(["-c", &format!("kill -{signal} {}", game.id())]).status().unwrap();
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", game.id())])
+            .status()
+            .unwrap();
         wait_for("the program to end", || game.try_wait().unwrap().is_some());
         let recording = self.folder.read("run.toml");
         assert!(
@@ -219,7 +264,14 @@ impl Screen {
     fn replayed(&self, flags: &str) -> Vec<Vec<f32>> {
         let csv = self.folder.output(&format!("run run.toml --csv - {flags}"));
         let rows = csv.lines().skip(1).filter(|row| !row.starts_with("0,"));
-        rows.map(|row| row.split(',').skip(4).take(5).map(|cell| cell.parse().unwrap()).collect()).collect()
+        rows.map(|row| {
+            row.split(',')
+                .skip(4)
+                .take(5)
+                .map(|cell| cell.parse().unwrap())
+                .collect()
+        })
+        .collect()
     }
 }
 
@@ -229,7 +281,10 @@ fn keys_a_slider_and_a_spawn_each_take_effect_and_replay_to_the_same_hash() {
     let mut screen = Screen::playing(1);
     screen.hold("w");
     screen.hold("a");
-    screen.drag(GRAVITY_SLIDER, &[(150, GRAVITY_SLIDER.1), (400, 300), ARENA_MIDDLE]);
+    screen.drag(
+        GRAVITY_SLIDER,
+        &[(150, GRAVITY_SLIDER.1), (400, 300), ARENA_MIDDLE],
+    );
     screen.click(SPAWN_100);
     sleep(Duration::from_secs(1));
     let recording = screen.finish("TERM");
@@ -244,7 +299,11 @@ fn keys_a_slider_and_a_spawn_each_take_effect_and_replay_to_the_same_hash() {
         recording.contains("set = \"kind.ball.gravity\"\nto = 3000") && bodies[1][1] == 8.0,
         "the ball fell"
     );
-    assert_eq!(bodies.len(), 102, "a drag out over the arena spawns nothing");
+    assert_eq!(
+        bodies.len(),
+        102,
+        "a drag out over the arena spawns nothing"
+    );
     assert!(!recording.contains("[[move]]"));
 }
 
@@ -258,9 +317,16 @@ fn the_panel_and_the_game_do_not_take_each_others_keys() {
     screen.hold("Right");
     let recording = screen.finish("INT");
 
-    assert_eq!(recording.matches("[[edit]]").count(), 1, "only the click changed a value");
     assert_eq!(
-        recording.lines().filter(|line| line.starts_with("hold")).collect::<Vec<_>>(),
+        recording.matches("[[edit]]").count(),
+        1,
+        "only the click changed a value"
+    );
+    assert_eq!(
+        recording
+            .lines()
+            .filter(|line| line.starts_with("hold"))
+            .collect::<Vec<_>>(),
         ["hold = [\"right\"]"]
     );
 }
@@ -302,7 +368,10 @@ fn a_paused_window_that_has_stopped_drawing_still_shows_a_change_to_its_file() {
     screen.xdotool("key p");
     sleep(Duration::from_secs(2));
     assert!(!screen.is_green(in_arena(800, 500)));
-    screen.folder.write("scene.toml", SCENE.replace("[kind.ball]", "[kind.ball]\ncolor = '#00ff00'"));
+    screen.folder.write(
+        "scene.toml",
+        SCENE.replace("[kind.ball]", "[kind.ball]\ncolor = '#00ff00'"),
+    );
     wait_for("the new colour", || screen.is_green(in_arena(800, 500)));
 }
 
@@ -332,7 +401,10 @@ fn unsaved_work_comes_back_after_a_crash_and_saving_keeps_the_comments() {
     screen.click(DIALOG_FIRST_BUTTON);
     assert!(screen.is_marked_unsaved());
     screen.xdotool("key ctrl+s");
-    assert_eq!(screen.folder.read("scene.toml"), SCENE.replace("gravity = 0", "gravity = 123"));
+    assert_eq!(
+        screen.folder.read("scene.toml"),
+        SCENE.replace("gravity = 0", "gravity = 123")
+    );
     assert!(!screen.is_marked_unsaved());
 }
 
@@ -354,7 +426,9 @@ fn an_outside_edit_is_applied_and_never_overwritten_unasked() {
 
     assert_eq!(screen.folder.read("scene.toml"), theirs);
     assert!(
-        recording.contains("to = 55") && recording.contains("to = 123") && !recording.contains("to = 77"),
+        recording.contains("to = 55")
+            && recording.contains("to = 123")
+            && !recording.contains("to = 77"),
         "{recording}"
     );
 }
@@ -364,11 +438,18 @@ fn an_outside_edit_is_applied_and_never_overwritten_unasked() {
 fn a_zoomed_frame_shows_none_of_its_neighbours_and_no_adapter_is_explained() {
     let screen = Screen::new(1);
     // Frame 1 of this sheet is green, between a red and a blue one.
-    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
+    screen
+        .folder
+        .write("hero.png", include_bytes!("../fixtures/hero.png"));
     let crowd = "[kind.a]\nsprite = { sheet = 'hero.png', grid = [4, 1], tag = '1' }\n[[spawn]]\nkind = 'a'\ncount = 200\n[view]\nzoom = 2.5";
-    screen.folder.write("scene.toml", format!("arena.size = [301.3, 200.7]\n{crowd}"));
+    screen.folder.write(
+        "scene.toml",
+        format!("arena.size = [301.3, 200.7]\n{crowd}"),
+    );
     let colours = screen.arena_colours();
-    assert!(colours.contains("#00FF00") && !colours.contains("#FF0000") && !colours.contains("#0000FF"));
+    assert!(
+        colours.contains("#00FF00") && !colours.contains("#FF0000") && !colours.contains("#0000FF")
+    );
 
     let done = screen
         .program("")
@@ -387,7 +468,11 @@ fn a_zoomed_frame_shows_none_of_its_neighbours_and_no_adapter_is_explained() {
 fn a_sling_throws_a_body_away_from_the_pull_at_four_times_its_length() {
     let mut screen = Screen::playing(1);
     screen.xdotool("key p");
-    screen.drag_with(RIGHT_BUTTON, in_arena(800, 500), &[in_arena(820, 510), in_arena(850, 525)]);
+    screen.drag_with(
+        RIGHT_BUTTON,
+        in_arena(800, 500),
+        &[in_arena(820, 510), in_arena(850, 525)],
+    );
     screen.finish("TERM");
 
     let ball = &screen.last_bodies()[1];
@@ -411,10 +496,21 @@ fn a_fast_stroke_paints_an_unbroken_wall_that_stops_the_player_and_the_right_but
     assert_near(screen.last_bodies()[0][0], 312.0, 0.01);
     let recording = wanderlab::SceneFile::load(screen.folder.path("run.toml")).unwrap();
     let mut game = Game::of(recording);
-    let walls: Vec<_> = game.step(5000).0.world().resource::<wanderlab::Stage>().walls().collect();
-    let whole = walls.iter().fold(Rect::EMPTY, |whole, wall| whole.union(*wall));
+    let walls: Vec<_> = game
+        .step(5000)
+        .0
+        .world()
+        .resource::<wanderlab::Stage>()
+        .walls()
+        .collect();
+    let whole = walls
+        .iter()
+        .fold(Rect::EMPTY, |whole, wall| whole.union(*wall));
     assert_eq!(whole, Rect::new(320.0, 192.0, 352.0, 416.0));
-    assert_eq!(walls.iter().map(|wall| wall.height()).sum::<f32>(), whole.height());
+    assert_eq!(
+        walls.iter().map(|wall| wall.height()).sum::<f32>(),
+        whole.height()
+    );
 }
 
 #[test]
@@ -440,13 +536,25 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() 
     wait_for("the file", || screen.folder.path("mine.toml").exists());
 
     let ending = |keys: String| {
-        screen.folder.write("played.toml", screen.folder.read("mine.toml") + &keys);
+        screen
+            .folder
+            .write("played.toml", screen.folder.read("mine.toml") + &keys);
         let summary = screen.folder.json("run played.toml");
         format!("{} {}", summary["goal"], summary["score"])
     };
-    assert_eq!(ending(hold(&["right"], 0, 600)), "\"open\" 0", "the wall is in the way");
-    assert_eq!(ending(hold(&["forward"], 0, 60) + &hold(&["right"], 60, 600)), "\"won\" 1");
-    assert_eq!(screen.folder.read("mine.toml").matches("[[rule]]").count(), 1);
+    assert_eq!(
+        ending(hold(&["right"], 0, 600)),
+        "\"open\" 0",
+        "the wall is in the way"
+    );
+    assert_eq!(
+        ending(hold(&["forward"], 0, 60) + &hold(&["right"], 60, 600)),
+        "\"won\" 1"
+    );
+    assert_eq!(
+        screen.folder.read("mine.toml").matches("[[rule]]").count(),
+        1
+    );
     assert_eq!(screen.folder.json("check mine.toml")["walls"], 8);
     assert!(screen.folder.read("home/recent.json").contains("mine.toml"));
 }
@@ -457,10 +565,15 @@ fn a_timed_game_waits_for_a_key_and_what_is_arranged_meanwhile_is_saved_even_wit
     let mut screen = Screen::new(1);
     let level = SCENE.replace("size = [960, 640]", "map_file = 'map.txt'")
         + "[goal]\ngather = 'player'\ninto = [0, 0, 9, 9]\nwithin = 60\n";
-    screen.folder.write("map.txt", (".".repeat(30) + "\n").repeat(20));
+    screen
+        .folder
+        .write("map.txt", (".".repeat(30) + "\n").repeat(20));
     screen.folder.write("scene.toml", &level);
     screen.start("scene.toml");
-    screen.drag(in_arena(300, 320), &[in_arena(350, 300), in_arena(400, 200)]);
+    screen.drag(
+        in_arena(300, 320),
+        &[in_arena(350, 300), in_arena(400, 200)],
+    );
     screen.click(in_arena(800, 500));
     screen.xdotool("key Delete");
     screen.hold("w");
@@ -470,8 +583,9 @@ fn a_timed_game_waits_for_a_key_and_what_is_arranged_meanwhile_is_saved_even_wit
         .for_each(|name| std::fs::remove_file(screen.folder.path(name)).unwrap());
     sleep(Duration::from_secs(2));
     screen.xdotool("key ctrl+s");
-    let expected =
-        level.replace("300, 320", "400, 200").replace("[[spawn]]\nkind = 'ball'\nat = [800, 500]\n", "");
+    let expected = level
+        .replace("300, 320", "400, 200")
+        .replace("[[spawn]]\nkind = 'ball'\nat = [800, 500]\n", "");
     assert_eq!(screen.folder.read("scene.toml"), expected);
 }
 
@@ -479,8 +593,12 @@ fn a_timed_game_waits_for_a_key_and_what_is_arranged_meanwhile_is_saved_even_wit
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
 fn a_level_is_recast_in_its_panel_and_saved_as_a_legend() {
     let mut screen = Screen::new(1);
-    screen.folder.write("Test.tmx", include_bytes!("../fixtures/hill.tmx"));
-    screen.folder.write("tiles.png", include_bytes!("../fixtures/tiles.png"));
+    screen
+        .folder
+        .write("Test.tmx", include_bytes!("../fixtures/hill.tmx"));
+    screen
+        .folder
+        .write("tiles.png", include_bytes!("../fixtures/tiles.png"));
     screen.pick_in_dialog("mine.toml");
     screen.start("Test.tmx");
     screen.click(SPIKES_MENU);
@@ -490,17 +608,26 @@ fn a_level_is_recast_in_its_panel_and_saved_as_a_legend() {
     wait_for("the file", || screen.folder.path("mine.toml").exists());
 
     let saved = screen.folder.read("mine.toml");
-    assert!(saved.contains("Spikes = \"ice\"") && saved.contains("eight-way"), "{saved}");
-    assert!(!saved.contains("hazard") && !saved.contains("gravity"), "{saved}");
+    assert!(
+        saved.contains("Spikes = \"ice\"") && saved.contains("eight-way"),
+        "{saved}"
+    );
+    assert!(
+        !saved.contains("hazard") && !saved.contains("gravity"),
+        "{saved}"
+    );
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
 fn a_half_clear_front_layer_is_blended_over_a_body_as_tiled_would() {
     let screen = Screen::new(1);
-    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
-    let layer =
-        |attributes: &str, id: u32| format!("<layer {attributes}><data encoding='csv'>{id}</data></layer>");
+    screen
+        .folder
+        .write("hero.png", include_bytes!("../fixtures/hero.png"));
+    let layer = |attributes: &str, id: u32| {
+        format!("<layer {attributes}><data encoding='csv'>{id}</data></layer>")
+    };
     // The sheet's first frames are red, green and blue.
     let layers = layer("name='Floor'", 1)
         + &layer("name='Foreground' opacity='0.4'", 3)
@@ -512,14 +639,20 @@ fn a_half_clear_front_layer_is_blended_over_a_body_as_tiled_would() {
     );
     screen.folder.write("scene.toml", "arena.map_file = 'a.tmx'\n[kind.a]\nbox = [4, 4]\ncolor = '#00ff00'\n[[spawn]]\nkind = 'a'\nat = [4, 4]");
     let colours = screen.arena_colours();
-    assert!(colours.contains("#990066") && colours.contains("#009966"), "{colours}");
+    assert!(
+        colours.contains("#990066") && colours.contains("#009966"),
+        "{colours}"
+    );
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
 fn a_click_on_a_reached_place_plays_a_way_there() {
     let mut screen = Screen::new(1);
-    screen.folder.write("scene.toml", format!("{SCENE}[view]\noverlays = ['reach']\n"));
+    screen.folder.write(
+        "scene.toml",
+        format!("{SCENE}[view]\noverlays = ['reach']\n"),
+    );
     screen.start("scene.toml --record run.toml");
     let place = in_arena(440, 328);
     wait_for("the shade", || screen.is_green(place));
@@ -527,8 +660,14 @@ fn a_click_on_a_reached_place_plays_a_way_there() {
     sleep(Duration::from_secs(1));
     screen.finish("TERM");
 
-    let nearest = screen.replayed("--ticks 3600").into_iter().map(|at| (at[0] - 440.0).hypot(at[1] - 328.0));
-    assert!(nearest.fold(f32::MAX, f32::min) < 32.0, "the player began 140 px away, and no key was pressed");
+    let nearest = screen
+        .replayed("--ticks 3600")
+        .into_iter()
+        .map(|at| (at[0] - 440.0).hypot(at[1] - 328.0));
+    assert!(
+        nearest.fold(f32::MAX, f32::min) < 32.0,
+        "the player began 140 px away, and no key was pressed"
+    );
 }
 
 #[test]
@@ -541,9 +680,17 @@ fn the_first_screen_changes_gravity_and_bounce_and_spawns_500_wanderers_within_f
     screen.click(PLAYGROUND_WANDERERS);
     let recording = screen.finish("TERM");
 
-    let last_value =
-        |key: &str| recording.rsplit(&format!("set = \"kind.ball.{key}\"\n")).next()?.lines().next();
-    assert_eq!(["gravity", "restitution"].map(last_value), [Some("to = 2000"), Some("to = 0")]);
+    let last_value = |key: &str| {
+        recording
+            .rsplit(&format!("set = \"kind.ball.{key}\"\n"))
+            .next()?
+            .lines()
+            .next()
+    };
+    assert_eq!(
+        ["gravity", "restitution"].map(last_value),
+        [Some("to = 2000"), Some("to = 0")]
+    );
     let rows = screen.folder.output("run run.toml --csv - --every 1000000");
     let wanderers = rows.lines().filter(|row| row.contains(",wanderer,"));
     let (at_start, at_end): (Vec<_>, Vec<_>) = wanderers.partition(|row| row.starts_with("0,"));
@@ -554,7 +701,9 @@ fn the_first_screen_changes_gravity_and_bounce_and_spawns_500_wanderers_within_f
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
 fn an_exit_that_has_no_picture_is_drawn_over_the_maps_art() {
     let screen = Screen::new(1);
-    screen.folder.write("hero.png", include_bytes!("../fixtures/hero.png"));
+    screen
+        .folder
+        .write("hero.png", include_bytes!("../fixtures/hero.png"));
     let tileset = "<tileset tilewidth='8' tileheight='8'><image source='hero.png'/></tileset>";
     let layers = "<layer name='Floor'><data encoding='csv'>1</data></layer><objectgroup name='Walls'/>\
                   <objectgroup><object name='door' x='2' y='2' width='4' height='4'/></objectgroup>";
@@ -570,5 +719,8 @@ fn an_exit_that_has_no_picture_is_drawn_over_the_maps_art() {
         );
         screen.arena_colours().contains("#3FC29A")
     };
-    assert_eq!(["'floor'", "{ zone = 'exit' }"].map(is_flagged), [false, true]);
+    assert_eq!(
+        ["'floor'", "{ zone = 'exit' }"].map(is_flagged),
+        [false, true]
+    );
 }

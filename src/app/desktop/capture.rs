@@ -33,11 +33,21 @@ pub fn plugin(app: &mut App) {
 pub fn check_paths(scene: &SceneFile, options: &WindowOptions) -> Result<(), SceneError> {
     let screenshot = options.screenshot.as_ref().map(|(path, _)| path);
     if let Some(path) = screenshot.filter(|path| !files::has_extension(path, &["png"])) {
-        return Err(SceneError::new(path.display(), "a screenshot is a PNG; end its name in .png"));
+        return Err(SceneError::new(
+            path.display(),
+            "a screenshot is a PNG; end its name in .png",
+        ));
     }
-    options.record.iter().try_for_each(|path| crate::scene::write::check_name(path))?;
-    let outputs: Vec<_> =
-        options.record.iter().chain(screenshot).map(|path| (path.as_path(), OutputRole::Other)).collect();
+    options
+        .record
+        .iter()
+        .try_for_each(|path| crate::scene::write::check_name(path))?;
+    let outputs: Vec<_> = options
+        .record
+        .iter()
+        .chain(screenshot)
+        .map(|path| (path.as_path(), OutputRole::Other))
+        .collect();
     scene.check_outputs(&outputs, &[])?;
     for (path, _) in outputs {
         Disk::check_writable(path).map_err(|error| {
@@ -51,23 +61,28 @@ pub fn check_paths(scene: &SceneFile, options: &WindowOptions) -> Result<(), Sce
 }
 
 fn record(world: &mut World) {
-    let Some(path) = &world.resource::<WindowOptions>().record else { return };
-    let saved = world.resource::<Timeline>().recording(world).and_then(|recording| {
-        // Another scene may have been opened since the path was first checked.
-        document::check_output(world, path, OutputRole::Other)
-            .and_then(|()| recording.save(path))
-            .map(drop)
-            .map_err(|mut error| {
-                let spare = world
-                    .resource::<EditorState>()
-                    .store
-                    .prepare(&format!("recording-{}.toml", Store::unique_word()));
-                if recording.save(&spare).is_ok() {
-                    error.message += &format!(". The recording is in {}", spare.display());
-                }
-                error
-            })
-    });
+    let Some(path) = &world.resource::<WindowOptions>().record else {
+        return;
+    };
+    let saved = world
+        .resource::<Timeline>()
+        .recording(world)
+        .and_then(|recording| {
+            // Another scene may have been opened since the path was first checked.
+            document::check_output(world, path, OutputRole::Other)
+                .and_then(|()| recording.save(path))
+                .map(drop)
+                .map_err(|mut error| {
+                    let spare = world
+                        .resource::<EditorState>()
+                        .store
+                        .prepare(&format!("recording-{}.toml", Store::unique_word()));
+                    if recording.save(&spare).is_ok() {
+                        error.message += &format!(". The recording is in {}", spare.display());
+                    }
+                    error
+                })
+        });
     match saved {
         // The recording has all the tuning, so nothing is left to offer back.
         Ok(()) => world.resource_mut::<autosave::Autosave>().close(),
@@ -82,14 +97,19 @@ fn take_screenshot(
     (previews, explorer): (Res<Previews>, Res<Explorer>),
     mut calm: Local<u32>,
 ) {
-    let Some((path, _)) = &options.screenshot else { return };
+    let Some((path, _)) = &options.screenshot else {
+        return;
+    };
     let is_searching = explorer.0.as_ref().is_some_and(|search| !search.is_spent());
-    *calm +=
-        u32::from(!timeline.is_catching_up() && !previews.is_busy() && !is_searching || *calm >= SETTLING);
+    *calm += u32::from(
+        !timeline.is_catching_up() && !previews.is_busy() && !is_searching || *calm >= SETTLING,
+    );
     if *calm == SETTLING {
         let path = path.clone();
         commands.spawn(Screenshot::primary_window()).observe(
-            move |shot: On<ScreenshotCaptured>, failure: Res<ExitError>, mut exit: MessageWriter<AppExit>| {
+            move |shot: On<ScreenshotCaptured>,
+                  failure: Res<ExitError>,
+                  mut exit: MessageWriter<AppExit>| {
                 if let Err(error) = write_png(&shot.image, &path) {
                     _ = failure.0.set(error);
                 }
@@ -101,9 +121,16 @@ fn take_screenshot(
 
 fn write_png(image: &Image, path: &Path) -> Result<(), SceneError> {
     let fail = |error: &dyn std::fmt::Display| {
-        SceneError::new(path.display(), format!("cannot encode the screenshot: {error}"))
+        SceneError::new(
+            path.display(),
+            format!("cannot encode the screenshot: {error}"),
+        )
     };
-    let pixels = image.clone().try_into_dynamic().map_err(|error| fail(&error))?.to_rgb8();
+    let pixels = image
+        .clone()
+        .try_into_dynamic()
+        .map_err(|error| fail(&error))?
+        .to_rgb8();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
     encoder.set_color(png::ColorType::Rgb);
@@ -120,12 +147,18 @@ fn measure(
     mut totals: Local<(f32, f32, f32)>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let Some(wanted) = options.measure.filter(|_| time.elapsed_secs() - time.delta_secs() > WARM_UP) else {
+    let Some(wanted) = options
+        .measure
+        .filter(|_| time.elapsed_secs() - time.delta_secs() > WARM_UP)
+    else {
         return;
     };
     let (frames, seconds, tick_seconds) = &mut *totals;
-    (*frames, *seconds, *tick_seconds) =
-        (*frames + 1.0, *seconds + time.delta_secs(), *tick_seconds + timings.tick);
+    (*frames, *seconds, *tick_seconds) = (
+        *frames + 1.0,
+        *seconds + time.delta_secs(),
+        *tick_seconds + timings.tick,
+    );
     if *seconds >= wanted.into() {
         let figures = serde_json::json!({ "bodies": bodies.iter().len(), "fps": *frames / *seconds, "tick_ms": *tick_seconds / *frames * 1e3 });
         _ = writeln!(std::io::stdout(), "{figures}");

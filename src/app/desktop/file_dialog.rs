@@ -31,25 +31,39 @@ fn show(choice: &FileChoice) -> Dialog {
         return IoTaskPool::get().spawn(async move { answer(picked.await) });
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let picked = dialog.set_directory(files::folder_of(&path)).set_file_name(name).save_file();
+    let picked = dialog
+        .set_directory(files::folder_of(&path))
+        .set_file_name(name)
+        .save_file();
     IoTaskPool::get().spawn(async move { answer(picked.await) })
 }
 
 /// It takes the whole world so as to run on the main thread, where macOS wants its dialogs.
 pub fn attend(world: &mut World, mut dialog: Local<Option<Dialog>>) {
     let editor = world.resource_mut::<EditorState>().into_inner();
-    let Some(Question::File(choice @ FileChoice { has_dialog: true, .. })) = &mut editor.question else {
+    let Some(Question::File(
+        choice @ FileChoice {
+            has_dialog: true, ..
+        },
+    )) = &mut editor.question
+    else {
         *dialog = None;
         return;
     };
-    let Some((picked, shown_for)) = check_ready(dialog.get_or_insert_with(|| show(choice))) else { return };
+    let Some((picked, shown_for)) = check_ready(dialog.get_or_insert_with(|| show(choice))) else {
+        return;
+    };
     *dialog = None;
     match picked {
         Some(path) => {
             // The dialog has asked about replacing that very name.
             let was_asked = choice.output.is_some() && !choice.lacks_extension(&path);
             let command = choice.command(path);
-            editor.commands.push(if was_asked { command.confirmed() } else { command });
+            editor.commands.push(if was_asked {
+                command.confirmed()
+            } else {
+                command
+            });
             editor.question = None;
         }
         None if shown_for > QUICKEST_CANCEL => editor.question = None,

@@ -42,9 +42,17 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
         Some(_) => (PresentMode::AutoNoVsync, WinitSettings::continuous()),
         None => (PresentMode::AutoVsync, WinitSettings::default()),
     };
-    let plugins = super::bevy_plugins(Window { present_mode, ..default() })
-        .set(TaskPoolPlugin { task_pool_options: all_cores_compute() })
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+    let plugins = super::bevy_plugins(Window {
+        present_mode,
+        ..default()
+    })
+    .set(TaskPoolPlugin {
+        task_pool_options: all_cores_compute(),
+    })
+    .set(LogPlugin {
+        level: Level::ERROR,
+        ..default()
+    });
     let mut app = super::build(plugins, scene, options);
     app.insert_resource(failure.clone()).insert_resource(pacing);
     let has_failed = matches!(app.run(), AppExit::Error(code) if code.get() != INTERRUPTED);
@@ -54,7 +62,12 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
             "the graphics driver stopped with an error; update it, or use smaller pictures",
         )
     };
-    failure.0.get().cloned().or(has_failed.then(graphics)).map_or(Ok(()), Err)
+    failure
+        .0
+        .get()
+        .cloned()
+        .or(has_failed.then(graphics))
+        .map_or(Ok(()), Err)
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -95,9 +108,15 @@ pub(super) fn export_page(name: &str, _link: &str) -> Result<(), SceneError> {
 
 /// Bevy would keep a core each for two pools that stand idle here.
 fn all_cores_compute() -> TaskPoolOptions {
-    let (usual, cores) = (TaskPoolOptions::default(), bevy::tasks::available_parallelism());
+    let (usual, cores) = (
+        TaskPoolOptions::default(),
+        bevy::tasks::available_parallelism(),
+    );
     TaskPoolOptions {
-        compute: TaskPoolThreadAssignmentPolicy { min_threads: cores, ..usual.compute },
+        compute: TaskPoolThreadAssignmentPolicy {
+            min_threads: cores,
+            ..usual.compute
+        },
         ..usual
     }
 }

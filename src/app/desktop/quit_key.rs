@@ -13,9 +13,15 @@ pub fn plugin(app: &mut App) {
 }
 
 fn take_key_from_menu(_: NonSendMarker) {
-    let bar = MainThreadMarker::new().and_then(|main| NSApplication::sharedApplication(main).mainMenu());
-    let menus = bar.into_iter().flat_map(|bar| bar.itemArray()).filter_map(|item| item.submenu());
-    for item in menus.flat_map(|menu| menu.itemArray()).filter(|item| item.action() == Some(sel!(terminate:)))
+    let bar =
+        MainThreadMarker::new().and_then(|main| NSApplication::sharedApplication(main).mainMenu());
+    let menus = bar
+        .into_iter()
+        .flat_map(|bar| bar.itemArray())
+        .filter_map(|item| item.submenu());
+    for item in menus
+        .flat_map(|menu| menu.itemArray())
+        .filter(|item| item.action() == Some(sel!(terminate:)))
     {
         item.setKeyEquivalent(&NSString::new());
     }

@@ -18,7 +18,11 @@ pub struct FileLock {
 
 impl Default for FolderStore {
     fn default() -> Self {
-        let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("wanderlab");
+        let usual = || {
+            dirs::data_local_dir()
+                .unwrap_or_else(std::env::temp_dir)
+                .join("wanderlab")
+        };
         Self(std::env::var_os("WANDERLAB_HOME").map_or_else(usual, PathBuf::from))
     }
 }
@@ -43,8 +47,15 @@ impl FolderStore {
 
     /// A word that no other window makes, and that sorts after earlier ones.
     pub fn unique_word() -> String {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        format!("{}-{:09}-{}", now.as_secs(), now.subsec_nanos(), std::process::id())
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        format!(
+            "{}-{:09}-{}",
+            now.as_secs(),
+            now.subsec_nanos(),
+            std::process::id()
+        )
     }
 
     pub fn names(&self) -> Vec<String> {

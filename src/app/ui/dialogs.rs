@@ -13,7 +13,9 @@ use crate::panel::params;
 pub type Answer = Option<Result<EditorCommand, Box<Question>>>;
 
 pub fn show(context: &Context, frame: &mut UiFrame) {
-    let Some(mut question) = frame.editor.question.take() else { return };
+    let Some(mut question) = frame.editor.question.take() else {
+        return;
+    };
     let modal = Modal::new("question".into()).show(context, |ui| {
         ui.set_width((context.viewport_rect().width() - 30.0).clamp(100.0, 440.0));
         ask(ui, frame, &mut question)
@@ -27,13 +29,19 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
     }
 }
 
-pub fn choices<'a>(ui: &mut Ui, options: impl IntoIterator<Item = (&'a str, Answer)>) -> Option<Answer> {
+pub fn choices<'a>(
+    ui: &mut Ui,
+    options: impl IntoIterator<Item = (&'a str, Answer)>,
+) -> Option<Answer> {
     ui.add_space(8.0);
     ui.horizontal_wrapped(|ui| {
-        options.into_iter().fold(
-            None,
-            |chosen, (text, answer)| if ui.button(text).clicked() { Some(answer) } else { chosen },
-        )
+        options.into_iter().fold(None, |chosen, (text, answer)| {
+            if ui.button(text).clicked() {
+                Some(answer)
+            } else {
+                chosen
+            }
+        })
     })
     .inner
 }
@@ -46,37 +54,64 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
     let run = |command: EditorCommand| Some(Ok(command));
     match question {
         Question::Unsaved(next) => {
-            say("Save your changes?", "The scene has changed since it was last saved.".to_owned());
+            say(
+                "Save your changes?",
+                "The scene has changed since it was last saved.".to_owned(),
+            );
             let save = Some(command::saving(frame.world.resource(), Some(next.clone())));
             choices(
                 ui,
-                [("Save", save), ("Discard changes", run(next.clone().confirmed())), ("Cancel", None)],
+                [
+                    ("Save", save),
+                    ("Discard changes", run(next.clone().confirmed())),
+                    ("Cancel", None),
+                ],
             )
         }
         Question::Overwrite(path, write) => {
             say(
                 "Replace this file?",
-                format!("{} exists already, and what is in it would be lost.", path.display()),
+                format!(
+                    "{} exists already, and what is in it would be lost.",
+                    path.display()
+                ),
             );
-            choices(ui, [("Replace it", run(write.clone().confirmed())), ("Cancel", None)])
+            choices(
+                ui,
+                [
+                    ("Replace it", run(write.clone().confirmed())),
+                    ("Cancel", None),
+                ],
+            )
         }
         Question::Conflict => {
             say(
                 "The file has changed",
-                "Another program has changed this scene, and you have unsaved edits here.".to_owned(),
+                "Another program has changed this scene, and you have unsaved edits here."
+                    .to_owned(),
             );
             choices(
                 ui,
-                [("Load the file, dropping my edits", run(EditorCommand::Reload)), ("Keep my edits", None)],
+                [
+                    (
+                        "Load the file, dropping my edits",
+                        run(EditorCommand::Reload),
+                    ),
+                    ("Keep my edits", None),
+                ],
             )
         }
         Question::Recover(orphan) => {
             say(
                 "Recover unsaved work?",
-                format!("wanderlab stopped with unsaved changes to {}.", orphan.label),
+                format!(
+                    "wanderlab stopped with unsaved changes to {}.",
+                    orphan.label
+                ),
             );
             let what = format!("The unsaved changes to {}", orphan.label);
-            let discard = Question::Delete(what, EditorCommand::DiscardAutosave(orphan.entry.clone()));
+            let discard =
+                Question::Delete(what, EditorCommand::DiscardAutosave(orphan.entry.clone()));
             choices(
                 ui,
                 [
@@ -87,19 +122,35 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
             )
         }
         Question::Delete(what, delete) => {
-            say("Delete for good?", format!("{what} cannot be brought back."));
+            say(
+                "Delete for good?",
+                format!("{what} cannot be brought back."),
+            );
             choices(ui, [("Delete", run(delete.clone())), ("Cancel", None)])
         }
-        Question::Layers { map, changes, layers } => {
+        Question::Layers {
+            map,
+            changes,
+            layers,
+        } => {
             say("Which layers are the walls?", map.display().to_string());
             ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-                layers.iter_mut().for_each(|(layer, is_wall)| _ = ui.checkbox(is_wall, layer.as_str()))
+                layers
+                    .iter_mut()
+                    .for_each(|(layer, is_wall)| _ = ui.checkbox(is_wall, layer.as_str()))
             });
-            let chosen: toml_edit::Value =
-                layers.iter().filter(|(_, is_wall)| *is_wall).map(|(layer, _)| layer).collect();
+            let chosen: toml_edit::Value = layers
+                .iter()
+                .filter(|(_, is_wall)| *is_wall)
+                .map(|(layer, _)| layer)
+                .collect();
             let open = EditorCommand::Open {
                 name: map.clone(),
-                changes: changes.iter().cloned().chain([format!("arena.wall_layers={chosen}")]).collect(),
+                changes: changes
+                    .iter()
+                    .cloned()
+                    .chain([format!("arena.wall_layers={chosen}")])
+                    .collect(),
             };
             choices(ui, [("Open", run(open.confirmed())), ("Cancel", None)])
         }
@@ -118,25 +169,39 @@ fn ask(ui: &mut Ui, frame: &UiFrame, question: &mut Question) -> Option<Answer> 
                     })
                 },
             );
-            let open = list
-                .inner
-                .map(|name| run(EditorCommand::Open { name: name.clone(), changes: changes.clone() }));
+            let open = list.inner.map(|name| {
+                run(EditorCommand::Open {
+                    name: name.clone(),
+                    changes: changes.clone(),
+                })
+            });
             choices(ui, [("Cancel", None)]).or(open)
         }
         Question::Missing { from, files } => {
             say(
                 "Some files are missing",
-                format!("{} needs these too. Drop them here, or choose them.", from.display()),
+                format!(
+                    "{} needs these too. Drop them here, or choose them.",
+                    from.display()
+                ),
             );
-            ScrollArea::vertical().max_height(300.0).show_rows(ui, 15.0, files.len(), |ui, rows| {
-                files[rows]
-                    .iter()
-                    .for_each(|file| _ = ui.strong(file.file_name().unwrap_or_default().to_string_lossy()));
-            });
+            ScrollArea::vertical().max_height(300.0).show_rows(
+                ui,
+                15.0,
+                files.len(),
+                |ui, rows| {
+                    files[rows].iter().for_each(|file| {
+                        _ = ui.strong(file.file_name().unwrap_or_default().to_string_lossy())
+                    });
+                },
+            );
             choices(
                 ui,
                 [
-                    ("Choose them...", Some(Err(shortcuts::open_question(frame).into()))),
+                    (
+                        "Choose them...",
+                        Some(Err(shortcuts::open_question(frame).into())),
+                    ),
                     ("Go on without", None),
                 ],
             )
@@ -178,9 +243,17 @@ fn type_path(ui: &mut Ui, choice: &mut FileChoice) -> Option<Answer> {
         (false, false) => "Type its path:",
     });
     let is_entered = entry_field(ui, &mut choice.typed);
-    let (verb, command) =
-        (if choice.output.is_some() { "Save" } else { "Open" }, choice.command(choice.path()));
+    let (verb, command) = (
+        if choice.output.is_some() {
+            "Save"
+        } else {
+            "Open"
+        },
+        choice.command(choice.path()),
+    );
     let is_file_name = !choice.typed.trim().is_empty() && !choice.typed.ends_with(['/', '\\']);
     let answer = choices(ui, [(verb, Some(Ok(command.clone()))), ("Cancel", None)]);
-    answer.or(is_entered.then_some(Some(Ok(command)))).filter(|answer| answer.is_none() || is_file_name)
+    answer
+        .or(is_entered.then_some(Some(Ok(command))))
+        .filter(|answer| answer.is_none() || is_file_name)
 }

@@ -19,14 +19,25 @@ pub fn of_body(
     if report.trace.is_whole {
         button(ui, frame, &format!("body-{}-{name}", report.id), csv);
     } else {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak("replaying..."));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.weak("replaying...")
+        });
     }
 }
 
 /// `name` ends the suggested file's name.
 pub fn button(ui: &mut Ui, frame: &mut UiFrame, name: &str, csv: impl FnOnce() -> String) {
-    if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Export CSV")).inner.clicked() {
-        let path = frame.world.resource::<Document>().suggested_path(&format!("-{name}.csv"));
+    if ui
+        .with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.button("Export CSV")
+        })
+        .inner
+        .clicked()
+    {
+        let path = frame
+            .world
+            .resource::<Document>()
+            .suggested_path(&format!("-{name}.csv"));
         frame.editor.question = Some(Question::file(Some(Output::Csv(csv())), path));
     }
 }

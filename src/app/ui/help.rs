@@ -33,10 +33,14 @@ impl Help {
 
 pub fn show(context: &Context, frame: &mut UiFrame) {
     let (mut is_open, before) = (frame.ui.help.is_open, frame.bindings.clone());
-    let window = egui::Window::new("Keys").open(&mut is_open).collapsible(false).resizable(false);
-    window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.viewport_rect().center()).show(
-        context,
-        |ui| {
+    let window = egui::Window::new("Keys")
+        .open(&mut is_open)
+        .collapsible(false)
+        .resizable(false);
+    window
+        .pivot(egui::Align2::CENTER_CENTER)
+        .default_pos(context.viewport_rect().center())
+        .show(context, |ui| {
             ui.label("Keys go by their place on the keyboard. Click one to change it.");
             ui.label("In a scene with a player 2, the second column is theirs.");
             rebind(ui, frame);
@@ -49,14 +53,16 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
             ui.separator();
             Grid::new("fixed").show(ui, |ui| {
                 let reserved = RESERVED.map(|(key, job)| (bindings::cap(key), job));
-                for (key, job) in reserved.into_iter().chain(OTHERS.map(|(key, job)| (key.to_owned(), job))) {
+                for (key, job) in reserved
+                    .into_iter()
+                    .chain(OTHERS.map(|(key, job)| (key.to_owned(), job)))
+                {
                     ui.label(RichText::new(key).strong());
                     ui.label(job);
                     ui.end_row();
                 }
             });
-        },
-    );
+        });
     frame.ui.help.is_open = is_open;
     if *frame.bindings != before {
         frame.send(EditorCommand::SaveBindings);
@@ -65,7 +71,11 @@ pub fn show(context: &Context, frame: &mut UiFrame) {
 
 fn rebind(ui: &mut Ui, frame: &mut UiFrame) {
     let listening = &mut frame.ui.help.listening;
-    let pressed = frame.world.resource::<ButtonInput<KeyCode>>().get_just_pressed().next();
+    let pressed = frame
+        .world
+        .resource::<ButtonInput<KeyCode>>()
+        .get_just_pressed()
+        .next();
     if let Some(&key) = pressed
         && let Some((control, slot)) = listening.take().filter(|_| key != KeyCode::Escape)
         && let Err(message) = frame.bindings.bind(control, slot, key)
@@ -82,7 +92,14 @@ fn rebind(ui: &mut Ui, frame: &mut UiFrame) {
                 } else {
                     key.map_or(String::new(), bindings::cap)
                 };
-                if ui.add(Button::new(text).selected(is_waiting).min_size([100.0, 0.0].into())).clicked() {
+                if ui
+                    .add(
+                        Button::new(text)
+                            .selected(is_waiting)
+                            .min_size([100.0, 0.0].into()),
+                    )
+                    .clicked()
+                {
                     *listening = Some((control, slot));
                 }
             }

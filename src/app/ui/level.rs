@@ -38,7 +38,11 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
 }
 
 fn picked(ui: &mut Ui, frame: &mut UiFrame) {
-    let element = if let Some(Picked::Element(id)) = frame.ui.build.picked { Some(id) } else { None };
+    let element = if let Some(Picked::Element(id)) = frame.ui.build.picked {
+        Some(id)
+    } else {
+        None
+    };
     if let Some(id) = elements::menu(ui, &frame.tuner, element) {
         (frame.ui.build.picked, frame.ui.tools.tool) = (Some(Picked::Element(id)), Tool::Build);
     }
@@ -66,14 +70,24 @@ fn picked(ui: &mut Ui, frame: &mut UiFrame) {
         None if ui.button("Draw walls, zones and more").clicked() => frame.choose_tool(Tool::Build),
         None => {}
     }
-    if let Some(picked) = frame.ui.build.picked.filter(|picked| *picked != Picked::Start)
+    if let Some(picked) = frame
+        .ui
+        .build
+        .picked
+        .filter(|picked| *picked != Picked::Start)
         && ui.button(format!("Delete {}", picked.name())).clicked()
     {
         build::delete_picked(frame);
     }
-    if !frame.tuner.stage.arena.pieces.unnumbered().is_empty() && frame.timeline.template().survey.is_none() {
+    if !frame.tuner.stage.arena.pieces.unnumbered().is_empty()
+        && frame.timeline.template().survey.is_none()
+    {
         let help = "Slopes, ladders and the like that are letters of the map become shapes that can be moved. It restarts the run.";
-        if ui.button("Make the map's pieces editable").on_hover_text(help).clicked() {
+        if ui
+            .button("Make the map's pieces editable")
+            .on_hover_text(help)
+            .clicked()
+        {
             frame.send(EditorCommand::Rebuild(Rebuild::Unpack));
         }
     }
@@ -81,15 +95,24 @@ fn picked(ui: &mut Ui, frame: &mut UiFrame) {
 
 fn size(ui: &mut Ui, frame: &mut UiFrame) {
     let size = frame.tuner.stage.arena.size;
-    let typed = params::row(ui, "size", "Width and height. A new size restarts the run.", |ui, _| {
-        [1, 0].map(|axis| {
-            ui.allocate_ui([76.0, 18.0].into(), |ui| {
-                params::text_field(ui, &format!("{} px", size[axis]), "").1
+    let typed = params::row(
+        ui,
+        "size",
+        "Width and height. A new size restarts the run.",
+        |ui, _| {
+            [1, 0].map(|axis| {
+                ui.allocate_ui([76.0, 18.0].into(), |ui| {
+                    params::text_field(ui, &format!("{} px", size[axis]), "").1
+                })
+                .inner
             })
-            .inner
-        })
-    });
-    for (axis, typed) in [1, 0].into_iter().zip(typed).filter_map(|(axis, typed)| Some((axis, typed?))) {
+        },
+    );
+    for (axis, typed) in [1, 0]
+        .into_iter()
+        .zip(typed)
+        .filter_map(|(axis, typed)| Some((axis, typed?)))
+    {
         match number::parse(&typed, Scale::new("px", 1.0, 1.0).at_least(1.0)) {
             Ok(side) => frame.send(EditorCommand::Rebuild(Rebuild::Size(if axis == 0 {
                 size.with_x(side)
@@ -119,13 +142,18 @@ fn words(ui: &mut Ui, frame: &mut UiFrame) {
         about.map(|about| Presentation::About(about.into())),
         is_toggled.then_some(Presentation::Wait(wait)),
     ];
-    frame.editor.commands.extend(edits.into_iter().flatten().map(EditorCommand::Present));
+    frame
+        .editor
+        .commands
+        .extend(edits.into_iter().flatten().map(EditorCommand::Present));
 }
 
 /// Gives its text once, when the user has finished with it.
 fn paragraph(ui: &mut Ui, current: &str) -> Option<String> {
     let id = ui.id().with("about");
-    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let mut draft = ui
+        .data_mut(|data| data.remove_temp::<String>(id))
+        .unwrap_or_else(|| current.to_owned());
     let field = ui.add(
         TextEdit::multiline(&mut draft)
             .id(id)

@@ -20,9 +20,14 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         ui.colored_label(palette::YELLOW, format!("This machine cannot keep up, so time runs at {share:.0}%. Clear some bodies, or lower the tick rate."));
     }
     frame.editor.notices.shown.retain(|notice| {
-        let text =
-            RichText::new(&notice.text).color(if notice.is_error { palette::ORANGE } else { palette::INK });
-        !ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_text("Click to dismiss").clicked()
+        let text = RichText::new(&notice.text).color(if notice.is_error {
+            palette::ORANGE
+        } else {
+            palette::INK
+        });
+        !ui.add(Label::new(text).wrap().sense(Sense::click()))
+            .on_hover_text("Click to dismiss")
+            .clicked()
     });
     let run_only = frame.timeline.run_only_changes(frame.world);
     if run_only > 0 {
@@ -33,7 +38,9 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
                 format!("{run_only} changes belong")
             };
             ui.colored_label(palette::YELLOW, format!("{text} to this run alone."))
-                .on_hover_text("Bodies that are added, moved or changed after tick 0 go back at a restart.");
+                .on_hover_text(
+                    "Bodies that are added, moved or changed after tick 0 go back at a restart.",
+                );
             if ui
                 .button("Keep")
                 .on_hover_text("Make the scene start with these bodies as you have put them.")
@@ -59,9 +66,10 @@ pub fn list(context: &Context, frame: &mut UiFrame) {
         .open(&mut frame.ui.lists_warnings)
         .collapsible(false)
         .default_width(520.0);
-    window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.viewport_rect().center()).show(
-        context,
-        |ui| {
+    window
+        .pivot(egui::Align2::CENTER_CENTER)
+        .default_pos(context.viewport_rect().center())
+        .show(context, |ui| {
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for warning in listed.iter().rev() {
                     ui.add(Label::new(warning).wrap().selectable(true));
@@ -71,6 +79,5 @@ pub fn list(context: &Context, frame: &mut UiFrame) {
             if ui.button("Clear the list").clicked() {
                 listed.clear();
             }
-        },
-    );
+        });
 }

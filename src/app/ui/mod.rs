@@ -113,14 +113,22 @@ pub fn plugin(app: &mut App) {
 
 fn draw(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    if let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) {
+    if let Ok(context) = contexts
+        .single_mut(world)
+        .map(|mut context| context.get_mut().clone())
+    {
         show(&context, world);
     }
 }
 
 fn show(context: &egui::Context, world: &mut World) {
-    let (mut ui, mut editor, mut viewer, mut playback, mut bindings) =
-        (take::<UiState>(world), take::<EditorState>(world), take::<Viewer>(world), take(world), take(world));
+    let (mut ui, mut editor, mut viewer, mut playback, mut bindings) = (
+        take::<UiState>(world),
+        take::<EditorState>(world),
+        take::<Viewer>(world),
+        take(world),
+        take(world),
+    );
 
     if ui.scenes_shown != editor.scenes_shown {
         let is_new_map = world.resource::<Timeline>().template().is_map_alone();
@@ -132,11 +140,20 @@ fn show(context: &egui::Context, world: &mut World) {
             None => side::Tab::Kinds,
         };
         let (theme, selected, scenes_shown) = (ui.theme, viewer.view.select, editor.scenes_shown);
-        ui = UiState { tab, theme, selected, scenes_shown, shows_legend, ..default() };
+        ui = UiState {
+            tab,
+            theme,
+            selected,
+            scenes_shown,
+            shows_legend,
+            ..default()
+        };
     }
 
-    let (timeline, opening) =
-        (world.resource::<Timeline>(), &world.resource::<Document>().on_disk.setup.stage);
+    let (timeline, opening) = (
+        world.resource::<Timeline>(),
+        &world.resource::<Document>().on_disk.setup.stage,
+    );
     let mut tuner = Tuner::new(world, opening, world.resource(), editor.chosen_kind);
     tuner.metre = (viewer.view.units == Units::Metres).then_some(viewer.view.pixels_per_metre);
     let mut frame = UiFrame {
@@ -151,15 +168,34 @@ fn show(context: &egui::Context, world: &mut World) {
     };
     (frame.tuner.marks, frame.tuner.can_pin) = (reach::marks(&frame), true);
     layout::show(context, &mut frame);
-    let (Asked { actions, requests, choice, quick_controls, errors, wants_pin }, sling) =
-        (frame.tuner.asked, frame.ui.tools.sling.clone());
+    let (
+        Asked {
+            actions,
+            requests,
+            choice,
+            quick_controls,
+            errors,
+            wants_pin,
+        },
+        sling,
+    ) = (frame.tuner.asked, frame.ui.tools.sling.clone());
 
-    editor.commands.extend(actions.into_iter().map(|action| EditorCommand::Edit(action, editor.gesture)));
+    editor.commands.extend(
+        actions
+            .into_iter()
+            .map(|action| EditorCommand::Edit(action, editor.gesture)),
+    );
+    editor.commands.extend(
+        requests
+            .into_iter()
+            .map(|request| EditorCommand::Request(request, editor.gesture)),
+    );
     editor
         .commands
-        .extend(requests.into_iter().map(|request| EditorCommand::Request(request, editor.gesture)));
-    editor.commands.extend(wants_pin.then_some(EditorCommand::Pin(PinCommand::Add)));
-    editor.commands.extend(quick_controls.map(EditorCommand::ChooseQuickControls));
+        .extend(wants_pin.then_some(EditorCommand::Pin(PinCommand::Add)));
+    editor
+        .commands
+        .extend(quick_controls.map(EditorCommand::ChooseQuickControls));
     editor.commands.append(&mut editor.after_typing);
     editor.chosen_kind = choice.or(editor.chosen_kind);
     errors.iter().for_each(|error| editor.notices.error(error));
@@ -182,8 +218,11 @@ fn set_title(
     document: Res<Document>,
     timeline: Res<Timeline>,
 ) {
-    let title =
-        format!("wanderlab - {}{}", timeline.template().title(), if document.is_unsaved { " *" } else { "" });
+    let title = format!(
+        "wanderlab - {}{}",
+        timeline.template().title(),
+        if document.is_unsaved { " *" } else { "" }
+    );
     if window.title != title {
         window.title = title;
     }

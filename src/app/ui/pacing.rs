@@ -10,14 +10,21 @@ use bevy_egui::egui::{Event, PointerButton, TouchPhase};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 pub fn plugin(app: &mut App) {
-    let pace = pace.after(super::shortcuts::keep_keys_from_widgets).before(EguiPreUpdateSet::BeginPass);
+    let pace = pace
+        .after(super::shortcuts::keep_keys_from_widgets)
+        .before(EguiPreUpdateSet::BeginPass);
     app.add_systems(PreUpdate, pace);
 }
 
 fn pace(mut input: Single<&mut EguiInput>, mut waiting: Local<VecDeque<Event>>) {
     for event in input.events.drain(..) {
         // A touch that the system takes away is never released, and its slider would follow the next one.
-        if let Event::Touch { phase: TouchPhase::Cancel, pos, .. } = event {
+        if let Event::Touch {
+            phase: TouchPhase::Cancel,
+            pos,
+            ..
+        } = event
+        {
             waiting.push_back(Event::PointerButton {
                 pos,
                 button: PointerButton::Primary,
@@ -32,8 +39,12 @@ fn pace(mut input: Single<&mut EguiInput>, mut waiting: Local<VecDeque<Event>>) 
 
 /// One button event alone, or else all that comes before the next.
 fn next_batch(waiting: &mut VecDeque<Event>) -> Vec<Event> {
-    let button = waiting.iter().position(|event| matches!(event, Event::PointerButton { .. }));
-    waiting.drain(..button.map_or(waiting.len(), |place| place.max(1))).collect()
+    let button = waiting
+        .iter()
+        .position(|event| matches!(event, Event::PointerButton { .. }));
+    waiting
+        .drain(..button.map_or(waiting.len(), |place| place.max(1)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -45,12 +56,21 @@ mod tests {
     #[test]
     fn a_click_that_falls_inside_one_frame_moves_a_slider_only_when_it_is_paced() {
         let (pos, button, modifiers) = (egui::pos2(60.0, 9.0), PointerButton::Primary, default());
-        let click = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
-        let events =
-            [&[Event::PointerMoved(pos)][..], &click, &[Event::PointerMoved(egui::pos2(300.0, 300.0))]]
-                .concat();
+        let click = [true, false].map(|pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers,
+        });
+        let events = [
+            &[Event::PointerMoved(pos)][..],
+            &click,
+            &[Event::PointerMoved(egui::pos2(300.0, 300.0))],
+        ]
+        .concat();
         let slid = |batch: fn(&mut VecDeque<Event>) -> Vec<Event>| {
-            let (context, mut waiting, mut value) = (egui::Context::default(), VecDeque::new(), 0.0);
+            let (context, mut waiting, mut value) =
+                (egui::Context::default(), VecDeque::new(), 0.0);
             for frame in 0..8 {
                 waiting.extend(events.iter().filter(|_| frame == 2).cloned());
                 let input = egui::RawInput {

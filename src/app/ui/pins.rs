@@ -12,7 +12,10 @@ use crate::view::paths::PinnedPaths;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     let (world, feel, metre) = (frame.world, frame.tuner.feel, frame.tuner.metre);
-    let (pins, paths) = (&world.resource::<Pins>().all, &world.resource::<PinnedPaths>().0);
+    let (pins, paths) = (
+        &world.resource::<Pins>().all,
+        &world.resource::<PinnedPaths>().0,
+    );
     let mut send = |command: PinCommand| frame.send(EditorCommand::Pin(command));
     Grid::new("pins").spacing([8.0, 2.0]).show(ui, |ui| {
         ui.weak("T switches");
@@ -22,16 +25,23 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
                 ui.visuals_mut().override_text_color = Some(path.color());
                 params::with_stable_ids(ui, place, |ui| params::text_field(ui, &path.name, "").1)
             });
-            name.inner.into_iter().for_each(|name| send(PinCommand::Rename(place, name)));
+            name.inner
+                .into_iter()
+                .for_each(|name| send(PinCommand::Rename(place, name)));
         }
         ui.end_row();
         for (figure, now) in &feel.figures {
-            let pinned = pins
-                .iter()
-                .map(|pin| pin.figures.iter().find(|(own, _)| own == figure).and_then(|(_, value)| *value));
+            let pinned = pins.iter().map(|pin| {
+                pin.figures
+                    .iter()
+                    .find(|(own, _)| own == figure)
+                    .and_then(|(_, value)| *value)
+            });
             let shown = Shown::new(Scale::new(figure.about().unit, 0.0, 0.0), metre);
             let text = |value: Option<f32>| {
-                value.map_or("none".to_owned(), |value| number::short(shown.of(value).into()))
+                value.map_or("none".to_owned(), |value| {
+                    number::short(shown.of(value).into())
+                })
             };
             // Figures that are the same in all are left out, so that the differences stand out.
             if pinned.clone().all(|value| text(value) == text(*now)) {
@@ -39,9 +49,9 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
             }
             ui.label(format!("{}, {}", figure.about().name, shown.scale.unit));
             ui.label(text(*now));
-            pinned
-                .zip(paths)
-                .for_each(|(value, path)| _ = ui.label(RichText::new(text(value)).color(path.color())));
+            pinned.zip(paths).for_each(|(value, path)| {
+                _ = ui.label(RichText::new(text(value)).color(path.color()))
+            });
             ui.end_row();
         }
         (0..2).for_each(|_| _ = ui.label(""));
@@ -50,7 +60,11 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
                 if ui.selectable_label(pin.is_in_use(world), "Use").clicked() {
                     send(PinCommand::SwitchTo(place));
                 }
-                if ui.small_button("×").on_hover_text("Remove this pin").clicked() {
+                if ui
+                    .small_button("×")
+                    .on_hover_text("Remove this pin")
+                    .clicked()
+                {
                     send(PinCommand::Remove(place));
                 }
             });

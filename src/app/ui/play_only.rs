@@ -14,8 +14,9 @@ pub fn strip(ui: &mut Ui, frame: &mut UiFrame) {
             frame.send(EditorCommand::Restart(Restart::default()));
         }
         let is_paused = frame.playback.paused;
-        frame.playback.paused ^=
-            ui.add(Button::new(if is_paused { "▶ Play" } else { "‖ Pause" }).selected(is_paused)).clicked();
+        frame.playback.paused ^= ui
+            .add(Button::new(if is_paused { "▶ Play" } else { "‖ Pause" }).selected(is_paused))
+            .clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
                 .button(HAND_BACK)
@@ -36,6 +37,8 @@ pub fn strip(ui: &mut Ui, frame: &mut UiFrame) {
     });
     let about = &*frame.timeline.template().settings.about;
     if !about.is_empty() {
-        ScrollArea::vertical().max_height(52.0).show(ui, |ui| ui.weak(about));
+        ScrollArea::vertical()
+            .max_height(52.0)
+            .show(ui, |ui| ui.weak(about));
     }
 }

@@ -12,8 +12,11 @@ use crate::view::painter::round_step;
 pub const WINDOW: f64 = 12.0;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame, report: &BodyReport) {
-    let choices =
-        [(Quantity::Position, "position"), (Quantity::Velocity, "velocity"), (Quantity::Energy, "energy")];
+    let choices = [
+        (Quantity::Position, "position"),
+        (Quantity::Velocity, "velocity"),
+        (Quantity::Energy, "energy"),
+    ];
     ui.horizontal(|ui| {
         for (choice, name) in choices {
             ui.selectable_value(&mut frame.ui.plotted, choice, name);
@@ -30,13 +33,24 @@ fn plot(ui: &mut Ui, report: &BodyReport, quantity: Quantity) {
     let shown = samples.len().min((WINDOW * report.tick_rate) as usize);
     let line = |index: usize| {
         let recent = samples.range(samples.len() - shown..);
-        recent.map(|sample| [report.seconds(sample), report.values(quantity, sample)[index]]).collect()
+        recent
+            .map(|sample| {
+                [
+                    report.seconds(sample),
+                    report.values(quantity, sample)[index],
+                ]
+            })
+            .collect()
     };
     lines(
         ui,
         unit.as_ref(),
         160.0,
-        names.iter().enumerate().map(|(index, name)| (*name, line(index))).collect(),
+        names
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (*name, line(index)))
+            .collect(),
     );
 }
 
@@ -56,7 +70,9 @@ pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
         .custom_x_axes(vec![
-            AxisHints::new_x().formatter(|mark, _| mark_text(mark) + " s").label_spacing(10.0..=16.0),
+            AxisHints::new_x()
+                .formatter(|mark, _| mark_text(mark) + " s")
+                .label_spacing(10.0..=16.0),
         ])
         .custom_y_axes(vec![
             AxisHints::new_y()
@@ -67,7 +83,9 @@ pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 
         .include_y(0.0);
     // A lone point would get an axis of minutes either way.
     let first = lines.iter().find_map(|(_, points)| points.first());
-    let plot = first.into_iter().fold(plot, |plot, [seconds, _]| plot.include_x(seconds + 0.5));
+    let plot = first
+        .into_iter()
+        .fold(plot, |plot, [seconds, _]| plot.include_x(seconds + 0.5));
     plot.show(ui, |plot| {
         for ((name, points), color) in lines.into_iter().zip(colors()) {
             plot.line(Line::new(name, points).color(color));
@@ -80,7 +98,10 @@ fn round_marks(axis: GridInput) -> Vec<GridMark> {
     let step_size = f64::from(round_step(((axis.bounds.1 - axis.bounds.0) / 6.0) as f32));
     let first = (axis.bounds.0 / step_size).ceil();
     (0..8)
-        .map(|line| GridMark { value: (first + f64::from(line)) * step_size, step_size })
+        .map(|line| GridMark {
+            value: (first + f64::from(line)) * step_size,
+            step_size,
+        })
         .filter(|mark| mark.value <= axis.bounds.1)
         .collect()
 }
@@ -97,8 +118,14 @@ mod tests {
 
     #[test]
     fn an_axis_is_numbered_to_the_precision_of_its_step() {
-        let texts =
-            |bounds| round_marks(GridInput { bounds, base_step_size: 0.0 }).into_iter().map(mark_text);
+        let texts = |bounds| {
+            round_marks(GridInput {
+                bounds,
+                base_step_size: 0.0,
+            })
+            .into_iter()
+            .map(mark_text)
+        };
         assert!(texts((-0.1, 2.1)).eq(["0.0", "0.5", "1.0", "1.5", "2.0"]));
         assert!(texts((0.995, 1.035)).eq(["1.00", "1.01", "1.02", "1.03"]));
         assert!(texts((-250.0, 700.0)).eq(["-200", "0", "200", "400", "600"]));

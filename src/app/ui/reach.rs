@@ -21,10 +21,17 @@ pub fn marks(frame: &UiFrame) -> Option<SliderMarks> {
     let limits = frame.world.resource::<ReachState>().limits.as_ref()?;
     let is_of_other_kind = matches!(limits.address, Address::Param(Owner::Kind(kind), _) if frame.tuner.current_kind().is_none_or(|(chosen, _)| chosen != kind));
     let band = |both: &Option<[Limit; 2]>, color: Color32| {
-        both.as_ref().map(|both| (both.each_ref().map(|limit| limit.wins), color))
+        both.as_ref()
+            .map(|both| (both.each_ref().map(|limit| limit.wins), color))
     };
-    let bands = [band(&limits.by_search, BY_SEARCH), band(&limits.by_keys, BY_KEYS)];
-    (!is_of_other_kind).then_some(SliderMarks { key: limits.address.spec().key, bands })
+    let bands = [
+        band(&limits.by_search, BY_SEARCH),
+        band(&limits.by_keys, BY_KEYS),
+    ];
+    (!is_of_other_kind).then_some(SliderMarks {
+        key: limits.address.spec().key,
+        bands,
+    })
 }
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
@@ -39,7 +46,11 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     if !coins.is_empty() {
         let reached = coins.iter().filter(|coin| coin.is_reached).count();
         ui.colored_label(
-            if reached == coins.len() { palette::GREEN } else { palette::INK },
+            if reached == coins.len() {
+                palette::GREEN
+            } else {
+                palette::INK
+            },
             format!("{reached} of {} coins reached", coins.len()),
         );
     }
@@ -69,13 +80,21 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
             }
         }
         (None, None) => {
-            _ = ui.label(RichText::new("Move a slider, and its limits can be found.").small().weak())
+            _ = ui.label(
+                RichText::new("Move a slider, and its limits can be found.")
+                    .small()
+                    .weak(),
+            )
         }
     }
 }
 
 fn name(address: Address) -> String {
-    address.spec().key.trim_start_matches("control.").replace(['_', '.'], " ")
+    address
+        .spec()
+        .key
+        .trim_start_matches("control.")
+        .replace(['_', '.'], " ")
 }
 
 fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
@@ -83,16 +102,23 @@ fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
     ui.horizontal(|ui| match &search.win {
         Some(win) => {
             ui.label(strong(
-                &format!("Won, in {:.1} s", win.ticks as f32 / frame.timeline.setup().tick_rate),
+                &format!(
+                    "Won, in {:.1} s",
+                    win.ticks as f32 / frame.timeline.setup().tick_rate
+                ),
                 palette::GREEN,
             ));
             if ui.button("Watch").clicked() {
                 frame.send(EditorCommand::Reach(ReachCommand::WatchWin));
             }
         }
-        None if search.overrun.is_some() => _ = ui.label(strong("The search has stopped", palette::ORANGE)),
+        None if search.overrun.is_some() => {
+            _ = ui.label(strong("The search has stopped", palette::ORANGE))
+        }
         None if !search.is_spent() => _ = ui.label(strong("Searching...", palette::INK)),
-        None if frame.tuner.stage.can_be_won() => _ = ui.label(strong("No win was found", palette::ORANGE)),
+        None if frame.tuner.stage.can_be_won() => {
+            _ = ui.label(strong("No win was found", palette::ORANGE))
+        }
         None => _ = ui.label(strong("Searched", palette::INK)),
     });
     if let Some(overrun) = search.overrun {
@@ -103,23 +129,35 @@ fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
 fn show_limits(ui: &mut Ui, frame: &UiFrame, limits: &SliderLimits, search: &Search) -> Option<()> {
     let shown = Shown::new(limits.address.spec().param_type.scale()?, frame.tuner.metre);
     let range = |both: &[Limit; 2]| {
-        let [low, high] = both.each_ref().map(|limit| number::short(shown.of(limit.wins).into()));
+        let [low, high] = both
+            .each_ref()
+            .map(|limit| number::short(shown.of(limit.wins).into()));
         format!(
             "{low} to {high} {}{}",
             shown.scale.unit,
-            if both.iter().all(Limit::is_found) { "" } else { ", so far" }
+            if both.iter().all(Limit::is_found) {
+                ""
+            } else {
+                ", so far"
+            }
         )
     };
     ui.strong(format!("Limits of {}", name(limits.address)));
     match &limits.by_search {
         Some(both) => ui.colored_label(BY_SEARCH, format!("A win is found from {}", range(both))),
-        None if search.is_spent() => ui.weak("They are found from a value that wins. Slide it to one."),
+        None if search.is_spent() => {
+            ui.weak("They are found from a value that wins. Slide it to one.")
+        }
         None => ui.weak("Waiting for a win at this value..."),
     };
     match &limits.by_keys {
-        Some(both) => ui.colored_label(BY_KEYS, format!("This run's keys win from {}", range(both))),
+        Some(both) => {
+            ui.colored_label(BY_KEYS, format!("This run's keys win from {}", range(both)))
+        }
         None => ui.label(
-            RichText::new("After a run that wins, the range for its keys is marked too.").small().weak(),
+            RichText::new("After a run that wins, the range for its keys is marked too.")
+                .small()
+                .weak(),
         ),
     };
     let (_, share) = limits.by_search.iter().flatten().find_map(Limit::testing)?;

@@ -15,10 +15,17 @@ use crate::scene::builtin;
 const MOST_ORPHANS: usize = 5;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
-    let (document, scene) = (frame.world.resource::<Document>(), frame.timeline.template());
+    let (document, scene) = (
+        frame.world.resource::<Document>(),
+        frame.timeline.template(),
+    );
     ui.horizontal(|ui| {
         let title = RichText::new(scene.title()).strong().size(15.0);
-        let menu = ComboBox::from_id_salt("scene").selected_text(title).width(160.0).height(600.0).truncate();
+        let menu = ComboBox::from_id_salt("scene")
+            .selected_text(title)
+            .width(160.0)
+            .height(600.0)
+            .truncate();
         ui.allocate_ui([160.0, 20.0].into(), |ui| {
             menu.show_ui(ui, |ui| scenes(ui, frame, &document.on_disk.origin.name))
         });
@@ -37,7 +44,10 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         }
     });
     if let Some(error) = &document.error {
-        ui.colored_label(palette::ORANGE, format!("{error}\nThe last good version is still running."));
+        ui.colored_label(
+            palette::ORANGE,
+            format!("{error}\nThe last good version is still running."),
+        );
     }
 }
 
@@ -66,17 +76,24 @@ fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
         }
     }
     ui.separator();
-    if ui.add(Button::new("Open a scene, bundle, map or sheet...").shortcut_text("Ctrl+O")).clicked() {
+    if ui
+        .add(Button::new("Open a scene, bundle, map or sheet...").shortcut_text("Ctrl+O"))
+        .clicked()
+    {
         frame.editor.question = Some(shortcuts::open_question(frame));
     }
     if ui.button("Open a link...").clicked() {
         frame.editor.question = Some(Question::Link(String::new()));
     }
-    for (text, output, suffix) in
-        [("Save as...", Output::Scene(None), ""), ("Save a recording...", Output::Recording, "-recording")]
-    {
+    for (text, output, suffix) in [
+        ("Save as...", Output::Scene(None), ""),
+        ("Save a recording...", Output::Recording, "-recording"),
+    ] {
         if ui.button(text).clicked() {
-            frame.editor.question = Some(Question::file(Some(output), document.suggested_scene_path(suffix)));
+            frame.editor.question = Some(Question::file(
+                Some(output),
+                document.suggested_scene_path(suffix),
+            ));
         }
     }
     stored_scenes(ui, frame);
@@ -86,7 +103,11 @@ fn file_menu(ui: &mut Ui, frame: &mut UiFrame, document: &Document) {
     }
     for path in frame.editor.recent.clone() {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+        if ui
+            .button(name)
+            .on_hover_text(path.display().to_string())
+            .clicked()
+        {
             frame.send(EditorCommand::open(path));
         }
     }
@@ -120,8 +141,10 @@ fn stored_scenes(ui: &mut Ui, frame: &mut UiFrame) {
             }
             if ui.button("×").on_hover_text("Delete this copy").clicked() {
                 let what = format!("This browser's copy of {}", copy.label);
-                frame.editor.question =
-                    Some(Question::Delete(what, EditorCommand::DeleteSavedCopy(copy.entry.clone())));
+                frame.editor.question = Some(Question::Delete(
+                    what,
+                    EditorCommand::DeleteSavedCopy(copy.entry.clone()),
+                ));
             }
         });
     }

@@ -33,13 +33,32 @@ pub fn ask(ui: &mut Ui, frame: &UiFrame, sharing: &mut Sharing) -> Option<Answer
         ui.heading("Share");
         let is_lesson = frame.timeline.template().lesson.is_some();
         if is_lesson {
-            ui.radio_value(&mut sharing.part, SharedPart::Untouched, "The lesson, as it was opened or saved");
+            ui.radio_value(
+                &mut sharing.part,
+                SharedPart::Untouched,
+                "The lesson, as it was opened or saved",
+            );
         }
-        ui.radio_value(&mut sharing.part, SharedPart::Tuned, "The scene, as it is tuned now");
-        runs(ui, frame, sharing, format!("The whole run: {seconds:.1} s, to replay and retune"));
-        let shown =
-            if is_lesson { "the arena, with no questions or sliders" } else { "the game, with no tools" };
-        ui.checkbox(&mut sharing.is_play_only, format!("Play only: the link opens {shown}"));
+        ui.radio_value(
+            &mut sharing.part,
+            SharedPart::Tuned,
+            "The scene, as it is tuned now",
+        );
+        runs(
+            ui,
+            frame,
+            sharing,
+            format!("The whole run: {seconds:.1} s, to replay and retune"),
+        );
+        let shown = if is_lesson {
+            "the arena, with no questions or sliders"
+        } else {
+            "the game, with no tools"
+        };
+        ui.checkbox(
+            &mut sharing.is_play_only,
+            format!("Play only: the link opens {shown}"),
+        );
         if !platform::IS_BROWSER {
             ui.add_space(4.0);
             ui.add(
@@ -66,13 +85,26 @@ pub fn ask(ui: &mut Ui, frame: &UiFrame, sharing: &mut Sharing) -> Option<Answer
         }
     }
     let is_run = matches!(sharing.part, SharedPart::WholeRun | SharedPart::EarlierRun);
-    let path = frame.world.resource::<Document>().suggested_path(if is_run { "-run.zip" } else { ".zip" });
-    let page = ("Save as one HTML file", Some(Ok(EditorCommand::ExportPage(sharing.clone()))));
+    let path = frame
+        .world
+        .resource::<Document>()
+        .suggested_path(if is_run { "-run.zip" } else { ".zip" });
+    let page = (
+        "Save as one HTML file",
+        Some(Ok(EditorCommand::ExportPage(sharing.clone()))),
+    );
     let options = [
-        Some(("Copy link", Some(Ok(EditorCommand::CopyLink(sharing.clone()))))),
+        Some((
+            "Copy link",
+            Some(Ok(EditorCommand::CopyLink(sharing.clone()))),
+        )),
         Some((
             "Save a bundle...",
-            Some(Err(Question::file(Some(Output::Bundle(sharing.clone())), path).into())),
+            Some(Err(Question::file(
+                Some(Output::Bundle(sharing.clone())),
+                path,
+            )
+            .into())),
         )),
         (platform::IS_BROWSER && !frame.is_play_only()).then_some(page),
         Some(("Cancel", None)),
@@ -91,27 +123,39 @@ fn runs(ui: &mut Ui, frame: &UiFrame, sharing: &mut Sharing, this_run: String) {
 /// Files from outside the scene's folder come first, with their whole paths, since they may be private.
 fn list_files(ui: &mut Ui, files: &[PackedFile]) {
     if let [scene] = files {
-        ui.label(format!("It holds the scene's text alone, {}.", scene.size()));
+        ui.label(format!(
+            "It holds the scene's text alone, {}.",
+            scene.size()
+        ));
         return;
     }
     let (mut listed, inside): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_outside);
     ui.label(format!("It holds these {} files:", files.len()));
     if !listed.is_empty() {
-        let subject = if listed.len() == 1 { "1 is".to_owned() } else { format!("{} are", listed.len()) };
-        let warning =
-            format!("{subject} from outside the scene's folder. Check that you mean to send all of this.");
+        let subject = if listed.len() == 1 {
+            "1 is".to_owned()
+        } else {
+            format!("{} are", listed.len())
+        };
+        let warning = format!(
+            "{subject} from outside the scene's folder. Check that you mean to send all of this."
+        );
         ui.colored_label(palette::ORANGE, warning);
     }
     listed.extend(inside);
     let height = (0.25 * ui.ctx().viewport_rect().height()).min(160.0);
-    ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-        for file in listed {
-            let text = if file.is_outside {
-                RichText::new(format!("{}, {}", file.source.display(), file.size())).color(palette::ORANGE)
-            } else {
-                RichText::new(format!("{}, {}", file.name, file.size())).weak()
-            };
-            ui.add(Label::new(text).wrap());
-        }
-    });
+    ScrollArea::vertical()
+        .max_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            for file in listed {
+                let text = if file.is_outside {
+                    RichText::new(format!("{}, {}", file.source.display(), file.size()))
+                        .color(palette::ORANGE)
+                } else {
+                    RichText::new(format!("{}, {}", file.name, file.size())).weak()
+                };
+                ui.add(Label::new(text).wrap());
+            }
+        });
 }

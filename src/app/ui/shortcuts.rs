@@ -15,8 +15,9 @@ use crate::sim::actions::{Action, Owner};
 use crate::timeline::restart::Restart;
 
 pub fn plugin(app: &mut App) {
-    let system =
-        keep_keys_from_widgets.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
+    let system = keep_keys_from_widgets
+        .after(EguiPreUpdateSet::ProcessInput)
+        .before(EguiPreUpdateSet::BeginPass);
     app.add_systems(PreUpdate, system);
 }
 
@@ -24,9 +25,12 @@ pub fn plugin(app: &mut App) {
 pub fn keep_keys_from_widgets(mut inputs: Query<&mut EguiInput>, editor: Res<EditorState>) {
     for mut input in inputs.iter_mut().filter(|_| !editor.is_typing) {
         input.events.retain(|event| match event {
-            egui::Event::Key { key, modifiers, pressed: true, .. } => {
-                modifiers.command || *key == egui::Key::Escape
-            }
+            egui::Event::Key {
+                key,
+                modifiers,
+                pressed: true,
+                ..
+            } => modifiers.command || *key == egui::Key::Escape,
             _ => true,
         });
     }
@@ -52,7 +56,9 @@ pub fn listen(context: &egui::Context, frame: &mut UiFrame) {
 fn chords(frame: &mut UiFrame) {
     for chord in &frame.world.resource::<Keyboard>().chords {
         match chord {
-            ('q', _) if !platform::IS_BROWSER => frame.editor.send_after_typing(EditorCommand::Quit),
+            ('q', _) if !platform::IS_BROWSER => {
+                frame.editor.send_after_typing(EditorCommand::Quit)
+            }
             _ if frame.is_play_only() => {}
             ('s', _) => frame.editor.send_after_typing(EditorCommand::Save),
             // A text box has an undo of its own.
@@ -92,14 +98,19 @@ fn plain_keys(frame: &mut UiFrame) {
                 frame.ui.build.cancel();
             }
             KeyCode::Enter => build::finish(frame),
-            KeyCode::Delete if frame.ui.tools.tool == Tool::Build && frame.ui.build.picked.is_some() => {
+            KeyCode::Delete
+                if frame.ui.tools.tool == Tool::Build && frame.ui.build.picked.is_some() =>
+            {
                 build::delete_picked(frame)
             }
-            KeyCode::Delete => frame
-                .tuner
-                .asked
-                .actions
-                .extend(frame.viewer.view.select.take().map(|id| Action::Remove(Owner::Body(id)))),
+            KeyCode::Delete => frame.tuner.asked.actions.extend(
+                frame
+                    .viewer
+                    .view
+                    .select
+                    .take()
+                    .map(|id| Action::Remove(Owner::Body(id))),
+            ),
             _ => {}
         }
     }
@@ -107,5 +118,13 @@ fn plain_keys(frame: &mut UiFrame) {
 
 pub fn open_question(frame: &UiFrame) -> Question {
     let outside = frame.timeline.template().origin.outside();
-    Question::file(None, outside.files.absolute(&outside.folder).join("").display().to_string())
+    Question::file(
+        None,
+        outside
+            .files
+            .absolute(&outside.folder)
+            .join("")
+            .display()
+            .to_string(),
+    )
 }

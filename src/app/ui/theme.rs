@@ -12,7 +12,9 @@ use crate::draw::palette;
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     for (name, bytes) in [("Ubuntu-Light", UBUNTU_LIGHT), ("Hack", HACK_REGULAR)] {
-        fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());
+        fonts
+            .font_data
+            .insert(name.to_owned(), FontData::from_static(bytes).into());
     }
     for (family, first) in [
         (FontFamily::Proportional, ["Ubuntu-Light", "Hack"]),
@@ -31,14 +33,21 @@ pub fn apply(context: &Context, is_for_fingers: bool) {
     // One slow frame between a press and its release must not turn a click into a long press.
     context.options_mut(|options| options.input_options.max_click_duration = 30.0);
     // A text box hands in its text when the button goes down, so it has done so before Save or a tab is clicked.
-    context.options_mut(|options| options.input_options.surrender_focus_on = SurrenderFocusOn::Presses);
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses
+    });
     context.all_styles_mut(|style| {
-        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
+        style
+            .text_styles
+            .insert(TextStyle::Small, FontId::proportional(11.0));
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = egui::vec2(5.0, 4.0);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
         // Room of its own, or a scroll bar would cover the reset buttons.
-        (style.spacing.scroll.bar_width, style.spacing.scroll.floating_allocated_width) = (7.0, 7.0);
+        (
+            style.spacing.scroll.bar_width,
+            style.spacing.scroll.floating_allocated_width,
+        ) = (7.0, 7.0);
         style.spacing.default_area_size.y = 640.0;
         style.spacing.slider_rail_height = 5.0;
         if is_for_fingers {
@@ -66,7 +75,8 @@ pub fn apply(context: &Context, is_for_fingers: bool) {
             (&mut widgets.open, palette::WALL),
             (&mut widgets.active, palette::WALL_TOP),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
+            (state.bg_fill, state.weak_bg_fill, state.corner_radius) =
+                (fill, fill, CornerRadius::same(4));
         }
     });
 }

@@ -43,9 +43,15 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
 
 fn buttons(ui: &mut Ui, frame: &mut UiFrame) {
     let button = |ui: &mut Ui, text: &str, help: &str| {
-        ui.add(Button::new(text).min_size([28.0, 22.0].into())).on_hover_text(help).clicked()
+        ui.add(Button::new(text).min_size([28.0, 22.0].into()))
+            .on_hover_text(help)
+            .clicked()
     };
-    if button(ui, "Restart", "Start again with the tuning and the layout as they are now. R") {
+    if button(
+        ui,
+        "Restart",
+        "Start again with the tuning and the layout as they are now. R",
+    ) {
         frame.send(EditorCommand::Restart(Restart::default()));
     }
     if button(ui, "◂", "One tick back. Comma") {
@@ -53,45 +59,69 @@ fn buttons(ui: &mut Ui, frame: &mut UiFrame) {
     }
     let is_stopped = frame.playback.is_stopped();
     let pause = Button::new(if is_stopped { "▶ Play" } else { "‖ Pause" }).selected(is_stopped);
-    if ui.add(pause.min_size([68.0, 22.0].into())).on_hover_text("P").clicked() {
+    if ui
+        .add(pause.min_size([68.0, 22.0].into()))
+        .on_hover_text("P")
+        .clicked()
+    {
         frame.playback.toggle();
     }
     if button(ui, "▸", "One tick on. Full stop") {
         frame.send(EditorCommand::Step(1));
     }
-    ComboBox::from_id_salt("speed").selected_text(format!("{}×", frame.playback.speed)).width(56.0).show_ui(
-        ui,
-        |ui| {
+    ComboBox::from_id_salt("speed")
+        .selected_text(format!("{}×", frame.playback.speed))
+        .width(56.0)
+        .show_ui(ui, |ui| {
             SPEEDS.into_iter().for_each(|speed| {
                 _ = ui.selectable_value(&mut frame.playback.speed, speed, format!("{speed}×"))
             });
-        },
-    );
+        });
     for ((text, command), label) in [("Undo", EditorCommand::Undo), ("Redo", EditorCommand::Redo)]
         .into_iter()
         .zip(frame.timeline.undo_labels())
     {
-        let button = ui.add_enabled(label.is_some(), Button::new(text).min_size([28.0, 22.0].into()));
-        if button.on_hover_text(format!("{text}: {}", label.unwrap_or_default())).clicked() {
+        let button = ui.add_enabled(
+            label.is_some(),
+            Button::new(text).min_size([28.0, 22.0].into()),
+        );
+        if button
+            .on_hover_text(format!("{text}: {}", label.unwrap_or_default()))
+            .clicked()
+        {
             frame.send(command);
         }
     }
 }
 
 fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
-    let (area, response) =
-        ui.allocate_exact_size(egui::vec2(ui.available_width().max(40.0), 32.0), Sense::click_and_drag());
-    let (now, rate) = (frame.timeline.now(frame.world), frame.timeline.setup().tick_rate);
+    let (area, response) = ui.allocate_exact_size(
+        egui::vec2(ui.available_width().max(40.0), 32.0),
+        Sense::click_and_drag(),
+    );
+    let (now, rate) = (
+        frame.timeline.now(frame.world),
+        frame.timeline.setup().tick_rate,
+    );
     let end = frame.timeline.end().max(now);
     // The bar starts ten seconds long, so that the first moments are not stretched across it.
-    let (length, track) =
-        ((end as f32).max(10.0 * rate), Rangef::new(area.left() + 10.0, area.right() - 10.0));
-    let (x, y) = (|tick: u32| egui::lerp(track, (tick as f32 / length).min(1.0)), area.bottom() - 10.0);
+    let (length, track) = (
+        (end as f32).max(10.0 * rate),
+        Rangef::new(area.left() + 10.0, area.right() - 10.0),
+    );
+    let (x, y) = (
+        |tick: u32| egui::lerp(track, (tick as f32 / length).min(1.0)),
+        area.bottom() - 10.0,
+    );
 
     let painter = ui.painter();
     painter.hline(track, y, Stroke::new(6.0, palette::SURROUND));
     painter.hline(track.min..=x(end), y, Stroke::new(6.0, palette::WALL));
-    painter.hline(track.min..=x(now), y, Stroke::new(6.0, ui.visuals().selection.bg_fill));
+    painter.hline(
+        track.min..=x(now),
+        y,
+        Stroke::new(6.0, ui.visuals().selection.bg_fill),
+    );
     let (mut last_x, mut hovered) = (f32::MIN, None);
     let marked = frame
         .world
@@ -112,7 +142,12 @@ fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
                 .map(|_| (stamp.tick, action)));
         }
     }
-    painter.circle(egui::pos2(x(now), y), 6.5, palette::INK, Stroke::new(1.5, palette::PANEL));
+    painter.circle(
+        egui::pos2(x(now), y),
+        6.5,
+        palette::INK,
+        Stroke::new(1.5, palette::PANEL),
+    );
 
     let state = match (frame.timeline.is_catching_up(), now < end) {
         (true, _) => "catching up...",
@@ -125,9 +160,19 @@ fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
         (false, false) => "drag to rewind",
     };
     let text = |at: f32, anchor: Align2, text: String| {
-        painter.text(egui::pos2(at, area.top()), anchor, text, FontId::proportional(11.5), palette::FAINT)
+        painter.text(
+            egui::pos2(at, area.top()),
+            anchor,
+            text,
+            FontId::proportional(11.5),
+            palette::FAINT,
+        )
     };
-    let clock = text(track.min, Align2::LEFT_TOP, format!("{:.2} s, tick {now}", now as f32 / rate));
+    let clock = text(
+        track.min,
+        Align2::LEFT_TOP,
+        format!("{:.2} s, tick {now}", now as f32 / rate),
+    );
     if track.max - clock.right() > 5.5 * state.len() as f32 {
         text(track.max, Align2::RIGHT_TOP, state.to_owned());
     }
@@ -138,7 +183,9 @@ fn timeline(ui: &mut Ui, frame: &mut UiFrame) {
             frame.send(EditorCommand::Seek(tick));
         }
     } else if let Some((tick, action)) = hovered {
-        response
-            .on_hover_text_at_pointer(format!("tick {tick}: {}", action.describe(&frame.tuner.stage.kinds)));
+        response.on_hover_text_at_pointer(format!(
+            "tick {tick}: {}",
+            action.describe(&frame.tuner.stage.kinds)
+        ));
     }
 }

@@ -35,7 +35,10 @@ impl FileSource for Downloads {
     }
 
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        page::download(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
+        page::download(
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+            bytes,
+        );
         self.given.write_whole(path, bytes)
     }
 }

@@ -31,7 +31,9 @@ pub fn attend(mut editor: ResMut<EditorState>) {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ArrivedFiles>().add_systems(PreUpdate, take_files).add_systems(Last, forget_unopened);
+    app.init_resource::<ArrivedFiles>()
+        .add_systems(PreUpdate, take_files)
+        .add_systems(Last, forget_unopened);
 }
 
 /// The page's files as they will be once the scene that has just been given is open. The open scene must not
@@ -73,7 +75,11 @@ fn take_files(
 ) {
     if let Some(Question::Missing { from, files }) = &editor.question {
         let given = arrived.0.as_ref().unwrap_or(&downloads).given.clone();
-        *incomplete = Some(IncompleteFile { path: from.clone(), missing: files.clone(), given });
+        *incomplete = Some(IncompleteFile {
+            path: from.clone(),
+            missing: files.clone(),
+            given,
+        });
     }
     let batch = read_batch(&mut editor.notices);
     if batch.is_empty() || options.is_play_only {
@@ -83,9 +89,16 @@ fn take_files(
     let paths: Vec<PathBuf> = batch.iter().map(|(path, _)| path.clone()).collect();
     let name = |path: &PathBuf| path.file_name().map(|name| name.to_ascii_lowercase());
     let is_given = |missing: &PathBuf| paths.iter().any(|path| name(path) == name(missing));
-    let completed = incomplete.take().filter(|file| file.missing.iter().any(is_given));
-    let given = completed.as_ref().map_or(&downloads.given, |file| &file.given).copy();
-    batch.iter().for_each(|(path, bytes)| given.put(path, bytes.clone()));
+    let completed = incomplete
+        .take()
+        .filter(|file| file.missing.iter().any(is_given));
+    let given = completed
+        .as_ref()
+        .map_or(&downloads.given, |file| &file.given)
+        .copy();
+    batch
+        .iter()
+        .for_each(|(path, bytes)| given.put(path, bytes.clone()));
 
     if let Some(file) = completed {
         match supply(&given, &file.path, &paths) {
@@ -96,9 +109,14 @@ fn take_files(
         return;
     }
     let files = Files::from(given.clone());
-    if entry::candidates(&files, &paths, false).iter().all(|path| sheet::is_sheet_file(&files, path)) {
+    if entry::candidates(&files, &paths, false)
+        .iter()
+        .all(|path| sheet::is_sheet_file(&files, path))
+    {
         // Sheets and tilesets are for the scene that is open.
-        batch.into_iter().for_each(|(path, bytes)| downloads.given.put(&path, bytes));
+        batch
+            .into_iter()
+            .for_each(|(path, bytes)| downloads.given.put(&path, bytes));
         arrived.0 = None;
     } else {
         arrived.0 = Some(Downloads { given });
@@ -130,10 +148,16 @@ fn supply(given: &Memory, needy: &Path, paths: &[PathBuf]) -> Result<(), SceneEr
     let zip = bundle::containing(&files, needy);
     let home = zip.map_or(Ok(given.clone()), |zip| bundle::unpack(&files, zip))?;
     for path in paths {
-        home.put(Path::new(path.file_name().unwrap_or_default()), files.read_bytes(path)?);
+        home.put(
+            Path::new(path.file_name().unwrap_or_default()),
+            files.read_bytes(path)?,
+        );
     }
     if let Some(path) = zip {
-        given.put(path, zip::pack(&home).map_err(|error| SceneError::new(path.display(), error))?);
+        given.put(
+            path,
+            zip::pack(&home).map_err(|error| SceneError::new(path.display(), error))?,
+        );
     }
     Ok(())
 }

@@ -38,13 +38,27 @@ pub(super) const IS_BROWSER: bool = true;
 pub fn play(address: &str, is_embedded: bool) {
     std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
     let downloads = Downloads::default();
-    let origin = Origin { files: Files::new(downloads.clone()), ..Origin::default() };
-    let usual =
-        || SceneFile { origin: origin.named(builtin::DEFAULT), ..SceneFile::builtin(builtin::DEFAULT) };
-    let open = if is_embedded { link::open_unlimited } else { link::open };
-    let opened = if link::names_a_scene(address) { open(address, &[], &origin) } else { Ok(usual()) };
+    let origin = Origin {
+        files: Files::new(downloads.clone()),
+        ..Origin::default()
+    };
+    let usual = || SceneFile {
+        origin: origin.named(builtin::DEFAULT),
+        ..SceneFile::builtin(builtin::DEFAULT)
+    };
+    let open = if is_embedded {
+        link::open_unlimited
+    } else {
+        link::open
+    };
+    let opened = if link::names_a_scene(address) {
+        open(address, &[], &origin)
+    } else {
+        Ok(usual())
+    };
     let opened = opened.and_then(|scene| overrun::check_first_tick(&scene).map(|()| scene));
-    let (scene, refusal) = opened.map_or_else(|error| (usual(), Some(error)), |scene| (scene, None));
+    let (scene, refusal) =
+        opened.map_or_else(|error| (usual(), Some(error)), |scene| (scene, None));
 
     let window = Window {
         canvas: Some("#lab".to_owned()),
@@ -53,9 +67,12 @@ pub fn play(address: &str, is_embedded: bool) {
         resolution: WindowResolution::new(256, 256),
         ..default()
     };
-    let options = WindowOptions { is_play_only: link::is_play_only(address), ..default() };
-    let saved_copy =
-        page::saved_before_reload().filter(|entry| !options.is_play_only && Store::default().contains(entry));
+    let options = WindowOptions {
+        is_play_only: link::is_play_only(address),
+        ..default()
+    };
+    let saved_copy = page::saved_before_reload()
+        .filter(|entry| !options.is_play_only && Store::default().contains(entry));
     let mut app = super::build(super::bevy_plugins(window), scene, options);
     if let Some(entry) = saved_copy {
         app.world_mut()

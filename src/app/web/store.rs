@@ -43,7 +43,11 @@ impl BrowserStore {
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), SceneError> {
         let refused = "This browser's storage is full or switched off, so changes will not survive a reload. Save keeps a scene as a file.";
-        if page::store(name, Some(text)) { Ok(()) } else { Err(SceneError::new("", refused)) }
+        if page::store(name, Some(text)) {
+            Ok(())
+        } else {
+            Err(SceneError::new("", refused))
+        }
     }
 
     pub fn remove(&self, name: &str) {

@@ -23,7 +23,13 @@ impl FileSource for Disk {
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
-        Box::new(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()))
+        Box::new(
+            fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path()),
+        )
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
@@ -56,7 +62,10 @@ impl FileSource for Disk {
             return fs::write(&target, bytes);
         }
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "the file is read-only",
+            ));
         }
         // Made by hand because a temporary file is otherwise private to its owner.
         let mut new = tempfile::Builder::new()
@@ -67,16 +76,24 @@ impl FileSource for Disk {
             new.as_file().set_permissions(old.permissions())?;
         }
         new.as_file().sync_all()?;
-        new.persist(&target).map(drop).map_err(|failure| failure.error)
+        new.persist(&target)
+            .map(drop)
+            .map_err(|failure| failure.error)
     }
 }
 
 /// The one name of a file that does not exist yet, which a link may already point to.
 fn where_made(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let follow = |path: &PathBuf| fs::read_link(path).ok().map(|target| folder_of(path).join(target));
-    let end =
-        std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default();
+    let follow = |path: &PathBuf| {
+        fs::read_link(path)
+            .ok()
+            .map(|target| folder_of(path).join(target))
+    };
+    let end = std::iter::successors(Some(path.to_owned()), follow)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default();
     fs::canonicalize(folder_of(&end))
         .unwrap_or_else(|_| folder_of(&end))
         .join(end.file_name().unwrap_or_default())

@@ -13,7 +13,11 @@ const MOST_PARTS: usize = 32;
 
 /// A name without what differs between systems: its letter case, and whether `ö` is one character or two.
 pub fn folded(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfd().collect() }
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_lowercase().nfd().collect()
+    }
 }
 
 /// The last part of a path with either kind of slash.
@@ -32,7 +36,11 @@ impl PathFinder {
     /// The path may have either kind of slash, any letter case, and composed or decomposed accents.
     pub fn locate(&mut self, files: &Files, folder: &Path, written: &str) -> PathBuf {
         let written = PathBuf::from(written.trim().replace('\\', "/"));
-        let mut found = if folder == Path::new(".") { PathBuf::new() } else { folder.to_owned() };
+        let mut found = if folder == Path::new(".") {
+            PathBuf::new()
+        } else {
+            folder.to_owned()
+        };
         if written.components().count() > MOST_PARTS {
             return found.join(written);
         }
@@ -48,18 +56,32 @@ impl PathFinder {
     }
 
     /// Like [`Self::locate`], but a stale path falls back to its last part, beside the file that gave it.
-    pub fn locate_nearby(&mut self, files: &Files, folder: &Path, written: &str) -> Option<PathBuf> {
+    pub fn locate_nearby(
+        &mut self,
+        files: &Files,
+        folder: &Path,
+        written: &str,
+    ) -> Option<PathBuf> {
         let candidates = [written, base_name(written)].into_iter();
-        candidates.map(|path| self.locate(files, folder, path)).find(|path| files.is_file(path))
+        candidates
+            .map(|path| self.locate(files, folder, path))
+            .find(|path| files.is_file(path))
     }
 
     fn alike(&mut self, files: &Files, path: &Path) -> Option<&OsString> {
         let wanted = folded(&path.file_name()?.to_string_lossy());
         let folder = folder_of(path);
-        let listing = self.listings.entry(files.identity(&folder)).or_insert_with(|| {
-            let names = files.list(&folder).filter_map(|entry| Some(entry.file_name()?.to_owned()));
-            names.map(|name| (folded(&name.to_string_lossy()), name)).collect()
-        });
+        let listing = self
+            .listings
+            .entry(files.identity(&folder))
+            .or_insert_with(|| {
+                let names = files
+                    .list(&folder)
+                    .filter_map(|entry| Some(entry.file_name()?.to_owned()));
+                names
+                    .map(|name| (folded(&name.to_string_lossy()), name))
+                    .collect()
+            });
         listing.get(&wanted)
     }
 }

@@ -75,7 +75,10 @@ impl HeldFiles {
 
 impl Memory {
     pub(super) fn of_zip(zip: &[u8]) -> Self {
-        Self(Arc::new(Mutex::new(HeldFiles { zip: Some(zip.into()), ..HeldFiles::default() })))
+        Self(Arc::new(Mutex::new(HeldFiles {
+            zip: Some(zip.into()),
+            ..HeldFiles::default()
+        })))
     }
 
     pub(super) fn zip(&self) -> Option<Arc<[u8]>> {
@@ -99,7 +102,11 @@ impl Memory {
     }
 
     pub(super) fn put_entry(&self, path: &Path, bytes: Vec<u8>, index: usize) {
-        let file = HeldFile { bytes: bytes.into(), revision: 0, zip_entry: Some(index) };
+        let file = HeldFile {
+            bytes: bytes.into(),
+            revision: 0,
+            zip_entry: Some(index),
+        };
         self.held().by_path.insert(confined(path), file);
     }
 
@@ -116,7 +123,10 @@ impl Memory {
     }
 
     pub fn contents(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
-        self.held_files().into_iter().map(|(path, file)| (path, file.bytes)).collect()
+        self.held_files()
+            .into_iter()
+            .map(|(path, file)| (path, file.bytes))
+            .collect()
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -155,26 +165,49 @@ impl From<Memory> for Files {
 
 impl FileSource for Memory {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among the files that were given");
-        Ok(Box::new(Cursor::new(self.find(path).ok_or_else(missing)?.1.bytes)))
+        let missing = || {
+            io::Error::new(
+                io::ErrorKind::NotFound,
+                "it is not among the files that were given",
+            )
+        };
+        Ok(Box::new(Cursor::new(
+            self.find(path).ok_or_else(missing)?.1.bytes,
+        )))
     }
 
     fn info(&self, path: &Path) -> Option<FileInfo> {
         if self.find_folder(path).is_some() {
-            return Some(FileInfo { is_folder: true, bytes: 0, modified: None });
+            return Some(FileInfo {
+                is_folder: true,
+                bytes: 0,
+                modified: None,
+            });
         }
-        let (_, HeldFile { bytes, revision, .. }) = self.find(path)?;
+        let (
+            _,
+            HeldFile {
+                bytes, revision, ..
+            },
+        ) = self.find(path)?;
         let modified = Some(UNIX_EPOCH + Duration::from_secs(revision));
-        Some(FileInfo { is_folder: false, bytes: bytes.len() as u64, modified })
+        Some(FileInfo {
+            is_folder: false,
+            bytes: bytes.len() as u64,
+            modified,
+        })
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
         let held = self.held();
         let folder = held.resolve(folder);
-        let inside =
-            held.by_path.range(folder.clone()..).map_while(|(path, _)| path.strip_prefix(&folder).ok());
-        let mut entries: Vec<PathBuf> =
-            inside.filter_map(|rest| Some(folder.join(rest.iter().next()?))).collect();
+        let inside = held
+            .by_path
+            .range(folder.clone()..)
+            .map_while(|(path, _)| path.strip_prefix(&folder).ok());
+        let mut entries: Vec<PathBuf> = inside
+            .filter_map(|rest| Some(folder.join(rest.iter().next()?)))
+            .collect();
         entries.dedup();
         Box::new(entries.into_iter())
     }
@@ -201,19 +234,41 @@ mod tests {
     #[test]
     fn a_scene_finds_its_map_tileset_and_sheet_among_files_that_have_lost_their_folders() {
         let memory = Memory::default();
-        for entry in
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").read_dir().unwrap().flatten()
+        for entry in Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/fixtures")
+            .read_dir()
+            .unwrap()
+            .flatten()
         {
-            memory.put(Path::new(&entry.file_name()), std::fs::read(entry.path()).unwrap());
+            memory.put(
+                Path::new(&entry.file_name()),
+                std::fs::read(entry.path()).unwrap(),
+            );
         }
         let text = "arena.map_file = 'maps/level.tmx'\nkind.hero.sprite.sheet = '../HERO.json'";
         memory.put(Path::new("mine.toml"), text.as_bytes());
 
-        let origin = Origin { files: memory.into(), ..Origin::default() };
+        let origin = Origin {
+            files: memory.into(),
+            ..Origin::default()
+        };
         let scene = SceneFile::open(Path::new("mine.toml"), &[], &origin).unwrap();
-        assert!(scene.warnings.is_empty() && scene.tiles.is_some(), "{:?}", scene.warnings);
-        assert!(scene.save(Path::new("copy.toml")).unwrap().origin.is_unchanged());
-        assert_eq!(origin.files.read_text(Path::new("copy.toml")).unwrap().0, text);
+        assert!(
+            scene.warnings.is_empty() && scene.tiles.is_some(),
+            "{:?}",
+            scene.warnings
+        );
+        assert!(
+            scene
+                .save(Path::new("copy.toml"))
+                .unwrap()
+                .origin
+                .is_unchanged()
+        );
+        assert_eq!(
+            origin.files.read_text(Path::new("copy.toml")).unwrap().0,
+            text
+        );
     }
 
     #[test]

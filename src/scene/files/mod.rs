@@ -90,10 +90,17 @@ impl Files {
             },
             ..fail(format!("cannot read it: {error}; check the path"))
         };
-        let too_large =
-            || fail(format!("the file is over the limit of {} MB; use a smaller one", MAX_FILE_BYTES >> 20));
+        let too_large = || {
+            fail(format!(
+                "the file is over the limit of {} MB; use a smaller one",
+                MAX_FILE_BYTES >> 20
+            ))
+        };
 
-        if self.info(path).is_some_and(|info| info.bytes > MAX_FILE_BYTES) {
+        if self
+            .info(path)
+            .is_some_and(|info| info.bytes > MAX_FILE_BYTES)
+        {
             return Err(too_large());
         }
         // A pipe or a device has no length to go by.
@@ -103,7 +110,11 @@ impl Files {
             .take(MAX_FILE_BYTES + 1)
             .read_to_end(&mut bytes)
             .map_err(cannot_read)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            Err(too_large())
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// The file's text with `\n` line ends, and how it was stored.
@@ -113,7 +124,8 @@ impl Files {
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), SceneError> {
         self.write_whole(path, bytes).map_err(|error| {
-            let message = format!("cannot write it: {error}. Nothing was changed; choose another place");
+            let message =
+                format!("cannot write it: {error}. Nothing was changed; choose another place");
             SceneError::new(path.display(), message)
         })
     }
@@ -133,22 +145,39 @@ impl Files {
     pub fn relative(&self, folder: &Path, path: &Path) -> String {
         let folder = self.identity(folder);
         let path = self.identity(path);
-        let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+        let shared = folder
+            .components()
+            .zip(path.components())
+            .take_while(|(a, b)| a == b)
+            .count();
         if path.has_root()
-            && !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_)))
+            && !folder
+                .components()
+                .take(shared)
+                .any(|part| matches!(part, Component::Normal(_)))
         {
             return path.to_string_lossy().into_owned();
         }
         let up = folder.components().skip(shared).map(|_| "..".into());
-        let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+        let down = path
+            .components()
+            .skip(shared)
+            .map(|part| part.as_os_str().to_string_lossy());
         up.chain(down).collect::<Vec<_>>().join("/")
     }
 }
 
 pub fn folder_of(path: &Path) -> PathBuf {
-    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new(".")).to_owned()
+    path.parent()
+        .filter(|parent| *parent != Path::new(""))
+        .unwrap_or(Path::new("."))
+        .to_owned()
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+    path.extension().is_some_and(|own| {
+        extensions
+            .iter()
+            .any(|extension| own.eq_ignore_ascii_case(extension))
+    })
 }

@@ -16,7 +16,11 @@ pub struct Encoding {
 
 impl Encoding {
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = if self.marked.is_some() { "\u{feff}" } else { "" };
+        let mark = if self.marked.is_some() {
+            "\u{feff}"
+        } else {
+            ""
+        };
         let text = mark.to_owned() + &text.replace('\n', if self.crlf { "\r\n" } else { "\n" });
         // `encoding_rs` reads UTF-16, and does not write it.
         if self.marked == Some(UTF_16LE) {
@@ -37,7 +41,10 @@ pub fn decode_text(bytes: &[u8], path: &Path) -> Result<(String, Encoding), Scen
         return Err(SceneError::new(path.display(), message));
     }
     if is_malformed {
-        let line = line_at(text.as_bytes(), text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let line = line_at(
+            text.as_bytes(),
+            text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0),
+        );
         let message = "this is not UTF-8 or UTF-16 text; save it as UTF-8";
         return Err(SceneError::new(path.display(), message).on_line(line));
     }
@@ -48,7 +55,12 @@ pub fn decode_text(bytes: &[u8], path: &Path) -> Result<(String, Encoding), Scen
 
 /// Also drops a byte-order mark, and tells whether the text had Windows line ends.
 pub fn with_unix_line_ends(text: &str) -> (String, bool) {
-    (text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"), text.contains("\r\n"))
+    (
+        text.trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
+        text.contains("\r\n"),
+    )
 }
 
 #[cfg(test)]
@@ -56,7 +68,9 @@ mod tests {
     use super::*;
 
     fn refusal(bytes: &[u8]) -> String {
-        decode_text(bytes, Path::new("a.txt")).unwrap_err().to_string()
+        decode_text(bytes, Path::new("a.txt"))
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]

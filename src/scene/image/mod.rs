@@ -43,7 +43,9 @@ pub enum ImageError {
     Aseprite,
     #[error("the layer `{0}` has its tiles in another file; use File > Export Sprite Sheet")]
     ExternalTileset(String),
-    #[error("the layer `{0}` has a blend mode that is not known here; use File > Export Sprite Sheet")]
+    #[error(
+        "the layer `{0}` has a blend mode that is not known here; use File > Export Sprite Sheet"
+    )]
     BlendMode(String),
 }
 
@@ -61,7 +63,11 @@ pub fn is_picture_file(path: &Path) -> bool {
 }
 
 pub fn check_size(size: UVec2) -> Result<(), ImageError> {
-    if size.max_element() > MAX_IMAGE_SIDE { Err(ImageError::TooLarge(size)) } else { Ok(()) }
+    if size.max_element() > MAX_IMAGE_SIDE {
+        Err(ImageError::TooLarge(size))
+    } else {
+        Ok(())
+    }
 }
 
 /// A clear picture, once the limits have allowed it.
@@ -71,14 +77,31 @@ pub fn blank(size: UVec2, budget: &ReadBudget) -> Result<RgbaImage, ImageError> 
         return Err(ImageError::Empty);
     }
     budget.spend(ReadCost::Pixels, size.element_product().into())?;
-    Ok(RgbaImage { size, rgba: vec![0; 4 * size.element_product() as usize] })
+    Ok(RgbaImage {
+        size,
+        rgba: vec![0; 4 * size.element_product() as usize],
+    })
 }
 
 /// Of a file that has several frames, the first.
 pub fn decode(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => from_png(bytes, budget),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => from_webp(bytes, budget),
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => from_webp(bytes, budget),
         [0xFF, 0xD8, ..] => from_jpeg(bytes, budget),
         [_, _, _, _, 0xE0, 0xA5, ..] => aseprite::first_frame(bytes, budget),
         _ => Err(ImageError::UnknownFormat),
@@ -87,7 +110,9 @@ pub fn decode(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError
 
 fn from_png(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+    decoder.set_transformations(
+        png::Transformations::normalize_to_color8() | png::Transformations::ALPHA,
+    );
     // These may be compressed, and are of no use here.
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
@@ -107,7 +132,9 @@ fn from_webp(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError>
     } else {
         let length = picture.rgba.len() / 4 * 3;
         decoder.read_image(&mut picture.rgba[..length])?;
-        widen(&mut picture.rgba, |[red, green, blue]| [red, green, blue, 255]);
+        widen(&mut picture.rgba, |[red, green, blue]| {
+            [red, green, blue, 255]
+        });
     }
     Ok(picture)
 }
@@ -123,7 +150,9 @@ fn from_jpeg(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError>
     let info = decoder.info().ok_or(ImageError::UnknownFormat)?;
     let mut picture = blank(UVec2::new(info.width.into(), info.height.into()), budget)?;
     decoder.decode_into(&mut picture.rgba)?;
-    widen(&mut picture.rgba, |[red, green, blue]| [red, green, blue, 255]);
+    widen(&mut picture.rgba, |[red, green, blue]| {
+        [red, green, blue, 255]
+    });
     Ok(picture)
 }
 
@@ -153,7 +182,13 @@ mod tests {
             assert_eq!(picture.size, UVec2::new(32, 16));
             let pixels = picture.rgba.as_chunks::<4>().0;
             for (pixel, wanted) in [pixels[0], pixels[32 * 16 - 1]].into_iter().zip(halves) {
-                assert!(pixel.iter().zip(wanted).all(|(own, wanted)| own.abs_diff(wanted) < 6), "{pixel:?}");
+                assert!(
+                    pixel
+                        .iter()
+                        .zip(wanted)
+                        .all(|(own, wanted)| own.abs_diff(wanted) < 6),
+                    "{pixel:?}"
+                );
             }
         }
     }
@@ -162,7 +197,9 @@ mod tests {
     fn a_webp_picture_keeps_its_transparency() {
         let rgba = [1, 2, 3, 4, 250, 251, 252, 253];
         let mut bytes = Vec::new();
-        image_webp::WebPEncoder::new(&mut bytes).encode(&rgba, 2, 1, image_webp::ColorType::Rgba8).unwrap();
+        image_webp::WebPEncoder::new(&mut bytes)
+            .encode(&rgba, 2, 1, image_webp::ColorType::Rgba8)
+            .unwrap();
         assert_eq!(decode(&bytes, &default()).unwrap().rgba, rgba);
     }
 
@@ -172,10 +209,15 @@ mod tests {
             for place in 0..whole.len() {
                 let mut changed = whole.to_vec();
                 changed[place] ^= 0x05;
-                for picture in
-                    [&changed, &whole[..place]].map(|bytes| decode(bytes, &default())).into_iter().flatten()
+                for picture in [&changed, &whole[..place]]
+                    .map(|bytes| decode(bytes, &default()))
+                    .into_iter()
+                    .flatten()
                 {
-                    assert_eq!(picture.rgba.len(), 4 * picture.size.element_product() as usize);
+                    assert_eq!(
+                        picture.rgba.len(),
+                        4 * picture.size.element_product() as usize
+                    );
                 }
             }
         }

@@ -55,9 +55,16 @@ impl Formula {
         if text.chars().count() > MAX_FORMULA {
             return Err(FormulaError::TooLong);
         }
-        let mut parser = FormulaParser { rest: text, vocabulary };
+        let mut parser = FormulaParser {
+            rest: text,
+            vocabulary,
+        };
         let formula = parser.operations(0)?;
-        if parser.rest.trim().is_empty() { Ok(formula) } else { Err(parser.expected("+, -, *, / or ^")) }
+        if parser.rest.trim().is_empty() {
+            Ok(formula)
+        } else {
+            Err(parser.expected("+, -, *, / or ^"))
+        }
     }
 
     /// `None` while a reading has no value, or if the arithmetic has none.
@@ -100,21 +107,39 @@ struct FormulaParser<'a> {
 impl<'a> FormulaParser<'a> {
     fn expected(&self, what: &'static str) -> FormulaError {
         let rest = self.rest.trim();
-        FormulaError::Expected(what, if rest.is_empty() { "the end".to_owned() } else { shortened(rest) })
+        FormulaError::Expected(
+            what,
+            if rest.is_empty() {
+                "the end".to_owned()
+            } else {
+                shortened(rest)
+            },
+        )
     }
 
     fn take(&mut self, sign: char) -> bool {
-        self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(sign)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Joins operands for as long as the operators bind at least this tightly.
     fn operations(&mut self, tightness: u8) -> Result<Formula, FormulaError> {
         // Each with how tightly it binds what is on its left, and on its right.
-        const OPERATORS: [(char, u8, u8); 6] =
-            [('+', 0, 1), ('-', 0, 1), ('*', 1, 2), ('/', 1, 2), ('%', 1, 2), ('^', 2, 2)];
+        const OPERATORS: [(char, u8, u8); 6] = [
+            ('+', 0, 1),
+            ('-', 0, 1),
+            ('*', 1, 2),
+            ('/', 1, 2),
+            ('%', 1, 2),
+            ('^', 2, 2),
+        ];
         let mut left = self.operand()?;
-        while let Some((operator, _, right)) =
-            OPERATORS.into_iter().find(|(sign, own, _)| *own >= tightness && self.take(*sign))
+        while let Some((operator, _, right)) = OPERATORS
+            .into_iter()
+            .find(|(sign, own, _)| *own >= tightness && self.take(*sign))
         {
             left = Formula::Operation(operator, Box::new([left, self.operations(right)?]));
         }
@@ -123,7 +148,11 @@ impl<'a> FormulaParser<'a> {
 
     fn bracketed(&mut self) -> Result<Formula, FormulaError> {
         let inner = self.operations(0)?;
-        if self.take(')') { Ok(inner) } else { Err(self.expected("`)`")) }
+        if self.take(')') {
+            Ok(inner)
+        } else {
+            Err(self.expected("`)`"))
+        }
     }
 
     fn operand(&mut self) -> Result<Formula, FormulaError> {
@@ -131,7 +160,10 @@ impl<'a> FormulaParser<'a> {
             return self.bracketed();
         }
         if self.take('-') {
-            return Ok(Formula::Call(|number| -number, Box::new(self.operations(2)?)));
+            return Ok(Formula::Call(
+                |number| -number,
+                Box::new(self.operations(2)?),
+            ));
         }
         let word = self.word();
         if word.is_empty() {
@@ -142,18 +174,26 @@ impl<'a> FormulaParser<'a> {
         }
         if self.take('(') {
             let unknown = || UnknownName::new("function", word, FUNCTIONS.map(|(name, _)| name));
-            let (_, function) = FUNCTIONS.into_iter().find(|(name, _)| *name == word).ok_or_else(unknown)?;
+            let (_, function) = FUNCTIONS
+                .into_iter()
+                .find(|(name, _)| *name == word)
+                .ok_or_else(unknown)?;
             return Ok(Formula::Call(function, Box::new(self.bracketed()?)));
         }
         let Vocabulary { sliders, registry } = self.vocabulary;
-        Ok(Formula::Reading(match sliders.iter().find(|slider| slider.name == word) {
-            Some(slider) => slider.sets[0].clone(),
-            None => Reading::parse(
-                word,
-                registry,
-                &sliders.iter().map(|slider| &*slider.name).collect::<Vec<_>>(),
-            )?,
-        }))
+        Ok(Formula::Reading(
+            match sliders.iter().find(|slider| slider.name == word) {
+                Some(slider) => slider.sets[0].clone(),
+                None => Reading::parse(
+                    word,
+                    registry,
+                    &sliders
+                        .iter()
+                        .map(|slider| &*slider.name)
+                        .collect::<Vec<_>>(),
+                )?,
+            },
+        ))
     }
 
     /// A number, a name or a path. Only a kind's name may have a hyphen or a space in it.
@@ -163,8 +203,8 @@ impl<'a> FormulaParser<'a> {
             .strip_prefix("kind.")
             .and_then(|rest| rest.find('.'))
             .map_or(0, |length| "kind.".len() + length);
-        let tail =
-            text[name..].trim_start_matches(|letter: char| letter.is_alphanumeric() || "_.".contains(letter));
+        let tail = text[name..]
+            .trim_start_matches(|letter: char| letter.is_alphanumeric() || "_.".contains(letter));
         self.rest = tail;
         &text[..text.len() - tail.len()]
     }
@@ -199,7 +239,9 @@ impl LiveText {
     pub fn filled(&self, show: impl Fn(&Formula) -> String) -> String {
         self.0
             .iter()
-            .map(|(plain, formula)| plain.clone() + &formula.as_ref().map(&show).unwrap_or_default())
+            .map(|(plain, formula)| {
+                plain.clone() + &formula.as_ref().map(&show).unwrap_or_default()
+            })
             .collect()
     }
 }
@@ -211,17 +253,31 @@ mod tests {
 
     /// Every reading is 3.
     fn filled(text: &str) -> Result<String, FormulaError> {
-        let text = LiveText::parse(text, Vocabulary { sliders: &[], registry: built_in_registry() })?;
+        let text = LiveText::parse(
+            text,
+            Vocabulary {
+                sliders: &[],
+                registry: built_in_registry(),
+            },
+        )?;
         Ok(text.filled(|formula| {
-            formula.value(&|_| Some(3.0)).map_or("?".to_owned(), |value| format!("{value:.1}"))
+            formula
+                .value(&|_| Some(3.0))
+                .map_or("?".to_owned(), |value| format!("{value:.1}"))
         }))
     }
 
     #[test]
     fn operators_bind_as_they_do_at_school() {
         let text = "{1 + 2 * 3} {8 - 4 - 2} {8 / 4 / 2} {2^3^2} {-2^2} {2^-1} {2 * -(1 + 2)} {sin(30)} {7 % 4} {1 / 0}";
-        assert_eq!(filled(text).unwrap(), "7.0 2.0 1.0 512.0 -4.0 0.5 -6.0 0.5 3.0 ?");
-        assert_eq!(filled("{{{kind.hold-1.sprite.hold-time}}}").unwrap(), "{0.0}");
+        assert_eq!(
+            filled(text).unwrap(),
+            "7.0 2.0 1.0 512.0 -4.0 0.5 -6.0 0.5 3.0 ?"
+        );
+        assert_eq!(
+            filled("{{{kind.hold-1.sprite.hold-time}}}").unwrap(),
+            "{0.0}"
+        );
     }
 
     #[test]

@@ -81,16 +81,29 @@ fn look_up<T: Clone>(
     known: &[(&str, T)],
     others: &[&str],
 ) -> Result<T, UnknownName> {
-    let found = known.iter().find(|(own, _)| *own == name).map(|(_, found)| found.clone());
+    let found = known
+        .iter()
+        .find(|(own, _)| *own == name)
+        .map(|(_, found)| found.clone());
     found.ok_or_else(|| {
-        UnknownName::new(what, name, known.iter().map(|(own, _)| *own).chain(others.iter().copied()))
+        UnknownName::new(
+            what,
+            name,
+            known
+                .iter()
+                .map(|(own, _)| *own)
+                .chain(others.iter().copied()),
+        )
     })
 }
 
 impl Reading {
     /// `others` are further names to suggest.
     pub fn parse(path: &str, registry: &Registry, others: &[&str]) -> Result<Self, ReadingError> {
-        let id = |text: &str| text.parse().map_err(|_| ReadingError::NotAnId(text.to_owned()));
+        let id = |text: &str| {
+            text.parse()
+                .map_err(|_| ReadingError::NotAnId(text.to_owned()))
+        };
         Ok(match path.splitn(3, '.').collect::<Vec<_>>()[..] {
             ["kind", name, "spread"] => Self::Spread(name.into()),
             ["kind", name, "sideways"] => Self::Sideways(name.into(), registry.param("gravity")?),
@@ -105,11 +118,15 @@ impl Reading {
                 Self::Param(name.into(), param)
             }
             ["launch", body, key] => {
-                let known =
-                    [("speed", Self::LaunchSpeed(id(body)?)), ("angle", Self::LaunchAngle(id(body)?))];
+                let known = [
+                    ("speed", Self::LaunchSpeed(id(body)?)),
+                    ("angle", Self::LaunchAngle(id(body)?)),
+                ];
                 look_up("part of a launch", key, &known, &[])?
             }
-            ["body", body, key] => Self::Body(id(body)?, look_up("value of a body", key, &OF_BODY, &[])?),
+            ["body", body, key] => {
+                Self::Body(id(body)?, look_up("value of a body", key, &OF_BODY, &[])?)
+            }
             _ => {
                 let forms = ["kind.NAME.KEY", "body.ID.speed", "launch.ID.angle"];
                 look_up("value", path, &OF_SCENE, &[others, &forms].concat())?
@@ -134,7 +151,10 @@ impl Reading {
             Self::Body(_, BodyReading::Heading | BodyReading::Frame | BodyReading::Flight) => 0,
             Self::Body(..) | Self::Spread(_) | Self::Momentum(_) => 1,
             Self::Energy => 2,
-            _ => self.scale().is_some_and(|scale| scale.unit.starts_with("px")).into(),
+            _ => self
+                .scale()
+                .is_some_and(|scale| scale.unit.starts_with("px"))
+                .into(),
         }
     }
 

@@ -34,7 +34,9 @@ pub enum MapError {
     SecondStart,
     #[error("a tab inside a row has no fixed width; use spaces or dots")]
     TabInRow,
-    #[error("the legend makes over the limit of {MAX_PIECES} pieces and bodies; use fewer of its letters")]
+    #[error(
+        "the legend makes over the limit of {MAX_PIECES} pieces and bodies; use fewer of its letters"
+    )]
     TooManyMarks,
 
     #[error("this map is {0}, and only orthogonal maps are read; make an orthogonal one")]
@@ -46,7 +48,11 @@ pub enum MapError {
     #[error("`{0}` is not a colour; write #RRGGBB or #AARRGGBB")]
     Color(String),
     #[error("a map layer of {columns} by {rows} needs {} tiles and has {found}; save the map again from its editor", .columns * .rows)]
-    TileCount { columns: u32, rows: u32, found: String },
+    TileCount {
+        columns: u32,
+        rows: u32,
+        found: String,
+    },
     #[error("`{0}` is not a tile id; use whole numbers between commas")]
     TileId(String),
     #[error("a layer's data is damaged ({0}); save the map again from Tiled")]
@@ -64,7 +70,9 @@ pub enum MapError {
     )]
     WhichWalls(Vec<String>),
 
-    #[error("its shapes are over the limit of {MAX_MAP_POINTS} corners in all; use fewer, or simpler ones")]
+    #[error(
+        "its shapes are over the limit of {MAX_MAP_POINTS} corners in all; use fewer, or simpler ones"
+    )]
     TooManyCorners,
     #[error("`{0}` is not a list of points; save the map again from Tiled")]
     Points(String),

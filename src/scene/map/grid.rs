@@ -30,18 +30,36 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
     if text.lines().count() > 3 * MAX_CELLS as usize {
         check_size(1, text.trim().lines().count() as u64).map_err(|error| (1, error))?;
     }
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| line.len() > LONGEST_LINE) {
+    for (line, number) in text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.len() > LONGEST_LINE)
+    {
         let separated = line.split([',', ';', '\t']).count();
-        let columns = if separated > 1 { separated } else { line.trim_end().chars().count() };
+        let columns = if separated > 1 {
+            separated
+        } else {
+            line.trim_end().chars().count()
+        };
         check_size(columns.max(1) as u64, 1).map_err(|error| (number, error))?;
     }
     let (rows, remarks) = grid_rows::split(text, has_header, legend)?;
     let first_line = rows.first().map_or(1, |(number, _)| *number);
-    let columns = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
-    let size = check_size(columns as u64, rows.len() as u64).map_err(|error| (first_line, error))?;
+    let columns = rows
+        .iter()
+        .map(|(_, row)| row.chars().count())
+        .max()
+        .unwrap_or(0);
+    let size =
+        check_size(columns as u64, rows.len() as u64).map_err(|error| (first_line, error))?;
     let has_title = remarks.contains(&(first_line, MapRemark::Title));
 
-    let mut map = Map { cells: Cells::new(size), cell: Vec2::splat(DEFAULT_CELL), remarks, ..default() };
+    let mut map = Map {
+        cells: Cells::new(size),
+        cell: Vec2::splat(DEFAULT_CELL),
+        remarks,
+        ..default()
+    };
     let mut marks = Marks::default();
     for (index, (line, row)) in rows.iter().enumerate() {
         let fail = |error: MapError| Err((*line, error));
@@ -53,7 +71,10 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
                         return fail(MapError::SecondStart);
                     }
                     Meaning::Block(Block::Start) => {
-                        map.start = Some(Start { position: cell.as_vec2() + 0.5, heading: None })
+                        map.start = Some(Start {
+                            position: cell.as_vec2() + 0.5,
+                            heading: None,
+                        })
                     }
                     Meaning::Block(block @ (Block::Wall | Block::Floor | Block::Hidden)) => {
                         map.cells.set(cell, *block == Block::Wall)
@@ -72,8 +93,10 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
                     };
                 }
                 Some(quarters) => {
-                    map.start =
-                        Some(Start { position: cell.as_vec2() + 0.5, heading: Some(90.0 * quarters as f32) })
+                    map.start = Some(Start {
+                        position: cell.as_vec2() + 0.5,
+                        heading: Some(90.0 * quarters as f32),
+                    })
                 }
                 None if letter == '\t' => {
                     return fail(MapError::TabInRow);
@@ -99,7 +122,12 @@ mod tests {
     /// Its size and its walls, and its remarks or its error, each with its line.
     fn outcome(text: &str, has_header: bool) -> String {
         match read(text, has_header, &Legend::default()) {
-            Ok(map) => format!("{} {} {:?}", map.cells.size(), map.cells.wall_count(), map.remarks),
+            Ok(map) => format!(
+                "{} {} {:?}",
+                map.cells.size(),
+                map.cells.wall_count(),
+                map.remarks
+            ),
             Err((line, error)) => format!("{line} {error:?}"),
         }
     }
@@ -144,7 +172,10 @@ mod tests {
 
     #[test]
     fn a_cub_file_may_have_doors_in_any_row_and_nothing_after_its_map() {
-        assert_eq!(outcome("# Level 1\nNO ./a.xpm\nD ./door.xpm\n\n1d1\n1N1\n1*1", true), "[3, 3] 6 []");
+        assert_eq!(
+            outcome("# Level 1\nNO ./a.xpm\nD ./door.xpm\n\n1d1\n1N1\n1*1", true),
+            "[3, 3] 6 []"
+        );
         assert_eq!(outcome("111\n1N1\nF 1,2,3", true), "3 NotARow");
     }
 }

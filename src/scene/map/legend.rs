@@ -56,7 +56,8 @@ pub struct Legend {
 
 impl Legend {
     pub fn insert(&mut self, name: &str, meaning: Meaning) {
-        self.in_lower_case.insert(name.to_lowercase(), meaning.clone());
+        self.in_lower_case
+            .insert(name.to_lowercase(), meaning.clone());
         self.entries.insert(name.to_owned(), meaning);
     }
 
@@ -66,7 +67,9 @@ impl Legend {
 
     /// In any letter case, unless it is there as it is spelt.
     pub fn of_name(&self, name: &str) -> Option<&Meaning> {
-        self.entries.get(name).or_else(|| self.in_lower_case.get(&name.to_lowercase()))
+        self.entries
+            .get(name)
+            .or_else(|| self.in_lower_case.get(&name.to_lowercase()))
     }
 }
 
@@ -76,17 +79,24 @@ impl Meaning {
 
     /// Whether it stops bodies from every side.
     pub fn is_solid(&self) -> bool {
-        matches!(self, Self::Block(Block::Wall | Block::Ice | Block::SlopeUp | Block::SlopeDown))
+        matches!(
+            self,
+            Self::Block(Block::Wall | Block::Ice | Block::SlopeUp | Block::SlopeDown)
+        )
     }
 
     pub fn is_area(&self) -> bool {
-        matches!(self, Self::Zone(_) | Self::Block(Block::Ladder | Block::LadderTop))
+        matches!(
+            self,
+            Self::Zone(_) | Self::Block(Block::Ladder | Block::LadderTop)
+        )
     }
 
     /// What it makes of a rectangle.
     pub fn fill(&self, area: Rect, pieces: &mut Vec<Piece>) {
         let Rect { min, max } = area;
-        let slope = |peak: Vec2| Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
+        let slope =
+            |peak: Vec2| Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
         let outline = match self {
             Self::Block(Block::SlopeUp) => slope(max),
             Self::Block(Block::SlopeDown) => slope(min.with_y(max.y)),
@@ -98,18 +108,35 @@ impl Meaning {
 
     /// What it makes of any outline.
     pub fn shape(&self, outline: Outline, pieces: &mut Vec<Piece>) {
-        let one_way = |outline: Outline| Piece::Wall(Wall { outline, one_way: true, ..default() });
+        let one_way = |outline: Outline| {
+            Piece::Wall(Wall {
+                outline,
+                one_way: true,
+                ..default()
+            })
+        };
         let top = (*self == Self::Block(Block::LadderTop)).then(|| one_way(top_of(outline.bounds)));
         pieces.push(match self {
-            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => {
-                Piece::Wall(Wall { outline, ..default() })
-            }
+            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => Piece::Wall(Wall {
+                outline,
+                ..default()
+            }),
             Self::Block(Block::OneWay) => one_way(outline),
-            Self::Block(Block::Ice) => Piece::Wall(Wall { outline, grip: ICE_GRIP, ..default() }),
-            Self::Block(Block::Ladder | Block::LadderTop) => {
-                Piece::Zone(Zone { name: "ladder".into(), outline, ladder: true })
-            }
-            Self::Zone(name) => Piece::Zone(Zone { name: name.clone(), outline, ladder: false }),
+            Self::Block(Block::Ice) => Piece::Wall(Wall {
+                outline,
+                grip: ICE_GRIP,
+                ..default()
+            }),
+            Self::Block(Block::Ladder | Block::LadderTop) => Piece::Zone(Zone {
+                name: "ladder".into(),
+                outline,
+                ladder: true,
+            }),
+            Self::Zone(name) => Piece::Zone(Zone {
+                name: name.clone(),
+                outline,
+                ladder: false,
+            }),
             Self::Block(Block::Floor | Block::Start | Block::Hidden) | Self::Spawn(_) => return,
         });
         pieces.extend(top);

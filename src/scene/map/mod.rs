@@ -93,11 +93,22 @@ pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Ma
     loader.mark_used(path, FileRole::Linking);
     if !ldtk::is_project(&text, path) {
         check_json_is_a_map(&text, path)?;
-        return gameplay::read(tiled::parse(&text, path, &loader.budget)?, path, options, loader);
+        return gameplay::read(
+            tiled::parse(&text, path, &loader.budget)?,
+            path,
+            options,
+            loader,
+        );
     }
     let (drawn, levels) = ldtk::parse(&text, path, options.level, loader)?;
     let map = gameplay::read(drawn, path, options, loader)?;
-    Ok(Map { survey: map.survey.map(|survey| Survey { levels: Some(levels), ..survey }), ..map })
+    Ok(Map {
+        survey: map.survey.map(|survey| Survey {
+            levels: Some(levels),
+            ..survey
+        }),
+        ..map
+    })
 }
 
 fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
@@ -114,7 +125,9 @@ fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, S
     let map = grid::read(&text, files::has_extension(path, &["cub"]), legend)
         .map_err(|(line, error)| SceneError::new(path.display(), error).on_line(line))?;
     let warning = |(line, remark): &(usize, MapRemark)| {
-        SceneError::new(path.display(), remark).on_line(*line).to_string()
+        SceneError::new(path.display(), remark)
+            .on_line(*line)
+            .to_string()
     };
     loader.warnings.extend(map.remarks.iter().map(warning));
     Ok(map)
@@ -123,14 +136,30 @@ fn read_grid(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, S
 /// Refuses the files of level editors that are not maps that we read, by what they are.
 pub fn check_is_read(path: &Path) -> Result<(), SceneError> {
     let others: [(&[&str], &str); 5] = [
-        (&["world"], "a Tiled world, which lists several maps; open one of those"),
+        (
+            &["world"],
+            "a Tiled world, which lists several maps; open one of those",
+        ),
         (&["tsx", "tsj"], "a Tiled tileset; open a map that uses it"),
-        (&["tx", "tj"], "a Tiled object template; open a map that uses it"),
-        (&["tiled-project", "tiled-session"], "a Tiled project; open one of its maps"),
-        (&["ldtkl"], "one level of an LDtk project, without its tilesets; open the project's .ldtk file"),
+        (
+            &["tx", "tj"],
+            "a Tiled object template; open a map that uses it",
+        ),
+        (
+            &["tiled-project", "tiled-session"],
+            "a Tiled project; open one of its maps",
+        ),
+        (
+            &["ldtkl"],
+            "one level of an LDtk project, without its tilesets; open the project's .ldtk file",
+        ),
     ];
-    let found = others.into_iter().find(|(extensions, _)| files::has_extension(path, extensions));
-    found.map_or(Ok(()), |(_, what)| Err(SceneError::new(path.display(), format!("this is {what}"))))
+    let found = others
+        .into_iter()
+        .find(|(extensions, _)| files::has_extension(path, extensions));
+    found.map_or(Ok(()), |(_, what)| {
+        Err(SceneError::new(path.display(), format!("this is {what}")))
+    })
 }
 
 /// Tiled's other files may end in `.json` too.
@@ -139,13 +168,17 @@ fn check_json_is_a_map(text: &str, path: &Path) -> Result<(), SceneError> {
     struct Header {
         r#type: String,
     }
-    let header = (!text.contains("\"layers\"")).then(|| serde_json::from_str::<Header>(text).ok()).flatten();
+    let header = (!text.contains("\"layers\""))
+        .then(|| serde_json::from_str::<Header>(text).ok())
+        .flatten();
     let extension = match header.as_ref().map(|header| header.r#type.as_str()) {
         Some("tileset") => "tsj",
         Some("template") => "tj",
         Some("world") => "world",
         _ => return Ok(()),
     };
-    check_is_read(&path.with_extension(extension))
-        .map_err(|error| SceneError { file: path.display().to_string(), ..error })
+    check_is_read(&path.with_extension(extension)).map_err(|error| SceneError {
+        file: path.display().to_string(),
+        ..error
+    })
 }

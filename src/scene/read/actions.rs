@@ -7,7 +7,9 @@ use super::kinds::{FOREIGN, foreign_keys};
 use super::table::{Field, ReadResult, Table};
 use super::{ACTION_TABLES, inputs};
 use crate::scene::error::{Cause, SceneError};
-use crate::sim::actions::{Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage};
+use crate::sim::actions::{
+    Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage,
+};
 use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ELEMENT_ID, MAX_ID, MAX_TICK};
@@ -24,12 +26,16 @@ pub fn read<'a>(
     elements: Vec<(u32, Action, Table<'a>)>,
     from_map: Vec<Spawn>,
 ) -> ReadResult<ActionLog> {
-    let mut tables: Vec<_> =
-        elements.into_iter().map(|(tick, action, table)| (tick, "", table, Some(action))).collect();
+    let mut tables: Vec<_> = elements
+        .into_iter()
+        .map(|(tick, action, table)| (tick, "", table, Some(action)))
+        .collect();
     for name in ACTION_TABLES.into_iter().filter(|name| *name != "input") {
         for table in root.tables(name)? {
             tables.push((
-                table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0),
+                table
+                    .optional("tick", |tick| tick.count(0, MAX_TICK))?
+                    .unwrap_or(0),
                 name,
                 table,
                 None,
@@ -39,17 +45,26 @@ pub fn read<'a>(
     tables.sort_by_cached_key(|(tick, _, table, _)| (*tick, table.field.offset));
 
     let (mut census, mut log, mut stage) = (Census::default(), ActionLog::default(), stage.clone());
-    let spawns: Vec<&Table> =
-        tables.iter().filter(|(_, name, ..)| *name == "spawn").map(|(_, _, table, _)| table).collect();
+    let spawns: Vec<&Table> = tables
+        .iter()
+        .filter(|(_, name, ..)| *name == "spawn")
+        .map(|(_, _, table, _)| table)
+        .collect();
     for table in &spawns {
         census.reserve(table)?;
     }
     let mut later_ids = census.ids.clone();
-    for table in spawns.iter().filter(|table| !from_map.is_empty() && table.get("first_id").is_none()) {
+    for table in spawns
+        .iter()
+        .filter(|table| !from_map.is_empty() && table.get("first_id").is_none())
+    {
         later_ids.take(size(table)?.0.min(MAX_ID.saturating_sub(later_ids.next())));
     }
     for spawn in from_map {
-        let spawn = Spawn { first_id: later_ids.take(1), ..spawn };
+        let spawn = Spawn {
+            first_id: later_ids.take(1),
+            ..spawn
+        };
         census.highest = census.highest.max(spawn.first_id + 1);
         let action = Action::Spawn(spawn);
         if let Err(error) = stage.perform(&action) {
@@ -64,13 +79,24 @@ pub fn read<'a>(
             field.warn(FOREIGN);
             continue;
         }
-        let mut action = element.clone().map_or_else(|| action(name, table, &stage.kinds), Ok)?;
+        let mut action = element
+            .clone()
+            .map_or_else(|| action(name, table, &stage.kinds), Ok)?;
         census.count(&mut action, table, &stage.kinds)?;
-        let blamed =
-            ["at", "area", "to"].into_iter().find_map(|key| table.get(key)).unwrap_or(table.field.clone());
+        let blamed = ["at", "area", "to"]
+            .into_iter()
+            .find_map(|key| table.get(key))
+            .unwrap_or(table.field.clone());
         stage.perform(&action).map_err(|error| {
-            let cause = if error.is_spawn_without_room() { Cause::SpawnWithoutRoom } else { Cause::Other };
-            SceneError { cause, ..blamed.error(error) }
+            let cause = if error.is_spawn_without_room() {
+                Cause::SpawnWithoutRoom
+            } else {
+                Cause::Other
+            };
+            SceneError {
+                cause,
+                ..blamed.error(error)
+            }
         })?;
         log.push(*tick, action);
     }
@@ -86,7 +112,8 @@ fn foreign_field<'a>(table: &Table<'a>, foreign: &[&str], kinds: &Kinds) -> Opti
     let path = field.text().ok()?;
     let names_one = path.split('.').any(|part| foreign.contains(&part));
     // A kind may have the same name.
-    (names_one && Address::parse(path, kinds, &field.source.origin.registry).is_err()).then_some(field)
+    (names_one && Address::parse(path, kinds, &field.source.origin.registry).is_err())
+        .then_some(field)
 }
 
 fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
@@ -96,26 +123,35 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
     let body = || table.require("body")?.count(0, MAX_ID);
     let owner = || {
         table.at_most_one(&["kind", "body"])?;
-        if table.get("body").is_some() { body().map(Owner::Body) } else { kind().map(Owner::Kind) }
+        if table.get("body").is_some() {
+            body().map(Owner::Body)
+        } else {
+            kind().map(Owner::Kind)
+        }
     };
     let component = || {
-        table
-            .optional("component", |name| registry.behaviour(name.text()?).map_err(|error| name.error(error)))
+        table.optional("component", |name| {
+            registry
+                .behaviour(name.text()?)
+                .map_err(|error| name.error(error))
+        })
     };
     Ok(match name {
         "spawn" => {
             allow(&[
-                "kind", "first_id", "at", "area", "count", "grid", "spacing", "speed", "heading", "velocity",
-                "route",
+                "kind", "first_id", "at", "area", "count", "grid", "spacing", "speed", "heading",
+                "velocity", "route",
             ])?;
             Action::Spawn(spawn(table, kind()?)?)
         }
         "edit" => {
             allow(&["set", "to"])?;
             let path = table.require("set")?;
-            let address = Address::parse(path.text()?, kinds, registry).map_err(|error| path.error(error))?;
+            let address =
+                Address::parse(path.text()?, kinds, registry).map_err(|error| path.error(error))?;
             let to = table.require("to")?;
-            Action::set(address, to.parameter(address.spec())?, kinds).map_err(|error| to.error(error))?
+            Action::set(address, to.parameter(address.spec())?, kinds)
+                .map_err(|error| to.error(error))?
         }
         "add" => {
             allow(&["kind", "body", "component", "like"])?;
@@ -123,7 +159,9 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
             match component()? {
                 Some(component) => Action::Attach(owner()?, component),
                 None if table.get("body").is_some() => {
-                    return Err(table.field.error("`component` is missing; name the one to add"));
+                    return Err(table
+                        .field
+                        .error("`component` is missing; name the one to add"));
                 }
                 None => Action::NewKind {
                     id: kinds.next_id(),
@@ -133,10 +171,15 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
             }
         }
         "remove"
-            if let Some(own) = ElementType::ALL.into_iter().find(|own| table.get(own.word()).is_some()) =>
+            if let Some(own) = ElementType::ALL
+                .into_iter()
+                .find(|own| table.get(own.word()).is_some()) =>
         {
             allow(&[own.word()])?;
-            Action::RemoveElement(ElementId(own, table.require(own.word())?.count(0, MAX_ELEMENT_ID)?))
+            Action::RemoveElement(ElementId(
+                own,
+                table.require(own.word())?.count(0, MAX_ELEMENT_ID)?,
+            ))
         }
         "remove" => {
             allow(&["kind", "body", "component", "wall", "zone", "rule"])?;
@@ -151,7 +194,10 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
         }
         "rename" => {
             allow(&["kind", "to"])?;
-            Action::RenameKind { kind: kind()?, to: table.require("to")?.text()?.into() }
+            Action::RenameKind {
+                kind: kind()?,
+                to: table.require("to")?.text()?.into(),
+            }
         }
         "move" => {
             allow(&["body", "at", "velocity", "heading"])?;
@@ -159,7 +205,12 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
                 table.optional("at", Field::point)?,
                 table.optional("velocity", |field| field.pair(VELOCITY))?,
             );
-            Action::Move { body: body()?, at, velocity, heading: table.optional("heading", angle)? }
+            Action::Move {
+                body: body()?,
+                at,
+                velocity,
+                heading: table.optional("heading", angle)?,
+            }
         }
         _ => {
             allow(&["cells", "wall"])?;
@@ -169,7 +220,10 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
                 .iter()
                 .map(|cell| whole_pair(cell, 0, MAX_CELLS - 1))
                 .collect::<ReadResult<_>>()?;
-            Action::Paint { cells, wall: table.optional("wall", Field::toggle)?.unwrap_or(true) }
+            Action::Paint {
+                cells,
+                wall: table.optional("wall", Field::toggle)?.unwrap_or(true),
+            }
         }
     })
 }
@@ -185,7 +239,12 @@ fn whole_pair(field: &Field, low: u32, high: u32) -> ReadResult<UVec2> {
 }
 
 fn spawn(table: &Table, kind: KindId) -> ReadResult<Spawn> {
-    for rivals in [["at", "area"], ["count", "grid"], ["grid", "area"], ["speed", "velocity"]] {
+    for rivals in [
+        ["at", "area"],
+        ["count", "grid"],
+        ["grid", "area"],
+        ["speed", "velocity"],
+    ] {
         table.at_most_one(&rivals)?;
     }
     let place = match (table.get("at"), table.get("area")) {
@@ -197,24 +256,37 @@ fn spawn(table: &Table, kind: KindId) -> ReadResult<Spawn> {
         (None, None) => Place::Anywhere,
     };
     let (count, columns) = size(table)?;
-    let grid =
-        match (columns, table.optional("spacing", |spacing| spacing.number(Scale::new("px", 0.0, 0.0)))?) {
-            (Some(columns), spacing) => {
-                table.require("at").map(|_| Some(Lattice { columns, spacing: spacing.unwrap_or(12.0) }))?
-            }
-            (None, Some(_)) => {
-                return Err(table
-                    .require("spacing")?
-                    .error("this only spaces out a `grid`; add one, or remove it"));
-            }
-            (None, None) => None,
-        };
+    let grid = match (
+        columns,
+        table.optional("spacing", |spacing| {
+            spacing.number(Scale::new("px", 0.0, 0.0))
+        })?,
+    ) {
+        (Some(columns), spacing) => table.require("at").map(|_| {
+            Some(Lattice {
+                columns,
+                spacing: spacing.unwrap_or(12.0),
+            })
+        })?,
+        (None, Some(_)) => {
+            return Err(table
+                .require("spacing")?
+                .error("this only spaces out a `grid`; add one, or remove it"));
+        }
+        (None, None) => None,
+    };
     Ok(Spawn {
         has_fixed_ids: table.get("first_id").is_some(),
         grid,
-        speed: table.optional("speed", |speed| speed.range(Scale::SPEED))?.unwrap_or_default(),
+        speed: table
+            .optional("speed", |speed| speed.range(Scale::SPEED))?
+            .unwrap_or_default(),
         heading: table.optional("heading", |field| {
-            if field.is_list() { field.range(ANGLE) } else { angle(field).map(Vec2::splat) }
+            if field.is_list() {
+                field.range(ANGLE)
+            } else {
+                angle(field).map(Vec2::splat)
+            }
         })?,
         velocity: table.optional("velocity", |velocity| velocity.pair(VELOCITY))?,
         route: table.optional("route", |route| route.points(0))?,
@@ -225,10 +297,18 @@ fn spawn(table: &Table, kind: KindId) -> ReadResult<Spawn> {
 /// How many bodies a spawn has, and how many columns if they stand in a grid.
 fn size(table: &Table) -> ReadResult<(u32, Option<u32>)> {
     let Some(field) = table.get("grid") else {
-        return Ok((table.optional("count", |count| count.count(0, MAX_BODIES))?.unwrap_or(1), None));
+        return Ok((
+            table
+                .optional("count", |count| count.count(0, MAX_BODIES))?
+                .unwrap_or(1),
+            None,
+        ));
     };
     let grid = whole_pair(&field, 1, MAX_BODIES)?;
-    let count = grid.x.checked_mul(grid.y).filter(|count| *count <= MAX_BODIES);
+    let count = grid
+        .x
+        .checked_mul(grid.y)
+        .filter(|count| *count <= MAX_BODIES);
     let too_many = || {
         field.error(format!(
             "{} by {} is over the limit of {MAX_BODIES} bodies; use a smaller grid",
@@ -252,21 +332,26 @@ impl Census {
             return Ok(());
         };
         let first = field.count(0, MAX_ID - MAX_BODIES)?;
-        self.ids.reserve(first..first + size(table)?.0).map_err(|taken| {
-            let (first, last) = (taken.start, taken.end - 1);
-            field.error(format!(
+        self.ids
+            .reserve(first..first + size(table)?.0)
+            .map_err(|taken| {
+                let (first, last) = (taken.start, taken.end - 1);
+                field.error(format!(
                 "ids {first} to {last} belong to another spawn; choose others, or remove this key"
             ))
-        })
+            })
     }
 
     fn count(&mut self, action: &mut Action, table: &Table, kinds: &Kinds) -> ReadResult<()> {
         self.alive_by_kind.resize(kinds.next_id().index(), 0);
         if let Some(id) = action.body().filter(|id| *id >= self.highest) {
-            let error = table
-                .field
-                .error(format!("no spawn before this gives the id {id}; check the id and the tick"));
-            return Err(SceneError { cause: Cause::NoSuchBody(id), ..error });
+            let error = table.field.error(format!(
+                "no spawn before this gives the id {id}; check the id and the tick"
+            ));
+            return Err(SceneError {
+                cause: Cause::NoSuchBody(id),
+                ..error
+            });
         }
         match action {
             Action::Spawn(spawn) => {
@@ -274,7 +359,10 @@ impl Census {
                 if self.alive_by_kind.iter().sum::<u64>() > MAX_BODIES.into()
                     || self.ids.next() > MAX_ID - 2 * MAX_BODIES
                 {
-                    let field = table.get("count").or(table.get("grid")).unwrap_or(table.field.clone());
+                    let field = table
+                        .get("count")
+                        .or(table.get("grid"))
+                        .unwrap_or(table.field.clone());
                     return Err(field.error(format!(
                         "this takes the scene over the limit of {MAX_BODIES} bodies; spawn fewer"
                     )));
@@ -283,7 +371,9 @@ impl Census {
                 spawn.first_id = asked.unwrap_or_else(|| self.ids.take(spawn.count));
                 self.highest = self.highest.max(spawn.first_id + spawn.count);
             }
-            Action::Clear(kind) | Action::Remove(Owner::Kind(kind)) => self.alive_by_kind[kind.index()] = 0,
+            Action::Clear(kind) | Action::Remove(Owner::Kind(kind)) => {
+                self.alive_by_kind[kind.index()] = 0
+            }
             _ => {}
         }
         Ok(())

@@ -35,12 +35,17 @@ pub struct Level {
 
 pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Level> {
     root.at_most_one(&["arena.map", "arena.map_file"])?;
-    let has_layers =
-        root.optional("arena.map_file", Field::text)?.is_some_and(|file| map::has_layers(Path::new(file)));
-    if let Some(key) = LAYERED_KEYS.into_iter().find_map(|key| root.get(key)).filter(|_| !has_layers) {
-        return Err(
-            key.error("only a Tiled or LDtk `map_file` has layers and levels; remove this, or name one")
-        );
+    let has_layers = root
+        .optional("arena.map_file", Field::text)?
+        .is_some_and(|file| map::has_layers(Path::new(file)));
+    if let Some(key) = LAYERED_KEYS
+        .into_iter()
+        .find_map(|key| root.get(key))
+        .filter(|_| !has_layers)
+    {
+        return Err(key.error(
+            "only a Tiled or LDtk `map_file` has layers and levels; remove this, or name one",
+        ));
     }
     let legend = legend(root, kinds, has_layers)?;
     let (map, field) = match (root.get("arena.map"), root.get("arena.map_file")) {
@@ -50,12 +55,23 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
             if let Some(legend) = root.get(LEGEND) {
                 legend.warn("there is no map for it to explain; add `map`, or remove this key");
             }
-            let arena = Arena::empty(settings.size, Vec2::splat(settings.cell.unwrap_or(DEFAULT_CELL)));
-            return Ok(Level { arena, has_map: false, tiles: None, survey: None, spawns: Vec::new() });
+            let arena = Arena::empty(
+                settings.size,
+                Vec2::splat(settings.cell.unwrap_or(DEFAULT_CELL)),
+            );
+            return Ok(Level {
+                arena,
+                has_map: false,
+                tiles: None,
+                survey: None,
+                spawns: Vec::new(),
+            });
         }
     };
 
-    let cell = settings.cell.map_or(map.cell, |width| Vec2::new(width, width * map.cell.y / map.cell.x));
+    let cell = settings.cell.map_or(map.cell, |width| {
+        Vec2::new(width, width * map.cell.y / map.cell.x)
+    });
     let size = map.cells.size().as_vec2() * cell;
     if size.max_element() > MAX_MAGNITUDE {
         return Err(field.error(format!(
@@ -63,21 +79,40 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
         )));
     }
     if let Some(given) = root.get("arena.size").filter(|_| settings.size != size) {
-        given.warn(&format!("the map sets the size, to {size}; remove this key"));
+        given.warn(&format!(
+            "the map sets the size, to {size}; remove this key"
+        ));
     }
-    let start = map.start.map(|start| Start { position: start.position * cell, ..start });
+    let start = map.start.map(|start| Start {
+        position: start.position * cell,
+        ..start
+    });
     let (scale, mut pieces) = (cell.x / map.cell.x, map.pieces);
     let spawn = |MapSpawn { kind, at, route }: MapSpawn| {
         let (id, own) = kinds.named(&kind).ok()?;
         let route = route
             .filter(|_| own.get::<Patrol>().is_some())
             .map(|route| route.iter().map(|point| point * scale).collect());
-        Some(Spawn { is_from_map: true, route, ..Spawn::new(id, 1, Place::At(at * scale)) })
+        Some(Spawn {
+            is_from_map: true,
+            route,
+            ..Spawn::new(id, 1, Place::At(at * scale))
+        })
     };
     let spawns = map.spawns.into_iter().filter_map(spawn).collect();
-    pieces.iter_mut().filter(|_| scale != 1.0).for_each(|piece| piece.scale(scale));
+    pieces
+        .iter_mut()
+        .filter(|_| scale != 1.0)
+        .for_each(|piece| piece.scale(scale));
     let pieces = Arc::new(Pieces::of_map(pieces));
-    let arena = Arena { size, cell, cells: Arc::new(map.cells), pieces, start, ..Arena::default() };
+    let arena = Arena {
+        size,
+        cell,
+        cells: Arc::new(map.cells),
+        pieces,
+        start,
+        ..Arena::default()
+    };
     Ok(Level {
         arena,
         has_map: true,
@@ -102,9 +137,9 @@ fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Legend> {
             }
         };
         if !has_names && name.chars().count() != 1 {
-            return Err(
-                field.error("a legend's key is one letter of the map; write one, as in \"/\" = \"slope-up\"")
-            );
+            return Err(field.error(
+                "a legend's key is one letter of the map; write one, as in \"/\" = \"slope-up\"",
+            ));
         }
         legend.insert(name, meaning);
     }
@@ -116,13 +151,13 @@ fn from_text(field: &Field, legend: &Legend) -> ReadResult<Map> {
         line: Some(field.line() + row),
         ..field.error(message)
     };
-    let map = grid::read(field.text()?, false, legend).map_err(|(row, error)| on_row(row, &error))?;
-    field
-        .source
-        .loader
-        .borrow_mut()
-        .warnings
-        .extend(map.remarks.iter().map(|(row, remark)| on_row(*row, remark).to_string()));
+    let map =
+        grid::read(field.text()?, false, legend).map_err(|(row, error)| on_row(row, &error))?;
+    field.source.loader.borrow_mut().warnings.extend(
+        map.remarks
+            .iter()
+            .map(|(row, remark)| on_row(*row, remark).to_string()),
+    );
     Ok(map)
 }
 
@@ -135,10 +170,16 @@ fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
             .map(|layers| layers.one_or_many().iter().map(Field::text).collect())
             .transpose()?,
         level: level.as_ref().map(Field::text).transpose()?,
-        takes_in_objects: bounds.map(|bounds| bounds.word(&["tiles", "objects"])).transpose()?
+        takes_in_objects: bounds
+            .map(|bounds| bounds.word(&["tiles", "objects"]))
+            .transpose()?
             == Some("objects"),
     };
-    let path = field.source.origin.files.locate(&field.source.origin.folder, field.text()?);
+    let path = field
+        .source
+        .origin
+        .files
+        .locate(&field.source.origin.folder, field.text()?);
     let map = map::read(&path, &options, &mut field.source.loader.borrow_mut());
     let map = map.map_err(|error| {
         let blamed = match error.cause {
@@ -153,7 +194,12 @@ fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
             return Err(level.error("only an LDtk project has levels; remove this key"));
         }
         // A name may be for another of a project's levels.
-        (Some(survey), _) if survey.levels.as_ref().is_none_or(|levels| levels.names.len() == 1) => {
+        (Some(survey), _)
+            if survey
+                .levels
+                .as_ref()
+                .is_none_or(|levels| levels.names.len() == 1) =>
+        {
             warn_of_unused_names(root, survey)?
         }
         _ => {}

@@ -18,7 +18,12 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Act
         let keys = [keys_of(element_type.blank().params()), vec!["id", "tick"]].concat();
         let mut tables = Vec::new();
         for table in root.tables(element_type.word())? {
-            tables.push((table.optional("tick", |tick| tick.count(0, MAX_TICK))?.unwrap_or(0), table));
+            tables.push((
+                table
+                    .optional("tick", |tick| tick.count(0, MAX_TICK))?
+                    .unwrap_or(0),
+                table,
+            ));
         }
         tables.sort_by_cached_key(|(tick, _)| *tick);
         for ((tick, table), place) in tables.into_iter().zip(0..) {
@@ -32,7 +37,9 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Act
             let is_early = matches!(&element, Element::Rule(rule) if rule.kinds().any(|name| stage.kinds.id_of(name).is_none()));
             let id = ElementId(
                 element_type,
-                table.optional("id", |id| id.count(0, MAX_ELEMENT_ID))?.unwrap_or(place),
+                table
+                    .optional("id", |id| id.count(0, MAX_ELEMENT_ID))?
+                    .unwrap_or(place),
             );
             let action = Action::AddElement(id, Box::new(element));
             if table.get("tick").is_some() || is_early {
@@ -56,9 +63,14 @@ fn element(table: &Table, element_type: ElementType) -> ReadResult<Element> {
     }
     if let Some(outline) = element.outline() {
         let missing = || {
-            table.field.error("it has no shape; add `rect = [x0, y0, x1, y1]` or `polygon = [[x, y], ...]`")
+            table.field.error(
+                "it has no shape; add `rect = [x0, y0, x1, y1]` or `polygon = [[x, y], ...]`",
+            )
         };
-        let field = OUTLINE_KEYS.into_iter().find_map(|key| table.get(key)).ok_or_else(missing)?;
+        let field = OUTLINE_KEYS
+            .into_iter()
+            .find_map(|key| table.get(key))
+            .ok_or_else(missing)?;
         outline.validate().map_err(|invalid| field.error(invalid))?;
     }
     if let (Some(speed), None) = (table.get("speed"), table.get("path")) {
@@ -68,13 +80,19 @@ fn element(table: &Table, element_type: ElementType) -> ReadResult<Element> {
 }
 
 fn check_rule(table: &Table, rule: &Rule) -> ReadResult<()> {
-    ["when", "touches", "then"].into_iter().try_for_each(|key| table.require(key).map(drop))?;
+    ["when", "touches", "then"]
+        .into_iter()
+        .try_for_each(|key| table.require(key).map(drop))?;
     let needed = match rule.then {
         Effect::Become if rule.kind.is_empty() => "the kind to turn into; add `kind = \"NAME\"`",
-        Effect::Launch if table.get("velocity").is_none() => "a velocity to give; add `velocity = [vx, vy]`",
+        Effect::Launch if table.get("velocity").is_none() => {
+            "a velocity to give; add `velocity = [vx, vy]`"
+        }
         _ => return Ok(()),
     };
-    Err(table.require("then")?.error(format!("`{}` needs {needed}", rule.then.word())))
+    Err(table
+        .require("then")?
+        .error(format!("`{}` needs {needed}", rule.then.word())))
 }
 
 /// Refuses a rule's `touches` that names nothing in the whole file, since a zone or a kind may come later than the rule.
@@ -82,19 +100,37 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
     let (rules, edits) = (root.tables("rule")?, root.tables("edit")?);
     let edited = |ending: &str| -> Vec<Field> {
         let sets_it = |edit: &&Table| {
-            edit.get("set").and_then(|path| path.text().ok()).is_some_and(|path| path.ends_with(ending))
+            edit.get("set")
+                .and_then(|path| path.text().ok())
+                .is_some_and(|path| path.ends_with(ending))
         };
-        edits.iter().filter(sets_it).filter_map(|edit| edit.get("to")).collect()
+        edits
+            .iter()
+            .filter(sets_it)
+            .filter_map(|edit| edit.get("to"))
+            .collect()
     };
     let texts = |array: &str, key: &str| -> ReadResult<Vec<&str>> {
-        Ok(root.tables(array)?.iter().filter_map(|table| table.get(key)?.text().ok()).collect())
+        Ok(root
+            .tables(array)?
+            .iter()
+            .filter_map(|table| table.get(key)?.text().ok())
+            .collect())
     };
-    let touched: Vec<Field> =
-        rules.iter().filter_map(|rule| rule.get("touches")).chain(edited(".touches")).collect();
+    let touched: Vec<Field> = rules
+        .iter()
+        .filter_map(|rule| rule.get("touches"))
+        .chain(edited(".touches"))
+        .collect();
     if touched.is_empty() {
         return Ok(());
     }
-    let kinds = [stage.kinds.names().collect(), texts("add", "kind")?, texts("rename", "to")?].concat();
+    let kinds = [
+        stage.kinds.names().collect(),
+        texts("add", "kind")?,
+        texts("rename", "to")?,
+    ]
+    .concat();
     let mut known: Vec<&str> = stage
         .zones()
         .map(|zone| zone.name())
@@ -112,7 +148,10 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
     known.sort_unstable();
     known.dedup();
 
-    for (field, name) in touched.iter().filter_map(|field| Some((field, field.text().ok()?))) {
+    for (field, name) in touched
+        .iter()
+        .filter_map(|field| Some((field, field.text().ok()?)))
+    {
         if known.binary_search(&name).is_err() {
             return Err(field.error(UnknownName::new(
                 "kind or zone",
@@ -126,7 +165,9 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         if then.choice::<Effect>(Effect::WORDS)? == Effect::Collect
             && !touches.text().is_ok_and(|name| kinds.contains(&name))
         {
-            then.warn("a zone cannot be collected, so this does nothing; make it a kind, and spawn it");
+            then.warn(
+                "a zone cannot be collected, so this does nothing; make it a kind, and spawn it",
+            );
         }
     }
     Ok(())

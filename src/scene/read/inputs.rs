@@ -36,7 +36,9 @@ pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
     let mut ends = Vec::new();
     for (place, span) in root.tables("input")?.iter().enumerate() {
         span.allow(&["from", "to", "player", "hold", "stick", "pointer"])?;
-        let from = span.optional("from", |from| from.count(0, MAX_TICK))?.unwrap_or(0);
+        let from = span
+            .optional("from", |from| from.count(0, MAX_TICK))?
+            .unwrap_or(0);
         let keys = span
             .get("hold")
             .iter()
@@ -47,22 +49,34 @@ pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
             tick: from,
             change: 1,
             order: (from, place),
-            player: span.optional("player", |player| player.count(1, MAX_PLAYERS as u32))?.unwrap_or(1)
-                as usize
+            player: span
+                .optional("player", |player| player.count(1, MAX_PLAYERS as u32))?
+                .unwrap_or(1) as usize
                 - 1,
             keys: PlayerInput::holding(keys),
-            stick: span.optional("stick", |stick| stick.pair(Scale::new("", -1.0, 1.0).signed()))?,
+            stick: span.optional("stick", |stick| {
+                stick.pair(Scale::new("", -1.0, 1.0).signed())
+            })?,
             pointer: span.optional("pointer", Field::point)?,
         };
         ends.push(start);
         if let Some(to) = span.optional("to", |to| to.count(from, MAX_TICK))? {
-            ends.push(SpanEnd { tick: to, change: -1, stick: None, pointer: None, ..start });
+            ends.push(SpanEnd {
+                tick: to,
+                change: -1,
+                stick: None,
+                pointer: None,
+                ..start
+            });
         }
     }
     ends.sort_by_cached_key(|end| end.tick);
 
-    let (mut changes, mut controls, mut open) =
-        (Vec::new(), Controls::default(), <[OpenSpans; MAX_PLAYERS]>::default());
+    let (mut changes, mut controls, mut open) = (
+        Vec::new(),
+        Controls::default(),
+        <[OpenSpans; MAX_PLAYERS]>::default(),
+    );
     for moment in ends.chunk_by(|a, b| a.tick == b.tick) {
         let before = controls;
         for end in moment {

@@ -17,11 +17,16 @@ pub fn read(root: &Table) -> ReadResult<Kinds> {
     let Some(all) = root.table("kind")? else {
         return Ok(kinds);
     };
-    let keys: Vec<&str> = registry.behaviours().flat_map(BehaviourType::keys).collect();
+    let keys: Vec<&str> = registry
+        .behaviours()
+        .flat_map(BehaviourType::keys)
+        .collect();
     let keys = [keys, foreign.clone()].concat();
     // First all the names, because a kind may target one that comes after it.
     for (name, field) in all.entries() {
-        kinds.add(kinds.next_id(), &name.into(), None).map_err(|error| field.error(error))?;
+        kinds
+            .add(kinds.next_id(), &name.into(), None)
+            .map_err(|error| field.error(error))?;
     }
     for ((_, field), id) in all.entries().zip((0..).map(KindId)) {
         let table = field.table()?;
@@ -43,7 +48,11 @@ pub fn read(root: &Table) -> ReadResult<Kinds> {
 
 /// A kind has a behaviour if its table has any of that behaviour's keys.
 fn fill(kind: &mut KindDef, behaviour: &'static BehaviourType, table: &Table) -> ReadResult<()> {
-    if !behaviour.keys().chain([behaviour.name]).any(|key| table.get(key).is_some()) {
+    if !behaviour
+        .keys()
+        .chain([behaviour.name])
+        .any(|key| table.get(key).is_some())
+    {
         return Ok(());
     }
     if behaviour.params().next().is_none() {
@@ -51,7 +60,12 @@ fn fill(kind: &mut KindDef, behaviour: &'static BehaviourType, table: &Table) ->
     }
     let own = kind.get_or_add(behaviour);
     table.fill(own)?;
-    own.dyn_validate().map_err(|invalid| table.get(invalid.key).unwrap_or(table.field.clone()).error(invalid))
+    own.dyn_validate().map_err(|invalid| {
+        table
+            .get(invalid.key)
+            .unwrap_or(table.field.clone())
+            .error(invalid)
+    })
 }
 
 /// The `game_keys` that no behaviour here has.
@@ -63,11 +77,17 @@ pub fn foreign_keys<'a>(root: &Table<'a>, registry: &Registry) -> ReadResult<Vec
         if let Some((table, _)) = key.split_once('.') {
             return Err(field.error(format!("name the whole table; write \"{table}\"")));
         }
-        if !registry.behaviours().flat_map(top_keys).any(|known| known == key) {
+        if !registry
+            .behaviours()
+            .flat_map(top_keys)
+            .any(|known| known == key)
+        {
             foreign.push(key);
         }
         if foreign.len() > MOST_KEYS {
-            return Err(field.error(format!("this is over the limit of {MOST_KEYS} keys; name fewer")));
+            return Err(field.error(format!(
+                "this is over the limit of {MOST_KEYS} keys; name fewer"
+            )));
         }
     }
     Ok(foreign)

@@ -19,7 +19,9 @@ pub fn parse_within<'a>(
     name: &str,
     budget: &ReadBudget,
 ) -> Result<Document<&'a str>, SceneError> {
-    budget.spend(ReadCost::ParsedText, parsed_bytes(text)).map_err(|over| over.in_file(Path::new(name)))?;
+    budget
+        .spend(ReadCost::ParsedText, parsed_bytes(text))
+        .map_err(|over| over.in_file(Path::new(name)))?;
     Document::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let number = line_at(text.as_bytes(), offset);
@@ -27,11 +29,18 @@ pub fn parse_within<'a>(
         let key = line.split_once('=').map_or("", |(key, _)| key.trim());
         let cause = error.message().trim().replace('\n', "; ");
         let message = if cause.contains("duplicate") {
-            format!("`{}` is given twice; remove one", shortened(if key.is_empty() { line } else { key }))
+            format!(
+                "`{}` is given twice; remove one",
+                shortened(if key.is_empty() { line } else { key })
+            )
         } else {
-            hint(line).unwrap_or_else(|| format!("{cause}; check the TOML in `{}`", shortened(line)))
+            hint(line)
+                .unwrap_or_else(|| format!("{cause}; check the TOML in `{}`", shortened(line)))
         };
-        SceneError { key: shortened(key), ..SceneError::new(name, message).on_line(number) }
+        SceneError {
+            key: shortened(key),
+            ..SceneError::new(name, message).on_line(number)
+        }
     })
 }
 
@@ -48,7 +57,10 @@ fn parsed_bytes(text: &str) -> u64 {
     let mut header_brackets = 0;
     // The dots since the last value. Each makes a table, except for the one in a number.
     let mut dots = 0_u64;
-    for token in toml_parser::Source::new(text).lex().map(|token| token.kind()) {
+    for token in toml_parser::Source::new(text)
+        .lex()
+        .map(|token| token.kind())
+    {
         bytes += TOKEN;
         if bytes > ReadCost::ParsedText.limit() {
             break;
@@ -83,23 +95,38 @@ fn hint(line: &str) -> Option<String> {
         return Some("these are curly quotes; use straight ones, \"like this\"".to_owned());
     }
     if line.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {
-        return Some("the line has a non-breaking or invisible space; retype its spaces".to_owned());
+        return Some(
+            "the line has a non-breaking or invisible space; retype its spaces".to_owned(),
+        );
     }
     let mut values = line.split('=').skip(1).map(|rest| {
         // Up to the next key of an inline table.
         let rest = rest.split('}').next().unwrap_or(rest);
-        rest.rsplit_once(", ").filter(|_| !rest.contains('[')).map_or(rest, |(value, _)| value).trim()
+        rest.rsplit_once(", ")
+            .filter(|_| !rest.contains('['))
+            .map_or(rest, |(value, _)| value)
+            .trim()
     });
     values.find_map(|value| match value.strip_prefix('[') {
-        Some(list) => list.split([',', ']']).find_map(|item| number_typo(item.trim())),
-        None if value.starts_with('#') => Some(format!("a colour goes in quotes; write \"{value}\"")),
-        None if ["true", "false"].iter().any(|word| value != *word && value.eq_ignore_ascii_case(word)) => {
+        Some(list) => list
+            .split([',', ']'])
+            .find_map(|item| number_typo(item.trim())),
+        None if value.starts_with('#') => {
+            Some(format!("a colour goes in quotes; write \"{value}\""))
+        }
+        None if ["true", "false"]
+            .iter()
+            .any(|word| value != *word && value.eq_ignore_ascii_case(word)) =>
+        {
             Some(format!("write `{}`, in lower case", value.to_lowercase()))
         }
         None if value.starts_with(char::is_alphabetic)
             && !["true", "false", "inf", "nan"].contains(&value) =>
         {
-            Some(format!("text goes in quotes; write \"{}\"", shortened(value)))
+            Some(format!(
+                "text goes in quotes; write \"{}\"",
+                shortened(value)
+            ))
         }
         None => number_typo(value),
     })
@@ -109,10 +136,14 @@ fn hint(line: &str) -> Option<String> {
 pub fn number_typo(text: &str) -> Option<String> {
     let text = text.trim();
     if text.starts_with(['−', '–']) {
-        return Some(format!("that is a dash, not a minus sign; write {}", text.replace(['−', '–'], "-")));
+        return Some(format!(
+            "that is a dash, not a minus sign; write {}",
+            text.replace(['−', '–'], "-")
+        ));
     }
-    let end =
-        text.find(|letter: char| !letter.is_ascii_digit() && !"+-.,_".contains(letter)).unwrap_or(text.len());
+    let end = text
+        .find(|letter: char| !letter.is_ascii_digit() && !"+-.,_".contains(letter))
+        .unwrap_or(text.len());
     let (number, unit) = (text[..end].trim_end_matches(','), text[end..].trim());
     if !number.contains(|letter: char| letter.is_ascii_digit()) {
         return None;
@@ -122,7 +153,10 @@ pub fn number_typo(text: &str) -> Option<String> {
     }
     let plain: f64 = number.replace('_', "").parse().ok()?;
     if unit == "%" {
-        Some(format!("a share is a number from 0 to 1; write {}", plain / 100.0))
+        Some(format!(
+            "a share is a number from 0 to 1; write {}",
+            plain / 100.0
+        ))
     } else if !unit.is_empty() && text.parse::<f64>().is_err() {
         Some(format!(
             "a number takes no unit, as all are in pixels, seconds and degrees; leave out `{}` and write {plain}",
@@ -135,12 +169,21 @@ pub fn number_typo(text: &str) -> Option<String> {
 }
 
 fn comma_hint(number: &str) -> String {
-    let (as_thousands, as_decimal) = (number.replace(',', ""), number.replace('.', "").replace(',', "."));
-    let mut groups = number.trim_start_matches(['+', '-']).split('.').next().unwrap_or_default().split(',');
-    let is_grouped =
-        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
-            && groups.clone().count() > 0
-            && groups.all(|group| group.len() == 3);
+    let (as_thousands, as_decimal) = (
+        number.replace(',', ""),
+        number.replace('.', "").replace(',', "."),
+    );
+    let mut groups = number
+        .trim_start_matches(['+', '-'])
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .split(',');
+    let is_grouped = groups
+        .next()
+        .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
+        && groups.clone().count() > 0
+        && groups.all(|group| group.len() == 3);
     let decimal = as_decimal
         .parse::<f64>()
         .ok()
@@ -151,7 +194,9 @@ fn comma_hint(number: &str) -> String {
         ),
         (true, None) => format!("a number has no commas; write {as_thousands}"),
         (false, Some(_)) => format!("decimals take a point, and not a comma; write {as_decimal}"),
-        (false, None) => format!("`{number}` is not one number; write a list in brackets, as [{number}]"),
+        (false, None) => {
+            format!("`{number}` is not one number; write a list in brackets, as [{number}]")
+        }
     }
 }
 
@@ -161,11 +206,19 @@ pub fn with_forward_slashes(text: &str) -> Cow<'_, str> {
     if !text.contains('\\') {
         return corrected;
     }
-    for token in toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace) {
-        let (start, own) = (token.span().start(), &text[token.span().start()..token.span().end()]);
+    for token in toml_parser::Source::new(text)
+        .lex()
+        .filter(|token| token.kind() != TokenKind::Whitespace)
+    {
+        let (start, own) = (
+            token.span().start(),
+            &text[token.span().start()..token.span().end()],
+        );
         if token.kind() == TokenKind::BasicString && matches!(before, ["map_file" | "sheet", "="]) {
             for slash in stray_backslashes(own) {
-                corrected.to_mut().replace_range(start + slash..=start + slash, "/");
+                corrected
+                    .to_mut()
+                    .replace_range(start + slash..=start + slash, "/");
             }
         }
         before = [before[1], own.trim_matches(['"', '\''])];
@@ -176,18 +229,26 @@ pub fn with_forward_slashes(text: &str) -> Cow<'_, str> {
 /// Where those are that begin no escape that a path could mean. A tab or a line end is none.
 fn stray_backslashes(path: &str) -> impl Iterator<Item = usize> {
     let mut escape_end = 0;
-    path.match_indices('\\').map(|(place, _)| place).filter(move |&place| {
-        let after = &path[place + 1..];
-        let is_hex = |digits: usize| {
-            after.get(1..=digits).is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        };
-        let is_escape = after.starts_with(['\\', '"'])
-            || after.starts_with('u') && is_hex(4)
-            || after.starts_with('U') && is_hex(8);
-        let is_escaped = place < escape_end;
-        escape_end = if is_escape && !is_escaped { place + 2 } else { escape_end };
-        !is_escape && !is_escaped
-    })
+    path.match_indices('\\')
+        .map(|(place, _)| place)
+        .filter(move |&place| {
+            let after = &path[place + 1..];
+            let is_hex = |digits: usize| {
+                after
+                    .get(1..=digits)
+                    .is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
+            };
+            let is_escape = after.starts_with(['\\', '"'])
+                || after.starts_with('u') && is_hex(4)
+                || after.starts_with('U') && is_hex(8);
+            let is_escaped = place < escape_end;
+            escape_end = if is_escape && !is_escaped {
+                place + 2
+            } else {
+                escape_end
+            };
+            !is_escape && !is_escaped
+        })
 }
 
 #[cfg(test)]
@@ -201,7 +262,10 @@ mod tests {
             ("count = 1,000", "no commas; write 1000"),
             ("count = 1,000,000", "no commas; write 1000000"),
             ("gravity = 1,234.5", "no commas; write 1234.5"),
-            ("gravity = 1,250", "write 1250 if it marks thousands, or else 1.25"),
+            (
+                "gravity = 1,250",
+                "write 1250 if it marks thousands, or else 1.25",
+            ),
             ("gravity = 0,125", "write 0.125"),
             ("gravity = 1.234,5", "write 1234.5"),
             ("wander = { speed = 6,5, mode = \"angle\" }", "write 6.5"),
@@ -217,7 +281,10 @@ mod tests {
             ("seed = 2", "given twice"),
         ] {
             let error = parse(&format!("seed = 1\n{line}\n"), "f").unwrap_err();
-            assert!(error.message.contains(hint) && error.line == Some(2), "{line}: {error}");
+            assert!(
+                error.message.contains(hint) && error.line == Some(2),
+                "{line}: {error}"
+            );
         }
     }
 

@@ -56,11 +56,18 @@ impl<'a> Field<'a> {
 
     /// Places an error from a file that this field names.
     pub fn blame(&self, error: SceneError) -> SceneError {
-        SceneError { cause: error.cause.clone(), ..self.error(error) }
+        SceneError {
+            cause: error.cause.clone(),
+            ..self.error(error)
+        }
     }
 
     pub fn warn(&self, message: &str) {
-        self.source.loader.borrow_mut().warnings.push(self.error(message).to_string());
+        self.source
+            .loader
+            .borrow_mut()
+            .warnings
+            .push(self.error(message).to_string());
     }
 
     pub fn value(&self) -> Option<&'a toml_edit::Value> {
@@ -81,7 +88,10 @@ impl<'a> Field<'a> {
                 )));
             }
         };
-        Ok(Table { field: self.clone(), entries })
+        Ok(Table {
+            field: self.clone(),
+            entries,
+        })
     }
 
     /// The elements, if this is an array of any sort.
@@ -92,11 +102,18 @@ impl<'a> Field<'a> {
             ..self.clone()
         };
         match self.content {
-            Content::Tables(tables) => {
-                Some(tables.iter().map(|table| element(Content::Table(table), table.span())).collect())
-            }
+            Content::Tables(tables) => Some(
+                tables
+                    .iter()
+                    .map(|table| element(Content::Table(table), table.span()))
+                    .collect(),
+            ),
             Content::Value(value) => Some(
-                value.as_array()?.iter().map(|value| element(Content::Value(value), value.span())).collect(),
+                value
+                    .as_array()?
+                    .iter()
+                    .map(|value| element(Content::Value(value), value.span()))
+                    .collect(),
             ),
             Content::Table(_) => None,
         }
@@ -111,7 +128,12 @@ impl<'a> Field<'a> {
 impl<'a> Table<'a> {
     pub fn root(source: &'a Source<'a>, table: &'a toml_edit::Table) -> Self {
         Self {
-            field: Field { source, content: Content::Table(table), path: String::new(), offset: 0 },
+            field: Field {
+                source,
+                content: Content::Table(table),
+                path: String::new(),
+                offset: 0,
+            },
             entries: table,
         }
     }
@@ -124,8 +146,11 @@ impl<'a> Table<'a> {
             Item::Table(table) => Content::Table(table),
             Item::ArrayOfTables(tables) => Content::Tables(tables),
         };
-        let path =
-            if self.field.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.field.path) };
+        let path = if self.field.path.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{}.{name}", self.field.path)
+        };
         Some(Field {
             source: self.field.source,
             content,
@@ -135,7 +160,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> {
-        self.entries.iter().filter_map(|(name, _)| Some((name, self.child(name)?)))
+        self.entries
+            .iter()
+            .filter_map(|(name, _)| Some((name, self.child(name)?)))
     }
 
     /// The field at a dotted path.
@@ -155,7 +182,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn require(&self, path: &str) -> ReadResult<Field<'a>> {
-        self.get(path).ok_or_else(|| self.field.error(format!("`{path}` is missing; add it")))
+        self.get(path)
+            .ok_or_else(|| self.field.error(format!("`{path}` is missing; add it")))
     }
 
     pub fn table(&self, path: &str) -> ReadResult<Option<Self>> {
@@ -163,7 +191,11 @@ impl<'a> Table<'a> {
     }
 
     pub fn tables(&self, path: &str) -> ReadResult<Vec<Self>> {
-        self.get(path).iter().flat_map(Field::one_or_many).map(|field| field.table()).collect()
+        self.get(path)
+            .iter()
+            .flat_map(Field::one_or_many)
+            .map(|field| field.table())
+            .collect()
     }
 
     /// Refuses any key that is not on one of these dotted paths.
@@ -173,25 +205,39 @@ impl<'a> Table<'a> {
 
     /// Like [`Self::allow`], with a further hint for a key that is like none of them.
     pub fn allow_or_hint(&self, paths: &[&str], hint: &str) -> ReadResult<()> {
-        for (name, field) in self.entries().filter(|(name, _)| name.contains('.') || !paths.contains(name)) {
-            let inner: Vec<&str> =
-                paths.iter().filter_map(|path| path.strip_prefix(name)?.strip_prefix('.')).collect();
+        for (name, field) in self
+            .entries()
+            .filter(|(name, _)| name.contains('.') || !paths.contains(name))
+        {
+            let inner: Vec<&str> = paths
+                .iter()
+                .filter_map(|path| path.strip_prefix(name)?.strip_prefix('.'))
+                .collect();
             if !inner.is_empty() {
                 field.table()?.allow(&inner)?;
                 continue;
             }
-            if let Some((home, _)) =
-                paths.iter().filter_map(|path| path.split_once('.')).find(|(_, last)| *last == name)
+            if let Some((home, _)) = paths
+                .iter()
+                .filter_map(|path| path.split_once('.'))
+                .find(|(_, last)| *last == name)
             {
-                return Err(
-                    field.error(format!("unknown key `{name}` here; move it into a table such as `{home}`"))
-                );
+                return Err(field.error(format!(
+                    "unknown key `{name}` here; move it into a table such as `{home}`"
+                )));
             }
-            let mut known: Vec<&str> = paths.iter().filter_map(|path| path.split('.').next()).collect();
+            let mut known: Vec<&str> = paths
+                .iter()
+                .filter_map(|path| path.split('.').next())
+                .collect();
             known.sort_unstable();
             known.dedup();
             let unknown = UnknownName::new("key", name, known);
-            let hint = if matches!(unknown, UnknownName::Unlike { .. }) { hint } else { "" };
+            let hint = if matches!(unknown, UnknownName::Unlike { .. }) {
+                hint
+            } else {
+                ""
+            };
             return Err(field.error(format!("{unknown}{hint}")));
         }
         Ok(())
@@ -199,11 +245,13 @@ impl<'a> Table<'a> {
 
     /// Refuses two keys that say the same thing in different ways.
     pub fn at_most_one(&self, paths: &[&str]) -> ReadResult<()> {
-        let mut given = paths.iter().filter_map(|path| Some((path, self.get(path)?)));
+        let mut given = paths
+            .iter()
+            .filter_map(|path| Some((path, self.get(path)?)));
         match (given.next(), given.next()) {
-            (Some((first, _)), Some((second, field))) => {
-                Err(field.error(format!("`{first}` and `{second}` cannot both be given; remove one")))
-            }
+            (Some((first, _)), Some((second, field))) => Err(field.error(format!(
+                "`{first}` and `{second}` cannot both be given; remove one"
+            ))),
             _ => Ok(()),
         }
     }

@@ -13,7 +13,9 @@ pub fn about(setup: &Setup) -> Vec<String> {
     for (_, kind) in setup.stage.kinds.iter() {
         let name = &kind.name;
         if kind.get::<Control>().is_some_and(Control::jumps) && kind.get::<Gravity>().is_none() {
-            warnings.push(format!("kind.{name} cannot jump without gravity; add `gravity = 1800`"));
+            warnings.push(format!(
+                "kind.{name} cannot jump without gravity; add `gravity = 1800`"
+            ));
         }
         if kind.get::<WallJump>().is_some() && !kind.get::<Control>().is_some_and(Control::jumps) {
             warnings.push(format!(
@@ -24,15 +26,21 @@ pub fn about(setup: &Setup) -> Vec<String> {
             warnings.push(format!("kind.{name} cannot use `dash`; add `control`"));
         }
         if kind.get::<Seek>().is_some_and(|seek| seek.around_walls)
-            && kind.get::<Gravity>().is_some_and(|gravity| gravity.0 != Vec2::ZERO)
+            && kind
+                .get::<Gravity>()
+                .is_some_and(|gravity| gravity.0 != Vec2::ZERO)
         {
             warnings.push(format!(
                 "kind.{name} has gravity, so it only walks sideways, and `around_walls` does nothing"
             ));
         }
-        if kind.get::<SpriteAnim>().is_some_and(|sprite| sprite.hold.is_some() && sprite.stride.is_some()) {
-            warnings
-                .push(format!("kind.{name} has `stride`, so `hold` only paces it standing or in the air"));
+        if kind
+            .get::<SpriteAnim>()
+            .is_some_and(|sprite| sprite.hold.is_some() && sprite.stride.is_some())
+        {
+            warnings.push(format!(
+                "kind.{name} has `stride`, so `hold` only paces it standing or in the air"
+            ));
         }
     }
     warnings
@@ -43,11 +51,14 @@ fn precision(setup: &Setup) -> Option<String> {
         Action::Spawn(spawn) => Some(spawn.place),
         _ => None,
     });
-    let farthest = spawns.fold(setup.stage.arena.size.max_element(), |farthest, place| match place {
-        Place::At(point) => farthest.max(point.abs().max_element()),
-        Place::Area(area) => farthest.max(area.min.abs().max(area.max.abs()).max_element()),
-        Place::Anywhere | Place::Start => farthest,
-    });
+    let farthest = spawns.fold(
+        setup.stage.arena.size.max_element(),
+        |farthest, place| match place {
+            Place::At(point) => farthest.max(point.abs().max_element()),
+            Place::Area(area) => farthest.max(area.min.abs().max(area.max.abs()).max_element()),
+            Place::Anywhere | Place::Start => farthest,
+        },
+    );
     // A step shorter than half the gap to the next float rounds to no step at all.
     let lost = (farthest.next_up() - farthest) / 2.0 * setup.tick_rate;
     (lost > SLOWEST).then(|| {

@@ -18,11 +18,13 @@ pub fn is_bundle(path: &Path) -> bool {
 
 /// The bundle that `path` is, or leads into as `game.zip/maps/cave.tmx` does.
 pub fn containing<'a>(files: &Files, path: &'a Path) -> Option<&'a Path> {
-    path.ancestors().find(|part| is_bundle(part) && files.is_file(part))
+    path.ancestors()
+        .find(|part| is_bundle(part) && files.is_file(part))
 }
 
 pub fn unpack(files: &Files, bundle: &Path) -> Result<Memory, SceneError> {
-    zip::unpack(&files.read_bytes(bundle)?).map_err(|error| SceneError::new(bundle.display(), error))
+    zip::unpack(&files.read_bytes(bundle)?)
+        .map_err(|error| SceneError::new(bundle.display(), error))
 }
 
 pub fn open(
@@ -39,13 +41,20 @@ pub fn open(
         }
         _ => entry_of(&contents, bundle)?,
     };
-    let package =
-        Package { contents, entry, outside: beside.files.clone(), zip: Some((bundle.to_owned(), seen)) };
+    let package = Package {
+        contents,
+        entry,
+        outside: beside.files.clone(),
+        zip: Some((bundle.to_owned(), seen)),
+    };
     open_package(package, bundle, changes, beside)
 }
 
 pub fn entry_of(contents: &Memory, bundle: &Path) -> Result<PathBuf, SceneError> {
-    entry::only(entry::candidates(&contents.clone().into(), &contents.paths(), true), bundle)
+    entry::only(
+        entry::candidates(&contents.clone().into(), &contents.paths(), true),
+        bundle,
+    )
 }
 
 /// `name` is what to call the package.
@@ -59,7 +68,10 @@ pub fn open_package(
     // A mistake in a `--set`, or in a map alone, names no file of the package.
     let place = |error: SceneError| match &*error.file {
         file if file.is_empty() || file.starts_with("--") => error,
-        file => SceneError { file: name.join(file).display().to_string(), ..error },
+        file => SceneError {
+            file: name.join(file).display().to_string(),
+            ..error
+        },
     };
     let mut scene = from_file(&entry, changes, &beside.inside(package)).map_err(place)?;
     (scene.origin.name, scene.origin.path) = (name.join(entry).display().to_string(), None);
@@ -68,10 +80,17 @@ pub fn open_package(
 
 /// Copies of those `sources` that exist, and where `folder` is among them. The folders that they
 /// all share are left off, so that nobody's home folder travels with them.
-pub fn gather(files: &Files, folder: &Path, sources: &[PathBuf]) -> Result<(Memory, PathBuf), SceneError> {
+pub fn gather(
+    files: &Files,
+    folder: &Path,
+    sources: &[PathBuf],
+) -> Result<(Memory, PathBuf), SceneError> {
     let place = |path: &Path| files::confined(&files.absolute(path));
-    let mut sources: Vec<_> =
-        sources.iter().filter(|path| files.is_file(path)).map(|path| (place(path), path)).collect();
+    let mut sources: Vec<_> = sources
+        .iter()
+        .filter(|path| files.is_file(path))
+        .map(|path| (place(path), path))
+        .collect();
     sources.sort_unstable();
     sources.dedup_by(|later, earlier| later.0 == earlier.0);
     let (folder, memory) = (place(folder), Memory::default());
@@ -92,7 +111,9 @@ impl Package {
         sheet::load(&name, &files::folder_of(path), &mut loader)?;
         let mut packer = Packer::new(&self.outside, &loader.used, None);
         let mut numbered = (1..).map(|number| folder.join(format!("sheet-{number}")));
-        let place = numbered.find(|place| self.contents.info(place).is_none()).unwrap_or_default();
+        let place = numbered
+            .find(|place| self.contents.info(place).is_none())
+            .unwrap_or_default();
         for (name, bytes) in packer.copy_files()?.contents() {
             self.contents.put(&place.join(name), bytes);
         }
@@ -103,32 +124,54 @@ impl Package {
 impl SceneFile {
     /// The files that it names, and does without.
     pub(crate) fn missing_sources(&self) -> Vec<PathBuf> {
-        let missing = self.sources.iter().filter(|path| !self.origin.files.exists(path));
-        missing.cloned().collect::<BTreeSet<_>>().into_iter().collect()
+        let missing = self
+            .sources
+            .iter()
+            .filter(|path| !self.origin.files.exists(path));
+        missing
+            .cloned()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// Its name, without a folder or an ending.
     pub(crate) fn stem(&self) -> String {
-        Path::new(&self.origin.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        Path::new(&self.origin.name)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// The bundle that it came in, with this text in the scene's place. A map alone gets a scene beside it.
     fn rebundled(&self, own: &Package) -> Package {
         let is_free = |path: &PathBuf| *path == own.entry || !self.origin.files.exists(path);
-        let numbered = (2..).map(|number| own.entry.with_file_name(format!("{}-{number}.toml", self.stem())));
+        let numbered = (2..).map(|number| {
+            own.entry
+                .with_file_name(format!("{}-{number}.toml", self.stem()))
+        });
         let entry = std::iter::once(own.entry.with_extension("toml"))
             .chain(numbered)
             .find(is_free)
             .unwrap_or_default();
         let contents = own.contents.copy();
         contents.put(&entry, self.origin.encoding.encode(&self.text));
-        Package { contents, entry, outside: own.outside.clone(), zip: None }
+        Package {
+            contents,
+            entry,
+            outside: own.outside.clone(),
+            zip: None,
+        }
     }
 
     /// Writes a bundle to hand to somebody else, which holds only what the scene uses.
     pub(crate) fn save_as_bundle(&self, path: &Path) -> Result<(), SceneError> {
         if !is_bundle(path) {
-            return Err(SceneError::new(path.display(), "a bundle is a zip; end its name in .zip"));
+            return Err(SceneError::new(
+                path.display(),
+                "a bundle is a zip; end its name in .zip",
+            ));
         }
         self.check_outputs(&[(path, OutputRole::Other)], &[])?;
         self.write_bundle(self.bundled()?, path).map(drop)
@@ -136,11 +179,21 @@ impl SceneFile {
 
     /// A scene that came in a bundle takes the rest of it along, unless a copy would then not open on this scene.
     pub(in crate::scene) fn save_bundle(&self, path: &Path) -> Result<Self, SceneError> {
-        let is_own = self.origin.home().is_some_and(|home| self.origin.outside().files.is_same(home, path));
+        let is_own = self
+            .origin
+            .home()
+            .is_some_and(|home| self.origin.outside().files.is_same(home, path));
         let opens_on_it =
             |package: &Package| entry_of(&package.contents, path).as_ref() == Ok(&package.entry);
-        let came_in = self.origin.package.as_deref().filter(|own| own.zip.is_some());
-        match came_in.map(|own| self.rebundled(own)).filter(|package| is_own || opens_on_it(package)) {
+        let came_in = self
+            .origin
+            .package
+            .as_deref()
+            .filter(|own| own.zip.is_some());
+        match came_in
+            .map(|own| self.rebundled(own))
+            .filter(|package| is_own || opens_on_it(package))
+        {
             Some(package) => self.write_bundle(package, path),
             None => self.write_bundle(self.bundled()?, path),
         }
@@ -149,13 +202,25 @@ impl SceneFile {
     /// Returns the scene as it is in the bundle.
     fn write_bundle(&self, package: Package, path: &Path) -> Result<Self, SceneError> {
         let outside = self.origin.outside();
-        let bytes = zip::pack(&package.contents).map_err(|error| SceneError::new(path.display(), error))?;
+        let bytes =
+            zip::pack(&package.contents).map_err(|error| SceneError::new(path.display(), error))?;
         let (text, encoding) = Files::from(package.contents.clone()).read_text(&package.entry)?;
         outside.files.write(path, &bytes)?;
         let name = path.join(&package.entry);
         let folder = files::folder_of(&package.entry);
-        let package = Package { zip: Some((path.to_owned(), outside.files.info(path))), ..package };
-        let origin = Origin { folder, encoding, ..outside.inside(package).named(name.display()) };
-        Ok(Self { text, origin, ..self.clone() })
+        let package = Package {
+            zip: Some((path.to_owned(), outside.files.info(path))),
+            ..package
+        };
+        let origin = Origin {
+            folder,
+            encoding,
+            ..outside.inside(package).named(name.display())
+        };
+        Ok(Self {
+            text,
+            origin,
+            ..self.clone()
+        })
     }
 }

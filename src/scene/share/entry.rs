@@ -31,10 +31,20 @@ fn rank(files: &Files, path: &Path, budget: &ReadBudget) -> Option<EntryRank> {
     if path.iter().any(|part| part == "__MACOSX") || stem.starts_with("._") {
         return None;
     }
-    let is_side =
-        [".", "readme", "license", "licence", "credits"].iter().any(|start| stem.starts_with(start));
-    let level = if is_side { EntryRank::SideLevel } else { EntryRank::Level };
-    let text = || files.read_text(path).map(|(text, _)| text).unwrap_or_default();
+    let is_side = [".", "readme", "license", "licence", "credits"]
+        .iter()
+        .any(|start| stem.starts_with(start));
+    let level = if is_side {
+        EntryRank::SideLevel
+    } else {
+        EntryRank::Level
+    };
+    let text = || {
+        files
+            .read_text(path)
+            .map(|(text, _)| text)
+            .unwrap_or_default()
+    };
     if files::has_extension(path, &["toml"]) {
         rank_toml(&text(), is_side, budget)
     } else if files::has_extension(path, &["zip"]) {
@@ -47,7 +57,10 @@ fn rank(files: &Files, path: &Path, budget: &ReadBudget) -> Option<EntryRank> {
         })
     } else if files::has_extension(path, &["json", "xml"]) {
         let text = text();
-        ["\"layers\"", "\"levels\"", "<map"].iter().any(|mark| text.contains(mark)).then_some(level)
+        ["\"layers\"", "\"levels\"", "<map"]
+            .iter()
+            .any(|mark| text.contains(mark))
+            .then_some(level)
     } else if map::has_layers(path) {
         Some(level)
     } else {
@@ -61,34 +74,53 @@ fn rank_toml(text: &str, is_side: bool, budget: &ReadBudget) -> Option<EntryRank
         // One with a mistake in it counts, so that the mistake is told.
         return (!is_side).then_some(EntryRank::Scene);
     };
-    if ["format", "arena", "kind"].iter().any(|key| document.contains_key(key)) {
-        return Some(if is_side { EntryRank::SideScene } else { EntryRank::Scene });
+    if ["format", "arena", "kind"]
+        .iter()
+        .any(|key| document.contains_key(key))
+    {
+        return Some(if is_side {
+            EntryRank::SideScene
+        } else {
+            EntryRank::Scene
+        });
     }
     let known = read::top_keys();
-    document.iter().all(|(key, _)| known.contains(&key)).then_some(EntryRank::EmptyScene)
+    document
+        .iter()
+        .all(|(key, _)| known.contains(&key))
+        .then_some(EntryRank::EmptyScene)
 }
 
 /// Those that could be meant. In a bundle, only a scene or a map can be.
 pub fn candidates(files: &Files, paths: &[PathBuf], is_bundle: bool) -> Vec<PathBuf> {
-    let counts = |rank: &EntryRank| !is_bundle || *rank != EntryRank::Bundle && *rank < EntryRank::Sheet;
+    let counts =
+        |rank: &EntryRank| !is_bundle || *rank != EntryRank::Bundle && *rank < EntryRank::Sheet;
     let budget = ReadBudget::default();
-    let ranked: Vec<_> =
-        paths.iter().filter_map(|path| Some((rank(files, path, &budget).filter(counts)?, path))).collect();
+    let ranked: Vec<_> = paths
+        .iter()
+        .filter_map(|path| Some((rank(files, path, &budget).filter(counts)?, path)))
+        .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
-    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path.clone()).collect()
+    ranked
+        .into_iter()
+        .filter(|(rank, _)| Some(*rank) == best)
+        .map(|(_, path)| path.clone())
+        .collect()
 }
 
 /// The only candidate. `within` is the bundle that they are in, or an empty path.
 pub fn only(mut candidates: Vec<PathBuf>, within: &Path) -> Result<PathBuf, SceneError> {
     let Some(first) = candidates.first() else {
-        let message =
-            "there is no scene or map among these files; add a .toml, .tmx, .tmj, .ldtk or .txt one";
+        let message = "there is no scene or map among these files; add a .toml, .tmx, .tmj, .ldtk or .txt one";
         return Err(SceneError::new(within.display(), message));
     };
     if candidates.len() == 1 {
         return Ok(candidates.remove(0));
     }
-    let names: Vec<_> = candidates.iter().map(|path| path.to_string_lossy()).collect();
+    let names: Vec<_> = candidates
+        .iter()
+        .map(|path| path.to_string_lossy())
+        .collect();
     let message = format!(
         "there are {} to choose from ({}); name one, as in {}",
         names.len(),
@@ -96,5 +128,8 @@ pub fn only(mut candidates: Vec<PathBuf>, within: &Path) -> Result<PathBuf, Scen
         within.join(first).display()
     );
     let cause = Cause::SeveralScenes(candidates.iter().map(|path| within.join(path)).collect());
-    Err(SceneError { cause, ..SceneError::new(within.display(), message) })
+    Err(SceneError {
+        cause,
+        ..SceneError::new(within.display(), message)
+    })
 }

@@ -32,8 +32,12 @@ pub const DEFAULT_PAGE: &str = match option_env!("WANDERLAB_PAGE") {
 
 pub fn is_link(text: &str) -> bool {
     let text = text.trim_start();
-    ["http://", "https://", NO_PAGE].iter().any(|start| text.starts_with(start))
-        || ["#scene=", "#bundle="].iter().any(|mark| text.contains(mark))
+    ["http://", "https://", NO_PAGE]
+        .iter()
+        .any(|start| text.starts_with(start))
+        || ["#scene=", "#bundle="]
+            .iter()
+            .any(|mark| text.contains(mark))
 }
 
 /// The link that a text begins with. It may be in the brackets or quotes that mail puts round it.
@@ -73,9 +77,14 @@ pub fn is_play_only(link: &str) -> bool {
 }
 
 /// Whether it asks for more than the bare page.
-#[cfg_attr(feature = "app", expect(dead_code, reason = "only a page has an address of its own"))]
+#[cfg_attr(
+    feature = "app",
+    expect(dead_code, reason = "only a page has an address of its own")
+)]
 pub fn names_a_scene(link: &str) -> bool {
-    link.split_once('#').is_some_and(|(_, fragment)| !fragment.is_empty()) || option(link, "scene").is_some()
+    link.split_once('#')
+        .is_some_and(|(_, fragment)| !fragment.is_empty())
+        || option(link, "scene").is_some()
 }
 
 /// Of any length.
@@ -83,17 +92,32 @@ pub fn unlimited(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<St
     let (key, bytes) = if scene.used.is_empty() {
         let text = scene.text_to_share()?;
         let mut bytes = Vec::new();
-        ZlibEncoder::new(text.as_bytes(), Compression::best()).read_to_end(&mut bytes).map_err(fail)?;
+        ZlibEncoder::new(text.as_bytes(), Compression::best())
+            .read_to_end(&mut bytes)
+            .map_err(fail)?;
         ("scene", bytes)
     } else {
-        ("bundle", zip::pack(&scene.bundled()?.contents).map_err(fail)?)
+        (
+            "bundle",
+            zip::pack(&scene.bundled()?.contents).map_err(fail)?,
+        )
     };
-    let page = match page.split(['?', '#']).next().unwrap_or_default().trim().replace(' ', "%20") {
+    let page = match page
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .replace(' ', "%20")
+    {
         page if page.is_empty() => NO_PAGE.to_owned(),
         page if !page.contains("://") => format!("https://{page}"),
         page => page,
     };
-    Ok(format!("{page}{}#{key}={}", if is_play_only { "?play" } else { "" }, URL_SAFE_NO_PAD.encode(bytes)))
+    Ok(format!(
+        "{page}{}#{key}={}",
+        if is_play_only { "?play" } else { "" },
+        URL_SAFE_NO_PAD.encode(bytes)
+    ))
 }
 
 pub fn make(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
@@ -122,9 +146,14 @@ pub fn open(link: &str, changes: &[String], beside: &Origin) -> Result<SceneFile
 }
 
 /// For a link that is part of a page, and so has no browser's limit to keep.
-pub fn open_unlimited(link: &str, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
-    let damaged =
-        || fail("it is damaged or cut short; copy all of it again, or ask for the scene as a bundle");
+pub fn open_unlimited(
+    link: &str,
+    changes: &[String],
+    beside: &Origin,
+) -> Result<SceneFile, SceneError> {
+    let damaged = || {
+        fail("it is damaged or cut short; copy all of it again, or ask for the scene as a bundle")
+    };
     let decoded = |payload: &str| {
         // Mail breaks a long line, and a sentence ends in punctuation.
         let payload: String = payload.split_whitespace().collect();
@@ -132,10 +161,13 @@ pub fn open_unlimited(link: &str, changes: &[String], beside: &Origin) -> Result
             .decode(payload.trim_end_matches(['.', ',', ')', '>', '"', '\'', '=']))
             .map_err(|_| damaged())
     };
-    let fragment = link.split_once('#').map_or("", |(_, fragment)| fragment.trim());
+    let fragment = link
+        .split_once('#')
+        .map_or("", |(_, fragment)| fragment.trim());
     let (contents, entry) = match (fragment.split_once('='), option(link, "scene")) {
         (Some(("scene", payload)), _) => {
-            let (contents, entry, mut text) = (Memory::default(), PathBuf::from("shared.toml"), Vec::new());
+            let (contents, entry, mut text) =
+                (Memory::default(), PathBuf::from("shared.toml"), Vec::new());
             ZlibDecoder::new(&*decoded(payload)?)
                 .take(MAX_FILE_BYTES + 1)
                 .read_to_end(&mut text)
@@ -145,7 +177,11 @@ pub fn open_unlimited(link: &str, changes: &[String], beside: &Origin) -> Result
         }
         (Some(("bundle", payload)), _) => {
             let contents = zip::unpack(&decoded(payload)?).map_err(|error| {
-                if matches!(error, zip::ZipError::Damaged(_)) { damaged() } else { fail(error) }
+                if matches!(error, zip::ZipError::Damaged(_)) {
+                    damaged()
+                } else {
+                    fail(error)
+                }
             })?;
             let entry = bundle::entry_of(&contents, Path::new(NAME))?;
             (contents, entry)
@@ -158,13 +194,25 @@ pub fn open_unlimited(link: &str, changes: &[String], beside: &Origin) -> Result
                 changes,
             );
         }
-        _ => return Err(fail("there is no scene in it; copy all of it again, with the part after the #")),
+        _ => {
+            return Err(fail(
+                "there is no scene in it; copy all of it again, with the part after the #",
+            ));
+        }
     };
-    let package = Package { contents, entry, outside: beside.files.clone(), zip: None };
+    let package = Package {
+        contents,
+        entry,
+        outside: beside.files.clone(),
+        zip: None,
+    };
     let scene = bundle::open_package(package, Path::new(NAME), changes, beside)?;
     // Text that names no file is safe anywhere, and can be saved as an ordinary scene.
     Ok(if scene.sources.is_empty() {
-        SceneFile { origin: beside.named(scene.stem()), ..scene }
+        SceneFile {
+            origin: beside.named(scene.stem()),
+            ..scene
+        }
     } else {
         scene
     })

@@ -86,8 +86,10 @@ impl<'a> Packer<'a> {
         }
         let folder = self.files.identity(&files::folder_of(path));
         let own_stem = portable(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let ending =
-            path.extension().map(|own| format!(".{}", portable(&own.to_string_lossy()))).unwrap_or_default();
+        let ending = path
+            .extension()
+            .map(|own| format!(".{}", portable(&own.to_string_lossy())))
+            .unwrap_or_default();
         let goes_by_stem =
             files::has_extension(path, &image::EXTENSIONS) || files::has_extension(path, &["json"]);
         let mut stem = own_stem.clone();
@@ -95,7 +97,11 @@ impl<'a> Packer<'a> {
         let mut numbers = (2..100).chain(self.names.len().max(100)..);
         loop {
             let has_stem = !goes_by_stem
-                || *self.stem_owners.entry(files::folded(&stem)).or_insert_with(|| folder.clone()) == folder;
+                || *self
+                    .stem_owners
+                    .entry(files::folded(&stem))
+                    .or_insert_with(|| folder.clone())
+                    == folder;
             let name = format!("{stem}{ending}");
             if has_stem && self.taken.insert(files::folded(&name)) {
                 self.names.insert(identity, name.clone());
@@ -158,14 +164,22 @@ impl<'a> Packer<'a> {
             let path = self.finder.locate(self.files, folder, written);
             self.name_of(&path)
         })?;
-        Ok(rewriting::toml_comments(&text, &mut |place, comment| self.rewrite(folder, place, comment)))
+        Ok(rewriting::toml_comments(&text, &mut |place, comment| {
+            self.rewrite(folder, place, comment)
+        }))
     }
 }
 
 /// Without what another system would take for a folder, a drive or a hidden file.
 fn portable(name: &str) -> String {
-    let name = name.trim_start_matches(['.', ' ']).replace(['\\', ':'], "_");
-    if name.is_empty() { "file".to_owned() } else { name }
+    let name = name
+        .trim_start_matches(['.', ' '])
+        .replace(['\\', ':'], "_");
+    if name.is_empty() {
+        "file".to_owned()
+    } else {
+        name
+    }
 }
 
 impl SceneFile {
@@ -210,6 +224,11 @@ impl SceneFile {
         let contents = packer.copy_files()?;
         let entry = PathBuf::from(self.name_to_share());
         contents.put(&entry, packer.scene_text(self)?.into_bytes());
-        Ok(Package { contents, entry, outside: self.origin.outside().files, zip: None })
+        Ok(Package {
+            contents,
+            entry,
+            outside: self.origin.outside().files,
+            zip: None,
+        })
     }
 }

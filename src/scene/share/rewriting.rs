@@ -20,11 +20,22 @@ pub enum TextPlace {
 /// Returns the text to put in the place of another.
 pub type TextChange<'a> = &'a mut dyn FnMut(TextPlace, &str) -> String;
 
-const LINK_KEYS: [&str; 7] =
-    ["source", "template", "image", "relPath", "bgRelPath", "externalRelPath", "__tilesetRelPath"];
+const LINK_KEYS: [&str; 7] = [
+    "source",
+    "template",
+    "image",
+    "relPath",
+    "bgRelPath",
+    "externalRelPath",
+    "__tilesetRelPath",
+];
 
 fn place_under(key: &str) -> TextPlace {
-    if LINK_KEYS.contains(&key) { TextPlace::Link } else { TextPlace::Value }
+    if LINK_KEYS.contains(&key) {
+        TextPlace::Link
+    } else {
+        TextPlace::Value
+    }
 }
 
 /// `changes` are in the order of the text.
@@ -40,11 +51,15 @@ fn with_changes(text: &str, changes: Vec<(Range<usize>, String)>) -> String {
 }
 
 pub fn toml_comments(text: &str, rewrite: TextChange) -> String {
-    let comments = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    let comments = toml_parser::Source::new(text)
+        .lex()
+        .filter(|token| token.kind() == TokenKind::Comment);
     let ranges = comments.map(|comment| comment.span().start()..comment.span().end());
     with_changes(
         text,
-        ranges.map(|range| (range.clone(), rewrite(TextPlace::Comment, &text[range]))).collect(),
+        ranges
+            .map(|range| (range.clone(), rewrite(TextPlace::Comment, &text[range])))
+            .collect(),
     )
 }
 
@@ -55,9 +70,15 @@ pub fn json(text: &str, rewrite: TextChange) -> String {
     let mut end = 0;
     while let Some(gap) = text[end..].find('"') {
         let start = end + gap;
-        let key = if text[end..start].trim() == ":" { previous.as_str() } else { "" };
+        let key = if text[end..start].trim() == ":" {
+            previous.as_str()
+        } else {
+            ""
+        };
         let mut strings = serde_json::Deserializer::from_str(&text[start..]).into_iter::<String>();
-        let Some(Ok(string)) = strings.next() else { break };
+        let Some(Ok(string)) = strings.next() else {
+            break;
+        };
         end = start + strings.byte_offset();
         // A layer's base64 has slashes in it too.
         if key != "data" {
@@ -79,17 +100,36 @@ pub fn xml(text: &str, path: &Path, rewrite: TextChange) -> Result<String, Scene
     let mut visit = |place: TextPlace, old: &str, range: Range<usize>| {
         let new = rewrite(place, old);
         if new != old {
-            changes.push((range, if place == TextPlace::Comment { new } else { escaped(&new) }));
+            changes.push((
+                range,
+                if place == TextPlace::Comment {
+                    new
+                } else {
+                    escaped(&new)
+                },
+            ));
         }
     };
     for node in document.descendants() {
         for attribute in node.attributes() {
-            visit(place_under(attribute.name()), attribute.value(), attribute.range_value());
+            visit(
+                place_under(attribute.name()),
+                attribute.value(),
+                attribute.range_value(),
+            );
         }
         if node.is_comment() {
             visit(TextPlace::Comment, &text[node.range()], node.range());
-        } else if node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("property")) {
-            visit(TextPlace::Value, node.text().unwrap_or_default(), whole_range(node, text));
+        } else if node.is_text()
+            && node
+                .parent()
+                .is_some_and(|parent| parent.has_tag_name("property"))
+        {
+            visit(
+                TextPlace::Value,
+                node.text().unwrap_or_default(),
+                whole_range(node, text),
+            );
         }
     }
     Ok(with_changes(text, changes))
@@ -97,8 +137,13 @@ pub fn xml(text: &str, path: &Path, rewrite: TextChange) -> Result<String, Scene
 
 /// A text node's own range covers only its first part, if it has several.
 fn whole_range(node: roxmltree::Node, text: &str) -> Range<usize> {
-    let before_end_tag = node.parent().and_then(|parent| text[..parent.range().end].rfind("</"));
-    let end = node.next_sibling().map(|next| next.range().start).or(before_end_tag);
+    let before_end_tag = node
+        .parent()
+        .and_then(|parent| text[..parent.range().end].rfind("</"));
+    let end = node
+        .next_sibling()
+        .map(|next| next.range().start)
+        .or(before_end_tag);
     node.range().start..end.unwrap_or(node.range().end)
 }
 

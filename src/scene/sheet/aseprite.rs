@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use aseprite_loader::binary::chunks::tags::AnimationDirection::{PingPong, PingPongReverse, Reverse};
+use aseprite_loader::binary::chunks::tags::AnimationDirection::{
+    PingPong, PingPongReverse, Reverse,
+};
 use bevy::prelude::*;
 
 use crate::scene::budget::ReadBudget;
@@ -21,14 +23,17 @@ pub fn read(bytes: &[u8], sheet: &mut Sheet, budget: &ReadBudget) -> Result<(), 
     let picture = render::in_grid(&sprite, grid, budget)?;
     for (frame, index) in sprite.frames.iter().zip(0..) {
         let seconds = Some(f32::from(frame.milliseconds.max(1)) / 1000.0);
-        sheet
-            .frames
-            .push(SpriteFrame { seconds, ..SpriteFrame::in_grid(picture.size.as_vec2(), grid, index) });
+        sheet.frames.push(SpriteFrame {
+            seconds,
+            ..SpriteFrame::in_grid(picture.size.as_vec2(), grid, index)
+        });
     }
     sheet.image = Some(Arc::new(picture));
 
-    for tag in
-        sprite.tags.iter().filter(|tag| !tag.frames.is_empty() && u32::from(*tag.frames.start()) < count)
+    for tag in sprite
+        .tags
+        .iter()
+        .filter(|tag| !tag.frames.is_empty() && u32::from(*tag.frames.start()) < count)
     {
         let clip = Clip {
             from: (*tag.frames.start()).into(),
@@ -50,7 +55,11 @@ mod tests {
     const WALKER: &[u8] = include_bytes!("../../../tests/fixtures/walker.aseprite");
 
     fn sheet_of(bytes: &[u8]) -> Result<Sheet, ImageError> {
-        let mut sheet = Sheet { frames: Vec::new(), tags: Vec::new(), ..Sheet::clone(&Sheet::runner()) };
+        let mut sheet = Sheet {
+            frames: Vec::new(),
+            tags: Vec::new(),
+            ..Sheet::clone(&Sheet::runner())
+        };
         read(bytes, &mut sheet, &default()).map(|()| sheet)
     }
 
@@ -68,12 +77,25 @@ mod tests {
             [[255, 0, 0, 255], [0, 255, 0, 255], [0, 255, 0, 128]]
         );
         assert_eq!(
-            sheet.frames.iter().map(|frame| frame.seconds.unwrap()).collect::<Vec<_>>(),
+            sheet
+                .frames
+                .iter()
+                .map(|frame| frame.seconds.unwrap())
+                .collect::<Vec<_>>(),
             [0.1, 0.05, 0.2]
         );
         assert_eq!(
             sheet.tags,
-            [("Run".to_owned(), Clip { from: 1, to: 2, ping_pong: true, reversed: false, repeat: 2 })]
+            [(
+                "Run".to_owned(),
+                Clip {
+                    from: 1,
+                    to: 2,
+                    ping_pong: true,
+                    reversed: false,
+                    repeat: 2
+                }
+            )]
         );
     }
 
@@ -85,7 +107,11 @@ mod tests {
             let mut bytes = WALKER.to_vec();
             bytes[round % WALKER.len()] =
                 [0, 1, 2, 3, 19, 255, (rng.unit() * 255.0) as u8][round / WALKER.len() % 7];
-            bytes.truncate(if round % 50 == 0 { round % WALKER.len() } else { usize::MAX });
+            bytes.truncate(if round % 50 == 0 {
+                round % WALKER.len()
+            } else {
+                usize::MAX
+            });
             refused += u32::from(sheet_of(&bytes).is_err());
         }
         assert!((300..5700).contains(&refused), "{refused}");

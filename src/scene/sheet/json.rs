@@ -152,25 +152,44 @@ impl<'de> Visitor<'de> for Frames {
 pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), SceneError> {
     let fail = |message: String| SceneError::new(path.display(), message);
     let text = loader.read_text(path)?;
-    loader.budget.spend_on_json(&text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
-    let Export { frames, textures, animations, meta } = serde_json::from_str(&text)
-        .map_err(|error| SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker"))?;
-    image::check_size(meta.size.size().as_uvec2()).map_err(|error| SceneError::new(path.display(), error))?;
+    loader
+        .budget
+        .spend_on_json(&text, OBJECT_BYTES)
+        .map_err(|over| over.in_file(path))?;
+    let Export {
+        frames,
+        textures,
+        animations,
+        meta,
+    } = serde_json::from_str(&text).map_err(|error| {
+        SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker")
+    })?;
+    image::check_size(meta.size.size().as_uvec2())
+        .map_err(|error| SceneError::new(path.display(), error))?;
     if textures.len() > 1 {
         loader.warnings.push(
-            fail("only the first of its pictures is read; pack the frames into one".to_owned()).to_string(),
+            fail("only the first of its pictures is read; pack the frames into one".to_owned())
+                .to_string(),
         );
     }
-    let (frames, picture) =
-        textures.into_iter().next().map_or((frames, meta.image), |first| (Some(first.frames), first.image));
+    let (frames, picture) = textures
+        .into_iter()
+        .next()
+        .map_or((frames, meta.image), |first| {
+            (Some(first.frames), first.image)
+        });
     let Some(Frames(frames)) = frames.filter(|frames| !frames.0.is_empty()) else {
         return Err(fail(
-            "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)".to_owned(),
+            "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)"
+                .to_owned(),
         ));
     };
     // Each tag is looked for among the frames' names.
     let comparisons = meta.frame_tags.len() as u64 * frames.len() as u64;
-    loader.budget.spend(ReadCost::Descriptions, comparisons).map_err(|over| over.in_file(path))?;
+    loader
+        .budget
+        .spend(ReadCost::Descriptions, comparisons)
+        .map_err(|over| over.in_file(path))?;
     match find_picture(path, picture.as_deref(), loader) {
         Some(found) => {
             sheet.image = Some(loader.picture(&found)?);
@@ -178,8 +197,10 @@ pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), S
         }
         None => {
             let twin = path.with_extension("png");
-            let remark =
-                format!("its picture is missing, so plain shapes are drawn; save it as {}", twin.display());
+            let remark = format!(
+                "its picture is missing, so plain shapes are drawn; save it as {}",
+                twin.display()
+            );
             loader.warnings.push(fail(remark).to_string());
             loader.sources.push(twin.clone());
             sheet.files.push(twin);
@@ -193,27 +214,46 @@ pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), S
     }
 
     let in_tag = |name: &str, error: SheetError| fail(format!("tag `{name}`: {error}"));
-    let of_source = meta
-        .frame_tags
-        .iter()
-        .map(|tag| Ok((tag.name.clone(), clip(tag).map_err(|error| in_tag(&tag.name, error))?)));
+    let of_source = meta.frame_tags.iter().map(|tag| {
+        Ok((
+            tag.name.clone(),
+            clip(tag).map_err(|error| in_tag(&tag.name, error))?,
+        ))
+    });
     let names: Vec<&str> = frames.iter().map(|frame| frame.filename.as_str()).collect();
     sheet.tags = tags::in_export(of_source.collect::<Result<_, SceneError>>()?, &names);
-    if let Some((name, clip)) = sheet.tags.iter().find(|(_, clip)| clip.to as usize >= names.len()) {
+    if let Some((name, clip)) = sheet
+        .tags
+        .iter()
+        .find(|(_, clip)| clip.to as usize >= names.len())
+    {
         return Err(in_tag(
             name,
-            SheetError::TagOutsideFrames { from: clip.from, to: clip.to, last: names.len() - 1 },
+            SheetError::TagOutsideFrames {
+                from: clip.from,
+                to: clip.to,
+                last: names.len() - 1,
+            },
         ));
     }
     let places: HashMap<&str, u32> = names.iter().copied().zip(0..).collect();
-    for (name, listed) in animations.into_iter().filter(|(_, listed)| !listed.is_empty()) {
+    for (name, listed) in animations
+        .into_iter()
+        .filter(|(_, listed)| !listed.is_empty())
+    {
         let place = |frame: &String| {
             places.get(frame.as_str()).copied().ok_or_else(|| {
-                in_tag(&name, UnknownName::new("frame", frame, names.iter().copied().take(20)).into())
+                in_tag(
+                    &name,
+                    UnknownName::new("frame", frame, names.iter().copied().take(20)).into(),
+                )
             })
         };
         let clip = tags::of_list(
-            &listed.iter().map(place).collect::<Result<Vec<u32>, SceneError>>()?,
+            &listed
+                .iter()
+                .map(place)
+                .collect::<Result<Vec<u32>, SceneError>>()?,
             &mut sheet.frames,
         );
         sheet.tags.push((name, clip));
@@ -246,16 +286,24 @@ fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<Sprite
         }
         _ => Vec2::ZERO,
     };
-    if let Some(duration) = frame.duration.filter(|duration| !(1.0..=1e9).contains(duration)) {
+    if let Some(duration) = frame
+        .duration
+        .filter(|duration| !(1.0..=1e9).contains(duration))
+    {
         return Err(SheetError::BadDuration(duration));
     }
     let whole = frame.source_size.map_or(size, Area::size);
     // The middle and the top left are what exporters write when no pivot was set.
-    let pivot = frame.pivot.or(frame.anchor).map(|pivot| Vec2::new(pivot.x, pivot.y));
-    let pivot = pivot
-        .filter(|pivot| pivot.abs().max_element() < 100.0 && ![Vec2::ZERO, Vec2::splat(0.5)].contains(pivot));
-    let (shift, height) =
-        pivot.map_or((shift, whole.y), |pivot| (shift + (0.5 - pivot) * whole * Vec2::new(1.0, -1.0), 0.0));
+    let pivot = frame
+        .pivot
+        .or(frame.anchor)
+        .map(|pivot| Vec2::new(pivot.x, pivot.y));
+    let pivot = pivot.filter(|pivot| {
+        pivot.abs().max_element() < 100.0 && ![Vec2::ZERO, Vec2::splat(0.5)].contains(pivot)
+    });
+    let (shift, height) = pivot.map_or((shift, whole.y), |pivot| {
+        (shift + (0.5 - pivot) * whole * Vec2::new(1.0, -1.0), 0.0)
+    });
     let seconds = frame.duration.map(|milliseconds| milliseconds / 1000.0);
     Ok(SpriteFrame {
         source: Rect::from_corners(corner, far),
@@ -277,10 +325,24 @@ fn clip(tag: &Tag) -> Result<Clip, SheetError> {
         Some(other) => other.as_f64().map(|count| count as u32),
     };
     let repeat = repeat.ok_or(SheetError::BadRepeat)?;
-    let plain = Clip { from: tag.from as u32, to: tag.to as u32, repeat, ..default() };
-    let clips = [(false, false), (false, true), (true, false), (true, true)]
-        .map(|(ping_pong, reversed)| Clip { ping_pong, reversed, ..plain });
+    let plain = Clip {
+        from: tag.from as u32,
+        to: tag.to as u32,
+        repeat,
+        ..default()
+    };
+    let clips = [(false, false), (false, true), (true, false), (true, true)].map(
+        |(ping_pong, reversed)| Clip {
+            ping_pong,
+            reversed,
+            ..plain
+        },
+    );
     let direction = tag.direction.as_deref().unwrap_or("forward");
-    let found = clips.into_iter().find(|clip| suggest::is_same_word(clip.direction(), direction));
-    found.ok_or_else(|| UnknownName::new("direction", direction, clips.map(|clip| clip.direction())).into())
+    let found = clips
+        .into_iter()
+        .find(|clip| suggest::is_same_word(clip.direction(), direction));
+    found.ok_or_else(|| {
+        UnknownName::new("direction", direction, clips.map(|clip| clip.direction())).into()
+    })
 }

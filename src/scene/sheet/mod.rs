@@ -25,11 +25,15 @@ pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
         frames: Option<IgnoredAny>,
     }
     let has_frames = |text: &str| {
-        serde_json::from_str(text).map_or(text.contains("\"frames\""), |json: Outline| json.frames.is_some())
+        serde_json::from_str(text).map_or(text.contains("\"frames\""), |json: Outline| {
+            json.frames.is_some()
+        })
     };
     image::is_picture_file(path)
         || files::has_extension(path, &["json"])
-            && files.read_text(path).is_ok_and(|(text, _)| has_frames(&text))
+            && files
+                .read_text(path)
+                .is_ok_and(|(text, _)| has_frames(&text))
 }
 
 /// The sheet that a scene in `folder` calls `source`.
@@ -51,7 +55,9 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
     };
     if files::has_extension(&path, &image::EXTENSIONS) {
         let picture = loader.picture(&path)?;
-        sheet.frames.push(SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0));
+        sheet
+            .frames
+            .push(SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0));
         sheet.image = Some(picture);
         sheet.is_plain = true;
     } else if files::has_extension(&path, &image::aseprite::EXTENSIONS) {

@@ -4,7 +4,9 @@ use bevy::prelude::Vec2;
 use toml_edit::Value;
 
 use super::values::{self, number, pair, range};
-use crate::sim::actions::{Action, ActionLog, ActionStamp, Element, NewValue, Owner, Place, Spawn, Stage};
+use crate::sim::actions::{
+    Action, ActionLog, ActionStamp, Element, NewValue, Owner, Place, Spawn, Stage,
+};
 use crate::sim::body::{Controls, KindId};
 use crate::sim::limits::MAX_PLAYERS;
 use crate::sim::params;
@@ -18,14 +20,19 @@ fn whole(number: u32) -> Value {
 fn table(name: &str, entries: Entries) -> String {
     entries
         .into_iter()
-        .fold(format!("\n[[{name}]]\n"), |text, (key, value)| format!("{text}{key} = {value}\n"))
+        .fold(format!("\n[[{name}]]\n"), |text, (key, value)| {
+            format!("{text}{key} = {value}\n")
+        })
 }
 
 /// The table of each action in a log, but for input, starting from `stage`. An edit in its past can
 /// spoil an action. It then does nothing, and a file must not have it.
 pub fn tables(stage: &Stage, log: &ActionLog) -> Vec<(ActionStamp, String)> {
     let (mut stage, mut ids, mut tables) = (stage.clone(), 0, Vec::new());
-    for (stamp, own) in log.iter().filter(|(_, own)| !matches!(***own, Action::Input(_))) {
+    for (stamp, own) in log
+        .iter()
+        .filter(|(_, own)| !matches!(***own, Action::Input(_)))
+    {
         let text = action(stamp.tick, own, &stage);
         if own.body().is_none_or(|id| id < ids) && stage.attempt(own) {
             if let Action::Spawn(spawn) = &**own {
@@ -50,27 +57,50 @@ pub fn action(tick: u32, action: &Action, stage: &Stage) -> String {
         Action::Input(_) => return String::new(),
         Action::Spawn(spawn) => (
             "spawn",
-            [spawn_entries(spawn, &kinds.name_of(spawn.kind)), vec![("first_id", whole(spawn.first_id))]]
-                .concat(),
+            [
+                spawn_entries(spawn, &kinds.name_of(spawn.kind)),
+                vec![("first_id", whole(spawn.first_id))],
+            ]
+            .concat(),
         ),
         Action::Set(address, value) => {
             let value = match value {
                 NewValue::Plain(value) => values::on_stage(address.spec().param_type, value, stage),
                 NewValue::Kind(kind) => name(kind),
             };
-            ("edit", vec![("set", address.path(kinds).into()), ("to", value)])
+            (
+                "edit",
+                vec![("set", address.path(kinds).into()), ("to", value)],
+            )
         }
-        Action::Attach(owner, behaviour) => ("add", vec![owned(owner), ("component", behaviour.name.into())]),
-        Action::Detach(owner, behaviour) => {
-            ("remove", vec![owned(owner), ("component", behaviour.name.into())])
+        Action::Attach(owner, behaviour) => (
+            "add",
+            vec![owned(owner), ("component", behaviour.name.into())],
+        ),
+        Action::Detach(owner, behaviour) => (
+            "remove",
+            vec![owned(owner), ("component", behaviour.name.into())],
+        ),
+        Action::NewKind {
+            name: new, like, ..
+        } => (
+            "add",
+            given([
+                ("kind", Some((&**new).into())),
+                ("like", like.as_ref().map(name)),
+            ]),
+        ),
+        Action::RenameKind { kind, to } => {
+            ("rename", vec![("kind", name(kind)), ("to", (&**to).into())])
         }
-        Action::NewKind { name: new, like, .. } => {
-            ("add", given([("kind", Some((&**new).into())), ("like", like.as_ref().map(name))]))
-        }
-        Action::RenameKind { kind, to } => ("rename", vec![("kind", name(kind)), ("to", (&**to).into())]),
         Action::Remove(owner) => ("remove", vec![owned(owner)]),
         Action::Clear(kind) => ("clear", vec![("kind", name(kind))]),
-        Action::Move { body, at, velocity, heading } => (
+        Action::Move {
+            body,
+            at,
+            velocity,
+            heading,
+        } => (
             "move",
             given([
                 ("body", Some(whole(*body))),
@@ -80,12 +110,18 @@ pub fn action(tick: u32, action: &Action, stage: &Stage) -> String {
             ]),
         ),
         Action::Paint { cells, wall } => {
-            let cells = cells.iter().map(|cell| cell.to_array().map(whole).into_iter().collect::<Value>());
-            ("paint", vec![("cells", cells.collect()), ("wall", (*wall).into())])
+            let cells = cells
+                .iter()
+                .map(|cell| cell.to_array().map(whole).into_iter().collect::<Value>());
+            (
+                "paint",
+                vec![("cells", cells.collect()), ("wall", (*wall).into())],
+            )
         }
-        Action::AddElement(id, element) => {
-            (id.0.word(), [vec![("id", whole(id.1))], element_entries(element, stage)].concat())
-        }
+        Action::AddElement(id, element) => (
+            id.0.word(),
+            [vec![("id", whole(id.1))], element_entries(element, stage)].concat(),
+        ),
         Action::RemoveElement(id) => ("remove", vec![(id.0.word(), whole(id.1))]),
     };
     // Without a tick, a wall would be there before the spawns of tick 0, and not after.
@@ -99,16 +135,26 @@ pub fn action(tick: u32, action: &Action, stage: &Stage) -> String {
 pub fn spawn(tick: u32, spawn: &Spawn, kind: &str) -> String {
     let (tick, ids) = (
         ("tick", (tick > 0).then(|| whole(tick))),
-        ("first_id", spawn.has_fixed_ids.then(|| whole(spawn.first_id))),
+        (
+            "first_id",
+            spawn.has_fixed_ids.then(|| whole(spawn.first_id)),
+        ),
     );
-    table("spawn", [given([tick]), spawn_entries(spawn, kind), given([ids])].concat())
+    table(
+        "spawn",
+        [given([tick]), spawn_entries(spawn, kind), given([ids])].concat(),
+    )
 }
 
 /// A wall, a zone or a rule that is there from the start. With no `id`, it is numbered by its place.
 pub fn opening_element(id: Option<u32>, element: &Element, stage: &Stage) -> String {
     table(
         element.element_type().word(),
-        [given([("id", id.map(whole))]), element_entries(element, stage)].concat(),
+        [
+            given([("id", id.map(whole))]),
+            element_entries(element, stage),
+        ]
+        .concat(),
     )
 }
 
@@ -121,13 +167,19 @@ fn element_entries(element: &Element, stage: &Stage) -> Entries {
         is_needed || ![blank.params().get(index), params::Value::None].contains(&params.get(index))
     };
     let entry = |index: usize| {
-        (params.spec(index).key, values::on_stage(params.spec(index).param_type, &params.get(index), stage))
+        (
+            params.spec(index).key,
+            values::on_stage(params.spec(index).param_type, &params.get(index), stage),
+        )
     };
     (0..params.count()).filter(is_given).map(entry).collect()
 }
 
 fn given<const N: usize>(entries: [(&'static str, Option<Value>); N]) -> Entries {
-    entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    entries
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect()
 }
 
 pub fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
@@ -135,23 +187,40 @@ pub fn spawn_entries(spawn: &Spawn, kind: &str) -> Entries {
         Place::Anywhere => ("at", None),
         Place::Start => ("at", Some("start".into())),
         Place::At(point) => ("at", Some(pair(point))),
-        Place::Area(area) => ("area", Some(values::list(&[area.min.x, area.min.y, area.max.x, area.max.y]))),
+        Place::Area(area) => (
+            "area",
+            Some(values::list(&[
+                area.min.x, area.min.y, area.max.x, area.max.y,
+            ])),
+        ),
     };
     given([
         ("kind", Some(kind.into())),
         place,
-        ("count", (spawn.grid.is_none() && spawn.count != 1).then(|| whole(spawn.count))),
+        (
+            "count",
+            (spawn.grid.is_none() && spawn.count != 1).then(|| whole(spawn.count)),
+        ),
         (
             "grid",
-            spawn
-                .grid
-                .map(|grid| [grid.columns, spawn.count / grid.columns].map(whole).into_iter().collect()),
+            spawn.grid.map(|grid| {
+                [grid.columns, spawn.count / grid.columns]
+                    .map(whole)
+                    .into_iter()
+                    .collect()
+            }),
         ),
         ("spacing", spawn.grid.map(|grid| number(grid.spacing))),
         ("speed", (spawn.speed.y > 0.0).then(|| range(spawn.speed))),
         ("heading", spawn.heading.map(range)),
         ("velocity", spawn.velocity.map(pair)),
-        ("route", spawn.route.as_ref().map(|route| route.iter().copied().map(pair).collect())),
+        (
+            "route",
+            spawn
+                .route
+                .as_ref()
+                .map(|route| route.iter().copied().map(pair).collect()),
+        ),
     ])
 }
 
@@ -168,10 +237,17 @@ pub fn input(changes: &[(u32, Controls)], end: u32) -> String {
     );
     for index in 0..MAX_PLAYERS {
         let of_player = |key: &'static str, value: Value| {
-            given([("player", (index > 0).then(|| whole(index as u32 + 1))), (key, Some(value))])
+            given([
+                ("player", (index > 0).then(|| whole(index as u32 + 1))),
+                (key, Some(value)),
+            ])
         };
-        let keys =
-            |controls: &Controls| controls.players[index].held().map(|key| key.word()).collect::<Vec<_>>();
+        let keys = |controls: &Controls| {
+            controls.players[index]
+                .held()
+                .map(|key| key.word())
+                .collect::<Vec<_>>()
+        };
         spans.extend(spans_of(changes, end, keys, |keys| {
             (!keys.is_empty()).then(|| of_player("hold", keys.into_iter().collect()))
         }));
@@ -192,12 +268,26 @@ fn spans_of<T: PartialEq>(
     entries: impl Fn(T) -> Option<Entries>,
 ) -> Vec<(u32, String)> {
     let last = changes.last().map_or(end, |(tick, _)| end.max(tick + 1));
-    let mut moments: Vec<(u32, T)> = changes.iter().map(|(tick, controls)| (*tick, part(controls))).collect();
+    let mut moments: Vec<(u32, T)> = changes
+        .iter()
+        .map(|(tick, controls)| (*tick, part(controls)))
+        .collect();
     moments.dedup_by(|later, earlier| later.1 == earlier.1);
-    let ends: Vec<u32> = moments.iter().skip(1).map(|(tick, _)| *tick).chain([last]).collect();
+    let ends: Vec<u32> = moments
+        .iter()
+        .skip(1)
+        .map(|(tick, _)| *tick)
+        .chain([last])
+        .collect();
     let span = |((from, part), to): ((u32, T), u32)| {
         let own = entries(part).filter(|_| to > from)?;
-        Some((from, table("input", [vec![("from", whole(from)), ("to", whole(to))], own].concat())))
+        Some((
+            from,
+            table(
+                "input",
+                [vec![("from", whole(from)), ("to", whole(to))], own].concat(),
+            ),
+        ))
     };
     moments.into_iter().zip(ends).filter_map(span).collect()
 }

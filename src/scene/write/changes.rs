@@ -9,12 +9,23 @@ use crate::sim::terrain::Cells;
 /// The two stages' kinds are matched by name, and the actions use the ids of `old`. Kinds that it
 /// lacks get ids from `next_kind` on. A goal is compared only with a goal.
 pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
-    let mut changes = Changes { kinds: old.kinds.clone(), actions: Vec::new() };
+    let mut changes = Changes {
+        kinds: old.kinds.clone(),
+        actions: Vec::new(),
+    };
     // Kinds come first and go last, because values may name them.
-    for name in new.kinds.names().filter(|name| old.kinds.id_of(name).is_none()) {
+    for name in new
+        .kinds
+        .names()
+        .filter(|name| old.kinds.id_of(name).is_none())
+    {
         let (id, name) = (next_kind.max(changes.kinds.next_id()), name.into());
         if changes.kinds.add(id, &name, None).is_ok() {
-            changes.actions.push(Action::NewKind { id, name, like: None });
+            changes.actions.push(Action::NewKind {
+                id,
+                name,
+                like: None,
+            });
         }
     }
     let grown = changes.kinds.clone();
@@ -24,12 +35,20 @@ pub fn between(old: &Stage, new: &Stage, next_kind: KindId) -> Vec<Action> {
         }
     }
     let settings = WorldSettings::of(old);
-    changes.between_params(&settings, &mut settings.clone(), &WorldSettings::of(new), Address::World);
+    changes.between_params(
+        &settings,
+        &mut settings.clone(),
+        &WorldSettings::of(new),
+        Address::World,
+    );
     if let (Some(before), Some(after)) = (&old.goal, &new.goal) {
         changes.between_params(before, &mut before.clone(), after, Address::Goal);
     }
     changes.between_elements(old, new);
-    let gone = old.kinds.iter().filter(|(_, kind)| new.kinds.id_of(&kind.name).is_none());
+    let gone = old
+        .kinds
+        .iter()
+        .filter(|(_, kind)| new.kinds.id_of(&kind.name).is_none());
     let removals = gone.map(|(id, _)| Action::Remove(Owner::Kind(id)));
     changes
         .actions
@@ -46,7 +65,10 @@ pub fn between_walls(old: &Cells, new: &Cells) -> Vec<Action> {
     }
     let mut actions = Vec::new();
     for (wall, having, lacking) in [(true, new, old), (false, old, new)] {
-        let cells: Vec<_> = having.walls().filter(|cell| !lacking.is_wall(cell.as_ivec2())).collect();
+        let cells: Vec<_> = having
+            .walls()
+            .filter(|cell| !lacking.is_wall(cell.as_ivec2()))
+            .collect();
         if !cells.is_empty() {
             actions.push(Action::Paint { cells, wall });
         }
@@ -62,9 +84,15 @@ struct Changes {
 
 impl Changes {
     fn between_elements(&mut self, old: &Stage, new: &Stage) {
-        self.actions
-            .extend(old.element_ids().filter(|id| new.element(*id).is_none()).map(Action::RemoveElement));
-        for (id, after) in new.element_ids().filter_map(|id| Some((id, new.element(id)?))) {
+        self.actions.extend(
+            old.element_ids()
+                .filter(|id| new.element(*id).is_none())
+                .map(Action::RemoveElement),
+        );
+        for (id, after) in new
+            .element_ids()
+            .filter_map(|id| Some((id, new.element(id)?)))
+        {
             match old.element(id) {
                 Some(before) if before == after => {}
                 Some(before) => self.between_params(
@@ -89,7 +117,9 @@ impl Changes {
             if old.behaviour(behaviour).is_none() {
                 self.actions.push(Action::Attach(owner, behaviour));
             }
-            let before = old.behaviour(behaviour).map_or_else(behaviour.default, DynBehaviour::boxed);
+            let before = old
+                .behaviour(behaviour)
+                .map_or_else(behaviour.default, DynBehaviour::boxed);
             let address = |index: usize| Address::Param(owner, ParamId { behaviour, index });
             self.between_params(&*before, &mut *before.boxed(), after, address);
         }
@@ -109,7 +139,8 @@ impl Changes {
             let can_be_set = value != Value::None || new.spec(index).absent.is_some();
             if can_be_set && (value != old.get(index) || value != working.get(index)) {
                 working.set(index, &value);
-                self.actions.extend(Action::set(address(index), value, &self.kinds));
+                self.actions
+                    .extend(Action::set(address(index), value, &self.kinds));
             }
         }
     }

@@ -55,7 +55,10 @@ impl Presentation {
     }
 
     pub fn apply(self, scene: &SceneFile) -> Result<SceneFile, SceneError> {
-        let (mut document, mut changed) = (document::open(&scene.text, &scene.origin.name)?, scene.clone());
+        let (mut document, mut changed) = (
+            document::open(&scene.text, &scene.origin.name)?,
+            scene.clone(),
+        );
         match self {
             Self::Title(title) => {
                 document::set(&mut document, &["title"], (&*title).into());
@@ -80,16 +83,23 @@ impl Presentation {
             }
         }
         write_view(&mut document, &scene.view, &changed.view);
-        Ok(SceneFile { text: document::text(&document, &scene.text, ""), ..changed })
+        Ok(SceneFile {
+            text: document::text(&document, &scene.text, ""),
+            ..changed
+        })
     }
 }
 
 fn label_list(labels: &[Label]) -> toml_edit::Value {
     let table = |label: &Label| {
-        InlineTable::from_iter([("at", values::pair(label.at)), ("text", label.text.as_str().into())])
+        InlineTable::from_iter([
+            ("at", values::pair(label.at)),
+            ("text", label.text.as_str().into()),
+        ])
     };
     let mut list: toml_edit::Array = labels.iter().map(table).collect();
-    list.iter_mut().for_each(|label| label.decor_mut().set_prefix("\n  "));
+    list.iter_mut()
+        .for_each(|label| label.decor_mut().set_prefix("\n  "));
     list.set_trailing_comma(true);
     list.set_trailing(if labels.is_empty() { "" } else { "\n" });
     list.into()
@@ -100,7 +110,13 @@ fn write_view(document: &mut DocumentMut, old: &View, new: &View) {
         let (spec, value) = (new.spec(index), new.get(index));
         match value {
             Value::None => document::remove(document, &["view", spec.key]),
-            _ => _ = document::set(document, &["view", spec.key], values::parameter(spec.param_type, &value)),
+            _ => {
+                _ = document::set(
+                    document,
+                    &["view", spec.key],
+                    values::parameter(spec.param_type, &value),
+                )
+            }
         }
     }
     if old.overlays != new.overlays {
@@ -127,13 +143,20 @@ impl Rebuild {
 
     /// The text of `scene`, changed.
     pub fn apply(&self, scene: &SceneFile) -> Result<String, SceneError> {
-        let (mut document, mut appended) = (document::open(&scene.text, &scene.origin.name)?, String::new());
+        let (mut document, mut appended) = (
+            document::open(&scene.text, &scene.origin.name)?,
+            String::new(),
+        );
         match self {
             Self::Size(size) if scene.has_map => resize_map(&mut document, scene, *size)?,
-            Self::Size(size) => _ = document::set(&mut document, &["arena", "size"], values::pair(*size)),
+            Self::Size(size) => {
+                _ = document::set(&mut document, &["arena", "size"], values::pair(*size))
+            }
             Self::Start(at) => move_start(&mut document, scene, *at),
             Self::Goal(Some(goal)) => {
-                for index in (0..goal.count()).filter(|index| goal.get(*index) != goal.default_of(*index)) {
+                for index in
+                    (0..goal.count()).filter(|index| goal.get(*index) != goal.default_of(*index))
+                {
                     let spec = goal.spec(index);
                     document::set(
                         &mut document,
@@ -150,7 +173,9 @@ impl Rebuild {
             }
             Self::Unpack => appended = unpack(&mut document, scene),
             Self::Role(name, role) => LevelDraft::new(&mut document, scene).recast(name, *role),
-            Self::SideView(is_side_view) => LevelDraft::new(&mut document, scene).set_view(*is_side_view),
+            Self::SideView(is_side_view) => {
+                LevelDraft::new(&mut document, scene).set_view(*is_side_view)
+            }
         }
         document::remove_hash(&mut document);
         Ok(document::text(&document, &scene.text, &appended))
@@ -162,15 +187,20 @@ fn resize_map(document: &mut DocumentMut, scene: &SceneFile, size: Vec2) -> Resu
     let fail = |message: &dyn std::fmt::Display| SceneError::new(&scene.origin.name, message);
     let item = document::find(document.as_item_mut(), &["arena", "map"])
         .filter(|map| map.as_str().is_some_and(grid::is_redrawable));
-    let item = item.ok_or_else(|| fail(&"its map sets the size; change that in the map's own editor"))?;
-    let cells = (size / scene.setup.stage.arena.cell).round().max(Vec2::ONE).as_u64vec2();
+    let item =
+        item.ok_or_else(|| fail(&"its map sets the size; change that in the map's own editor"))?;
+    let cells = (size / scene.setup.stage.arena.cell)
+        .round()
+        .max(Vec2::ONE)
+        .as_u64vec2();
     let cells = check_size(cells.x, cells.y).map_err(|error| fail(&error))?;
     let mut rows = document::map_rows(item.as_str().unwrap_or_default());
     rows.reverse();
     rows.resize(cells.y as usize, Vec::new());
     rows.reverse();
     let floor = document::floor_letter(item.as_str().unwrap_or_default());
-    rows.iter_mut().for_each(|row| row.resize(cells.x as usize, floor));
+    rows.iter_mut()
+        .for_each(|row| row.resize(cells.x as usize, floor));
     document::draw_map(item, &rows);
     document::remove(document, &["arena", "size"]);
     Ok(())
@@ -180,12 +210,20 @@ fn move_start(document: &mut DocumentMut, scene: &SceneFile, at: Vec2) {
     document::set(document, &["arena", "start"], values::pair(at));
     let kinds = &scene.setup.stage.kinds;
     let mut spawns = document::tables(document, "spawn");
-    if spawns.iter().any(|spawn| document::text_at(&**spawn, "at").is_some()) {
+    if spawns
+        .iter()
+        .any(|spawn| document::text_at(&**spawn, "at").is_some())
+    {
         return;
     }
-    let is_controlled = |name: &str| kinds.named(name).is_ok_and(|(_, kind)| kind.get::<Control>().is_some());
-    if let Some(spawn) =
-        spawns.iter_mut().find(|spawn| document::text_at(&***spawn, "kind").is_some_and(is_controlled))
+    let is_controlled = |name: &str| {
+        kinds
+            .named(name)
+            .is_ok_and(|(_, kind)| kind.get::<Control>().is_some())
+    };
+    if let Some(spawn) = spawns
+        .iter_mut()
+        .find(|spawn| document::text_at(&***spawn, "kind").is_some_and(is_controlled))
     {
         spawn.remove("area");
         document::replace(spawn.entry("at").or_insert(Item::None), "start".into());
@@ -194,25 +232,45 @@ fn move_start(document: &mut DocumentMut, scene: &SceneFile, at: Vec2) {
 
 /// Returns the tables to add.
 fn unpack(document: &mut DocumentMut, scene: &SceneFile) -> String {
-    let legend =
-        document::find(document.as_item_mut(), &["arena", "legend"]).and_then(Item::as_table_like_mut);
+    let legend = document::find(document.as_item_mut(), &["arena", "legend"])
+        .and_then(Item::as_table_like_mut);
     for (_, entry) in legend.into_iter().flat_map(|legend| legend.iter_mut()) {
         if entry.get("spawn").is_none()
-            && !entry
-                .as_str()
-                .is_some_and(|word| ["wall", "start"].iter().any(|kept| word.eq_ignore_ascii_case(kept)))
+            && !entry.as_str().is_some_and(|word| {
+                ["wall", "start"]
+                    .iter()
+                    .any(|kept| word.eq_ignore_ascii_case(kept))
+            })
         {
             document::replace(entry, "floor".into());
         }
     }
     document::make_appendable(document);
     let (stage, mut counts) = (&scene.setup.stage, [0, 0]);
-    let taken = stage.element_ids().chain(scene.setup.log.iter().filter_map(|(_, action)| action.element()));
+    let taken = stage.element_ids().chain(
+        scene
+            .setup
+            .log
+            .iter()
+            .filter_map(|(_, action)| action.element()),
+    );
     let first_free = taken.map(|id| id.1 + 1).max().unwrap_or(0);
     let table = |element: Element| {
         let count = &mut counts[element.element_type() as usize];
         *count += 1;
-        actions::opening_element((first_free > 0).then_some(first_free + *count - 1), &element, stage)
+        actions::opening_element(
+            (first_free > 0).then_some(first_free + *count - 1),
+            &element,
+            stage,
+        )
     };
-    stage.arena.pieces.unnumbered().iter().cloned().map(Element::from).map(table).collect()
+    stage
+        .arena
+        .pieces
+        .unnumbered()
+        .iter()
+        .cloned()
+        .map(Element::from)
+        .map(table)
+        .collect()
 }

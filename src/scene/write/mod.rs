@@ -43,12 +43,20 @@ impl SceneFile {
                 let message = "this scene's maps and art are in its bundle; end the name in .zip, to keep them together";
                 return Err(SceneError::new(path.display(), message));
             }
-            return Self { origin: self.origin.outside(), ..self.clone() }.save_unread(path);
+            return Self {
+                origin: self.origin.outside(),
+                ..self.clone()
+            }
+            .save_unread(path);
         }
         let text = self.text_for(&files::folder_of(path))?;
         let origin = self.origin.of_file(path, &text, self.origin.encoding);
         origin.files.write(path, &origin.encoding.encode(&text))?;
-        Ok(Self { text, origin, ..self.clone() })
+        Ok(Self {
+            text,
+            origin,
+            ..self.clone()
+        })
     }
 
     /// The text, with its relative paths made to work from another folder.
@@ -70,7 +78,10 @@ impl SceneFile {
         let mut is_changed = false;
         let mut rewrite = |item: Option<&mut Item>| {
             let Some(item) = item else { return };
-            let Some(written) = item.as_str().filter(|path| !path.eq_ignore_ascii_case(RUNNER)) else {
+            let Some(written) = item
+                .as_str()
+                .filter(|path| !path.eq_ignore_ascii_case(RUNNER))
+            else {
                 return;
             };
             let path = change(written);
@@ -79,17 +90,28 @@ impl SceneFile {
                 is_changed = true;
             }
         };
-        rewrite(document::find(document.as_item_mut(), &["arena", "map_file"]));
+        rewrite(document::find(
+            document.as_item_mut(),
+            &["arena", "map_file"],
+        ));
         let kinds = document.get_mut("kind").and_then(Item::as_table_like_mut);
         for (_, kind) in kinds.into_iter().flat_map(|kinds| kinds.iter_mut()) {
             rewrite(document::find(kind, &["sprite", "sheet"]));
         }
         for edit in document::tables(&mut document, "edit") {
-            if edit.get("set").and_then(Item::as_str).is_some_and(|path| path.ends_with(".sheet")) {
+            if edit
+                .get("set")
+                .and_then(Item::as_str)
+                .is_some_and(|path| path.ends_with(".sheet"))
+            {
                 rewrite(edit.get_mut("to"));
             }
         }
-        Ok(if is_changed { document::text(&document, &self.text, "") } else { self.text.clone() })
+        Ok(if is_changed {
+            document::text(&document, &self.text, "")
+        } else {
+            self.text.clone()
+        })
     }
 }
 

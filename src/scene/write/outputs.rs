@@ -21,11 +21,21 @@ impl SceneFile {
     ) -> Result<(), SceneError> {
         let files = self.origin.outside().files;
         // What is in a package cannot be written over.
-        let sources = || self.sources.iter().chain(also_read).filter(|_| self.origin.package.is_none());
+        let sources = || {
+            self.sources
+                .iter()
+                .chain(also_read)
+                .filter(|_| self.origin.package.is_none())
+        };
         for (place, &(output, role)) in outputs.iter().enumerate() {
             let is_it = |other: &Path| files.is_same(output, other);
             let own = self.origin.home().filter(|_| role == OutputRole::Other);
-            if sources().map(PathBuf::as_path).chain(own).chain(self.origin.link_file.as_deref()).any(is_it) {
+            if sources()
+                .map(PathBuf::as_path)
+                .chain(own)
+                .chain(self.origin.link_file.as_deref())
+                .any(is_it)
+            {
                 return Err(SceneError::new(
                     output.display(),
                     "the scene uses this file; choose another name",

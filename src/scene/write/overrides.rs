@@ -18,7 +18,9 @@ enum OverrideError {
     NoValue,
     #[error("these are curly quotes; leave them out")]
     CurlyQuotes,
-    #[error("`{0}` leads nowhere in this scene; tables in a list count from 0, as in spawn.0.count")]
+    #[error(
+        "`{0}` leads nowhere in this scene; tables in a list count from 0, as in spawn.0.count"
+    )]
     LeadsNowhere(String),
 }
 
@@ -39,17 +41,22 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
         Err(error) => error,
     };
     // The blame lies with the first draft that has this mistake, which may be the file itself.
-    let same_mistake =
-        |draft: &String| read::scene(draft, origin.clone()).err().filter(|own| own.is_same_mistake(&error));
+    let same_mistake = |draft: &String| {
+        read::scene(draft, origin.clone())
+            .err()
+            .filter(|own| own.is_same_mistake(&error))
+    };
     Err(
         match drafts
             .iter()
             .enumerate()
             .find_map(|(index, draft)| Some((index.checked_sub(1), same_mistake(draft)?)))
         {
-            Some((Some(change), error)) => {
-                SceneError { file: format!("--set {}", changes[change]), line: None, ..error }
-            }
+            Some((Some(change), error)) => SceneError {
+                file: format!("--set {}", changes[change]),
+                line: None,
+                ..error
+            },
             Some((None, error)) => error,
             None => error,
         },
@@ -58,10 +65,17 @@ pub fn read_with(text: &str, origin: Origin, changes: &[String]) -> Result<Scene
 
 /// A wall, a zone or a rule goes by its id, as it does in an `[[edit]]`.
 fn element_at(path: &[&str]) -> Option<ElementId> {
-    Some(ElementId(ElementType::named(path[0])?, path.get(1)?.parse().ok()?))
+    Some(ElementId(
+        ElementType::named(path[0])?,
+        path.get(1)?.parse().ok()?,
+    ))
 }
 
-fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Result<(), OverrideError> {
+fn apply(
+    document: &mut DocumentMut,
+    change: &str,
+    registry: &Registry,
+) -> Result<(), OverrideError> {
     let (key, text) = change.split_once('=').ok_or(OverrideError::NoValue)?;
     let (key, text) = (key.trim(), text.trim());
     if text.contains(['“', '”', '‘', '’']) && !matches!(key, "title" | "about") {
@@ -70,8 +84,11 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
     let kinds = document::kind_names(document);
     let mut path: Vec<&str> = match key.strip_prefix("kind.") {
         Some(rest) => {
-            let (kind, key) =
-                split_kind(rest, &kinds.iter().map(String::as_str).collect::<Vec<_>>(), registry)?;
+            let (kind, key) = split_kind(
+                rest,
+                &kinds.iter().map(String::as_str).collect::<Vec<_>>(),
+                registry,
+            )?;
             ["kind", kind].into_iter().chain(key.split('.')).collect()
         }
         None => key.split('.').collect(),
@@ -101,11 +118,15 @@ fn apply(document: &mut DocumentMut, change: &str, registry: &Registry) -> Resul
     .contains(&path[path.len() - 1])
         || key.ends_with("sprite.slide")
         || key.ends_with("sprite.dash");
-    let parsed = text
-        .parse::<Value>()
+    let parsed = text.parse::<Value>().ok().filter(|value| {
+        !takes_text || value.is_str() || value.is_array() || value.is_inline_table()
+    });
+    let truth = text
+        .to_lowercase()
+        .parse::<bool>()
         .ok()
-        .filter(|value| !takes_text || value.is_str() || value.is_array() || value.is_inline_table());
-    let truth = text.to_lowercase().parse::<bool>().ok().filter(|_| !takes_text).map(Value::from);
+        .filter(|_| !takes_text)
+        .map(Value::from);
     // A shell takes the quotes away, so whatever is not TOML is text.
     let mut value = parsed.or(truth).unwrap_or_else(|| text.into());
     value.decor_mut().clear();

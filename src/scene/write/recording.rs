@@ -27,19 +27,30 @@ pub fn text(
 
     // The author's own tables stay, comments and all, unless the run has changed one of them.
     let is_authored = |stamp: &ActionStamp| stamp.serial < opening.log.next_serial();
-    let authored = tables.iter().filter(|(stamp, _)| is_authored(stamp)).map(|(_, text)| text);
+    let authored = tables
+        .iter()
+        .filter(|(stamp, _)| is_authored(stamp))
+        .map(|(_, text)| text);
     let in_scene = actions::tables(written, &scene.setup.log);
     // A wall with no `id` is numbered by its place in time, which one that is added before it would shift.
-    let added = log.iter().filter(|(_, action)| matches!(***action, Action::AddElement(..)));
+    let added = log
+        .iter()
+        .filter(|(_, action)| matches!(***action, Action::AddElement(..)));
     let keeps_ids = added.is_sorted_by_key(|(stamp, _)| !is_authored(&stamp));
-    let is_intact = lead_in.is_empty() && keeps_ids && authored.eq(in_scene.iter().map(|(_, text)| text));
-    let replaced = ACTION_TABLES.into_iter().filter(|name| !is_intact || *name == "input");
+    let is_intact =
+        lead_in.is_empty() && keeps_ids && authored.eq(in_scene.iter().map(|(_, text)| text));
+    let replaced = ACTION_TABLES
+        .into_iter()
+        .filter(|name| !is_intact || *name == "input");
     for name in replaced.chain(["recording"]) {
         document.remove(name);
     }
     document::make_appendable(&mut document);
     for element_type in ElementType::ALL.into_iter().filter(|_| !is_intact) {
-        if let Some(tables) = document.get_mut(element_type.word()).and_then(Item::as_array_of_tables_mut) {
+        if let Some(tables) = document
+            .get_mut(element_type.word())
+            .and_then(Item::as_array_of_tables_mut)
+        {
             tables.retain(|table| !table.contains_key("tick"));
         }
     }
@@ -48,15 +59,33 @@ pub fn text(
         document::drop_legend_spawns(&mut document, kind);
     }
     if let Some(controls) = controls {
-        quick_controls::write(&mut document, scene, controls, &nameable_kinds(&opening.stage, log));
+        quick_controls::write(
+            &mut document,
+            scene,
+            controls,
+            &nameable_kinds(&opening.stage, log),
+        );
     }
     document::set(&mut document, &["format"], i64::from(FORMAT).into());
 
     let mut text = format!("\n[recording]\nticks = {}\n", recorded.ticks);
-    text.extend(recorded.hash.map(|hash| format!("state_hash = \"{hash:016x}\"\n")));
-    text.extend(lead_in.iter().map(|action| actions::action(0, action, written)));
+    text.extend(
+        recorded
+            .hash
+            .map(|hash| format!("state_hash = \"{hash:016x}\"\n")),
+    );
+    text.extend(
+        lead_in
+            .iter()
+            .map(|action| actions::action(0, action, written)),
+    );
     let is_written = |stamp: &ActionStamp| is_intact && is_authored(stamp);
-    text.extend(tables.into_iter().filter(|(stamp, _)| !is_written(stamp)).map(|(_, text)| text));
+    text.extend(
+        tables
+            .into_iter()
+            .filter(|(stamp, _)| !is_written(stamp))
+            .map(|(_, text)| text),
+    );
     text += &actions::input(&log.inputs().collect::<Vec<_>>(), recorded.ticks);
     Ok(document::text(&document, &scene.text, &text))
 }

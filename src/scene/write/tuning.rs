@@ -24,8 +24,11 @@ use crate::sim::simulation::built_in_registry;
 pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
     let mut document = document::open(&scene.text, &scene.origin.name)?;
     let untouched = document.to_string();
-    let arranged =
-        layout::write(&mut document, &scene.setup, &Layout::of(&scene.setup, scene.view.select, tuning));
+    let arranged = layout::write(
+        &mut document,
+        &scene.setup,
+        &Layout::of(&scene.setup, scene.view.select, tuning),
+    );
     let (written, registry) = (scene.setup.painted_stage(), &scene.origin.registry);
     let mut writer = Writer {
         document,
@@ -39,13 +42,21 @@ pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
     for change in &tuning.cast {
         writer.change_cast(change);
     }
-    for change in changes::between(&writer.written, writer.wanted, writer.written.kinds.next_id()) {
+    for change in changes::between(
+        &writer.written,
+        writer.wanted,
+        writer.written.kinds.next_id(),
+    ) {
         writer.write(&change);
     }
     let elements = elements::add_and_drop(&mut writer.document, &writer.written, writer.wanted);
     writer.pin_colors();
     writer.list_game_keys();
-    let Writer { mut document, mut appended, .. } = writer;
+    let Writer {
+        mut document,
+        mut appended,
+        ..
+    } = writer;
     if let Some(controls) = &tuning.quick_controls {
         quick_controls::write(
             &mut document,
@@ -58,7 +69,11 @@ pub fn tuned(scene: &SceneFile, tuning: &Tuning) -> Result<String, SceneError> {
         document::set(&mut document, &["seed"], (tuning.seed as i64).into());
     }
     if tuning.tick_rate != scene.setup.tick_rate {
-        document::set(&mut document, &["tick_rate"], values::number(tuning.tick_rate));
+        document::set(
+            &mut document,
+            &["tick_rate"],
+            values::number(tuning.tick_rate),
+        );
     }
     appended.extend([elements, arranged]);
 
@@ -92,7 +107,10 @@ impl Writer<'_> {
         match change {
             CastChange::Renamed { from, to } => {
                 if let Some(kind) = self.written.kinds.id_of(from)
-                    && self.written.attempt(&Action::RenameKind { kind, to: to.clone() })
+                    && self.written.attempt(&Action::RenameKind {
+                        kind,
+                        to: to.clone(),
+                    })
                 {
                     self.rename_kind(from, to);
                 }
@@ -127,9 +145,10 @@ impl Writer<'_> {
             // A component is in a file by way of its keys, so its first one is spelt out.
             Action::Attach(_, behaviour) => {
                 let (key, value) = match behaviour.params().next().map(ParamId::spec) {
-                    Some(spec) => {
-                        (spec.key, values::parameter(spec.param_type, &(behaviour.default)().get(0)))
-                    }
+                    Some(spec) => (
+                        spec.key,
+                        values::parameter(spec.param_type, &(behaviour.default)().get(0)),
+                    ),
                     None => (behaviour.name, InlineTable::new().into()),
                 };
                 document::set(document, &kind_path(&kind, key), value);
@@ -165,7 +184,8 @@ impl Writer<'_> {
             Address::Element(id, _) => {
                 place = document::place_of(&mut self.document, id).unwrap_or_default();
                 // A launch must spell out its velocity, even the default one.
-                if let (Value::Word("launch"), Some(rule)) = (value, self.wanted.rules.0.get(&id.1)) {
+                if let (Value::Word("launch"), Some(rule)) = (value, self.wanted.rules.0.get(&id.1))
+                {
                     document::set(
                         &mut self.document,
                         &["rule", &place, "velocity"],
@@ -178,12 +198,24 @@ impl Writer<'_> {
         };
         let is_empty = *value == Value::None || *value == Value::Tags(Arc::default());
         if spec.key == "box" && is_empty {
-            let radius = self.wanted.kinds.named(kind).map_or(0.0, |(_, kind)| kind.shape().radius);
-            document::set(&mut self.document, &kind_path(kind, "radius"), values::number(radius));
+            let radius = self
+                .wanted
+                .kinds
+                .named(kind)
+                .map_or(0.0, |(_, kind)| kind.shape().radius);
+            document::set(
+                &mut self.document,
+                &kind_path(kind, "radius"),
+                values::number(radius),
+            );
         } else if is_empty && can_be_left_out {
             document::remove(&mut self.document, &path);
         } else {
-            document::set(&mut self.document, &path, values::parameter(spec.param_type, value));
+            document::set(
+                &mut self.document,
+                &path,
+                values::parameter(spec.param_type, value),
+            );
         }
     }
 
@@ -191,7 +223,12 @@ impl Writer<'_> {
     fn pin_colors(&mut self) {
         for (index, name) in document::kind_names(&self.document).iter().enumerate() {
             let path = kind_path(name, "color");
-            if let Some(tint) = self.wanted.kinds.named(name).ok().and_then(|(_, kind)| kind.get::<Tint>())
+            if let Some(tint) = self
+                .wanted
+                .kinds
+                .named(name)
+                .ok()
+                .and_then(|(_, kind)| kind.get::<Tint>())
                 && *tint != Tint::nth(index)
                 && document::find(self.document.as_item_mut(), &path).is_none()
             {
@@ -207,10 +244,15 @@ impl Writer<'_> {
     /// Lists the keys of a game's own behaviours, so that the wanderlab program still opens the file.
     fn list_game_keys(&mut self) {
         let mut listed: Vec<String> = match self.document.get(GAME_KEYS).and_then(Item::as_value) {
-            Some(toml_edit::Value::Array(keys)) => {
-                keys.iter().filter_map(|key| Some(key.as_str()?.to_owned())).collect()
-            }
-            other => other.and_then(|key| key.as_str()).map(str::to_owned).into_iter().collect(),
+            Some(toml_edit::Value::Array(keys)) => keys
+                .iter()
+                .filter_map(|key| Some(key.as_str()?.to_owned()))
+                .collect(),
+            other => other
+                .and_then(|key| key.as_str())
+                .map(str::to_owned)
+                .into_iter()
+                .collect(),
         };
         let before = listed.len();
         let used = self
@@ -218,13 +260,20 @@ impl Writer<'_> {
             .kinds
             .iter()
             .flat_map(|(_, kind)| kind.behaviours().map(DynBehaviour::behaviour_type));
-        for key in used.filter(|behaviour| !built_in_registry().has(behaviour)).flat_map(top_keys) {
+        for key in used
+            .filter(|behaviour| !built_in_registry().has(behaviour))
+            .flat_map(top_keys)
+        {
             if !listed.iter().any(|known| known == key) {
                 listed.push(key.to_owned());
             }
         }
         if listed.len() > before {
-            document::set(&mut self.document, &[GAME_KEYS], listed.into_iter().collect());
+            document::set(
+                &mut self.document,
+                &[GAME_KEYS],
+                listed.into_iter().collect(),
+            );
         }
     }
 
@@ -234,7 +283,9 @@ impl Writer<'_> {
         let registry = self.registry;
         let is_about_it = |table: &dyn TableLike| {
             text_at(table, "kind") == Some(kind)
-                || text_at(table, "set").and_then(|path| key_of(path, kind, registry)).is_some()
+                || text_at(table, "set")
+                    .and_then(|path| key_of(path, kind, registry))
+                    .is_some()
                 || sets_a_kind(table, registry) && text_at(table, "to") == Some(kind)
         };
         document::drop_tables(&mut self.document, &ACTION_TABLES, is_about_it);
@@ -250,14 +301,20 @@ impl Writer<'_> {
             document::replace(&mut entry["spawn"], to.into());
         }
         for (user, param) in kinds.references_to(to) {
-            document::set(document, &kind_path(&kinds.name_of(user), param.spec().key), to.into());
+            document::set(
+                document,
+                &kind_path(&kinds.name_of(user), param.spec().key),
+                to.into(),
+            );
         }
         for name in ACTION_TABLES.into_iter().chain(["goal", "rule"]) {
             for table in document::tables(document, name) {
                 let sets_a_kind = sets_a_kind(table, self.registry);
                 for (key, item) in table.iter_mut() {
                     let renamed = match (key.get(), item.as_str()) {
-                        ("kind" | "like" | "gather" | "when" | "touches", Some(name)) if name == from => {
+                        ("kind" | "like" | "gather" | "when" | "touches", Some(name))
+                            if name == from =>
+                        {
                             Some(to.to_owned())
                         }
                         ("to", Some(name)) if name == from && sets_a_kind => Some(to.to_owned()),
@@ -285,7 +342,10 @@ fn key_of<'a>(path: &'a str, kind: &str, registry: &Registry) -> Option<&'a str>
 
 /// Whether this is an `[[edit]]` whose value may be a kind's name.
 fn sets_a_kind(table: &dyn TableLike, registry: &Registry) -> bool {
-    let mut keys = registry.params().map(ParamId::spec).filter(|spec| spec.param_type.names_kind());
+    let mut keys = registry
+        .params()
+        .map(ParamId::spec)
+        .filter(|spec| spec.param_type.names_kind());
     text_at(table, "set").is_some_and(|path| {
         path == "goal.gather"
             || path.starts_with("rule.") && !path.ends_with(".then")

@@ -10,7 +10,10 @@ use crate::sim::params::{ParamType, Value};
 
 pub fn number(number: f32) -> toml_edit::Value {
     // By way of its shortest digits, or 0.95 would be written as 0.949999988079071.
-    (number + 0.0).to_string().parse().unwrap_or_else(|_| f64::from(number).into())
+    (number + 0.0)
+        .to_string()
+        .parse()
+        .unwrap_or_else(|_| f64::from(number).into())
 }
 
 pub fn list(numbers: &[f32]) -> toml_edit::Value {
@@ -22,7 +25,11 @@ pub fn pair(pair: Vec2) -> toml_edit::Value {
 }
 
 pub fn range(range: Vec2) -> toml_edit::Value {
-    if range.x == range.y { number(range.x) } else { pair(range) }
+    if range.x == range.y {
+        number(range.x)
+    } else {
+        pair(range)
+    }
 }
 
 /// Like [`parameter`]. A zone that the stage lacks is spelt out, or reading would take it for a typo.

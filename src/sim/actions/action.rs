@@ -87,7 +87,8 @@ impl Action {
 
     /// Whether this belongs to the scene's design, as opposed to one run of it.
     pub fn is_tuning(&self) -> bool {
-        !matches!(self, Self::Input(_) | Self::Set(Address::System(_), _)) && !self.is_about_bodies()
+        !matches!(self, Self::Input(_) | Self::Set(Address::System(_), _))
+            && !self.is_about_bodies()
     }
 
     /// Whether this adds or removes bodies, or changes one of them.
@@ -124,9 +125,9 @@ impl Action {
 
     pub fn element(&self) -> Option<ElementId> {
         match *self {
-            Self::AddElement(id, _) | Self::RemoveElement(id) | Self::Set(Address::Element(id, _), _) => {
-                Some(id)
-            }
+            Self::AddElement(id, _)
+            | Self::RemoveElement(id)
+            | Self::Set(Address::Element(id, _), _) => Some(id),
             _ => None,
         }
     }
@@ -145,12 +146,25 @@ impl Action {
             (Self::Input(_), Self::Input(_)) => true,
             // Only what a drag gives. A new sheet, for one, leaves a trace: it drops the old tags.
             (
-                Self::Set(own, NewValue::Plain(Value::Number(_) | Value::Pair(_) | Value::Color(_))),
+                Self::Set(
+                    own,
+                    NewValue::Plain(Value::Number(_) | Value::Pair(_) | Value::Color(_)),
+                ),
                 Self::Set(other, _),
             ) => own == other,
             (
-                Self::Move { body, at, velocity, heading },
-                Self::Move { body: b, at: a, velocity: v, heading: h },
+                Self::Move {
+                    body,
+                    at,
+                    velocity,
+                    heading,
+                },
+                Self::Move {
+                    body: b,
+                    at: a,
+                    velocity: v,
+                    heading: h,
+                },
             ) => {
                 (body, at.is_some(), velocity.is_some(), heading.is_some())
                     == (b, a.is_some(), v.is_some(), h.is_some())
@@ -165,8 +179,12 @@ impl Action {
             Self::Input(_) => "steer".to_owned(),
             Self::Spawn(spawn) => format!("spawn {} {}", spawn.count, kinds.name_of(spawn.kind)),
             Self::Set(address, _) => format!("set {}", address.path(kinds)),
-            Self::Attach(owner, behaviour) => format!("add {} to {}", behaviour.name, owner.path(kinds)),
-            Self::Detach(owner, behaviour) => format!("remove {} from {}", behaviour.name, owner.path(kinds)),
+            Self::Attach(owner, behaviour) => {
+                format!("add {} to {}", behaviour.name, owner.path(kinds))
+            }
+            Self::Detach(owner, behaviour) => {
+                format!("remove {} from {}", behaviour.name, owner.path(kinds))
+            }
             Self::NewKind { name, .. } => format!("add kind.{name}"),
             Self::RenameKind { to, .. } => format!("rename a kind to {to}"),
             Self::Remove(owner) => format!("remove {}", owner.path(kinds)),

@@ -48,8 +48,13 @@ pub enum PathError {
 
 impl Address {
     pub fn spec(self) -> &'static ParamSpec {
-        static SWITCH: ParamSpec =
-            ParamSpec { key: "", param_type: ParamType::Toggle, help: "", absent: None, is_advanced: false };
+        static SWITCH: ParamSpec = ParamSpec {
+            key: "",
+            param_type: ParamType::Toggle,
+            help: "",
+            absent: None,
+            is_advanced: false,
+        };
         match self {
             Self::Param(_, param) => param.spec(),
             Self::Goal(index) => Goal::default().spec(index),
@@ -82,7 +87,10 @@ impl Address {
             }
             (table, rest) if let Some(element_type) = ElementType::named(table) => {
                 let (id, key) = split_id(rest, "wall.0.speed")?;
-                Self::Element(ElementId(element_type, id), index_in(element_type.blank().params(), key, &[])?)
+                Self::Element(
+                    ElementId(element_type, id),
+                    index_in(element_type.blank().params(), key, &[])?,
+                )
             }
             ("goal", key) => Self::Goal(index_in(&Goal::default(), key, &[])?),
             ("system", name) => Self::System(registry.system(name)?.name),
@@ -104,12 +112,26 @@ impl Address {
 
 fn split_id<'a>(path: &'a str, example: &'static str) -> Result<(u32, &'a str), PathError> {
     let (id, key) = path.split_once('.').unwrap_or((path, ""));
-    Ok((id.parse().map_err(|_| PathError::NotAnId(id.to_owned(), example))?, key))
+    Ok((
+        id.parse()
+            .map_err(|_| PathError::NotAnId(id.to_owned(), example))?,
+        key,
+    ))
 }
 
-fn index_in(params: &dyn DynParams, key: &str, others: &[&'static str]) -> Result<usize, UnknownName> {
-    let known = params.specs().into_iter().map(|spec| spec.key).chain(others.iter().copied());
-    params.index_of(key).ok_or_else(|| UnknownName::new("key", key, known))
+fn index_in(
+    params: &dyn DynParams,
+    key: &str,
+    others: &[&'static str],
+) -> Result<usize, UnknownName> {
+    let known = params
+        .specs()
+        .into_iter()
+        .map(|spec| spec.key)
+        .chain(others.iter().copied());
+    params
+        .index_of(key)
+        .ok_or_else(|| UnknownName::new("key", key, known))
 }
 
 /// Splits `ball.wander.speed` after the kind's name, which may hold dots or be in quotes.
@@ -119,15 +141,24 @@ pub fn split_kind<'a, 'k>(
     registry: &Registry,
 ) -> Result<(&'k str, &'a str), PathError> {
     let splits = kinds.iter().filter_map(|&name| {
-        let quoted = || path.strip_prefix('"')?.strip_prefix(name)?.strip_prefix('"');
-        Some((name, path.strip_prefix(name).or_else(quoted)?.strip_prefix('.')?))
+        let quoted = || {
+            path.strip_prefix('"')?
+                .strip_prefix(name)?
+                .strip_prefix('"')
+        };
+        Some((
+            name,
+            path.strip_prefix(name).or_else(quoted)?.strip_prefix('.')?,
+        ))
     });
     match splits.max_by_key(|(name, key)| (registry.param(key).is_ok(), name.len())) {
         Some(split) => Ok(split),
         None if kinds.contains(&path) => Err(PathError::KindAlone(path.to_owned())),
-        None => {
-            Err(UnknownName::new("kind", path.split('.').next().unwrap_or(path), kinds.iter().copied())
-                .into())
-        }
+        None => Err(UnknownName::new(
+            "kind",
+            path.split('.').next().unwrap_or(path),
+            kinds.iter().copied(),
+        )
+        .into()),
     }
 }

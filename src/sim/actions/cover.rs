@@ -9,8 +9,14 @@ use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::rules::respawn::RespawnPoint;
 use crate::sim::terrain::{Arena, depenetration, eviction};
 
-type Coverable<'a> =
-    (Entity, &'a Shape, &'a mut Position, &'a mut StepStart, Option<&'a mut RespawnPoint>, Has<Buried>);
+type Coverable<'a> = (
+    Entity,
+    &'a Shape,
+    &'a mut Position,
+    &'a mut StepStart,
+    Option<&'a mut RespawnPoint>,
+    Has<Buried>,
+);
 
 /// `area` holds all that has changed since `before`.
 pub fn make_way(world: &mut World, before: &Arena, area: Rect) {

@@ -100,16 +100,43 @@ impl Element {
 impl Stage {
     /// In rising order.
     pub(crate) fn element_ids(&self) -> impl Iterator<Item = ElementId> {
-        let walls = self.arena.pieces.walls().keys().map(|id| ElementId(ElementType::Wall, *id));
-        let zones = self.arena.pieces.zones().keys().map(|id| ElementId(ElementType::Zone, *id));
-        walls.chain(zones).chain(self.rules.0.keys().map(|id| ElementId(ElementType::Rule, *id)))
+        let walls = self
+            .arena
+            .pieces
+            .walls()
+            .keys()
+            .map(|id| ElementId(ElementType::Wall, *id));
+        let zones = self
+            .arena
+            .pieces
+            .zones()
+            .keys()
+            .map(|id| ElementId(ElementType::Zone, *id));
+        walls.chain(zones).chain(
+            self.rules
+                .0
+                .keys()
+                .map(|id| ElementId(ElementType::Rule, *id)),
+        )
     }
 
     /// A copy, which shares its points with the original.
     pub(crate) fn element(&self, ElementId(element_type, id): ElementId) -> Option<Element> {
         match element_type {
-            ElementType::Wall => self.arena.pieces.walls().get(&id).cloned().map(Element::from),
-            ElementType::Zone => self.arena.pieces.zones().get(&id).cloned().map(Element::from),
+            ElementType::Wall => self
+                .arena
+                .pieces
+                .walls()
+                .get(&id)
+                .cloned()
+                .map(Element::from),
+            ElementType::Zone => self
+                .arena
+                .pieces
+                .zones()
+                .get(&id)
+                .cloned()
+                .map(Element::from),
             ElementType::Rule => self.rules.0.get(&id).cloned().map(Element::Rule),
         }
     }
@@ -122,11 +149,16 @@ impl Stage {
         }
     }
 
-    pub(super) fn take_element(&mut self, ElementId(element_type, id): ElementId) -> Option<Element> {
+    pub(super) fn take_element(
+        &mut self,
+        ElementId(element_type, id): ElementId,
+    ) -> Option<Element> {
         match element_type {
             ElementType::Wall => self.pieces_mut().walls_mut().remove(&id).map(Element::from),
             ElementType::Zone => self.pieces_mut().zones_mut().remove(&id).map(Element::from),
-            ElementType::Rule => Arc::make_mut(&mut self.rules.0).remove(&id).map(Element::Rule),
+            ElementType::Rule => Arc::make_mut(&mut self.rules.0)
+                .remove(&id)
+                .map(Element::Rule),
         }
     }
 

@@ -37,22 +37,32 @@ pub enum ActionError {
     #[error("the scene has no goal; add a [goal] table")]
     NoGoal,
     #[error("`{key}` of `{user}` names `{kind}`; point it elsewhere first")]
-    KindIsTarget { kind: Arc<str>, user: Arc<str>, key: &'static str },
+    KindIsTarget {
+        kind: Arc<str>,
+        user: Arc<str>,
+        key: &'static str,
+    },
     #[error("the goal gathers `{0}`; choose another kind for it first")]
     KindIsGathered(Arc<str>),
     #[error("a rule names `{0}`; change that rule, or remove it, first")]
     KindIsInRule(Arc<str>),
-    #[error("a scene can have at most {MAX_RULES} rules, and {MAX_PIECES} walls and zones; use fewer")]
+    #[error(
+        "a scene can have at most {MAX_RULES} rules, and {MAX_PIECES} walls and zones; use fewer"
+    )]
     TooManyElements,
     #[error("a kind gets the name `{name}` at tick {tick}; choose another name")]
     NameTakenLater { name: Arc<str>, tick: u32 },
-    #[error("the map marks no start; put N, E, S or W in it, set `arena.start`, or give `at = [x, y]`")]
+    #[error(
+        "the map marks no start; put N, E, S or W in it, set `arena.start`, or give `at = [x, y]`"
+    )]
     NoStart,
     #[error("{at} is outside the arena, which ends at {size}; move the spawn inside")]
     OutsideArena { at: Vec2, size: Vec2 },
     #[error("there is no free room for `{kind}` at {at}; move the spawn, or make the body smaller")]
     NoRoomAt { kind: Arc<str>, at: Vec2 },
-    #[error("there is no free room for `{0}` in its area; clear some walls, or make the body smaller")]
+    #[error(
+        "there is no free room for `{0}` in its area; clear some walls, or make the body smaller"
+    )]
     NoRoomInArea(Arc<str>),
     #[error("there is no free room near {0}; choose an open spot")]
     NoRoomToMove(Vec2),

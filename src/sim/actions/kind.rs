@@ -61,30 +61,47 @@ impl InitialMotion {
 
     /// The heading of a body that is given none.
     pub fn default_heading(kind: &KindDef, rng: &mut BodyRng) -> Heading {
-        if kind.get::<Wander>().is_some() { Heading::new(rng.between(0.0, 360.0)) } else { Heading(0.0) }
+        if kind.get::<Wander>().is_some() {
+            Heading::new(rng.between(0.0, 360.0))
+        } else {
+            Heading(0.0)
+        }
     }
 
     pub fn bundle(self, position: Vec2) -> impl Bundle {
         let Self { heading, velocity } = self;
-        (heading, Velocity(velocity), FollowedVelocity(velocity), StepStart { position, velocity })
+        (
+            heading,
+            Velocity(velocity),
+            FollowedVelocity(velocity),
+            StepStart { position, velocity },
+        )
     }
 }
 
 fn queue_kind(mut world: DeferredWorld, context: HookContext) {
     let body = world.entity(context.entity);
-    let current =
-        body.get().zip(world.get_resource::<Stage>()).and_then(|(id, stage)| stage.kinds.get(*id).ok());
+    let current = body
+        .get()
+        .zip(world.get_resource::<Stage>())
+        .and_then(|(id, stage)| stage.kinds.get(*id).ok());
     if current.map(|kind| &*kind.name) != body.get().map(Kind::name) {
-        world.commands().queue(move |world: &mut World| apply_kind(world, context.entity));
+        world
+            .commands()
+            .queue(move |world: &mut World| apply_kind(world, context.entity));
     }
 }
 
 /// Gives a body what the kind that its [`Kind`] names has.
 pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
-    let stage =
-        world.get_resource::<Stage>().ok_or("add `WanderlabPlugin` before spawning a `Kind`")?.clone();
+    let stage = world
+        .get_resource::<Stage>()
+        .ok_or("add `WanderlabPlugin` before spawning a `Kind`")?
+        .clone();
     let (seed, clock) = (*world.resource::<Seed>(), *world.resource());
-    let Ok(mut body) = world.get_entity_mut(entity) else { return Ok(()) };
+    let Ok(mut body) = world.get_entity_mut(entity) else {
+        return Ok(());
+    };
     let Ok((name, &id, &Position(position), &Velocity(velocity), &heading)) =
         body.get_components::<(&Kind, &BodyId, &Position, &Velocity, &Heading)>()
     else {
@@ -97,12 +114,24 @@ pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
         return Ok(());
     }
     let heading = match (heading.0, velocity) {
-        (0.0, Vec2::ZERO) => InitialMotion::default_heading(kind, &mut InitialMotion::rng(seed, id)),
+        (0.0, Vec2::ZERO) => {
+            InitialMotion::default_heading(kind, &mut InitialMotion::rng(seed, id))
+        }
         (0.0, velocity) => Heading::along(velocity),
         (degrees, _) => Heading::new(degrees),
     };
-    body.insert((kind_id, InitialMotion { heading, velocity }.bundle(position)));
-    insert_behaviours(&mut body, kind, &Arena { clock, ..stage.arena.clone() });
+    body.insert((
+        kind_id,
+        InitialMotion { heading, velocity }.bundle(position),
+    ));
+    insert_behaviours(
+        &mut body,
+        kind,
+        &Arena {
+            clock,
+            ..stage.arena.clone()
+        },
+    );
     Ok(())
 }
 
@@ -116,8 +145,10 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
         Overrides::forget(body, BehaviourType::of::<Shape>());
     }
     // Decided first, because inserting one behaviour may bring another that it requires.
-    let wanted: Vec<_> =
-        kind.behaviours().filter(|own| !Overrides::contains(body, own.behaviour_type())).collect();
+    let wanted: Vec<_> = kind
+        .behaviours()
+        .filter(|own| !Overrides::contains(body, own.behaviour_type()))
+        .collect();
     for behaviour in wanted {
         behaviour.insert_into(body);
         if body.is_despawned() {
@@ -134,7 +165,10 @@ pub fn keeping_its_feet(body: &mut EntityWorldMut, change: impl FnOnce(&mut Enti
     if body.is_despawned() || body.get() == before.as_ref() {
         return;
     }
-    let arena = Arena { clock: *body.resource(), ..body.resource::<Stage>().arena.clone() };
+    let arena = Arena {
+        clock: *body.resource(),
+        ..body.resource::<Stage>().arena.clone()
+    };
     if let Some((shape, &Position(position))) = before.zip(body.get())
         && footing::standing_place(&arena, &shape, body.get(), position) == position
     {
@@ -146,12 +180,21 @@ pub fn keeping_its_feet(body: &mut EntityWorldMut, change: impl FnOnce(&mut Enti
 /// or a stride goes on through the change.
 fn change_behaviours(body: &mut EntityWorldMut, kind: &KindDef) {
     let registered = body.resource::<Registry>().behaviours();
-    let required: Vec<_> =
-        kind.behaviours().flat_map(|own| own.behaviour_type().required(body.world())).collect();
-    let changeable: Vec<_> = registered.filter(|behaviour| !Overrides::contains(body, behaviour)).collect();
+    let required: Vec<_> = kind
+        .behaviours()
+        .flat_map(|own| own.behaviour_type().required(body.world()))
+        .collect();
+    let changeable: Vec<_> = registered
+        .filter(|behaviour| !Overrides::contains(body, behaviour))
+        .collect();
     for behaviour in changeable {
-        match (kind.behaviour(behaviour), (behaviour.get)(body.as_readonly()).is_some()) {
-            (Some(model), true) => (0..model.count()).for_each(|index| model.copy_param_to(body, index)),
+        match (
+            kind.behaviour(behaviour),
+            (behaviour.get)(body.as_readonly()).is_some(),
+        ) {
+            (Some(model), true) => {
+                (0..model.count()).for_each(|index| model.copy_param_to(body, index))
+            }
             (Some(model), false) => model.insert_into(body),
             (None, true) if !required.contains(&(behaviour.type_id)()) => (behaviour.remove)(body),
             (None, _) => {}
@@ -170,7 +213,10 @@ pub fn update_names(world: &mut World) {
         names[id.index()] = Some(Kind::new(kind.name.to_string()));
     }
     let mut stale = Vec::new();
-    for (body, id, own) in world.query::<(Entity, &KindId, Option<&Kind>)>().iter(world) {
+    for (body, id, own) in world
+        .query::<(Entity, &KindId, Option<&Kind>)>()
+        .iter(world)
+    {
         if let Some(Some(name)) = names.get(id.index())
             && own != Some(name)
         {

@@ -34,7 +34,10 @@ impl ActionLog {
     /// A stamp after everything logged so far for `tick`.
     pub fn stamp(&mut self, tick: u32) -> ActionStamp {
         self.next_serial += 1;
-        ActionStamp { tick, serial: self.next_serial - 1 }
+        ActionStamp {
+            tick,
+            serial: self.next_serial - 1,
+        }
     }
 
     /// The serial that the next action will get.
@@ -58,7 +61,11 @@ impl ActionLog {
     }
 
     /// Puts an action at a stamp, or with `None` empties it, and returns what was there.
-    pub fn replace(&mut self, stamp: ActionStamp, action: Option<Arc<Action>>) -> Option<Arc<Action>> {
+    pub fn replace(
+        &mut self,
+        stamp: ActionStamp,
+        action: Option<Arc<Action>>,
+    ) -> Option<Arc<Action>> {
         if let Some(Action::NewKind { id, .. }) = action.as_deref() {
             self.next_kind = self.next_kind.max(id.next());
         }
@@ -68,8 +75,13 @@ impl ActionLog {
         }
     }
 
-    pub fn from(&self, stamp: ActionStamp) -> impl DoubleEndedIterator<Item = (ActionStamp, &Arc<Action>)> {
-        self.actions.range(stamp..).map(|(stamp, action)| (*stamp, action))
+    pub fn from(
+        &self,
+        stamp: ActionStamp,
+    ) -> impl DoubleEndedIterator<Item = (ActionStamp, &Arc<Action>)> {
+        self.actions
+            .range(stamp..)
+            .map(|(stamp, action)| (*stamp, action))
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ActionStamp, &Arc<Action>)> {
@@ -85,22 +97,36 @@ impl ActionLog {
     }
 
     pub fn last_at(&self, tick: u32) -> Option<(ActionStamp, &Arc<Action>)> {
-        let at_tick = self.actions.range(ActionStamp::start_of(tick)..ActionStamp::start_of(tick + 1));
+        let at_tick = self
+            .actions
+            .range(ActionStamp::start_of(tick)..ActionStamp::start_of(tick + 1));
         at_tick.map(|(stamp, action)| (*stamp, action)).next_back()
     }
 
     /// The part that a run needs to go on from `due` to `tick`.
     pub fn excerpt(&self, due: ActionStamp, tick: u32) -> Self {
         let wanted = self.from(due).take_while(|(stamp, _)| stamp.tick <= tick);
-        Self { actions: wanted.map(|(stamp, action)| (stamp, action.clone())).collect(), due, ..*self }
+        Self {
+            actions: wanted
+                .map(|(stamp, action)| (stamp, action.clone()))
+                .collect(),
+            due,
+            ..*self
+        }
     }
 
     /// The next action that is due by `tick`, which from then on counts as applied.
     pub fn take_due(&mut self, tick: u32) -> Option<Arc<Action>> {
-        let next = self.from(self.due).next().filter(|(stamp, _)| stamp.tick <= tick);
+        let next = self
+            .from(self.due)
+            .next()
+            .filter(|(stamp, _)| stamp.tick <= tick);
         let next = next.map(|(stamp, action)| (stamp, action.clone()));
         self.due = match next {
-            Some((stamp, _)) => ActionStamp { serial: stamp.serial + 1, ..stamp },
+            Some((stamp, _)) => ActionStamp {
+                serial: stamp.serial + 1,
+                ..stamp
+            },
             None => self.due.max(ActionStamp::start_of(tick)),
         };
         next.map(|(_, action)| action)

@@ -18,9 +18,14 @@ use crate::sim::tick::Clock;
 
 pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
     let stage = world.resource::<Stage>();
-    let body = action.body().map(|id| body::find(world, id).ok_or(ActionError::NoBody(id))).transpose()?;
+    let body = action
+        .body()
+        .map(|id| body::find(world, id).ok_or(ActionError::NoBody(id)))
+        .transpose()?;
     match (action, body) {
-        (Action::Spawn(spawn), _) if body::count(world) + spawn.count as usize > MAX_BODIES as usize => {
+        (Action::Spawn(spawn), _)
+            if body::count(world) + spawn.count as usize > MAX_BODIES as usize =>
+        {
             Err(ActionError::TooManyBodies)
         }
         (Action::Set(Address::Param(owner, param), value), Some(_)) => {
@@ -29,7 +34,9 @@ pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
             Ok(trial.dyn_validate()?)
         }
         (Action::Move { at: Some(at), .. }, Some(body)) => {
-            landing(&stage.arena, world.entity(body), *at).map(drop).ok_or(ActionError::NoRoomToMove(*at))
+            landing(&stage.arena, world.entity(body), *at)
+                .map(drop)
+                .ok_or(ActionError::NoRoomToMove(*at))
         }
         _ => Ok(()),
     }
@@ -55,15 +62,33 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
             }
         }),
         Action::RenameKind { kind, ref to } => {
-            retarget(world, &Value::Text(before.kinds.name_of(kind)), &Value::Text(to.clone()));
+            retarget(
+                world,
+                &Value::Text(before.kinds.name_of(kind)),
+                &Value::Text(to.clone()),
+            );
             kind::update_names(world);
         }
         Action::Remove(owner) => for_each_of(world, owner, |body| body.despawn()),
         Action::Clear(kind) => for_each_of(world, Owner::Kind(kind), |body| body.despawn()),
-        Action::Move { body, at, velocity, heading } => for_each_of(world, Owner::Body(body), |mut body| {
-            let arena = Arena { clock: *body.resource(), ..before.arena.clone() };
+        Action::Move {
+            body,
+            at,
+            velocity,
+            heading,
+        } => for_each_of(world, Owner::Body(body), |mut body| {
+            let arena = Arena {
+                clock: *body.resource(),
+                ..before.arena.clone()
+            };
             if let Some(position) = at.and_then(|at| landing(&arena, body.as_readonly(), at)) {
-                body.insert((Position(position), StepStart { position, velocity: Vec2::ZERO }));
+                body.insert((
+                    Position(position),
+                    StepStart {
+                        position,
+                        velocity: Vec2::ZERO,
+                    },
+                ));
             }
             if let Some(velocity) = velocity {
                 body.insert(Velocity(velocity));
@@ -77,7 +102,9 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
             fit_in_wall(world, before, id)
         }
         Action::Paint { ref cells, .. } => {
-            let painted = cells.iter().map(|cell| before.arena.cell_bounds(cell.as_ivec2()));
+            let painted = cells
+                .iter()
+                .map(|cell| before.arena.cell_bounds(cell.as_ivec2()));
             if let Some(area) = painted.reduce(|all, cell| all.union(cell)) {
                 cover::make_way(world, &before.arena, area);
             }
@@ -93,11 +120,22 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
 
 /// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it covers.
 fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
-    let (seconds, old) =
-        (world.resource::<Clock>().seconds(), before.arena.pieces.walls().get(&id).and_then(Piece::as_wall));
+    let (seconds, old) = (
+        world.resource::<Clock>().seconds(),
+        before
+            .arena
+            .pieces
+            .walls()
+            .get(&id)
+            .and_then(Piece::as_wall),
+    );
     let mut stage = world.resource_mut::<Stage>();
-    let Some(Piece::Wall(wall)) = stage.pieces_mut().walls_mut().get_mut(&id) else { return };
-    wall.head_start += old.filter(|old| old.path.is_some()).map_or(0.0, |old| old.travelled(seconds))
+    let Some(Piece::Wall(wall)) = stage.pieces_mut().walls_mut().get_mut(&id) else {
+        return;
+    };
+    wall.head_start += old
+        .filter(|old| old.path.is_some())
+        .map_or(0.0, |old| old.travelled(seconds))
         - wall.travelled(seconds);
 
     let area = wall.outline.bounds;
@@ -106,9 +144,10 @@ fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
 
 fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, value: &Value) {
     let kind_had_it = match owner {
-        Owner::Kind(kind) => {
-            before.kinds.get(kind).is_ok_and(|kind| kind.behaviour(param.behaviour).is_some())
-        }
+        Owner::Kind(kind) => before
+            .kinds
+            .get(kind)
+            .is_ok_and(|kind| kind.behaviour(param.behaviour).is_some()),
         Owner::Body(_) => false,
     };
     let mut model = model(world, owner, param.behaviour);
@@ -141,10 +180,15 @@ pub fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
 /// The component that the owner's bodies should copy from.
 fn model(world: &World, owner: Owner, behaviour: &BehaviourType) -> Box<dyn DynBehaviour> {
     let own = match owner {
-        Owner::Kind(id) => {
-            world.resource::<Stage>().kinds.get(id).ok().and_then(|kind| kind.behaviour(behaviour))
+        Owner::Kind(id) => world
+            .resource::<Stage>()
+            .kinds
+            .get(id)
+            .ok()
+            .and_then(|kind| kind.behaviour(behaviour)),
+        Owner::Body(id) => {
+            body::find(world, id).and_then(|body| (behaviour.get)(world.entity(body)))
         }
-        Owner::Body(id) => body::find(world, id).and_then(|body| (behaviour.get)(world.entity(body))),
     };
     own.map_or_else(behaviour.default, DynBehaviour::boxed)
 }
@@ -154,7 +198,9 @@ fn for_each_of(world: &mut World, owner: Owner, mut change: impl FnMut(EntityWor
         Owner::Body(id) => body::find(world, id).into_iter().collect(),
         Owner::Kind(wanted) => {
             let mut all = world.query::<(Entity, &KindId)>();
-            all.iter(world).filter_map(|(body, kind)| (*kind == wanted).then_some(body)).collect()
+            all.iter(world)
+                .filter_map(|(body, kind)| (*kind == wanted).then_some(body))
+                .collect()
         }
     };
     for body in bodies {
@@ -168,7 +214,10 @@ fn for_each_of(world: &mut World, owner: Owner, mut change: impl FnMut(EntityWor
 /// Points every body that targets a renamed kind at its new name.
 fn retarget(world: &mut World, old: &Value, new: &Value) {
     let bodies = world.resource::<BodyIndex>().sorted();
-    let params = world.resource::<Registry>().params().filter(|param| param.spec().param_type.names_kind());
+    let params = world
+        .resource::<Registry>()
+        .params()
+        .filter(|param| param.spec().param_type.names_kind());
     for ParamId { behaviour, index } in params.collect::<Vec<_>>() {
         let mut model = (behaviour.default)();
         model.set(index, new);

@@ -19,7 +19,9 @@ impl Stage {
     /// On an error the stage may be half changed, so try it on a copy.
     pub(crate) fn perform(&mut self, action: &Action) -> Result<(), ActionError> {
         match *action {
-            Action::Spawn(ref spawn) => spawn.check_room(&self.arena, self.kinds.get(spawn.kind)?)?,
+            Action::Spawn(ref spawn) => {
+                spawn.check_room(&self.arena, self.kinds.get(spawn.kind)?)?
+            }
             Action::Set(address, ref value) => self.set(address, &value.resolve(&self.kinds)?)?,
             Action::Attach(Owner::Kind(kind), behaviour) => {
                 _ = self.kinds.get_mut(kind)?.get_or_add(behaviour)
@@ -39,7 +41,9 @@ impl Stage {
                 return Err(ActionError::ElementIdTaken(id));
             }
             Action::AddElement(id, ref element) => self.put_checked(id, Element::clone(element))?,
-            Action::RemoveElement(id) => _ = self.take_element(id).ok_or(ActionError::NoElement(id))?,
+            Action::RemoveElement(id) => {
+                _ = self.take_element(id).ok_or(ActionError::NoElement(id))?
+            }
             Action::Input(_)
             | Action::Move { .. }
             | Action::Attach(Owner::Body(_), _)
@@ -62,9 +66,13 @@ impl Stage {
     /// `None` if it has no such kind, component or element. It knows nothing of single bodies.
     pub(crate) fn value(&self, address: Address) -> Option<Value> {
         match address {
-            Address::Param(Owner::Kind(kind), param) => {
-                Some(self.kinds.get(kind).ok()?.behaviour(param.behaviour)?.get(param.index))
-            }
+            Address::Param(Owner::Kind(kind), param) => Some(
+                self.kinds
+                    .get(kind)
+                    .ok()?
+                    .behaviour(param.behaviour)?
+                    .get(param.index),
+            ),
             Address::Goal(index) => Some(self.goal.as_ref()?.get(index)),
             Address::World(index) => Some(WorldSettings::of(self).get(index)),
             Address::Element(id, index) => Some(self.element(id)?.params().get(index)),
@@ -80,7 +88,11 @@ impl Stage {
                 behaviour.dyn_validate()?;
             }
             Address::Param(Owner::Body(_), _) => {}
-            Address::Goal(index) => self.goal.as_mut().ok_or(ActionError::NoGoal)?.set(index, value),
+            Address::Goal(index) => self
+                .goal
+                .as_mut()
+                .ok_or(ActionError::NoGoal)?
+                .set(index, value),
             Address::World(index) => {
                 let mut settings = WorldSettings::of(self);
                 settings.set(index, value);
@@ -97,12 +109,16 @@ impl Stage {
     }
 
     fn put_checked(&mut self, id: ElementId, mut element: Element) -> Result<(), ActionError> {
-        element.outline().map(|outline| outline.validate()).transpose()?;
+        element
+            .outline()
+            .map(|outline| outline.validate())
+            .transpose()?;
         if let Element::Rule(rule) = &mut element {
             if rule.then == Effect::Become && rule.kind.is_empty() {
                 rule.kind = rule.when.clone();
             }
-            rule.kinds().try_for_each(|name| self.kinds.named(name).map(drop))?;
+            rule.kinds()
+                .try_for_each(|name| self.kinds.named(name).map(drop))?;
         }
         self.put_element(id.1, element);
         if self.rules.0.len() > MAX_RULES
@@ -133,7 +149,10 @@ impl Stage {
         self.kinds.check_new_name(to)?;
         let from = self.kinds.rename(kind, to)?;
         for (user, param) in self.kinds.references_to(&from) {
-            self.set(Address::Param(Owner::Kind(user), param), &Value::Text(to.clone()))?;
+            self.set(
+                Address::Param(Owner::Kind(user), param),
+                &Value::Text(to.clone()),
+            )?;
         }
         if let Some(goal) = self.goal.as_mut().filter(|goal| goal.gather == from) {
             goal.gather = to.clone();
@@ -155,7 +174,12 @@ impl Stage {
         if self.goal.as_ref().is_some_and(|goal| goal.gather == kind) {
             return Err(ActionError::KindIsGathered(kind));
         }
-        if self.rules.0.values().any(|rule| rule.touches == kind || rule.kinds().any(|name| *name == kind)) {
+        if self
+            .rules
+            .0
+            .values()
+            .any(|rule| rule.touches == kind || rule.kinds().any(|name| *name == kind))
+        {
             return Err(ActionError::KindIsInRule(kind));
         }
         Ok(())

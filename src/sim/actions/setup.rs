@@ -26,7 +26,9 @@ impl Setup {
     /// only for worlds that we own.
     pub fn install(&self, world: &mut World) {
         id::despawn_all(world);
-        world.resource_mut::<Time<Fixed>>().set_timestep_hz(self.tick_rate.into());
+        world
+            .resource_mut::<Time<Fixed>>()
+            .set_timestep_hz(self.tick_rate.into());
         world.insert_resource(Controls::default());
         self.insert_resources(world);
     }

@@ -44,7 +44,12 @@ impl Snapshot {
             new_bodies: world.resource::<NewBodies>().clone(),
             warm_start: world.resource::<WarmStart>().clone(),
             ids,
-            columns: world.resource::<Registry>().state.iter().map(|save| save(world, &bodies)).collect(),
+            columns: world
+                .resource::<Registry>()
+                .state
+                .iter()
+                .map(|save| save(world, &bodies))
+                .collect(),
         }
     }
 
@@ -79,10 +84,18 @@ impl Snapshot {
                 world.despawn(body);
             }
         }
-        let gone = self.ids.iter().filter(|id| body::find(world, id.0).is_none());
+        let gone = self
+            .ids
+            .iter()
+            .filter(|id| body::find(world, id.0).is_none());
         let gone: Vec<_> = gone.map(|&id| (id, Position::default())).collect();
         world.spawn_batch(gone);
-        world.resource::<BodyIndex>().sorted().into_iter().map(|(_, body)| body).collect()
+        world
+            .resource::<BodyIndex>()
+            .sorted()
+            .into_iter()
+            .map(|(_, body)| body)
+            .collect()
     }
 
     /// A lower bound on the memory that a snapshot of this world would take.

@@ -106,19 +106,27 @@ impl Spawn {
             });
         let reach = shape.half_size().max_element() * 2.0;
         if arena.edges == Edges::Bounce && !arena.bounds().inflate(reach).contains(wanted) {
-            return Err(ActionError::OutsideArena { at: wanted, size: arena.size });
+            return Err(ActionError::OutsideArena {
+                at: wanted,
+                size: arena.size,
+            });
         }
-        depenetration::place_for(arena, shape, wanted, 1)
-            .ok_or_else(|| ActionError::NoRoomAt { kind: kind.name.clone(), at: wanted })
+        depenetration::place_for(arena, shape, wanted, 1).ok_or_else(|| ActionError::NoRoomAt {
+            kind: kind.name.clone(),
+            at: wanted,
+        })
     }
 
     /// Some free spot in the area, by a scan of its cells.
     fn any_spot(arena: &Arena, kind: &KindDef, area: Rect) -> Result<Vec2, ActionError> {
         let shape = &kind.shape();
         let last = arena.cells.size().as_ivec2() - 1;
-        let (low, high) = (arena.cell_at(area.min).max(IVec2::ZERO), arena.cell_at(area.max).min(last));
-        let cells =
-            (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| IVec2::new(column, row)));
+        let (low, high) = (
+            arena.cell_at(area.min).max(IVec2::ZERO),
+            arena.cell_at(area.max).min(last),
+        );
+        let cells = (low.y..=high.y)
+            .flat_map(|row| (low.x..=high.x).map(move |column| IVec2::new(column, row)));
         // A body wider than a cell fails in much the same way at each of its neighbours.
         let stride = ((shape.half_size() / arena.cell).element_product() as usize).max(1);
         let middles = cells
@@ -133,63 +141,99 @@ impl Spawn {
                 return middles.clone().find_map(nudged);
             }
             // Any cell may be full of pieces, and a nudge out of those is a hundred times slower than a test.
-            let mut spread = middles.clone().step_by(middles.clone().count() / MOST_NUDGES + 1);
+            let mut spread = middles
+                .clone()
+                .step_by(middles.clone().count() / MOST_NUDGES + 1);
             let is_free = |spot: &Vec2| depenetration::is_free(arena, *spot, shape);
-            spread.find_map(nudged).or_else(|| middles.clone().find(is_free))
+            spread
+                .find_map(nudged)
+                .or_else(|| middles.clone().find(is_free))
         };
-        nudged(area.center()).or_else(scan).ok_or_else(|| ActionError::NoRoomInArea(kind.name.clone()))
+        nudged(area.center())
+            .or_else(scan)
+            .ok_or_else(|| ActionError::NoRoomInArea(kind.name.clone()))
     }
 
     pub fn check_room(&self, arena: &Arena, kind: &KindDef) -> Result<(), ActionError> {
         if self.count == 0 {
             return Ok(());
         }
-        let arena = &Arena { meter: QueryMeter::running(), ..arena.clone() };
+        let arena = &Arena {
+            meter: QueryMeter::running(),
+            ..arena.clone()
+        };
         let different_spots = if self.grid.is_some() { self.count } else { 1 };
         let room = match self.area(arena) {
             Some(area) => Self::any_spot(arena, kind, area).map(drop),
-            None => (0..different_spots).try_for_each(|nth| self.exact_spot(arena, kind, nth).map(drop)),
+            None => {
+                (0..different_spots).try_for_each(|nth| self.exact_spot(arena, kind, nth).map(drop))
+            }
         };
-        if arena.meter.is_spent() { Err(Overrun::TerrainChecks.into()) } else { room }
+        if arena.meter.is_spent() {
+            Err(Overrun::TerrainChecks.into())
+        } else {
+            room
+        }
     }
 
     fn initial_motion(&self, kind: &KindDef, arena: &Arena, rng: &mut BodyRng) -> InitialMotion {
-        let marked = arena.start.filter(|_| self.place == Place::Start).and_then(|start| start.heading);
-        let heading = match (self.heading, self.velocity.filter(|velocity| *velocity != Vec2::ZERO), marked) {
+        let marked = arena
+            .start
+            .filter(|_| self.place == Place::Start)
+            .and_then(|start| start.heading);
+        let heading = match (
+            self.heading,
+            self.velocity.filter(|velocity| *velocity != Vec2::ZERO),
+            marked,
+        ) {
             (Some(range), ..) => Heading::new(rng.between(range.x, range.y)),
             (None, Some(velocity), _) => Heading::along(velocity),
             (None, None, Some(marked)) => Heading::new(marked),
             (None, None, None) => InitialMotion::default_heading(kind, rng),
         };
-        let velocity =
-            self.velocity.unwrap_or_else(|| heading.direction() * rng.between(self.speed.x, self.speed.y));
-        InitialMotion { heading, velocity: velocity + Vec2::ZERO }
+        let velocity = self
+            .velocity
+            .unwrap_or_else(|| heading.direction() * rng.between(self.speed.x, self.speed.y));
+        InitialMotion {
+            heading,
+            velocity: velocity + Vec2::ZERO,
+        }
     }
 
     pub fn perform(&self, world: &mut World) -> Result<(), ActionError> {
         let (stage, seed) = (world.resource::<Stage>().clone(), *world.resource::<Seed>());
-        let arena = &Arena { clock: *world.resource(), meter: QueryMeter::running(), ..stage.arena.clone() };
+        let arena = &Arena {
+            clock: *world.resource(),
+            meter: QueryMeter::running(),
+            ..stage.arena.clone()
+        };
         let kind = stage.kinds.get(self.kind)?;
         let name = Kind::new(kind.name.to_string());
-        let area = self.area(arena).map(|area| (area, Self::any_spot(arena, kind, area).unwrap_or_default()));
+        let area = self
+            .area(arena)
+            .map(|area| (area, Self::any_spot(arena, kind, area).unwrap_or_default()));
 
         world.resource_mut::<NewBodies>().0.push(self.ids());
         for nth in 0..self.count {
             let id = BodyId(self.first_id + nth);
             let position = match area {
                 Some((area, fallback)) => {
-                    let spot = random_spot(arena, kind, area, &mut BodyRng::new(seed, id, "place", 0));
+                    let spot =
+                        random_spot(arena, kind, area, &mut BodyRng::new(seed, id, "place", 0));
                     arena.wrapped(spot.unwrap_or(fallback))
                 }
                 None => self.exact_spot(arena, kind, nth)?,
             };
             if arena.meter.is_spent() {
-                world.resource_mut::<TickBudget>().report(Overrun::TerrainChecks);
+                world
+                    .resource_mut::<TickBudget>()
+                    .report(Overrun::TerrainChecks);
                 break;
             }
             let motion = self.initial_motion(kind, arena, &mut InitialMotion::rng(seed, id));
             let place = (Position(position), RespawnPoint(position));
-            let mut body = world.spawn((id, self.kind, name.clone(), place, motion.bundle(position)));
+            let mut body =
+                world.spawn((id, self.kind, name.clone(), place, motion.bundle(position)));
             kind::insert_behaviours(&mut body, kind, arena);
             if let (Some(route), Some(mut patrol)) = (&self.route, body.get_mut::<Patrol>()) {
                 patrol.route = route.clone();
@@ -201,7 +245,11 @@ impl Spawn {
 
 fn random_spot(arena: &Arena, kind: &KindDef, area: Rect, rng: &mut BodyRng) -> Option<Vec2> {
     let shape = kind.shape();
-    let free = (0..TRIES).map(|_| rng.within(area)).find(|spot| depenetration::is_free(arena, *spot, &shape));
+    let free = (0..TRIES)
+        .map(|_| rng.within(area))
+        .find(|spot| depenetration::is_free(arena, *spot, &shape));
     // In a corridor of the body's own width, no draw lands exactly.
-    free.or_else(|| (0..TRIES).find_map(|_| depenetration::nearest_for(arena, &shape, rng.within(area), 0)))
+    free.or_else(|| {
+        (0..TRIES).find_map(|_| depenetration::nearest_for(arena, &shape, rng.within(area), 0))
+    })
 }

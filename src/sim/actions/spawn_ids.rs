@@ -12,8 +12,14 @@ pub struct SpawnIds {
 impl SpawnIds {
     /// Keeps these ids for the spawn that asks for them, or returns those of another that are in the way.
     pub fn reserve(&mut self, ids: Range<u32>) -> Result<(), Range<u32>> {
-        let place = self.reserved.partition_point(|taken| taken.end <= ids.start);
-        if let Some(taken) = self.reserved.get(place).filter(|taken| taken.start < ids.end) {
+        let place = self
+            .reserved
+            .partition_point(|taken| taken.end <= ids.start);
+        if let Some(taken) = self
+            .reserved
+            .get(place)
+            .filter(|taken| taken.start < ids.end)
+        {
             return Err(taken.clone());
         }
         self.reserved.insert(place, ids);
@@ -22,7 +28,10 @@ impl SpawnIds {
 
     /// The first of the next `count` free ids in a row.
     pub fn take(&mut self, count: u32) -> u32 {
-        for taken in &self.reserved[self.reserved.partition_point(|taken| taken.end <= self.next)..] {
+        for taken in &self.reserved[self
+            .reserved
+            .partition_point(|taken| taken.end <= self.next)..]
+        {
             if taken.start >= self.next + count {
                 break;
             }

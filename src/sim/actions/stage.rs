@@ -36,7 +36,10 @@ impl Stage {
 
     /// The rectangle of each wall cell.
     pub fn walls(&self) -> impl Iterator<Item = Rect> {
-        self.arena.cells.walls().map(|cell| self.arena.cell_bounds(cell.as_ivec2()))
+        self.arena
+            .cells
+            .walls()
+            .map(|cell| self.arena.cell_bounds(cell.as_ivec2()))
     }
 
     /// The walls that are not cells: polygons, lines, slopes, ice and platforms.
@@ -51,7 +54,12 @@ impl Stage {
 
     /// Whether anything can win or lose the game.
     pub(crate) fn can_end(&self) -> bool {
-        self.goal.is_some() || self.rules.0.values().any(|rule| rule.then.outcome().is_some())
+        self.goal.is_some()
+            || self
+                .rules
+                .0
+                .values()
+                .any(|rule| rule.then.outcome().is_some())
     }
 
     pub(crate) fn can_be_won(&self) -> bool {
@@ -60,18 +68,33 @@ impl Stage {
 
     /// Roughly the memory that this does not share with `other`.
     pub(crate) fn bytes(&self, other: Option<&Self>) -> usize {
-        let same_walls = other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
+        let same_walls =
+            other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
         let same_kinds = other.is_some_and(|other| self.kinds.is_shared_with(&other.kinds));
-        let same_pieces = other.is_some_and(|other| Arc::ptr_eq(&self.arena.pieces, &other.arena.pieces));
-        (if same_walls { 0 } else { self.arena.cells.bytes() })
-            + if same_pieces { 0 } else { self.arena.pieces.bytes() }
-            + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
+        let same_pieces =
+            other.is_some_and(|other| Arc::ptr_eq(&self.arena.pieces, &other.arena.pieces));
+        (if same_walls {
+            0
+        } else {
+            self.arena.cells.bytes()
+        }) + if same_pieces {
+            0
+        } else {
+            self.arena.pieces.bytes()
+        } + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
     }
 }
 
 /// Hands each part of a changed stage to the systems that read it, as a resource of its own.
 pub fn publish_stage(world: &mut World) {
-    let Stage { arena, kinds, goal, rules, integrator, disabled } = world.resource::<Stage>().clone();
+    let Stage {
+        arena,
+        kinds,
+        goal,
+        rules,
+        integrator,
+        disabled,
+    } = world.resource::<Stage>().clone();
     world.insert_resource(arena);
     world.insert_resource(kinds);
     world.get_resource_or_init::<Blows>().has_rules = !rules.0.is_empty();
@@ -93,7 +116,10 @@ pub struct WorldSettings {
 
 impl WorldSettings {
     pub fn of(stage: &Stage) -> Self {
-        Self { integrator: stage.integrator, edges: stage.arena.edges }
+        Self {
+            integrator: stage.integrator,
+            edges: stage.arena.edges,
+        }
     }
 
     pub fn apply_to(self, stage: &mut Stage) {

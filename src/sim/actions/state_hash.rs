@@ -25,5 +25,8 @@ pub fn state_hash(world: &World) -> u64 {
             sum = sum.wrapping_add(hash);
         }
     }
-    StateHasher::default().word(world.resource::<Clock>().tick.into()).word(sum).finish()
+    StateHasher::default()
+        .word(world.resource::<Clock>().tick.into())
+        .word(sum)
+        .finish()
 }

@@ -46,7 +46,8 @@ fn avoid_walls(
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let whisker = position.0 + side * reach;
             let feels_piece = || {
-                arena.has_pieces() && arena.touches_piece(whisker.min(position.0), whisker.max(position.0))
+                arena.has_pieces()
+                    && arena.touches_piece(whisker.min(position.0), whisker.max(position.0))
             };
             if !arena.is_clear(whisker, whisker) || feels_piece() {
                 forces.walls -= side * 1.5;
@@ -86,9 +87,21 @@ fn blend(mut bodies: Query<Blended, FlocksOrFlees>, arena: Res<Arena>, clock: Re
         // With no direction of its own to bend, the velocity itself is bent.
         let down = down(body.gravity);
         let own = sideways(body.velocity.0, down);
-        let calm = if body.flees { own.length() / (1.0 + CALMING * dt) } else { own.length() };
-        let direction = turned(own.normalize_or(forces.flee.normalize_or_zero()), forces.total(), dt);
-        let direction = if forces.fear > 0.0 { along_walls(&body, &arena, direction) } else { direction };
+        let calm = if body.flees {
+            own.length() / (1.0 + CALMING * dt)
+        } else {
+            own.length()
+        };
+        let direction = turned(
+            own.normalize_or(forces.flee.normalize_or_zero()),
+            forces.total(),
+            dt,
+        );
+        let direction = if forces.fear > 0.0 {
+            along_walls(&body, &arena, direction)
+        } else {
+            direction
+        };
         let speed = forces.speed(if calm < 0.5 { 0.0 } else { calm });
         body.velocity.0 += sideways(direction * speed, down) - own;
     });
@@ -103,9 +116,17 @@ fn along_walls(body: &BlendedItem, arena: &Arena, direction: Vec2) -> Vec2 {
         return direction;
     }
     // With the threat square behind it, its id picks the side.
-    let side = if body.id.0.is_multiple_of(2) { 1.0 } else { -1.0 };
-    let ways = normals.iter().flat_map(|normal| [normal.perp() * side, -normal.perp() * side]);
-    ways.filter(is_open).find(|way| way.dot(body.forces.flee) > -1e-4).unwrap_or(direction)
+    let side = if body.id.0.is_multiple_of(2) {
+        1.0
+    } else {
+        -1.0
+    };
+    let ways = normals
+        .iter()
+        .flat_map(|normal| [normal.perp() * side, -normal.perp() * side]);
+    ways.filter(is_open)
+        .find(|way| way.dot(body.forces.flee) > -1e-4)
+        .unwrap_or(direction)
 }
 
 /// Turns `direction` toward `force`, keeping its length and never turning past it.
@@ -128,14 +149,22 @@ mod tests {
 
     #[test]
     fn a_huge_force_turns_a_body_by_half_a_right_angle_at_most() {
-        assert_near(turned(Vec2::X * 2.0, Vec2::Y * 1e6, 0.01), 2.0_f32.sqrt(), 2.0_f32.sqrt(), 1e-5);
+        assert_near(
+            turned(Vec2::X * 2.0, Vec2::Y * 1e6, 0.01),
+            2.0_f32.sqrt(),
+            2.0_f32.sqrt(),
+            1e-5,
+        );
     }
 
     #[test]
     fn a_flocker_turns_away_from_a_wall_before_it_touches() {
         let mut rig = Rig::whole(Edges::Bounce);
-        let body =
-            rig.spawn((Flock::default(), Position(Vec2::new(300.0, 40.0)), Velocity(Vec2::new(50.0, -30.0))));
+        let body = rig.spawn((
+            Flock::default(),
+            Position(Vec2::new(300.0, 40.0)),
+            Velocity(Vec2::new(50.0, -30.0)),
+        ));
         for _ in 0..120 {
             rig.step(1);
             assert!(rig.get::<Position>(body).0.y > 15.0);

@@ -7,12 +7,15 @@ use bevy::prelude::*;
 use super::gravity::Gravity;
 use super::steering::{down, sideways};
 use crate::sim::body::{Position, Velocity};
-use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field};
+use crate::sim::params::{
+    Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
+};
 use crate::sim::terrain::Arena;
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<CameraRig>().register_state::<CameraFocus>();
+    app.register_behaviour::<CameraRig>()
+        .register_state::<CameraFocus>();
     app.add_tick_system(
         TickSet::Animate,
         "camera",
@@ -37,7 +40,11 @@ pub struct CameraRig {
 
 impl Default for CameraRig {
     fn default() -> Self {
-        Self { smoothing: 0.2, dead_zone: Vec2::new(48.0, 96.0), look_ahead: 0.3 }
+        Self {
+            smoothing: 0.2,
+            dead_zone: Vec2::new(48.0, 96.0),
+            look_ahead: 0.3,
+        }
     }
 }
 
@@ -84,7 +91,12 @@ pub struct CameraFocus {
 
 impl CameraFocus {
     fn on(point: Vec2) -> Self {
-        Self { before: point, now: point, anchor: point, followed: Some(point) }
+        Self {
+            before: point,
+            now: point,
+            anchor: point,
+            followed: Some(point),
+        }
     }
 
     /// The point, `blend` of the way through the last tick. For a frame, that is `Time<Fixed>::overstep_fraction`.
@@ -93,7 +105,13 @@ impl CameraFocus {
     }
 }
 
-type Followed<'a> = (&'a CameraRig, &'a mut CameraFocus, &'a Position, &'a Velocity, Option<&'a Gravity>);
+type Followed<'a> = (
+    &'a CameraRig,
+    &'a mut CameraFocus,
+    &'a Position,
+    &'a Velocity,
+    Option<&'a Gravity>,
+);
 
 fn follow(mut bodies: Query<Followed>, arena: Res<Arena>, clock: Res<Clock>) {
     for (rig, mut focus, position, velocity, gravity) in &mut bodies {
@@ -104,8 +122,9 @@ fn follow(mut bodies: Query<Followed>, arena: Res<Arena>, clock: Res<Clock>) {
         // It goes through a wrapped edge with the body.
         let wrapped = position.0 - followed - arena.shortest(position.0 - followed);
         let target = position.0 + sideways(velocity.0, down(gravity)) * rig.look_ahead;
-        let anchor =
-            (focus.anchor + wrapped).max(target - rig.dead_zone / 2.0).min(target + rig.dead_zone / 2.0);
+        let anchor = (focus.anchor + wrapped)
+            .max(target - rig.dead_zone / 2.0)
+            .min(target + rig.dead_zone / 2.0);
         let before = focus.now + wrapped;
         *focus = CameraFocus {
             before,
@@ -124,12 +143,19 @@ mod tests {
 
     #[test]
     fn it_leads_by_its_look_ahead_less_half_its_dead_zone_and_its_lag() {
-        for (smoothing, dead_zone, look_ahead, lead) in
-            [(0.0, 0.0, 0.0, 0.0), (0.0, 40.0, 0.0, -20.0), (0.0, 0.0, 0.5, 50.0), (0.3, 40.0, 0.5, 0.8)]
-        {
+        for (smoothing, dead_zone, look_ahead, lead) in [
+            (0.0, 0.0, 0.0, 0.0),
+            (0.0, 40.0, 0.0, -20.0),
+            (0.0, 0.0, 0.5, 50.0),
+            (0.3, 40.0, 0.5, 0.8),
+        ] {
             let mut rig = Rig::whole(Edges::Open);
             let body = rig.spawn((
-                CameraRig { smoothing, dead_zone: Vec2::splat(dead_zone), look_ahead },
+                CameraRig {
+                    smoothing,
+                    dead_zone: Vec2::splat(dead_zone),
+                    look_ahead,
+                },
                 Velocity(Vec2::X * 100.0),
             ));
             rig.step(300);

@@ -11,7 +11,12 @@ use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, 
 use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Flee>().add_tick_system(TickSet::Steer, "flee", "Looks out for threats.", flee);
+    app.register_behaviour::<Flee>().add_tick_system(
+        TickSet::Steer,
+        "flee",
+        "Looks out for threats.",
+        flee,
+    );
 }
 
 /// Runs from a threat that comes near.
@@ -31,13 +36,21 @@ pub struct Flee {
 impl Flee {
     /// Runs from `from` at up to `speed`, once that is within `radius`.
     pub fn new(from: Target, radius: f32, speed: f32) -> Self {
-        Self { from, radius, speed }
+        Self {
+            from,
+            radius,
+            speed,
+        }
     }
 }
 
 impl Default for Flee {
     fn default() -> Self {
-        Self { from: Target::Pointer, radius: 120.0, speed: 140.0 }
+        Self {
+            from: Target::Pointer,
+            radius: 120.0,
+            speed: 140.0,
+        }
     }
 }
 
@@ -57,7 +70,12 @@ impl Behaviour for Flee {
             ParamType::Number(Scale::new("px", 0.0, 400.0)),
             "How near the threat may come.",
         ),
-        Param::new("flee.speed", field!(speed), ParamType::Number(Scale::SPEED), "Speed in full flight."),
+        Param::new(
+            "flee.speed",
+            field!(speed),
+            ParamType::Number(Scale::SPEED),
+            "Speed in full flight.",
+        ),
     ];
 }
 
@@ -77,15 +95,25 @@ struct Fleer {
 
 fn flee(mut fleers: Query<Fleer>, mut targets: TargetFinder) {
     targets.prepare(fleers.iter().map(|body| &body.flee.from));
-    for_each_body(Work::Heavy, &mut fleers, |FleerItem { flee, id, position, mut forces }| {
-        if let Some(threat) = targets.way_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true)
-            && threat.length() < flee.radius
-        {
-            forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);
-            forces.flee = -threat.normalize_or(Vec2::X) * PANIC * forces.fear;
-            forces.flee_speed = flee.speed;
-        }
-    });
+    for_each_body(
+        Work::Heavy,
+        &mut fleers,
+        |FleerItem {
+             flee,
+             id,
+             position,
+             mut forces,
+         }| {
+            if let Some(threat) =
+                targets.way_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true)
+                && threat.length() < flee.radius
+            {
+                forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);
+                forces.flee = -threat.normalize_or(Vec2::X) * PANIC * forces.fear;
+                forces.flee_speed = flee.speed;
+            }
+        },
+    );
 }
 
 #[cfg(test)]
@@ -99,8 +127,10 @@ mod tests {
     fn speed_grows_with_fear_over_the_outer_quarter_of_the_radius() {
         for (distance, speed) in [(101.0, 0.0), (87.5, 70.0), (75.0, 140.0), (10.0, 140.0)] {
             let mut rig = Rig::whole(Edges::Open);
-            let body =
-                rig.spawn((Flee::new(Target::Point(Vec2::ZERO), 100.0, 140.0), Position(Vec2::Y * distance)));
+            let body = rig.spawn((
+                Flee::new(Target::Point(Vec2::ZERO), 100.0, 140.0),
+                Position(Vec2::Y * distance),
+            ));
             rig.step(1);
             assert_near(rig.get::<Velocity>(body).0, 0.0, speed, 0.01);
         }

@@ -39,7 +39,12 @@ pub struct Flock {
 
 impl Default for Flock {
     fn default() -> Self {
-        Self { radius: 40.0, separation: 1.0, alignment: 1.0, cohesion: 1.0 }
+        Self {
+            radius: 40.0,
+            separation: 1.0,
+            alignment: 1.0,
+            cohesion: 1.0,
+        }
     }
 }
 
@@ -111,12 +116,18 @@ fn group_of(kind: Option<&KindId>) -> usize {
     kind.map_or(0, |kind| kind.index() + 1)
 }
 
-fn flock(mut flockers: Query<Flocker>, mut groups: Local<Vec<Group>>, arena: Res<Arena>, clock: Res<Clock>) {
+fn flock(
+    mut flockers: Query<Flocker>,
+    mut groups: Local<Vec<Group>>,
+    arena: Res<Arena>,
+    clock: Res<Clock>,
+) {
     sort_into_groups(&flockers, &mut groups, &arena);
     let (groups, arena, tick) = (&*groups, &*arena, clock.tick);
     for_each_body(Work::VeryHeavy, &mut flockers, move |mut body| {
         let flock = body.flock;
-        let (mut seen, mut middle, mut flow, mut crowding) = (0.0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        let (mut seen, mut middle, mut flow, mut crowding) =
+            (0.0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
         let sample = body.id.0.wrapping_add(tick);
         groups[group_of(body.kind)].visit_sample(body.position.0, flock.radius, sample, |other| {
             let way = arena.shortest(other.position - body.position.0);
@@ -153,19 +164,34 @@ fn sort_into_groups(flockers: &Query<Flocker>, groups: &mut Vec<Group>, arena: &
         }
         let (group, direction) = (&mut groups[index], body.velocity.0.normalize_or_zero());
         group.radius = group.radius.max(body.flock.radius);
-        group.members.push(Neighbour { position: body.position.0, direction, id: *body.id });
+        group.members.push(Neighbour {
+            position: body.position.0,
+            direction,
+            id: *body.id,
+        });
     }
     for group in groups.iter_mut().filter(|group| !group.members.is_empty()) {
         // Sums of floats depend on their order, so the order must not be the query's.
         group.members.sort_unstable_by_key(|member| member.id);
-        group.grid.fill(&group.members, |member| member.position, group.radius.max(1.0), arena.period());
+        group.grid.fill(
+            &group.members,
+            |member| member.position,
+            group.radius.max(1.0),
+            arena.period(),
+        );
     }
 }
 
 impl Group {
     /// Visits the members in the cells around `centre`, or in a throng an even sample, which `sample` picks.
     #[inline]
-    fn visit_sample(&self, centre: Vec2, radius: f32, sample: u32, mut visit: impl FnMut(&Neighbour)) {
+    fn visit_sample(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        sample: u32,
+        mut visit: impl FnMut(&Neighbour),
+    ) {
         let around = self.grid.around(centre, Vec2::splat(radius));
         let mut nearby = 0;
         around.for_each(|row| nearby += row.len());
@@ -188,7 +214,12 @@ mod tests {
     use crate::sim::terrain::Edges;
     use crate::sim::testing::{Rig, assert_near};
 
-    const ONLY: Flock = Flock { radius: 40.0, separation: 0.0, alignment: 0.0, cohesion: 0.0 };
+    const ONLY: Flock = Flock {
+        radius: 40.0,
+        separation: 0.0,
+        alignment: 0.0,
+        cohesion: 0.0,
+    };
 
     /// A body that goes up at the origin, and one `apart` to its right with its own velocity.
     fn pair(flock: &Flock, apart: f32, velocity: Vec2) -> (Rig, [Entity; 2]) {
@@ -200,7 +231,12 @@ mod tests {
 
     #[test]
     fn each_rule_gives_the_force_of_its_formula() {
-        let flock = Flock { separation: 1.5, alignment: 2.0, cohesion: 4.0, ..ONLY };
+        let flock = Flock {
+            separation: 1.5,
+            alignment: 2.0,
+            cohesion: 4.0,
+            ..ONLY
+        };
         let (mut rig, [left, _]) = pair(&flock, 9.0, Vec2::NEG_Y * 30.0);
         rig.step(1);
         let forces: SteeringForces = rig.get(left);
@@ -217,22 +253,45 @@ mod tests {
             let [left, right] = bodies.map(|body| rig.get::<Position>(body).0);
             right.x - left.x
         };
-        assert!(gap_after(Flock { separation: 1.0, ..ONLY }, 5.0) > 15.0);
-        assert!(gap_after(Flock { cohesion: 1.0, ..ONLY }, 30.0) < 20.0);
+        assert!(
+            gap_after(
+                Flock {
+                    separation: 1.0,
+                    ..ONLY
+                },
+                5.0
+            ) > 15.0
+        );
+        assert!(
+            gap_after(
+                Flock {
+                    cohesion: 1.0,
+                    ..ONLY
+                },
+                30.0
+            ) < 20.0
+        );
         assert_eq!(gap_after(Flock::default(), 41.0), 41.0);
     }
 
     #[test]
     fn alignment_brings_two_to_one_heading_at_their_own_speeds_unless_their_kinds_differ() {
         for (is_one_kind, angle) in [(true, 0.0), (false, 30.0)] {
-            let flock = Flock { alignment: 1.0, radius: 200.0, ..ONLY };
+            let flock = Flock {
+                alignment: 1.0,
+                radius: 200.0,
+                ..ONLY
+            };
             let (mut rig, [left, right]) = pair(&flock, 20.0, Heading(120.0).direction() * 60.0);
             let kinds = ["a", "b"].map(|name| rig.add_kind(name, flock.clone()));
             rig.insert(left, kinds[0]);
             rig.insert(right, kinds[usize::from(!is_one_kind)]);
             rig.step(90);
             let [left, right] = [left, right].map(|body| rig.get::<Velocity>(body).0);
-            assert!((left.angle_to(right).to_degrees() - angle).abs() < 0.1, "{left} and {right}");
+            assert!(
+                (left.angle_to(right).to_degrees() - angle).abs() < 0.1,
+                "{left} and {right}"
+            );
             assert!((left.length() - 60.0).abs() < 0.01);
         }
     }

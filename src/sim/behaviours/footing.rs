@@ -27,17 +27,26 @@ pub fn plugin(app: &mut App) {
 pub const MIN_GROUND: f32 = 0.7;
 
 pub fn min_ground(control: Option<&Control>) -> f32 {
-    control.map_or(MIN_GROUND, |control| Heading::new(control.max_slope).direction().x)
+    control.map_or(MIN_GROUND, |control| {
+        Heading::new(control.max_slope).direction().x
+    })
 }
 
 fn sort_contacts(mut bodies: Query<(&Touches, &mut Contacts, Option<&Gravity>, Option<&Control>)>) {
-    for_each_body(Work::Moderate, &mut bodies, |(touches, mut contacts, gravity, control)| {
-        contacts.set_if_neq(sorted(&touches.0, -down(gravity), min_ground(control)));
-    });
+    for_each_body(
+        Work::Moderate,
+        &mut bodies,
+        |(touches, mut contacts, gravity, control)| {
+            contacts.set_if_neq(sorted(&touches.0, -down(gravity), min_ground(control)));
+        },
+    );
 }
 
 fn sorted(touches: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
-    let mut contacts = Contacts { falls: up != Vec2::ZERO, ..default() };
+    let mut contacts = Contacts {
+        falls: up != Vec2::ZERO,
+        ..default()
+    };
     for &touch in touches {
         let rise = touch.normal.dot(up);
         // Two steep slopes hold a body up between them.
@@ -48,12 +57,17 @@ fn sorted(touches: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
         });
         if rise >= min_ground - 1e-6 {
             // The latest counts, unless the feet are keeping to another.
-            contacts.ground =
-                contacts.ground.filter(|ground| ground.is_followed && !touch.is_followed).or(Some(touch));
+            contacts.ground = contacts
+                .ground
+                .filter(|ground| ground.is_followed && !touch.is_followed)
+                .or(Some(touch));
         } else if rise <= -MIN_GROUND {
             contacts.ceiling = Some(touch);
         } else if other_bank.is_some() {
-            contacts.ground = contacts.ground.or(Some(Contact { normal: up, ..touch }));
+            contacts.ground = contacts.ground.or(Some(Contact {
+                normal: up,
+                ..touch
+            }));
         } else {
             contacts.wall = Some(touch);
         }
@@ -63,7 +77,12 @@ fn sorted(touches: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
 
 /// Where a body that is put down at `position` stands. One that falls goes on top of a one-way platform
 /// that it overlaps, if its centre is above that.
-pub fn standing_place(arena: &Arena, shape: &Shape, gravity: Option<&Gravity>, position: Vec2) -> Vec2 {
+pub fn standing_place(
+    arena: &Arena,
+    shape: &Shape,
+    gravity: Option<&Gravity>,
+    position: Vec2,
+) -> Vec2 {
     if arena.has_pieces() && down(gravity).y < 0.0 {
         one_way::on_top(arena, shape, position)
     } else {
@@ -91,14 +110,16 @@ pub fn put_down(body: &mut EntityWorldMut, arena: &Arena) {
 
 /// Gives a new body the contacts that it has with the terrain, so that it can jump on its first tick.
 fn find_first_contacts(body: &mut EntityWorldMut, arena: &Arena) {
-    let Ok((position, velocity, &shape, gravity, control, mut contacts)) = body.get_components_mut::<(
-        &Position,
-        &Velocity,
-        &Shape,
-        Option<&Gravity>,
-        Option<&Control>,
-        &mut Contacts,
-    )>() else {
+    let Ok((position, velocity, &shape, gravity, control, mut contacts)) = body
+        .get_components_mut::<(
+            &Position,
+            &Velocity,
+            &Shape,
+            Option<&Gravity>,
+            Option<&Control>,
+            &mut Contacts,
+        )>()
+    else {
         return;
     };
     let mut touches = Vec::new();
@@ -123,7 +144,11 @@ mod tests {
     fn the_floor_and_a_crate_are_ground_and_a_weightless_body_has_none() {
         let mut rig = Rig::whole(Edges::Bounce);
         let at = |x: f32, y: f32| (Position(Vec2::new(x, y)), Contacts::default());
-        let falls = (Gravity::default(), Solid::new(1.0), Shape::upright_box(Vec2::splat(16.0)));
+        let falls = (
+            Gravity::default(),
+            Solid::new(1.0),
+            Shape::upright_box(Vec2::splat(16.0)),
+        );
         let bodies = [
             rig.spawn((at(100.0, 8.0), falls)),
             rig.spawn((at(100.0, 24.0), falls)),
@@ -131,8 +156,12 @@ mod tests {
             rig.spawn(at(300.0, 8.0)),
         ];
         rig.step(30);
-        let found =
-            bodies.map(|body| rig.get::<Contacts>(body)).map(|own| (own.is_grounded(), own.is_airborne()));
-        assert_eq!(found, [(true, false), (true, false), (false, true), (false, false)]);
+        let found = bodies
+            .map(|body| rig.get::<Contacts>(body))
+            .map(|own| (own.is_grounded(), own.is_airborne()));
+        assert_eq!(
+            found,
+            [(true, false), (true, false), (false, true), (false, false)]
+        );
     }
 }

@@ -44,7 +44,9 @@ impl Behaviour for Gravity {
 }
 
 fn apply_gravity(mut bodies: Query<(&Gravity, &mut Acceleration)>) {
-    for_each_body(Work::Light, &mut bodies, |(gravity, mut acceleration)| acceleration.0 += gravity.0);
+    for_each_body(Work::Light, &mut bodies, |(gravity, mut acceleration)| {
+        acceleration.0 += gravity.0
+    });
 }
 
 /// Px/s: ten seconds of falling at the default gravity.
@@ -63,7 +65,9 @@ fn limit_endless_falls(
     let has_terrain = arena.has_walls() || arena.has_pieces();
     for (gravity, acceleration, mut velocity, solid) in &mut bodies {
         let down = gravity.0.normalize_or_zero();
-        if velocity.0.dot(down) > TOP_FALL && (has_terrain || solid.is_some_and(|solid| solid.enabled)) {
+        if velocity.0.dot(down) > TOP_FALL
+            && (has_terrain || solid.is_some_and(|solid| solid.enabled))
+        {
             velocity.0 -= down * acceleration.0.dot(down).max(0.0) * clock.dt;
         }
     }
@@ -86,8 +90,10 @@ mod tests {
     #[test]
     fn an_endless_fall_levels_off_for_a_body_that_could_meet_something() {
         let mut rig = Rig::whole(crate::sim::terrain::Edges::Wrap);
-        let (solid, ghost) =
-            (rig.spawn((Gravity::default(), Solid::new(1.0))), rig.spawn(Gravity::default()));
+        let (solid, ghost) = (
+            rig.spawn((Gravity::default(), Solid::new(1.0))),
+            rig.spawn(Gravity::default()),
+        );
         rig.step(1200);
         assert!((rig.get::<Velocity>(solid).0.y + TOP_FALL).abs() < 20.0);
         assert!((rig.get::<Velocity>(ghost).0.y + 19_600.0).abs() < 1.0);

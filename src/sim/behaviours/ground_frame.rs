@@ -18,15 +18,29 @@ use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::tick::{Bookkeeping, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, enter.in_set(TickSet::Steer).in_set(Bookkeeping(TickSet::Steer)))
-        .add_systems(FixedUpdate, leave.in_set(TickSet::Accelerate).in_set(Bookkeeping(TickSet::Accelerate)))
-        .add_observer(give_legs);
+    app.add_systems(
+        FixedUpdate,
+        enter
+            .in_set(TickSet::Steer)
+            .in_set(Bookkeeping(TickSet::Steer)),
+    )
+    .add_systems(
+        FixedUpdate,
+        leave
+            .in_set(TickSet::Accelerate)
+            .in_set(Bookkeeping(TickSet::Accelerate)),
+    )
+    .add_observer(give_legs);
 }
 
 /// Slower than this many px/s away from its ground, a body is still on it.
 const RESTING: f32 = 0.01;
 
-type Walks = (With<Gravity>, Or<(With<Wander>, With<Seek>, With<Patrol>)>, Without<Character>);
+type Walks = (
+    With<Gravity>,
+    Or<(With<Wander>, With<Seek>, With<Patrol>)>,
+    Without<Character>,
+);
 
 /// A weightless crowd has no use for legs, and is spared their memory.
 fn give_legs(
@@ -35,7 +49,9 @@ fn give_legs(
     mut commands: Commands,
 ) {
     if walkers.contains(added.entity) {
-        commands.entity(added.entity).try_insert_if_new(Character::default());
+        commands
+            .entity(added.entity)
+            .try_insert_if_new(Character::default());
     }
 }
 
@@ -58,7 +74,9 @@ fn enter(mut walkers: Query<Walker>) {
         *body.character = Character { up, ..default() };
         let has_legs = body
             .control
-            .map_or(body.wanders || body.seeks || body.patrols, |control| control.scheme != Scheme::Thrust);
+            .map_or(body.wanders || body.seeks || body.patrols, |control| {
+                control.scheme != Scheme::Thrust
+            });
         if !has_legs || up == Vec2::ZERO {
             return;
         }
@@ -67,7 +85,8 @@ fn enter(mut walkers: Query<Walker>) {
             ground.is_followed && ground.normal.dot(body.velocity.0 - ground.velocity) < RESTING
         });
         // A ball underfoot rolls away rather than carrying it.
-        let carrier = ground.filter(|ground| ground.entity.is_none() || ground.normal.dot(up) > 0.99);
+        let carrier =
+            ground.filter(|ground| ground.entity.is_none() || ground.normal.dot(up) > 0.99);
         let velocity = carrier.map_or(sideways(carried, up), |ground| ground.velocity);
         let frame = GroundFrame::new(up, standing.map_or(up, |ground| ground.normal), velocity);
         *body.character = Character {
@@ -79,19 +98,27 @@ fn enter(mut walkers: Query<Walker>) {
         };
         if frame != GroundFrame::default() {
             let local = frame.to_local(body.velocity.0);
-            body.velocity.0 = if local.dot(up).abs() < RESTING { sideways(local, up) } else { local };
+            body.velocity.0 = if local.dot(up).abs() < RESTING {
+                sideways(local, up)
+            } else {
+                local
+            };
         }
     });
 }
 
 fn leave(mut walkers: Query<(&mut Character, &mut Velocity)>) {
-    for_each_body(Work::Moderate, &mut walkers, |(mut character, mut velocity)| {
-        // A jump goes straight up from any slope.
-        if velocity.0.dot(character.up) > RESTING {
-            (character.is_standing, character.frame.tilt) = (false, Vec2::X);
-        }
-        if character.frame != GroundFrame::default() {
-            velocity.0 = character.frame.to_world(velocity.0);
-        }
-    });
+    for_each_body(
+        Work::Moderate,
+        &mut walkers,
+        |(mut character, mut velocity)| {
+            // A jump goes straight up from any slope.
+            if velocity.0.dot(character.up) > RESTING {
+                (character.is_standing, character.frame.tilt) = (false, Vec2::X);
+            }
+            if character.frame != GroundFrame::default() {
+                velocity.0 = character.frame.to_world(velocity.0);
+            }
+        },
+    );
 }

@@ -7,12 +7,20 @@ use bevy::prelude::*;
 use super::gravity::Gravity;
 use super::steering::{down, sideways};
 use crate::sim::body::{Activity, Character, Contacts, Position, Shape, StepStart};
-use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field};
+use crate::sim::params::{
+    Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
+};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Juice>().register_state::<JuiceState>();
-    app.add_tick_system(TickSet::Animate, "juice", "Squashes, stretches and raises dust.", add_juice);
+    app.register_behaviour::<Juice>()
+        .register_state::<JuiceState>();
+    app.add_tick_system(
+        TickSet::Animate,
+        "juice",
+        "Squashes, stretches and raises dust.",
+        add_juice,
+    );
 }
 
 /// Stretches as it takes off, squashes as it lands, and raises dust. `DrawPlugin` shows them.
@@ -29,7 +37,10 @@ pub struct Juice {
 
 impl Default for Juice {
     fn default() -> Self {
-        Self { squash: 0.5, dust: true }
+        Self {
+            squash: 0.5,
+            dust: true,
+        }
     }
 }
 
@@ -103,34 +114,58 @@ fn add_juice(mut bodies: Query<Juiced>, clock: Res<Clock>) {
         let (state, half, down) = (&mut *body.state, body.shape.half_size(), down(body.gravity));
         state.stretch *= ops::exp(-clock.dt / SPRINGINESS);
         state.puffs.retain_mut(|puff| {
-            (puff.position, puff.age) = (puff.position + puff.velocity * clock.dt, puff.age + clock.dt);
+            (puff.position, puff.age) = (
+                puff.position + puff.velocity * clock.dt,
+                puff.age + clock.dt,
+            );
             puff.age < PUFF_LIFE
         });
-        let puff =
-            |position: Vec2, way: Vec2| Puff { position, velocity: way * half.max_element() * 2.5, age: 0.0 };
+        let puff = |position: Vec2, way: Vec2| Puff {
+            position,
+            velocity: way * half.max_element() * 2.5,
+            age: 0.0,
+        };
 
         let falling = (body.start.velocity.dot(down) / (HARD * 2.0 * half.y)).clamp(-1.0, 1.0);
         let is_airborne = body.contacts.is_airborne();
-        let (lands, takes_off) = (!is_airborne && falling > 0.15, is_airborne && falling < -0.15);
-        if std::mem::replace(&mut state.was_airborne, is_airborne) != is_airborne && (lands || takes_off) {
+        let (lands, takes_off) = (
+            !is_airborne && falling > 0.15,
+            is_airborne && falling < -0.15,
+        );
+        if std::mem::replace(&mut state.was_airborne, is_airborne) != is_airborne
+            && (lands || takes_off)
+        {
             state.stretch = -falling;
-            let feet = if lands { body.position.0 } else { body.start.position } + down * half;
-            state
-                .puffs
-                .extend([-1.0, -0.4, 0.4, 1.0].map(|side| puff(feet, down.perp() * side - down * 0.25)));
+            let feet = if lands {
+                body.position.0
+            } else {
+                body.start.position
+            } + down * half;
+            state.puffs.extend(
+                [-1.0, -0.4, 0.4, 1.0].map(|side| puff(feet, down.perp() * side - down * 0.25)),
+            );
         }
 
-        let is_due = state.puffs.last().is_none_or(|last| last.age >= TRAIL_INTERVAL);
-        match (body.character.map(|character| character.activity), body.contacts.wall()) {
+        let is_due = state
+            .puffs
+            .last()
+            .is_none_or(|last| last.age >= TRAIL_INTERVAL);
+        match (
+            body.character.map(|character| character.activity),
+            body.contacts.wall(),
+        ) {
             (Some(Activity::Dashing { .. }), _) => {
                 let way = body.start.velocity.normalize_or_zero();
                 state.stretch = 0.7 * (way.y.abs() - way.x.abs());
-                state.puffs.extend(is_due.then(|| puff(body.start.position, -way * 0.3)));
-            }
-            (Some(Activity::WallSliding), Some(wall)) if is_due => {
                 state
                     .puffs
-                    .push(puff(body.position.0 - sideways(wall.normal, down) * half, wall.normal * 0.2));
+                    .extend(is_due.then(|| puff(body.start.position, -way * 0.3)));
+            }
+            (Some(Activity::WallSliding), Some(wall)) if is_due => {
+                state.puffs.push(puff(
+                    body.position.0 - sideways(wall.normal, down) * half,
+                    wall.normal * 0.2,
+                ));
             }
             _ => {}
         }
@@ -148,15 +183,31 @@ mod tests {
 
     #[test]
     fn a_landing_squashes_and_raises_dust_unless_they_are_off_and_both_pass() {
-        for (juice, shows) in [(Juice::default(), true), (Juice { squash: 0.0, dust: false }, false)] {
+        for (juice, shows) in [
+            (Juice::default(), true),
+            (
+                Juice {
+                    squash: 0.0,
+                    dust: false,
+                },
+                false,
+            ),
+        ] {
             let mut rig = Rig::whole(Edges::Bounce);
-            let body = rig.spawn((juice, Gravity(Vec2::NEG_Y * 800.0), Position(Vec2::new(100.0, 108.0))));
+            let body = rig.spawn((
+                juice,
+                Gravity(Vec2::NEG_Y * 800.0),
+                Position(Vec2::new(100.0, 108.0)),
+            ));
             let mut looks_after = |ticks: u32| {
                 rig.step(ticks);
                 let state: JuiceState = rig.get(body);
                 (state.scale(&juice).y < 0.95, !state.puffs.is_empty())
             };
-            assert_eq!([29, 3, 60].map(&mut looks_after), [(false, false), (shows, shows), (false, false)]);
+            assert_eq!(
+                [29, 3, 60].map(&mut looks_after),
+                [(false, false), (shows, shows), (false, false)]
+            );
         }
     }
 }

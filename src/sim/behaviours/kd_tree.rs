@@ -24,7 +24,14 @@ impl KdTree {
 
     /// [`Self::build`] must follow the last one.
     pub fn add(&mut self, point: Vec2, id: BodyId) {
-        self.0.push(Branch { point, id, bounds: Rect { min: point, max: point } });
+        self.0.push(Branch {
+            point,
+            id,
+            bounds: Rect {
+                min: point,
+                max: point,
+            },
+        });
     }
 
     pub fn build(&mut self) {
@@ -45,8 +52,13 @@ impl KdTree {
         radius: f32,
         counts: impl Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
-        let mut descent =
-            Descent { from, own, counts, least_squared: (radius * radius).next_up(), found: None };
+        let mut descent = Descent {
+            from,
+            own,
+            counts,
+            least_squared: (radius * radius).next_up(),
+            found: None,
+        };
         descent.visit(&self.0, 0);
         if let Some(period) = period {
             let across = period.copysign(period / 2.0 - from);
@@ -64,9 +76,15 @@ fn split(branches: &mut [Branch], axis: usize) -> Rect {
     if branches.len() < 2 {
         return branches.first().map_or(Rect::EMPTY, |leaf| leaf.bounds);
     }
-    let order = |a: &Branch, b: &Branch| a.point[axis].total_cmp(&b.point[axis]).then(a.id.cmp(&b.id));
+    let order = |a: &Branch, b: &Branch| {
+        a.point[axis]
+            .total_cmp(&b.point[axis])
+            .then(a.id.cmp(&b.id))
+    };
     let (below, median, above) = branches.select_nth_unstable_by(branches.len() / 2, order);
-    median.bounds = split(below, 1 - axis).union(split(above, 1 - axis)).union_point(median.point);
+    median.bounds = split(below, 1 - axis)
+        .union(split(above, 1 - axis))
+        .union_point(median.point);
     median.bounds
 }
 
@@ -81,8 +99,16 @@ struct Descent<F> {
 impl<F: Fn(Vec2) -> bool> Descent<F> {
     fn visit(&mut self, branches: &[Branch], axis: usize) {
         let middle = branches.len() / 2;
-        let Some(&Branch { point, id, bounds }) = branches.get(middle) else { return };
-        if self.from.max(bounds.min).min(bounds.max).distance_squared(self.from) >= self.least_squared {
+        let Some(&Branch { point, id, bounds }) = branches.get(middle) else {
+            return;
+        };
+        if self
+            .from
+            .max(bounds.min)
+            .min(bounds.max)
+            .distance_squared(self.from)
+            >= self.least_squared
+        {
             return;
         }
         if id != self.own {
@@ -96,7 +122,11 @@ impl<F: Fn(Vec2) -> bool> Descent<F> {
             }
         }
         let (below, above) = (&branches[..middle], &branches[middle + 1..]);
-        let (near, far) = if self.from[axis] < point[axis] { (below, above) } else { (above, below) };
+        let (near, far) = if self.from[axis] < point[axis] {
+            (below, above)
+        } else {
+            (above, below)
+        };
         self.visit(near, 1 - axis);
         self.visit(far, 1 - axis);
     }
@@ -111,9 +141,15 @@ mod tests {
     fn the_tree_finds_what_a_plain_search_finds_in_a_spread_a_cluster_and_a_line() {
         let mut rng = BodyRng::new(Seed(1), BodyId(0), "test", 0);
         let arena = Rect::new(0.0, 0.0, 100.0, 100.0);
-        for area in [arena, Rect::new(5.0, 5.0, 6.0, 6.0), Rect::new(20.0, 0.0, 20.0, 100.0)] {
+        for area in [
+            arena,
+            Rect::new(5.0, 5.0, 6.0, 6.0),
+            Rect::new(20.0, 0.0, 20.0, 100.0),
+        ] {
             let bodies: Vec<_> = (0..300).map(|id| (rng.within(area), BodyId(id))).collect();
-            let outsiders: Vec<_> = (300..400).map(|id| (rng.within(arena), BodyId(id))).collect();
+            let outsiders: Vec<_> = (300..400)
+                .map(|id| (rng.within(arena), BodyId(id)))
+                .collect();
             let mut tree = KdTree::default();
             bodies.iter().for_each(|&(point, id)| tree.add(point, id));
             tree.build();
@@ -121,11 +157,17 @@ mod tests {
                 for &(from, own) in bodies.iter().chain(&outsiders) {
                     let distance = |other: Vec2| {
                         let apart = (other - from).abs();
-                        period.map_or(apart, |period| apart.min(period - apart)).length()
+                        period
+                            .map_or(apart, |period| apart.min(period - apart))
+                            .length()
                     };
                     let others = bodies.iter().filter(|other| other.1 != own);
-                    let plain = others.map(|other| distance(other.0)).fold(f32::INFINITY, f32::min);
-                    let found = tree.nearest(from, own, period, f32::INFINITY, |_| true).unwrap();
+                    let plain = others
+                        .map(|other| distance(other.0))
+                        .fold(f32::INFINITY, f32::min);
+                    let found = tree
+                        .nearest(from, own, period, f32::INFINITY, |_| true)
+                        .unwrap();
                     assert!((distance(found) - plain).abs() < 1e-4);
                 }
             }

@@ -24,12 +24,19 @@ pub struct Knock {
 impl Knock {
     /// `speed` is the part that steering works against. The knock came `seconds_ago`, inside the last tick.
     pub fn new(speed: f32, seconds_ago: f32) -> Self {
-        Self { speed, seconds_left: RECOVERY - seconds_ago, unsteered: seconds_ago }
+        Self {
+            speed,
+            seconds_left: RECOVERY - seconds_ago,
+            unsteered: seconds_ago,
+        }
     }
 }
 
 pub fn stagger(mut bodies: Query<(&mut Knock, &mut Motor)>, clock: Res<Clock>) {
-    for (mut knock, mut motor) in bodies.iter_mut().filter(|(knock, _)| knock.seconds_left > 0.0) {
+    for (mut knock, mut motor) in bodies
+        .iter_mut()
+        .filter(|(knock, _)| knock.seconds_left > 0.0)
+    {
         motor.knock = knock.speed;
         motor.unsteered = std::mem::take(&mut knock.unsteered);
         knock.seconds_left -= clock.dt;

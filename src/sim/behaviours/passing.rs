@@ -14,7 +14,12 @@ use crate::sim::terrain::overlap::RoundedBox;
 use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
-    app.add_tick_system(TickSet::Steer, "pass", "Steers solid guards round each other.", step_aside);
+    app.add_tick_system(
+        TickSet::Steer,
+        "pass",
+        "Steers solid guards round each other.",
+        step_aside,
+    );
 }
 
 /// Pixels. Guards this near are in each other's way.
@@ -53,8 +58,14 @@ impl GuardReadOnlyItem<'_, '_> {
     fn walker(&self) -> Option<MovingGuard> {
         let way = (self.motor.drive + self.motor.thrust).try_normalize()?;
         let shape = RoundedBox::of(self.shape);
-        (self.motor.is_taken && self.solid.enabled && down(self.gravity) == Vec2::ZERO)
-            .then_some(MovingGuard { id: *self.id, position: self.position.0, shape, way })
+        (self.motor.is_taken && self.solid.enabled && down(self.gravity) == Vec2::ZERO).then_some(
+            MovingGuard {
+                id: *self.id,
+                position: self.position.0,
+                shape,
+                way,
+            },
+        )
     }
 }
 
@@ -63,24 +74,39 @@ fn step_aside(
     mut grid: Local<SpatialGrid<MovingGuard>>,
     arena: Res<Arena>,
 ) {
-    let mut walkers: Vec<(Entity, MovingGuard)> =
-        guards.iter().filter_map(|(entity, guard)| Some((entity, guard.walker()?))).collect();
+    let mut walkers: Vec<(Entity, MovingGuard)> = guards
+        .iter()
+        .filter_map(|(entity, guard)| Some((entity, guard.walker()?)))
+        .collect();
     if walkers.len() < 2 {
         return;
     }
     walkers.sort_unstable_by_key(|(_, walker)| walker.id);
     let all: Vec<MovingGuard> = walkers.iter().map(|(_, walker)| *walker).collect();
-    let largest = all.iter().map(|walker| walker.shape.reach().max_element()).fold(0.0, f32::max);
-    grid.fill(&all, |walker| walker.position, 2.0 * largest + NEAR, arena.period());
+    let largest = all
+        .iter()
+        .map(|walker| walker.shape.reach().max_element())
+        .fold(0.0, f32::max);
+    grid.fill(
+        &all,
+        |walker| walker.position,
+        2.0 * largest + NEAR,
+        arena.period(),
+    );
 
     for (entity, walker) in walkers {
-        let Ok((_, mut guard)) = guards.get_mut(entity) else { continue };
+        let Ok((_, mut guard)) = guards.get_mut(entity) else {
+            continue;
+        };
         let goal = guard.pursuit.and_then(|pursuit| pursuit.goal);
-        let way_left = goal.map_or(f32::INFINITY, |goal| arena.shortest(goal - walker.position).length());
+        let way_left = goal.map_or(f32::INFINITY, |goal| {
+            arena.shortest(goal - walker.position).length()
+        });
         let mut turn = None;
         grid.neighbours(walker.position).for_each(|run| {
             let mut others = grid.items()[run].iter().take(MOST_LOOKED_AT);
-            turn = turn.or_else(|| others.find_map(|other| walker.turn_from(other, way_left, &arena)));
+            turn =
+                turn.or_else(|| others.find_map(|other| walker.turn_from(other, way_left, &arena)));
         });
         if let Some(turn) = turn {
             let Motor { drive, thrust, .. } = *guard.motor;
@@ -101,7 +127,11 @@ impl MovingGuard {
         // Two that have reached the same target would circle it for ever.
         let has_far_to_go = way_left > both.reach().max_element();
         // In a dead heat, both keep right.
-        let side = if self.way.perp_dot(apart) < -0.01 { 1.0 } else { -1.0 };
+        let side = if self.way.perp_dot(apart) < -0.01 {
+            1.0
+        } else {
+            -1.0
+        };
         (is_head_on && has_far_to_go && both.is_crossed_by([apart; 2]))
             .then(|| Vec2::new(1.0, side).normalize())
     }

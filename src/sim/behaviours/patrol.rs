@@ -18,8 +18,14 @@ use crate::sim::terrain::{Arena, depenetration, sight};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Patrol>().register_state::<PatrolState>();
-    app.add_tick_system(TickSet::Steer, "patrol", "Walks a route, unless it is chasing.", patrol);
+    app.register_behaviour::<Patrol>()
+        .register_state::<PatrolState>();
+    app.add_tick_system(
+        TickSet::Steer,
+        "patrol",
+        "Walks a route, unless it is chasing.",
+        patrol,
+    );
 }
 
 /// Goes to each point of a route in turn, round any walls, and then from the first again. It skips a point
@@ -39,7 +45,10 @@ pub struct Patrol {
 impl Patrol {
     /// Begins by going to the first point.
     pub fn new(route: impl IntoIterator<Item = Vec2>, speed: f32) -> Self {
-        Self { route: route.into_iter().collect(), speed }
+        Self {
+            route: route.into_iter().collect(),
+            speed,
+        }
     }
 }
 
@@ -112,7 +121,10 @@ fn patrol(
 ) {
     for_each_body(Work::Heavy, &mut patrollers, |mut body| {
         if body.motor.is_taken {
-            *body.state = PatrolState { next: body.state.next, ..default() };
+            *body.state = PatrolState {
+                next: body.state.next,
+                ..default()
+            };
             return;
         }
         let wish = if body.patrol.route.is_empty() {
@@ -136,13 +148,22 @@ fn patrol(
 
 impl PatrollerItem<'_, '_> {
     fn go_on_to_next_point(&mut self) {
-        *self.state = PatrolState { next: self.state.next + 1, ..default() };
+        *self.state = PatrolState {
+            next: self.state.next + 1,
+            ..default()
+        };
     }
 
     fn give_up_if_stuck(&mut self, dt: f32) {
-        let Some(tried) = self.state.tried else { return };
+        let Some(tried) = self.state.tried else {
+            return;
+        };
         let progress = (self.position.0 - self.start.position).dot(tried);
-        let change = if progress <= LEAST_PROGRESS * tried.length_squared() { dt } else { -dt };
+        let change = if progress <= LEAST_PROGRESS * tried.length_squared() {
+            dt
+        } else {
+            -dt
+        };
         self.state.held_up_for = (self.state.held_up_for + change).max(0.0);
         let width = 2.0 * self.shape.half_size().max_element();
         if self.state.held_up_for > PATIENCE + width / self.patrol.speed {
@@ -159,15 +180,30 @@ impl PatrollerItem<'_, '_> {
     }
 
     fn next_step(&mut self, arena: &Arena, navigation: &Navigation, clock: Clock) -> Vec2 {
-        let (at, step, way) = (self.position.0, self.patrol.speed * clock.dt, self.way_to_point(arena));
+        let (at, step, way) = (
+            self.position.0,
+            self.patrol.speed * clock.dt,
+            self.way_to_point(arena),
+        );
         if way.length() <= step {
             // What is left of the step goes toward the point after, so a lap takes its length over the speed.
             self.go_on_to_next_point();
             return way + (self.way_to_point(arena) - way).clamp_length_max(step - way.length());
         }
-        let look = || navigation.next_leg(arena, self.shape, [at, at + way], Destination::Point(at + way));
+        let look = || {
+            navigation.next_leg(
+                arena,
+                self.shape,
+                [at, at + way],
+                Destination::Point(at + way),
+            )
+        };
         let is_weightless = down(self.gravity) == Vec2::ZERO;
-        match is_weightless.then(|| self.state.wayfinding.update(at, step, *self.id, clock, look)) {
+        match is_weightless.then(|| {
+            self.state
+                .wayfinding
+                .update(at, step, *self.id, clock, look)
+        }) {
             Some(NextLeg::Via(waypoint)) => (waypoint - at).clamp_length_max(step),
             Some(NextLeg::Last(waypoint)) if !sight::can_see(arena, [at, at + way]) => {
                 (waypoint - at).clamp_length_max(step)

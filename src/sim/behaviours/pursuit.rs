@@ -36,7 +36,8 @@ pub struct Pursuer<'a, 'w, 's> {
 impl Pursuer<'_, '_, '_> {
     fn nearest_seen(&self, radius: f32) -> Option<Vec2> {
         let is_seen = |way: Vec2| sight::can_see(self.arena, [self.position, self.position + way]);
-        self.targets.way_to_nearest(&self.seek.target, self.position, self.id, radius, is_seen)
+        self.targets
+            .way_to_nearest(&self.seek.target, self.position, self.id, radius, is_seen)
     }
 
     /// The vector to the target, or to where that was last seen. `None` if it is not chasing.
@@ -44,7 +45,9 @@ impl Pursuer<'_, '_, '_> {
     pub fn way_to_goal(&self, pursuit: &mut Pursuit) -> Option<Vec2> {
         let seen = match self.seek.sight {
             Some(radius) => self.nearest_seen(radius),
-            None => self.targets.way_to(&self.seek.target, self.position, self.id),
+            None => self
+                .targets
+                .way_to(&self.seek.target, self.position, self.id),
         };
         if let Some(way) = seen {
             (pursuit.goal, pursuit.unseen_for) = (Some(self.position + way), 0);
@@ -55,30 +58,40 @@ impl Pursuer<'_, '_, '_> {
             *pursuit = Pursuit::default();
         }
         pursuit.unseen_for += u32::from(pursuit.goal.is_some());
-        pursuit.goal.map(|goal| self.arena.shortest(goal - self.position))
+        pursuit
+            .goal
+            .map(|goal| self.arena.shortest(goal - self.position))
     }
 
     /// The first leg of the way to a goal that is `direct` from it.
     #[inline]
     pub fn next_leg(&self, pursuit: &mut Pursuit, direct: Vec2) -> NextLeg {
         let line = [self.position, self.position + direct];
-        pursuit.wayfinding.update(self.position, self.seek.speed * self.clock.dt, self.id, self.clock, || {
-            // One field leads a crowd to any of a kind, but not to those in sight alone, or to each other.
-            let crowd = self
-                .targets
-                .bodies_of(&self.seek.target)
-                .filter(|(kind, _)| self.seek.sight.is_none() && Some(*kind) != self.kind);
-            let to = crowd
-                .map_or(Destination::Point(line[1]), |(kind, places)| Destination::Nearest(kind, places));
-            self.navigation.next_leg(self.arena, self.shape, line, to)
-        })
+        pursuit.wayfinding.update(
+            self.position,
+            self.seek.speed * self.clock.dt,
+            self.id,
+            self.clock,
+            || {
+                // One field leads a crowd to any of a kind, but not to those in sight alone, or to each other.
+                let crowd = self
+                    .targets
+                    .bodies_of(&self.seek.target)
+                    .filter(|(kind, _)| self.seek.sight.is_none() && Some(*kind) != self.kind);
+                let to = crowd.map_or(Destination::Point(line[1]), |(kind, places)| {
+                    Destination::Nearest(kind, places)
+                });
+                self.navigation.next_leg(self.arena, self.shape, line, to)
+            },
+        )
     }
 
     /// The vector to the target that the way round has ended beside, once that is in view.
     pub fn way_to_neighbour(&self, direct: Vec2) -> Option<Vec2> {
         let is_in_view = sight::can_see(self.arena, [self.position, self.position + direct]);
         is_in_view.then_some(direct).or_else(|| {
-            self.nearest_seen(6.0 * self.arena.cell.max_element()).filter(|_| self.seek.sight.is_none())
+            self.nearest_seen(6.0 * self.arena.cell.max_element())
+                .filter(|_| self.seek.sight.is_none())
         })
     }
 }

@@ -20,12 +20,9 @@ use crate::sim::terrain::navigation::{Navigation, NextLeg};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Seek>().register_state::<Pursuit>().add_tick_system(
-        TickSet::Steer,
-        "seek",
-        "Heads for a target.",
-        seek,
-    );
+    app.register_behaviour::<Seek>()
+        .register_state::<Pursuit>()
+        .add_tick_system(TickSet::Steer, "seek", "Heads for a target.", seek);
 }
 
 /// Heads for a target, and stops on it.
@@ -52,7 +49,14 @@ pub struct Seek {
 impl Seek {
     /// A seeker that changes velocity at once.
     pub fn new(target: Target, speed: f32) -> Self {
-        Self { target, speed, accel: None, around_walls: false, sight: None, give_up: 2.0 }
+        Self {
+            target,
+            speed,
+            accel: None,
+            around_walls: false,
+            sight: None,
+            give_up: 2.0,
+        }
     }
 }
 
@@ -72,7 +76,12 @@ impl Behaviour for Seek {
             ParamType::Target,
             "The pointer, the nearest body of a kind, or a point.",
         ),
-        Param::new("seek.speed", field!(speed), ParamType::Number(Scale::SPEED), "Top speed."),
+        Param::new(
+            "seek.speed",
+            field!(speed),
+            ParamType::Number(Scale::SPEED),
+            "Top speed.",
+        ),
         Param::new(
             "seek.accel",
             field!(accel),
@@ -136,9 +145,24 @@ fn seek(
     targets.prepare(seekers.iter().map(|body| &body.seek.target));
     let (targets, navigation, arena, clock) = (&targets, &*navigation, &*arena, *clock);
     for_each_body(Work::Heavy, &mut seekers, |mut body| {
-        let (seek, id, position, shape, kind) =
-            (body.seek, *body.id, body.position.0, body.shape, body.kind.copied());
-        let pursuer = Pursuer { seek, id, kind, position, shape, targets, navigation, arena, clock };
+        let (seek, id, position, shape, kind) = (
+            body.seek,
+            *body.id,
+            body.position.0,
+            body.shape,
+            body.kind.copied(),
+        );
+        let pursuer = Pursuer {
+            seek,
+            id,
+            kind,
+            position,
+            shape,
+            targets,
+            navigation,
+            arena,
+            clock,
+        };
         let goal = pursuer.way_to_goal(&mut body.pursuit);
 
         // A plain seeker that also wanders does both at once.
@@ -150,13 +174,26 @@ fn seek(
 
         let direct = goal.unwrap_or_default();
         let goes_round = seek.around_walls && goal.is_some() && down(body.gravity) == Vec2::ZERO;
-        let way =
-            match if goes_round { pursuer.next_leg(&mut body.pursuit, direct) } else { NextLeg::Straight } {
-                NextLeg::Via(waypoint) => return body.pass_through(waypoint - position, clock.dt),
-                NextLeg::Last(waypoint) => pursuer.way_to_neighbour(direct).unwrap_or(waypoint - position),
-                NextLeg::Straight => direct,
-            };
-        body.arrive(way, if may_come_to_meet(&seek.target, &kinds) { 0.5 } else { 1.0 }, clock.dt);
+        let way = match if goes_round {
+            pursuer.next_leg(&mut body.pursuit, direct)
+        } else {
+            NextLeg::Straight
+        } {
+            NextLeg::Via(waypoint) => return body.pass_through(waypoint - position, clock.dt),
+            NextLeg::Last(waypoint) => pursuer
+                .way_to_neighbour(direct)
+                .unwrap_or(waypoint - position),
+            NextLeg::Straight => direct,
+        };
+        body.arrive(
+            way,
+            if may_come_to_meet(&seek.target, &kinds) {
+                0.5
+            } else {
+                1.0
+            },
+            clock.dt,
+        );
     });
 }
 
@@ -165,9 +202,16 @@ impl SeekerItem<'_, '_> {
     fn arrive(&mut self, way: Vec2, share: f32, dt: f32) {
         let way = sideways(way, down(self.gravity));
         let (distance, direction) = (share * way.length(), way.normalize_or_zero());
-        let exact_step = if distance < ARRIVED { 0.0 } else { distance / dt };
+        let exact_step = if distance < ARRIVED {
+            0.0
+        } else {
+            distance / dt
+        };
         // Within one tick's braking of the target, it steps onto it.
-        let accel = self.seek.accel.filter(|accel| self.velocity.0.length().max(exact_step) > accel * dt);
+        let accel = self
+            .seek
+            .accel
+            .filter(|accel| self.velocity.0.length().max(exact_step) > accel * dt);
         let speed = match accel {
             Some(accel) => arrival_speed(distance, self.velocity.0.dot(direction), accel, dt),
             None => exact_step,
@@ -178,8 +222,15 @@ impl SeekerItem<'_, '_> {
     /// Heads for a waypoint without stopping on it.
     fn pass_through(&mut self, way: Vec2, dt: f32) {
         // Slowly enough to turn onto it, or it would circle round.
-        let turnable = self.seek.accel.map_or(f32::INFINITY, |accel| (2.0 * accel * way.length()).sqrt());
-        self.steer((way / dt).clamp_length_max(self.seek.speed.min(turnable)), self.seek.accel, dt);
+        let turnable = self
+            .seek
+            .accel
+            .map_or(f32::INFINITY, |accel| (2.0 * accel * way.length()).sqrt());
+        self.steer(
+            (way / dt).clamp_length_max(self.seek.speed.min(turnable)),
+            self.seek.accel,
+            dt,
+        );
     }
 
     fn steer(&mut self, wish: Vec2, accel: Option<f32>, dt: f32) {
@@ -202,8 +253,12 @@ fn arrival_speed(distance: f32, closing_speed: f32, accel: f32, dt: f32) -> f32 
 
 /// Two that seek each other must each go half the way, or they would swap places for ever.
 fn may_come_to_meet(target: &Target, kinds: &Kinds) -> bool {
-    let Target::Kind(name) = target else { return false };
-    let theirs = kinds.id_of(name).and_then(|id| kinds.get(id).ok()?.get::<Seek>());
+    let Target::Kind(name) = target else {
+        return false;
+    };
+    let theirs = kinds
+        .id_of(name)
+        .and_then(|id| kinds.get(id).ok()?.get::<Seek>());
     theirs.is_some_and(|seek| matches!(seek.target, Target::Kind(_)))
 }
 
@@ -227,8 +282,10 @@ mod tests {
     #[test]
     fn one_that_falls_steers_only_across_its_fall() {
         let mut rig = Rig::whole(Edges::Open);
-        let body =
-            rig.spawn((Seek::new(Target::Point(Vec2::splat(500.0)), 100.0), Gravity(Vec2::NEG_Y * 20.0)));
+        let body = rig.spawn((
+            Seek::new(Target::Point(Vec2::splat(500.0)), 100.0),
+            Gravity(Vec2::NEG_Y * 20.0),
+        ));
         rig.step(60);
         assert_near(rig.get::<Position>(body).0, 100.0, -10.0, 0.01);
     }

@@ -84,8 +84,10 @@ impl TargetFinder<'_, '_> {
             }
         }
         if wanted.contains(&true) {
-            for (kind, position, id) in
-                self.bodies.iter().filter(|(kind, ..)| wanted.get(kind.index()) == Some(&true))
+            for (kind, position, id) in self
+                .bodies
+                .iter()
+                .filter(|(kind, ..)| wanted.get(kind.index()) == Some(&true))
             {
                 trees[kind.index()].add(position.0, *id);
             }
@@ -122,7 +124,11 @@ impl TargetFinder<'_, '_> {
     }
 
     pub fn bodies_of(&self, target: &Target) -> Option<(KindId, &dyn Places)> {
-        let Target::Kind(name) = target else { return None };
-        self.kinds.id_of(name).map(|id| (id, &self.index.trees[id.index()] as &dyn Places))
+        let Target::Kind(name) = target else {
+            return None;
+        };
+        self.kinds
+            .id_of(name)
+            .map(|id| (id, &self.index.trees[id.index()] as &dyn Places))
     }
 }

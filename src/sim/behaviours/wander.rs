@@ -22,7 +22,8 @@ use crate::sim::terrain::{Arena, corridor};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Wander>().register_state::<WanderState>();
+    app.register_behaviour::<Wander>()
+        .register_state::<WanderState>();
     app.add_tick_system(
         TickSet::Steer,
         "wander",
@@ -73,13 +74,22 @@ pub struct Wander {
 impl Wander {
     /// A wanderer with the default interval and rate of turn.
     pub fn new(mode: WanderMode, speed: f32) -> Self {
-        Self { mode, speed, ..default() }
+        Self {
+            mode,
+            speed,
+            ..default()
+        }
     }
 }
 
 impl Default for Wander {
     fn default() -> Self {
-        Self { mode: WanderMode::Angle, speed: 60.0, interval: Vec2::new(0.5, 2.0), turn_rate: 90.0 }
+        Self {
+            mode: WanderMode::Angle,
+            speed: 60.0,
+            interval: Vec2::new(0.5, 2.0),
+            turn_rate: 90.0,
+        }
     }
 }
 
@@ -120,7 +130,11 @@ impl Behaviour for Wander {
         if let Ok((heading, velocity, mut state)) =
             body.get_components_mut::<(&Heading, &Velocity, &mut WanderState)>()
         {
-            *state = WanderState { direction: heading.direction(), own_velocity: velocity.0, ..default() };
+            *state = WanderState {
+                direction: heading.direction(),
+                own_velocity: velocity.0,
+                ..default()
+            };
         }
     }
 }
@@ -177,7 +191,18 @@ struct Wanderer {
     forces: Option<&'static SteeringForces>,
     gravity: Option<&'static Gravity>,
 }
-sliced!(Wanderer, WandererItem { wander, state, velocity, id, motor, forces, gravity });
+sliced!(
+    Wanderer,
+    WandererItem {
+        wander,
+        state,
+        velocity,
+        id,
+        motor,
+        forces,
+        gravity
+    }
+);
 
 fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
     let (clock, seed) = (*clock, *seed);
@@ -187,7 +212,9 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
         #[inline(always)]
         move |mut body| {
             if body.motor.is_some_and(|motor| motor.is_taken) {
-                return body.state.go_on_from(sideways(body.velocity.0, down(body.gravity)));
+                return body
+                    .state
+                    .go_on_from(sideways(body.velocity.0, down(body.gravity)));
             }
             // Read for every body, the ids stream into the cache. Read only for a draw, each would be a miss.
             let id = std::hint::black_box(*body.id);
@@ -200,8 +227,13 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
                 let rng = || BodyRng::new(seed, id, "wander", clock.tick);
                 body.wander.choose_direction(&mut body.state, rng, clock);
             }
-            body.velocity.0 =
-                body.wander.walk(&mut body.state, body.velocity.0, &forces, down(body.gravity), clock.dt);
+            body.velocity.0 = body.wander.walk(
+                &mut body.state,
+                body.velocity.0,
+                &forces,
+                down(body.gravity),
+                clock.dt,
+            );
         },
     );
 }
@@ -229,15 +261,22 @@ impl Wander {
             WanderMode::Smooth => SMOOTH_INTERVAL,
             _ => self.interval.x + (self.interval.y - self.interval.x) * state.interval_roll,
         };
-        state.interval_roll < 0.0 || (clock.tick.wrapping_sub(state.drawn_at) as f32 + 0.5) * clock.dt >= wait
+        state.interval_roll < 0.0
+            || (clock.tick.wrapping_sub(state.drawn_at) as f32 + 0.5) * clock.dt >= wait
     }
 
     #[inline(never)]
-    fn choose_direction(&self, state: &mut WanderState, rng: impl FnOnce() -> BodyRng, clock: Clock) {
+    fn choose_direction(
+        &self,
+        state: &mut WanderState,
+        rng: impl FnOnce() -> BodyRng,
+        clock: Clock,
+    ) {
         let is_smooth = self.mode == WanderMode::Smooth;
         if self.is_due(state, clock) {
             let mut rng = rng();
-            let keeps_direction = state.direction != Vec2::ZERO && (state.interval_roll < 0.0 || is_smooth);
+            let keeps_direction =
+                state.direction != Vec2::ZERO && (state.interval_roll < 0.0 || is_smooth);
             state.direction = match self.mode {
                 WanderMode::Velocity => Vec2::new(rng.between(-1.0, 1.0), rng.between(-1.0, 1.0)),
                 _ if keeps_direction => state.direction,
@@ -248,8 +287,9 @@ impl Wander {
         }
         if is_smooth {
             let turn = (2.0 * state.interval_roll - 1.0) * self.turn_rate * clock.dt;
-            state.direction =
-                Vec2::from_angle(turn.to_radians()).rotate(state.direction).normalize_or(Vec2::X);
+            state.direction = Vec2::from_angle(turn.to_radians())
+                .rotate(state.direction)
+                .normalize_or(Vec2::X);
         }
     }
 
@@ -264,7 +304,11 @@ impl Wander {
         dt: f32,
     ) -> Vec2 {
         let shove = sideways(velocity - state.own_velocity, down) / (1.0 + RECOVERY * dt);
-        let shove = if shove.length_squared() < 1.0 { Vec2::ZERO } else { shove };
+        let shove = if shove.length_squared() < 1.0 {
+            Vec2::ZERO
+        } else {
+            shove
+        };
         state.own_velocity = sideways(self.bearing(state) * forces.speed(self.speed), down);
         state.own_velocity + shove + down * velocity.dot(down)
     }
@@ -275,7 +319,9 @@ impl Wander {
         let direction = state.direction;
         match self.mode {
             WanderMode::Velocity => direction,
-            WanderMode::Cardinal if direction.x.abs() > direction.y.abs() => Vec2::X * direction.x.signum(),
+            WanderMode::Cardinal if direction.x.abs() > direction.y.abs() => {
+                Vec2::X * direction.x.signum()
+            }
             WanderMode::Cardinal => Vec2::Y * direction.y.signum(),
             _ if direction.is_normalized() => direction,
             _ => direction.normalize_or(Vec2::X),
@@ -297,13 +343,24 @@ struct Turning {
     gravity: Option<&'static Gravity>,
 }
 
-fn turn_from_walls(mut wanderers: Query<Turning>, mut touches: ResMut<WallTouches>, arena: Res<Arena>) {
+fn turn_from_walls(
+    mut wanderers: Query<Turning>,
+    mut touches: ResMut<WallTouches>,
+    arena: Res<Arena>,
+) {
     for touch in touches.in_order() {
-        let Ok(mut body) = wanderers.get_mut(touch.contact.body) else { continue };
-        let (normal, down, bearing) =
-            (touch.contact.normal, down(body.gravity), body.wander.bearing(&body.state));
-        let (is_leaving, is_floor) =
-            (sideways(bearing, down).dot(normal) >= 0.0, normal.dot(down) < -MIN_GROUND);
+        let Ok(mut body) = wanderers.get_mut(touch.contact.body) else {
+            continue;
+        };
+        let (normal, down, bearing) = (
+            touch.contact.normal,
+            down(body.gravity),
+            body.wander.bearing(&body.state),
+        );
+        let (is_leaving, is_floor) = (
+            sideways(bearing, down).dot(normal) >= 0.0,
+            normal.dot(down) < -MIN_GROUND,
+        );
         if is_leaving || is_floor || body.motor.is_some_and(|motor| motor.is_taken) {
             continue;
         }
@@ -318,10 +375,14 @@ fn turn_from_walls(mut wanderers: Query<Turning>, mut touches: ResMut<WallTouche
             bearing.reflect(normal)
         };
         body.state.hit_wall = !touch.is_fresh;
-        body.state.own_velocity = sideways(body.wander.bearing(&body.state) * body.wander.speed, down);
-        let frame = body.character.map(|character| character.frame).unwrap_or_default();
-        body.velocity.0 =
-            frame.to_world(body.state.own_velocity + down * frame.to_local(body.velocity.0).dot(down));
+        body.state.own_velocity =
+            sideways(body.wander.bearing(&body.state) * body.wander.speed, down);
+        let frame = body
+            .character
+            .map(|character| character.frame)
+            .unwrap_or_default();
+        body.velocity.0 = frame
+            .to_world(body.state.own_velocity + down * frame.to_local(body.velocity.0).dot(down));
     }
 }
 
@@ -346,20 +407,36 @@ mod tests {
     #[test]
     fn it_walks_at_its_speed_and_turns_once_an_interval() {
         let mut rig = Rig::whole(Edges::Open);
-        let body = rig.spawn(Wander { interval: Vec2::splat(0.5), ..Wander::new(WanderMode::Angle, 40.0) });
+        let body = rig.spawn(Wander {
+            interval: Vec2::splat(0.5),
+            ..Wander::new(WanderMode::Angle, 40.0)
+        });
         let mut velocities = Vec::new();
         for _ in 0..120 {
             rig.step(1);
             velocities.push(rig.get::<Velocity>(body).0);
         }
-        assert!(velocities.iter().all(|velocity| (velocity.length() - 40.0).abs() < 1e-3));
-        assert_eq!(velocities.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>(), [30; 4]);
+        assert!(
+            velocities
+                .iter()
+                .all(|velocity| (velocity.length() - 40.0).abs() < 1e-3)
+        );
+        assert_eq!(
+            velocities
+                .chunk_by(|a, b| a == b)
+                .map(<[_]>::len)
+                .collect::<Vec<_>>(),
+            [30; 4]
+        );
     }
 
     #[test]
     fn a_shove_wears_off() {
         let mut rig = Rig::whole(Edges::Open);
-        let body = rig.spawn((Wander::new(WanderMode::Angle, 0.0), Velocity(Vec2::X * 100.0)));
+        let body = rig.spawn((
+            Wander::new(WanderMode::Angle, 0.0),
+            Velocity(Vec2::X * 100.0),
+        ));
         rig.step(60);
         assert_near(rig.get::<Position>(body).0, 100.0 / RECOVERY, 0.0, 0.3);
         assert_eq!(rig.get::<Velocity>(body), Velocity(Vec2::ZERO));
@@ -367,7 +444,12 @@ mod tests {
 
     #[test]
     fn walking_on_gives_the_path_that_working_everything_out_gives() {
-        for mode in [WanderMode::Velocity, WanderMode::Angle, WanderMode::Cardinal, WanderMode::Smooth] {
+        for mode in [
+            WanderMode::Velocity,
+            WanderMode::Angle,
+            WanderMode::Cardinal,
+            WanderMode::Smooth,
+        ] {
             // Any gravity, even none, takes a body the long way.
             let [quick, plain] = [None, Some(Gravity(Vec2::ZERO))].map(|gravity| {
                 let mut rig = Rig::whole(Edges::Bounce);

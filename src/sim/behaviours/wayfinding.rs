@@ -27,12 +27,18 @@ impl Wayfinding {
         clock: Clock,
         look: impl FnOnce() -> NextLeg,
     ) -> NextLeg {
-        let is_its_turn = clock.tick.wrapping_add(id.0).is_multiple_of((INTERVAL / clock.dt) as u32 + 1);
+        let is_its_turn = clock
+            .tick
+            .wrapping_add(id.0)
+            .is_multiple_of((INTERVAL / clock.dt) as u32 + 1);
         let still_holds = |leg: &NextLeg| match leg {
             NextLeg::Via(waypoint) => waypoint.distance_squared(at) > step * step,
             NextLeg::Straight | NextLeg::Last(_) => true,
         };
-        let leg = self.leg.filter(|leg| !is_its_turn && still_holds(leg)).unwrap_or_else(look);
+        let leg = self
+            .leg
+            .filter(|leg| !is_its_turn && still_holds(leg))
+            .unwrap_or_else(look);
         *self.leg.insert(leg)
     }
 }

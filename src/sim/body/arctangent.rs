@@ -19,14 +19,45 @@ struct Reference {
 /// The slopes at which each reference but the first takes over.
 const STARTS: [f32; 4] = [7.0 / 16.0, 11.0 / 16.0, 19.0 / 16.0, 39.0 / 16.0];
 static REFERENCES: [Reference; 5] = [
-    Reference { run: 1.0, rise: 0.0, angle: 0.0, rest: 0.0 },
-    Reference { run: 2.0, rise: 1.0, angle: 0.463_647_6, rest: 5.012_158_2e-9 },
-    Reference { run: 1.0, rise: 1.0, angle: FRAC_PI_4.next_down(), rest: 3.774_894_7e-8 },
-    Reference { run: 1.0, rise: 1.5, angle: 0.982_793_7, rest: 3.447_321_7e-8 },
-    Reference { run: 0.0, rise: 1.0, angle: FRAC_PI_2.next_down(), rest: 7.549_789_4e-8 },
+    Reference {
+        run: 1.0,
+        rise: 0.0,
+        angle: 0.0,
+        rest: 0.0,
+    },
+    Reference {
+        run: 2.0,
+        rise: 1.0,
+        angle: 0.463_647_6,
+        rest: 5.012_158_2e-9,
+    },
+    Reference {
+        run: 1.0,
+        rise: 1.0,
+        angle: FRAC_PI_4.next_down(),
+        rest: 3.774_894_7e-8,
+    },
+    Reference {
+        run: 1.0,
+        rise: 1.5,
+        angle: 0.982_793_7,
+        rest: 3.447_321_7e-8,
+    },
+    Reference {
+        run: 0.0,
+        rise: 1.0,
+        angle: FRAC_PI_2.next_down(),
+        rest: 7.549_789_4e-8,
+    },
 ];
 /// Of t - atan t over t, in powers of t².
-const SERIES: [f32; 5] = [0.333_333_28, -0.199_991_58, 0.142_536_36, -0.106_480_17, 0.061_687_607];
+const SERIES: [f32; 5] = [
+    0.333_333_28,
+    -0.199_991_58,
+    0.142_536_36,
+    -0.106_480_17,
+    0.061_687_607,
+];
 /// What `PI` lacks of π.
 const PI_REST: f32 = -8.742_278e-8;
 
@@ -54,10 +85,22 @@ mod tests {
     #[test]
     fn it_has_the_bits_of_the_librarys_arctangent() {
         let mut rng = BodyRng::new(Seed(5), BodyId(0), "test", 0);
-        let round = [0.0, -0.0, 1e-30, 1.0, -7.0, 11.0, 16.0, -16.0, 19.0, 39.0, 1e6];
-        let vectors = (0..500_000).map(|_| rng.within(Rect::new(-9.0, -9.0, 9.0, 9.0))).map(|v| v * v * v);
-        for vector in vectors.chain(round.into_iter().flat_map(|x| round.map(|y| Vec2::new(x, y)))) {
-            assert_eq!(angle_of(vector).to_bits(), ops::atan2(vector.y, vector.x).to_bits(), "{vector}");
+        let round = [
+            0.0, -0.0, 1e-30, 1.0, -7.0, 11.0, 16.0, -16.0, 19.0, 39.0, 1e6,
+        ];
+        let vectors = (0..500_000)
+            .map(|_| rng.within(Rect::new(-9.0, -9.0, 9.0, 9.0)))
+            .map(|v| v * v * v);
+        for vector in vectors.chain(
+            round
+                .into_iter()
+                .flat_map(|x| round.map(|y| Vec2::new(x, y))),
+        ) {
+            assert_eq!(
+                angle_of(vector).to_bits(),
+                ops::atan2(vector.y, vector.x).to_bits(),
+                "{vector}"
+            );
         }
     }
 }

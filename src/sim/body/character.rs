@@ -54,7 +54,8 @@ impl Character {
     }
 
     pub fn can_walk_on(&self, normal: DVec2) -> bool {
-        self.min_ground.is_some_and(|least| normal.dot(self.up.as_dvec2()) >= f64::from(least) - 1e-6)
+        self.min_ground
+            .is_some_and(|least| normal.dot(self.up.as_dvec2()) >= f64::from(least) - 1e-6)
     }
 
     /// Whether its flight is more than one parabola, even with nothing near.
@@ -78,20 +79,29 @@ pub struct GroundFrame {
 
 impl Default for GroundFrame {
     fn default() -> Self {
-        Self { tilt: Vec2::X, velocity: Vec2::ZERO }
+        Self {
+            tilt: Vec2::X,
+            velocity: Vec2::ZERO,
+        }
     }
 }
 
 impl GroundFrame {
     pub fn new(up: Vec2, normal: Vec2, velocity: Vec2) -> Self {
         Self {
-            tilt: if normal == up { Vec2::X } else { Vec2::new(up.dot(normal), up.perp_dot(normal)) },
+            tilt: if normal == up {
+                Vec2::X
+            } else {
+                Vec2::new(up.dot(normal), up.perp_dot(normal))
+            },
             velocity,
         }
     }
 
     pub fn to_local(self, velocity: Vec2) -> Vec2 {
-        self.tilt.with_y(-self.tilt.y).rotate(velocity - self.velocity)
+        self.tilt
+            .with_y(-self.tilt.y)
+            .rotate(velocity - self.velocity)
     }
 
     pub fn to_world(self, velocity: Vec2) -> Vec2 {

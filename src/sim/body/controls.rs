@@ -101,7 +101,11 @@ impl PlayerInput {
 
     pub fn set(&mut self, key: ControlKey, held: bool) {
         let bit = 1 << key as u8;
-        self.held = if held { self.held | bit } else { self.held & !bit };
+        self.held = if held {
+            self.held | bit
+        } else {
+            self.held & !bit
+        };
     }
 
     pub fn holds(&self, key: ControlKey) -> bool {
@@ -113,7 +117,9 @@ impl PlayerInput {
     }
 
     pub fn held(self) -> impl Iterator<Item = ControlKey> {
-        ControlKey::ALL.into_iter().filter(move |&key| self.holds(key))
+        ControlKey::ALL
+            .into_iter()
+            .filter(move |&key| self.holds(key))
     }
 
     /// 1, -1, or 0 when neither key or both are down.

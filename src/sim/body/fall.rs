@@ -42,13 +42,32 @@ impl FallProfile {
 
     /// The times gravity at this speed downward, and the speed at which that next changes.
     pub fn phase(&self, falling: f64, drag: f64) -> (f64, f64) {
-        let [descent, apex, near, top, most] =
-            [self.descent, self.apex, self.apex_speed, self.apex_at, self.max_speed].map(f64::from);
-        let phases = [(1.0, top - near), (apex, top), (apex * descent, top + near), (descent, most)]
-            .map(|(scale, end)| (scale, end.min(most)));
+        let [descent, apex, near, top, most] = [
+            self.descent,
+            self.apex,
+            self.apex_speed,
+            self.apex_at,
+            self.max_speed,
+        ]
+        .map(f64::from);
+        let phases = [
+            (1.0, top - near),
+            (apex, top),
+            (apex * descent, top + near),
+            (descent, most),
+        ]
+        .map(|(scale, end)| (scale, end.min(most)));
         // At the top speed, just enough is left to cancel drag.
-        let steady = || ((drag * most / f64::from(self.gravity.length())).min(descent), f64::INFINITY);
-        phases.into_iter().find(|(_, end)| falling < end - 1e-6).unwrap_or_else(steady)
+        let steady = || {
+            (
+                (drag * most / f64::from(self.gravity.length())).min(descent),
+                f64::INFINITY,
+            )
+        };
+        phases
+            .into_iter()
+            .find(|(_, end)| falling < end - 1e-6)
+            .unwrap_or_else(steady)
     }
 }
 
@@ -59,26 +78,43 @@ pub fn time_to_reach(speed: f64, end: f64, pull: f64, drag: f64) -> f64 {
         return f64::INFINITY;
     }
     let without_drag = (end - speed) / pull_at_end;
-    if drag > 0.0 { libm::log1p(drag * without_drag) / drag } else { without_drag }
+    if drag > 0.0 {
+        libm::log1p(drag * without_drag) / drag
+    } else {
+        without_drag
+    }
 }
 
 /// The speed that peaks at `height`, under `gravity` and with this profile's hang at the apex.
 ///
 /// Against drag k, slowing from v to rest takes v / k - g / k² ln(1 + k v / g) pixels, which Newton's method inverts.
 pub fn launch_speed(height: f32, gravity: f32, drag: f32, profile: &FallProfile) -> f32 {
-    let [h, g, k, apex, near] = [height, gravity, drag, profile.apex, profile.apex_speed].map(f64::from);
+    let [h, g, k, apex, near] =
+        [height, gravity, drag, profile.apex, profile.apex_speed].map(f64::from);
     if g == 0.0 {
         return 0.0;
     }
     let has_drag = |v: f64, g: f64| k * v > 1e-5 * g;
     let rise = |v: f64, g: f64| {
-        if has_drag(v, g) { v / k - g / (k * k) * libm::log1p(k * v / g) } else { v * v / (2.0 * g) }
+        if has_drag(v, g) {
+            v / k - g / (k * k) * libm::log1p(k * v / g)
+        } else {
+            v * v / (2.0 * g)
+        }
     };
     let speed_for = |h: f64, g: f64| {
         let in_a_vacuum = (2.0 * g * h).sqrt();
         let improve = |v: f64, _| v - (rise(v, g) - h) * (g + k * v) / v;
-        if has_drag(in_a_vacuum, g) { (0..8).fold(in_a_vacuum + k * h, improve) } else { in_a_vacuum }
+        if has_drag(in_a_vacuum, g) {
+            (0..8).fold(in_a_vacuum + k * h, improve)
+        } else {
+            in_a_vacuum
+        }
     };
     let hang = rise(near, g * apex);
-    (if h <= hang { speed_for(h, g * apex) } else { speed_for(h + (rise(near, g) - hang), g) }) as f32
+    (if h <= hang {
+        speed_for(h, g * apex)
+    } else {
+        speed_for(h + (rise(near, g) - hang), g)
+    }) as f32
 }

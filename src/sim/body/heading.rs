@@ -12,12 +12,14 @@ use crate::sim::tick::TickSet;
 
 /// Bodies with the component `Steered` choose their own heading, and are left alone.
 pub fn plugin<Steered: Component>(app: &mut App) {
-    app.register_state::<Heading>().register_state::<FollowedVelocity>().add_tick_system(
-        TickSet::Animate,
-        "heading",
-        "Points unsteered bodies the way they move.",
-        follow_velocity::<Steered>,
-    );
+    app.register_state::<Heading>()
+        .register_state::<FollowedVelocity>()
+        .add_tick_system(
+            TickSet::Animate,
+            "heading",
+            "Points unsteered bodies the way they move.",
+            follow_velocity::<Steered>,
+        );
 }
 
 /// Degrees anticlockwise from the right, in [0, 360).
@@ -31,7 +33,11 @@ pub struct Heading(pub f32);
 impl Heading {
     /// The heading of any finite angle in degrees.
     pub fn new(degrees: f32) -> Self {
-        let turned = if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 };
+        let turned = if degrees.abs() < 360.0 {
+            degrees
+        } else {
+            degrees % 360.0
+        };
         let turned = turned + f32::from(turned < 0.0) * 360.0;
         // A tiny negative angle rounds up to 360.
         Self(if turned < 360.0 { turned } else { 0.0 })
@@ -70,7 +76,14 @@ struct Following {
     velocity: &'static Velocity,
     followed: &'static mut FollowedVelocity,
 }
-sliced!(Following, FollowingItem { heading, velocity, followed });
+sliced!(
+    Following,
+    FollowingItem {
+        heading,
+        velocity,
+        followed
+    }
+);
 
 fn follow_velocity<Steered: Component>(mut bodies: Query<Following, Without<Steered>>) {
     let has_changed = |body: &FollowingItem| body.velocity.0.cmpne(body.followed.0).any();
@@ -95,11 +108,17 @@ mod tests {
         struct Steered;
 
         let mut rig = Rig::new(60.0, plugin::<Steered>);
-        let (free, steered) = (rig.spawn(Velocity(Vec2::Y)), rig.spawn((Velocity(Vec2::Y), Steered)));
+        let (free, steered) = (
+            rig.spawn(Velocity(Vec2::Y)),
+            rig.spawn((Velocity(Vec2::Y), Steered)),
+        );
         rig.step(1);
         rig.insert(free, Velocity(Vec2::ZERO));
         rig.step(1);
-        assert_eq!([free, steered].map(|body| rig.get::<Heading>(body).0), [90.0, 0.0]);
+        assert_eq!(
+            [free, steered].map(|body| rig.get::<Heading>(body).0),
+            [90.0, 0.0]
+        );
     }
 
     #[test]

@@ -56,19 +56,26 @@ impl BodyIndex {
         let mut bodies = Vec::with_capacity(self.count);
         for (page, slots) in pages {
             bodies.extend(
-                (0..).zip(&**slots).filter_map(|(slot, body)| Some((BodyId(page * PAGE + slot), (*body)?))),
+                (0..)
+                    .zip(&**slots)
+                    .filter_map(|(slot, body)| Some((BodyId(page * PAGE + slot), (*body)?))),
             );
         }
         bodies
     }
 
     fn insert(&mut self, id: u32, body: Entity) {
-        let page = self.pages.entry(id / PAGE).or_insert_with(|| Box::new([None; PAGE as usize]));
+        let page = self
+            .pages
+            .entry(id / PAGE)
+            .or_insert_with(|| Box::new([None; PAGE as usize]));
         self.count += usize::from(page[(id % PAGE) as usize].replace(body).is_none());
     }
 
     fn remove(&mut self, id: u32) {
-        let Some(page) = self.pages.get_mut(&(id / PAGE)) else { return };
+        let Some(page) = self.pages.get_mut(&(id / PAGE)) else {
+            return;
+        };
         self.count -= usize::from(page[(id % PAGE) as usize].take().is_some());
         if page.iter().all(Option::is_none) {
             self.pages.remove(&(id / PAGE));
@@ -78,9 +85,10 @@ impl BodyIndex {
 
 /// Also numbers a body that a game spawned, or cloned from another.
 fn enter_index(mut world: DeferredWorld, context: HookContext) {
-    let (Some(index), Some(&(mut id))) =
-        (world.get_resource::<BodyIndex>(), world.get::<BodyId>(context.entity))
-    else {
+    let (Some(index), Some(&(mut id))) = (
+        world.get_resource::<BodyIndex>(),
+        world.get::<BodyId>(context.entity),
+    ) else {
         return;
     };
     if id == BodyId::UNASSIGNED || index.get(id.0).is_some() {
@@ -89,7 +97,9 @@ fn enter_index(mut world: DeferredWorld, context: HookContext) {
             *own = id;
         }
     }
-    world.resource_mut::<BodyIndex>().insert(id.0, context.entity);
+    world
+        .resource_mut::<BodyIndex>()
+        .insert(id.0, context.entity);
 }
 
 fn leave_index(mut world: DeferredWorld, context: HookContext) {
@@ -128,11 +138,18 @@ mod tests {
         let clone = world.entity_mut(first).clone_and_spawn();
         assert_eq!(
             world.resource::<BodyIndex>().sorted(),
-            [(BodyId(0), first), (BodyId(1), clone), (BodyId(4_000_000_000), far)]
+            [
+                (BodyId(0), first),
+                (BodyId(1), clone),
+                (BodyId(4_000_000_000), far)
+            ]
         );
 
         world.despawn(first);
-        assert_eq!((find(&world, 0), find(&world, 1), count(&world)), (None, Some(clone), 2));
+        assert_eq!(
+            (find(&world, 0), find(&world, 1), count(&world)),
+            (None, Some(clone), 2)
+        );
         despawn_all(&mut world);
         assert!(world.resource::<BodyIndex>().pages.is_empty());
     }

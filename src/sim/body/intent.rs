@@ -26,7 +26,18 @@ pub struct Intent {
 impl Intent {
     /// With each axis from -1 to 1, whatever a game wrote. NaN, as from normalising zero, is 0.
     pub(crate) fn clamped(self) -> Self {
-        let clamp = |axis: f32| if axis.is_nan() { 0.0 } else { axis.clamp(-1.0, 1.0) };
-        Self { forward: clamp(self.forward), sideways: clamp(self.sideways), turn: clamp(self.turn), ..self }
+        let clamp = |axis: f32| {
+            if axis.is_nan() {
+                0.0
+            } else {
+                axis.clamp(-1.0, 1.0)
+            }
+        };
+        Self {
+            forward: clamp(self.forward),
+            sideways: clamp(self.sideways),
+            turn: clamp(self.turn),
+            ..self
+        }
     }
 }

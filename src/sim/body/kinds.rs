@@ -65,7 +65,8 @@ impl KindDef {
     }
 
     pub fn get<T: Behaviour>(&self) -> Option<&T> {
-        self.behaviours().find_map(|own| (own as &dyn Any).downcast_ref())
+        self.behaviours()
+            .find_map(|own| (own as &dyn Any).downcast_ref())
     }
 
     pub fn shape(&self) -> Shape {
@@ -74,7 +75,9 @@ impl KindDef {
 
     /// The kind's behaviour of this type, which is added with its defaults if the kind has none.
     pub fn get_or_add(&mut self, wanted: &BehaviourType) -> &mut dyn DynBehaviour {
-        let found = self.behaviours().position(|own| own.behaviour_type() == wanted);
+        let found = self
+            .behaviours()
+            .position(|own| own.behaviour_type() == wanted);
         let place = found.unwrap_or_else(|| {
             self.behaviours.push((wanted.default)());
             self.behaviours.len() - 1
@@ -94,13 +97,17 @@ impl KindDef {
     /// The parameters that can name a kind or the pointer, with their values.
     fn targets(&self) -> impl Iterator<Item = (ParamId, Value)> {
         self.behaviours().flat_map(|own| {
-            let params = own.behaviour_type().params().filter(|param| param.spec().param_type.names_kind());
+            let params = own
+                .behaviour_type()
+                .params()
+                .filter(|param| param.spec().param_type.names_kind());
             params.map(|param| (param, own.get(param.index)))
         })
     }
 
     pub fn watches_pointer(&self) -> bool {
-        self.targets().any(|(_, target)| target == Value::Word(POINTER))
+        self.targets()
+            .any(|(_, target)| target == Value::Word(POINTER))
     }
 
     /// The parameters that name a kind, with that name.
@@ -123,7 +130,10 @@ pub struct Kinds {
 
 impl Kinds {
     pub fn iter(&self) -> impl Iterator<Item = (KindId, &KindDef)> {
-        self.by_id.iter().zip(0..).filter_map(|(kind, id)| Some((KindId(id), kind.as_deref()?)))
+        self.by_id
+            .iter()
+            .zip(0..)
+            .filter_map(|(kind, id)| Some((KindId(id), kind.as_deref()?)))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -136,24 +146,38 @@ impl Kinds {
     }
 
     pub fn get(&self, id: KindId) -> Result<&KindDef, KindError> {
-        self.by_id.get(id.index()).and_then(Option::as_deref).ok_or(KindError::Missing)
+        self.by_id
+            .get(id.index())
+            .and_then(Option::as_deref)
+            .ok_or(KindError::Missing)
     }
 
     pub fn get_mut(&mut self, id: KindId) -> Result<&mut KindDef, KindError> {
         let slot = Arc::make_mut(&mut self.by_id).get_mut(id.index());
-        slot.and_then(Option::as_mut).map(Arc::make_mut).ok_or(KindError::Missing)
+        slot.and_then(Option::as_mut)
+            .map(Arc::make_mut)
+            .ok_or(KindError::Missing)
     }
 
     /// Returns the name that it had.
     pub fn rename(&mut self, id: KindId, to: &Arc<str>) -> Result<Arc<str>, KindError> {
         let old = self.get(id)?.clone();
         let from = old.name.clone();
-        self.set(id, Some(KindDef { name: to.clone(), ..old }));
+        self.set(
+            id,
+            Some(KindDef {
+                name: to.clone(),
+                ..old
+            }),
+        );
         Ok(from)
     }
 
     fn set(&mut self, id: KindId, kind: Option<KindDef>) {
-        let (by_id, by_name) = (Arc::make_mut(&mut self.by_id), Arc::make_mut(&mut self.by_name));
+        let (by_id, by_name) = (
+            Arc::make_mut(&mut self.by_id),
+            Arc::make_mut(&mut self.by_name),
+        );
         by_id.resize(by_id.len().max(id.index() + 1), None);
         if let Some(old) = &by_id[id.index()] {
             by_name.remove(&old.name);
@@ -164,12 +188,15 @@ impl Kinds {
 
     /// The chosen kind, or the first if that one is gone.
     pub fn chosen_or_first(&self, chosen: Option<KindId>) -> Option<(KindId, &KindDef)> {
-        chosen.and_then(|id| Some((id, self.get(id).ok()?))).or_else(|| self.iter().next())
+        chosen
+            .and_then(|id| Some((id, self.get(id).ok()?)))
+            .or_else(|| self.iter().next())
     }
 
     /// For a message or a file. A kind that is not here at this tick has a stand-in.
     pub fn name_of(&self, id: KindId) -> Arc<str> {
-        self.get(id).map_or_else(|_| format!("#{}", id.0).into(), |kind| kind.name.clone())
+        self.get(id)
+            .map_or_else(|_| format!("#{}", id.0).into(), |kind| kind.name.clone())
     }
 
     pub fn id_of(&self, name: &str) -> Option<KindId> {
@@ -177,14 +204,20 @@ impl Kinds {
     }
 
     pub fn named(&self, name: &str) -> Result<(KindId, &KindDef), UnknownName> {
-        let found = self.id_of(name).and_then(|id| Some((id, self.get(id).ok()?)));
+        let found = self
+            .id_of(name)
+            .and_then(|id| Some((id, self.get(id).ok()?)));
         found.ok_or_else(|| UnknownName::new("kind", name, self.names()))
     }
 
     /// Each kind, and parameter of it, that names the kind `name`.
     pub fn references_to(&self, name: &str) -> Vec<(KindId, ParamId)> {
-        let all = self.iter().flat_map(|(id, kind)| kind.references().map(move |reference| (id, reference)));
-        all.filter(|(_, (_, named))| &**named == name).map(|(id, (param, _))| (id, param)).collect()
+        let all = self
+            .iter()
+            .flat_map(|(id, kind)| kind.references().map(move |reference| (id, reference)));
+        all.filter(|(_, (_, named))| &**named == name)
+            .map(|(id, (param, _))| (id, param))
+            .collect()
     }
 
     pub fn check_new_name(&self, name: &str) -> Result<(), KindError> {
@@ -200,7 +233,12 @@ impl Kinds {
     }
 
     /// Adds a plain kind, or a copy of the kind `like`, in the palette's next colour.
-    pub fn add(&mut self, id: KindId, name: &Arc<str>, like: Option<KindId>) -> Result<(), KindError> {
+    pub fn add(
+        &mut self,
+        id: KindId,
+        name: &Arc<str>,
+        like: Option<KindId>,
+    ) -> Result<(), KindError> {
         self.check_new_name(name)?;
         if id.index() >= MAX_KINDS {
             return Err(KindError::TooMany);
@@ -212,7 +250,10 @@ impl Kinds {
             Some(other) => self.get(other)?.behaviours.clone(),
             None => vec![Shape::default().boxed()],
         };
-        let mut kind = KindDef { name: name.clone(), behaviours };
+        let mut kind = KindDef {
+            name: name.clone(),
+            behaviours,
+        };
         kind.insert(Tint::nth(self.added));
         self.added += 1;
         self.set(id, Some(kind));
@@ -236,6 +277,9 @@ impl Kinds {
     /// Whether the two hold the very same, unedited kinds.
     pub fn is_shared_with(&self, other: &Self) -> bool {
         let address = |kind: &Option<Arc<KindDef>>| kind.as_ref().map(Arc::as_ptr);
-        self.by_id.iter().map(address).eq(other.by_id.iter().map(address))
+        self.by_id
+            .iter()
+            .map(address)
+            .eq(other.by_id.iter().map(address))
     }
 }

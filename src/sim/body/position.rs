@@ -36,6 +36,9 @@ impl StepStart {
 /// `Position` requires.
 pub fn require_position(mut world: DeferredWorld, context: HookContext) {
     if !world.entity(context.entity).contains::<Position>() {
-        world.commands().entity(context.entity).try_insert_if_new(Position::default());
+        world
+            .commands()
+            .entity(context.entity)
+            .try_insert_if_new(Position::default());
     }
 }

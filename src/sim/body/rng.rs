@@ -19,7 +19,10 @@ impl BodyRng {
     /// `purpose` keeps apart the draws that different systems make for one body in one tick.
     pub fn new(seed: Seed, body: BodyId, purpose: &str, tick: u32) -> Self {
         let mut hasher = StateHasher::default();
-        hasher.word(seed.0).word(u64::from(body.0) << 32 | u64::from(tick)).text(purpose);
+        hasher
+            .word(seed.0)
+            .word(u64::from(body.0) << 32 | u64::from(tick))
+            .text(purpose);
         Self(Xoshiro128PlusPlus::seed_from_u64(hasher.finish()))
     }
 
@@ -34,6 +37,9 @@ impl BodyRng {
     }
 
     pub(crate) fn within(&mut self, area: Rect) -> Vec2 {
-        Vec2::new(self.between(area.min.x, area.max.x), self.between(area.min.y, area.max.y))
+        Vec2::new(
+            self.between(area.min.x, area.max.x),
+            self.between(area.min.y, area.max.y),
+        )
     }
 }

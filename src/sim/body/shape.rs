@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::sim::params::{Behaviour, Param, ParamType, ParamValue, RegisterBehaviour, Scale, Value};
+use crate::sim::params::{
+    Behaviour, Param, ParamType, ParamValue, RegisterBehaviour, Scale, Value,
+};
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Shape>();
@@ -21,16 +23,25 @@ pub struct Shape {
 impl Shape {
     /// What a body has until a game or a kind gives it a shape. It acts as the default circle, and
     /// only the sign of its zero tells it from one that a game chose.
-    pub(crate) const PLACEHOLDER: Self = Self { half_box: Vec2::splat(-0.0), radius: 8.0 };
+    pub(crate) const PLACEHOLDER: Self = Self {
+        half_box: Vec2::splat(-0.0),
+        radius: 8.0,
+    };
 
     /// A circle, with its radius in pixels.
     pub fn circle(radius: f32) -> Self {
-        Self { half_box: Vec2::ZERO, radius }
+        Self {
+            half_box: Vec2::ZERO,
+            radius,
+        }
     }
 
     /// A box that stays upright, with its width and height in pixels.
     pub fn upright_box(size: Vec2) -> Self {
-        Self { half_box: size / 2.0, radius: 0.0 }
+        Self {
+            half_box: size / 2.0,
+            radius: 0.0,
+        }
     }
 
     /// Half the width and half the height.
@@ -54,8 +65,10 @@ impl Shape {
     }
 
     fn set_box(&mut self, value: &Value) {
-        *self =
-            Vec2::from_value(value).map_or(Self::circle(self.half_size().min_element()), Self::upright_box);
+        *self = Vec2::from_value(value).map_or(
+            Self::circle(self.half_size().min_element()),
+            Self::upright_box,
+        );
     }
 }
 
@@ -71,14 +84,20 @@ impl Behaviour for Shape {
     const PARAMS: &[Param<Self>] = &[
         Param::<Self>::new(
             "radius",
-            (|shape| Value::Number(shape.half_size().min_element()), Self::set_radius),
+            (
+                |shape| Value::Number(shape.half_size().min_element()),
+                Self::set_radius,
+            ),
             ParamType::Number(Scale::new("px", 1.0, 64.0).at_least(0.1)),
             "The radius of a round body.",
         )
         .only_if(Self::is_round),
         Param::<Self>::new(
             "box",
-            (|shape| (!shape.is_round()).then(|| shape.half_box * 2.0).to_value(), Self::set_box),
+            (
+                |shape| (!shape.is_round()).then(|| shape.half_box * 2.0).to_value(),
+                Self::set_box,
+            ),
             ParamType::Pair(Scale::new("px", 2.0, 128.0).at_least(0.2)),
             "The width and height of an upright box, instead of `radius`.",
         )

@@ -75,9 +75,15 @@ impl Trajectory {
         let lost = -libm::expm1(-self.drag * time);
         let velocity = self.velocity + (terminal - self.velocity) * lost;
         Self {
-            position: self.position + terminal * time + (self.velocity - terminal) * lost / self.drag,
+            position: self.position
+                + terminal * time
+                + (self.velocity - terminal) * lost / self.drag,
             // Decay alone never reaches zero, and the subnormal numbers on the way are slow.
-            velocity: if velocity.length_squared() < 1e-12 { DVec2::ZERO } else { velocity },
+            velocity: if velocity.length_squared() < 1e-12 {
+                DVec2::ZERO
+            } else {
+                velocity
+            },
             ..self
         }
     }
@@ -96,8 +102,15 @@ impl Trajectory {
     #[inline]
     pub fn step(self, integrator: Integrator, dt: f64, fly: impl FnOnce(Self) -> Self) -> Self {
         // Past 1 / dt, Euler's drag would reverse the body and then grow without bound.
-        let kick = |velocity: DVec2| velocity + self.acceleration * dt - velocity * (self.drag * dt).min(1.0);
-        let straight = |velocity: DVec2| Self { velocity, acceleration: DVec2::ZERO, drag: 0.0, ..self };
+        let kick = |velocity: DVec2| {
+            velocity + self.acceleration * dt - velocity * (self.drag * dt).min(1.0)
+        };
+        let straight = |velocity: DVec2| Self {
+            velocity,
+            acceleration: DVec2::ZERO,
+            drag: 0.0,
+            ..self
+        };
         let start = match integrator {
             Integrator::Exact => self,
             Integrator::SemiImplicit => straight(kick(self.velocity)),
@@ -118,9 +131,17 @@ mod tests {
     #[test]
     fn many_short_flights_equal_one_long_one() {
         for drag in [0.0, 1e-9, 0.5, 40.0] {
-            let start = Trajectory::new(Vec2::ZERO, Vec2::new(300.0, 490.0), Vec2::new(0.0, -980.0), drag);
+            let start = Trajectory::new(
+                Vec2::ZERO,
+                Vec2::new(300.0, 490.0),
+                Vec2::new(0.0, -980.0),
+                drag,
+            );
             let stepped = (0..100).fold(start, |flight, _| flight.after(0.01));
-            assert!(stepped.position.distance(start.after(1.0).position) < 1e-6, "drag {drag}");
+            assert!(
+                stepped.position.distance(start.after(1.0).position) < 1e-6,
+                "drag {drag}"
+            );
         }
     }
 }

@@ -17,7 +17,12 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Integrator>()
         .register_state::<Velocity>()
         .register_state::<Acceleration>()
-        .add_tick_system(TickSet::Move, SYSTEM, "Advances velocity and position.", integrate);
+        .add_tick_system(
+            TickSet::Move,
+            SYSTEM,
+            "Advances velocity and position.",
+            integrate,
+        );
 }
 
 /// Pixels a second.
@@ -40,16 +45,29 @@ struct Moving {
     acceleration: &'static Acceleration,
     drag: Option<&'static Drag>,
 }
-sliced!(Moving, MovingItem { position, velocity, start, acceleration, drag });
+sliced!(
+    Moving,
+    MovingItem {
+        position,
+        velocity,
+        start,
+        acceleration,
+        drag
+    }
+);
 
 fn integrate(mut bodies: Query<Moving>, clock: Res<Clock>, integrator: Res<Integrator>) {
     let (dt, integrator) = (clock.dt, *integrator);
     for_each_row(Work::Light, &mut bodies, move |mut body| {
         let (x, v, a) = (body.position.0, body.velocity.0, body.acceleration.0);
         // No system waits for this one to change, so Bevy need not note that it has.
-        *body.start.bypass_change_detection() = StepStart { position: x, velocity: v };
+        *body.start.bypass_change_detection() = StepStart {
+            position: x,
+            velocity: v,
+        };
         // With no drag and the exact integrator: x += v dt + a dt² / 2, and v += a dt.
-        let (position, velocity) = trajectory::free_step(x, v, a, Drag::of(body.drag), integrator, dt);
+        let (position, velocity) =
+            trajectory::free_step(x, v, a, Drag::of(body.drag), integrator, dt);
         body.position.0 = position;
         // Most walkers keep their velocity, and writing it anyway would cost a trip to memory.
         if bits(velocity) != bits(v) {
@@ -73,14 +91,22 @@ sliced!(Accelerated, AcceleratedItem { acceleration });
 
 pub fn clear_accelerations(mut bodies: Query<Accelerated>) {
     let is_set = |body: &AcceleratedItem| body.acceleration.0.cmpne(Vec2::ZERO).any();
-    for_some_rows(Work::Light, &mut bodies, is_set, |mut body| body.acceleration.0 = Vec2::ZERO);
+    for_some_rows(Work::Light, &mut bodies, is_set, |mut body| {
+        body.acceleration.0 = Vec2::ZERO
+    });
 }
 
 /// With moving switched off, a step starts and ends in one place.
-pub fn hold_still(mut bodies: Query<(&Position, &Velocity, &mut StepStart)>, disabled: Res<DisabledSystems>) {
+pub fn hold_still(
+    mut bodies: Query<(&Position, &Velocity, &mut StepStart)>,
+    disabled: Res<DisabledSystems>,
+) {
     if disabled.contains(SYSTEM) {
         for (position, velocity, mut start) in &mut bodies {
-            *start = StepStart { position: position.0, velocity: velocity.0 };
+            *start = StepStart {
+                position: position.0,
+                velocity: velocity.0,
+            };
         }
     }
 }
@@ -96,17 +122,27 @@ mod tests {
         rig.insert_resource(integrator);
         let body = rig.spawn((Velocity(Vec2::X * 30.0), Acceleration(Vec2::NEG_Y * 100.0)));
         rig.step(10);
-        assert!(rig.get::<Velocity>(body).0.distance(Vec2::new(30.0, -100.0)) < 1e-3);
+        assert!(
+            rig.get::<Velocity>(body)
+                .0
+                .distance(Vec2::new(30.0, -100.0))
+                < 1e-3
+        );
         rig.get::<Position>(body).0
     }
 
     #[test]
     fn each_integrator_falls_as_far_as_its_formula_says() {
         // g t² / 2, and for Euler's methods one nth more or less after n steps.
-        for (integrator, fall) in
-            [(Integrator::Exact, 50.0), (Integrator::SemiImplicit, 55.0), (Integrator::Explicit, 45.0)]
-        {
-            assert!(flown(integrator).distance(Vec2::new(30.0, -fall)) < 1e-3, "{integrator:?}");
+        for (integrator, fall) in [
+            (Integrator::Exact, 50.0),
+            (Integrator::SemiImplicit, 55.0),
+            (Integrator::Explicit, 45.0),
+        ] {
+            assert!(
+                flown(integrator).distance(Vec2::new(30.0, -fall)) < 1e-3,
+                "{integrator:?}"
+            );
         }
     }
 }

@@ -54,11 +54,24 @@ pub fn send_body_contacts(
     mut contacts: MessageWriter<BodyContact>,
 ) {
     let has_listener = blows.has_listener;
-    for Blow { ids, point, normal, speed, .. } in
-        blows.noted.drain(..).filter(|blow| has_listener && blow.is_fresh)
+    for Blow {
+        ids,
+        point,
+        normal,
+        speed,
+        ..
+    } in blows
+        .noted
+        .drain(..)
+        .filter(|blow| has_listener && blow.is_fresh)
     {
         if let [Some(first), Some(second)] = ids.map(|id| index.get(id.0)) {
-            contacts.write(BodyContact { bodies: [first, second], point, normal, speed });
+            contacts.write(BodyContact {
+                bodies: [first, second],
+                point,
+                normal,
+                speed,
+            });
         }
     }
 }

@@ -11,7 +11,9 @@ use crate::sim::tick::{Bookkeeping, DisabledSystems, TickSet};
 pub fn plugin(app: &mut App) {
     app.register_state::<Buried>().add_systems(
         FixedUpdate,
-        hold_buried_bodies.in_set(TickSet::Collide).in_set(Bookkeeping(TickSet::Collide)),
+        hold_buried_bodies
+            .in_set(TickSet::Collide)
+            .in_set(Bookkeeping(TickSet::Collide)),
     );
 }
 
@@ -26,7 +28,8 @@ fn hold_buried_bodies(
     disabled: Res<DisabledSystems>,
 ) {
     for (body, mut position, mut velocity, start, shape) in &mut bodies {
-        if disabled.contains(walls::SYSTEM) || depenetration::is_free(&arena, start.position, shape) {
+        if disabled.contains(walls::SYSTEM) || depenetration::is_free(&arena, start.position, shape)
+        {
             commands.entity(body).remove::<Buried>();
         } else {
             position.0 = start.position;

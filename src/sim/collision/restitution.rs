@@ -66,7 +66,10 @@ mod tests {
     #[test]
     fn a_bounce_keeps_its_share_of_the_speed_into_the_wall_and_all_of_that_along_it() {
         let mut rig = Rig::new(60.0, (plugin, velocity::plugin, walls::plugin));
-        let thrown = (Position(Vec2::new(100.0, 58.0)), Velocity(Vec2::new(30.0, -100.0)));
+        let thrown = (
+            Position(Vec2::new(100.0, 58.0)),
+            Velocity(Vec2::new(30.0, -100.0)),
+        );
         let (ball, puck) = (rig.spawn((thrown, Restitution(0.5))), rig.spawn(thrown));
         rig.step(60);
         assert_eq!(rig.get::<Velocity>(ball), Velocity(Vec2::new(30.0, 50.0)));

@@ -26,7 +26,13 @@ pub struct SpatialGrid<T> {
 impl<T: Copy + Default> SpatialGrid<T> {
     /// Sorts `items` into cells at least `cell` wide, keeping their order within a cell.
     /// `period` is the size of an arena that wraps.
-    pub fn fill(&mut self, items: &[T], position: impl Fn(&T) -> Vec2, cell: f32, period: Option<Vec2>) {
+    pub fn fill(
+        &mut self,
+        items: &[T],
+        position: impl Fn(&T) -> Vec2,
+        cell: f32,
+        period: Option<Vec2>,
+    ) {
         self.lay_out(items.iter().map(&position), items.len(), cell, period);
         let mut cells = std::mem::take(&mut self.cells);
         cells.resize(items.len(), 0);
@@ -45,7 +51,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
         }
 
         self.starts.clear();
-        self.starts.resize(self.size.element_product() as usize + 2, 0);
+        self.starts
+            .resize(self.size.element_product() as usize + 2, 0);
         let counts = &mut self.starts[2..];
         cells.iter().for_each(|&cell| counts[cell as usize] += 1);
         accumulate(&mut self.starts);
@@ -82,7 +89,10 @@ impl<T: Copy + Default> SpatialGrid<T> {
             // A whole number of repeats must fit the arena, for its edges to meet.
             Some(period) => {
                 let size = self.size.as_vec2();
-                (Vec2::ZERO, (period / cell / size).floor().max(Vec2::ONE) * size / period)
+                (
+                    Vec2::ZERO,
+                    (period / cell / size).floor().max(Vec2::ONE) * size / period,
+                )
             }
             None => (low, Vec2::splat(1.0 / cell)),
         };
@@ -99,7 +109,11 @@ impl<T: Copy + Default> SpatialGrid<T> {
     #[inline]
     fn wrapped(&self, cell: IVec2) -> UVec2 {
         let wrap = |index: i32, size: u32| {
-            if (index as u32) < size { index as u32 } else { index.rem_euclid(size as i32) as u32 }
+            if (index as u32) < size {
+                index as u32
+            } else {
+                index.rem_euclid(size as i32) as u32
+            }
         };
         UVec2::new(wrap(cell.x, self.size.x), wrap(cell.y, self.size.y))
     }
@@ -118,9 +132,16 @@ impl<T: Copy + Default> SpatialGrid<T> {
     pub fn row_in_parts(&self, row: usize) -> [Range<usize>; 3] {
         let width = self.size.x as usize;
         let start = |column: usize| self.starts[row * width + column] as usize;
-        let (left, right) =
-            if row > 0 && row + 1 < self.rows() && width > 2 { (1, width - 1) } else { (0, 0) };
-        [start(0)..start(left), start(left)..start(right), start(right)..start(width)]
+        let (left, right) = if row > 0 && row + 1 < self.rows() && width > 2 {
+            (1, width - 1)
+        } else {
+            (0, 0)
+        };
+        [
+            start(0)..start(left),
+            start(left)..start(right),
+            start(right)..start(width),
+        ]
     }
 
     /// For items from `first` to `last` in the middle part of a row: where their neighbours in
@@ -128,16 +149,25 @@ impl<T: Copy + Default> SpatialGrid<T> {
     #[inline(always)]
     pub fn beside_and_above(&self, row: usize, first: Vec2, last: Vec2) -> (usize, Range<usize>) {
         let width = self.size.x as usize;
-        let [first, last] = [first, last].map(|at| row * width + self.wrapped(self.cell_at(at)).x as usize);
+        let [first, last] =
+            [first, last].map(|at| row * width + self.wrapped(self.cell_at(at)).x as usize);
         let start = |cell: usize| self.starts[cell] as usize;
-        (start(last + 2), start(first + width - 1)..start(last + width + 2))
+        (
+            start(last + 2),
+            start(first + width - 1)..start(last + width + 2),
+        )
     }
 
     /// The cell that a position is in, and the eight around it.
     #[inline(always)]
     pub fn neighbours(&self, position: Vec2) -> Around<'_> {
         let first = self.wrapped(self.cell_at(position) - 1);
-        Around { starts: &self.starts, size: self.size, first, span: self.size.min(UVec2::splat(3)) }
+        Around {
+            starts: &self.starts,
+            size: self.size,
+            first,
+            span: self.size.min(UVec2::splat(3)),
+        }
     }
 
     /// The cells that hold every item within `reach` of `centre`.
@@ -149,7 +179,10 @@ impl<T: Copy + Default> SpatialGrid<T> {
             starts: &self.starts,
             size: self.size,
             first: self.wrapped(low),
-            span: UVec2::new(span(low.x, high.x, self.size.x), span(low.y, high.y, self.size.y)),
+            span: UVec2::new(
+                span(low.x, high.x, self.size.x),
+                span(low.y, high.y, self.size.y),
+            ),
         }
     }
 }
@@ -164,8 +197,10 @@ fn quick_floor(point: Vec2) -> IVec2 {
     let point = point.max(Vec2::splat(-FURTHEST)).min(Vec2::splat(FURTHEST));
     let floor = |value: f32| {
         let nearest = value + WHOLE;
-        nearest.to_bits().wrapping_sub(WHOLE.to_bits()).wrapping_sub(u32::from(nearest - WHOLE > value))
-            as i32
+        nearest
+            .to_bits()
+            .wrapping_sub(WHOLE.to_bits())
+            .wrapping_sub(u32::from(nearest - WHOLE > value)) as i32
     };
     IVec2::new(floor(point.x), floor(point.y))
 }
@@ -190,10 +225,16 @@ impl Around<'_> {
     /// Visits runs of indices into [`SpatialGrid::items`]. No item comes twice.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Range<usize>)) {
-        let run = |from: u32, to: u32| self.starts[from as usize] as usize..self.starts[to as usize] as usize;
+        let run = |from: u32, to: u32| {
+            self.starts[from as usize] as usize..self.starts[to as usize] as usize
+        };
         let end = self.first.x + self.span.x;
         for row in self.first.y..self.first.y + self.span.y {
-            let base = if row < self.size.y { row } else { row - self.size.y } * self.size.x;
+            let base = if row < self.size.y {
+                row
+            } else {
+                row - self.size.y
+            } * self.size.x;
             visit(run(base + self.first.x, base + end.min(self.size.x)));
             if end > self.size.x {
                 visit(run(base, base + end - self.size.x));
@@ -211,18 +252,25 @@ mod tests {
     fn every_neighbour_is_visited_exactly_once() {
         let mut rng = BodyRng::new(Seed(2), BodyId(0), "test", 0);
         let size = Vec2::new(900.0, 410.0);
-        for (period, stray, cell) in
-            [(None, 5.0, 30.0), (None, 1e6, 30.0), (Some(size), 5.0, 30.0), (Some(size), 5.0, 4.0)]
-        {
-            let mut points: Vec<_> =
-                (0..400).map(|_| rng.within(Rect::from_corners(Vec2::ZERO, size))).collect();
+        for (period, stray, cell) in [
+            (None, 5.0, 30.0),
+            (None, 1e6, 30.0),
+            (Some(size), 5.0, 30.0),
+            (Some(size), 5.0, 4.0),
+        ] {
+            let mut points: Vec<_> = (0..400)
+                .map(|_| rng.within(Rect::from_corners(Vec2::ZERO, size)))
+                .collect();
             points.push(Vec2::splat(stray));
             let mut grid = SpatialGrid::default();
             grid.fill(&points, |point| *point, cell, period);
             for &point in &points {
                 let near = |other: &&Vec2| {
                     let apart = (**other - point).abs();
-                    period.map_or(apart, |period| apart.min(period - apart)).max_element() < 30.0
+                    period
+                        .map_or(apart, |period| apart.min(period - apart))
+                        .max_element()
+                        < 30.0
                 };
                 let mut found = 0;
                 grid.around(point, Vec2::splat(30.0))

@@ -65,7 +65,10 @@ impl WallTouches {
     }
 }
 
-pub fn send_wall_contacts(mut touches: ResMut<WallTouches>, mut contacts: MessageWriter<WallContact>) {
+pub fn send_wall_contacts(
+    mut touches: ResMut<WallTouches>,
+    mut contacts: MessageWriter<WallContact>,
+) {
     let impacts = touches.in_order().drain(..).filter(|touch| touch.is_fresh);
     contacts.write_batch(impacts.map(|touch| touch.contact));
 }

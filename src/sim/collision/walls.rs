@@ -11,8 +11,8 @@ use super::solids::{self, Solid};
 use super::sweep::{Mover, Sweep};
 use super::touches::{WallContact, WallTouches};
 use crate::sim::body::{
-    Acceleration, BodyId, Character, Contact, Drag, Integrator, Motor, Position, Shape, StepStart, Touches,
-    Trajectory, Velocity, velocity,
+    Acceleration, BodyId, Character, Contact, Drag, Integrator, Motor, Position, Shape, StepStart,
+    Touches, Trajectory, Velocity, velocity,
 };
 use crate::sim::parallel::{Work, for_each_body, for_some_rows, sliced};
 use crate::sim::params::RegisterBehaviour;
@@ -22,12 +22,14 @@ use crate::sim::tick::{Bookkeeping, Clock, DisabledSystems, TickSet};
 pub const SYSTEM: &str = "walls";
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<WallTouches>().add_message::<WallContact>().add_tick_system(
-        TickSet::Collide,
-        SYSTEM,
-        "Bounces and slides along walls and edges.",
-        (collide_with_walls, collide_and_note_touches).chain(),
-    );
+    app.init_resource::<WallTouches>()
+        .add_message::<WallContact>()
+        .add_tick_system(
+            TickSet::Collide,
+            SYSTEM,
+            "Bounces and slides along walls and edges.",
+            (collide_with_walls, collide_and_note_touches).chain(),
+        );
     // With no walls, a character's dash and fall must still change at their moments.
     let are_off = |disabled: Res<DisabledSystems>| disabled.contains(SYSTEM);
     app.add_systems(
@@ -68,7 +70,10 @@ impl OpenSpace {
             Edges::Open => Vec2::INFINITY,
             _ => arena.size * 0.4999 - 0.1,
         };
-        Self { centre: arena.size / 2.0, half }
+        Self {
+            centre: arena.size / 2.0,
+            half,
+        }
     }
 
     /// A cruder and far quicker [`passes_clear`].
@@ -101,7 +106,18 @@ struct Swept {
     solid: Option<&'static Solid>,
     entity: Entity,
 }
-sliced!(Swept, SweptItem { position, velocity, start, acceleration, shape, solid, entity });
+sliced!(
+    Swept,
+    SweptItem {
+        position,
+        velocity,
+        start,
+        acceleration,
+        shape,
+        solid,
+        entity
+    }
+);
 
 /// Looked up only for the few bodies that come near a wall.
 #[derive(QueryData)]
@@ -145,7 +161,11 @@ pub struct Surroundings<'w, 's> {
 impl Surroundings<'_, '_> {
     /// `None` while moving is switched off, when there is no step to solve again.
     pub fn arena(&self) -> Option<&Arena> {
-        let arena = if self.disabled.contains(SYSTEM) { Arena::void() } else { &self.arena };
+        let arena = if self.disabled.contains(SYSTEM) {
+            Arena::void()
+        } else {
+            &self.arena
+        };
         (!self.disabled.contains(velocity::SYSTEM)).then_some(arena)
     }
 
@@ -162,11 +182,19 @@ impl Surroundings<'_, '_> {
         touches: Option<&mut Vec<Contact>>,
     ) -> Option<(Vec2, Vec2)> {
         let response = self.responses.get(body).ok()?;
-        let trajectory =
-            Trajectory::new(start.position, start.velocity, acceleration, Drag::of(response.drag));
+        let trajectory = Trajectory::new(
+            start.position,
+            start.velocity,
+            acceleration,
+            Drag::of(response.drag),
+        );
         let mut report = |impact| self.impacts.add(body, *response.id, impact);
         let sweep = Sweep::new(self.arena()?, response.mover(), trajectory, 0.0);
-        Some(sweep.observed(&mut report, touches).step(*self.integrator, self.clock.dt.into()))
+        Some(
+            sweep
+                .observed(&mut report, touches)
+                .step(*self.integrator, self.clock.dt.into()),
+        )
     }
 }
 
@@ -183,27 +211,45 @@ impl SweptItem<'_, '_> {
         let is_left_to_solids = solids_run && self.solid.is_some_and(|solid| solid.enabled);
         let (from, to, acceleration) = (self.start.position, self.position.0, self.acceleration.0);
         if !is_left_to_solids
-            && (has_phases || !passes_clear(arena, from, to, acceleration, self.shape.half_size(), dt))
+            && (has_phases
+                || !passes_clear(arena, from, to, acceleration, self.shape.half_size(), dt))
             && let Some(end) = solve(self.entity, *self.start, acceleration)
         {
             (self.position.0, self.velocity.0) = end;
         }
         // Moving has just marked the position as changed.
-        wrap(arena, self.position.bypass_change_detection(), self.start.bypass_change_detection());
+        wrap(
+            arena,
+            self.position.bypass_change_detection(),
+            self.start.bypass_change_detection(),
+        );
     }
 }
 
-fn collide_with_walls(mut bodies: Query<Swept, (Without<Touches>, Without<Buried>)>, around: Surroundings) {
+fn collide_with_walls(
+    mut bodies: Query<Swept, (Without<Touches>, Without<Buried>)>,
+    around: Surroundings,
+) {
     let Some(arena) = around.arena() else { return };
     let (around, tick) = (&around, (arena, around.clock.dt, around.solids_run()));
-    let work = if arena.has_walls() || arena.has_pieces() { Work::Heavy } else { Work::Light };
+    let work = if arena.has_walls() || arena.has_pieces() {
+        Work::Heavy
+    } else {
+        Work::Light
+    };
     let (open, dt) = (OpenSpace::of(arena), around.clock.dt);
     for_some_rows(
         work,
         &mut bodies,
         #[inline(always)]
         move |body| {
-            !open.holds(body.start.position, body.position.0, body.acceleration.0, body.shape.half_size(), dt)
+            !open.holds(
+                body.start.position,
+                body.position.0,
+                body.acceleration.0,
+                body.shape.half_size(),
+                dt,
+            )
         },
         #[inline(always)]
         move |mut body| {
@@ -221,9 +267,17 @@ fn collide_and_note_touches(
 ) {
     let Some(arena) = around.arena() else { return };
     let tick = (arena, around.clock.dt, around.solids_run());
-    for_each_body(Work::Heavy, &mut bodies, |(mut body, mut touches, character)| {
-        body.collide(tick, character.is_some_and(Character::has_phases), |body, start, acceleration| {
-            around.solve_again(body, start, acceleration, Some(&mut touches.0))
-        });
-    });
+    for_each_body(
+        Work::Heavy,
+        &mut bodies,
+        |(mut body, mut touches, character)| {
+            body.collide(
+                tick,
+                character.is_some_and(Character::has_phases),
+                |body, start, acceleration| {
+                    around.solve_again(body, start, acceleration, Some(&mut touches.0))
+                },
+            );
+        },
+    );
 }

@@ -23,9 +23,19 @@ pub(crate) use widest;
 /// Eight rows, turned so that each result holds one of x, y, z and w for all of them.
 #[inline(always)]
 pub fn columns<S: Simd>(simd: S, row: impl Fn(usize) -> Vec4) -> [f32x8<S>; 4] {
-    let rows = [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
+    let rows = [
+        row(0),
+        row(1),
+        row(2),
+        row(3),
+        row(4),
+        row(5),
+        row(6),
+        row(7),
+    ];
     let (xz_low, yw_low) = join(simd, rows[0], rows[1]).deinterleave(join(simd, rows[2], rows[3]));
-    let (xz_high, yw_high) = join(simd, rows[4], rows[5]).deinterleave(join(simd, rows[6], rows[7]));
+    let (xz_high, yw_high) =
+        join(simd, rows[4], rows[5]).deinterleave(join(simd, rows[6], rows[7]));
     let ((x, z), (y, w)) = (xz_low.deinterleave(xz_high), yw_low.deinterleave(yw_high));
     [x, y, z, w]
 }

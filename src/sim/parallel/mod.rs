@@ -35,7 +35,10 @@ pub enum Work {
     VeryHeavy = 1_000,
 }
 
-const _: () = assert!(Work::Light as u32 <= 64_000, "the test of thread counts needs a larger crowd");
+const _: () = assert!(
+    Work::Light as u32 <= 64_000,
+    "the test of thread counts needs a larger crowd"
+);
 
 /// A page has none, and knowing that leaves the code for them out of its download.
 const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
@@ -73,14 +76,19 @@ pub fn par_chunks<T: Send>(
         return update(0, items);
     }
     run_jobs(
-        items.chunks_mut(length).enumerate().map(|(index, chunk)| move || update(index * length, chunk)),
+        items
+            .chunks_mut(length)
+            .enumerate()
+            .map(|(index, chunk)| move || update(index * length, chunk)),
     );
 }
 
 /// How many items of a list of `length`, which stands for `count` bodies, make one job. Each thread
 /// has several, so that one that wakes late or runs slow does fewer.
 fn chunk_length(work: Work, count: usize, length: usize) -> usize {
-    length.div_ceil(pool_for(work, count).map_or(1, |pool| 8 * pool.thread_num())).max(1)
+    length
+        .div_ceil(pool_for(work, count).map_or(1, |pool| 8 * pool.thread_num()))
+        .max(1)
 }
 
 /// Runs the jobs from the front on this thread, and from the back on others. So each core tends to
@@ -103,7 +111,9 @@ fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
         }
         std::iter::from_fn(|| queue().pop_front()).for_each(|job| job());
         // The others are on their last jobs, which end sooner than this thread could sleep and wake.
-        (0..SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| std::hint::spin_loop());
+        (0..SPINS)
+            .take_while(|_| busy.load(Relaxed) > 0)
+            .for_each(|_| std::hint::spin_loop());
     });
 }
 

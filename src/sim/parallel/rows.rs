@@ -5,7 +5,9 @@
 
 use std::panic::Location;
 
-use bevy::ecs::change_detection::{ContiguousComponentTicksMut, ContiguousMut, MaybeLocation, Tick};
+use bevy::ecs::change_detection::{
+    ContiguousComponentTicksMut, ContiguousMut, MaybeLocation, Tick,
+};
 use bevy::ecs::query::{ArchetypeFilter, ContiguousQueryData};
 use bevy::prelude::*;
 
@@ -306,7 +308,12 @@ impl<'a, 'w: 'a, T: Send + 'a> IntoSlice<'a, 'w> for ContiguousMut<'w, T> {
     fn into_slice(self, place: &'a mut Option<ContiguousComponentTicksMut<'w>>) -> Self::Slice {
         let (values, ticks) = ContiguousMut::bypass_change_detection_split(self);
         let (this_run, caller) = (ticks.this_run(), MaybeLocation::new(Location::caller()));
-        MutSlice { values, changed: place.insert(ticks).changed_mut(), this_run, unused: (this_run, caller) }
+        MutSlice {
+            values,
+            changed: place.insert(ticks).changed_mut(),
+            this_run,
+            unused: (this_run, caller),
+        }
     }
 }
 
@@ -323,7 +330,12 @@ impl<T: Send> Slice for MutSlice<'_, T> {
     #[inline(always)]
     fn front(&mut self, rows: usize) -> MutSlice<'_, T> {
         let (values, changed) = (&mut self.values[..rows], &mut self.changed[..rows]);
-        MutSlice { values, changed, this_run: self.this_run, unused: self.unused }
+        MutSlice {
+            values,
+            changed,
+            this_run: self.this_run,
+            unused: self.unused,
+        }
     }
 
     #[inline(always)]
@@ -331,13 +343,25 @@ impl<T: Send> Slice for MutSlice<'_, T> {
         let (values, changed);
         (values, self.values) = std::mem::take(&mut self.values).split_at_mut(rows);
         (changed, self.changed) = std::mem::take(&mut self.changed).split_at_mut(rows);
-        Self { values, changed, this_run: self.this_run, unused: self.unused }
+        Self {
+            values,
+            changed,
+            this_run: self.this_run,
+            unused: self.unused,
+        }
     }
 
     #[inline(always)]
     fn row(&mut self, row: usize) -> Mut<'_, T> {
         let ((added, caller), now) = (&mut self.unused, self.this_run);
-        Mut::new(&mut self.values[row], added, &mut self.changed[row], now, now, caller.as_mut())
+        Mut::new(
+            &mut self.values[row],
+            added,
+            &mut self.changed[row],
+            now,
+            now,
+            caller.as_mut(),
+        )
     }
 }
 
@@ -373,7 +397,10 @@ mod tests {
             }
         }
         fn plain(mut bodies: Query<Counted>) {
-            bodies.iter_mut().zip(0..).for_each(|(body, mut place)| add(body, &mut place));
+            bodies
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(body, mut place)| add(body, &mut place));
         }
         fn fast(mut bodies: Query<Counted>) {
             let mut places: Vec<u32> = (0..bodies.iter().len() as u32).collect();
@@ -393,7 +420,10 @@ mod tests {
                 world.clear_trackers();
                 world.run_system_once(system).unwrap();
                 let mut totals = world.query::<Ref<Total>>();
-                totals.iter(&world).map(|total| (total.0, total.is_changed())).collect::<Vec<_>>()
+                totals
+                    .iter(&world)
+                    .map(|total| (total.0, total.is_changed()))
+                    .collect::<Vec<_>>()
             });
             assert_eq!(
                 plain.iter().filter(|(_, is_changed)| *is_changed).count(),

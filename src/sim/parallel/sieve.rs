@@ -16,7 +16,11 @@ impl<T: Copy + Default> Sieve<T> {
         if self.slots.len() <= most {
             self.slots.resize(most + 1, T::default());
         }
-        Filling { slots: &mut self.slots, kept: 0, result: &mut self.kept }
+        Filling {
+            slots: &mut self.slots,
+            kept: 0,
+            result: &mut self.kept,
+        }
     }
 }
 

@@ -74,12 +74,18 @@ pub struct InvalidParam {
 impl InvalidParam {
     /// `key` is the parameter to blame, and `message` says what is wrong and how to put it right.
     pub fn new(key: &'static str, message: impl ToString) -> Self {
-        Self { key, message: message.to_string() }
+        Self {
+            key,
+            message: message.to_string(),
+        }
     }
 }
 
 /// A hook that puts a behaviour's running state `T` back to its default when the behaviour goes.
-pub fn reset<T: Component<Mutability = Mutable> + Default>(mut world: DeferredWorld, context: HookContext) {
+pub fn reset<T: Component<Mutability = Mutable> + Default>(
+    mut world: DeferredWorld,
+    context: HookContext,
+) {
     if let Some(mut state) = world.get_mut::<T>(context.entity) {
         *state = T::default();
     }
@@ -119,16 +125,21 @@ impl BehaviourType {
     }
 
     pub fn params(&'static self) -> impl Iterator<Item = ParamId> {
-        (0..self.param_count).map(move |index| ParamId { behaviour: self, index })
+        (0..self.param_count).map(move |index| ParamId {
+            behaviour: self,
+            index,
+        })
     }
 
     /// The components that inserting it brings along, through `#[require]`.
     pub fn required(&self, world: &World) -> Vec<TypeId> {
         let components = world.components();
-        let required =
-            components.get_id((self.type_id)()).and_then(|id| world.get_required_components_by_id(id));
+        let required = components
+            .get_id((self.type_id)())
+            .and_then(|id| world.get_required_components_by_id(id));
         let ids = required.into_iter().flat_map(RequiredComponents::iter_ids);
-        ids.filter_map(|id| components.get_info(id)?.type_id()).collect()
+        ids.filter_map(|id| components.get_info(id)?.type_id())
+            .collect()
     }
 
     pub fn param(&'static self, key: &str) -> Option<ParamId> {
@@ -137,7 +148,9 @@ impl BehaviourType {
 
     /// Every path in a kind's table that belongs to it. With no parameters, that is its bare name.
     pub fn keys(&'static self) -> impl Iterator<Item = &'static str> {
-        self.params().map(|param| param.spec().key).chain((self.param_count == 0).then_some(self.name))
+        self.params()
+            .map(|param| param.spec().key)
+            .chain((self.param_count == 0).then_some(self.name))
     }
 }
 

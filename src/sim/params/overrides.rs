@@ -24,7 +24,8 @@ impl Overrides {
     }
 
     pub fn contains(body: &EntityWorldMut, behaviour: &BehaviourType) -> bool {
-        body.get_resource::<Self>().is_some_and(|all| all.0.contains(&(body.id(), (behaviour.type_id)())))
+        body.get_resource::<Self>()
+            .is_some_and(|all| all.0.contains(&(body.id(), (behaviour.type_id)())))
     }
 
     /// Inserts a behaviour that is the kind's, as is all that it brings along.

@@ -33,7 +33,9 @@ impl ParamSpec {
             (Type::Range(scale) | Type::Downward(scale) | Type::Pair(scale), Value::Pair(pair)) => {
                 in_range(scale, &pair.x) && in_range(scale, &pair.y)
             }
-            (Type::List(scale), Value::Numbers(numbers)) => numbers.iter().all(|own| in_range(scale, own)),
+            (Type::List(scale), Value::Numbers(numbers)) => {
+                numbers.iter().all(|own| in_range(scale, own))
+            }
             (Type::Choice(words), Value::Word(word)) => words.contains(word),
             (Type::Area | Type::Points(_), Value::Numbers(_))
             | (Type::Toggle, Value::Bool(_))
@@ -144,7 +146,13 @@ impl<T> Param<T> {
         help: &'static str,
     ) -> Self {
         Self {
-            spec: ParamSpec { key, param_type, help, absent: None, is_advanced: false },
+            spec: ParamSpec {
+                key,
+                param_type,
+                help,
+                absent: None,
+                is_advanced: false,
+            },
             access,
             applies: |_| true,
         }

@@ -38,7 +38,10 @@ enum DeclarationError {
     #[error("`{0}` cannot be a key; use letters, digits, `_` and `-`, with a dot between tables")]
     BadKey(&'static str),
     #[error("`{key}` belongs to the behaviour `{owner}`; choose another name")]
-    Taken { key: &'static str, owner: &'static str },
+    Taken {
+        key: &'static str,
+        owner: &'static str,
+    },
     #[error("the keys `{0}` and `{1}` overlap; give each parameter its own")]
     Overlap(&'static str, &'static str),
     #[error(
@@ -102,16 +105,29 @@ impl RegisterBehaviour for App {
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
         let mut registry = self.world_mut().get_resource_or_init::<Registry>();
-        assert!(registry.system(name).is_err(), "there is a system `{name}` already; choose another name");
-        let place = registry.systems.partition_point(|earlier| earlier.phase as u8 <= phase as u8);
-        let previous = registry.systems[..place].last().map(|previous| TickSystemSet(previous.name));
-        registry.systems.insert(place, TickSystem { name, help, phase });
+        assert!(
+            registry.system(name).is_err(),
+            "there is a system `{name}` already; choose another name"
+        );
+        let place = registry
+            .systems
+            .partition_point(|earlier| earlier.phase as u8 <= phase as u8);
+        let previous = registry.systems[..place]
+            .last()
+            .map(|previous| TickSystemSet(previous.name));
+        registry
+            .systems
+            .insert(place, TickSystem { name, help, phase });
 
         let is_enabled = move |disabled: Res<DisabledSystems>| !disabled.contains(name);
-        self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name))).configure_sets(
-            FixedUpdate,
-            TickSystemSet(name).in_set(phase).after(Bookkeeping(phase)).run_if(is_enabled),
-        );
+        self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name)))
+            .configure_sets(
+                FixedUpdate,
+                TickSystemSet(name)
+                    .in_set(phase)
+                    .after(Bookkeeping(phase))
+                    .run_if(is_enabled),
+            );
         if let Some(previous) = previous {
             self.configure_sets(FixedUpdate, TickSystemSet(name).after(previous));
         }
@@ -139,30 +155,52 @@ impl Registry {
 
     pub(crate) fn behaviour(&self, name: &str) -> Result<&'static BehaviourType, UnknownName> {
         let found = self.behaviours().find(|known| known.name == name);
-        found.ok_or_else(|| UnknownName::new("component", name, self.behaviours().map(|known| known.name)))
+        found.ok_or_else(|| {
+            UnknownName::new("component", name, self.behaviours().map(|known| known.name))
+        })
     }
 
     pub(crate) fn param(&self, key: &str) -> Result<ParamId, UnknownName> {
         let found = self.params().find(|known| known.spec().key == key);
-        found.ok_or_else(|| UnknownName::new("key", key, self.params().map(|known| known.spec().key)))
+        found.ok_or_else(|| {
+            UnknownName::new("key", key, self.params().map(|known| known.spec().key))
+        })
     }
 
     pub(crate) fn system(&self, name: &str) -> Result<TickSystem, UnknownName> {
-        let found = self.systems.iter().copied().find(|known| known.name == name);
-        found.ok_or_else(|| UnknownName::new("system", name, self.systems.iter().map(|known| known.name)))
+        let found = self
+            .systems
+            .iter()
+            .copied()
+            .find(|known| known.name == name);
+        found.ok_or_else(|| {
+            UnknownName::new("system", name, self.systems.iter().map(|known| known.name))
+        })
     }
 
     /// This registry, followed by the behaviours and systems of `other` that it has no name for.
     pub(crate) fn merged_with(&self, other: &Self) -> Self {
         let mut merged = self.clone();
-        merged.behaviours.extend(other.behaviours().filter(|added| self.behaviour(added.name).is_err()));
-        merged.systems.extend(other.systems.iter().filter(|added| self.system(added.name).is_err()));
+        merged.behaviours.extend(
+            other
+                .behaviours()
+                .filter(|added| self.behaviour(added.name).is_err()),
+        );
+        merged.systems.extend(
+            other
+                .systems
+                .iter()
+                .filter(|added| self.system(added.name).is_err()),
+        );
         merged
     }
 
     fn check(&self, new: &'static BehaviourType) -> Result<(), DeclarationError> {
         let is_bare = |word: &str| {
-            !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
+            !word.is_empty()
+                && word
+                    .chars()
+                    .all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
         };
         if !is_bare(new.name) {
             return Err(DeclarationError::BadKey(new.name));
@@ -171,8 +209,12 @@ impl Registry {
             return Err(DeclarationError::BadKey(key));
         }
         for owner in self.behaviours() {
-            if let Some(key) = top_keys(new).find(|key| top_keys(owner).any(|taken| taken == *key)) {
-                return Err(DeclarationError::Taken { key, owner: owner.name });
+            if let Some(key) = top_keys(new).find(|key| top_keys(owner).any(|taken| taken == *key))
+            {
+                return Err(DeclarationError::Taken {
+                    key,
+                    owner: owner.name,
+                });
             }
         }
         let default = (new.default)();
@@ -192,7 +234,10 @@ impl Registry {
 
 /// The names that a behaviour takes up at the top of a kind's table.
 pub fn top_keys(behaviour: &'static BehaviourType) -> impl Iterator<Item = &'static str> {
-    behaviour.keys().filter_map(|key| key.split('.').next()).chain([behaviour.name])
+    behaviour
+        .keys()
+        .filter_map(|key| key.split('.').next())
+        .chain([behaviour.name])
 }
 
 #[cfg(test)]
@@ -224,15 +269,36 @@ mod tests {
         }};
     }
 
-        let registry = Registry { behaviours: vec![behaviour!("sail", 0.0, "sail.area")], ..default() };
+        let registry = Registry {
+            behaviours: vec![behaviour!("sail", 0.0, "sail.area")],
+            ..default()
+        };
         for (declared, outcome) in [
             (behaviour!("oar", 1.0, "oar.a", "oar.ab"), Ok(())),
             (behaviour!("oar", 2.0, "oar"), Err(BadDefault("oar"))),
-            (behaviour!("oar", 0.0, "oar", "oar.length"), Err(Overlap("oar", "oar.length"))),
-            (behaviour!("oar", 0.0, "sail.oar"), Err(Taken { key: "sail", owner: "sail" })),
-            (behaviour!("sail", 0.0, "mast"), Err(Taken { key: "sail", owner: "sail" })),
+            (
+                behaviour!("oar", 0.0, "oar", "oar.length"),
+                Err(Overlap("oar", "oar.length")),
+            ),
+            (
+                behaviour!("oar", 0.0, "sail.oar"),
+                Err(Taken {
+                    key: "sail",
+                    owner: "sail",
+                }),
+            ),
+            (
+                behaviour!("sail", 0.0, "mast"),
+                Err(Taken {
+                    key: "sail",
+                    owner: "sail",
+                }),
+            ),
             (behaviour!("", 0.0, "oar"), Err(BadKey(""))),
-            (behaviour!("oar", 0.0, "oar..length"), Err(BadKey("oar..length"))),
+            (
+                behaviour!("oar", 0.0, "oar..length"),
+                Err(BadKey("oar..length")),
+            ),
         ] {
             assert_eq!(registry.check(declared), outcome);
         }

@@ -16,24 +16,44 @@ pub struct Scale {
 #[derive(Clone, Debug, Error, PartialEq)]
 pub enum NumberError {
     #[error("{} is out of range; use a number from {low} to {high}{}", readable(*.given), spaced(.unit))]
-    OutOfRange { given: f64, low: f32, high: f32, unit: &'static str },
+    OutOfRange {
+        given: f64,
+        low: f32,
+        high: f32,
+        unit: &'static str,
+    },
     #[error("{given} is not a whole number; write {}", .given.round())]
     NotWhole { given: f64 },
 }
 
 fn readable(number: f64) -> String {
-    if number.abs() < 1e12 { format!("{number}") } else { format!("{number:e}") }
+    if number.abs() < 1e12 {
+        format!("{number}")
+    } else {
+        format!("{number:e}")
+    }
 }
 
 fn spaced(unit: &str) -> String {
-    if unit.is_empty() { String::new() } else { format!(" {unit}") }
+    if unit.is_empty() {
+        String::new()
+    } else {
+        format!(" {unit}")
+    }
 }
 
 impl Scale {
     /// A map with large cells has large jumps, so the slider of a length goes further there.
     pub(crate) fn for_cell(self, cell: f32) -> Self {
-        let reach = if self.unit.starts_with("px") { (cell / 32.0).floor().max(1.0) } else { 1.0 };
-        Self { slider: (self.slider.0, (self.slider.1 * reach).min(self.limit.1)), ..self }
+        let reach = if self.unit.starts_with("px") {
+            (cell / 32.0).floor().max(1.0)
+        } else {
+            1.0
+        };
+        Self {
+            slider: (self.slider.0, (self.slider.1 * reach).min(self.limit.1)),
+            ..self
+        }
     }
 
     pub(crate) const COORDINATE: Self = Self::new("px", 0.0, 1280.0).signed();
@@ -43,7 +63,12 @@ impl Scale {
     /// A slider from `low` to `high`. A typed value may be anything from 0, or from a negative
     /// `low`, to a million.
     pub const fn new(unit: &'static str, low: f32, high: f32) -> Self {
-        Self { unit, slider: (low, high), limit: (low.min(0.0), MAX_MAGNITUDE), whole: false }
+        Self {
+            unit,
+            slider: (low, high),
+            limit: (low.min(0.0), MAX_MAGNITUDE),
+            whole: false,
+        }
     }
 
     /// Refuses values outside these ends.
@@ -75,7 +100,12 @@ impl Scale {
     pub(crate) fn check(&self, given: f64) -> Result<f32, NumberError> {
         let (low, high) = self.limit;
         if !(low..=high).contains(&(given as f32)) {
-            Err(NumberError::OutOfRange { given, low, high, unit: self.unit })
+            Err(NumberError::OutOfRange {
+                given,
+                low,
+                high,
+                unit: self.unit,
+            })
         } else if self.whole && given.fract() != 0.0 {
             Err(NumberError::NotWhole { given })
         } else {

@@ -100,7 +100,16 @@ impl Sheet {
     pub fn runner() -> Arc<Self> {
         static SHEET: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
             let grid = UVec2::new(RUNNER_FRAMES, 1);
-            let tag = |name: &str, from: u32, to: u32| (name.to_owned(), Clip { from, to, ..default() });
+            let tag = |name: &str, from: u32, to: u32| {
+                (
+                    name.to_owned(),
+                    Clip {
+                        from,
+                        to,
+                        ..default()
+                    },
+                )
+            };
             Arc::new(Sheet {
                 source: RUNNER.to_owned(),
                 files: Vec::new(),

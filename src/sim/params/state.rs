@@ -18,7 +18,10 @@ impl RegisterState for App {
     fn register_state<T: Component<Mutability = Mutable> + Clone>(&mut self) -> &mut Self {
         // Code that has only `&World` can query for a component once it is known.
         self.world_mut().register_component::<T>();
-        self.world_mut().get_resource_or_init::<Registry>().state.push(save::<T>);
+        self.world_mut()
+            .get_resource_or_init::<Registry>()
+            .state
+            .push(save::<T>);
         self
     }
 }
@@ -45,13 +48,19 @@ fn save<T: Component<Mutability = Mutable> + Clone>(
     let mut rows = Vec::new();
     if bodies.len() <= FEW {
         let row = |(body, place): (&Entity, u32)| Some((place, world.get::<T>(*body)?.clone()));
-        rows.reserve_exact(bodies.iter().filter(|body| world.get::<T>(**body).is_some()).count());
+        rows.reserve_exact(
+            bodies
+                .iter()
+                .filter(|body| world.get::<T>(**body).is_some())
+                .count(),
+        );
         rows.extend(bodies.iter().zip(0..).filter_map(row));
     } else if let Some(mut query) = world.try_query::<&T>() {
         let holders = query.query(world);
         if !holders.is_empty() {
             rows.reserve_exact(holders.iter().len());
-            let row = |(body, place): (&Entity, u32)| Some((place, holders.get(*body).ok()?.clone()));
+            let row =
+                |(body, place): (&Entity, u32)| Some((place, holders.get(*body).ok()?.clone()));
             rows.extend(bodies.iter().zip(0..).filter_map(row));
         }
     }
@@ -85,14 +94,21 @@ impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
 
     fn remove_others(&self, world: &mut World, bodies: &[Entity]) {
         let count = if bodies.len() <= FEW {
-            bodies.iter().filter(|body| world.get::<T>(**body).is_some()).count()
+            bodies
+                .iter()
+                .filter(|body| world.get::<T>(**body).is_some())
+                .count()
         } else {
             world.query::<&T>().iter(world).len()
         };
         if count == self.0.len() {
             return;
         }
-        let holders: EntityHashSet = self.0.iter().map(|(place, _)| bodies[*place as usize]).collect();
+        let holders: EntityHashSet = self
+            .0
+            .iter()
+            .map(|(place, _)| bodies[*place as usize])
+            .collect();
         for body in bodies.iter().filter(|body| !holders.contains(*body)) {
             world.entity_mut(*body).remove::<T>();
         }

@@ -8,23 +8,46 @@ pub enum UnknownName {
     #[error("there is no {what} `{name}`, nor any other yet; add one first")]
     NoneKnown { what: &'static str, name: String },
     #[error("unknown {what} `{name}`; did you mean `{nearest}`?")]
-    Misspelt { what: &'static str, name: String, nearest: String },
+    Misspelt {
+        what: &'static str,
+        name: String,
+        nearest: String,
+    },
     #[error("unknown {what} `{name}`; use one of: {}", .known.join(", "))]
-    Unlike { what: &'static str, name: String, known: Vec<String> },
+    Unlike {
+        what: &'static str,
+        name: String,
+        known: Vec<String>,
+    },
 }
 
 impl UnknownName {
     /// Offers the nearest of `known`, or else all of them.
-    pub fn new<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let name = shortened(name);
-        let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-        match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        let likeness =
+            |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+        match known
+            .iter()
+            .rev()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        {
             None => Self::NoneKnown { what, name },
-            Some(nearest) if likeness(nearest) > 0.75 => {
-                Self::Misspelt { what, name, nearest: nearest.to_string() }
-            }
-            Some(_) => Self::Unlike { what, name, known: known.into_iter().map(str::to_owned).collect() },
+            Some(nearest) if likeness(nearest) > 0.75 => Self::Misspelt {
+                what,
+                name,
+                nearest: nearest.to_string(),
+            },
+            Some(_) => Self::Unlike {
+                what,
+                name,
+                known: known.into_iter().map(str::to_owned).collect(),
+            },
         }
     }
 }
@@ -55,6 +78,10 @@ mod tests {
                 .to_string()
                 .ends_with("did you mean `restitution`?")
         );
-        assert!(UnknownName::new("key", "zzz", known).to_string().ends_with("radius, restitution"));
+        assert!(
+            UnknownName::new("key", "zzz", known)
+                .to_string()
+                .ends_with("radius, restitution")
+        );
     }
 }

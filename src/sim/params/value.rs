@@ -118,7 +118,12 @@ impl ParamValue for Arc<[Vec2]> {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        Some(Arc::<[f32]>::from_value(value)?.chunks_exact(2).map(Vec2::from_slice).collect())
+        Some(
+            Arc::<[f32]>::from_value(value)?
+                .chunks_exact(2)
+                .map(Vec2::from_slice)
+                .collect(),
+        )
     }
 }
 

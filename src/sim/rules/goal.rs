@@ -23,14 +23,29 @@ pub struct Goal {
 
 impl Default for Goal {
     fn default() -> Self {
-        Self { gather: "".into(), into: Rect::default(), share: 1.0, within: None }
+        Self {
+            gather: "".into(),
+            into: Rect::default(),
+            share: 1.0,
+            within: None,
+        }
     }
 }
 
 impl Tunable for Goal {
     const PARAMS: &[Param<Self>] = &[
-        Param::new("gather", field!(gather), ParamType::Kind, "The kind to gather. Required."),
-        Param::new("into", field!(into), ParamType::Area, "The area to gather it in. Required."),
+        Param::new(
+            "gather",
+            field!(gather),
+            ParamType::Kind,
+            "The kind to gather. Required.",
+        ),
+        Param::new(
+            "into",
+            field!(into),
+            ParamType::Area,
+            "The area to gather it in. Required.",
+        ),
         Param::new(
             "share",
             field!(share),
@@ -88,7 +103,16 @@ pub struct GoalProgress {
 /// The bodies that a goal gathers, and the paths that they took in this tick.
 #[derive(SystemParam)]
 pub struct Gathering<'w, 's> {
-    bodies: Query<'w, 's, (&'static BodyId, &'static KindId, &'static StepStart, &'static Position)>,
+    bodies: Query<
+        'w,
+        's,
+        (
+            &'static BodyId,
+            &'static KindId,
+            &'static StepStart,
+            &'static Position,
+        ),
+    >,
     goal: Option<Res<'w, Goal>>,
     kinds: Res<'w, Kinds>,
     bends: Res<'w, Bends>,
@@ -99,7 +123,10 @@ impl Gathering<'_, '_> {
     /// Each body's id, and where it began and ended the tick.
     fn members(&self, goal: &Goal) -> impl Iterator<Item = (BodyId, Segment)> {
         let kind = self.kinds.id_of(&goal.gather);
-        let gathered = self.bodies.iter().filter(move |(_, own, ..)| Some(**own) == kind);
+        let gathered = self
+            .bodies
+            .iter()
+            .filter(move |(_, own, ..)| Some(**own) == kind);
         gathered.map(|(id, _, start, position)| (*id, [start.position, position.0]))
     }
 
@@ -114,7 +141,10 @@ impl Gathering<'_, '_> {
         let Some(goal) = self.goal.as_deref().filter(|goal| self.needed(goal) == 1) else {
             return Vec::new();
         };
-        let area = RoundedBox { half: goal.into.half_size(), radius: 0.0 };
+        let area = RoundedBox {
+            half: goal.into.half_size(),
+            radius: 0.0,
+        };
         let crosses = |line: Segment| area.is_crossed_by(line.map(|end| end - goal.into.center()));
         let arrival = |(id, ends): (BodyId, Segment)| {
             let path = self.bends.path(id, ends, &self.arena);
@@ -129,17 +159,30 @@ pub fn judge(gathering: Gathering, clock: Res<Clock>, mut progress: ResMut<GoalP
         return;
     }
     progress.tick = clock.tick;
-    let Some(goal) = gathering.goal.as_deref() else { return };
+    let Some(goal) = gathering.goal.as_deref() else {
+        return;
+    };
     let needed = gathering.needed(goal);
-    let inside = gathering.members(goal).filter(|(_, [_, end])| goal.into.contains(*end)).count();
+    let inside = gathering
+        .members(goal)
+        .filter(|(_, [_, end])| goal.into.contains(*end))
+        .count();
     let inside = inside.max(gathering.lone_arrivals().len()) as u32;
 
     let outcome = if gathering.members(goal).next().is_some() && inside >= needed {
         Outcome::Won
-    } else if goal.within.is_some_and(|limit| (clock.tick as f32 + 0.5) * clock.dt >= limit) {
+    } else if goal
+        .within
+        .is_some_and(|limit| (clock.tick as f32 + 0.5) * clock.dt >= limit)
+    {
         Outcome::Lost
     } else {
         Outcome::Open
     };
-    *progress = GoalProgress { outcome, inside, needed, ..*progress };
+    *progress = GoalProgress {
+        outcome,
+        inside,
+        needed,
+        ..*progress
+    };
 }

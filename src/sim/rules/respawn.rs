@@ -30,6 +30,8 @@ pub fn note_spawn_points(
         }
     }
     for (body, start) in &of_game {
-        commands.entity(body).try_insert(RespawnPoint(start.position));
+        commands
+            .entity(body)
+            .try_insert(RespawnPoint(start.position));
     }
 }

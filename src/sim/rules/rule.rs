@@ -83,7 +83,12 @@ impl Default for Rule {
 impl Rule {
     /// The names that must be those of kinds.
     pub fn kinds(&self) -> impl Iterator<Item = &Arc<str>> {
-        [Some(&self.when), Some(&self.kind).filter(|name| !name.is_empty())].into_iter().flatten()
+        [
+            Some(&self.when),
+            Some(&self.kind).filter(|name| !name.is_empty()),
+        ]
+        .into_iter()
+        .flatten()
     }
 }
 
@@ -91,8 +96,13 @@ impl Rule {
 impl Tunable for Rule {
     const PARAMS: &[Param<Self>] = &[
         Param::new("when", field!(when), ParamType::Kind, "A kind. Required.").only_if(|_| false),
-        Param::new("touches", field!(touches), ParamType::KindOrZone, "A kind, or a zone's name. Required.")
-            .only_if(|_| false),
+        Param::new(
+            "touches",
+            field!(touches),
+            ParamType::KindOrZone,
+            "A kind, or a zone's name. Required.",
+        )
+        .only_if(|_| false),
         Param::new(
             "then",
             field!(then),
@@ -100,8 +110,13 @@ impl Tunable for Rule {
             "What happens as a touch begins. Required.",
         )
         .only_if(|_| false),
-        Param::<Self>::new("kind", field!(kind), ParamType::Kind, "What `become` turns it into.")
-            .only_if(|rule| rule.then == Effect::Become),
+        Param::<Self>::new(
+            "kind",
+            field!(kind),
+            ParamType::Kind,
+            "What `become` turns it into.",
+        )
+        .only_if(|rule| rule.then == Effect::Become),
         Param::<Self>::new(
             "velocity",
             field!(velocity),
@@ -128,11 +143,16 @@ impl Rules {
         let names = Arc::make_mut(&mut self.0)
             .values_mut()
             .flat_map(|rule| [&mut rule.when, &mut rule.touches, &mut rule.kind]);
-        names.filter(|name| &***name == from).for_each(|name| *name = to.clone());
+        names
+            .filter(|name| &***name == from)
+            .for_each(|name| *name = to.clone());
     }
 
     /// What the first rule about touching this does.
     pub fn effect_of(&self, touched: &str) -> Option<Effect> {
-        self.0.values().find(|rule| &*rule.touches == touched).map(|rule| rule.then)
+        self.0
+            .values()
+            .find(|rule| &*rule.touches == touched)
+            .map(|rule| rule.then)
     }
 }

@@ -33,8 +33,15 @@ pub fn note_bends(
     if rules.0.is_empty() && goal.is_none() {
         return;
     }
-    let bend = |id: BodyId, time: f32, centre: Vec2| Bend { id, share: (time / clock.dt).min(1.0), centre };
-    let at_walls = walls.in_order().iter().map(|touch| bend(touch.id, touch.contact.time, touch.centre));
+    let bend = |id: BodyId, time: f32, centre: Vec2| Bend {
+        id,
+        share: (time / clock.dt).min(1.0),
+        centre,
+    };
+    let at_walls = walls
+        .in_order()
+        .iter()
+        .map(|touch| bend(touch.id, touch.contact.time, touch.centre));
     let at_bodies = blows
         .noted
         .iter()
@@ -44,8 +51,10 @@ pub fn note_bends(
 
 impl Bends {
     pub fn add(&mut self, bends: impl IntoIterator<Item = Bend>) {
-        self.0.extend(bends.into_iter().filter(|bend| bend.share > 0.0));
-        self.0.sort_by(|a, b| a.id.cmp(&b.id).then(a.share.total_cmp(&b.share)));
+        self.0
+            .extend(bends.into_iter().filter(|bend| bend.share > 0.0));
+        self.0
+            .sort_by(|a, b| a.id.cmp(&b.id).then(a.share.total_cmp(&b.share)));
     }
 
     /// Puts `bends` in the place of those that each of these bodies had after its share of the tick.
@@ -64,7 +73,11 @@ impl Bends {
     pub fn path<'a>(&'a self, id: BodyId, ends: Segment, arena: &'a Arena) -> StepPath<'a> {
         let later = &self.0[self.0.partition_point(|bend| bend.id < id)..];
         let count = later.iter().take_while(|bend| bend.id == id).count();
-        StepPath { ends, bends: &later[..count], arena }
+        StepPath {
+            ends,
+            bends: &later[..count],
+            arena,
+        }
     }
 }
 
@@ -82,7 +95,10 @@ impl StepPath<'_> {
         match index.checked_sub(1).map(|bend| self.bends.get(bend)) {
             None => (0.0, self.ends[0]),
             // The ends have been carried round a wrapped edge, and the bends have not.
-            Some(Some(bend)) => (bend.share, self.ends[0] + self.arena.shortest(bend.centre - self.ends[0])),
+            Some(Some(bend)) => (
+                bend.share,
+                self.ends[0] + self.arena.shortest(bend.centre - self.ends[0]),
+            ),
             Some(None) => (1.0, self.ends[1]),
         }
     }
@@ -93,14 +109,21 @@ impl StepPath<'_> {
 
     /// Its legs, from this share of the tick on.
     pub fn legs_since(&self, since: f32) -> impl Iterator<Item = TimedLeg> {
-        let later = self.points().skip(1).filter(move |(share, _)| *share > since || *share == 1.0);
+        let later = self
+            .points()
+            .skip(1)
+            .filter(move |(share, _)| *share > since || *share == 1.0);
         let starts = [(since, self.at(since))].into_iter().chain(later.clone());
-        starts.zip(later).map(|(from, to)| TimedLeg { shares: [from.0, to.0], line: [from.1, to.1] })
+        starts.zip(later).map(|(from, to)| TimedLeg {
+            shares: [from.0, to.0],
+            line: [from.1, to.1],
+        })
     }
 
     #[inline]
     pub fn bounds(&self) -> Rect {
-        self.points().fold(Rect::EMPTY, |bounds, (_, point)| bounds.union_point(point))
+        self.points()
+            .fold(Rect::EMPTY, |bounds, (_, point)| bounds.union_point(point))
     }
 
     /// Where the body was at this share of the tick.
@@ -127,8 +150,11 @@ impl StepPath<'_> {
         if self.bends.is_empty() && other.bends.is_empty() {
             return legs.push(leg([since, 1.0]));
         }
-        let mut shares: Vec<f32> =
-            self.points().chain(other.points()).map(|(share, _)| share.max(since)).collect();
+        let mut shares: Vec<f32> = self
+            .points()
+            .chain(other.points())
+            .map(|(share, _)| share.max(since))
+            .collect();
         shares.sort_unstable_by(f32::total_cmp);
         legs.extend(shares.array_windows().copied().map(leg));
     }
@@ -143,7 +169,10 @@ pub struct TimedLeg {
 
 impl TimedLeg {
     pub fn reversed(&self) -> Self {
-        Self { shares: [self.shares[1], self.shares[0]], line: [self.line[1], self.line[0]] }
+        Self {
+            shares: [self.shares[1], self.shares[0]],
+            line: [self.line[1], self.line[0]],
+        }
     }
 }
 
@@ -154,7 +183,10 @@ fn along([from, to]: Segment, share: f32) -> Vec2 {
 }
 
 /// The share of the tick at which a path first meets something, by bisection on how far it has got.
-pub fn first_share(mut legs: impl Iterator<Item = TimedLeg>, meets: impl Fn(Segment) -> bool) -> Option<f32> {
+pub fn first_share(
+    mut legs: impl Iterator<Item = TimedLeg>,
+    meets: impl Fn(Segment) -> bool,
+) -> Option<f32> {
     let TimedLeg { shares, line } = legs.find(|leg| meets([leg.line[0]; 2]) || meets(leg.line))?;
     if meets([line[0]; 2]) {
         return Some(shares[0]);

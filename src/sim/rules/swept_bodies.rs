@@ -41,11 +41,22 @@ impl SweptBodies {
         // The order in which bodies are visited must not depend on query order.
         self.members.sort_unstable_by_key(|member| member.id);
         let size = |member: &SweptBody| member.bounds.size().max_element();
-        let usual = 3.0 * self.members.iter().map(size).sum::<f32>() / self.members.len().max(1) as f32;
-        let large: Vec<SweptBody> = self.members.extract_if(.., |member| size(member) > usual).collect();
+        let usual =
+            3.0 * self.members.iter().map(size).sum::<f32>() / self.members.len().max(1) as f32;
+        let large: Vec<SweptBody> = self
+            .members
+            .extract_if(.., |member| size(member) > usual)
+            .collect();
         for ((grid, reach), members) in self.grids.iter_mut().zip([&self.members, &large]) {
-            *reach = members.iter().fold(Vec2::ZERO, |reach, member| reach.max(member.bounds.half_size()));
-            grid.fill(members, |member| member.bounds.center(), 4.0 * reach.max_element().max(1.0), period);
+            *reach = members.iter().fold(Vec2::ZERO, |reach, member| {
+                reach.max(member.bounds.half_size())
+            });
+            grid.fill(
+                members,
+                |member| member.bounds.center(),
+                4.0 * reach.max_element().max(1.0),
+                period,
+            );
         }
     }
 
@@ -62,10 +73,15 @@ impl SweptBodies {
     #[inline]
     pub fn any_near(&self, area: Rect, mut visit: impl FnMut(&SweptBody) -> bool) {
         let mut is_done = false;
-        for (grid, reach) in self.grids.iter().filter(|(grid, _)| !grid.items().is_empty()) {
-            grid.around(area.center(), area.half_size() + *reach).for_each(|run| {
-                is_done = is_done || grid.items()[run].iter().any(&mut visit);
-            });
+        for (grid, reach) in self
+            .grids
+            .iter()
+            .filter(|(grid, _)| !grid.items().is_empty())
+        {
+            grid.around(area.center(), area.half_size() + *reach)
+                .for_each(|run| {
+                    is_done = is_done || grid.items()[run].iter().any(&mut visit);
+                });
         }
     }
 }

@@ -56,7 +56,11 @@ pub struct TouchKey {
 
 impl TouchKey {
     pub fn other(self) -> Option<BodyId> {
-        if let Touched::Body(other) = self.touched { Some(other) } else { None }
+        if let Touched::Body(other) = self.touched {
+            Some(other)
+        } else {
+            None
+        }
     }
 
     pub fn bodies(self) -> impl Iterator<Item = BodyId> {
@@ -101,7 +105,8 @@ impl TouchSpan {
         let loosely = |line: Segment| meets(line, loosened(margin));
         Self {
             begins: step_path::first_share(legs.iter().copied(), |line| meets(line, margin)),
-            ends: step_path::first_share(legs.iter().rev().map(TimedLeg::reversed), loosely).unwrap_or(0.0),
+            ends: step_path::first_share(legs.iter().rev().map(TimedLeg::reversed), loosely)
+                .unwrap_or(0.0),
             is_from_start: legs.first().is_some_and(|leg| loosely([leg.line[0]; 2])),
         }
     }
@@ -144,8 +149,23 @@ struct Findings {
 }
 
 impl Findings {
-    fn add(&mut self, rules: &[u32], body: BodyId, touched: Touched, middle: Vec2, span: TouchSpan) {
-        let touch = |&rule: &u32| FoundTouch { key: TouchKey { rule, body, touched }, middle, span };
+    fn add(
+        &mut self,
+        rules: &[u32],
+        body: BodyId,
+        touched: Touched,
+        middle: Vec2,
+        span: TouchSpan,
+    ) {
+        let touch = |&rule: &u32| FoundTouch {
+            key: TouchKey {
+                rule,
+                body,
+                touched,
+            },
+            middle,
+            span,
+        };
         self.touches.extend(rules.iter().map(touch));
     }
 
@@ -167,12 +187,20 @@ pub struct TouchFinder<'w, 's> {
 impl TouchFinder<'_, '_> {
     /// Every touch of this tick, sorted by key. `since` is the share of the tick from which a body's
     /// path counts, or `None` for a body that touches nothing more.
-    pub fn find(&mut self, since: impl Fn(BodyId) -> Option<f32>) -> Result<Vec<FoundTouch>, Overrun> {
+    pub fn find(
+        &mut self,
+        since: impl Fn(BodyId) -> Option<f32>,
+    ) -> Result<Vec<FoundTouch>, Overrun> {
         self.gather(since);
         // Rules about the same two things share one search.
         let mut by_when: BTreeMap<&str, RulesByTouched> = BTreeMap::new();
         for (id, Rule { when, touches, .. }) in self.rules.0.iter() {
-            by_when.entry(when).or_default().entry(touches).or_default().push(*id);
+            by_when
+                .entry(when)
+                .or_default()
+                .entry(touches)
+                .or_default()
+                .push(*id);
         }
         let mut found = Findings::default();
         for (when, rules) in &by_when {
@@ -184,23 +212,41 @@ impl TouchFinder<'_, '_> {
     }
 
     fn gather(&mut self, since: impl Fn(BodyId) -> Option<f32>) {
-        self.by_kind.resize_with(self.kinds.next_id().index(), default);
+        self.by_kind
+            .resize_with(self.kinds.next_id().index(), default);
         self.by_kind.iter_mut().for_each(SweptBodies::clear);
-        let named = self.rules.0.values().flat_map(|rule| [&rule.when, &rule.touches]);
+        let named = self
+            .rules
+            .0
+            .values()
+            .flat_map(|rule| [&rule.when, &rule.touches]);
         for kind in named.filter_map(|name| self.kinds.id_of(name)) {
             self.by_kind[kind.index()].is_wanted = true;
         }
         for body in &self.bodies {
-            if let Some(kind) = self.by_kind.get_mut(body.kind.index()).filter(|kind| kind.is_wanted)
+            if let Some(kind) = self
+                .by_kind
+                .get_mut(body.kind.index())
+                .filter(|kind| kind.is_wanted)
                 && let Some(since) = since(*body.id)
             {
                 let ends = [body.start.position, body.position.0];
                 let shape = RoundedBox::of(body.shape);
                 let reach = shape.reach() + loosened(SOLID_SKIN);
                 let path = self.bends.path(*body.id, ends, &self.arena).bounds();
-                let bounds = Rect { min: path.min - reach, max: path.max + reach };
+                let bounds = Rect {
+                    min: path.min - reach,
+                    max: path.max + reach,
+                };
                 let is_solid = body.solid.is_some_and(|solid| solid.enabled);
-                kind.add(SweptBody { id: *body.id, ends, since, shape, bounds, is_solid });
+                kind.add(SweptBody {
+                    id: *body.id,
+                    ends,
+                    since,
+                    shape,
+                    bounds,
+                    is_solid,
+                });
             }
         }
         for kind in self.by_kind.iter_mut().filter(|kind| kind.is_wanted) {
@@ -212,11 +258,22 @@ impl TouchFinder<'_, '_> {
         self.bends.path(body.id, body.ends, &self.arena)
     }
 
-    fn find_for_kind(&self, when: &str, rules: &RulesByTouched, found: &mut Findings) -> Result<(), Overrun> {
-        let of_kind = |name: &str| self.kinds.id_of(name).map(|kind| &self.by_kind[kind.index()]);
+    fn find_for_kind(
+        &self,
+        when: &str,
+        rules: &RulesByTouched,
+        found: &mut Findings,
+    ) -> Result<(), Overrun> {
+        let of_kind = |name: &str| {
+            self.kinds
+                .id_of(name)
+                .map(|kind| &self.by_kind[kind.index()])
+        };
         let touched_kinds: Vec<(&SweptBodies, &Vec<u32>)> = rules
             .iter()
-            .filter_map(|(name, ids)| Some((of_kind(name).filter(|others| !others.is_empty())?, ids)))
+            .filter_map(|(name, ids)| {
+                Some((of_kind(name).filter(|others| !others.is_empty())?, ids))
+            })
             .collect();
         let has_zones = !self.arena.pieces.index().zones.is_empty();
         for body in of_kind(when).into_iter().flat_map(SweptBodies::all) {
@@ -233,7 +290,13 @@ impl TouchFinder<'_, '_> {
         Ok(())
     }
 
-    fn among_bodies(&self, body: &SweptBody, others: &SweptBodies, rules: &[u32], found: &mut Findings) {
+    fn among_bodies(
+        &self,
+        body: &SweptBody,
+        others: &SweptBodies,
+        rules: &[u32],
+        found: &mut Findings,
+    ) {
         let mut left = MOST_TOUCHES;
         found.checks += 1;
         others.any_near(body.bounds, |other| {
@@ -253,7 +316,9 @@ impl TouchFinder<'_, '_> {
         other: &SweptBody,
         legs: &mut Vec<TimedLeg>,
     ) -> Option<TouchSpan> {
-        let apart = self.arena.shortest(other.bounds.center() - body.bounds.center());
+        let apart = self
+            .arena
+            .shortest(other.bounds.center() - body.bounds.center());
         let reach = body.bounds.half_size() + other.bounds.half_size();
         if apart.abs().cmpgt(reach).any() || body.id == other.id {
             return None;
@@ -265,27 +330,46 @@ impl TouchFinder<'_, '_> {
         };
         let both = body.shape.plus(other.shape);
         let meets = |line: Segment, margin: f32| both.grown(margin).is_crossed_by(line);
-        self.path_of(body).legs_relative_to(&self.path_of(other), body.since.max(other.since), legs);
+        self.path_of(body).legs_relative_to(
+            &self.path_of(other),
+            body.since.max(other.since),
+            legs,
+        );
         let has_touched = legs.iter().any(|leg| meets(leg.line, loosened(margin)));
         has_touched.then(|| TouchSpan::along(legs, margin, meets))
     }
 
     fn among_zones(&self, body: &SweptBody, rules: &RulesByTouched, found: &mut Findings) {
         let margin = -graze(body.ends[1]);
-        self.arena.any_zone(body.bounds.min, body.bounds.max, |number, zone, copy| {
-            found.checks += 1;
-            let Some(ids) = rules.get(zone.name()) else { return found.is_over_budget() };
-            found.checks += zone.outline.points.len();
-            let meets = |line: Segment, margin: f32| {
-                body.shape.grown(margin).meets(line.map(|end| end - copy), &zone.outline)
-            };
-            found.legs.clear();
-            found.legs.extend(self.path_of(body).legs_since(body.since));
-            if found.legs.iter().any(|leg| meets(leg.line, loosened(margin))) {
-                let span = TouchSpan::along(&found.legs, margin, meets);
-                found.add(ids, body.id, Touched::Zone(number as u32), zone.outline.bounds.center(), span);
-            }
-            found.is_over_budget()
-        });
+        self.arena
+            .any_zone(body.bounds.min, body.bounds.max, |number, zone, copy| {
+                found.checks += 1;
+                let Some(ids) = rules.get(zone.name()) else {
+                    return found.is_over_budget();
+                };
+                found.checks += zone.outline.points.len();
+                let meets = |line: Segment, margin: f32| {
+                    body.shape
+                        .grown(margin)
+                        .meets(line.map(|end| end - copy), &zone.outline)
+                };
+                found.legs.clear();
+                found.legs.extend(self.path_of(body).legs_since(body.since));
+                if found
+                    .legs
+                    .iter()
+                    .any(|leg| meets(leg.line, loosened(margin)))
+                {
+                    let span = TouchSpan::along(&found.legs, margin, meets);
+                    found.add(
+                        ids,
+                        body.id,
+                        Touched::Zone(number as u32),
+                        zone.outline.bounds.center(),
+                        span,
+                    );
+                }
+                found.is_over_budget()
+            });
     }
 }

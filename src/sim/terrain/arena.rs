@@ -56,7 +56,10 @@ impl Default for Arena {
 
 impl Arena {
     pub fn empty(size: Vec2, cell: Vec2) -> Self {
-        let cells = (size / cell).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
+        let cells = (size / cell)
+            .ceil()
+            .as_uvec2()
+            .clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
         let cells = Arc::new(Cells::new(cells));
         Self {
             size,
@@ -72,7 +75,10 @@ impl Arena {
 
     /// Nothing at all, for when walls are switched off.
     pub fn void() -> &'static Self {
-        static VOID: LazyLock<Arena> = LazyLock::new(|| Arena { edges: Edges::Open, ..default() });
+        static VOID: LazyLock<Arena> = LazyLock::new(|| Arena {
+            edges: Edges::Open,
+            ..default()
+        });
         &VOID
     }
 
@@ -108,7 +114,11 @@ impl Arena {
     /// that is wider than the arena has it in the middle.
     pub fn keep_in_view(&self, centre: Vec2, half: Vec2) -> Vec2 {
         let margin = half.min(self.size / 2.0);
-        if self.edges == Edges::Open { centre } else { centre.max(margin).min(self.size - margin) }
+        if self.edges == Edges::Open {
+            centre
+        } else {
+            centre.max(margin).min(self.size - margin)
+        }
     }
 
     /// Brings a point that has passed a wrapped edge back in.
@@ -124,7 +134,10 @@ impl Arena {
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         // Shifted so that truncation rounds down. Everything left of the grid is cell -1.
-        (point / self.cell + 1.0).clamp(Vec2::ZERO, Vec2::splat(MAX_CELLS as f32 + 1.0)).as_ivec2() - 1
+        (point / self.cell + 1.0)
+            .clamp(Vec2::ZERO, Vec2::splat(MAX_CELLS as f32 + 1.0))
+            .as_ivec2()
+            - 1
     }
 
     pub fn cell_bounds(&self, cell: IVec2) -> Rect {
@@ -137,7 +150,9 @@ impl Arena {
         let half = self.cell.as_dvec2() / 2.0;
         let middle = (cell.as_dvec2() * 2.0 + 1.0) * half;
         let cut = |size: Vec2| (middle + half - size.as_dvec2()).max(DVec2::ZERO) / 2.0;
-        self.period().map(cut).map_or((middle, half), |cut| (middle - cut, half - cut))
+        self.period()
+            .map(cut)
+            .map_or((middle, half), |cut| (middle - cut, half - cut))
     }
 
     /// Whether a box certainly touches no wall and no edge during this tick.
@@ -155,9 +170,13 @@ impl Arena {
 
     /// Whether a box may touch the outline of a wall that is not a cell, during this tick.
     pub fn touches_piece(&self, low: Vec2, high: Vec2) -> bool {
-        let (centre, half) = (low.as_dvec2().midpoint(high.as_dvec2()), (high - low).as_dvec2() / 2.0);
-        let touches =
-            |edge: &Edge, offset: DVec2, half: DVec2| minkowski::box_gap(edge, centre - offset, half) <= 0.0;
+        let (centre, half) = (
+            low.as_dvec2().midpoint(high.as_dvec2()),
+            (high - low).as_dvec2() / 2.0,
+        );
+        let touches = |edge: &Edge, offset: DVec2, half: DVec2| {
+            minkowski::box_gap(edge, centre - offset, half) <= 0.0
+        };
         self.any_edge(low, high, |edge, copy| touches(edge, copy, half))
             || self.any_platform(low, high, |_, platform, copy| {
                 let offset = copy + platform.motion(self.clock.seconds()).offset;
@@ -169,31 +188,53 @@ impl Arena {
     /// Visits the offset of each copy of the arena that a box reaches into, until `visit` returns
     /// true. Unless the edges wrap, there is just the one. `visit` counts what it looks at, for the meter.
     #[inline]
-    fn any_copy(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Vec2, &mut usize) -> bool) -> bool {
+    fn any_copy(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(Vec2, &mut usize) -> bool,
+    ) -> bool {
         let mut visit = |copy: Vec2| self.meter.run(|checks| visit(copy, checks));
         if self.edges != Edges::Wrap {
             return visit(Vec2::ZERO);
         }
         let first = (low / self.size).floor();
         // A body more than twice the arena's size has no room anyway.
-        let more = ((high / self.size).floor() - first).min(Vec2::splat(3.0)).as_uvec2();
-        (0..=more.y).any(|y| (0..=more.x).any(|x| visit((first + UVec2::new(x, y).as_vec2()) * self.size)))
+        let more = ((high / self.size).floor() - first)
+            .min(Vec2::splat(3.0))
+            .as_uvec2();
+        (0..=more.y)
+            .any(|y| (0..=more.x).any(|x| visit((first + UVec2::new(x, y).as_vec2()) * self.size)))
     }
 
     /// Visits the wall cells that a box touches, each with the offset of its copy of the arena.
     #[inline]
-    pub fn any_wall(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(IVec2, Vec2) -> bool) -> bool {
+    pub fn any_wall(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(IVec2, Vec2) -> bool,
+    ) -> bool {
         self.any_copy(low, high, |copy, checks| {
-            self.cells.any_wall(self.cell_at(low - copy), self.cell_at(high - copy), |cell| {
-                *checks += 1;
-                visit(cell, copy)
-            })
+            self.cells.any_wall(
+                self.cell_at(low - copy),
+                self.cell_at(high - copy),
+                |cell| {
+                    *checks += 1;
+                    visit(cell, copy)
+                },
+            )
         })
     }
 
     /// Likewise for the edges of fixed walls that may touch it.
     #[inline]
-    pub fn any_edge(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&Edge, DVec2) -> bool) -> bool {
+    pub fn any_edge(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(&Edge, DVec2) -> bool,
+    ) -> bool {
         let edges = &self.pieces.index().edges;
         self.any_copy(low, high, |copy, checks| {
             edges.any(low - copy, high - copy, |_, edge| {
@@ -222,16 +263,27 @@ impl Arena {
     }
 
     /// Likewise for the zones, each with its number.
-    pub fn any_zone(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &Zone, Vec2) -> bool) -> bool {
+    pub fn any_zone(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(usize, &Zone, Vec2) -> bool,
+    ) -> bool {
         let zones = &self.pieces.index().zones;
         self.any_copy(low, high, |copy, _| {
-            zones.any(low - copy, high - copy, |number, zone| visit(number, zone, copy))
+            zones.any(low - copy, high - copy, |number, zone| {
+                visit(number, zone, copy)
+            })
         })
     }
 
     /// Whether a cell is a wall, looking round a wrapped edge.
     pub fn is_wall(&self, cell: IVec2) -> bool {
         let wraps = self.edges == Edges::Wrap;
-        self.cells.is_wall(if wraps { cell.rem_euclid(self.cells.size().as_ivec2()) } else { cell })
+        self.cells.is_wall(if wraps {
+            cell.rem_euclid(self.cells.size().as_ivec2())
+        } else {
+            cell
+        })
     }
 }

@@ -39,17 +39,31 @@ impl BoxGrid {
             return Self::default();
         }
         let sum = |measure: fn(Vec2) -> f32| {
-            boxes.iter().map(|(area, _)| f64::from(measure(area.size()))).sum::<f64>() as f32
+            boxes
+                .iter()
+                .map(|(area, _)| f64::from(measure(area.size())))
+                .sum::<f64>() as f32
         };
         let cell = cell_for(sum(Vec2::element_sum), boxes.len())
             .max((sum(Vec2::element_product) / budget(boxes.len())).sqrt());
-        let bounds = boxes.iter().fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(*area));
+        let bounds = boxes
+            .iter()
+            .fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(*area));
         let mut size = ((bounds.size() / cell).as_uvec2() + 1).map(u32::next_power_of_two);
         while size.as_vec2().element_product() > 8.0 * budget(boxes.len()) {
-            size /= if size.x > size.y { UVec2::new(2, 1) } else { UVec2::new(1, 2) };
+            size /= if size.x > size.y {
+                UVec2::new(2, 1)
+            } else {
+                UVec2::new(1, 2)
+            };
         }
-        let mut grid =
-            Self { bounds, per_pixel: 1.0 / cell, mask: size - 1, occupied: Cells::new(size), ..default() };
+        let mut grid = Self {
+            bounds,
+            per_pixel: 1.0 / cell,
+            mask: size - 1,
+            occupied: Cells::new(size),
+            ..default()
+        };
 
         let mut entries: Vec<(u32, u32)> = Vec::new();
         for (area, item) in boxes {
@@ -62,7 +76,8 @@ impl BoxGrid {
         entries.dedup();
         grid.starts = vec![0; size.element_product() as usize + 1];
         for &(slot, _) in &entries {
-            grid.occupied.set(UVec2::new(slot % size.x, slot / size.x), true);
+            grid.occupied
+                .set(UVec2::new(slot % size.x, slot / size.x), true);
             grid.starts[slot as usize + 1] += 1;
         }
         for slot in 1..grid.starts.len() {
@@ -78,7 +93,8 @@ impl BoxGrid {
         if !low.cmple(high).all() {
             return false;
         }
-        let [first, last] = [low, high].map(|point| ((point - self.bounds.min) * self.per_pixel).as_uvec2());
+        let [first, last] =
+            [low, high].map(|point| ((point - self.bounds.min) * self.per_pixel).as_uvec2());
         let end = last.min(first + self.mask) + 1;
         for row in first.y..end.y {
             for column in first.x..end.x {
@@ -97,7 +113,8 @@ impl BoxGrid {
             && self.any_cell(low, high, |cell| {
                 self.occupied.is_wall(cell.as_ivec2()) && {
                     let slot = (cell.y * (self.mask.x + 1) + cell.x) as usize;
-                    let items = &self.items[self.starts[slot] as usize..self.starts[slot + 1] as usize];
+                    let items =
+                        &self.items[self.starts[slot] as usize..self.starts[slot + 1] as usize];
                     items.iter().any(|&item| visit(item as usize))
                 }
             })
@@ -127,7 +144,11 @@ mod tests {
                 seen.push(item as u32);
                 false
             });
-            assert!(boxes.iter().all(|(area, item)| area.intersect(asked).is_empty() || seen.contains(item)));
+            assert!(
+                boxes
+                    .iter()
+                    .all(|(area, item)| area.intersect(asked).is_empty() || seen.contains(item))
+            );
             assert!(seen.len() < 60);
         }
     }

@@ -12,7 +12,11 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(size: UVec2) -> Self {
-        Self { size, words: vec![0; (size.x.div_ceil(64) * size.y) as usize], walls: 0 }
+        Self {
+            size,
+            words: vec![0; (size.x.div_ceil(64) * size.y) as usize],
+            walls: 0,
+        }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -32,7 +36,8 @@ impl Cells {
     #[inline]
     pub fn is_wall(&self, cell: IVec2) -> bool {
         let cell = cell.as_uvec2();
-        cell.cmplt(self.size).all() && self.words[self.word_at(cell.x, cell.y)] >> (cell.x % 64) & 1 != 0
+        cell.cmplt(self.size).all()
+            && self.words[self.word_at(cell.x, cell.y)] >> (cell.x % 64) & 1 != 0
     }
 
     pub fn set(&mut self, cell: UVec2, wall: bool) {
@@ -52,7 +57,8 @@ impl Cells {
         }
         for row in low.y..high.y + 1 {
             for first in (low.x & !63..high.x + 1).step_by(64) {
-                let mask = u64::MAX << (low.x - first).max(0) & u64::MAX >> (first + 63 - high.x).max(0);
+                let mask =
+                    u64::MAX << (low.x - first).max(0) & u64::MAX >> (first + 63 - high.x).max(0);
                 let mut bits = self.words[self.word_at(first as u32, row as u32)] & mask;
                 while bits != 0 {
                     if visit(IVec2::new(first + bits.trailing_zeros() as i32, row)) {
@@ -66,8 +72,8 @@ impl Cells {
     }
 
     pub fn walls(&self) -> impl Iterator<Item = UVec2> {
-        let cells =
-            (0..self.size.y).flat_map(|row| (0..self.size.x).map(move |column| UVec2::new(column, row)));
+        let cells = (0..self.size.y)
+            .flat_map(|row| (0..self.size.x).map(move |column| UVec2::new(column, row)));
         cells.filter(|cell| self.is_wall(cell.as_ivec2()))
     }
 

@@ -11,12 +11,15 @@ const PLAY: f32 = 0.05;
 /// It is `None` for a box that has such room, and for one that is shut in.
 pub fn way_on(arena: &Arena, centre: Vec2, half_size: Vec2, wish: Vec2) -> Option<Vec2> {
     let reach = half_size - PLAY / 2.0;
-    let is_open = |way: &Vec2| arena.is_clear(centre + *way * PLAY - reach, centre + *way * PLAY + reach);
+    let is_open =
+        |way: &Vec2| arena.is_clear(centre + *way * PLAY - reach, centre + *way * PLAY + reach);
     let axes = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
     if axes.iter().any(|axis| is_open(&(axis + axis.perp()))) {
         return None;
     }
-    axes.into_iter().filter(is_open).max_by(|a, b| a.dot(wish).total_cmp(&b.dot(wish)))
+    axes.into_iter()
+        .filter(is_open)
+        .max_by(|a, b| a.dot(wish).total_cmp(&b.dot(wish)))
 }
 
 #[cfg(test)]
@@ -29,7 +32,9 @@ mod tests {
     fn a_box_that_fills_a_bend_goes_round_it_and_a_smaller_one_is_left_alone() {
         let mut arena = Arena::empty(Vec2::splat(64.0), Vec2::splat(32.0));
         Arc::make_mut(&mut arena.cells).set(UVec2::ONE, true);
-        let way = |x: f32, half: f32, wish: Vec2| way_on(&arena, Vec2::new(x, 16.0), Vec2::splat(half), wish);
+        let way = |x: f32, half: f32, wish: Vec2| {
+            way_on(&arena, Vec2::new(x, 16.0), Vec2::splat(half), wish)
+        };
         assert_eq!(way(16.0, 16.0, Vec2::NEG_X), Some(Vec2::Y));
         assert_eq!(way(48.0, 16.0, Vec2::X), Some(Vec2::NEG_X), "a dead end");
         assert_eq!(way(16.0, 15.0, Vec2::NEG_X), None);

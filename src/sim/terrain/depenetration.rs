@@ -28,8 +28,13 @@ pub fn fits(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
 /// [`fits`], for a body that cannot be wholly inside a polygon. That takes a look at all its edges.
 pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     let allowed = 3.0 * hull.slack;
-    let (low, high) = (centre - hull.half_size() + allowed, centre + hull.half_size() - allowed);
-    if arena.edges == Edges::Bounce && (low.cmplt(DVec2::ZERO) | high.cmpgt(arena.size.as_dvec2())).any() {
+    let (low, high) = (
+        centre - hull.half_size() + allowed,
+        centre + hull.half_size() - allowed,
+    );
+    if arena.edges == Edges::Bounce
+        && (low.cmplt(DVec2::ZERO) | high.cmpgt(arena.size.as_dvec2())).any()
+    {
         return false;
     }
 
@@ -38,8 +43,9 @@ pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
         let apart = (centre - (middle + copy.as_dvec2())).abs() - half_cell - hull.half_box;
         apart.max(DVec2::ZERO).length() + apart.max_element().min(0.0) < hull.radius - allowed
     };
-    let crosses =
-        |edge: &Edge, copy: DVec2| !edge.is_one_way && minkowski::gap(edge, centre - copy, hull) < -allowed;
+    let crosses = |edge: &Edge, copy: DVec2| {
+        !edge.is_one_way && minkowski::gap(edge, centre - copy, hull) < -allowed
+    };
     let (low, high) = (low.as_vec2(), high.as_vec2());
     !(arena.has_walls() && arena.any_wall(low, high, overlaps)
         || arena.has_pieces() && arena.any_edge(low, high, crosses))
@@ -48,15 +54,22 @@ pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
 /// The numbers of the moving platforms that a body is inside.
 fn platforms_over(probe: &Probe, centre: DVec2) -> Vec<u32> {
     let (hull, mut found) = (&probe.hull, Vec::new());
-    let (low, high) = ((centre - hull.half_size()).as_vec2(), (centre + hull.half_size()).as_vec2());
-    probe.arena.any_platform(low, high, |number, platform, copy| {
-        let centre = centre - copy - platform.motion(probe.seconds).offset;
-        let crosses = |edge: Edge| minkowski::gap(&edge, centre, hull) < -3.0 * hull.slack;
-        if !platform.one_way && (platform.edges().any(crosses) || platform.outline.contains(centre)) {
-            found.push(number as u32);
-        }
-        false
-    });
+    let (low, high) = (
+        (centre - hull.half_size()).as_vec2(),
+        (centre + hull.half_size()).as_vec2(),
+    );
+    probe
+        .arena
+        .any_platform(low, high, |number, platform, copy| {
+            let centre = centre - copy - platform.motion(probe.seconds).offset;
+            let crosses = |edge: Edge| minkowski::gap(&edge, centre, hull) < -3.0 * hull.slack;
+            if !platform.one_way
+                && (platform.edges().any(crosses) || platform.outline.contains(centre))
+            {
+                found.push(number as u32);
+            }
+            false
+        });
     found
 }
 
@@ -92,8 +105,9 @@ fn shallowest_way_out(
 ) -> Option<DVec2> {
     let mut best = (-deepest, None);
     probe.around(centre, 0.0, |surface| {
-        if let Some(gap) =
-            surface.gap(centre, &probe.hull).filter(|&gap| gap < -probe.hull.slack && gap > best.0)
+        if let Some(gap) = surface
+            .gap(centre, &probe.hull)
+            .filter(|&gap| gap < -probe.hull.slack && gap > best.0)
         {
             let place = centre + surface.normal_at(centre) * -gap;
             if !surface.wall.is_one_way && will_do(&surface, place) {
@@ -116,7 +130,8 @@ pub fn inside_edges(arena: &Arena, hull: &Hull, centre: DVec2) -> DVec2 {
 
 /// Moves out through the nearest surface, a few times over for corners.
 fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
-    let deepest = hull.half_size().max_element() + f64::from(arena.cell.max_element()) / 2.0 + hull.slack;
+    let deepest =
+        hull.half_size().max_element() + f64::from(arena.cell.max_element()) / 2.0 + hull.slack;
     let probe = Probe::new(arena, *hull);
     for _ in 0..6 {
         if fits(arena, hull, centre) {
@@ -124,10 +139,13 @@ fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
         }
         // An edge has two sides, so the nearest surface may lead further in.
         let leads_out = |_: &Surface, place: DVec2| fits(arena, hull, place);
-        let straight_out =
-            arena.has_pieces().then(|| shallowest_way_out(&probe, centre, 2.0 * deepest, leads_out));
+        let straight_out = arena
+            .has_pieces()
+            .then(|| shallowest_way_out(&probe, centre, 2.0 * deepest, leads_out));
         let way_out = straight_out.flatten().or_else(|| {
-            shallowest_way_out(&probe, centre, deepest, |surface, _| surface.wall.platform.is_none())
+            shallowest_way_out(&probe, centre, deepest, |surface, _| {
+                surface.wall.platform.is_none()
+            })
         });
         let next = inside_edges(arena, hull, way_out.unwrap_or(centre));
         if next == centre {
@@ -145,7 +163,9 @@ pub fn nearest(arena: &Arena, hull: &Hull, centre: DVec2, rings: i32) -> Option<
     }
     let centre = inside_edges(arena, hull, centre);
     if arena.edges != Edges::Open
-        && (2.0 * (hull.half_size() - hull.slack)).cmpgt(arena.size.as_dvec2()).any()
+        && (2.0 * (hull.half_size() - hull.slack))
+            .cmpgt(arena.size.as_dvec2())
+            .any()
     {
         return None;
     }
@@ -162,7 +182,10 @@ pub fn nearest(arena: &Arena, hull: &Hull, centre: DVec2, rings: i32) -> Option<
                         inside_edges(arena, hull, ((home + step).as_dvec2() + 0.5) * cell),
                     )
                 })
-                .min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
+                .min_by(|a, b| {
+                    a.distance_squared(centre)
+                        .total_cmp(&b.distance_squared(centre))
+                })
         })
     })
 }

@@ -35,7 +35,9 @@ pub fn nearest_room(
     while !frontier.is_empty() {
         let mut next = Vec::new();
         for (cell, point) in frontier {
-            for neighbour in [IVec2::Y, IVec2::X, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step) {
+            for neighbour in
+                [IVec2::Y, IVec2::X, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step)
+            {
                 if is_in_range(neighbour)
                     && sight::is_open_way(before, [point, middle(neighbour)])
                     && seen.insert(neighbour)
@@ -45,7 +47,9 @@ pub fn nearest_room(
             }
         }
         let rooms = next.iter().filter_map(|(_, point)| room_near(*point, 0));
-        if let Some(room) = rooms.min_by(|a, b| a.distance(position).total_cmp(&b.distance(position))) {
+        if let Some(room) =
+            rooms.min_by(|a, b| a.distance(position).total_cmp(&b.distance(position)))
+        {
             return Some(after.wrapped(room));
         }
         frontier = next;

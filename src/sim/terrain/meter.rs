@@ -20,7 +20,9 @@ impl QueryMeter {
 
     #[inline]
     pub fn is_spent(&self) -> bool {
-        self.0.as_ref().is_some_and(|checks| checks.load(Relaxed) > MAX_TERRAIN_CHECKS)
+        self.0
+            .as_ref()
+            .is_some_and(|checks| checks.load(Relaxed) > MAX_TERRAIN_CHECKS)
     }
 
     /// Runs a query, which counts the walls that it looks at. Once the budget is spent, queries find nothing.
@@ -36,6 +38,8 @@ impl QueryMeter {
 
     /// Starts the count again, and tells whether the budget had been spent.
     pub fn reset(&self) -> bool {
-        self.0.as_ref().is_some_and(|checks| checks.swap(0, Relaxed) > MAX_TERRAIN_CHECKS)
+        self.0
+            .as_ref()
+            .is_some_and(|checks| checks.swap(0, Relaxed) > MAX_TERRAIN_CHECKS)
     }
 }

@@ -15,7 +15,13 @@ use super::surfaces::{Contour, Hull, Plane};
 /// An edge within this many radians of an axis counts as along it.
 const SQUARE: f64 = 1e-4;
 
-pub fn of_cell(arena: &Arena, hull: &Hull, cell: IVec2, copy: DVec2, mut visit: impl FnMut(Contour)) {
+pub fn of_cell(
+    arena: &Arena,
+    hull: &Hull,
+    cell: IVec2,
+    copy: DVec2,
+    mut visit: impl FnMut(Contour),
+) {
     let (middle, half_cell) = arena.wall_extent(cell);
     let middle = middle + copy;
     let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -25,16 +31,28 @@ pub fn of_cell(arena: &Arena, hull: &Hull, cell: IVec2, copy: DVec2, mut visit: 
         offset: normal.dot(middle) + normal.abs().dot(half_cell + half),
     };
 
-    for (index, side) in sides.into_iter().enumerate().filter(|(index, _)| open[*index]) {
+    for (index, side) in sides
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| open[*index])
+    {
         let (normal, along) = (side.as_dvec2(), side.perp().as_dvec2());
         let ends = [plane(-along, hull.half_box), plane(along, hull.half_box)];
-        visit(Contour::Face { plane: plane(normal, hull.half_size()), ends });
+        visit(Contour::Face {
+            plane: plane(normal, hull.half_size()),
+            ends,
+        });
         if hull.is_round() && open[(index + 1) % 4] {
             // Giving up the slack lets a circle into a gap of exactly its width.
             // Under a slope that joins there, it must be sunk out of reach, as an edge's end is.
             let sunk = if arena.has_pieces() { 2.0 } else { 1.0 } * hull.slack;
             let (point, radius) = (middle + (normal + along) * half_cell, hull.radius - sunk);
-            visit(Contour::Corner { point, radius, sides: [normal, along], faces: [normal, along] });
+            visit(Contour::Corner {
+                point,
+                radius,
+                sides: [normal, along],
+                faces: [normal, along],
+            });
         }
     }
 }
@@ -42,7 +60,11 @@ pub fn of_cell(arena: &Arena, hull: &Hull, cell: IVec2, copy: DVec2, mut visit: 
 pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Contour)) {
     let [from, to] = edge.ends.map(|end| end.as_dvec2() + offset);
     let along = (to - from).normalize();
-    let top = if along.x < 0.0 { -along.perp() } else { along.perp() };
+    let top = if along.x < 0.0 {
+        -along.perp()
+    } else {
+        along.perp()
+    };
     let plane = |normal: DVec2, radius: f64| Plane {
         normal,
         offset: normal.dot(from).max(normal.dot(to)) + normal.abs().dot(hull.half_box) + radius,
@@ -83,10 +105,20 @@ pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Co
     let count = 2 * half_turn.len();
     let side = |index: usize| {
         let normal = half_turn[index % half_turn.len()];
-        plane(if index % count < half_turn.len() { normal } else { -normal }, 0.0)
+        plane(
+            if index % count < half_turn.len() {
+                normal
+            } else {
+                -normal
+            },
+            0.0,
+        )
     };
     for index in (0..count).filter(|index| is_solid(side(*index).normal)) {
-        visit(Contour::Face { plane: side(index), ends: [side(index + count - 1), side(index + 1)] });
+        visit(Contour::Face {
+            plane: side(index),
+            ends: [side(index + count - 1), side(index + 1)],
+        });
     }
 }
 

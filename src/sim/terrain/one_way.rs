@@ -46,5 +46,7 @@ pub fn on_top(arena: &Arena, shape: &Shape, position: Vec2) -> Vec2 {
         depenetration::is_free(arena, highest.as_vec2() + shift, shape)
             && sight::is_in_line(arena, [position, position + shift])
     };
-    shifts.find(has_room).map_or(position, |shift| highest.as_vec2() + shift)
+    shifts
+        .find(has_room)
+        .map_or(position, |shift| highest.as_vec2() + shift)
 }

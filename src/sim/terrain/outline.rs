@@ -35,12 +35,22 @@ impl PartialEq for Outline {
 
 impl Outline {
     pub fn new(form: OutlineForm, points: Arc<[Vec2]>) -> Self {
-        let bounds = points.iter().fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
-        Self { form, points, bounds, triangles: OnceLock::new() }
+        let bounds = points
+            .iter()
+            .fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
+        Self {
+            form,
+            points,
+            bounds,
+            triangles: OnceLock::new(),
+        }
     }
 
     pub fn rect(Rect { min, max }: Rect) -> Self {
-        Self::new(OutlineForm::Rect, [min, min.with_x(max.x), max, min.with_y(max.y)].into())
+        Self::new(
+            OutlineForm::Rect,
+            [min, min.with_x(max.x), max, min.with_y(max.y)].into(),
+        )
     }
 
     /// The value of the key for `form`, which only an outline of that form has.
@@ -67,23 +77,42 @@ impl Outline {
     }
 
     pub fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let closing = self.points.last().zip(self.points.first()).filter(|_| self.is_filled());
-        let sides = self.points.array_windows().copied().chain(closing.map(|(last, first)| [*last, *first]));
+        let closing = self
+            .points
+            .last()
+            .zip(self.points.first())
+            .filter(|_| self.is_filled());
+        let sides = self
+            .points
+            .array_windows()
+            .copied()
+            .chain(closing.map(|(last, first)| [*last, *first]));
         sides.filter(|[from, to]| from != to)
     }
 
     /// Its edges. Those of a filled one run clockwise, so that the outside is on their left.
     pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let twice_area: f64 = self.sides().map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2())).sum();
+        let twice_area: f64 = self
+            .sides()
+            .map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()))
+            .sum();
         let is_backward = self.is_filled() && twice_area > 0.0;
-        self.sides().map(move |[from, to]| if is_backward { [to, from] } else { [from, to] })
+        self.sides()
+            .map(move |[from, to]| if is_backward { [to, from] } else { [from, to] })
     }
 
     /// The edges that can be come down on, each from left to right.
     pub fn top_edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let turned =
-            |[from, to]: [Vec2; 2]| if !self.is_filled() && to.x < from.x { [to, from] } else { [from, to] };
-        self.edges().map(turned).filter(|[from, to]| to.x - from.x > 0.01 * (to.y - from.y).abs())
+        let turned = |[from, to]: [Vec2; 2]| {
+            if !self.is_filled() && to.x < from.x {
+                [to, from]
+            } else {
+                [from, to]
+            }
+        };
+        self.edges()
+            .map(turned)
+            .filter(|[from, to]| to.x - from.x > 0.01 * (to.y - from.y).abs())
     }
 
     /// By the even-odd rule: a ray from the inside crosses an odd number of edges.
@@ -94,7 +123,13 @@ impl Outline {
         };
         self.is_filled()
             && self.bounds.contains(point.as_vec2())
-            && self.sides().map(|side| side.map(|end| end.as_dvec2())).filter(crosses).count() % 2 == 1
+            && self
+                .sides()
+                .map(|side| side.map(|end| end.as_dvec2()))
+                .filter(crosses)
+                .count()
+                % 2
+                == 1
     }
 
     pub fn validate(&self) -> Result<(), InvalidParam> {
@@ -105,7 +140,12 @@ impl Outline {
                 format!("the {key} is a single point; move its points apart"),
             ));
         };
-        if self.is_filled() && self.points.iter().all(|point| (to - from).perp_dot(*point - from) == 0.0) {
+        if self.is_filled()
+            && self
+                .points
+                .iter()
+                .all(|point| (to - from).perp_dot(*point - from) == 0.0)
+        {
             return Err(InvalidParam::new(
                 key,
                 format!("the {key} has no area; widen it, or make it a wall's `line`"),
@@ -121,12 +161,21 @@ mod tests {
 
     #[test]
     fn a_concave_polygon_has_the_same_inside_and_top_in_either_winding() {
-        let mut points =
-            [[0, 0], [30, 0], [30, 20], [20, 20], [20, 10], [0, 10]].map(|at| IVec2::from(at).as_vec2());
+        let mut points = [[0, 0], [30, 0], [30, 20], [20, 20], [20, 10], [0, 10]]
+            .map(|at| IVec2::from(at).as_vec2());
         for _ in 0..2 {
             let outline = Outline::new(OutlineForm::Polygon, points.into());
-            assert_eq!([5.0, 25.0].map(|x| outline.contains(DVec2::new(x, 15.0))), [false, true]);
-            assert_eq!(outline.top_edges().map(|[from, to]| (to.x - from.x) * from.y).sum::<f32>(), 400.0);
+            assert_eq!(
+                [5.0, 25.0].map(|x| outline.contains(DVec2::new(x, 15.0))),
+                [false, true]
+            );
+            assert_eq!(
+                outline
+                    .top_edges()
+                    .map(|[from, to]| (to.x - from.x) * from.y)
+                    .sum::<f32>(),
+                400.0
+            );
             points.reverse();
         }
     }

@@ -18,20 +18,32 @@ pub struct RoundedBox {
 
 impl RoundedBox {
     pub fn of(shape: &Shape) -> Self {
-        Self { half: shape.half_box, radius: shape.radius }
+        Self {
+            half: shape.half_box,
+            radius: shape.radius,
+        }
     }
 
     /// Where its centre cannot be without overlapping `other`.
     pub fn plus(self, other: Self) -> Self {
-        Self { half: self.half + other.half, radius: self.radius + other.radius }
+        Self {
+            half: self.half + other.half,
+            radius: self.radius + other.radius,
+        }
     }
 
     /// Larger all round, or with a negative `margin` smaller.
     pub fn grown(self, margin: f32) -> Self {
         if self.radius > 0.0 {
-            Self { radius: self.radius + margin, ..self }
+            Self {
+                radius: self.radius + margin,
+                ..self
+            }
         } else {
-            Self { half: self.half + margin, ..self }
+            Self {
+                half: self.half + margin,
+                ..self
+            }
         }
     }
 
@@ -45,16 +57,28 @@ impl RoundedBox {
         let is_near = |point: Vec2| {
             (point.abs() - self.half).max(Vec2::ZERO).length_squared() <= self.radius * self.radius
         };
-        let corners = [self.half, self.half.with_x(-self.half.x), -self.half, self.half.with_y(-self.half.y)];
+        let corners = [
+            self.half,
+            self.half.with_x(-self.half.x),
+            -self.half,
+            self.half.with_y(-self.half.y),
+        ];
         crosses_box(line, self.reach())
             && (crosses_box(line, self.half)
                 || line.into_iter().any(is_near)
-                || corners.into_iter().any(|corner| distance_to(line, corner) <= self.radius))
+                || corners
+                    .into_iter()
+                    .any(|corner| distance_to(line, corner) <= self.radius))
     }
 
     /// Whether it meets `edge` as its centre goes along `path`. It must be a circle or a box.
     pub fn meets_edge(self, path: Segment, edge: Segment) -> bool {
-        let axes = [Vec2::X, Vec2::Y, (path[1] - path[0]).perp(), (edge[1] - edge[0]).perp()];
+        let axes = [
+            Vec2::X,
+            Vec2::Y,
+            (path[1] - path[0]).perp(),
+            (edge[1] - edge[0]).perp(),
+        ];
         let separates = |axis: Vec2| {
             let [own, other] = [path, edge].map(|line| line.map(|end| axis.dot(end - path[0])));
             let gap = (other[0].min(other[1]) - own[0].max(own[1]))
@@ -62,7 +86,9 @@ impl RoundedBox {
             gap > axis.abs().dot(self.half)
         };
         let is_near = |(line, points): (Segment, Segment)| {
-            points.iter().any(|point| distance_to(line, *point) <= self.radius)
+            points
+                .iter()
+                .any(|point| distance_to(line, *point) <= self.radius)
         };
         !axes.into_iter().any(separates)
             || self.radius > 0.0 && [(path, edge), (edge, path)].into_iter().any(is_near)
@@ -80,7 +106,10 @@ impl RoundedBox {
 /// All that a box covers on its way along a line.
 #[inline]
 pub fn bounds([from, to]: Segment, half: Vec2) -> Rect {
-    Rect { min: from.min(to) - half, max: from.max(to) + half }
+    Rect {
+        min: from.min(to) - half,
+        max: from.max(to) + half,
+    }
 }
 
 /// By the separating axis theorem, for a box at the origin.
@@ -105,19 +134,27 @@ mod tests {
     fn each_test_agrees_with_trying_many_points_along_the_way() {
         let mut rng = BodyRng::new(Seed(1), BodyId(0), "overlap", 0);
         let area = Rect::new(-30.0, -30.0, 30.0, 30.0);
-        let points = |[from, to]: Segment| (0..=100).map(move |step| from.lerp(to, step as f32 / 100.0));
+        let points =
+            |[from, to]: Segment| (0..=100).map(move |step| from.lerp(to, step as f32 / 100.0));
         let mut met = 0;
         for round in 0..300 {
             let [path, edge] = [(); 2].map(|()| [rng.within(area), rng.within(area)]);
-            let own =
-                RoundedBox::of(&[Shape::circle(7.0), Shape::upright_box(Vec2::new(16.0, 6.0))][round % 2]);
+            let own = RoundedBox::of(
+                &[Shape::circle(7.0), Shape::upright_box(Vec2::new(16.0, 6.0))][round % 2],
+            );
             let gap = |shape: RoundedBox, point: Vec2| {
                 let outside = point.abs() - shape.half;
                 outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - shape.radius
             };
-            let sum = own.plus(RoundedBox { half: Vec2::ZERO, radius: 3.0 });
+            let sum = own.plus(RoundedBox {
+                half: Vec2::ZERO,
+                radius: 3.0,
+            });
             let to_origin = points(path).map(|at| gap(sum, at)).fold(f32::MAX, f32::min);
-            assert!(to_origin.abs() < 1.0 || sum.is_crossed_by(path) == (to_origin < 0.0), "{path:?}");
+            assert!(
+                to_origin.abs() < 1.0 || sum.is_crossed_by(path) == (to_origin < 0.0),
+                "{path:?}"
+            );
             let to_edge = points(path)
                 .flat_map(|at| points(edge).map(move |on| gap(own, on - at)))
                 .fold(f32::MAX, f32::min);

@@ -25,18 +25,27 @@ pub struct PlatformMotion {
 
 impl PlatformMotion {
     pub fn still(offset: DVec2) -> Self {
-        Self { offset, velocity: DVec2::ZERO, lasts: f64::INFINITY }
+        Self {
+            offset,
+            velocity: DVec2::ZERO,
+            lasts: f64::INFINITY,
+        }
     }
 }
 
 impl PlatformPath {
     pub fn new(offsets: Arc<[Vec2]>) -> Self {
-        let legs = offsets.array_windows().map(|[from, to]| from.as_dvec2().distance(to.as_dvec2()));
+        let legs = offsets
+            .array_windows()
+            .map(|[from, to]| from.as_dvec2().distance(to.as_dvec2()));
         let distances = [0.0].into_iter().chain(legs).scan(0.0, |total, leg| {
             *total += leg;
             Some(*total)
         });
-        Self { distances: distances.collect(), offsets }
+        Self {
+            distances: distances.collect(),
+            offsets,
+        }
     }
 
     /// From its first point to its last.
@@ -53,11 +62,17 @@ impl PlatformPath {
         let lap = travelled.rem_euclid(2.0 * length) % (2.0 * length);
         let is_outward = lap < length;
         let along = if is_outward { lap } else { 2.0 * length - lap };
-        let next = self.distances.partition_point(|&own| own < along || is_outward && own == along);
+        let next = self
+            .distances
+            .partition_point(|&own| own < along || is_outward && own == along);
         let (from, to) = (self.distances[next - 1], self.distances[next]);
         let start = self.offsets[next - 1].as_dvec2();
         let direction = (self.offsets[next].as_dvec2() - start) / (to - from);
-        let (sense, left) = if is_outward { (1.0, to - along) } else { (-1.0, along - from) };
+        let (sense, left) = if is_outward {
+            (1.0, to - along)
+        } else {
+            (-1.0, along - from)
+        };
         PlatformMotion {
             offset: start + direction * (along - from),
             velocity: direction * sense * speed,
@@ -82,8 +97,15 @@ mod tests {
 
     #[test]
     fn it_goes_out_and_back_past_a_repeated_point() {
-        let path =
-            PlatformPath::new([Vec2::ZERO, Vec2::X * 30.0, Vec2::X * 30.0, Vec2::new(30.0, 10.0)].into());
+        let path = PlatformPath::new(
+            [
+                Vec2::ZERO,
+                Vec2::X * 30.0,
+                Vec2::X * 30.0,
+                Vec2::new(30.0, 10.0),
+            ]
+            .into(),
+        );
         for (travelled, offset, velocity, lasts) in [
             (0.0, [0.0, 0.0], [5.0, 0.0], 6.0),
             (30.0, [30.0, 0.0], [0.0, 5.0], 2.0),

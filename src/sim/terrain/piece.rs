@@ -24,7 +24,14 @@ pub struct Wall {
 
 impl Default for Wall {
     fn default() -> Self {
-        Self { outline: default(), one_way: false, path: None, speed: 100.0, grip: 1.0, head_start: 0.0 }
+        Self {
+            outline: default(),
+            one_way: false,
+            path: None,
+            speed: 100.0,
+            grip: 1.0,
+            head_start: 0.0,
+        }
     }
 }
 
@@ -61,7 +68,9 @@ impl Wall {
 
     pub(crate) fn motion(&self, seconds: f64) -> PlatformMotion {
         let along = |path: &PlatformPath| path.motion(self.travelled(seconds), self.speed.into());
-        self.path.as_ref().map_or(PlatformMotion::still(DVec2::ZERO), along)
+        self.path
+            .as_ref()
+            .map_or(PlatformMotion::still(DVec2::ZERO), along)
     }
 
     /// Its offset when it is this share of the way along its path. With no speed, it stays where it is.
@@ -75,18 +84,29 @@ impl Wall {
     /// All that it ever covers.
     pub(crate) fn reach(&self) -> Rect {
         let Rect { min, max } = self.outline.bounds;
-        let Some(path) = &self.path else { return self.outline.bounds };
-        path.offsets
-            .iter()
-            .fold(Rect::EMPTY, |area, offset| area.union(Rect { min: min + offset, max: max + offset }))
+        let Some(path) = &self.path else {
+            return self.outline.bounds;
+        };
+        path.offsets.iter().fold(Rect::EMPTY, |area, offset| {
+            area.union(Rect {
+                min: min + offset,
+                max: max + offset,
+            })
+        })
     }
 
     /// The edges that stop bodies.
     pub(crate) fn edges(&self) -> impl Iterator<Item = Edge> {
-        let (tops, all) =
-            (self.one_way.then(|| self.outline.top_edges()), (!self.one_way).then(|| self.outline.edges()));
+        let (tops, all) = (
+            self.one_way.then(|| self.outline.top_edges()),
+            (!self.one_way).then(|| self.outline.edges()),
+        );
         let ends = tops.into_iter().flatten().chain(all.into_iter().flatten());
-        ends.map(|ends| Edge { ends, grip: self.grip, is_one_way: self.one_way })
+        ends.map(|ends| Edge {
+            ends,
+            grip: self.grip,
+            is_one_way: self.one_way,
+        })
     }
 }
 
@@ -141,14 +161,24 @@ macro_rules! outline_param {
 
 impl Tunable for Wall {
     const PARAMS: &[Param<Self>] = &[
-        outline_param!("rect", Rect, ParamType::Area, "An upright rectangle, `[x0, y0, x1, y1]`."),
+        outline_param!(
+            "rect",
+            Rect,
+            ParamType::Area,
+            "An upright rectangle, `[x0, y0, x1, y1]`."
+        ),
         outline_param!(
             "polygon",
             Polygon,
             ParamType::Points(3),
             "Or a filled polygon, `[[x, y], ...]`, convex or not, in either winding."
         ),
-        outline_param!("line", Line, ParamType::Points(2), "Or a line through these points."),
+        outline_param!(
+            "line",
+            Line,
+            ParamType::Points(2),
+            "Or a line through these points."
+        ),
         Param::new(
             "one_way",
             field!(one_way),
@@ -181,10 +211,30 @@ impl Tunable for Wall {
 
 impl Tunable for Zone {
     const PARAMS: &[Param<Self>] = &[
-        Param::new("name", field!(name), ParamType::Text, "What to call it. Several zones may share a name."),
-        outline_param!("rect", Rect, ParamType::Area, "An upright rectangle, `[x0, y0, x1, y1]`."),
-        outline_param!("polygon", Polygon, ParamType::Points(3), "Or a filled polygon, `[[x, y], ...]`."),
-        Param::new("ladder", field!(ladder), ParamType::Toggle, "A `platformer` can climb it."),
+        Param::new(
+            "name",
+            field!(name),
+            ParamType::Text,
+            "What to call it. Several zones may share a name.",
+        ),
+        outline_param!(
+            "rect",
+            Rect,
+            ParamType::Area,
+            "An upright rectangle, `[x0, y0, x1, y1]`."
+        ),
+        outline_param!(
+            "polygon",
+            Polygon,
+            ParamType::Points(3),
+            "Or a filled polygon, `[[x, y], ...]`."
+        ),
+        Param::new(
+            "ladder",
+            field!(ladder),
+            ParamType::Toggle,
+            "A `platformer` can climb it.",
+        ),
     ];
 }
 
@@ -206,17 +256,31 @@ impl Piece {
         let scaled = |points: &[Vec2]| points.iter().map(|point| point * factor).collect();
         let (Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. })) = self;
         *outline = Outline::new(outline.form, scaled(&outline.points));
-        if let Self::Wall(Wall { path: Some(path), speed, head_start, .. }) = self {
+        if let Self::Wall(Wall {
+            path: Some(path),
+            speed,
+            head_start,
+            ..
+        }) = self
+        {
             *path = PlatformPath::new(scaled(&path.offsets));
             (*speed, *head_start) = (*speed * factor, *head_start * f64::from(factor));
         }
     }
 
     pub fn as_wall(&self) -> Option<&Wall> {
-        if let Self::Wall(wall) = self { Some(wall) } else { None }
+        if let Self::Wall(wall) = self {
+            Some(wall)
+        } else {
+            None
+        }
     }
 
     pub fn as_zone(&self) -> Option<&Zone> {
-        if let Self::Zone(zone) = self { Some(zone) } else { None }
+        if let Self::Zone(zone) = self {
+            Some(zone)
+        } else {
+            None
+        }
     }
 }

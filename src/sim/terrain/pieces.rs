@@ -27,7 +27,10 @@ impl std::fmt::Debug for Pieces {
 
 impl Pieces {
     pub fn of_map(from_map: Vec<Piece>) -> Self {
-        Self { from_map: from_map.into(), ..default() }
+        Self {
+            from_map: from_map.into(),
+            ..default()
+        }
     }
 
     #[inline]
@@ -36,7 +39,10 @@ impl Pieces {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Piece> {
-        self.from_map.iter().chain(self.walls.values()).chain(self.zones.values())
+        self.from_map
+            .iter()
+            .chain(self.walls.values())
+            .chain(self.zones.values())
     }
 
     pub fn unnumbered(&self) -> &[Piece] {
@@ -63,7 +69,9 @@ impl Pieces {
 
     /// Roughly, with the index.
     pub fn bytes(&self) -> usize {
-        self.all().map(|piece| 2 * size_of::<Piece>() + 64 * piece.outline().points.len()).sum()
+        self.all()
+            .map(|piece| 2 * size_of::<Piece>() + 64 * piece.outline().points.len())
+            .sum()
     }
 
     #[inline]
@@ -79,12 +87,18 @@ pub struct Indexed<T> {
 }
 
 impl<T> Indexed<T> {
-    fn new<Boxes: IntoIterator<Item = Rect>>(items: Vec<T>, boxes_of: impl Fn(&T) -> Boxes) -> Self {
+    fn new<Boxes: IntoIterator<Item = Rect>>(
+        items: Vec<T>,
+        boxes_of: impl Fn(&T) -> Boxes,
+    ) -> Self {
         let boxes = items
             .iter()
             .zip(0..)
             .flat_map(|(item, place)| boxes_of(item).into_iter().map(move |area| (area, place)));
-        Self { grid: BoxGrid::new(&boxes.collect::<Vec<_>>()), items }
+        Self {
+            grid: BoxGrid::new(&boxes.collect::<Vec<_>>()),
+            items,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -94,7 +108,8 @@ impl<T> Indexed<T> {
     /// Visits those that may touch a box, each with its number, until `visit` returns true.
     #[inline]
     pub fn any(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
-        self.grid.any(low, high, |place| visit(place, &self.items[place]))
+        self.grid
+            .any(low, high, |place| visit(place, &self.items[place]))
     }
 }
 
@@ -110,19 +125,29 @@ pub struct PieceIndex {
 
 impl PieceIndex {
     fn new(pieces: &Pieces) -> Self {
-        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) =
-            pieces.all().filter_map(Piece::as_wall).partition(|wall| wall.path.is_some());
+        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) = pieces
+            .all()
+            .filter_map(Piece::as_wall)
+            .partition(|wall| wall.path.is_some());
         let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
         let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
-        let stretch =
-            cell_for(edges.iter().map(|edge| f64::from(length(edge))).sum::<f64>() as f32, edges.len());
+        let stretch = cell_for(
+            edges
+                .iter()
+                .map(|edge| f64::from(length(edge)))
+                .sum::<f64>() as f32,
+            edges.len(),
+        );
         // One box round a long slope would take in a great deal of air.
         let boxes_along = |edge: &Edge| {
             let ([from, to], count) = (edge.ends, (length(edge) / stretch).ceil().max(1.0));
             let point = move |step: u32| from.lerp(to, step as f32 / count);
-            (0..count as u32).map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
+            (0..count as u32)
+                .map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
         };
-        let filled = fixed.into_iter().filter(|wall| wall.is_filled() && !wall.one_way);
+        let filled = fixed
+            .into_iter()
+            .filter(|wall| wall.is_filled() && !wall.one_way);
         let zones = pieces.all().filter_map(Piece::as_zone);
         Self {
             edges: Indexed::new(edges, boxes_along),
@@ -133,10 +158,15 @@ impl PieceIndex {
     }
 
     pub fn is_in_fixed_wall(&self, point: DVec2) -> bool {
-        self.filled.any(point.as_vec2(), point.as_vec2(), |_, wall| wall.outline.contains(point))
+        self.filled
+            .any(point.as_vec2(), point.as_vec2(), |_, wall| {
+                wall.outline.contains(point)
+            })
     }
 
     pub fn is_on_ladder(&self, point: Vec2) -> bool {
-        self.zones.any(point, point, |_, zone| zone.ladder && zone.outline.contains(point.as_dvec2()))
+        self.zones.any(point, point, |_, zone| {
+            zone.ladder && zone.outline.contains(point.as_dvec2())
+        })
     }
 }

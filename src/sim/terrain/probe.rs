@@ -25,15 +25,30 @@ impl<'a> Probe<'a> {
     /// At the start of the arena's tick.
     pub fn new(arena: &'a Arena, hull: Hull) -> Self {
         let seconds = arena.clock.seconds();
-        Self { arena, hull, seconds, time_scale: 1.0, passes_one_way: false, ignored: Vec::new() }
+        Self {
+            arena,
+            hull,
+            seconds,
+            time_scale: 1.0,
+            passes_one_way: false,
+            ignored: Vec::new(),
+        }
     }
 
     /// Visits the surfaces that a centre might touch while it stays between `low` and `high`, in
     /// the next `duration` seconds.
     pub fn near(&self, low: DVec2, high: DVec2, duration: f64, mut visit: impl FnMut(Surface)) {
         let (arena, hull, half) = (self.arena, &self.hull, self.hull.half_size());
-        let (low, high) = (low - half - 4.0 * hull.slack, high + half + 4.0 * hull.slack);
-        let mut plain = |contour: Contour| visit(Surface { contour, wall: WallTraits::PLAIN });
+        let (low, high) = (
+            low - half - 4.0 * hull.slack,
+            high + half + 4.0 * hull.slack,
+        );
+        let mut plain = |contour: Contour| {
+            visit(Surface {
+                contour,
+                wall: WallTraits::PLAIN,
+            })
+        };
         if arena.edges == Edges::Bounce {
             let size = arena.size.as_dvec2();
             for (is_near, normal, offset) in [
@@ -43,9 +58,14 @@ impl<'a> Probe<'a> {
                 (high.y >= size.y, DVec2::NEG_Y, half.y - size.y),
             ] {
                 if is_near {
-                    let ends =
-                        [-normal.perp(), normal.perp()].map(|normal| Plane { normal, offset: f64::INFINITY });
-                    plain(Contour::Face { plane: Plane { normal, offset }, ends });
+                    let ends = [-normal.perp(), normal.perp()].map(|normal| Plane {
+                        normal,
+                        offset: f64::INFINITY,
+                    });
+                    plain(Contour::Face {
+                        plane: Plane { normal, offset },
+                        ends,
+                    });
                 }
             }
         }
@@ -84,27 +104,37 @@ impl<'a> Probe<'a> {
             if !(edge.is_one_way && self.passes_one_way)
                 && minkowski::box_gap(edge, centre - offset, half) <= 0.0
             {
-                let wall = WallTraits { grip: edge.grip, is_one_way: edge.is_one_way, ..wall };
-                minkowski::of_edge(edge, offset, &self.hull, |contour| visit(Surface { contour, wall }));
+                let wall = WallTraits {
+                    grip: edge.grip,
+                    is_one_way: edge.is_one_way,
+                    ..wall
+                };
+                minkowski::of_edge(edge, offset, &self.hull, |contour| {
+                    visit(Surface { contour, wall })
+                });
             }
         };
-        self.arena.any_edge(low.as_vec2(), high.as_vec2(), |edge, copy| {
-            visit_edge(edge, copy, WallTraits::PLAIN);
-            false
-        });
-        self.arena.any_platform(low.as_vec2(), high.as_vec2(), |number, platform, copy| {
-            if !self.ignored.contains(&(number as u32)) {
-                let motion = platform.motion(self.seconds);
-                let wall = WallTraits {
-                    velocity: motion.velocity * self.time_scale,
-                    lasts: motion.lasts / self.time_scale,
-                    platform: Some(number as u32),
-                    ..WallTraits::PLAIN
-                };
-                platform.edges().for_each(|edge| visit_edge(&edge, copy + motion.offset, wall));
-            }
-            false
-        });
+        self.arena
+            .any_edge(low.as_vec2(), high.as_vec2(), |edge, copy| {
+                visit_edge(edge, copy, WallTraits::PLAIN);
+                false
+            });
+        self.arena
+            .any_platform(low.as_vec2(), high.as_vec2(), |number, platform, copy| {
+                if !self.ignored.contains(&(number as u32)) {
+                    let motion = platform.motion(self.seconds);
+                    let wall = WallTraits {
+                        velocity: motion.velocity * self.time_scale,
+                        lasts: motion.lasts / self.time_scale,
+                        platform: Some(number as u32),
+                        ..WallTraits::PLAIN
+                    };
+                    platform
+                        .edges()
+                        .for_each(|edge| visit_edge(&edge, copy + motion.offset, wall));
+                }
+                false
+            });
     }
 }
 
@@ -114,7 +144,10 @@ pub fn normals_near(arena: &Arena, shape: &Shape, position: Vec2, reach: f64) ->
     let probe = Probe::new(arena, Hull::new(shape, centre));
     let reach = reach + 4.0 * probe.hull.slack;
     probe.around(centre, reach, |surface| {
-        if surface.gap(centre, &probe.hull).is_some_and(|gap| gap.abs() <= reach) {
+        if surface
+            .gap(centre, &probe.hull)
+            .is_some_and(|gap| gap.abs() <= reach)
+        {
             normals.push(surface.normal_at(centre).as_vec2());
         }
     });

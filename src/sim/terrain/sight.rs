@@ -14,7 +14,10 @@ use crate::sim::body::Shape;
 const GRAZE: f32 = 0.004;
 
 /// A hair thick, so that it does not pass between cells that touch at a corner.
-const RAY: RoundedBox = RoundedBox { half: Vec2::splat(0.005), radius: 0.0 };
+const RAY: RoundedBox = RoundedBox {
+    half: Vec2::splat(0.005),
+    radius: 0.0,
+};
 /// A moving platform is tried at this many places along its path, both ends included.
 const PLACES_ON_PATH: u32 = 17;
 
@@ -24,7 +27,9 @@ pub fn can_see(arena: &Arena, line: Segment) -> bool {
         let area = bounds(leg, RAY.half);
         arena.any_platform(area.min, area.max, |_, platform, copy| {
             let offset = copy + platform.motion(arena.clock.seconds()).offset;
-            platform.edges().any(|edge| meets_edge(RAY, leg, &edge, offset))
+            platform
+                .edges()
+                .any(|edge| meets_edge(RAY, leg, &edge, offset))
         })
     };
     !legs(arena, line)
@@ -42,7 +47,8 @@ pub fn is_open_way(arena: &Arena, line: Segment) -> bool {
     let is_floor = |edge: &Edge, copy: DVec2| {
         edge.is_one_way && RAY.meets_edge(line, edge.ends.map(|end| end + copy.as_vec2()))
     };
-    is_in_line(arena, line) && !(line[1].y < line[0].y && arena.any_edge(area.min, area.max, is_floor))
+    is_in_line(arena, line)
+        && !(line[1].y < line[0].y && arena.any_edge(area.min, area.max, is_floor))
 }
 
 fn grazing(shape: &Shape) -> RoundedBox {
@@ -62,12 +68,16 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
     let mut most = 0;
     arena.any_platform(area.min, area.max, |_, platform, copy| {
         let blocks = |place: &u32| {
-            let offset = copy + platform.offset_along_path(f64::from(*place) / f64::from(PLACES_ON_PATH - 1));
+            let offset = copy
+                + platform.offset_along_path(f64::from(*place) / f64::from(PLACES_ON_PATH - 1));
             let line = line.map(|end| end - offset.as_vec2());
             if platform.is_filled() {
                 body.meets(line, &platform.outline)
             } else {
-                platform.outline.edges().any(|edge| body.meets_edge(line, edge))
+                platform
+                    .outline
+                    .edges()
+                    .any(|edge| body.meets_edge(line, edge))
             }
         };
         if !platform.one_way {
@@ -82,7 +92,10 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
 fn legs(arena: &Arena, [from, to]: Segment) -> impl Iterator<Item = Segment> {
     let has_any = arena.has_walls() || arena.has_pieces();
     let count = if has_any {
-        ((to - from).abs() / (4.0 * arena.cell)).max_element().min(4096.0) as u32 + 1
+        ((to - from).abs() / (4.0 * arena.cell))
+            .max_element()
+            .min(4096.0) as u32
+            + 1
     } else {
         0
     };
@@ -91,15 +104,22 @@ fn legs(arena: &Arena, [from, to]: Segment) -> impl Iterator<Item = Segment> {
 
 #[inline]
 fn meets_fixed_wall(arena: &Arena, body: RoundedBox, leg: Segment) -> bool {
-    let (area, around_cell) =
-        (bounds(leg, body.reach()), body.plus(RoundedBox { half: arena.cell / 2.0, radius: 0.0 }));
+    let (area, around_cell) = (
+        bounds(leg, body.reach()),
+        body.plus(RoundedBox {
+            half: arena.cell / 2.0,
+            radius: 0.0,
+        }),
+    );
     let meets_cell = |cell: IVec2, copy: Vec2| {
         let middle = (cell.as_vec2() + 0.5) * arena.cell + copy;
         around_cell.is_crossed_by(leg.map(|end| end - middle))
     };
     arena.has_walls() && arena.any_wall(area.min, area.max, meets_cell)
         || arena.has_pieces()
-            && arena.any_edge(area.min, area.max, |edge, copy| meets_edge(body, leg, edge, copy))
+            && arena.any_edge(area.min, area.max, |edge, copy| {
+                meets_edge(body, leg, edge, copy)
+            })
 }
 
 fn meets_edge(body: RoundedBox, leg: Segment, edge: &Edge, offset: DVec2) -> bool {

@@ -22,7 +22,11 @@ impl Hull {
     pub fn new(shape: &Shape, near: DVec2) -> Self {
         let slack = (near.abs().max_element().max(256.0) * 2.4e-7)
             .min(f64::from(shape.half_size().min_element()) / 8.0);
-        Self { half_box: shape.half_box.as_dvec2(), radius: shape.radius.into(), slack }
+        Self {
+            half_box: shape.half_box.as_dvec2(),
+            radius: shape.radius.into(),
+            slack,
+        }
     }
 
     pub fn half_size(&self) -> DVec2 {
@@ -54,7 +58,12 @@ pub enum Contour {
     Face { plane: Plane, ends: [Plane; 2] },
     /// The centre stays `radius` from `point`, while it is on the side that both `sides` point to.
     /// `faces` are the normals of the faces that it rounds off.
-    Corner { point: DVec2, radius: f64, sides: [DVec2; 2], faces: [DVec2; 2] },
+    Corner {
+        point: DVec2,
+        radius: f64,
+        sides: [DVec2; 2],
+        faces: [DVec2; 2],
+    },
 }
 
 /// What a surface has from the wall that it is part of.
@@ -70,8 +79,13 @@ pub struct WallTraits {
 }
 
 impl WallTraits {
-    pub const PLAIN: Self =
-        Self { velocity: DVec2::ZERO, lasts: f64::INFINITY, grip: 1.0, is_one_way: false, platform: None };
+    pub const PLAIN: Self = Self {
+        velocity: DVec2::ZERO,
+        lasts: f64::INFINITY,
+        grip: 1.0,
+        is_one_way: false,
+        platform: None,
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,10 +116,16 @@ impl Surface {
         match self.contour {
             Contour::Face { plane, ends } => {
                 let depth = -plane.gap(centre) * (1.0 - 1e-6);
-                let margin = if hull.is_round() { 0.0 } else { depth.max(hull.slack).min(4.0 * hull.slack) };
+                let margin = if hull.is_round() {
+                    0.0
+                } else {
+                    depth.max(hull.slack).min(4.0 * hull.slack)
+                };
                 ends.iter().all(|end| end.gap(centre) <= -margin)
             }
-            Contour::Corner { point, sides, .. } => sides.iter().all(|side| side.dot(centre - point) > 0.0),
+            Contour::Corner { point, sides, .. } => {
+                sides.iter().all(|side| side.dot(centre - point) > 0.0)
+            }
         }
     }
 
@@ -136,22 +156,30 @@ impl Surface {
     }
 
     pub fn is_touched(&self, centre: DVec2, hull: &Hull) -> bool {
-        (-4.0 * hull.slack..=hull.slack).contains(&self.distance(centre)) && self.covers(centre, hull)
+        (-4.0 * hull.slack..=hull.slack).contains(&self.distance(centre))
+            && self.covers(centre, hull)
     }
 
     /// When, within `limit` seconds, the path first runs into this surface.
     pub fn time_of_impact(&self, path: &Parabola, limit: f64, hull: &Hull) -> Option<f64> {
-        let path = &Parabola { velocity: path.velocity - self.wall.velocity, ..*path };
+        let path = &Parabola {
+            velocity: path.velocity - self.wall.velocity,
+            ..*path
+        };
         let lands = |time: &f64| *time <= limit && self.covers(path.at(*time), hull);
         let is_behind = |gap: f64| gap < -4.0 * hull.slack;
         match self.contour {
             Contour::Face { plane, .. } => {
                 let gap = plane.gap(path.position);
-                let (speed, pull) = (plane.normal.dot(path.velocity), plane.normal.dot(path.acceleration));
+                let (speed, pull) = (
+                    plane.normal.dot(path.velocity),
+                    plane.normal.dot(path.acceleration),
+                );
                 if is_behind(gap) {
                     // It may rise past a ledge, or through a one-way platform, and come down on it.
-                    let coming_down =
-                        |gap: f64| time_to_close(gap, speed, pull).filter(|time| speed > 0.0 && lands(time));
+                    let coming_down = |gap: f64| {
+                        time_to_close(gap, speed, pull).filter(|time| speed > 0.0 && lands(time))
+                    };
                     return coming_down(gap).or_else(|| coming_down(gap + 2.0 * hull.slack));
                 }
                 // A box that comes in exactly corner to corner slips between two faces' ends.
@@ -159,7 +187,11 @@ impl Surface {
                 let crossing = |gap: f64| time_to_close(gap.max(0.0), speed, pull).filter(lands);
                 crossing(gap).or_else(|| crossing(gap + 2.0 * hull.slack))
             }
-            Contour::Corner { .. } if self.wall.is_one_way && is_behind(self.distance(path.position)) => None,
+            Contour::Corner { .. }
+                if self.wall.is_one_way && is_behind(self.distance(path.position)) =>
+            {
+                None
+            }
             Contour::Corner { point, radius, .. } => {
                 time_to_reach_circle(path, point, radius, limit).filter(lands)
             }
@@ -199,11 +231,18 @@ fn time_to_reach_circle(path: &Parabola, centre: DVec2, radius: f64, limit: f64)
     let root = (9.0 * c[3] * c[3] - 24.0 * c[4] * c[2]).sqrt();
     let inflection = |sign: f64| {
         let time = (-3.0 * c[3] + sign * root) / (12.0 * c[4]);
-        if time.is_finite() { time.clamp(0.0, limit) } else { 0.0 }
+        if time.is_finite() {
+            time.clamp(0.0, limit)
+        } else {
+            0.0
+        }
     };
     let mut outside = 0.0;
-    for (from, to) in [(0.0, inflection(-1.0)), (inflection(-1.0), inflection(1.0)), (inflection(1.0), limit)]
-    {
+    for (from, to) in [
+        (0.0, inflection(-1.0)),
+        (inflection(-1.0), inflection(1.0)),
+        (inflection(1.0), limit),
+    ] {
         let falling = slope(from) < 0.0;
         let turn = if falling == (slope(to) < 0.0) {
             from

@@ -20,7 +20,10 @@ pub fn all_kinds(stage: &Stage, tick_rate: f32) -> Map<String, Json> {
 
 /// `None` if it is not controlled.
 pub fn of_kind(stage: &Stage, id: KindId, tick_rate: f32) -> Option<Json> {
-    let (mut rig, kind) = (FeelRig::new(stage, id, tick_rate)?, stage.kinds.get(id).ok()?);
+    let (mut rig, kind) = (
+        FeelRig::new(stage, id, tick_rate)?,
+        stage.kinds.get(id).ok()?,
+    );
     let mut parameters = Map::new();
     for behaviour in kind.behaviours() {
         for (index, spec) in behaviour.specs().into_iter().enumerate() {
@@ -33,13 +36,23 @@ pub fn of_kind(stage: &Stage, id: KindId, tick_rate: f32) -> Option<Json> {
             parameters.insert(spec.key.to_owned(), written);
         }
     }
-    let number = |figure: Option<f32>| figure.map_or(Json::Null, |figure| from_toml(&values::number(figure)));
+    let number = |figure: Option<f32>| {
+        figure.map_or(Json::Null, |figure| from_toml(&values::number(figure)))
+    };
     let mut figures = Map::new();
     for figure in Figure::all_for(kind, stage.zones().any(Zone::is_ladder)) {
-        figures.insert(figure.about().name.replace(',', "").replace(' ', "_"), number(rig.measure(figure)));
+        figures.insert(
+            figure.about().name.replace(',', "").replace(' ', "_"),
+            number(rig.measure(figure)),
+        );
     }
-    figures.extend(rig.jump_speed().map(|speed| ("jump_speed".to_owned(), number(Some(speed)))));
-    Some(json!({ "tick_rate": number(Some(tick_rate)), "parameters": parameters, "figures": figures }))
+    figures.extend(
+        rig.jump_speed()
+            .map(|speed| ("jump_speed".to_owned(), number(Some(speed)))),
+    );
+    Some(
+        json!({ "tick_rate": number(Some(tick_rate)), "parameters": parameters, "figures": figures }),
+    )
 }
 
 /// By way of the scene file's form, so that a value reads the same in both.
@@ -51,7 +64,10 @@ fn from_toml(value: &toml_edit::Value) -> Json {
         Float(number) => json!(number.value()),
         Boolean(is_on) => json!(is_on.value()),
         Array(list) => list.iter().map(from_toml).collect(),
-        InlineTable(table) => table.iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        InlineTable(table) => table
+            .iter()
+            .map(|(key, value)| (key, from_toml(value)))
+            .collect(),
         Datetime(_) => Json::Null,
     }
 }

@@ -11,10 +11,13 @@ use thiserror::Error;
 
 pub use self::figure::{About, Figure};
 use crate::sim::actions::apply_due_actions;
-use crate::sim::actions::{Action, ActionError, ActionLog, Address, Owner, Place, Setup, Spawn, Stage};
+use crate::sim::actions::{
+    Action, ActionError, ActionLog, Address, Owner, Place, Setup, Spawn, Stage,
+};
 use crate::sim::behaviours::{Control, Gravity};
 use crate::sim::body::{
-    self, Character, ControlKey, Controls, Drag, Integrator, KindDef, KindId, Kinds, Position, Velocity, fall,
+    self, Character, ControlKey, Controls, Drag, Integrator, KindDef, KindId, Kinds, Position,
+    Velocity, fall,
 };
 
 use crate::sim::params::Value;
@@ -29,7 +32,13 @@ pub enum FeelError {
     #[error(transparent)]
     Refused(#[from] ActionError),
     #[error("no `{key}` gives a {name} of {wanted} {unit}; the nearest is {nearest:.3} {unit}")]
-    OutOfReach { key: &'static str, name: &'static str, wanted: f32, nearest: f32, unit: &'static str },
+    OutOfReach {
+        key: &'static str,
+        name: &'static str,
+        wanted: f32,
+        nearest: f32,
+        unit: &'static str,
+    },
     #[error("the {0} cannot be measured; give the kind some speed, and gravity if it jumps")]
     Unmeasurable(&'static str),
 }
@@ -58,9 +67,15 @@ impl FeelMeter {
         }
         self.basis = Some((stage.kinds.clone(), conditions));
         self.figures.clear();
-        if let (Ok(own), Some(mut rig)) = (stage.kinds.get(kind), FeelRig::new(stage, kind, tick_rate)) {
+        if let (Ok(own), Some(mut rig)) =
+            (stage.kinds.get(kind), FeelRig::new(stage, kind, tick_rate))
+        {
             let figures = Figure::all_for(own, stage.zones().any(Zone::is_ladder));
-            self.figures.extend(figures.into_iter().map(|figure| (figure, rig.measure(figure))));
+            self.figures.extend(
+                figures
+                    .into_iter()
+                    .map(|figure| (figure, rig.measure(figure))),
+            );
         }
     }
 }
@@ -86,21 +101,40 @@ impl FeelRig {
         } else {
             (Edges::Open, ControlKey::Forward)
         };
-        let arena = Arena { edges, ..Arena::empty(Vec2::splat(1e6), Vec2::splat(1e6)) };
-        let mut stage = Stage { arena, goal: None, rules: default(), disabled: default(), ..stage.clone() };
+        let arena = Arena {
+            edges,
+            ..Arena::empty(Vec2::splat(1e6), Vec2::splat(1e6))
+        };
+        let mut stage = Stage {
+            arena,
+            goal: None,
+            rules: default(),
+            disabled: default(),
+            ..stage.clone()
+        };
 
         // A game's own behaviours have no systems here.
         let tried = stage.kinds.get_mut(kind).ok()?;
         let left_out = ["gravity", "wander", "seek", "patrol", "flee", "flock"];
-        tried.retain(|behaviour| built_in_registry().has(behaviour) && !left_out.contains(&behaviour.name));
-        tried.insert(Control { player: Some(1), ..control.clone() });
+        tried.retain(|behaviour| {
+            built_in_registry().has(behaviour) && !left_out.contains(&behaviour.name)
+        });
+        tried.insert(Control {
+            player: Some(1),
+            ..control.clone()
+        });
         if let Some(gravity) = gravity.filter(|_| control.jumps()) {
             tried.insert(Gravity(Vec2::NEG_Y * gravity.0.length()));
         }
 
         let down = gravity.map_or(Vec2::NEG_Y, |gravity| gravity.0.normalize_or(Vec2::NEG_Y));
         Some(Self {
-            setup: Setup { seed: 0, tick_rate, stage, log: ActionLog::default() },
+            setup: Setup {
+                seed: 0,
+                tick_rate,
+                stage,
+                log: ActionLog::default(),
+            },
             kind,
             go,
             down,
@@ -114,18 +148,29 @@ impl FeelRig {
 
     /// Starts a trial, with the body's bottom left at `corner`, and maybe a wall or a ladder.
     fn begin(&mut self, corner: Vec2, piece: Option<Piece>) {
-        let at = corner + self.kind().map_or(Vec2::ZERO, |kind| kind.shape().half_size());
+        let at = corner
+            + self
+                .kind()
+                .map_or(Vec2::ZERO, |kind| kind.shape().half_size());
         // Whatever the scheme, forward is then up the screen.
         let heading = (self.go == ControlKey::Forward).then_some(Vec2::splat(90.0));
         self.setup.stage.arena.pieces = Pieces::of_map(piece.into_iter().collect()).into();
         self.setup.log = ActionLog::default();
-        self.setup.log.push(0, Action::Spawn(Spawn { heading, ..Spawn::new(self.kind, 1, Place::At(at)) }));
+        self.setup.log.push(
+            0,
+            Action::Spawn(Spawn {
+                heading,
+                ..Spawn::new(self.kind, 1, Place::At(at))
+            }),
+        );
         self.setup.install(&mut self.simulation.world);
         apply_due_actions(&mut self.simulation.world);
     }
 
     fn body<T: Component>(&self) -> Option<&T> {
-        self.simulation.world.get(body::find(&self.simulation.world, 0)?)
+        self.simulation
+            .world
+            .get(body::find(&self.simulation.world, 0)?)
     }
 
     fn dt(&self) -> f32 {
@@ -139,28 +184,50 @@ impl FeelRig {
     fn state(&self) -> (Vec2, Vec2) {
         self.body()
             .zip(self.body())
-            .map_or(default(), |(&Position(position), &Velocity(velocity))| (position, velocity))
+            .map_or(default(), |(&Position(position), &Velocity(velocity))| {
+                (position, velocity)
+            })
     }
 
     /// Steps with these keys down, and returns the position and velocity.
     fn step(&mut self, keys: &[ControlKey]) -> (Vec2, Vec2) {
-        self.simulation.world.insert_resource(Controls::holding(keys.iter().copied()));
+        self.simulation
+            .world
+            .insert_resource(Controls::holding(keys.iter().copied()));
         self.simulation.step();
         self.state()
     }
 
     /// The upward speed that a held jump begins with, as the jump itself works it out.
     pub fn jump_speed(&mut self) -> Option<f32> {
-        let control = self.kind()?.get::<Control>().filter(|control| control.jumps())?.clone();
+        let control = self
+            .kind()?
+            .get::<Control>()
+            .filter(|control| control.jumps())?
+            .clone();
         self.begin(Vec2::X, None);
         self.step(&[ControlKey::Jump]);
-        let (gravity, character) = (self.body::<Gravity>()?.0.length(), self.body::<Character>()?);
-        Some(fall::launch_speed(control.jump.height, gravity, Drag::of(self.body()), &character.fall))
+        let (gravity, character) = (
+            self.body::<Gravity>()?.0.length(),
+            self.body::<Character>()?,
+        );
+        Some(fall::launch_speed(
+            control.jump.height,
+            gravity,
+            Drag::of(self.body()),
+            &character.fall,
+        ))
     }
 
     /// The edit that makes `figure` come out at `wanted`.
     pub fn solve(&mut self, figure: Figure, wanted: f32) -> Result<Action, FeelError> {
-        let About { name, unit, key, grows, .. } = figure.about();
+        let About {
+            name,
+            unit,
+            key,
+            grows,
+            ..
+        } = figure.about();
         let address = Address::Param(
             Owner::Kind(self.kind),
             built_in_registry().param(key).map_err(ActionError::from)?,
@@ -168,20 +235,38 @@ impl FeelRig {
         let edit = |amount: f32, down: Vec2| {
             Action::Set(
                 address,
-                if key == "gravity" { Value::Pair(down * amount) } else { Value::Number(amount) }.into(),
+                if key == "gravity" {
+                    Value::Pair(down * amount)
+                } else {
+                    Value::Number(amount)
+                }
+                .into(),
             )
         };
         if wanted == 0.0 && matches!(figure, Figure::TimeToTopSpeed | Figure::StoppingDistance) {
             let edit = Action::Set(address, Value::None.into());
-            if self.setup.stage.perform(&edit).is_ok() && self.measure(figure).is_some_and(|got| got < 0.01) {
+            if self.setup.stage.perform(&edit).is_ok()
+                && self.measure(figure).is_some_and(|got| got < 0.01)
+            {
                 return Ok(edit);
             }
         }
 
         // Past half a turn a tick, a faster turn looks like a slower one.
-        let highest = if figure == Figure::TurningCircle { 90.0 * self.setup.tick_rate } else { 1e6 };
-        let limit = address.spec().param_type.scale().map_or((0.0, highest), |scale| scale.limit);
-        let (mut low, mut high) = (if limit.0 > 0.0 { limit.0 } else { 0.1 }, limit.1.min(highest));
+        let highest = if figure == Figure::TurningCircle {
+            90.0 * self.setup.tick_rate
+        } else {
+            1e6
+        };
+        let limit = address
+            .spec()
+            .param_type
+            .scale()
+            .map_or((0.0, highest), |scale| scale.limit);
+        let (mut low, mut high) = (
+            if limit.0 > 0.0 { limit.0 } else { 0.1 },
+            limit.1.min(highest),
+        );
         let mut best: Option<(f32, f32)> = None;
         for _ in 0..24 {
             let amount = four_digits((low * high).sqrt());
@@ -192,11 +277,23 @@ impl FeelRig {
             {
                 best = Some((amount, got));
             }
-            *(if (got < wanted) == grows { &mut low } else { &mut high }) = amount;
+            *(if (got < wanted) == grows {
+                &mut low
+            } else {
+                &mut high
+            }) = amount;
         }
         match best {
-            Some((amount, got)) if (got - wanted).abs() <= 0.01 * wanted => Ok(edit(amount, self.down)),
-            Some((_, nearest)) => Err(FeelError::OutOfReach { key, name, wanted, nearest, unit }),
+            Some((amount, got)) if (got - wanted).abs() <= 0.01 * wanted => {
+                Ok(edit(amount, self.down))
+            }
+            Some((_, nearest)) => Err(FeelError::OutOfReach {
+                key,
+                name,
+                wanted,
+                nearest,
+                unit,
+            }),
             None => Err(FeelError::Unmeasurable(name)),
         }
     }
@@ -213,7 +310,10 @@ mod tests {
     use crate::scene::SceneFile;
 
     fn stage(kind: &str) -> Stage {
-        SceneFile::parse(&format!("[kind.a]\n{kind}")).unwrap().setup.stage
+        SceneFile::parse(&format!("[kind.a]\n{kind}"))
+            .unwrap()
+            .setup
+            .stage
     }
 
     const JUMPER: &str = "gravity = 1800\ncontrol = { scheme = 'platformer', speed = 200, accel = 900, brake = 500, jump_height = 100 }";
@@ -235,18 +335,40 @@ mod tests {
             (MOVES, Figure::FastFallTime, (200.0_f32 / 7200.0).sqrt()),
             (MOVES, Figure::DropToTopSpeed, 1000.0 * 1000.0 / 7200.0),
             (MOVES, Figure::SlideSpeed, 80.0),
-            (MOVES, Figure::WallJumpDistance, 30.0 + 200.0 * 200.0 / 8000.0),
+            (
+                MOVES,
+                Figure::WallJumpDistance,
+                30.0 + 200.0 * 200.0 / 8000.0,
+            ),
             (MOVES, Figure::DashDistance, 90.0),
             (MOVES, Figure::CornerSlipped, 5.0),
             (MOVES, Figure::LedgeStepped, 7.0),
             (MOVES, Figure::ClimbSpeed, 120.0),
-            (&JUMPER.replace("}", ", air_jumps = 2 }"), Figure::HeightWithAirJumps, 299.5),
-            (&JUMPER.replace("}", ", apex_gravity = 0.1, apex_speed = 100 }"), Figure::HangTime, 2.0 / 3.0),
-            ("box = [10, 10]\ncontrol = { corner_nudge = 3 }", Figure::CornerSlipped, 3.0),
+            (
+                &JUMPER.replace("}", ", air_jumps = 2 }"),
+                Figure::HeightWithAirJumps,
+                299.5,
+            ),
+            (
+                &JUMPER.replace("}", ", apex_gravity = 0.1, apex_speed = 100 }"),
+                Figure::HangTime,
+                2.0 / 3.0,
+            ),
+            (
+                "box = [10, 10]\ncontrol = { corner_nudge = 3 }",
+                Figure::CornerSlipped,
+                3.0,
+            ),
             (TANK, Figure::TurningCircle, 800.0 / std::f32::consts::PI),
         ] {
-            let got = FeelRig::new(&stage(kind), KindId(0), 60.0).unwrap().measure(figure).unwrap();
-            assert!((got / formula - 1.0).abs() < 0.002, "{figure:?}: {got}, not {formula}");
+            let got = FeelRig::new(&stage(kind), KindId(0), 60.0)
+                .unwrap()
+                .measure(figure)
+                .unwrap();
+            assert!(
+                (got / formula - 1.0).abs() < 0.002,
+                "{figure:?}: {got}, not {formula}"
+            );
         }
     }
 
@@ -262,35 +384,60 @@ mod tests {
         for (kind, rate) in kinds.into_iter().zip([60.0, 60.0, 144.0, 60.0, 30.0]) {
             let original = stage(kind);
             for figure in Figure::all_for(original.kinds.named("a").unwrap().1, false) {
-                let wanted = if figure.about().unit == "s" { 0.45 } else { 73.0 };
+                let wanted = if figure.about().unit == "s" {
+                    0.45
+                } else {
+                    73.0
+                };
                 let mut tuned = original.clone();
                 tuned
                     .perform(
-                        &FeelRig::new(&original, KindId(0), rate).unwrap().solve(figure, wanted).unwrap(),
+                        &FeelRig::new(&original, KindId(0), rate)
+                            .unwrap()
+                            .solve(figure, wanted)
+                            .unwrap(),
                     )
                     .unwrap();
-                let got = FeelRig::new(&tuned, KindId(0), rate).unwrap().measure(figure).unwrap();
-                assert!((got / wanted - 1.0).abs() <= 0.01, "{figure:?} of {kind}: {got}");
+                let got = FeelRig::new(&tuned, KindId(0), rate)
+                    .unwrap()
+                    .measure(figure)
+                    .unwrap();
+                assert!(
+                    (got / wanted - 1.0).abs() <= 0.01,
+                    "{figure:?} of {kind}: {got}"
+                );
             }
         }
     }
 
     #[test]
     fn each_figure_of_a_move_can_be_solved_for() {
-        let original = stage(&MOVES.replace("step_up = 7", "step_up = 7, air_jumps = 1, apex_gravity = 0.5"));
+        let original = stage(&MOVES.replace(
+            "step_up = 7",
+            "step_up = 7, air_jumps = 1, apex_gravity = 0.5",
+        ));
         let figures = Figure::all_for(original.kinds.named("a").unwrap().1, true);
         assert_eq!(figures.len(), 18);
-        for figure in figures.into_iter().filter(|figure| *figure != Figure::StoppingDistance) {
+        for figure in figures
+            .into_iter()
+            .filter(|figure| *figure != Figure::StoppingDistance)
+        {
             let mut rig = FeelRig::new(&original, KindId(0), 60.0).unwrap();
             let wanted = 1.2 * rig.measure(figure).unwrap();
-            rig.solve(figure, wanted).unwrap_or_else(|error| panic!("{error}"));
+            rig.solve(figure, wanted)
+                .unwrap_or_else(|error| panic!("{error}"));
         }
     }
 
     #[test]
     fn a_figure_out_of_reach_is_refused_with_the_nearest() {
-        let error =
-            FeelRig::new(&stage(JUMPER), KindId(0), 60.0).unwrap().solve(Figure::AirTime, 500.0).unwrap_err();
-        assert!(matches!(error, FeelError::OutOfReach { nearest, .. } if nearest < 30.0), "{error}");
+        let error = FeelRig::new(&stage(JUMPER), KindId(0), 60.0)
+            .unwrap()
+            .solve(Figure::AirTime, 500.0)
+            .unwrap_err();
+        assert!(
+            matches!(error, FeelError::OutOfReach { nearest, .. } if nearest < 30.0),
+            "{error}"
+        );
     }
 }

@@ -11,9 +11,18 @@ use crate::sim::simulation::built_in_registry;
 const USUAL_CELL: f32 = 32.0;
 
 pub const PRESETS: [(&str, &str); 4] = [
-    ("floaty", "A slow, high jump that hangs, and gentle steering."),
-    ("tight", "Starts and stops at once, with a quick jump and a quicker fall."),
-    ("heavy", "Slow to start and to turn, with a low jump and little say in the air."),
+    (
+        "floaty",
+        "A slow, high jump that hangs, and gentle steering.",
+    ),
+    (
+        "tight",
+        "Starts and stops at once, with a quick jump and a quicker fall.",
+    ),
+    (
+        "heavy",
+        "Slow to start and to turn, with a low jump and little say in the air.",
+    ),
     ("icy", "Fast, and slides a long way."),
 ];
 
@@ -35,11 +44,19 @@ const JUMPING: [(&str, [f32; 4]); 7] = [
 ];
 
 fn is_length(param: ParamId) -> bool {
-    param.spec().param_type.scale().is_some_and(|scale| scale.unit.starts_with("px"))
+    param
+        .spec()
+        .param_type
+        .scale()
+        .is_some_and(|scale| scale.unit.starts_with("px"))
 }
 
 fn set(owner: Owner, param: ParamId, value: Value) -> Action {
-    let (low, high) = param.spec().param_type.scale().map_or((f32::MIN, f32::MAX), |scale| scale.limit);
+    let (low, high) = param
+        .spec()
+        .param_type
+        .scale()
+        .map_or((f32::MIN, f32::MAX), |scale| scale.limit);
     let value = match value {
         Value::Number(number) => Value::Number(number.clamp(low, high)),
         Value::Pair(pair) => Value::Pair(pair.clamp(Vec2::splat(low), Vec2::splat(high))),
@@ -57,14 +74,20 @@ pub fn apply(
     cell: f32,
 ) -> Vec<Action> {
     let down = gravity.map_or(Vec2::NEG_Y, |gravity| gravity.0.normalize_or(Vec2::NEG_Y));
-    let rows = STEERING.iter().chain(JUMPING.iter().filter(|_| control.jumps()));
+    let rows = STEERING
+        .iter()
+        .chain(JUMPING.iter().filter(|_| control.jumps()));
     let edit = |(key, values): &(&str, [f32; 4])| {
         let param = built_in_registry().param(key).ok()?;
         let amount = values[nth] * if is_length(param) { cell } else { 1.0 };
         Some(set(
             owner,
             param,
-            if *key == "gravity" { Value::Pair(down * amount) } else { Value::Number(amount) },
+            if *key == "gravity" {
+                Value::Pair(down * amount)
+            } else {
+                Value::Number(amount)
+            },
         ))
     };
     rows.filter_map(edit).collect()
@@ -79,7 +102,9 @@ pub fn fit_to_cell(owner: Owner, own: &dyn DynBehaviour, cell: f32) -> Vec<Actio
         BehaviourType::of::<WallJump>(),
     ];
     let (behaviour, scale) = (own.behaviour_type(), cell / USUAL_CELL);
-    let lengths = behaviour.params().filter(|param| moves.contains(&behaviour) && is_length(*param));
+    let lengths = behaviour
+        .params()
+        .filter(|param| moves.contains(&behaviour) && is_length(*param));
     let edit = |param: ParamId| {
         let value = own.get(param.index);
         let scaled = match value {
@@ -118,11 +143,20 @@ mod tests {
     const OWNER: Owner = Owner::Kind(KindId(0));
 
     fn measured(actions: Vec<Action>) -> [f32; 3] {
-        let mut stage = SceneFile::parse("kind.a.control.scheme = 'platformer'").unwrap().setup.stage;
-        actions.iter().for_each(|action| stage.perform(action).unwrap());
+        let mut stage = SceneFile::parse("kind.a.control.scheme = 'platformer'")
+            .unwrap()
+            .setup
+            .stage;
+        actions
+            .iter()
+            .for_each(|action| stage.perform(action).unwrap());
         let mut rig = FeelRig::new(&stage, KindId(0), 60.0).unwrap();
-        [Figure::JumpHeight, Figure::AirTime, Figure::StoppingDistance]
-            .map(|figure| rig.measure(figure).unwrap())
+        [
+            Figure::JumpHeight,
+            Figure::AirTime,
+            Figure::StoppingDistance,
+        ]
+        .map(|figure| rig.measure(figure).unwrap())
     }
 
     #[test]
@@ -132,7 +166,10 @@ mod tests {
             [0, 1, 2, 3].map(|nth| measured(apply(nth, OWNER, &control, None, 32.0)));
         assert!(floaty[1] > 1.5 * tight[1] && heavy[0] < tight[0] && heavy[1] < tight[1]);
         assert!(tight[2] < 8.0 && icy[2] > 300.0);
-        assert_eq!(apply(0, OWNER, &control, None, 32.0).len(), STEERING.len() + JUMPING.len());
+        assert_eq!(
+            apply(0, OWNER, &control, None, 32.0).len(),
+            STEERING.len() + JUMPING.len()
+        );
     }
 
     #[test]

@@ -36,15 +36,20 @@ impl FeelRig {
             Figure::TurningCircle => self.run_up().and_then(|_| self.circle()),
             Figure::JumpHeight => self.jump(&[], &[]).map(|flight| flight.height),
             Figure::AirTime => self.jump(&[], &[]).map(|flight| flight.time),
-            Figure::JumpLength => {
-                self.run_up().and_then(|_| self.jump(&[Right], &[])).map(|flight| flight.length)
-            }
+            Figure::JumpLength => self
+                .run_up()
+                .and_then(|_| self.jump(&[Right], &[]))
+                .map(|flight| flight.length),
             Figure::DashJumpLength => self
                 .run_up()
                 .and_then(|_| self.jump(&[Right], &[ControlKey::Dash]))
                 .map(|flight| flight.length),
-            Figure::FallTime => self.jump(&[], &[]).map(|flight| flight.time - flight.peak_at),
-            Figure::FastFallTime => self.jump(&[Back], &[]).map(|flight| flight.time - flight.peak_at),
+            Figure::FallTime => self
+                .jump(&[], &[])
+                .map(|flight| flight.time - flight.peak_at),
+            Figure::FastFallTime => self
+                .jump(&[Back], &[])
+                .map(|flight| flight.time - flight.peak_at),
             Figure::HangTime => self
                 .jump(&[], &[])
                 .map(|flight| ticks_above(&flight.heights, 0.9 * flight.height) * self.dt()),
@@ -94,18 +99,25 @@ impl FeelRig {
     /// The width of the third full turn, by which time a sluggish body has settled into it.
     fn circle(&mut self) -> Option<f32> {
         let turn_rate = self.kind()?.get::<Control>()?.turn_rate;
-        let lap =
-            Some((360.0 / turn_rate / self.dt()).ceil() as u32).filter(|lap| self.ticks().contains(lap))?;
-        let path: Vec<Vec2> =
-            (0..3 * lap).map(|_| self.step(&[Forward, Left]).0).skip(2 * lap as usize).collect();
-        let bounds = path.iter().fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
+        let lap = Some((360.0 / turn_rate / self.dt()).ceil() as u32)
+            .filter(|lap| self.ticks().contains(lap))?;
+        let path: Vec<Vec2> = (0..3 * lap)
+            .map(|_| self.step(&[Forward, Left]).0)
+            .skip(2 * lap as usize)
+            .collect();
+        let bounds = path
+            .iter()
+            .fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
         Some(bounds.size().element_sum() / 2.0)
     }
 
     fn turn_round(&mut self) -> Option<f32> {
         let (start, way) = self.state();
-        self.furthest(&[if self.go == Right { Left } else { Back }], way.try_normalize()?)
-            .map(|end| end - start.dot(way.normalize()))
+        self.furthest(
+            &[if self.go == Right { Left } else { Back }],
+            way.try_normalize()?,
+        )
+        .map(|end| end - start.dot(way.normalize()))
     }
 
     /// How far along `way` it gets, with these keys held, before it turns back.
@@ -119,7 +131,11 @@ impl FeelRig {
                 let went_on = (next.0 - position).dot(way) > after * self.dt() + 1e-3;
                 return Some(
                     position.dot(way)
-                        + if went_on { before * before * self.dt() / (2.0 * (before - after)) } else { 0.0 },
+                        + if went_on {
+                            before * before * self.dt() / (2.0 * (before - after))
+                        } else {
+                            0.0
+                        },
                 );
             }
             (position, velocity) = next;
@@ -130,7 +146,13 @@ impl FeelRig {
     /// A held jump with `keys` down, and from its peak `at_peak` too.
     fn jump(&mut self, keys: &[ControlKey], at_peak: &[ControlKey]) -> Option<Flight> {
         let (mut keys, start) = ([keys, &[Jump]].concat(), self.state().0);
-        let (mut flight, mut is_rising) = (Flight { heights: vec![0.0], ..default() }, true);
+        let (mut flight, mut is_rising) = (
+            Flight {
+                heights: vec![0.0],
+                ..default()
+            },
+            true,
+        );
         for tick in self.ticks() {
             let (position, velocity) = self.step(&keys);
             let (seconds, height) = ((tick + 1) as f32 * self.dt(), position.y - start.y);
@@ -148,8 +170,10 @@ impl FeelRig {
             if is_rising && (velocity.y > 0.0 || tick == 0) {
                 let fall = self.body::<Character>()?.fall;
                 let gravity = fall.gravity.length() * fall.apex;
-                (flight.height, flight.peak_at) =
-                    (height + velocity.y * velocity.y / (2.0 * gravity), seconds + velocity.y / gravity);
+                (flight.height, flight.peak_at) = (
+                    height + velocity.y * velocity.y / (2.0 * gravity),
+                    seconds + velocity.y / gravity,
+                );
             } else if std::mem::take(&mut is_rising) {
                 keys.extend(at_peak);
             }
@@ -170,7 +194,10 @@ impl FeelRig {
             if gain <= 1e-4 * speed {
                 // This tick was all at that speed, and so was some of the one before.
                 let steady = 2.0 - (gains[1] / gains[0]).min(1.0);
-                return Some(((start.y - position.y - speed * steady * self.dt()).max(0.0), speed));
+                return Some((
+                    (start.y - position.y - speed * steady * self.dt()).max(0.0),
+                    speed,
+                ));
             }
             (velocity, gains) = (next, [gains[1], gain]);
         }
@@ -178,8 +205,14 @@ impl FeelRig {
     }
 
     fn jump_again_and_again(&mut self) -> Option<f32> {
-        let (floor, jumps) =
-            (self.state().0.y, self.kind()?.get::<Control>()?.jump.air_jumps.saturating_add(1));
+        let (floor, jumps) = (
+            self.state().0.y,
+            self.kind()?
+                .get::<Control>()?
+                .jump
+                .air_jumps
+                .saturating_add(1),
+        );
         let (mut top, mut left) = (0.0_f32, self.ticks());
         for _ in 0..jumps {
             left.find(|_| self.step(&[Jump]).1.y <= 0.0)?;
@@ -197,9 +230,13 @@ impl FeelRig {
     }
 
     fn dash(&mut self) -> Option<f32> {
-        let (start, ticks) =
-            (self.state().0, (self.kind()?.get::<Dash>()?.time / self.dt() - 1e-3).ceil() as u32);
-        (0..ticks).map(|_| self.step(&[ControlKey::Dash]).0.distance(start)).last()
+        let (start, ticks) = (
+            self.state().0,
+            (self.kind()?.get::<Dash>()?.time / self.dt() - 1e-3).ceil() as u32,
+        );
+        (0..ticks)
+            .map(|_| self.step(&[ControlKey::Dash]).0.distance(start))
+            .last()
     }
 
     /// By bisection, the most that a wall may stick into its way as it goes along `way`.
@@ -212,7 +249,10 @@ impl FeelRig {
             (false, false) => &[Forward],
         };
         let (corner, mut passed) = (Vec2::X * (4.0 * half.x + 10.0), 0.0);
-        let mut step = 1.5 * control.corner_nudge.max(if way == Vec2::X { control.step_up } else { 0.0 });
+        let mut step = 1.5
+            * control
+                .corner_nudge
+                .max(if way == Vec2::X { control.step_up } else { 0.0 });
         for _ in 0..12 {
             let near = corner + (2.0 * half + 0.5) * way + side * (passed + step);
             let wall = Wall {
@@ -231,14 +271,22 @@ impl FeelRig {
 
     fn climb(&mut self) -> Option<f32> {
         let outline = Outline::rect(Rect::new(0.0, 0.0, HIGH, HIGH));
-        self.begin(Vec2::X, Some(Piece::Zone(Zone { outline, ladder: true, ..default() })));
+        self.begin(
+            Vec2::X,
+            Some(Piece::Zone(Zone {
+                outline,
+                ladder: true,
+                ..default()
+            })),
+        );
         Some(self.step(&[Forward]).1.y)
     }
 }
 
 /// For how many ticks a path that is straight between them is above `level`.
 fn ticks_above(heights: &[f32], level: f32) -> f32 {
-    let share =
-        |&[from, to]: &[f32; 2]| ((from.max(to) - level) / (from - to).abs().max(1e-9)).clamp(0.0, 1.0);
+    let share = |&[from, to]: &[f32; 2]| {
+        ((from.max(to) - level) / (from - to).abs().max(1e-9)).clamp(0.0, 1.0)
+    };
     heights.array_windows().map(share).sum()
 }

@@ -34,12 +34,22 @@ const SYSTEMS: [(&str, &BehaviourType); 11] = [
 pub fn leave_out_the_rest(simulation: &mut Simulation, problem: &mut Problem) {
     let world = &mut simulation.world;
     let kept = kinds_that_matter(world, problem.kind);
-    let looks =
-        [BehaviourType::of::<SpriteAnim>(), BehaviourType::of::<Juice>(), BehaviourType::of::<CameraRig>()];
-    let kinds: Vec<KindId> = world.resource::<Stage>().kinds.iter().map(|(id, _)| id).collect();
+    let looks = [
+        BehaviourType::of::<SpriteAnim>(),
+        BehaviourType::of::<Juice>(),
+        BehaviourType::of::<CameraRig>(),
+    ];
+    let kinds: Vec<KindId> = world
+        .resource::<Stage>()
+        .kinds
+        .iter()
+        .map(|(id, _)| id)
+        .collect();
     for kind in kinds {
         let cuts = if kept.contains(&kind) {
-            looks.map(|look| Action::Detach(Owner::Kind(kind), look)).to_vec()
+            looks
+                .map(|look| Action::Detach(Owner::Kind(kind), look))
+                .to_vec()
         } else {
             vec![Action::Clear(kind)]
         };
@@ -51,19 +61,40 @@ pub fn leave_out_the_rest(simulation: &mut Simulation, problem: &mut Problem) {
 
     for (system, behaviour) in SYSTEMS {
         let kinds = &world.resource::<Stage>().kinds;
-        let is_of_kind =
-            kept.iter().any(|id| kinds.get(*id).is_ok_and(|kind| kind.behaviour(behaviour).is_some()));
-        if !is_of_kind && !world.query::<EntityRef>().iter(world).any(|body| (behaviour.get)(body).is_some())
+        let is_of_kind = kept.iter().any(|id| {
+            kinds
+                .get(*id)
+                .is_ok_and(|kind| kind.behaviour(behaviour).is_some())
+        });
+        if !is_of_kind
+            && !world
+                .query::<EntityRef>()
+                .iter(world)
+                .any(|body| (behaviour.get)(body).is_some())
         {
             world.resource_mut::<Stage>().disabled.set(system, true);
         }
     }
 
-    let is_other =
-        |id: &BodyId| *id != problem.player && problem.coins.binary_search_by_key(id, |coin| coin.0).is_err();
-    let mut others: Vec<BodyId> = world.query::<&BodyId>().iter(world).copied().filter(is_other).collect();
+    let is_other = |id: &BodyId| {
+        *id != problem.player
+            && problem
+                .coins
+                .binary_search_by_key(id, |coin| coin.0)
+                .is_err()
+    };
+    let mut others: Vec<BodyId> = world
+        .query::<&BodyId>()
+        .iter(world)
+        .copied()
+        .filter(is_other)
+        .collect();
     others.sort_unstable();
-    problem.others = if others.len() <= MOST_OTHERS { others } else { Vec::new() };
+    problem.others = if others.len() <= MOST_OTHERS {
+        others
+    } else {
+        Vec::new()
+    };
 }
 
 /// The player's, those that end the game, and whatever can push, steer or change one that matters.
@@ -74,7 +105,9 @@ fn kinds_that_matter(world: &mut World, player: KindId) -> BTreeSet<KindId> {
         .filter(|(_, solid)| solid.enabled)
         .map(|(kind, _)| *kind)
         .collect();
-    let Stage { kinds, rules, goal, .. } = world.resource();
+    let Stage {
+        kinds, rules, goal, ..
+    } = world.resource();
     solid.extend(
         kinds
             .iter()
@@ -82,25 +115,34 @@ fn kinds_that_matter(world: &mut World, player: KindId) -> BTreeSet<KindId> {
             .map(|(id, _)| id),
     );
     let score_matters = rules.0.values().any(|rule| rule.score > 0);
-    let mut kept: BTreeSet<KindId> =
-        goal.iter().filter_map(|goal| kinds.id_of(&goal.gather)).chain([player]).collect();
+    let mut kept: BTreeSet<KindId> = goal
+        .iter()
+        .filter_map(|goal| kinds.id_of(&goal.gather))
+        .chain([player])
+        .collect();
     loop {
         let is_kept = |name: &str| kinds.id_of(name).is_some_and(|id| kept.contains(&id));
         let bearing = rules.0.values().filter(|rule| match rule.then {
             Effect::Win | Effect::Lose => true,
             Effect::Collect => score_matters || is_kept(&rule.touches),
             Effect::Become => is_kept(&rule.when) || is_kept(&rule.kind),
-            Effect::Remove | Effect::Checkpoint | Effect::Respawn | Effect::Launch => is_kept(&rule.when),
+            Effect::Remove | Effect::Checkpoint | Effect::Respawn | Effect::Launch => {
+                is_kept(&rule.when)
+            }
             Effect::Notify => false,
         });
-        let by_rules = bearing.flat_map(|rule| [rule.when.clone(), rule.touches.clone(), rule.kind.clone()]);
+        let by_rules =
+            bearing.flat_map(|rule| [rule.when.clone(), rule.touches.clone(), rule.kind.clone()]);
         let targets = kept
             .iter()
             .filter_map(|id| kinds.get(*id).ok())
             .flat_map(|kind| kind.references().map(|(_, name)| name));
         let pushers = solid.iter().copied().filter(|_| !solid.is_disjoint(&kept));
-        let more: BTreeSet<KindId> =
-            by_rules.chain(targets).filter_map(|name| kinds.id_of(&name)).chain(pushers).collect();
+        let more: BTreeSet<KindId> = by_rules
+            .chain(targets)
+            .filter_map(|name| kinds.id_of(&name))
+            .chain(pushers)
+            .collect();
         if more.is_subset(&kept) {
             return kept;
         }

@@ -52,7 +52,10 @@ pub struct Limit {
 /// The value at `address` as the run begins, and its slider.
 pub fn number_at(setup: &Setup, address: Address) -> Result<(f32, Scale), LimitError> {
     let param_type = address.spec().param_type;
-    let number = setup.opening_stage().value(address).and_then(|value| param_type.number_in(&value));
+    let number = setup
+        .opening_stage()
+        .value(address)
+        .and_then(|value| param_type.number_in(&value));
     number.zip(param_type.scale()).ok_or(LimitError::NotANumber)
 }
 
@@ -70,7 +73,11 @@ impl Limit {
             Contender::Search(_) => ((end - own) / STEPS_FOR_SEARCH, win),
             Contender::Keys(way) => ((end - own) / STEPS_FOR_KEYS, Some(way.clone())),
         };
-        let stride = if scale.whole { stride.abs().ceil().copysign(stride) } else { stride };
+        let stride = if scale.whole {
+            stride.abs().ceil().copysign(stride)
+        } else {
+            stride
+        };
         Ok(Self {
             setup: setup.clone(),
             address,
@@ -96,10 +103,19 @@ impl Limit {
             });
         };
         let middle = self.wins.midpoint(fails);
-        let middle = if self.scale.whole { middle.round() } else { format!("{middle:.3e}").parse().ok()? };
+        let middle = if self.scale.whole {
+            middle.round()
+        } else {
+            format!("{middle:.3e}").parse().ok()?
+        };
         // Toward zero, 1% of the value would never be reached.
-        let is_close =
-            (self.wins - fails).abs() <= 0.01 * self.wins.abs().min(fails.abs()).max(0.1 * self.stride.abs());
+        let is_close = (self.wins - fails).abs()
+            <= 0.01
+                * self
+                    .wins
+                    .abs()
+                    .min(fails.abs())
+                    .max(0.1 * self.stride.abs());
         (!is_close && middle != self.wins && middle != fails).then_some(middle)
     }
 
@@ -110,7 +126,14 @@ impl Limit {
     /// The value under test, and how far that has got.
     pub fn testing(&self) -> Option<(f32, f32)> {
         self.trial.as_ref().map(|(value, trial)| {
-            (*value, if let LimitTrial::Search(search) = trial { search.progress() } else { 0.0 })
+            (
+                *value,
+                if let LimitTrial::Search(search) = trial {
+                    search.progress()
+                } else {
+                    0.0
+                },
+            )
         })
     }
 
@@ -123,7 +146,8 @@ impl Limit {
             .with_number(&self.setup.opening_stage().value(self.address)?, number);
         let (edit, mut setup) = (Action::Set(self.address, value.into()), self.setup.clone());
         // A value that the scene's own actions give at tick 0 has to be set after them.
-        if !setup.stage.attempt(&edit) || number_at(&setup, self.address).is_ok_and(|(own, _)| own != number)
+        if !setup.stage.attempt(&edit)
+            || number_at(&setup, self.address).is_ok_and(|(own, _)| own != number)
         {
             setup.opening_stage().perform(&edit).ok()?;
             setup.log.push(0, edit);
@@ -132,27 +156,40 @@ impl Limit {
     }
 
     fn search(&self, setup: &Setup) -> Option<LimitTrial> {
-        let Contender::Search(effort) = self.contender else { return None };
-        Some(LimitTrial::Search(Box::new(Search::new(setup, effort).ok()?)))
+        let Contender::Search(effort) = self.contender else {
+            return None;
+        };
+        Some(LimitTrial::Search(Box::new(
+            Search::new(setup, effort).ok()?,
+        )))
     }
 
     /// Does a few ticks' work.
     pub fn step(&mut self) {
         let (value, next) = match self.trial.take() {
             None => {
-                let Some(value) = self.next_value() else { return };
+                let Some(value) = self.next_value() else {
+                    return;
+                };
                 let replay = |setup: &Setup| {
-                    Some(LimitTrial::Replay(Box::new(Replay::new(setup, self.last_win.clone()?))))
+                    Some(LimitTrial::Replay(Box::new(Replay::new(
+                        setup,
+                        self.last_win.clone()?,
+                    ))))
                 };
                 (
                     value,
-                    self.setup_with(value).and_then(|setup| replay(&setup).or_else(|| self.search(&setup))),
+                    self.setup_with(value)
+                        .and_then(|setup| replay(&setup).or_else(|| self.search(&setup))),
                 )
             }
             Some((value, LimitTrial::Replay(mut replay))) => match replay.step() {
                 None => (value, Some(LimitTrial::Replay(replay))),
                 Some(true) => return self.wins = value,
-                Some(false) => (value, self.setup_with(value).and_then(|setup| self.search(&setup))),
+                Some(false) => (
+                    value,
+                    self.setup_with(value).and_then(|setup| self.search(&setup)),
+                ),
             },
             Some((value, LimitTrial::Search(mut search))) => match search.verdict() {
                 None => {

@@ -73,7 +73,10 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(setup: &Setup, way: Way) -> Self {
-        Self { simulation: Simulation::new(&way.played_in(setup)), way }
+        Self {
+            simulation: Simulation::new(&way.played_in(setup)),
+            way,
+        }
     }
 
     /// Takes a step, and tells whether it has won once that is known.
@@ -128,7 +131,11 @@ impl Search {
 
     /// The share of its effort that it has spent.
     pub fn progress(&self) -> f32 {
-        if self.is_spent() { 1.0 } else { (self.spent as f32 / self.effort.max(1) as f32).min(1.0) }
+        if self.is_spent() {
+            1.0
+        } else {
+            (self.spent as f32 / self.effort.max(1) as f32).min(1.0)
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -143,12 +150,16 @@ impl Search {
 
     /// A value of the level that it searches.
     pub fn number_at(&self, address: Address) -> Option<f32> {
-        limit::number_at(&self.setup, address).ok().map(|(number, _)| number)
+        limit::number_at(&self.setup, address)
+            .ok()
+            .map(|(number, _)| number)
     }
 
     /// The quickest way that it has found to a place.
     pub fn way_to(&self, point: Vec2) -> Option<Way> {
-        self.reach.visit_at(point).map(|visit| self.ways.way(visit.way, visit.tick, self.problem.slot))
+        self.reach
+            .visit_at(point)
+            .map(|visit| self.ways.way(visit.way, visit.tick, self.problem.slot))
     }
 
     /// Frees a little of its memory, and tells whether any is left. Freeing all at once would take a frame.
@@ -170,10 +181,16 @@ impl Search {
     }
 
     fn judge_trial(&mut self, has_won: bool) {
-        self.overrun = self.trial.as_ref().and_then(|trial| trial.simulation.overrun());
+        self.overrun = self
+            .trial
+            .as_ref()
+            .and_then(|trial| trial.simulation.overrun());
         let trial = self.trial.take().filter(|_| has_won);
         if let Some(Replay { way, simulation }) = trial {
-            self.win = Some(Way { ticks: simulation.tick(), ..way });
+            self.win = Some(Way {
+                ticks: simulation.tick(),
+                ..way
+            });
         } else if !self.has_whole_cast
             && self.overrun.is_none()
             && let Ok(again) = Self::with_cast(self.setup.clone(), self.effort, true)
@@ -192,7 +209,10 @@ impl Search {
         snapshot.restore(&mut self.simulation.world);
         self.policy.begin();
         self.spent += 1;
-        Attempt { way, until: self.simulation.tick() + self.ticks_in(TRY) }
+        Attempt {
+            way,
+            until: self.simulation.tick() + self.ticks_in(TRY),
+        }
     }
 
     /// Holds some keys until their time is up or something happens. `None` ends the try.
@@ -226,7 +246,10 @@ impl Search {
                 break;
             }
         }
-        if self.archive.offer(&self.simulation.world, &self.problem, &moment, attempt.way) {
+        if self
+            .archive
+            .offer(&self.simulation.world, &self.problem, &moment, attempt.way)
+        {
             attempt.until = moment.tick + self.ticks_in(TRY);
         }
         (moment.tick < attempt.until || self.policy.is_waiting()).then_some(attempt)
@@ -234,8 +257,15 @@ impl Search {
 
     fn offer_win(&mut self, way: WayId) {
         let tick = self.simulation.tick();
-        if self.win.as_ref().is_none_or(|win| tick < win.ticks - win.ticks / 8) {
-            self.trial = Some(Replay::new(&self.setup, self.ways.way(way, tick, self.problem.slot)));
+        if self
+            .win
+            .as_ref()
+            .is_none_or(|win| tick < win.ticks - win.ticks / 8)
+        {
+            self.trial = Some(Replay::new(
+                &self.setup,
+                self.ways.way(way, tick, self.problem.slot),
+            ));
         }
     }
 }

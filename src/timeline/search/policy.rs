@@ -7,9 +7,12 @@ use super::problem::Problem;
 use crate::sim::behaviours::control::dash::DashState;
 use crate::sim::behaviours::control::jump::JumpState;
 use crate::sim::behaviours::{Control, Dash, Scheme, WallJump};
-use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
+use crate::sim::body::ControlKey::{
+    self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
+};
 use crate::sim::body::{
-    self, BodyRng, Character, Contacts, Controls, Heading, PlayerInput, Position, Shape, StepStart, Velocity,
+    self, BodyRng, Character, Contacts, Controls, Heading, PlayerInput, Position, Shape, StepStart,
+    Velocity,
 };
 use crate::sim::tick::Clock;
 
@@ -46,11 +49,20 @@ impl Moment {
     /// `None` once the player is gone, or no longer obeys.
     pub fn of(world: &World, problem: &Problem) -> Option<Self> {
         let body = world.entity(body::find(world, problem.player.0)?);
-        let (control, contacts, clock) =
-            (body.get::<Control>()?, body.get::<Contacts>()?, *world.resource::<Clock>());
-        let (position, shape, up) =
-            (body.get::<Position>()?.0, *body.get::<Shape>()?, body.get::<Character>()?.up);
-        let (pieces, feet) = (problem.arena.pieces.index(), position - up * (shape.half_size().y + 0.1));
+        let (control, contacts, clock) = (
+            body.get::<Control>()?,
+            body.get::<Contacts>()?,
+            *world.resource::<Clock>(),
+        );
+        let (position, shape, up) = (
+            body.get::<Position>()?.0,
+            *body.get::<Shape>()?,
+            body.get::<Character>()?.up,
+        );
+        let (pieces, feet) = (
+            problem.arena.pieces.index(),
+            position - up * (shape.half_size().y + 0.1),
+        );
         Some(Self {
             tick: clock.tick,
             keys: world.resource::<Controls>().players[problem.slot],
@@ -63,11 +75,15 @@ impl Moment {
             scheme: control.scheme,
             is_grounded: contacts.is_grounded(),
             is_on_one_way: contacts.ground().is_some_and(|ground| ground.is_one_way),
-            is_at_ladder: control.jumps() && (pieces.is_on_ladder(position) || pieces.is_on_ladder(feet)),
-            can_wall_jump: contacts.is_airborne() && contacts.wall().is_some() && body.contains::<WallJump>(),
-            can_dash: body
-                .get::<Dash>()
-                .is_some_and(|dash| body.get::<DashState>().is_some_and(|state| state.is_ready(dash))),
+            is_at_ladder: control.jumps()
+                && (pieces.is_on_ladder(position) || pieces.is_on_ladder(feet)),
+            can_wall_jump: contacts.is_airborne()
+                && contacts.wall().is_some()
+                && body.contains::<WallJump>(),
+            can_dash: body.get::<Dash>().is_some_and(|dash| {
+                body.get::<DashState>()
+                    .is_some_and(|state| state.is_ready(dash))
+            }),
             air_jumps: body.get::<JumpState>()?.air_jumps_left(&control.jump),
             neighbour: neighbour(world, problem, position, clock),
         })
@@ -79,30 +95,55 @@ impl Moment {
 
     /// Whether it stands, clings or climbs, or has no gravity to speak of.
     pub fn has_footing(&self) -> bool {
-        self.is_grounded || self.can_wall_jump || self.is_at_ladder || self.scheme != Scheme::Platformer
+        self.is_grounded
+            || self.can_wall_jump
+            || self.is_at_ladder
+            || self.scheme != Scheme::Platformer
     }
 
     /// Whether something has happened between the two that a player would react to.
     pub fn is_unlike(&self, other: &Self) -> bool {
-        let signs = |own: &Self| (own.is_grounded, own.is_rising(), own.can_wall_jump, own.is_at_ladder);
+        let signs = |own: &Self| {
+            (
+                own.is_grounded,
+                own.is_rising(),
+                own.can_wall_jump,
+                own.is_at_ladder,
+            )
+        };
         signs(self) != signs(other)
     }
 }
 
 fn neighbour(world: &World, problem: &Problem, position: Vec2, clock: Clock) -> Option<[Vec2; 2]> {
     let (reach, mut near) = (NEAR * problem.unit, Vec::new());
-    problem.arena.pieces.index().platforms.any(position - reach, position + reach, |_, platform| {
-        let motion = platform.motion(clock.seconds());
-        near.push([platform.outline.bounds.center() + motion.offset.as_vec2(), motion.velocity.as_vec2()]);
-        false
+    problem.arena.pieces.index().platforms.any(
+        position - reach,
+        position + reach,
+        |_, platform| {
+            let motion = platform.motion(clock.seconds());
+            near.push([
+                platform.outline.bounds.center() + motion.offset.as_vec2(),
+                motion.velocity.as_vec2(),
+            ]);
+            false
+        },
+    );
+    let bodies = problem
+        .others
+        .iter()
+        .filter_map(|id| body::find(world, id.0));
+    let bodies = bodies.filter_map(|body| {
+        Some([
+            world.get::<Position>(body)?.0,
+            world.get::<Velocity>(body)?.0,
+        ])
     });
-    let bodies = problem.others.iter().filter_map(|id| body::find(world, id.0));
-    let bodies =
-        bodies.filter_map(|body| Some([world.get::<Position>(body)?.0, world.get::<Velocity>(body)?.0]));
     let bodies = bodies.filter(|[at, _]| at.distance(position) < 2.0 * reach);
-    near.into_iter()
-        .chain(bodies)
-        .min_by(|a, b| a[0].distance_squared(position).total_cmp(&b[0].distance_squared(position)))
+    near.into_iter().chain(bodies).min_by(|a, b| {
+        a[0].distance_squared(position)
+            .total_cmp(&b[0].distance_squared(position))
+    })
 }
 
 pub struct Policy {
@@ -117,7 +158,13 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(rng: BodyRng) -> Self {
-        Self { rng, is_first: true, waits: 0, put_off: None, was_grounded: false }
+        Self {
+            rng,
+            is_first: true,
+            waits: 0,
+            put_off: None,
+            was_grounded: false,
+        }
     }
 
     pub fn begin(&mut self) {
@@ -159,7 +206,12 @@ impl Policy {
         let (mut keys, seconds) = (now.keys, self.rng.between(0.02, 0.2));
         let turns = is_first && self.happens(0.5) || self.happens(0.1) || !keys.is_active();
         let at_apex = now.velocity.dot(now.up).abs() < 0.3 && !now.is_grounded;
-        let dashes = now.can_dash && self.happens(if at_apex && now.up != Vec2::ZERO { 0.3 } else { 0.07 });
+        let dashes = now.can_dash
+            && self.happens(if at_apex && now.up != Vec2::ZERO {
+                0.3
+            } else {
+                0.07
+            });
         keys.set(ControlKey::Dash, dashes);
         let jumps = match now.scheme {
             Scheme::Platformer => self.side_view(now, &mut keys, turns),
@@ -196,7 +248,10 @@ impl Policy {
         let is_climbing = now.is_at_ladder && (keys.holds(Forward) || keys.holds(Back));
         let jumps = self.happens(match now {
             _ if has_left_ledge => 0.6,
-            Moment { can_wall_jump: true, .. } => {
+            Moment {
+                can_wall_jump: true,
+                ..
+            } => {
                 if now.is_rising() {
                     0.3
                 } else {
@@ -204,7 +259,9 @@ impl Policy {
                 }
             }
             _ if is_climbing => 0.05,
-            Moment { is_grounded: true, .. } => 0.35,
+            Moment {
+                is_grounded: true, ..
+            } => 0.35,
             Moment { air_jumps: 1.., .. } if !now.is_rising() => 0.4,
             // For coyote time, and the buffer.
             _ => {
@@ -215,7 +272,10 @@ impl Policy {
                 }
             }
         });
-        keys.set(Jump, jumps || keys.holds(Jump) && !now.is_grounded && !self.happens(0.04));
+        keys.set(
+            Jump,
+            jumps || keys.holds(Jump) && !now.is_grounded && !self.happens(0.04),
+        );
         if turns || jumps && now.can_wall_jump && self.happens(0.7) {
             self.pick(keys, [(Left, 0.46), (Right, 0.46)]);
         }
@@ -227,7 +287,13 @@ impl Policy {
                 self.pick(keys, [(Left, 0.0), (Right, 0.0)]);
             }
         } else if !now.is_at_ladder {
-            self.pick(keys, [(Forward, 0.0), (Back, if jumps && now.is_on_one_way { 0.3 } else { 0.0 })]);
+            self.pick(
+                keys,
+                [
+                    (Forward, 0.0),
+                    (Back, if jumps && now.is_on_one_way { 0.3 } else { 0.0 }),
+                ],
+            );
         }
         jumps
     }

@@ -46,17 +46,28 @@ impl Problem {
             .into_iter()
             .map(|(id, body)| (id, world.entity(body)))
             .collect();
-        let controlled =
-            bodies.iter().filter_map(|(id, body)| Some((body.get::<Control>()?.player?, *id, *body)));
-        let (number, player, body) =
-            controlled.min_by_key(|(number, id, _)| (*number, *id)).ok_or(NoPlayer)?;
-        let (&kind, &Position(start), shape) =
-            body.get_components::<(&KindId, &Position, &Shape)>().map_err(|_| NoPlayer)?;
+        let controlled = bodies
+            .iter()
+            .filter_map(|(id, body)| Some((body.get::<Control>()?.player?, *id, *body)));
+        let (number, player, body) = controlled
+            .min_by_key(|(number, id, _)| (*number, *id))
+            .ok_or(NoPlayer)?;
+        let (&kind, &Position(start), shape) = body
+            .get_components::<(&KindId, &Position, &Shape)>()
+            .map_err(|_| NoPlayer)?;
         let size = (2.0 * shape.half_size()).max(Vec2::ONE);
-        let unit = stage.arena.cell.min_element().clamp(size.min_element(), 4.0 * size.max_element());
+        let unit = stage
+            .arena
+            .cell
+            .min_element()
+            .clamp(size.min_element(), 4.0 * size.max_element());
 
         let touched_to = |effect: Effect, name: &str| {
-            stage.rules.0.values().any(|rule| rule.then == effect && &*rule.touches == name)
+            stage
+                .rules
+                .0
+                .values()
+                .any(|rule| rule.then == effect && &*rule.touches == name)
         };
         let bodies_touched_to = |effect: Effect| {
             let kinds: Vec<KindId> = stage
@@ -65,17 +76,23 @@ impl Problem {
                 .filter(|(_, kind)| touched_to(effect, &kind.name))
                 .map(|(id, _)| id)
                 .collect();
-            let own =
-                bodies.iter().filter(move |(_, body)| body.get().is_some_and(|kind| kinds.contains(kind)));
+            let own = bodies
+                .iter()
+                .filter(move |(_, body)| body.get().is_some_and(|kind| kinds.contains(kind)));
             own.filter_map(|(id, body)| {
                 Some((
                     *id,
-                    Rect::from_center_half_size(body.get::<Position>()?.0, body.get::<Shape>()?.half_size()),
+                    Rect::from_center_half_size(
+                        body.get::<Position>()?.0,
+                        body.get::<Shape>()?.half_size(),
+                    ),
                 ))
             })
         };
-        let zones =
-            stage.zones().filter(|zone| touched_to(Effect::Win, zone.name())).map(|zone| zone.outline.bounds);
+        let zones = stage
+            .zones()
+            .filter(|zone| touched_to(Effect::Win, zone.name()))
+            .map(|zone| zone.outline.bounds);
         let goals: Vec<Rect> = stage
             .goal
             .iter()
@@ -83,8 +100,12 @@ impl Problem {
             .chain(zones)
             .chain(bodies_touched_to(Effect::Win).map(|(_, area)| area))
             .collect();
-        let win_scores =
-            stage.rules.0.values().filter(|rule| rule.then == Effect::Win).map(|rule| rule.score);
+        let win_scores = stage
+            .rules
+            .0
+            .values()
+            .filter(|rule| rule.then == Effect::Win)
+            .map(|rule| rule.score);
         Ok(Self {
             player,
             kind,
@@ -92,13 +113,23 @@ impl Problem {
             unit,
             bounds: goals
                 .iter()
-                .fold(stage.arena.bounds().union_point(start), |all, goal| all.union(*goal))
+                .fold(stage.arena.bounds().union_point(start), |all, goal| {
+                    all.union(*goal)
+                })
                 .inflate(MARGIN * unit),
             arena: stage.arena.clone(),
-            needed_score: win_scores.chain(stage.goal.as_ref().map(|_| 0)).min().unwrap_or(0),
+            needed_score: win_scores
+                .chain(stage.goal.as_ref().map(|_| 0))
+                .min()
+                .unwrap_or(0),
             goals,
-            is_timed: stage.goal.as_ref().is_some_and(|goal| goal.within.is_some()),
-            coins: bodies_touched_to(Effect::Collect).map(|(id, area)| (id, area.center())).collect(),
+            is_timed: stage
+                .goal
+                .as_ref()
+                .is_some_and(|goal| goal.within.is_some()),
+            coins: bodies_touched_to(Effect::Collect)
+                .map(|(id, area)| (id, area.center()))
+                .collect(),
             others: Vec::new(),
         })
     }

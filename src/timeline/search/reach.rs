@@ -59,21 +59,34 @@ fn keeps_still(body: EntityRef) -> bool {
         || body.contains::<Flee>()
         || body.contains::<Flock>()
         || body.contains::<Patrol>();
-    let is_pushed = body.get::<Gravity>().is_some_and(|gravity| gravity.0 != Vec2::ZERO)
+    let is_pushed = body
+        .get::<Gravity>()
+        .is_some_and(|gravity| gravity.0 != Vec2::ZERO)
         || body.get::<Solid>().is_some_and(|solid| solid.enabled);
-    !steers && !is_pushed && body.get::<Velocity>().is_none_or(|velocity| velocity.0 == Vec2::ZERO)
+    !steers
+        && !is_pushed
+        && body
+            .get::<Velocity>()
+            .is_none_or(|velocity| velocity.0 == Vec2::ZERO)
 }
 
 impl Reach {
     pub(super) fn new(world: &World, problem: &Problem) -> Self {
         let body = |id: u32| body::find(world, id).map(|body| world.entity(body));
         let coins = problem.coins.iter().filter_map(|&(id, at)| {
-            Some(Coin { at, shape: *body(id.0).filter(|body| keeps_still(*body))?.get()?, is_reached: false })
+            Some(Coin {
+                at,
+                shape: *body(id.0).filter(|body| keeps_still(*body))?.get()?,
+                is_reached: false,
+            })
         });
         let player = body(problem.player.0);
-        let shape: Shape = player.and_then(|body| body.get().copied()).unwrap_or_default();
+        let shape: Shape = player
+            .and_then(|body| body.get().copied())
+            .unwrap_or_default();
         let falls_down = |body: &EntityRef| {
-            body.get::<Gravity>().is_some_and(|gravity| gravity.0.x == 0.0 && gravity.0.y < 0.0)
+            body.get::<Gravity>()
+                .is_some_and(|gravity| gravity.0.x == 0.0 && gravity.0.y < 0.0)
         };
         let control = player
             .filter(falls_down)
@@ -91,7 +104,8 @@ impl Reach {
         };
         for (coin, number) in reach.coins.iter().zip(0..) {
             // A step is shorter than a square, but for a dash at a low tick rate.
-            let half = (coin.shape.half_size() + shape.half_size()).min(Vec2::splat(64.0 * reach.side))
+            let half = (coin.shape.half_size() + shape.half_size())
+                .min(Vec2::splat(64.0 * reach.side))
                 + COIN_SQUARE * reach.side;
             let [min, max] =
                 [coin.at - half, coin.at + half].map(|corner| reach.patch_at(corner / COIN_SQUARE));
@@ -106,20 +120,30 @@ impl Reach {
     }
 
     pub(super) fn note(&mut self, now: &Moment, way: WayId) {
-        for &number in self.coins_near.get(&self.patch_at(now.position / COIN_SQUARE)).into_iter().flatten() {
+        for &number in self
+            .coins_near
+            .get(&self.patch_at(now.position / COIN_SQUARE))
+            .into_iter()
+            .flatten()
+        {
             let coin = &mut self.coins[number as usize];
             let both = RoundedBox::of(&now.shape).plus(RoundedBox::of(&coin.shape));
             coin.is_reached =
                 coin.is_reached || both.is_crossed_by([now.from - coin.at, now.position - coin.at]);
         }
-        let earliest =
-            self.noted.entry((self.patch_at(2.0 * now.position), now.is_grounded)).or_insert(u32::MAX);
+        let earliest = self
+            .noted
+            .entry((self.patch_at(2.0 * now.position), now.is_grounded))
+            .or_insert(u32::MAX);
         if now.tick >= *earliest {
             return;
         }
         *earliest = now.tick;
         let (empty, half) = (
-            Patch { covered: None, was_stood_on: false },
+            Patch {
+                covered: None,
+                was_stood_on: false,
+            },
             now.shape.half_size().min(Vec2::splat(16.0 * self.side)),
         );
         // The patches whose middles it covers, or at least the one that it is in.
@@ -129,12 +153,22 @@ impl Reach {
             max: self.patch_at(now.position + inner),
         }) {
             let covered = &mut self.patches.entry(patch).or_insert(empty).covered;
-            *covered = covered.filter(|visit| visit.tick <= now.tick).or(Some(Visit { way, tick: now.tick }));
+            *covered = covered
+                .filter(|visit| visit.tick <= now.tick)
+                .or(Some(Visit {
+                    way,
+                    tick: now.tick,
+                }));
         }
-        let (feet, around) =
-            (now.position - Vec2::Y * half.y, Vec2::new(half.x + self.side / 2.0, 0.75 * self.side));
-        for patch in squares(IRect { min: self.patch_at(feet - around), max: self.patch_at(feet + around) })
-            .filter(|_| now.is_grounded)
+        let (feet, around) = (
+            now.position - Vec2::Y * half.y,
+            Vec2::new(half.x + self.side / 2.0, 0.75 * self.side),
+        );
+        for patch in squares(IRect {
+            min: self.patch_at(feet - around),
+            max: self.patch_at(feet + around),
+        })
+        .filter(|_| now.is_grounded)
         {
             self.patches.entry(patch).or_insert(empty).was_stood_on = true;
         }
@@ -146,7 +180,10 @@ impl Reach {
 
     /// In any order.
     pub fn covered(&self) -> impl Iterator<Item = Rect> {
-        let covered = self.patches.iter().filter(|(_, patch)| patch.covered.is_some());
+        let covered = self
+            .patches
+            .iter()
+            .filter(|(_, patch)| patch.covered.is_some());
         covered.map(|(patch, _)| Rect {
             min: patch.as_vec2() * self.side,
             max: (patch + 1).as_vec2() * self.side,
@@ -155,44 +192,62 @@ impl Reach {
 
     /// The stretches of fixed ground in `area` that the player would fit on, and has not stood on.
     /// `is_deadly` tells the places that are not meant to be stood at.
-    pub fn missed_ledges(&self, arena: &Arena, area: Rect, is_deadly: impl Fn(Vec2) -> bool) -> Vec<Segment> {
-        let Some((shape, least_up)) = self.walker else { return Vec::new() };
+    pub fn missed_ledges(
+        &self,
+        arena: &Arena,
+        area: Rect,
+        is_deadly: impl Fn(Vec2) -> bool,
+    ) -> Vec<Segment> {
+        let Some((shape, least_up)) = self.walker else {
+            return Vec::new();
+        };
         let mut tops: Vec<Segment> = Vec::new();
-        arena.cells.any_wall(arena.cell_at(area.min), arena.cell_at(area.max), |cell| {
-            let bounds = arena.cell_bounds(cell);
-            tops.extend(
-                (!arena.is_wall(cell + IVec2::Y)).then_some([bounds.max.with_x(bounds.min.x), bounds.max]),
-            );
-            false
-        });
+        arena
+            .cells
+            .any_wall(arena.cell_at(area.min), arena.cell_at(area.max), |cell| {
+                let bounds = arena.cell_bounds(cell);
+                tops.extend(
+                    (!arena.is_wall(cell + IVec2::Y))
+                        .then_some([bounds.max.with_x(bounds.min.x), bounds.max]),
+                );
+                false
+            });
         let mut edges = Vec::new();
-        arena.pieces.index().edges.any(area.min, area.max, |number, edge| {
-            edges.push((number, edge.ends));
-            false
-        });
+        arena
+            .pieces
+            .index()
+            .edges
+            .any(area.min, area.max, |number, edge| {
+                edges.push((number, edge.ends));
+                false
+            });
         edges.sort_unstable_by_key(|(number, _)| *number);
         edges.dedup_by_key(|(number, _)| *number);
         tops.extend(edges.into_iter().map(|(_, ends)| ends));
 
         let (half, mut missed) = (shape.half_size(), Vec::new());
-        for [from, to] in tops
-            .into_iter()
-            .filter(|[from, to]| (to.x - from.x).abs() >= least_up * from.distance(*to) && from.x != to.x)
-        {
+        for [from, to] in tops.into_iter().filter(|[from, to]| {
+            (to.x - from.x).abs() >= least_up * from.distance(*to) && from.x != to.x
+        }) {
             let (count, slope) = (
                 (from.distance(to) / self.side).ceil().clamp(1.0, 4096.0),
                 ((to.y - from.y) / (to.x - from.x)).abs(),
             );
-            for stretch in
-                (0..count as u32).map(|step| [step, step + 1].map(|end| from.lerp(to, end as f32 / count)))
+            for stretch in (0..count as u32)
+                .map(|step| [step, step + 1].map(|end| from.lerp(to, end as f32 / count)))
             {
                 let middle = stretch[0].midpoint(stretch[1]);
                 let standing = middle + Vec2::Y * (half.y + half.x * slope + 0.5);
-                let was_stood_on =
-                    self.patches.get(&self.patch_at(middle)).is_some_and(|patch| patch.was_stood_on);
+                let was_stood_on = self
+                    .patches
+                    .get(&self.patch_at(middle))
+                    .is_some_and(|patch| patch.was_stood_on);
                 let is_ground = || {
                     depenetration::is_free(arena, standing, &shape)
-                        && !arena.pieces.index().is_in_fixed_wall((middle + Vec2::Y * 0.25).as_dvec2())
+                        && !arena
+                            .pieces
+                            .index()
+                            .is_in_fixed_wall((middle + Vec2::Y * 0.25).as_dvec2())
                 };
                 if !was_stood_on
                     && area.contains(middle)

@@ -19,7 +19,11 @@ impl Way {
         for &(tick, controls) in &self.inputs {
             log.push(tick, Action::Input(controls));
         }
-        Setup { log, stage: setup.stage.clone(), ..*setup }
+        Setup {
+            log,
+            stage: setup.stage.clone(),
+            ..*setup
+        }
     }
 }
 
@@ -55,8 +59,10 @@ impl Ways {
             (change.tick, controls)
         };
         let changes = std::iter::successors(change(last), |later| change(later.before));
-        let mut inputs: Vec<_> =
-            [(ticks, Controls::default())].into_iter().chain(changes.map(input)).collect();
+        let mut inputs: Vec<_> = [(ticks, Controls::default())]
+            .into_iter()
+            .chain(changes.map(input))
+            .collect();
         inputs.reverse();
         Way { inputs, ticks }
     }

@@ -26,12 +26,19 @@ velocity = [9, 9]
 ";
 
 fn moved(body: u32, x: f32, y: f32) -> Action {
-    Action::Move { body, at: Some(Vec2::new(x, y)), velocity: None, heading: None }
+    Action::Move {
+        body,
+        at: Some(Vec2::new(x, y)),
+        velocity: None,
+        heading: None,
+    }
 }
 
 /// Each body's kind, place and velocity, whatever its id.
 fn seen(world: &World) -> Vec<String> {
-    let Some(mut bodies) = world.try_query::<(&Kind, &Position, &Velocity)>() else { return Vec::new() };
+    let Some(mut bodies) = world.try_query::<(&Kind, &Position, &Velocity)>() else {
+        return Vec::new();
+    };
     let mut seen: Vec<_> = bodies
         .iter(world)
         .map(|(kind, at, velocity)| format!("{} {:.2} {:.2}", kind.name(), at.0, velocity.0))
@@ -49,20 +56,33 @@ fn a_move_a_deletion_and_a_launch_at_tick_0_are_saved_in_the_spawns_themselves()
         velocity: Some(Heading(50.0).direction() * 400.0),
         heading: Some(50.0),
     };
-    for action in [moved(0, 120.0, 80.0), Action::Remove(Owner::Body(1)), launch] {
+    for action in [
+        moved(0, 120.0, 80.0),
+        Action::Remove(Owner::Body(1)),
+        launch,
+    ] {
         lab.perform(action, When::Now).unwrap();
     }
     let expected = LEVEL
         .replace("100, 100", "120, 80")
         .replace("[[spawn]]\nkind = 'guard'\nat = [300, 100]\n", "")
         .replace("velocity = [9, 9]", "speed = 400\nheading = 50");
-    assert_eq!((lab.tuned(Bodies::AsSaved), lab.timeline().run_only_changes(&lab.world)), (expected, 0));
+    assert_eq!(
+        (
+            lab.tuned(Bodies::AsSaved),
+            lab.timeline().run_only_changes(&lab.world)
+        ),
+        (expected, 0)
+    );
 }
 
 #[test]
 fn however_bodies_are_arranged_at_tick_0_a_restart_and_the_saved_file_begin_just_so() {
     for seed in 0..60 {
-        let (mut lab, mut random) = (Lab::new([RULES, LEVEL][seed as usize % 2]), RandomActions::new(seed));
+        let (mut lab, mut random) = (
+            Lab::new([RULES, LEVEL][seed as usize % 2]),
+            RandomActions::new(seed),
+        );
         for _ in 0..3 {
             for _ in 0..40 {
                 let is_layout = |action: &Action| {
@@ -98,13 +118,25 @@ fn a_later_change_belongs_to_its_run_until_it_is_kept_and_keeping_can_be_undone(
         lab.play(5, Controls::default());
         lab.perform(moved(1, x, 50.0), When::Now).unwrap();
     }
-    lab.perform(Action::Spawn(Spawn::new(KindId(1), 1, Place::At(Vec2::splat(70.0)))), When::Now).unwrap();
-    let state = |lab: &Lab| (lab.timeline().run_only_changes(&lab.world), lab.tuned(Bodies::AsSaved));
+    lab.perform(
+        Action::Spawn(Spawn::new(KindId(1), 1, Place::At(Vec2::splat(70.0)))),
+        When::Now,
+    )
+    .unwrap();
+    let state = |lab: &Lab| {
+        (
+            lab.timeline().run_only_changes(&lab.world),
+            lab.tuned(Bodies::AsSaved),
+        )
+    };
     assert_eq!(state(&lab), (2, LEVEL.to_owned()));
     lab.with(Timeline::keep);
     assert_eq!(
         state(&lab),
-        (0, LEVEL.replace("300, 100", "320, 50") + "\n[[spawn]]\nkind = \"guard\"\nat = [70, 70]\n")
+        (
+            0,
+            LEVEL.replace("300, 100", "320, 50") + "\n[[spawn]]\nkind = \"guard\"\nat = [70, 70]\n"
+        )
     );
     lab.with(Timeline::undo);
     assert_eq!(state(&lab), (2, LEVEL.to_owned()));
@@ -115,10 +147,20 @@ fn deleting_a_wall_drops_its_edits_and_leaves_the_others_their_ids() {
     let wall = |x: u32| format!("[[wall]]\nrect = [{x}, 0, {}, 9]\n", x + 9);
     let edit = |id: u32| format!("[[edit]]\ntick = 5\nset = 'wall.{id}.grip'\nto = 2\n");
     let mut lab = Lab::new(&[wall(10), wall(20), edit(0), edit(1)].concat());
-    lab.perform(Action::RemoveElement(ElementId(ElementType::Wall, 0)), When::Now).unwrap();
-    let new = Element::Wall(Wall { outline: Outline::rect(Rect::new(1.0, 2.0, 3.0, 4.0)), ..default() });
-    lab.perform(Action::AddElement(next_element(&lab.world, ElementType::Wall), Box::new(new)), When::Now)
-        .unwrap();
+    lab.perform(
+        Action::RemoveElement(ElementId(ElementType::Wall, 0)),
+        When::Now,
+    )
+    .unwrap();
+    let new = Element::Wall(Wall {
+        outline: Outline::rect(Rect::new(1.0, 2.0, 3.0, 4.0)),
+        ..default()
+    });
+    lab.perform(
+        Action::AddElement(next_element(&lab.world, ElementType::Wall), Box::new(new)),
+        When::Now,
+    )
+    .unwrap();
     assert_eq!(
         lab.tuned(Bodies::AsSaved),
         wall(20) + "id = 1\n" + &edit(1) + "\n[[wall]]\nid = 2\nrect = [1, 2, 3, 4]\n"
@@ -128,7 +170,11 @@ fn deleting_a_wall_drops_its_edits_and_leaves_the_others_their_ids() {
 #[test]
 fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
     let mut lab = Lab::new(MOVES);
-    let goal = Goal { gather: "player".into(), into: Rect::new(1.0, 2.0, 3.0, 4.0), ..default() };
+    let goal = Goal {
+        gather: "player".into(),
+        into: Rect::new(1.0, 2.0, 3.0, 4.0),
+        ..default()
+    };
     let pieces = lab.world.resource::<Stage>().arena.pieces.count();
     for edit in [
         Rebuild::Size(Vec2::new(480.0, 280.0)),
@@ -136,40 +182,74 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
         Rebuild::Goal(Some(goal.clone())),
         Rebuild::Unpack,
     ] {
-        lab.with(|timeline, world| timeline.rebuild(world, &edit)).unwrap();
+        lab.with(|timeline, world| timeline.rebuild(world, &edit))
+            .unwrap();
     }
     lab.play(9, Controls::default());
-    let labels = vec![Label { at: Vec2::ONE, text: "\"a\" = 1\n[b]".to_owned() }];
-    for edit in
-        [Presentation::Title("Mine".into()), Presentation::Labels(labels.clone()), Presentation::Wait(true)]
-    {
-        lab.with(|timeline, world| timeline.present(world, edit)).unwrap();
+    let labels = vec![Label {
+        at: Vec2::ONE,
+        text: "\"a\" = 1\n[b]".to_owned(),
+    }];
+    for edit in [
+        Presentation::Title("Mine".into()),
+        Presentation::Labels(labels.clone()),
+        Presentation::Wait(true),
+    ] {
+        lab.with(|timeline, world| timeline.present(world, edit))
+            .unwrap();
     }
     assert_eq!(lab.timeline().now(&lab.world), 9);
 
-    let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsSaved).unwrap();
+    let saved = lab
+        .timeline()
+        .tuned_scene(&lab.world, Bodies::AsSaved)
+        .unwrap();
     let (stage, arena) = (&saved.setup.stage, &saved.setup.stage.arena);
     assert_eq!(
         (arena.size, stage.start(), &stage.goal),
-        (Vec2::new(480.0, 280.0), Some(Vec2::new(220.0, 250.0)), &Some(goal))
+        (
+            Vec2::new(480.0, 280.0),
+            Some(Vec2::new(220.0, 250.0)),
+            &Some(goal)
+        )
     );
     assert_eq!(
-        (arena.pieces.count(), arena.pieces.unnumbered().len(), stage.walls().count()),
+        (
+            arena.pieces.count(),
+            arena.pieces.unnumbered().len(),
+            stage.walls().count()
+        ),
         (pieces, 0, 9)
     );
-    assert_eq!((saved.title(), &saved.view.labels, saved.view.wait), ("Mine".to_owned(), &labels, true));
-    assert!((lab.player_x() - 220.0).abs() < 15.0, "three solid players share the start");
+    assert_eq!(
+        (saved.title(), &saved.view.labels, saved.view.wait),
+        ("Mine".to_owned(), &labels, true)
+    );
+    assert!(
+        (lab.player_x() - 220.0).abs() < 15.0,
+        "three solid players share the start"
+    );
 
     (0..7).for_each(|_| lab.with(Timeline::undo));
-    assert_eq!((lab.tuned(Bodies::AsSaved).as_str(), lab.timeline().undo_labels()[0]), (MOVES, None));
+    assert_eq!(
+        (
+            lab.tuned(Bodies::AsSaved).as_str(),
+            lab.timeline().undo_labels()[0]
+        ),
+        (MOVES, None)
+    );
 }
 
 #[test]
 fn an_arena_too_small_for_its_bodies_is_refused_and_nothing_changes() {
     let mut lab = Lab::new(LEVEL);
-    let refusal =
-        lab.with(|timeline, world| timeline.rebuild(world, &Rebuild::Size(Vec2::splat(200.0)))).unwrap_err();
-    assert!(refusal.to_string().contains("move the spawn inside"), "{refusal}");
+    let refusal = lab
+        .with(|timeline, world| timeline.rebuild(world, &Rebuild::Size(Vec2::splat(200.0))))
+        .unwrap_err();
+    assert!(
+        refusal.to_string().contains("move the spawn inside"),
+        "{refusal}"
+    );
     assert_eq!(lab.tuned(Bodies::AsPlaced), LEVEL);
 }
 
@@ -180,7 +260,13 @@ fn a_spawn_that_passes_a_budget_part_of_the_way_through_is_taken_back_whole() {
     lab.play(3, forward());
     let before = lab.hash();
     let beside_the_heap = Place::At(Vec2::new(620.0, 280.0));
-    let refusal = lab.perform(Action::Spawn(Spawn::new(KindId(2), 100_000, beside_the_heap)), When::Now);
+    let refusal = lab.perform(
+        Action::Spawn(Spawn::new(KindId(2), 100_000, beside_the_heap)),
+        When::Now,
+    );
     assert!(refusal.unwrap_err().to_string().contains("limit"));
-    assert_eq!((lab.hash(), lab.timeline().undo_labels()), (before, [None, None]));
+    assert_eq!(
+        (lab.hash(), lab.timeline().undo_labels()),
+        (before, [None, None])
+    );
 }

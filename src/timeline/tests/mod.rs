@@ -198,7 +198,8 @@ score = 1
 
 /// The scenes that the properties take in turn. In the last, a wall comes and a zone goes.
 fn scene_for(seed: u64) -> String {
-    let later = "[[wall]]\ntick = 9\nline = [[0, 100], [90, 90]]\n[[remove]]\ntick = 30\nzone = 0\n";
+    let later =
+        "[[wall]]\ntick = 9\nline = [[0, 100], [90, 90]]\n[[remove]]\ntick = 30\nzone = 0\n";
     [SCENE, MOVES, RULES, RULES, &format!("{MOVES}{later}")][seed as usize % 5].to_owned()
 }
 
@@ -244,7 +245,8 @@ impl Lab {
     }
 
     fn restart(&mut self) {
-        self.with(|timeline, world| timeline.restart(world, Restart::default())).unwrap();
+        self.with(|timeline, world| timeline.restart(world, Restart::default()))
+            .unwrap();
     }
 
     fn hash(&self) -> u64 {
@@ -252,7 +254,12 @@ impl Lab {
     }
 
     fn player_x(&self) -> f32 {
-        self.world.get::<Position>(body::find(&self.world, 0).unwrap()).unwrap().0.x.round()
+        self.world
+            .get::<Position>(body::find(&self.world, 0).unwrap())
+            .unwrap()
+            .0
+            .x
+            .round()
     }
 
     fn tuned(&self, bodies: Bodies) -> String {
@@ -281,18 +288,52 @@ fn differences(old: &Stage, new: &Stage) -> Vec<Action> {
 #[track_caller]
 fn assert_same_state(got: &World, wanted: &World, context: &str) {
     let describe = |world: &World| -> Vec<String> {
-        let each = world.resource::<BodyIndex>().sorted().into_iter().map(|(id, body)| {
-            let body = world.entity(body);
-            let own = built_in_registry().behaviours().filter_map(|behaviour| (behaviour.get)(body));
-            let values: Vec<_> = own.flat_map(|own| (0..own.count()).map(|index| own.get(index))).collect();
-            let state = body.get_components::<(&Kind, &Heading, Option<&Intent>, Option<&WanderState>, Option<&Character>)>();
-            let moves = (body.get::<JumpState>(), body.get::<DashState>(), body.get::<WallJumpState>());
-            let looks = (body.get().map(SpriteAnim::frame), body.get::<JuiceState>(), body.get::<CameraFocus>());
-            // Entities are not the same from world to world.
-            let contacts = body.get::<Contacts>().map(|own| [own.ground, own.wall, own.ceiling].map(|own| own.map(|own| Contact { entity: None, ..own })));
-            let guard = (body.get::<Pursuit>(), body.get::<PatrolState>(), body.get::<Knock>(), body.get::<RespawnPoint>());
-            format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")
-        });
+        let each = world
+            .resource::<BodyIndex>()
+            .sorted()
+            .into_iter()
+            .map(|(id, body)| {
+                let body = world.entity(body);
+                let own = built_in_registry()
+                    .behaviours()
+                    .filter_map(|behaviour| (behaviour.get)(body));
+                let values: Vec<_> = own
+                    .flat_map(|own| (0..own.count()).map(|index| own.get(index)))
+                    .collect();
+                let state = body.get_components::<(
+                    &Kind,
+                    &Heading,
+                    Option<&Intent>,
+                    Option<&WanderState>,
+                    Option<&Character>,
+                )>();
+                let moves = (
+                    body.get::<JumpState>(),
+                    body.get::<DashState>(),
+                    body.get::<WallJumpState>(),
+                );
+                let looks = (
+                    body.get().map(SpriteAnim::frame),
+                    body.get::<JuiceState>(),
+                    body.get::<CameraFocus>(),
+                );
+                // Entities are not the same from world to world.
+                let contacts = body.get::<Contacts>().map(|own| {
+                    [own.ground, own.wall, own.ceiling].map(|own| {
+                        own.map(|own| Contact {
+                            entity: None,
+                            ..own
+                        })
+                    })
+                });
+                let guard = (
+                    body.get::<Pursuit>(),
+                    body.get::<PatrolState>(),
+                    body.get::<Knock>(),
+                    body.get::<RespawnPoint>(),
+                );
+                format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")
+            });
         each.chain([format!(
             "{:?} {:?}",
             world.resource::<GoalProgress>(),
@@ -301,7 +342,11 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
         .collect()
     };
     assert_eq!(state_hash(got), state_hash(wanted), "{context}");
-    assert_eq!(differences(got.resource(), wanted.resource()), [], "{context}");
+    assert_eq!(
+        differences(got.resource(), wanted.resource()),
+        [],
+        "{context}"
+    );
     assert_eq!(describe(got), describe(wanted), "{context}");
 }
 
@@ -327,10 +372,16 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
                     _ = lab.with(|timeline, world| timeline.restart(world, Restart::default()))
                 }
                 _ => {
-                    let when = if random.below(5) == 0 { When::FromStart } else { When::Now };
+                    let when = if random.below(5) == 0 {
+                        When::FromStart
+                    } else {
+                        When::Now
+                    };
                     // Twice, as a drag does, so that the second overrides the first.
-                    for action in
-                        random.action(&lab.world).into_iter().flat_map(|action| [action.clone(), action])
+                    for action in random
+                        .action(&lab.world)
+                        .into_iter()
+                        .flat_map(|action| [action.clone(), action])
                     {
                         _ = lab.perform(action, when);
                     }
@@ -339,8 +390,10 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
             assert!(lab.timeline().snapshots.bytes() <= lab.timeline().snapshots.budget);
         }
 
-        let recording =
-            lab.timeline().recording(&lab.world).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let recording = lab
+            .timeline()
+            .recording(&lab.world)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let end = lab.timeline().end();
         let mut ticks = vec![lab.timeline().now(&lab.world), end];
         ticks.extend((0..8).map(|_| random.below(end + 1)));
@@ -353,7 +406,10 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
                 &straight.world,
                 &format!("seed {seed}, tick {tick}\n{}", recording.text),
             );
-            assert!(tick < end || recording.recorded.unwrap().hash == Some(straight.hash()), "seed {seed}");
+            assert!(
+                tick < end || recording.recorded.unwrap().hash == Some(straight.hash()),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -362,19 +418,33 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
 fn a_restart_gives_the_run_that_the_saved_file_gives() {
     let later = "[[edit]]\ntick = 9\nset = 'kind.ball.drag'\nto = 2\n[[spawn]]\nkind = 'ball'\nfirst_id = 14\ntick = 12";
     for seed in 0..60 {
-        let painted = if seed % 2 == 0 { "\n[[paint]]\ncells = [[7, 3]]" } else { "" };
+        let painted = if seed % 2 == 0 {
+            "\n[[paint]]\ncells = [[7, 3]]"
+        } else {
+            ""
+        };
         let (_, kinds) = SCENE.split_once("[kind.").unwrap();
         let unmapped = format!("arena = {{ size = [320, 160], cell = 40 }}\n[kind.{kinds}");
         let scene = [&unmapped, SCENE, MOVES, RULES, RULES][seed as usize % 5];
-        let (mut lab, mut random) = (Lab::new(&format!("{scene}{later}{painted}")), RandomActions::new(seed));
-        for restart in [Restart::default(), Restart { seed: Some(seed), tick_rate: Some(50.0) }] {
+        let (mut lab, mut random) = (
+            Lab::new(&format!("{scene}{later}{painted}")),
+            RandomActions::new(seed),
+        );
+        for restart in [
+            Restart::default(),
+            Restart {
+                seed: Some(seed),
+                tick_rate: Some(50.0),
+            },
+        ] {
             for _ in 0..15 {
                 if let Some(action) = random.action(&lab.world) {
                     _ = lab.perform(action, When::Now);
                 }
             }
             lab.with(Timeline::keep);
-            lab.with(|timeline, world| timeline.restart(world, restart)).unwrap();
+            lab.with(|timeline, world| timeline.restart(world, restart))
+                .unwrap();
             let saved = lab
                 .timeline()
                 .tuned_scene(&lab.world, Bodies::AsPlaced)
@@ -382,7 +452,11 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
             let mut opened = Simulation::new(&saved.setup);
             (0..20).for_each(|_| opened.step());
             lab.play(20, Controls::default());
-            assert_same_state(&lab.world, &opened.world, &format!("seed {seed}\n{}", saved.text));
+            assert_same_state(
+                &lab.world,
+                &opened.world,
+                &format!("seed {seed}\n{}", saved.text),
+            );
         }
     }
 }
@@ -399,7 +473,13 @@ fn a_restart_reads_no_file() {
     lab.play(10, forward());
     lab.restart();
     let stage = lab.world.resource::<Stage>();
-    assert_eq!((stage.walls().count(), stage.kinds.get(PLAYER).unwrap().shape().radius), (5, 3.0));
+    assert_eq!(
+        (
+            stage.walls().count(),
+            stage.kinds.get(PLAYER).unwrap().shape().radius
+        ),
+        (5, 3.0)
+    );
     assert_eq!(lab.timeline().end(), 0);
 }
 
@@ -424,9 +504,14 @@ fn rewinding_keeps_each_body_on_its_entity_and_puts_its_components_back() {
     lab.seek(60);
 
     let after = lab.world.resource::<BodyIndex>().sorted();
-    assert_eq!((&after[..22], after[22].0, after.len()), (&before[..22], BodyId(22), 23));
+    assert_eq!(
+        (&after[..22], after[22].0, after.len()),
+        (&before[..22], BodyId(22), 23)
+    );
     let [player, ball] = [0, 1].map(|id| lab.world.entity(after[id].1));
-    assert!(player.contains::<NotOurs>() && !player.contains::<Gravity>() && ball.contains::<Gravity>());
+    assert!(
+        player.contains::<NotOurs>() && !player.contains::<Gravity>() && ball.contains::<Gravity>()
+    );
 }
 
 #[test]
@@ -434,7 +519,10 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
     let gravity = built_in_registry().behaviour("gravity").unwrap();
     let instant = Action::Set(address(PLAYER, "control.accel"), Value::None.into());
     let weightless = Action::Detach(Owner::Kind(PLAYER), gravity);
-    let uncontrolled = Action::Detach(Owner::Kind(PLAYER), built_in_registry().behaviour("control").unwrap());
+    let uncontrolled = Action::Detach(
+        Owner::Kind(PLAYER),
+        built_in_registry().behaviour("control").unwrap(),
+    );
     for (text, action) in [
         ("[kind.a]\ncontrol.accel = 900", &instant),
         ("kind.a.control.accel = 900", &instant),
@@ -447,7 +535,10 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
     ] {
         let mut lab = Lab::new(text);
         lab.perform(action.clone(), When::Now).unwrap();
-        let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsPlaced).unwrap();
+        let saved = lab
+            .timeline()
+            .tuned_scene(&lab.world, Bodies::AsPlaced)
+            .unwrap();
         assert_eq!(
             differences(&saved.setup.stage, lab.world.resource()),
             [],
@@ -460,8 +551,10 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
 #[test]
 fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
     for seed in 0..60 {
-        let (mut lab, mut random) =
-            (Lab::new([SCENE, MOVES, RULES][seed as usize % 3]), RandomActions::new(seed));
+        let (mut lab, mut random) = (
+            Lab::new([SCENE, MOVES, RULES][seed as usize % 3]),
+            RandomActions::new(seed),
+        );
         for _ in 0..40 {
             if let Some(action) = random.action(&lab.world) {
                 _ = lab.perform(action, When::Now);
@@ -486,18 +579,26 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
         let mut bodies = world.try_query::<&KindId>().unwrap();
         let mut count = |id| bodies.iter(world).filter(|own| **own == id).count();
         let kinds = world.resource::<Stage>().kinds.iter();
-        kinds.map(|(id, kind)| (kind.name.clone(), count(id))).collect::<BTreeMap<_, _>>()
+        kinds
+            .map(|(id, kind)| (kind.name.clone(), count(id)))
+            .collect::<BTreeMap<_, _>>()
     };
     for seed in 0..150 {
-        let mut lab = Lab::new("[kind.a]\n[kind.b]\n[[spawn]]\nkind = 'a'\ncount = 3\n[[spawn]]\nkind = 'b'");
+        let mut lab =
+            Lab::new("[kind.a]\n[kind.b]\n[[spawn]]\nkind = 'a'\ncount = 3\n[[spawn]]\nkind = 'b'");
         let mut random = RandomActions::new(seed);
         lab.play(9, Controls::default());
         for step in 0..40 {
             lab.seek(random.below(10));
             let name = Arc::<str>::from(["a", "b", "c", "d"][random.below(4) as usize]);
-            let [kind, other] = [(); 2].map(|()| KindId(random.below(next_kind(&lab.world).0.into()) as u16));
+            let [kind, other] =
+                [(); 2].map(|()| KindId(random.below(next_kind(&lab.world).0.into()) as u16));
             let action = match random.below(9) {
-                0 => Action::NewKind { id: next_kind(&lab.world), name, like: None },
+                0 => Action::NewKind {
+                    id: next_kind(&lab.world),
+                    name,
+                    like: None,
+                },
                 1 => Action::Remove(Owner::Kind(kind)),
                 2 | 3 => Action::RenameKind { kind, to: name },
                 4 | 5 => Action::Spawn(Spawn::new(kind, 2, Place::Anywhere)),
@@ -508,27 +609,44 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
         }
         lab.seek(9);
         let text = lab.tuned(Bodies::AsPlaced);
-        let saved = SceneFile::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
-        assert_eq!(cast(&Simulation::new(&saved.setup).world), cast(&lab.world), "seed {seed}\n{text}");
-        assert_eq!(differences(&saved.setup.stage, lab.world.resource()), [], "seed {seed}\n{text}");
+        let saved =
+            SceneFile::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        assert_eq!(
+            cast(&Simulation::new(&saved.setup).world),
+            cast(&lab.world),
+            "seed {seed}\n{text}"
+        );
+        assert_eq!(
+            differences(&saved.setup.stage, lab.world.resource()),
+            [],
+            "seed {seed}\n{text}"
+        );
     }
 }
 
 #[test]
 fn an_edit_from_the_start_follows_its_kind_through_a_rename_and_a_later_name_is_refused() {
-    let rename = |kind: KindId, to: &str| Action::RenameKind { kind, to: to.into() };
+    let rename = |kind: KindId, to: &str| Action::RenameKind {
+        kind,
+        to: to.into(),
+    };
     let mut lab = Lab::new(SCENE);
     lab.play(20, forward());
     lab.perform(rename(PLAYER, "hero"), When::Now).unwrap();
-    lab.perform(set(PLAYER, "control.speed", 10.0), When::Now).unwrap();
+    lab.perform(set(PLAYER, "control.speed", 10.0), When::Now)
+        .unwrap();
     lab.play(10, forward());
-    lab.perform(set(PLAYER, "control.speed", 0.0), When::FromStart).unwrap();
+    lab.perform(set(PLAYER, "control.speed", 0.0), When::FromStart)
+        .unwrap();
     let mut still = Lab::new(&SCENE.replace("speed = 100", "speed = 0"));
     still.play(30, forward());
     assert_eq!(lab.player_x(), still.player_x());
 
     lab.seek(10);
-    let refusal = ActionError::NameTakenLater { name: "hero".into(), tick: 20 };
+    let refusal = ActionError::NameTakenLater {
+        name: "hero".into(),
+        tick: 20,
+    };
     assert_eq!(lab.perform(rename(BALL, "hero"), When::Now), Err(refusal));
 }
 
@@ -536,11 +654,24 @@ fn an_edit_from_the_start_follows_its_kind_through_a_rename_and_a_later_name_is_
 fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
     let mut lab = Lab::new(SCENE);
     assert_eq!(lab.tuned(Bodies::AsPlaced), SCENE);
-    lab.perform(set(BALL, "restitution", 0.95), When::Now).unwrap();
-    lab.perform(set(WALKER, "wander.speed", 30.0), When::Now).unwrap();
-    lab.perform(Action::RenameKind { kind: PLAYER, to: "hero".into() }, When::Now).unwrap();
+    lab.perform(set(BALL, "restitution", 0.95), When::Now)
+        .unwrap();
+    lab.perform(set(WALKER, "wander.speed", 30.0), When::Now)
+        .unwrap();
+    lab.perform(
+        Action::RenameKind {
+            kind: PLAYER,
+            to: "hero".into(),
+        },
+        When::Now,
+    )
+    .unwrap();
     lab.play(1, Controls::default());
-    lab.perform(Action::Spawn(Spawn::new(BALL, 3, Place::Anywhere)), When::Now).unwrap();
+    lab.perform(
+        Action::Spawn(Spawn::new(BALL, 3, Place::Anywhere)),
+        When::Now,
+    )
+    .unwrap();
 
     let expected = SCENE
         .replace("0.5", "0.95")
@@ -561,10 +692,18 @@ fn a_restart_keeps_the_bodies_that_were_saved_and_drops_the_rest() {
     lab.play(1, Controls::default());
     lab.perform(spawn(7), When::Now).unwrap();
     lab.perform(spawn(1), When::Now).unwrap();
-    lab.perform(Action::Remove(Owner::Body(8)), When::Now).unwrap();
+    lab.perform(Action::Remove(Owner::Body(8)), When::Now)
+        .unwrap();
     lab.with(|timeline, world| timeline.note_saved(world));
     lab.perform(spawn(9), When::Now).unwrap();
-    assert_eq!(SceneFile::parse(&lab.tuned(Bodies::AsSaved)).unwrap().setup.log.next_id(), 8);
+    assert_eq!(
+        SceneFile::parse(&lab.tuned(Bodies::AsSaved))
+            .unwrap()
+            .setup
+            .log
+            .next_id(),
+        8
+    );
 }
 
 #[test]
@@ -572,8 +711,16 @@ fn a_kind_that_an_action_adds_can_be_tuned_and_saved() {
     let mut lab = Lab::new("[[add]]\ntick = 5\nkind = 'late'");
     lab.play(10, Controls::default());
     lab.perform(set(KindId(0), "drag", 2.0), When::Now).unwrap();
-    lab.perform(Action::Spawn(Spawn::new(KindId(0), 1, Place::Anywhere)), When::Now).unwrap();
-    let mut saved = Simulation::new(&SceneFile::parse(&lab.tuned(Bodies::AsPlaced)).unwrap().setup);
+    lab.perform(
+        Action::Spawn(Spawn::new(KindId(0), 1, Place::Anywhere)),
+        When::Now,
+    )
+    .unwrap();
+    let mut saved = Simulation::new(
+        &SceneFile::parse(&lab.tuned(Bodies::AsPlaced))
+            .unwrap()
+            .setup,
+    );
     (0..10).for_each(|_| saved.step());
     assert_same_state(&saved.world, &lab.world, "saved");
 
@@ -587,10 +734,18 @@ fn a_kind_that_an_action_adds_can_be_tuned_and_saved() {
 fn a_reload_in_the_past_is_not_undone_by_later_edits() {
     let mut lab = Lab::new(LONE_PLAYER);
     lab.play(20, Controls::default());
-    lab.perform(Action::Paint { cells: vec![UVec2::splat(9)], wall: true }, When::Now).unwrap();
+    lab.perform(
+        Action::Paint {
+            cells: vec![UVec2::splat(9)],
+            wall: true,
+        },
+        When::Now,
+    )
+    .unwrap();
     lab.seek(5);
     let old = lab.timeline().template().clone();
-    lab.with(|timeline, world| timeline.reload(world, &old, old.clone(), 0)).unwrap();
+    lab.with(|timeline, world| timeline.reload(world, &old, old.clone(), 0))
+        .unwrap();
     assert_eq!(lab.tuned(Bodies::AsPlaced), LONE_PLAYER);
 }
 
@@ -598,29 +753,40 @@ fn a_reload_in_the_past_is_not_undone_by_later_edits() {
 fn walling_in_a_spawn_does_not_cost_the_tuning() {
     let mut lab = Lab::new(LONE_PLAYER);
     let cells = (0..64).map(|cell| UVec2::new(cell % 8, cell / 8)).collect();
-    lab.perform(Action::Paint { cells, wall: true }, When::Now).unwrap();
-    lab.perform(set(PLAYER, "radius", 500.0), When::Now).unwrap();
-    let saved = lab.timeline().tuned_scene(&lab.world, Bodies::AsPlaced).unwrap();
+    lab.perform(Action::Paint { cells, wall: true }, When::Now)
+        .unwrap();
+    lab.perform(set(PLAYER, "radius", 500.0), When::Now)
+        .unwrap();
+    let saved = lab
+        .timeline()
+        .tuned_scene(&lab.world, Bodies::AsPlaced)
+        .unwrap();
     assert!(
         saved.text.contains("radius = 500") && saved.warnings[1].contains("count of 0"),
         "{:?}",
         saved.warnings
     );
-    assert_eq!(lab.with(|timeline, world| timeline.restart(world, Restart::default())), Ok(saved.warnings));
+    assert_eq!(
+        lab.with(|timeline, world| timeline.restart(world, Restart::default())),
+        Ok(saved.warnings)
+    );
 }
 
-const LONE_PLAYER: &str = "kind.player.control.speed = 100\nspawn = [{ kind = 'player', at = [100, 100] }]";
+const LONE_PLAYER: &str =
+    "kind.player.control.speed = 100\nspawn = [{ kind = 'player', at = [100, 100] }]";
 
 #[test]
 fn an_edit_in_the_past_replays_the_same_keys_and_steering_takes_over() {
     let mut lab = Lab::new(LONE_PLAYER);
     lab.play(120, forward());
     lab.seek(60);
-    lab.perform(set(PLAYER, "control.speed", 300.0), When::Now).unwrap();
+    lab.perform(set(PLAYER, "control.speed", 300.0), When::Now)
+        .unwrap();
     lab.play(60, Controls::default());
     assert_eq!(lab.player_x(), 500.0);
 
-    lab.perform(set(PLAYER, "control.speed", 50.0), When::FromStart).unwrap();
+    lab.perform(set(PLAYER, "control.speed", 50.0), When::FromStart)
+        .unwrap();
     assert_eq!(lab.player_x(), 200.0);
 
     lab.seek(60);
@@ -645,7 +811,10 @@ fn one_drag_is_one_step_of_undo_and_a_restart_is_another() {
     lab.with(Timeline::undo);
     assert_eq!(lab.hash(), dragged);
     lab.with(Timeline::undo);
-    assert_eq!((lab.player_x(), lab.timeline().undo_labels()[0]), (200.0, None));
+    assert_eq!(
+        (lab.player_x(), lab.timeline().undo_labels()[0]),
+        (200.0, None)
+    );
     lab.with(Timeline::redo);
     assert_eq!(lab.hash(), dragged);
 }
@@ -657,7 +826,12 @@ fn undoing_a_spawn_renumbers_nobody() {
     lab.perform(spawn(), When::Now).unwrap();
     lab.with(Timeline::undo);
     lab.perform(spawn(), When::Now).unwrap();
-    assert_eq!((0..6).filter(|id| body::find(&lab.world, *id).is_some()).collect::<Vec<_>>(), [0, 3, 4]);
+    assert_eq!(
+        (0..6)
+            .filter(|id| body::find(&lab.world, *id).is_some())
+            .collect::<Vec<_>>(),
+        [0, 3, 4]
+    );
 }
 
 #[test]
@@ -665,8 +839,14 @@ fn what_the_forecast_draws_is_what_then_happens() {
     let mut lab = Lab::new(SCENE);
     lab.play(45, forward());
     lab.with(|timeline, world| timeline.traces.watch(&[0, 3, 15], world));
-    let mut tracing = lab.timeline().preview(&lab.world, 45, 225).trace(vec![0, 3, 15]);
-    assert!((0..180).all(|_| tracing.advance(|| false).is_none()), "with no time, it takes one tick a call");
+    let mut tracing = lab
+        .timeline()
+        .preview(&lab.world, 45, 225)
+        .trace(vec![0, 3, 15]);
+    assert!(
+        (0..180).all(|_| tracing.advance(|| false).is_none()),
+        "with no time, it takes one tick a call"
+    );
     let forecast = tracing.advance(|| false).unwrap();
     assert_eq!(forecast.of.len(), 3);
     lab.play(180, forward());
@@ -686,7 +866,10 @@ fn a_path_is_not_drawn_across_a_respawn() {
     lab.play(5, Controls::default());
     lab.play(60, forward());
     let lines = lab.timeline().traces.of[&0].lines(0);
-    assert!(lines.iter().map(|line| line[0].x).eq([100.0, 100.0]), "{lines:?}");
+    assert!(
+        lines.iter().map(|line| line[0].x).eq([100.0, 100.0]),
+        "{lines:?}"
+    );
 }
 
 #[test]
@@ -695,19 +878,29 @@ fn a_reload_keeps_playing_if_only_values_changed() {
     lab.play(60, forward());
     let reload = |lab: &mut Lab, text: &str| {
         let old = lab.timeline().template().clone();
-        lab.with(|timeline, world| timeline.reload(world, &old, SceneFile::parse(text).unwrap(), 0)).unwrap()
+        lab.with(|timeline, world| timeline.reload(world, &old, SceneFile::parse(text).unwrap(), 0))
+            .unwrap()
     };
-    let faster = format!("# Faster.\n{}", LONE_PLAYER.replace("speed = 100", "speed = 200"));
+    let faster = format!(
+        "# Faster.\n{}",
+        LONE_PLAYER.replace("speed = 100", "speed = 200")
+    );
     assert_eq!(reload(&mut lab, &faster), Reloaded::Live);
     lab.play(60, forward());
-    assert_eq!((lab.player_x(), lab.tuned(Bodies::AsPlaced)), (400.0, faster.clone()));
+    assert_eq!(
+        (lab.player_x(), lab.tuned(Bodies::AsPlaced)),
+        (400.0, faster.clone())
+    );
     let with_another_kind_first = format!("kind.rock.drag = 1\n{faster}");
     assert_eq!(reload(&mut lab, &with_another_kind_first), Reloaded::Live);
     let recording = lab.timeline().recording(&lab.world).unwrap();
     let mut replay = Simulation::new(&recording.setup);
     (0..120).for_each(|_| replay.step());
     assert_eq!(replay.hash(), lab.hash());
-    assert_eq!(reload(&mut lab, &format!("seed = 2\n{faster}")), Reloaded::Restarted);
+    assert_eq!(
+        reload(&mut lab, &format!("seed = 2\n{faster}")),
+        Reloaded::Restarted
+    );
 }
 
 #[test]
@@ -732,7 +925,9 @@ fn query_order_changes_nothing_and_the_hash_sees_the_least_difference() {
         .filter(|(_, id)| id.0 % 3 == 0)
         .for_each(|(body, _)| _ = shuffled.world.entity_mut(*body).insert(InAnotherTable));
     for _ in 0..200 {
-        [&mut original, &mut shuffled].into_iter().for_each(Simulation::step);
+        [&mut original, &mut shuffled]
+            .into_iter()
+            .for_each(Simulation::step);
         assert_eq!(original.hash(), shuffled.hash());
     }
 

@@ -12,7 +12,10 @@ struct Box2d {
 }
 
 pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
-    let metres = |pixels: Vec2| b2Vec2 { x: pixels.x / scale, y: pixels.y / scale };
+    let metres = |pixels: Vec2| b2Vec2 {
+        x: pixels.x / scale,
+        y: pixels.y / scale,
+    };
     // SAFETY: the definitions start from Box2D's own defaults, and outlive the calls that read them.
     unsafe {
         let world = b2CreateWorld(&b2WorldDef {
@@ -30,7 +33,13 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
         let mut shape = b2DefaultShapeDef();
         (shape.material.friction, shape.material.restitution) = (0.0, opening.restitution);
         for (centre, half) in opening.slabs() {
-            let slab = b2CreateBody(world, &b2BodyDef { position: metres(centre), ..b2DefaultBodyDef() });
+            let slab = b2CreateBody(
+                world,
+                &b2BodyDef {
+                    position: metres(centre),
+                    ..b2DefaultBodyDef()
+                },
+            );
             b2CreatePolygonShape(slab, &shape, &b2MakeBox(half.x / scale, half.y / scale));
         }
         let add = |&(position, velocity): &Ball| {
@@ -45,11 +54,18 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
             b2CreateCircleShape(
                 body,
                 &shape,
-                &b2Circle { center: metres(Vec2::ZERO), radius: opening.radius / scale },
+                &b2Circle {
+                    center: metres(Vec2::ZERO),
+                    radius: opening.radius / scale,
+                },
             );
             body
         };
-        Box::new(Box2d { world, bodies: opening.balls.iter().map(add).collect(), scale })
+        Box::new(Box2d {
+            world,
+            bodies: opening.balls.iter().map(add).collect(),
+            scale,
+        })
     }
 }
 
@@ -65,7 +81,10 @@ impl Engine for Box2d {
         self.bodies
             .iter()
             .map(|&body| unsafe {
-                (pixels(b2Body_GetPosition(body)), pixels(b2Body_GetLinearVelocity(body)))
+                (
+                    pixels(b2Body_GetPosition(body)),
+                    pixels(b2Body_GetLinearVelocity(body)),
+                )
             })
             .collect()
     }

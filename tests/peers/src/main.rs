@@ -39,7 +39,10 @@ impl Opening {
     fn slabs(&self) -> [(Vec2, Vec2); 4] {
         [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|side| {
             let half = self.size / 2.0;
-            (half + side * (half + 50.0), side.abs() * 50.0 + side.perp().abs() * (half + 100.0))
+            (
+                half + side * (half + 50.0),
+                side.abs() * 50.0 + side.perp().abs() * (half + 100.0),
+            )
         })
     }
 }
@@ -52,7 +55,11 @@ trait Engine {
 /// Makes an engine that counts this many pixels to a metre.
 type Peer = fn(&Opening, f32) -> Box<dyn Engine>;
 
-const PEERS: [(&str, Peer); 3] = [("Box2D", box2d::new), ("Rapier", rapier::new), ("Avian", avian::new)];
+const PEERS: [(&str, Peer); 3] = [
+    ("Box2D", box2d::new),
+    ("Rapier", rapier::new),
+    ("Avian", avian::new),
+];
 
 #[derive(Clone, Copy)]
 struct Times {
@@ -63,7 +70,10 @@ struct Times {
 /// The table's cells for another's times beside ours.
 fn cells(other: Times, own: Times) -> String {
     let (ratio, best) = (other.median / own.median, other.best / own.best);
-    format!("{:.2} | {:.2} | {ratio:.2} | {best:.2}", other.median, own.median)
+    format!(
+        "{:.2} | {:.2} | {ratio:.2} | {best:.2}",
+        other.median, own.median
+    )
 }
 
 /// Each engine's milliseconds a tick over `timed` ticks, after `untimed` ones: the median, and the mean of its best turn.
@@ -71,7 +81,9 @@ fn cells(other: Times, own: Times) -> String {
 /// The two take turns, a few ticks at a time, so that a busy spell on the machine slows both.
 fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [Times; 2] {
     const TURN: u32 = 20;
-    engines.iter_mut().for_each(|engine| (0..untimed).for_each(|_| engine.step()));
+    engines
+        .iter_mut()
+        .for_each(|engine| (0..untimed).for_each(|_| engine.step()));
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..timed / TURN {
         for (engine, times) in engines.iter_mut().zip(&mut times) {
@@ -83,27 +95,51 @@ fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [Times; 
         }
     }
     times.map(|mut times| {
-        let turns = times.chunks(TURN as usize).map(|turn| turn.iter().sum::<f64>() / f64::from(TURN));
+        let turns = times
+            .chunks(TURN as usize)
+            .map(|turn| turn.iter().sum::<f64>() / f64::from(TURN));
         let best = turns.fold(f64::MAX, f64::min);
         times.sort_by(f64::total_cmp);
-        Times { median: times[times.len() / 2], best }
+        Times {
+            median: times[times.len() / 2],
+            best,
+        }
     })
 }
 
 fn main() -> Result {
-    let (flags, folders): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let folder =
-        Path::new(folders.first().map_or(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes"), String::as_str));
-    let peers = if flags.iter().any(|flag| flag == "--box2d") { &PEERS[..1] } else { &PEERS[..] };
+    let (flags, folders): (Vec<String>, Vec<String>) = std::env::args()
+        .skip(1)
+        .partition(|word| word.starts_with("--"));
+    let folder = Path::new(folders.first().map_or(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/scenes"),
+        String::as_str,
+    ));
+    let peers = if flags.iter().any(|flag| flag == "--box2d") {
+        &PEERS[..1]
+    } else {
+        &PEERS[..]
+    };
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(THREADS).build());
-    rayon::ThreadPoolBuilder::new().num_threads(THREADS).build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(THREADS)
+        .build_global()?;
 
     println!(
         "| scene | engine | ms a tick | wanderlab beside it | ratio | of the best turns | accuracy |\n| --- | --- | --- | --- | --- | --- | --- |"
     );
-    for (name, untimed, timed) in [("gas-10k", 60, 540), ("gas-50k", 20, 100), ("pile-10k", 600, 300)] {
-        compare(name, &folder.join(name).with_extension("toml"), peers, untimed, timed)?;
+    for (name, untimed, timed) in [
+        ("gas-10k", 60, 540),
+        ("gas-50k", 20, 100),
+        ("pile-10k", 600, 300),
+    ] {
+        compare(
+            name,
+            &folder.join(name).with_extension("toml"),
+            peers,
+            untimed,
+            timed,
+        )?;
     }
 
     let before = memory::in_use();
@@ -147,7 +183,11 @@ fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed
         println!(
             "| {name} | {peer} | {} | {} |",
             cells(time, own),
-            if first.0 <= second.0 { first.1 } else { second.1 }
+            if first.0 <= second.0 {
+                first.1
+            } else {
+                second.1
+            }
         );
     }
     Ok(())

@@ -18,7 +18,9 @@ impl Ours {
         let mut app = App::new();
         app.insert_resource(Time::<Fixed>::from_hz(scene.tick_rate()))
             .add_plugins(WanderlabPlugin::new(scene).with_actions())
-            .edit_schedule(FixedUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
+            .edit_schedule(FixedUpdate, |schedule| {
+                _ = schedule.set_executor(SingleThreadedExecutor::new())
+            })
             .update();
         Ok(Self(app))
     }
@@ -26,7 +28,10 @@ impl Ours {
     pub fn opening(&mut self) -> Opening {
         let (balls, world) = (self.balls(), self.0.world_mut());
         let mut bodies = world.query::<(&Shape, Option<&Gravity>, Option<&Restitution>)>();
-        let (shape, gravity, restitution) = bodies.iter(world).next().expect("a benchmark scene has bodies");
+        let (shape, gravity, restitution) = bodies
+            .iter(world)
+            .next()
+            .expect("a benchmark scene has bodies");
         Opening {
             size: world.resource::<Stage>().size(),
             radius: shape.half_size().x,
@@ -39,7 +44,10 @@ impl Ours {
 
 impl Engine for Ours {
     fn step(&mut self) {
-        self.0.world_mut().resource_mut::<Messages<WallContact>>().update();
+        self.0
+            .world_mut()
+            .resource_mut::<Messages<WallContact>>()
+            .update();
         self.0.world_mut().run_schedule(FixedUpdate);
     }
 

@@ -22,7 +22,10 @@ pub struct Loop {
 
 impl Loop {
     pub fn new(opening: &Opening) -> Self {
-        assert!(opening.balls.len().is_multiple_of(BLOCK), "the plain loop takes bodies in sixteens");
+        assert!(
+            opening.balls.len().is_multiple_of(BLOCK),
+            "the plain loop takes bodies in sixteens"
+        );
         Self {
             positions: [0, 1].map(|axis| opening.balls.iter().map(|ball| ball.0[axis]).collect()),
             velocities: [0, 1].map(|axis| opening.balls.iter().map(|ball| ball.1[axis]).collect()),
@@ -34,14 +37,20 @@ impl Loop {
     }
 
     fn draw(&mut self) -> f32 {
-        self.random = self.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.random = self
+            .random
+            .wrapping_mul(1_664_525)
+            .wrapping_add(1_013_904_223);
         (self.random >> 8) as f32 / (1 << 24) as f32
     }
 
     #[inline(always)]
     fn step_block(&mut self, block: usize) {
         let mut due = 0_u32;
-        for (lane, countdown) in self.countdowns.as_chunks_mut::<BLOCK>().0[block].iter_mut().enumerate() {
+        for (lane, countdown) in self.countdowns.as_chunks_mut::<BLOCK>().0[block]
+            .iter_mut()
+            .enumerate()
+        {
             *countdown -= DT;
             due |= u32::from(*countdown <= 0.0) << lane;
         }

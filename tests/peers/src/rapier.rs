@@ -12,7 +12,8 @@ struct Rapier {
 
 pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
     let metres = |pixels: Vec2| Vector::new(pixels.x / scale, pixels.y / scale);
-    let surfaced = |collider: ColliderBuilder| collider.friction(0.0).restitution(opening.restitution);
+    let surfaced =
+        |collider: ColliderBuilder| collider.friction(0.0).restitution(opening.restitution);
     let mut world = PhysicsWorld::new();
     world.gravity = metres(opening.gravity);
     world.integration_parameters.dt = DT;
@@ -29,7 +30,10 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
             .linvel(metres(velocity))
             .lock_rotations()
             .can_sleep(false);
-        world.insert(body, surfaced(ColliderBuilder::ball(opening.radius / scale)));
+        world.insert(
+            body,
+            surfaced(ColliderBuilder::ball(opening.radius / scale)),
+        );
     }
     Box::new(Rapier { world, scale })
 }
@@ -41,7 +45,13 @@ impl Engine for Rapier {
 
     fn balls(&mut self) -> Vec<Ball> {
         let pixels = |metres: Vector| Vec2::new(metres.x, metres.y) * self.scale;
-        let moving = self.world.bodies.iter().filter(|(_, body)| body.is_dynamic());
-        moving.map(|(_, body)| (pixels(body.translation()), pixels(body.linvel()))).collect()
+        let moving = self
+            .world
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.is_dynamic());
+        moving
+            .map(|(_, body)| (pixels(body.translation()), pixels(body.linvel())))
+            .collect()
     }
 }

@@ -43,24 +43,35 @@ struct Grab {
 
 impl Builder {
     pub fn cancel(&mut self) {
-        *self = Self { is_freehand: self.is_freehand, ..default() };
+        *self = Self {
+            is_freehand: self.is_freehand,
+            ..default()
+        };
     }
 }
 
 pub fn toolbar(ui: &mut Ui, builder: &mut Builder) {
     for (stencil, name) in Stencil::ALL {
-        if ui.selectable_value(&mut builder.stencil, stencil, name).on_hover_text(stencil.hint()).changed() {
+        if ui
+            .selectable_value(&mut builder.stencil, stencil, name)
+            .on_hover_text(stencil.hint())
+            .changed()
+        {
             builder.drawn.clear();
         }
     }
     let mut snaps = !builder.is_freehand;
-    ui.checkbox(&mut snaps, "snap").on_hover_text("To half a cell.");
+    ui.checkbox(&mut snaps, "snap")
+        .on_hover_text("To half a cell.");
     builder.is_freehand = !snaps;
 }
 
 fn snapped(frame: &UiFrame, vector: Vec2) -> Vec2 {
-    let step =
-        if frame.ui.build.is_freehand { Vec2::splat(0.25) } else { frame.tuner.stage.arena.cell / 2.0 };
+    let step = if frame.ui.build.is_freehand {
+        Vec2::splat(0.25)
+    } else {
+        frame.tuner.stage.arena.cell / 2.0
+    };
     (vector / step).round() * step
 }
 
@@ -73,15 +84,22 @@ impl Grab {
                 sketch.with_point_moved(place, self.sketch.points[place] + shift)
             }
             Some(place) => sketch.with_point_moved(place, snapped(frame, pointer)),
-            None => Sketch { points: sketch.points.iter().map(|point| *point + shift).collect(), ..sketch },
+            None => Sketch {
+                points: sketch.points.iter().map(|point| *point + shift).collect(),
+                ..sketch
+            },
         }
     }
 }
 
 /// Tells whether it has used the mouse. Otherwise that selects, moves bodies and pans as usual.
 pub fn handle(ui: &Ui, response: &Response, frame: &mut UiFrame, pointer: Vec2) -> bool {
-    let (is_pressed, is_released) =
-        ui.input(|input| (input.pointer.primary_pressed(), input.pointer.primary_released()));
+    let (is_pressed, is_released) = ui.input(|input| {
+        (
+            input.pointer.primary_pressed(),
+            input.pointer.primary_released(),
+        )
+    });
     let (stencil, point) = (frame.ui.build.stencil, snapped(frame, pointer));
     if response.dragged_by(PointerButton::Middle) {
         return false;
@@ -111,19 +129,26 @@ pub fn handle(ui: &Ui, response: &Response, frame: &mut UiFrame, pointer: Vec2) 
 
 /// Makes what has been drawn so far, and goes back to editing.
 pub fn finish(frame: &mut UiFrame) {
-    let (stencil, drawn) = (frame.ui.build.stencil, std::mem::take(&mut frame.ui.build.drawn));
+    let (stencil, drawn) = (
+        frame.ui.build.stencil,
+        std::mem::take(&mut frame.ui.build.drawn),
+    );
     if drawn.is_empty() {
         return;
     }
     if !matches!(stencil, Stencil::Start | Stencil::Label | Stencil::Route)
         && stencil.outline(&drawn).validate().is_err()
     {
-        return frame.editor.notices.info(format!("That has no size. {}.", stencil.hint()));
+        return frame
+            .editor
+            .notices
+            .info(format!("That has no size. {}.", stencil.hint()));
     }
     let picked = stencil.draw(frame, &drawn);
     frame.ui.tab = Tab::Level;
     let builder = &mut frame.ui.build;
-    (builder.picked, builder.stencil, builder.is_naming) = (picked, Stencil::Edit, stencil == Stencil::Label);
+    (builder.picked, builder.stencil, builder.is_naming) =
+        (picked, Stencil::Edit, stencil == Stencil::Label);
 }
 
 pub fn delete_picked(frame: &mut UiFrame) {
@@ -140,30 +165,50 @@ fn edit(
     is_released: bool,
 ) -> bool {
     let reach = REACH / frame.viewer.camera.zoom;
-    let sketches = frame.ui.build.picked.map(|picked| picked.sketches(frame)).unwrap_or_default();
+    let sketches = frame
+        .ui
+        .build
+        .picked
+        .map(|picked| picked.sketches(frame))
+        .unwrap_or_default();
     let is_near = |point: Vec2| point.distance(pointer) < reach;
-    let corner = sketches
-        .iter()
-        .rev()
-        .find_map(|sketch| Some((sketch.clone(), sketch.points.iter().copied().position(is_near)?)));
+    let corner = sketches.iter().rev().find_map(|sketch| {
+        Some((
+            sketch.clone(),
+            sketch.points.iter().copied().position(is_near)?,
+        ))
+    });
     if response.secondary_clicked()
         && let Some((sketch, place)) = corner
     {
-        sketch.without_point(place).inspect(|sketch| sketch.commit(frame));
+        sketch
+            .without_point(place)
+            .inspect(|sketch| sketch.commit(frame));
         return true;
     }
     if is_pressed {
         let pulled = sketches.iter().find_map(|sketch| {
-            let (side, middle) = sketch.midpoints().enumerate().find(|(_, middle)| is_near(*middle))?;
+            let (side, middle) = sketch
+                .midpoints()
+                .enumerate()
+                .find(|(_, middle)| is_near(*middle))?;
             Some((sketch.clone().with_point_added(side + 1, middle), side + 1))
         });
-        let held = corner.or(pulled).map(|(sketch, place)| (sketch, Some(place))).or_else(|| {
-            let picked = Picked::at(frame, pointer, reach)
-                .filter(|picked| *picked == Picked::Start || tools::body_at(frame, pointer).is_none());
-            Some((picked?.sketches(frame).into_iter().next()?, None))
-        });
+        let held = corner
+            .or(pulled)
+            .map(|(sketch, place)| (sketch, Some(place)))
+            .or_else(|| {
+                let picked = Picked::at(frame, pointer, reach).filter(|picked| {
+                    *picked == Picked::Start || tools::body_at(frame, pointer).is_none()
+                });
+                Some((picked?.sketches(frame).into_iter().next()?, None))
+            });
         frame.ui.build.picked = held.as_ref().map(|(sketch, _)| sketch.of);
-        frame.ui.build.grab = held.map(|(sketch, point)| Grab { sketch, point, from: pointer });
+        frame.ui.build.grab = held.map(|(sketch, point)| Grab {
+            sketch,
+            point,
+            from: pointer,
+        });
     }
     let has_hold = frame.ui.build.grab.is_some();
     if let Some(grab) = frame.ui.build.grab.take_if(|_| is_released) {
@@ -194,7 +239,10 @@ pub fn paint(painter: &WorldPainter, frame: &UiFrame) {
             palette::FAINT,
         );
     }
-    for sketch in Picked::markers(frame).into_iter().flat_map(|marker| marker.sketches(frame)) {
+    for sketch in Picked::markers(frame)
+        .into_iter()
+        .flat_map(|marker| marker.sketches(frame))
+    {
         paint_sketch(painter, &sketch, palette::FAINT, false);
     }
     let dragged = builder
@@ -202,7 +250,11 @@ pub fn paint(painter: &WorldPainter, frame: &UiFrame) {
         .as_ref()
         .zip(frame.editor.pointer)
         .map(|(grab, pointer)| grab.dragged_to(frame, pointer));
-    for sketch in builder.picked.into_iter().flat_map(|picked| picked.sketches(frame)) {
+    for sketch in builder
+        .picked
+        .into_iter()
+        .flat_map(|picked| picked.sketches(frame))
+    {
         paint_sketch(painter, &sketch, palette::INK, dragged.is_none());
     }
     dragged.inspect(|sketch| paint_sketch(painter, sketch, palette::YELLOW, true));
@@ -213,8 +265,16 @@ pub fn paint(painter: &WorldPainter, frame: &UiFrame) {
         .filter(|_| builder.stencil != Stencil::Edit)
         .map(|pointer| snapped(frame, pointer))
     {
-        painter.egui.circle_stroke(painter.screen(point), 4.0, Stroke::new(1.5, palette::YELLOW));
-        for [from, to] in builder.stencil.outline(&[&builder.drawn[..], &[point]].concat()).sides() {
+        painter.egui.circle_stroke(
+            painter.screen(point),
+            4.0,
+            Stroke::new(1.5, palette::YELLOW),
+        );
+        for [from, to] in builder
+            .stencil
+            .outline(&[&builder.drawn[..], &[point]].concat())
+            .sides()
+        {
             painter.line(from, to, Stroke::new(1.5, palette::YELLOW));
         }
     }
@@ -229,19 +289,43 @@ fn paint_sketch(painter: &WorldPainter, sketch: &Sketch, color: Color32, has_han
         );
     }
     if sketch.of == Picked::Start {
-        painter.egui.circle_stroke(painter.screen(sketch.points[0]), 14.0, Stroke::new(1.5, color));
-        painter.label(sketch.points[0], [0.0, -22.0], Align2::CENTER_BOTTOM, "start", color);
+        painter.egui.circle_stroke(
+            painter.screen(sketch.points[0]),
+            14.0,
+            Stroke::new(1.5, color),
+        );
+        painter.label(
+            sketch.points[0],
+            [0.0, -22.0],
+            Align2::CENTER_BOTTOM,
+            "start",
+            color,
+        );
     }
-    for point in sketch.points.iter().filter(|_| has_handles || sketch.role == SketchRole::Route) {
+    for point in sketch
+        .points
+        .iter()
+        .filter(|_| has_handles || sketch.role == SketchRole::Route)
+    {
         let at = painter.screen(*point)
-            - egui::Vec2::Y * if matches!(sketch.of, Picked::Label(_)) { 13.0 } else { 0.0 };
+            - egui::Vec2::Y
+                * if matches!(sketch.of, Picked::Label(_)) {
+                    13.0
+                } else {
+                    0.0
+                };
         painter.egui.rect_filled(
-            egui::Rect::from_center_size(at, egui::Vec2::splat(if has_handles { 8.0 } else { 5.0 })),
+            egui::Rect::from_center_size(
+                at,
+                egui::Vec2::splat(if has_handles { 8.0 } else { 5.0 }),
+            ),
             1.0,
             color,
         );
     }
     for point in sketch.midpoints().filter(|_| has_handles) {
-        painter.egui.circle_filled(painter.screen(point), 2.5, color);
+        painter
+            .egui
+            .circle_filled(painter.screen(point), 2.5, color);
     }
 }

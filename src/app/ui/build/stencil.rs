@@ -91,13 +91,19 @@ impl Stencil {
         let (from, to) = (points[0], points[points.len() - 1]);
         match self {
             Self::Slope => {
-                let foot = if from.y < to.y { to.with_y(from.y) } else { from.with_y(to.y) };
+                let foot = if from.y < to.y {
+                    to.with_y(from.y)
+                } else {
+                    from.with_y(to.y)
+                };
                 Outline::new(OutlineForm::Polygon, [from, foot, to].into())
             }
             Self::Polygon | Self::Route => Outline::new(OutlineForm::Polygon, points.into()),
             Self::Line | Self::OneWay => Outline::new(OutlineForm::Line, points.into()),
             // A level drag would have no height.
-            Self::Platform if from.y == to.y => Outline::rect(Rect::from_corners(from, to - Vec2::Y * 12.0)),
+            Self::Platform if from.y == to.y => {
+                Outline::rect(Rect::from_corners(from, to - Vec2::Y * 12.0))
+            }
             _ => Outline::rect(Rect::from_corners(from, to)),
         }
     }
@@ -106,27 +112,41 @@ impl Stencil {
     pub fn draw(self, frame: &mut UiFrame, points: &[Vec2]) -> Option<Picked> {
         let (outline, stage) = (self.outline(points), frame.tuner.stage);
         let commit = |frame: &mut UiFrame, of: Picked, role: SketchRole, points: &[Vec2]| {
-            Sketch { of, role, points: points.to_vec() }.commit(frame);
+            Sketch {
+                of,
+                role,
+                points: points.to_vec(),
+            }
+            .commit(frame);
             Some(of)
         };
         let element = match self {
             Self::Edit => return None,
             Self::Start => return commit(frame, Picked::Start, SketchRole::Point, points),
             Self::Route => {
-                let owner = frame
-                    .viewer
-                    .view
-                    .select
-                    .map(Owner::Body)
-                    .or(frame.tuner.current_kind().map(|(kind, _)| Owner::Kind(kind)))?;
-                frame.editor.notices.info(format!("That is the route of {}.", owner.path(&stage.kinds)));
+                let owner = frame.viewer.view.select.map(Owner::Body).or(frame
+                    .tuner
+                    .current_kind()
+                    .map(|(kind, _)| Owner::Kind(kind)))?;
+                frame.editor.notices.info(format!(
+                    "That is the route of {}.",
+                    owner.path(&stage.kinds)
+                ));
                 return commit(frame, Picked::Route(owner), SketchRole::Route, points);
             }
             Self::Goal if stage.goal.is_some() => {
-                return commit(frame, Picked::Goal, SketchRole::Outline(outline.form), &outline.points);
+                return commit(
+                    frame,
+                    Picked::Goal,
+                    SketchRole::Outline(outline.form),
+                    &outline.points,
+                );
             }
             Self::Goal => {
-                let player = stage.kinds.iter().find(|(_, kind)| kind.get::<Control>().is_some());
+                let player = stage
+                    .kinds
+                    .iter()
+                    .find(|(_, kind)| kind.get::<Control>().is_some());
                 let goal = Goal {
                     gather: player.or(frame.tuner.current_kind())?.1.name.clone(),
                     into: outline.bounds,
@@ -137,7 +157,10 @@ impl Stencil {
             }
             Self::Label => {
                 let mut labels = frame.timeline.template().view.labels.clone();
-                labels.push(Label { at: points[0], text: "Label".to_owned() });
+                labels.push(Label {
+                    at: points[0],
+                    text: "Label".to_owned(),
+                });
                 let place = labels.len() - 1;
                 frame.send(EditorCommand::Present(Presentation::Labels(labels)));
                 return Some(Picked::Label(place));
@@ -151,13 +174,26 @@ impl Stencil {
                     ladder: false,
                 })
             }
-            Self::Ladder => Element::Zone(Zone { name: "ladder".into(), outline, ladder: true }),
+            Self::Ladder => Element::Zone(Zone {
+                name: "ladder".into(),
+                outline,
+                ladder: true,
+            }),
             Self::Platform => {
-                let path = PlatformPath::new([Vec2::ZERO, Vec2::X * 4.0 * stage.arena.cell.x].into());
-                Element::Wall(Wall { outline, path: Some(path), ..default() })
+                let path =
+                    PlatformPath::new([Vec2::ZERO, Vec2::X * 4.0 * stage.arena.cell.x].into());
+                Element::Wall(Wall {
+                    outline,
+                    path: Some(path),
+                    ..default()
+                })
             }
             Self::Block | Self::Slope | Self::Polygon | Self::Line | Self::OneWay => {
-                Element::Wall(Wall { outline, one_way: self == Self::OneWay, ..default() })
+                Element::Wall(Wall {
+                    outline,
+                    one_way: self == Self::OneWay,
+                    ..default()
+                })
             }
         };
         Some(Picked::Element(frame.tuner.add(element)))

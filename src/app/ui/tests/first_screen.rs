@@ -18,7 +18,10 @@ fn edit(session: &mut Session, action: Action) {
 fn tick_in_menu(session: &mut Session, labels: &[&str]) {
     session.click("Show at the top");
     for label in labels {
-        session.harness.get_by_role_and_label(Role::CheckBox, label).click();
+        session
+            .harness
+            .get_by_role_and_label(Role::CheckBox, label)
+            .click();
         session.frames(4);
     }
     session.press(Key::Escape);
@@ -29,9 +32,15 @@ fn one_slider_sets_several_kinds_and_is_undone_in_one_step_and_the_rest_is_folde
     let home = Home::with(CHOSEN);
     let mut session = home.open("scene.toml");
     assert_eq!(session.harness.query_all_by_role(Role::Slider).count(), 2);
-    session.harness.get_by_role_and_label(Role::Slider, "pull").click();
+    session
+        .harness
+        .get_by_role_and_label(Role::Slider, "pull")
+        .click();
     session.frames(4);
-    assert_eq!(session.text(), CHOSEN.replace("gravity = 500", "gravity = 1000"));
+    assert_eq!(
+        session.text(),
+        CHOSEN.replace("gravity = 500", "gravity = 1000")
+    );
     session.click("Undo");
     assert_eq!(session.text(), CHOSEN);
 
@@ -47,17 +56,32 @@ fn they_follow_a_renamed_kind_through_a_rewind_a_recording_a_restart_and_a_save(
     let home = Home::with(CHOSEN);
     let mut session = home.open("scene.toml");
     session.frames(20);
-    edit(&mut session, Action::RenameKind { kind: BALL, to: "big rock".into() });
+    edit(
+        &mut session,
+        Action::RenameKind {
+            kind: BALL,
+            to: "big rock".into(),
+        },
+    );
     assert!(session.shows("+1 big rock"));
     session.send(EditorCommand::Seek(2));
     assert!(session.shows("+1 ball") && session.has_slider("pull"));
-    let recording = session.world().resource::<Timeline>().recording(session.world()).unwrap();
-    assert_eq!(recording.quick_controls, home.scene("scene.toml").quick_controls);
+    let recording = session
+        .world()
+        .resource::<Timeline>()
+        .recording(session.world())
+        .unwrap();
+    assert_eq!(
+        recording.quick_controls,
+        home.scene("scene.toml").quick_controls
+    );
 
     session.send(EditorCommand::Restart(Restart::default()));
     assert!(session.shows("+1 big rock"));
     session.send(EditorCommand::Save);
-    let renamed = CHOSEN.replace("[kind.ball]", "[kind.\"big rock\"]").replace("ball", "big rock");
+    let renamed = CHOSEN
+        .replace("[kind.ball]", "[kind.\"big rock\"]")
+        .replace("ball", "big rock");
     assert_eq!(home.read("scene.toml"), renamed);
 }
 
@@ -70,13 +94,17 @@ fn a_removed_kind_takes_only_its_own_entries_along_and_undo_brings_them_back() {
     session.send(EditorCommand::Save);
     let saved = home.read("scene.toml");
     assert!(
-        !saved.contains("ball") && saved.contains("sets = \"kind.crate.gravity\"\nlabel = \"pull\""),
+        !saved.contains("ball")
+            && saved.contains("sets = \"kind.crate.gravity\"\nlabel = \"pull\""),
         "{saved}"
     );
 
     session.send(EditorCommand::Restart(Restart::default()));
     session.set_number("pull", "7");
-    assert_eq!(session.text(), saved.replace("gravity = 500", "gravity = 7"));
+    assert_eq!(
+        session.text(),
+        saved.replace("gravity = 500", "gravity = 7")
+    );
     (0..3).for_each(|_| session.send(EditorCommand::Undo));
     assert_eq!(session.text(), CHOSEN);
 }
@@ -85,7 +113,10 @@ fn a_removed_kind_takes_only_its_own_entries_along_and_undo_brings_them_back() {
 fn a_slider_whose_component_is_removed_offers_it_back_even_after_a_save() {
     let home = Home::with(CHOSEN);
     let mut session = home.open("scene.toml");
-    edit(&mut session, Action::Detach(Owner::Kind(BALL), BehaviourType::of::<Gravity>()));
+    edit(
+        &mut session,
+        Action::Detach(Owner::Kind(BALL), BehaviourType::of::<Gravity>()),
+    );
     session.send(EditorCommand::Save);
 
     let mut session = home.open("scene.toml");
@@ -124,7 +155,8 @@ fn unticking_one_keeps_the_comments_of_the_others() {
     let mut session = home.open("scene.toml");
     session.click("Kinds");
     tick_in_menu(&mut session, &["jetpack thrust"]);
-    let gone = "# Only the game has this one.\n[[panel.slider]]\nsets = \"kind.ball.jetpack.thrust\"\n\n";
+    let gone =
+        "# Only the game has this one.\n[[panel.slider]]\nsets = \"kind.ball.jetpack.thrust\"\n\n";
     assert_eq!(session.text(), CHOSEN.replace(gone, ""));
 }
 
@@ -136,8 +168,18 @@ fn one_for_a_kind_that_the_run_added_is_in_its_recording() {
         session.click(label);
     }
     tick_in_menu(&mut session, &["+100"]);
-    edit(&mut session, Action::RenameKind { kind: KindId(2), to: "sheep".into() });
-    let recording = session.world().resource::<Timeline>().recording(session.world()).unwrap();
+    edit(
+        &mut session,
+        Action::RenameKind {
+            kind: KindId(2),
+            to: "sheep".into(),
+        },
+    );
+    let recording = session
+        .world()
+        .resource::<Timeline>()
+        .recording(session.world())
+        .unwrap();
     home.write("run.toml", &recording.text);
 
     let mut replay = home.open("run.toml");
@@ -150,7 +192,10 @@ fn an_outside_edit_changes_them_while_the_run_goes_on() {
     let home = Home::with(SCENE);
     let mut session = home.open("scene.toml");
     let sheep = SCENE.replace("[kind.player]", "[kind.sheep]\n[kind.player]");
-    home.write("scene.toml", sheep + "[panel]\nspawn = { kind = 'sheep', count = 3 }");
+    home.write(
+        "scene.toml",
+        sheep + "[panel]\nspawn = { kind = 'sheep', count = 3 }",
+    );
     session.send(EditorCommand::Reload);
     assert!(session.shows("+3 sheep") && !session.has_slider("ball gravity"));
     assert!(!document::is_unsaved(session.world()) && !session.shows("restarted"));

@@ -85,13 +85,17 @@ impl Home {
         app.add_plugins((TimePlugin, InputPlugin, state_plugin))
             .add_message::<FileDragAndDrop>()
             .add_message::<WindowCloseRequested>()
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
+                1.0 / 60.0,
+            )))
             .insert_resource(options)
             .init_resource::<UiState>();
         app.world_mut().resource_mut::<EditorState>().store = Store::in_folder(self.path("store"));
         editor::start(app.world_mut(), scene);
-        let harness =
-            Harness::builder().with_size([1280.0, 720.0]).with_max_steps(8).build_ui_state(frame, app);
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_max_steps(8)
+            .build_ui_state(frame, app);
         let mut session = Session { harness };
         session.frames(3);
         session
@@ -100,7 +104,9 @@ impl Home {
 
 fn frame(ui: &mut egui::Ui, app: &mut App) {
     // Paths are typed, as on a desktop that has no file dialog.
-    if let Some(Question::File(choice)) = &mut app.world_mut().resource_mut::<EditorState>().question {
+    if let Some(Question::File(choice)) =
+        &mut app.world_mut().resource_mut::<EditorState>().question
+    {
         choice.has_dialog = false;
     }
     if ui.ctx().current_pass_index() == 0 {
@@ -123,7 +129,10 @@ impl Session {
     }
 
     fn send(&mut self, command: EditorCommand) {
-        self.world_mut().resource_mut::<EditorState>().commands.push(command);
+        self.world_mut()
+            .resource_mut::<EditorState>()
+            .commands
+            .push(command);
         self.frames(3);
         while self.world().resource::<Timeline>().is_catching_up() {
             self.frames(1);
@@ -137,11 +146,17 @@ impl Session {
     }
 
     fn shows(&self, words: &str) -> bool {
-        self.harness.query_all_by_label_contains(words).next().is_some()
+        self.harness
+            .query_all_by_label_contains(words)
+            .next()
+            .is_some()
     }
 
     fn has_slider(&self, label: &str) -> bool {
-        self.harness.query_all_by_role_and_label(Role::Slider, label).next().is_some()
+        self.harness
+            .query_all_by_role_and_label(Role::Slider, label)
+            .next()
+            .is_some()
     }
 
     /// Types over what is in a box, and leaves the keyboard there.
@@ -178,11 +193,13 @@ impl Session {
     fn hold(&mut self, keys: &[KeyCode], frames: usize) {
         for (state, frames) in [(ButtonState::Pressed, frames), (ButtonState::Released, 3)] {
             for &key_code in keys {
-                let letter = format!("{key_code:?}").strip_prefix("Key").map(str::to_lowercase);
-                let logical_key = letter
-                    .map_or(LogicalKey::Unidentified(NativeKey::Unidentified), |letter| {
-                        LogicalKey::Character(letter.into())
-                    });
+                let letter = format!("{key_code:?}")
+                    .strip_prefix("Key")
+                    .map(str::to_lowercase);
+                let logical_key = letter.map_or(
+                    LogicalKey::Unidentified(NativeKey::Unidentified),
+                    |letter| LogicalKey::Character(letter.into()),
+                );
                 let window = Entity::PLACEHOLDER;
                 self.world_mut().write_message(KeyboardInput {
                     key_code,
@@ -216,7 +233,10 @@ impl Session {
     }
 
     fn player(&self) -> Vec2 {
-        self.world().get::<Position>(body::find(self.world(), 0).unwrap()).unwrap().0
+        self.world()
+            .get::<Position>(body::find(self.world(), 0).unwrap())
+            .unwrap()
+            .0
     }
 
     /// What Save would write.

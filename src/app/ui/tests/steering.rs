@@ -8,7 +8,11 @@ use crate::view::reach::Explorer;
 fn assert_steers(session: &mut Session) {
     let before = session.player();
     session.hold(&[KeyCode::KeyW], 20);
-    assert!(session.player().y > before.y + 10.0 && !session.is_paused(), "{before} to {}", session.player());
+    assert!(
+        session.player().y > before.y + 10.0 && !session.is_paused(),
+        "{before} to {}",
+        session.player()
+    );
 }
 
 #[test]
@@ -16,12 +20,20 @@ fn steering_starts_a_run_that_was_restarted_while_paused_also_in_play_only() {
     for view in ["", "[view]\nwait = true"] {
         for is_play_only in [false, true] {
             let home = Home::with(&format!("{SCENE}{view}"));
-            let mut session =
-                home.start(home.scene("scene.toml"), WindowOptions { is_play_only, ..default() });
+            let mut session = home.start(
+                home.scene("scene.toml"),
+                WindowOptions {
+                    is_play_only,
+                    ..default()
+                },
+            );
             session.hold(&[KeyCode::KeyD], 10);
             session.tap(KeyCode::KeyP);
             session.tap(KeyCode::KeyR);
-            assert_eq!((session.tick(), session.shows("Steer to start")), (0, !view.is_empty()));
+            assert_eq!(
+                (session.tick(), session.shows("Steer to start")),
+                (0, !view.is_empty())
+            );
             assert_steers(&mut session);
         }
     }
@@ -49,7 +61,12 @@ fn steering_plays_on_from_the_end_of_a_watched_way() {
     let mut session = home.open("scene.toml");
     let place = Vec2::new(170.0, 100.0);
     let is_reached = |session: &Session| {
-        session.world().resource::<Explorer>().0.as_ref().is_some_and(|search| search.way_to(place).is_some())
+        session
+            .world()
+            .resource::<Explorer>()
+            .0
+            .as_ref()
+            .is_some_and(|search| search.way_to(place).is_some())
     };
     while !is_reached(&session) {
         session.frames(1);
@@ -73,5 +90,8 @@ fn a_plain_pause_holds_so_that_keys_can_be_stepped_through_a_tick_at_a_time() {
     for _ in 0..2 {
         session.hold(&[KeyCode::KeyW, KeyCode::Period], 5);
     }
-    assert_eq!((session.tick(), session.player().y.round()), (paused_at + 2, 102.0));
+    assert_eq!(
+        (session.tick(), session.player().y.round()),
+        (paused_at + 2, 102.0)
+    );
 }

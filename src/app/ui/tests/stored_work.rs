@@ -14,7 +14,12 @@ fn a_link_opens_uncovered_and_the_unsaved_work_waits_in_the_file_menu() {
     let home = Home::with(SCENE);
     crash_with_unsaved_work(&home);
     let theirs = SceneFile::parse(&SCENE.replace("Test", "Handed back")).unwrap();
-    let theirs = link::open(&link::make(&theirs, "", false).unwrap(), &[], &Origin::default()).unwrap();
+    let theirs = link::open(
+        &link::make(&theirs, "", false).unwrap(),
+        &[],
+        &Origin::default(),
+    )
+    .unwrap();
     let mut session = home.start(theirs, default());
     assert!(!session.shows("Recover unsaved work?") && session.shows("Your unsaved work on"));
 
@@ -22,7 +27,10 @@ fn a_link_opens_uncovered_and_the_unsaved_work_waits_in_the_file_menu() {
     for label in ["File", "Recover scene.toml...", "Recover"] {
         session.click(label);
     }
-    assert!(session.shows("Save your changes?"), "the work on the link is not lost either");
+    assert!(
+        session.shows("Save your changes?"),
+        "the work on the link is not lost either"
+    );
     session.click("Discard changes");
     assert_eq!(session.text(), SCENE.replace("300", "123"));
 }
@@ -39,7 +47,8 @@ fn its_own_scene_asks_at_once_and_discarding_takes_a_second_answer() {
     assert!(!home.open("scene.toml").shows("unsaved work"));
 }
 
-const CROWDED: &str = "[kind.a]\nsolid = true\n[[spawn]]\nkind = 'a'\nat = [600, 300]\ncount = 100000\n";
+const CROWDED: &str =
+    "[kind.a]\nsolid = true\n[[spawn]]\nkind = 'a'\nat = [600, 300]\ncount = 100000\n";
 
 #[test]
 fn a_scene_that_passes_a_limit_leaves_the_open_one_and_its_unsaved_work() {
@@ -72,7 +81,10 @@ fn an_edit_that_passes_a_limit_stops_the_run_at_the_last_good_tick_and_undo_gets
     session.send(EditorCommand::Edit(Action::Spawn(crowd), u64::MAX));
     for _ in 0..2 {
         assert!(session.is_paused() && session.shows("limit"));
-        assert_eq!((session.tick(), session.world().resource::<Timeline>().end()), (spawned_at, spawned_at));
+        assert_eq!(
+            (session.tick(), session.world().resource::<Timeline>().end()),
+            (spawned_at, spawned_at)
+        );
         session.tap(KeyCode::KeyP);
     }
 
@@ -86,7 +98,10 @@ fn an_edit_that_passes_a_limit_stops_the_run_at_the_last_good_tick_and_undo_gets
 fn a_search_that_runs_into_a_limit_names_it_and_does_not_say_that_no_win_was_found() {
     let rule = "[[rule]]\nwhen = 'player'\ntouches = 'ball'\nthen = 'win'\n[view]\nwait = true\noverlays = ['reach']\n";
     let crowd = CROWDED.replace("count", "tick = 3\ncount");
-    let home = Home::with(&format!("{}{crowd}{rule}", SCENE.replace("60 }", "60 }\nsolid = true")));
+    let home = Home::with(&format!(
+        "{}{crowd}{rule}",
+        SCENE.replace("60 }", "60 }\nsolid = true")
+    ));
     let mut session = home.open("scene.toml");
     while session.shows("Searching...") {
         session.frames(1);

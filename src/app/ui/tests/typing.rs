@@ -11,8 +11,10 @@ fn typing_a_title(home: &Home) -> Session {
 
 #[test]
 fn a_title_that_is_left_by_a_click_on_save_or_by_its_chord_is_in_the_file() {
-    let leave: [fn(&mut Session); 2] =
-        [|session| session.click("Save"), |session| session.hold(&[KeyCode::ControlLeft, KeyCode::KeyS], 2)];
+    let leave: [fn(&mut Session); 2] = [
+        |session| session.click("Save"),
+        |session| session.hold(&[KeyCode::ControlLeft, KeyCode::KeyS], 2),
+    ];
     for save in leave {
         let home = Home::with(SCENE);
         save(&mut typing_a_title(&home));
@@ -38,7 +40,9 @@ fn a_title_or_a_number_that_is_left_by_a_click_on_another_tab_is_kept() {
 fn closing_the_window_in_the_middle_of_a_title_asks_to_save_it() {
     let home = Home::with(SCENE);
     let mut session = typing_a_title(&home);
-    session.world_mut().write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
+    session.world_mut().write_message(WindowCloseRequested {
+        window: Entity::PLACEHOLDER,
+    });
     session.frames(5);
     assert!(session.shows("Save your changes?") && session.text().contains("\"Mine\""));
 }
@@ -54,10 +58,19 @@ fn typing_goes_on_while_a_notice_comes_and_goes() {
         let mut session = home.open("scene.toml");
         session.click(tab);
         session.type_into(role, label, "1");
-        session.world_mut().resource_mut::<EditorState>().notices.info("Hello");
+        session
+            .world_mut()
+            .resource_mut::<EditorState>()
+            .notices
+            .info("Hello");
         session.frames(3);
         session.type_on("2");
-        session.world_mut().resource_mut::<EditorState>().notices.shown.clear();
+        session
+            .world_mut()
+            .resource_mut::<EditorState>()
+            .notices
+            .shown
+            .clear();
         session.frames(3);
         session.type_on("3");
         session.press(Key::Enter);

@@ -34,7 +34,9 @@ pub enum ZipError {
         MAX_FILE_BYTES >> 20
     )]
     TooLarge,
-    #[error("a path in this zip is over {LONGEST_NAME} characters long; make it again with shorter ones")]
+    #[error(
+        "a path in this zip is over {LONGEST_NAME} characters long; make it again with shorter ones"
+    )]
     LongName,
 }
 
@@ -44,7 +46,9 @@ pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
     let mut room = MAX_BUNDLE_BYTES;
     for (index, entry) in archive.entries().enumerate() {
         let entry = entry?;
-        room = room.checked_sub(entry.uncompressed_size_hint()).ok_or(ZipError::TooLarge)?;
+        room = room
+            .checked_sub(entry.uncompressed_size_hint())
+            .ok_or(ZipError::TooLarge)?;
         if !matches!(entry.file_path().as_ref().last(), Some(b'/' | b'\\')) {
             files.push((index, entry));
         }
@@ -53,7 +57,10 @@ pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
         }
     }
     // Entries that share their packed bytes would make a small zip slow to read.
-    let packed: u128 = files.iter().map(|(_, file)| u128::from(file.compressed_size_hint())).sum();
+    let packed: u128 = files
+        .iter()
+        .map(|(_, file)| u128::from(file.compressed_size_hint()))
+        .sum();
     if packed > zip.len() as u128 {
         return Err(ZipError::TooLarge);
     }
@@ -73,7 +80,10 @@ pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
         // One byte more than it claims is enough to show a false size up.
         let reader = reader.take(file.uncompressed_size_hint() + 1);
         let mut bytes = Vec::new();
-        stored.verifying_reader(reader).read_to_end(&mut bytes).map_err(rawzip::Error::from)?;
+        stored
+            .verifying_reader(reader)
+            .read_to_end(&mut bytes)
+            .map_err(rawzip::Error::from)?;
         let name = EntryName::of(&file);
         memory.put_entry(Path::new(&name.path), bytes, index);
         memory.add_readings(name.readings);
@@ -92,25 +102,43 @@ pub fn pack(memory: &Memory) -> Result<Vec<u8>, ZipError> {
     files.retain(|(_, file)| file.zip_entry.is_none() || file.revision > 0);
     let source = memory.zip();
     let original = source.as_deref().map(ZipArchive::from_slice).transpose()?;
-    let records = original.iter().flat_map(|archive| archive.entries()).collect::<Result<Vec<_>, _>>()?;
+    let records = original
+        .iter()
+        .flat_map(|archive| archive.entries())
+        .collect::<Result<Vec<_>, _>>()?;
 
     let mut changed = Vec::new();
     let mut writer = ZipArchiveWriter::new(&mut changed);
     for (path, file) in &files {
-        write_entry(&mut writer, path, file, file.zip_entry.map(|index| &records[index]))?;
+        write_entry(
+            &mut writer,
+            path,
+            file,
+            file.zip_entry.map(|index| &records[index]),
+        )?;
     }
     writer.finish()?;
 
-    let mut entries = source.as_deref().map(splice::raw_entries).transpose()?.unwrap_or_default();
+    let mut entries = source
+        .as_deref()
+        .map(splice::raw_entries)
+        .transpose()?
+        .unwrap_or_default();
     for ((_, file), entry) in files.iter().zip(splice::raw_entries(&changed)?) {
         match file.zip_entry {
             Some(index) => entries[index] = entry,
             None => entries.push(entry),
         }
     }
-    let comment = original.as_ref().map(|archive| archive.comment().as_bytes());
+    let comment = original
+        .as_ref()
+        .map(|archive| archive.comment().as_bytes());
     let zip = splice::join(&entries, comment.unwrap_or_default())?;
-    if zip.len() as u64 > MAX_FILE_BYTES { Err(ZipError::TooLarge) } else { Ok(zip) }
+    if zip.len() as u64 > MAX_FILE_BYTES {
+        Err(ZipError::TooLarge)
+    } else {
+        Ok(zip)
+    }
 }
 
 /// An entry that replaces another takes over its name, in the same bytes.
@@ -124,7 +152,9 @@ fn write_entry(
         Some(old) => EntryPath::verbatim(old.file_path().as_bytes()),
         None => EntryPath::conformant(path.to_string_lossy().replace('\\', "/")),
     };
-    let mut builder = writer.new_file(name).compression_method(CompressionMethod::DEFLATE);
+    let mut builder = writer
+        .new_file(name)
+        .compression_method(CompressionMethod::DEFLATE);
     for (id, field) in replaced.iter().flat_map(|old| old.extra_fields()) {
         if id == ExtraFieldId::INFO_ZIP_UNICODE_PATH {
             builder = builder.extra_field(id, field, Header::default())?;
@@ -147,16 +177,25 @@ mod tests {
         let memory = Memory::default();
         memory.put(Path::new("a/b.txt"), vec![b'x'; 5_000]);
         let mut zip = pack(&memory).unwrap();
-        let directory = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        let directory = zip
+            .windows(4)
+            .position(|bytes| bytes == b"PK\x01\x02")
+            .unwrap();
         zip[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
         zip
     }
 
     #[test]
     fn a_size_that_is_false_or_too_large_is_refused() {
-        assert_eq!(unpack(&claiming(5_000)).unwrap().contents()[0].1.len(), 5_000);
+        assert_eq!(
+            unpack(&claiming(5_000)).unwrap().contents()[0].1.len(),
+            5_000
+        );
         assert!(matches!(unpack(&claiming(10)), Err(ZipError::Damaged(_))));
-        assert!(matches!(unpack(&claiming(1 << 30)), Err(ZipError::TooLarge)));
+        assert!(matches!(
+            unpack(&claiming(1 << 30)),
+            Err(ZipError::TooLarge)
+        ));
     }
 
     #[test]
@@ -168,7 +207,10 @@ mod tests {
             zip[place] ^= 0x55;
             let saved = unpack(&zip).and_then(|memory| unpack(&pack(&memory)?));
             let files = saved.map(|memory| memory.contents()).unwrap_or_default();
-            assert!(files.iter().all(|(_, bytes)| **bytes == [b'x'; 5_000]), "byte {place}");
+            assert!(
+                files.iter().all(|(_, bytes)| **bytes == [b'x'; 5_000]),
+                "byte {place}"
+            );
         }
     }
 }

@@ -35,22 +35,31 @@ impl EntryName {
         let stored = entry.file_path().as_bytes();
         // macOS writes UTF-8 without setting the flag that says so.
         if let Ok(name) = str::from_utf8(unicode_name(entry).unwrap_or(stored)) {
-            return Self { path: name.replace('\\', "/"), readings: Vec::new() };
+            return Self {
+                path: name.replace('\\', "/"),
+                readings: Vec::new(),
+            };
         }
         let mut parts = Vec::new();
         let mut readings = Vec::new();
         for bytes in split(stored) {
-            let part = decode_string_complete_table(bytes, &DECODING_TABLE_CP437).replace('\\', "¥");
+            let part =
+                decode_string_complete_table(bytes, &DECODING_TABLE_CP437).replace('\\', "¥");
             readings.extend(readings_of(bytes).map(|reading| (reading, part.clone())));
             parts.push(part);
         }
-        Self { path: parts.join("/"), readings }
+        Self {
+            path: parts.join("/"),
+            readings,
+        }
     }
 }
 
 /// Some programs add the name in UTF-8, after a version and the checksum of the name that it stands for.
 fn unicode_name<'a>(entry: &'a ZipFileHeaderRecord) -> Option<&'a [u8]> {
-    let (_, field) = entry.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
+    let (_, field) = entry
+        .extra_fields()
+        .find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
     let checksum = rawzip::crc32(entry.file_path().as_bytes()).to_le_bytes();
     field.strip_prefix(&[1])?.strip_prefix(&checksum)
 }
@@ -66,9 +75,22 @@ fn split(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn readings_of(bytes: &[u8]) -> impl Iterator<Item = String> {
-    let by_table = TABLES.iter().map(|table| decode_string_complete_table(bytes, table));
+    let by_table = TABLES
+        .iter()
+        .map(|table| decode_string_complete_table(bytes, table));
     let turkish = decode_string_incomplete_table_lossy(bytes, &DECODING_TABLE_CP857);
-    let others = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_874, WINDOWS_1258, WINDOWS_1252]
-        .map(|encoding| encoding.decode_without_bom_handling(bytes).0.into_owned());
-    by_table.chain([turkish]).chain(others).filter(|reading| !reading.is_ascii())
+    let others = [
+        SHIFT_JIS,
+        GBK,
+        BIG5,
+        EUC_KR,
+        WINDOWS_874,
+        WINDOWS_1258,
+        WINDOWS_1252,
+    ]
+    .map(|encoding| encoding.decode_without_bom_handling(bytes).0.into_owned());
+    by_table
+        .chain([turkish])
+        .chain(others)
+        .filter(|reading| !reading.is_ascii())
 }

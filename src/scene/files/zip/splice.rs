@@ -27,19 +27,26 @@ pub struct RawEntry<'a> {
 pub fn raw_entries(zip: &[u8]) -> Result<Vec<RawEntry<'_>>, ZipError> {
     let archive = ZipArchive::from_slice(zip)?;
     let entries = archive.entries().collect::<Result<Vec<_>, _>>()?;
-    let mut starts: Vec<u64> = entries.iter().map(|entry| entry.local_header_offset()).collect();
+    let mut starts: Vec<u64> = entries
+        .iter()
+        .map(|entry| entry.local_header_offset())
+        .collect();
     starts.push(archive.directory_offset());
     starts.sort_unstable();
 
     let mut raw = Vec::new();
     for entry in entries {
-        let (_, data_end) = archive.get_entry(entry.wayfinder())?.compressed_data_range();
+        let (_, data_end) = archive
+            .get_entry(entry.wayfinder())?
+            .compressed_data_range();
         let next_start = starts.get(starts.partition_point(|start| *start < data_end));
         let end = next_start.map_or(data_end, |next| (data_end + LONGEST_DESCRIPTOR).min(*next));
         let record = &zip[entry.central_directory_offset() as usize..];
-        let lengths = LENGTHS_AT.map(|at| usize::from(u16::from_le_bytes([record[at], record[at + 1]])));
+        let lengths =
+            LENGTHS_AT.map(|at| usize::from(u16::from_le_bytes([record[at], record[at + 1]])));
         raw.push(RawEntry {
-            header_and_data: &zip[entry.local_header_offset() as usize..zip.len().min(end as usize)],
+            header_and_data: &zip
+                [entry.local_header_offset() as usize..zip.len().min(end as usize)],
             record: &record[..RECORD_BYTES + lengths.iter().sum::<usize>()],
         });
     }

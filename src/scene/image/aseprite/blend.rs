@@ -26,8 +26,14 @@ impl Blend {
         target: &mut RgbaImage,
         header: Header,
     ) -> Result<(), ImageError> {
-        let covered = IRect { min: corner, max: corner + source.size.as_ivec2() };
-        let area = covered.intersect(IRect { min: IVec2::ZERO, max: target.size.as_ivec2() });
+        let covered = IRect {
+            min: corner,
+            max: corner + source.size.as_ivec2(),
+        };
+        let area = covered.intersect(IRect {
+            min: IVec2::ZERO,
+            max: target.size.as_ivec2(),
+        });
         if area.is_empty() {
             return Ok(());
         }
@@ -38,14 +44,20 @@ impl Blend {
             let start = area.min.with_y(y);
             file.images[0].data = &source.rgba[offset(start - corner, source.size)..][..row_bytes];
             let row = &mut target.rgba[offset(start, target.size)..][..row_bytes];
-            file.render_frame(0, row, &LayerSelection::All).map_err(|_| ImageError::Aseprite)?;
+            file.render_frame(0, row, &LayerSelection::All)
+                .map_err(|_| ImageError::Aseprite)?;
         }
         Ok(())
     }
 
     /// The loader's blend functions can be reached only by drawing a file, so each row is made into one.
     fn file_of_one_row<'a>(&self, width: u16, header: Header) -> AsepriteFile<'a> {
-        let header = Header { width, height: 1, color_depth: ColorDepth::Rgba, ..header };
+        let header = Header {
+            width,
+            height: 1,
+            color_depth: ColorDepth::Rgba,
+            ..header
+        };
         let layer = Layer {
             name: String::new(),
             opacity: self.opacity,
@@ -53,7 +65,12 @@ impl Blend {
             visible: true,
             layer_type: LayerType::Normal,
         };
-        let cel = FrameCel { origin: (0, 0), size: (width, 1), layer_index: 0, image_index: 0 };
+        let cel = FrameCel {
+            origin: (0, 0),
+            size: (width, 1),
+            layer_index: 0,
+            image_index: 0,
+        };
         AsepriteFile {
             file: File {
                 header,
@@ -64,9 +81,18 @@ impl Blend {
                 slices: vec![],
             },
             layers: vec![layer],
-            frames: vec![Frame { duration: 0, origin: (0, 0), cels: vec![cel] }],
+            frames: vec![Frame {
+                duration: 0,
+                origin: (0, 0),
+                cels: vec![cel],
+            }],
             tags: Vec::new(),
-            images: vec![Image { width, height: 1, data: &[], compressed: false }],
+            images: vec![Image {
+                width,
+                height: 1,
+                data: &[],
+                compressed: false,
+            }],
         }
     }
 }

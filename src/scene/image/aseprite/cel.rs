@@ -38,29 +38,47 @@ impl<'a> CelPixels<'a> {
         let content = match content {
             CelContent::LinkedCel { frame_position } => {
                 let frame = sprite.frames.get(usize::from(*frame_position));
-                &frame.and_then(|frame| frame.cels.get(&layer)).ok_or(ImageError::Aseprite)?.content
+                &frame
+                    .and_then(|frame| frame.cels.get(&layer))
+                    .ok_or(ImageError::Aseprite)?
+                    .content
             }
             own => own,
         };
         let layer = &sprite.layers[layer];
-        let tileset = layer.tileset_index.and_then(|index| sprite.tilesets.get(&index));
+        let tileset = layer
+            .tileset_index
+            .and_then(|index| sprite.tilesets.get(&index));
         let size = match (content, tileset) {
             (CelContent::Image(picture), _) => to_size(picture.width, picture.height),
-            (CelContent::CompressedTilemap { width, height, bits_per_tile: 32, .. }, Some(tileset))
-                if tileset.width > 0 && tileset.height > 0 =>
-            {
+            (
+                CelContent::CompressedTilemap {
+                    width,
+                    height,
+                    bits_per_tile: 32,
+                    ..
+                },
+                Some(tileset),
+            ) if tileset.width > 0 && tileset.height > 0 => {
                 to_size(*width, *height) * to_size(tileset.width, tileset.height)
             }
             _ => return Err(ImageError::Aseprite),
         };
         image::check_size(size)?;
-        Ok(Self { sprite, layer, content, tileset, size })
+        Ok(Self {
+            sprite,
+            layer,
+            content,
+            tileset,
+            size,
+        })
     }
 
     /// The work of drawing it, in pixels.
     pub fn cost(&self) -> u64 {
         let own = u64::from(self.size.x).max(SHORTEST_ROW) * u64::from(self.size.y);
-        own.max(SMALLEST_CEL).saturating_add(self.tileset.map_or(0, pixel_count))
+        own.max(SMALLEST_CEL)
+            .saturating_add(self.tileset.map_or(0, pixel_count))
     }
 
     pub fn decode(&self, palette: &IndexedColours) -> Result<RgbaImage, ImageError> {
@@ -73,7 +91,10 @@ impl<'a> CelPixels<'a> {
             (_, Some(tileset)) => self.lay_tiles(tileset, palette)?,
             _ => return Err(ImageError::Aseprite),
         };
-        Ok(RgbaImage { size: self.size, rgba })
+        Ok(RgbaImage {
+            size: self.size,
+            rgba,
+        })
     }
 
     fn read_pixels(
@@ -83,7 +104,8 @@ impl<'a> CelPixels<'a> {
         palette: &IndexedColours,
     ) -> Result<Vec<u8>, ImageError> {
         let mut rgba = vec![0; 4 * count];
-        let mut read = |buffer: &mut [u8]| stored.read_exact(buffer).map_err(|_| ImageError::Aseprite);
+        let mut read =
+            |buffer: &mut [u8]| stored.read_exact(buffer).map_err(|_| ImageError::Aseprite);
         match self.sprite.header.color_depth {
             ColorDepth::Rgba => read(&mut rgba)?,
             ColorDepth::Grayscale => {
@@ -103,7 +125,11 @@ impl<'a> CelPixels<'a> {
         Ok(rgba)
     }
 
-    fn lay_tiles(&self, tileset: &TilesetChunk, palette: &IndexedColours) -> Result<Vec<u8>, ImageError> {
+    fn lay_tiles(
+        &self,
+        tileset: &TilesetChunk,
+        palette: &IndexedColours,
+    ) -> Result<Vec<u8>, ImageError> {
         // The loader has the names of the two flips the wrong way round.
         let CelContent::CompressedTilemap {
             data,
@@ -116,28 +142,42 @@ impl<'a> CelPixels<'a> {
         else {
             return Err(ImageError::Aseprite);
         };
-        let stored =
-            tileset.tiles.as_ref().ok_or_else(|| ImageError::ExternalTileset(self.layer.name.to_owned()))?;
-        let strip =
-            self.read_pixels(ZlibDecoder::new(stored.data), pixel_count(tileset) as usize, palette)?;
+        let stored = tileset
+            .tiles
+            .as_ref()
+            .ok_or_else(|| ImageError::ExternalTileset(self.layer.name.to_owned()))?;
+        let strip = self.read_pixels(
+            ZlibDecoder::new(stored.data),
+            pixel_count(tileset) as usize,
+            palette,
+        )?;
         let tile = to_size(tileset.width, tileset.height);
         let grid = self.size / tile;
         let mut tiles = vec![0; 4 * grid.element_product() as usize];
-        ZlibDecoder::new(data).read_exact(&mut tiles).map_err(|_| ImageError::Aseprite)?;
+        ZlibDecoder::new(data)
+            .read_exact(&mut tiles)
+            .map_err(|_| ImageError::Aseprite)?;
 
         let pixel_at = |at: UVec2| {
             let cell = at / tile;
             let bits = u32::from_le_bytes(tiles.as_chunks().0[(cell.y * grid.x + cell.x) as usize]);
             let flips = BVec2::new(bits & x_flip != 0, bits & y_flip != 0);
             let mirrored = UVec2::select(flips, tile - 1 - at % tile, at % tile);
-            let inner = if bits & diagonal_flip != 0 { mirrored.yx() } else { mirrored };
+            let inner = if bits & diagonal_flip != 0 {
+                mirrored.yx()
+            } else {
+                mirrored
+            };
             if bits & id_bits >= tileset.number_of_tiles || inner.cmpge(tile).any() {
                 return [0; 4];
             }
             strip.as_chunks().0[(((bits & id_bits) * tile.y + inner.y) * tile.x + inner.x) as usize]
         };
         let places = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| UVec2::new(x, y)));
-        Ok(places.map(pixel_at).collect::<Vec<[u8; 4]>>().into_flattened())
+        Ok(places
+            .map(pixel_at)
+            .collect::<Vec<[u8; 4]>>()
+            .into_flattened())
     }
 }
 

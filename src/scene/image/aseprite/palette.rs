@@ -28,7 +28,9 @@ impl IndexedColours {
 
     /// An old chunk beside a new one is only there for old programs.
     pub fn apply(&mut self, changes: &[PaletteChange]) -> Result<(), ImageError> {
-        let has_new = changes.iter().any(|change| matches!(change, PaletteChange::New(_)));
+        let has_new = changes
+            .iter()
+            .any(|change| matches!(change, PaletteChange::New(_)));
         for change in changes {
             match *change {
                 PaletteChange::New(data) => self.apply_new(data)?,
@@ -45,8 +47,12 @@ impl IndexedColours {
         let last = parsed(dword(&data[LAST_AT..]))?;
         for index in first..=last.min(u8::MAX.into()) {
             let (rest, entry) = parse_palette_entry(entries).map_err(|_| ImageError::Aseprite)?;
-            self.0[index as usize] =
-                [entry.color.red, entry.color.green, entry.color.blue, entry.color.alpha];
+            self.0[index as usize] = [
+                entry.color.red,
+                entry.color.green,
+                entry.color.blue,
+                entry.color.alpha,
+            ];
             entries = rest;
         }
         Ok(())
@@ -58,7 +64,12 @@ impl IndexedColours {
         for packet in parsed(parse_old_palette_chunk(data))?.packets {
             index += usize::from(packet.entries_to_skip);
             for (slot, colour) in self.0.iter_mut().skip(index).zip(&packet.colors) {
-                *slot = [scaled(colour.red), scaled(colour.green), scaled(colour.blue), 255];
+                *slot = [
+                    scaled(colour.red),
+                    scaled(colour.green),
+                    scaled(colour.blue),
+                    255,
+                ];
             }
             index += packet.colors.len();
         }

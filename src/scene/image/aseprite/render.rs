@@ -42,19 +42,29 @@ struct DrawStep<'a> {
 type FramePlan<'a> = BTreeMap<Option<usize>, Vec<DrawStep<'a>>>;
 
 /// All the frames in one picture, along its rows.
-pub fn in_grid(sprite: &AsepriteSprite, grid: UVec2, budget: &ReadBudget) -> Result<RgbaImage, ImageError> {
+pub fn in_grid(
+    sprite: &AsepriteSprite,
+    grid: UVec2,
+    budget: &ReadBudget,
+) -> Result<RgbaImage, ImageError> {
     let cell = sprite.size();
     let mut sheet = image::blank(grid.saturating_mul(cell), budget)?;
     let layers = shown_layers(sprite)?;
-    let groups: Vec<usize> =
-        layers.iter().filter(|(_, layer)| layer.is_flattened_group).map(|(index, _)| *index).collect();
+    let groups: Vec<usize> = layers
+        .iter()
+        .filter(|(_, layer)| layer.is_flattened_group)
+        .map(|(index, _)| *index)
+        .collect();
     // A group's picture is both made and blended.
     let group_cost = 2 * u64::from(cell.max(UVec2::splat(32)).element_product());
     let mut plans = Vec::new();
     for frame in &sprite.frames {
         let plan = plan(sprite, frame, &layers, &groups)?;
         for step in plan.values().flatten() {
-            budget.spend(ReadCost::BlendedPixels, step.cel.as_ref().map_or(group_cost, CelPixels::cost))?;
+            budget.spend(
+                ReadCost::BlendedPixels,
+                step.cel.as_ref().map_or(group_cost, CelPixels::cost),
+            )?;
         }
         plans.push(plan);
     }
@@ -65,7 +75,8 @@ pub fn in_grid(sprite: &AsepriteSprite, grid: UVec2, budget: &ReadBudget) -> Res
         let picture = flatten(sprite, plan, None, &palette)?;
         let corner = UVec2::new(index % grid.x, index / grid.x) * cell;
         for (row, y) in picture.rgba.chunks(4 * cell.x as usize).zip(corner.y..) {
-            sheet.rgba[4 * (y * sheet.size.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
+            sheet.rgba[4 * (y * sheet.size.x + corner.x) as usize..][..row.len()]
+                .copy_from_slice(row);
         }
     }
     Ok(sheet)
@@ -91,15 +102,24 @@ fn shown_layers(sprite: &AsepriteSprite) -> Result<BTreeMap<usize, ShownLayer>, 
         if matches!(layer.blend_mode, BlendMode::Unknown(_)) {
             return Err(ImageError::BlendMode(layer.name.to_owned()));
         }
-        let parent =
-            group.and_then(
-                |group| if shown[&group].is_flattened_group { Some(group) } else { shown[&group].parent },
-            );
+        let parent = group.and_then(|group| {
+            if shown[&group].is_flattened_group {
+                Some(group)
+            } else {
+                shown[&group].parent
+            }
+        });
         // Where all is opaque and normal, flattening a group first changes nothing.
         let is_flattened_group = layer.layer_type == LayerType::Group
             && sprite.header.flags & GROUPS_ARE_BLENDED != 0
             && (layer.opacity < 255 || has_blend_modes);
-        shown.insert(index, ShownLayer { parent, is_flattened_group });
+        shown.insert(
+            index,
+            ShownLayer {
+                parent,
+                is_flattened_group,
+            },
+        );
     }
     Ok(shown)
 }
@@ -113,18 +133,28 @@ fn plan<'a>(
     let step = |layer: usize, opacity: u8| {
         let own = &sprite.layers[layer];
         let has_opacity = sprite.header.flags & LAYERS_HAVE_OPACITY != 0;
-        let opacity =
-            if has_opacity { (u16::from(own.opacity) * u16::from(opacity) / 255) as u8 } else { opacity };
+        let opacity = if has_opacity {
+            (u16::from(own.opacity) * u16::from(opacity) / 255) as u8
+        } else {
+            opacity
+        };
         DrawStep {
             layer,
             z_index: 0,
             corner: IVec2::ZERO,
-            blend: Blend { mode: own.blend_mode, opacity },
+            blend: Blend {
+                mode: own.blend_mode,
+                opacity,
+            },
             cel: None,
         }
     };
     let mut steps: Vec<DrawStep> = groups.iter().map(|group| step(*group, 255)).collect();
-    for (&layer, cel) in frame.cels.iter().filter(|(layer, _)| layers.contains_key(layer)) {
+    for (&layer, cel) in frame
+        .cels
+        .iter()
+        .filter(|(layer, _)| layers.contains_key(layer))
+    {
         steps.push(DrawStep {
             z_index: cel.z_index,
             corner: IVec2::new(cel.x.into(), cel.y.into()),
@@ -135,7 +165,9 @@ fn plan<'a>(
     steps.sort_by_cached_key(|step| (step.layer as i32 + i32::from(step.z_index), step.z_index));
     let mut plan = FramePlan::new();
     for step in steps {
-        plan.entry(layers[&step.layer].parent).or_default().push(step);
+        plan.entry(layers[&step.layer].parent)
+            .or_default()
+            .push(step);
     }
     Ok(plan)
 }
@@ -147,13 +179,17 @@ fn flatten(
     palette: &IndexedColours,
 ) -> Result<RgbaImage, ImageError> {
     let size = sprite.size();
-    let mut canvas = RgbaImage { size, rgba: vec![0; 4 * size.element_product() as usize] };
+    let mut canvas = RgbaImage {
+        size,
+        rgba: vec![0; 4 * size.element_product() as usize],
+    };
     for step in plan.get(&group).into_iter().flatten() {
         let picture = match &step.cel {
             Some(cel) => cel.decode(palette)?,
             None => flatten(sprite, plan, Some(step.layer), palette)?,
         };
-        step.blend.draw(&picture, step.corner, &mut canvas, sprite.header)?;
+        step.blend
+            .draw(&picture, step.corner, &mut canvas, sprite.header)?;
     }
     Ok(canvas)
 }

@@ -46,7 +46,9 @@ pub struct AsepriteFrame<'a> {
 
 /// What one of the loader's parsers has made, without the bytes that it left.
 pub fn parsed<T, E>(result: Result<(&[u8], T), E>) -> Result<T, ImageError> {
-    result.map(|(_, value)| value).map_err(|_| ImageError::Aseprite)
+    result
+        .map(|(_, value)| value)
+        .map_err(|_| ImageError::Aseprite)
 }
 
 /// Takes a frame or a chunk off the front. Each has its length, a number for its type, and its data.
@@ -71,7 +73,9 @@ impl<'a> AsepriteSprite<'a> {
             tilesets: BTreeMap::new(),
         };
         for _ in 0..header.frames {
-            let Some((FRAME_MAGIC, frame)) = take_block(&mut rest) else { return Err(ImageError::Aseprite) };
+            let Some((FRAME_MAGIC, frame)) = take_block(&mut rest) else {
+                return Err(ImageError::Aseprite);
+            };
             sprite.add_frame(frame)?;
         }
         Ok(sprite)
@@ -82,13 +86,22 @@ impl<'a> AsepriteSprite<'a> {
     }
 
     fn add_frame(&mut self, bytes: &'a [u8]) -> Result<(), ImageError> {
-        let (fields, mut chunks) = bytes.split_first_chunk::<FRAME_FIELDS>().ok_or(ImageError::Aseprite)?;
+        let (fields, mut chunks) = bytes
+            .split_first_chunk::<FRAME_FIELDS>()
+            .ok_or(ImageError::Aseprite)?;
         let milliseconds = match u16::from_le_bytes([fields[2], fields[3]]) {
-            #[expect(deprecated, reason = "the oldest files have one duration for all their frames")]
+            #[expect(
+                deprecated,
+                reason = "the oldest files have one duration for all their frames"
+            )]
             0 => self.header.speed,
             own => own,
         };
-        let mut frame = AsepriteFrame { milliseconds, cels: BTreeMap::new(), palette_changes: Vec::new() };
+        let mut frame = AsepriteFrame {
+            milliseconds,
+            cels: BTreeMap::new(),
+            palette_changes: Vec::new(),
+        };
         while !chunks.is_empty() {
             let (chunk_type, data) = take_block(&mut chunks).ok_or(ImageError::Aseprite)?;
             match chunk_type {
@@ -103,10 +116,14 @@ impl<'a> AsepriteSprite<'a> {
                     self.tilesets.insert(tileset.id, tileset);
                 }
                 PALETTE => frame.palette_changes.push(PaletteChange::New(data)),
-                OLD_PALETTE => frame.palette_changes.push(PaletteChange::Old { data, brightest: 255 }),
-                OLD_PALETTE_OF_64_LEVELS => {
-                    frame.palette_changes.push(PaletteChange::Old { data, brightest: 63 })
-                }
+                OLD_PALETTE => frame.palette_changes.push(PaletteChange::Old {
+                    data,
+                    brightest: 255,
+                }),
+                OLD_PALETTE_OF_64_LEVELS => frame.palette_changes.push(PaletteChange::Old {
+                    data,
+                    brightest: 63,
+                }),
                 _ => {}
             }
         }

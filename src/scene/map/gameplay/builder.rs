@@ -61,7 +61,10 @@ fn has_shape(meaning: &Meaning) -> bool {
 
 /// Whether a body or the player takes its place.
 fn is_replaced(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::Spawn(_) | Meaning::Block(Block::Hidden | Block::Start))
+    matches!(
+        meaning,
+        Meaning::Spawn(_) | Meaning::Block(Block::Hidden | Block::Start)
+    )
 }
 
 pub fn build<'a>(
@@ -80,9 +83,19 @@ pub fn build<'a>(
         stranded,
     };
     let routes = Routes::new(drawing.objects, drawing.bounds);
-    let mut builder = LevelBuilder { drawing, routes, casting, shapes: Vec::new(), level };
+    let mut builder = LevelBuilder {
+        drawing,
+        routes,
+        casting,
+        shapes: Vec::new(),
+        level,
+    };
     builder.add_layers(solidities)?;
-    Ok(BuiltLevel { features: builder.casting.features, names: builder.casting.names_seen, ..builder.level })
+    Ok(BuiltLevel {
+        features: builder.casting.features,
+        names: builder.casting.names_seen,
+        ..builder.level
+    })
 }
 
 impl<'a> LevelBuilder<'a> {
@@ -97,32 +110,63 @@ impl<'a> LevelBuilder<'a> {
             }
             self.level.staging.layers.push(staging);
         }
-        joining::weld(self.shapes.iter_mut().map(|(shape, _)| shape), self.drawing.bounds.tile);
+        joining::weld(
+            self.shapes.iter_mut().map(|(shape, _)| shape),
+            self.drawing.bounds.tile,
+        );
         for (shape, meaning) in &self.shapes {
-            Mould::new(shape).map_or(Ok(()), |mould| self.level.terrain.add(&mould, Vec2::ZERO, meaning))?;
+            Mould::new(shape).map_or(Ok(()), |mould| {
+                self.level.terrain.add(&mould, Vec2::ZERO, meaning)
+            })?;
         }
         self.level.terrain.join();
         Ok(())
     }
 
     fn recipes(&mut self, index: usize, solidity: Solidity) -> HashMap<u32, TileRecipe> {
-        let Drawing { layers, tilesets, bounds, used, .. } = self.drawing;
+        let Drawing {
+            layers,
+            tilesets,
+            bounds,
+            used,
+            ..
+        } = self.drawing;
         let (layer, mut drafts) = (&layers[index], Vec::new());
         let cell = layer.grid.unwrap_or(bounds.tile);
         for (&id, &count) in &used[index] {
             let feature = self.casting.tile((layer, solidity), tilesets, id, count);
-            let (meaning, block) = (feature.meaning.clone(), colliders::tile_block(tilesets, id, cell));
+            let (meaning, block) = (
+                feature.meaning.clone(),
+                colliders::tile_block(tilesets, id, cell),
+            );
             let start = StartMark::of(feature, Marking::Tile, block, index);
             let shapes = match meaning {
                 Meaning::Block(Block::SlopeUp | Block::SlopeDown) => vec![Collider::rect(block)],
-                _ if has_shape(&meaning) => self.fit_for(&meaning, colliders::of_tile(tilesets, id, cell)),
+                _ if has_shape(&meaning) => {
+                    self.fit_for(&meaning, colliders::of_tile(tilesets, id, cell))
+                }
                 _ => Vec::new(),
             };
-            drafts.push((id, TileRecipe { meaning, block, moulds: Vec::new(), start }, shapes));
+            drafts.push((
+                id,
+                TileRecipe {
+                    meaning,
+                    block,
+                    moulds: Vec::new(),
+                    start,
+                },
+                shapes,
+            ));
         }
         joining::weld(drafts.iter_mut().flat_map(|(.., shapes)| shapes), cell);
         let finish = |(id, recipe, shapes): (u32, TileRecipe, Vec<Collider>)| {
-            (id, TileRecipe { moulds: shapes.iter().filter_map(Mould::new).collect(), ..recipe })
+            (
+                id,
+                TileRecipe {
+                    moulds: shapes.iter().filter_map(Mould::new).collect(),
+                    ..recipe
+                },
+            )
         };
         drafts.into_iter().map(finish).collect()
     }
@@ -131,7 +175,10 @@ impl<'a> LevelBuilder<'a> {
     fn fit_for(&self, meaning: &Meaning, shapes: Vec<Collider>) -> Vec<Collider> {
         let width = self.drawing.bounds.tile.min_element() / 2.0;
         if meaning.is_area() {
-            shapes.into_iter().flat_map(|shape| shape.with_area(width)).collect()
+            shapes
+                .into_iter()
+                .flat_map(|shape| shape.with_area(width))
+                .collect()
         } else {
             shapes
         }
@@ -143,11 +190,19 @@ impl<'a> LevelBuilder<'a> {
         solidity: Solidity,
         staging: &mut LayerStaging,
     ) -> Result<(), MapError> {
-        let Drawing { layers, tilesets, bounds, used, .. } = self.drawing;
+        let Drawing {
+            layers,
+            tilesets,
+            bounds,
+            used,
+            ..
+        } = self.drawing;
         let (layer, mut recipes) = (&layers[index], self.recipes(index, solidity));
         for (&id, TileRecipe { meaning, .. }) in &recipes {
             staging.has_walls |= meaning.is_solid();
-            staging.hidden_tiles.extend(is_replaced(meaning).then_some(id));
+            staging
+                .hidden_tiles
+                .extend(is_replaced(meaning).then_some(id));
             self.level.staging.lacks_wall_pictures |=
                 meaning.is_solid() && art::is_shown(layer) && tilesets.cutout(id, 0).is_none();
         }
@@ -157,29 +212,57 @@ impl<'a> LevelBuilder<'a> {
         }
         // Counted ahead, so that too many are refused before any is made.
         let corners = |(id, recipe): (&u32, &TileRecipe)| {
-            recipe.moulds.iter().map(Mould::loose_corners).sum::<usize>() * used[index][id] as usize
+            recipe
+                .moulds
+                .iter()
+                .map(Mould::loose_corners)
+                .sum::<usize>()
+                * used[index][id] as usize
         };
-        self.level.terrain.spend(recipes.iter().map(corners).sum())?;
+        self.level
+            .terrain
+            .spend(recipes.iter().map(corners).sum())?;
         for (id, recipe) in &recipes {
             let shapes = recipe.moulds.len().max(1) as u64;
-            self.level.terrain.spend_on_tiles(shapes * u64::from(used[index][id]))?;
+            self.level
+                .terrain
+                .spend_on_tiles(shapes * u64::from(used[index][id]))?;
         }
         for tile in layer.placed_tiles(bounds.tile) {
-            let Some(TileRecipe { meaning, block, moulds, start }) = recipes.get_mut(&tile.id) else {
+            let Some(TileRecipe {
+                meaning,
+                block,
+                moulds,
+                start,
+            }) = recipes.get_mut(&tile.id)
+            else {
                 continue;
             };
             let foot = bounds.point(tile.foot);
             if meaning.is_solid() {
-                self.level.terrain.note_wall_tile(Rect { min: foot + block.min, max: foot + block.max })?;
+                self.level.terrain.note_wall_tile(Rect {
+                    min: foot + block.min,
+                    max: foot + block.max,
+                })?;
             }
-            moulds.iter().try_for_each(|mould| self.level.terrain.add(mould, foot, meaning))?;
+            moulds
+                .iter()
+                .try_for_each(|mould| self.level.terrain.add(mould, foot, meaning))?;
             if let Some(mut mark) = start.take() {
-                mark.area = Rect::from_corners(tile.foot + upward(block.min), tile.foot + upward(block.max));
+                mark.area = Rect::from_corners(
+                    tile.foot + upward(block.min),
+                    tile.foot + upward(block.max),
+                );
                 self.level.starts.push(mark);
             }
             if is_replaced(meaning) {
-                let area = placement::tile_area(tilesets, tile.id, layer.grid.unwrap_or(bounds.tile));
-                let picture = (tile.id, art::corners(area).map(|corner| tile.foot + corner), layer.look);
+                let area =
+                    placement::tile_area(tilesets, tile.id, layer.grid.unwrap_or(bounds.tile));
+                let picture = (
+                    tile.id,
+                    art::corners(area).map(|corner| tile.foot + corner),
+                    layer.look,
+                );
                 self.add_body(meaning, foot + block.center(), None, Some(picture))?;
             }
         }
@@ -193,7 +276,13 @@ impl<'a> LevelBuilder<'a> {
         solidity: Solidity,
         staging: &mut LayerStaging,
     ) -> Result<(), MapError> {
-        let Drawing { layers, objects, tilesets, bounds, .. } = self.drawing;
+        let Drawing {
+            layers,
+            objects,
+            tilesets,
+            bounds,
+            ..
+        } = self.drawing;
         let (layer, object): (_, &'a Object) = (&layers[index], &objects[index][place]);
         if self.routes.is_track(object) {
             return Ok(());
@@ -201,18 +290,33 @@ impl<'a> LevelBuilder<'a> {
         let points = self.routes.points_of(object);
         self.level.terrain.spend(points.len())?;
         let route = self.routes.of(object, points);
-        let feature = self.casting.object((layer, solidity), object, route.is_some());
+        let feature = self
+            .casting
+            .object((layer, solidity), object, route.is_some());
         let meaning = feature.meaning.clone();
-        self.level.starts.extend(StartMark::of(feature, Marking::Object, StartMark::area_of(object), index));
+        self.level.starts.extend(StartMark::of(
+            feature,
+            Marking::Object,
+            StartMark::area_of(object),
+            index,
+        ));
 
         if is_replaced(&meaning) {
             staging.hidden_objects.insert(place);
             let corners = |id: u32| {
-                art::corners(placement::object_area(tilesets, id, object)).map(|corner| object.place(corner))
+                art::corners(placement::object_area(tilesets, id, object))
+                    .map(|corner| object.place(corner))
             };
-            let picture = object.tile.map(|id| (id, corners(id), layer.look.faded(object.opacity)));
+            let picture = object
+                .tile
+                .map(|id| (id, corners(id), layer.look.faded(object.opacity)));
             let route = route.or_else(|| MapRoute::across(object, bounds));
-            return self.add_body(&meaning, bounds.point(object.extent().center()), route, picture);
+            return self.add_body(
+                &meaning,
+                bounds.point(object.extent().center()),
+                route,
+                picture,
+            );
         }
         if !has_shape(&meaning) {
             return Ok(());
@@ -223,26 +327,37 @@ impl<'a> LevelBuilder<'a> {
             .map(|shape| shape.mapped(|point| bounds.point(point)));
         let shapes = self.fit_for(&meaning, shapes.collect());
         // Counted as they come, since a template may give any number of objects a large polygon.
-        self.level.terrain.spend(shapes.iter().map(|shape| shape.points.len()).sum())?;
+        self.level
+            .terrain
+            .spend(shapes.iter().map(|shape| shape.points.len()).sum())?;
         let Some(route) = route.filter(|_| !meaning.is_area()) else {
             let names = [object.name.as_str(), &object.class, &layer.name].into_iter();
             self.level.stranded.extend(
                 names
-                    .filter(|name| !meaning.is_area() && customs::has_word(name, "moving elevator lift"))
+                    .filter(|name| {
+                        !meaning.is_area() && customs::has_word(name, "moving elevator lift")
+                    })
                     .take(1)
                     .map(str::to_owned),
             );
-            self.shapes.extend(shapes.into_iter().map(|shape| (shape, meaning.clone())));
+            self.shapes
+                .extend(shapes.into_iter().map(|shape| (shape, meaning.clone())));
             return Ok(());
         };
-        for outline in shapes.iter().filter(|shape| Mould::new(shape).is_some()).filter_map(Collider::outline)
+        for outline in shapes
+            .iter()
+            .filter(|shape| Mould::new(shape).is_some())
+            .filter_map(Collider::outline)
         {
             self.level.terrain.spend(route.corners())?;
             meaning.shape(outline, &mut self.level.terrain.pieces);
             if let Some(Piece::Wall(wall)) = self.level.terrain.pieces.last_mut() {
                 route.drive(wall, USUAL_SPEED * bounds.tile.x);
                 staging.platforms.insert(place, wall.clone());
-                self.level.staging.bare_platforms.extend(object.tile.is_none().then(|| wall.clone()));
+                self.level
+                    .staging
+                    .bare_platforms
+                    .extend(object.tile.is_none().then(|| wall.clone()));
             }
         }
         Ok(())
@@ -257,11 +372,14 @@ impl<'a> LevelBuilder<'a> {
         picture: Option<(u32, [Vec2; 4], Look)>,
     ) -> Result<(), MapError> {
         let bounds = self.drawing.bounds;
-        if let Some((id, corners, look)) =
-            picture.filter(|(.., look)| look.tint.w > 0.0 && *meaning != Meaning::Block(Block::Start))
+        if let Some((id, corners, look)) = picture
+            .filter(|(.., look)| look.tint.w > 0.0 && *meaning != Meaning::Block(Block::Start))
         {
             let points = corners.map(|corner| bounds.place(corner) - at / bounds.tile);
-            self.level.staging.costumes.insert(Costume::key(at / bounds.tile), Costume { id, points, look });
+            self.level
+                .staging
+                .costumes
+                .insert(Costume::key(at / bounds.tile), Costume { id, points, look });
         }
         if let Meaning::Spawn(kind) = meaning
             && at.is_finite()
@@ -272,7 +390,13 @@ impl<'a> LevelBuilder<'a> {
                 route: route.map(|route| route.patrol()),
             });
         }
-        if self.level.spawns.len().max(self.level.staging.costumes.len()) > MAX_PIECES {
+        if self
+            .level
+            .spawns
+            .len()
+            .max(self.level.staging.costumes.len())
+            > MAX_PIECES
+        {
             Err(MapError::TooManyMarks)
         } else {
             Ok(())

@@ -71,7 +71,14 @@ pub struct Casting<'a> {
 impl<'a> Casting<'a> {
     pub fn new(legend: &'a Legend, has_named_layers: bool) -> Self {
         let (places, names_seen, roles) = Default::default();
-        Self { legend, has_named_layers, features: Vec::new(), places, names_seen, roles }
+        Self {
+            legend,
+            has_named_layers,
+            features: Vec::new(),
+            places,
+            names_seen,
+            roles,
+        }
     }
 
     pub fn tile(
@@ -86,25 +93,39 @@ impl<'a> Casting<'a> {
         let stated = customs::stated_solidity(&tile.properties);
         let is_value = layer.content == LayerContent::OnlyValues;
         let is_fluid = is_value
-            && (customs::is_scenery(&tile.class) || customs::has_word(&tile.class, "water air empty sky"));
-        let solid_by =
-            match solidity {
-                Solidity::Stated => stated.map(|(name, _)| name),
-                Solidity::ShapedTilesets => tilesets.is_in_set_with_shapes(id).then_some(SHAPED),
-                Solidity::Recognised => wall_layers::is_recognised(tile)
-                    .then_some(if tile.shapes.is_empty() { &tile.class } else { SHAPED }),
-                Solidity::All => is_value.then_some(tile.class.as_str()).or(stated.map(|(name, _)| name)),
-                Solidity::Nothing => None,
-            };
+            && (customs::is_scenery(&tile.class)
+                || customs::has_word(&tile.class, "water air empty sky"));
+        let solid_by = match solidity {
+            Solidity::Stated => stated.map(|(name, _)| name),
+            Solidity::ShapedTilesets => tilesets.is_in_set_with_shapes(id).then_some(SHAPED),
+            Solidity::Recognised => {
+                wall_layers::is_recognised(tile).then_some(if tile.shapes.is_empty() {
+                    &tile.class
+                } else {
+                    SHAPED
+                })
+            }
+            Solidity::All => is_value
+                .then_some(tile.class.as_str())
+                .or(stated.map(|(name, _)| name)),
+            Solidity::Nothing => None,
+        };
         // A tile's shapes may carry the class, as in `one-way`.
-        let of_shapes =
-            tile.shapes.iter().take(1).flat_map(|shape| {
-                shape.class.as_deref().into_iter().chain(customs::labels(&shape.properties))
-            });
-        let names =
-            [tile.class.as_str()].into_iter().chain(customs::labels(&tile.properties)).chain(of_shapes);
+        let of_shapes = tile.shapes.iter().take(1).flat_map(|shape| {
+            shape
+                .class
+                .as_deref()
+                .into_iter()
+                .chain(customs::labels(&shape.properties))
+        });
+        let names = [tile.class.as_str()]
+            .into_iter()
+            .chain(customs::labels(&tile.properties))
+            .chain(of_shapes);
         let subject = Subject {
-            names: names.filter(|name| stated.is_none_or(|(own, _)| own != *name)).collect(),
+            names: names
+                .filter(|name| stated.is_none_or(|(own, _)| own != *name))
+                .collect(),
             solid_by,
             is_never_solid: is_fluid || stated.is_some_and(|(_, is_solid)| !is_solid),
             custom: customs::start_rank(&tile.class).map(|_| (tile.class.as_str(), Role::Start)),
@@ -130,9 +151,14 @@ impl<'a> Casting<'a> {
         let has_body = !matches!(object.form, ObjectForm::Point | ObjectForm::Text)
             && object.extent().size().max_element() > 0.0;
 
-        let is_platform =
-            |name: &&str| customs::has_stem(name, "platform elevator") || customs::has_word(name, "lift");
-        let carrier = own.into_iter().chain(layer.names()).find(is_platform).filter(|_| moves);
+        let is_platform = |name: &&str| {
+            customs::has_stem(name, "platform elevator") || customs::has_word(name, "lift")
+        };
+        let carrier = own
+            .into_iter()
+            .chain(layer.names())
+            .find(is_platform)
+            .filter(|_| moves);
         let by_class = Some(own[0]).filter(|class| {
             customs::sounds_solid(class)
                 || customs::sounds_like_ground(class)
@@ -149,15 +175,20 @@ impl<'a> Casting<'a> {
         // In melonJS, `platform` is the class of what can be jumped through.
         let is_plank = letters(own[0]) == "platform"
             && !moves
-            && (is_line || solidity == Solidity::All && customs::sounds_like_collision(&layer.name));
-        let start = names.iter().find(|name| customs::start_rank(name).is_some());
+            && (is_line
+                || solidity == Solidity::All && customs::sounds_like_collision(&layer.name));
+        let start = names
+            .iter()
+            .find(|name| customs::start_rank(name).is_some());
         let is_door = own.iter().any(|name| customs::has_word(name, "trigger"))
             && object.properties.iter().any(|(name, _)| name == "to");
         let custom = (is_plank.then_some((own[0], Role::OneWay)))
             .or(start.map(|name| (*name, Role::Start)))
             .or(is_door.then(|| (if own[0].is_empty() { own[1] } else { own[0] }, Role::Exit)));
-        let is_decoration = object.form == ObjectForm::Text || object.tile.is_some() && own == ["", ""];
-        let is_never_solid = !has_body || start.is_some() || stated.is_some_and(|(_, is_solid)| !is_solid);
+        let is_decoration =
+            object.form == ObjectForm::Text || object.tile.is_some() && own == ["", ""];
+        let is_never_solid =
+            !has_body || start.is_some() || stated.is_some_and(|(_, is_solid)| !is_solid);
         let subject = Subject {
             names,
             solid_by,
@@ -173,12 +204,25 @@ impl<'a> Casting<'a> {
             return *role;
         }
         self.names_seen.insert(name.to_lowercase());
-        *self.roles.entry(name.to_owned()).or_insert(customs::role_of(name))
+        *self
+            .roles
+            .entry(name.to_owned())
+            .or_insert(customs::role_of(name))
     }
 
-    fn cast(&mut self, subject: Subject, layer: &Layer, solidity: Solidity, count: u32) -> &Feature {
+    fn cast(
+        &mut self,
+        subject: Subject,
+        layer: &Layer,
+        solidity: Solidity,
+        count: u32,
+    ) -> &Feature {
         let feature = self.decide(subject, layer, solidity);
-        let key = (feature.name.clone(), feature.meaning.clone(), feature.guess.map(|role| role as u8));
+        let key = (
+            feature.name.clone(),
+            feature.meaning.clone(),
+            feature.guess.map(|role| role as u8),
+        );
         let place = *self.places.entry(key).or_insert(self.features.len());
         if place == self.features.len() {
             self.features.push(feature);
@@ -188,26 +232,40 @@ impl<'a> Casting<'a> {
     }
 
     fn decide(&mut self, subject: Subject, layer: &Layer, solidity: Solidity) -> Feature {
-        let own: Vec<&str> =
-            subject.names.iter().copied().chain(subject.solid_by).filter(|name| !name.is_empty()).collect();
-        let of_layer = [layer.name.as_str()].into_iter().chain(layer.classes.iter().map(String::as_str));
+        let own: Vec<&str> = subject
+            .names
+            .iter()
+            .copied()
+            .chain(subject.solid_by)
+            .filter(|name| !name.is_empty())
+            .collect();
+        let of_layer = [layer.name.as_str()]
+            .into_iter()
+            .chain(layer.classes.iter().map(String::as_str));
         let of_layer = of_layer
             .chain(customs::labels(&layer.properties))
             .chain(layer.groups.iter().rev().map(String::as_str));
         let with_role = |name| {
             (
                 name,
-                subject.custom.filter(|(own, _)| *own == name).map(|(_, role)| role).or(self.role_of(name)),
+                subject
+                    .custom
+                    .filter(|(own, _)| *own == name)
+                    .map(|(_, role)| role)
+                    .or(self.role_of(name)),
             )
         };
-        let names: Vec<(&str, Option<Role>)> = own.iter().copied().chain(of_layer).map(with_role).collect();
+        let names: Vec<(&str, Option<Role>)> =
+            own.iter().copied().chain(of_layer).map(with_role).collect();
         let first = names.iter().position(|(_, role)| role.is_some());
         let role = first.and_then(|place| names[place].1);
         let by_custom = role.and_then(Role::by_custom);
 
         // An entry overrides the custom of its own name, and of no more particular one.
         for (place, (name, own_role)) in names.iter().enumerate() {
-            let Some(meaning) = self.legend.of_name(name) else { continue };
+            let Some(meaning) = self.legend.of_name(name) else {
+                continue;
+            };
             if subject.is_never_solid && subject.solid_by == Some(name) {
                 continue;
             }
@@ -219,23 +277,37 @@ impl<'a> Casting<'a> {
                 && if meaning.is_solid() {
                     subject.is_never_solid
                 } else {
-                    *meaning == Meaning::FLOOR && subject.solid_by.is_some() && solidity != Solidity::All
+                    *meaning == Meaning::FLOOR
+                        && subject.solid_by.is_some()
+                        && solidity != Solidity::All
                 };
             if !is_outranked && !is_excused {
-                return Feature { is_from_legend: true, ..Feature::new(name, meaning.clone()) };
+                return Feature {
+                    is_from_legend: true,
+                    ..Feature::new(name, meaning.clone())
+                };
             }
         }
         // The widest name that says so keeps the legend short.
-        let widest = names.iter().rev().find(|(_, own)| *own == role).map_or("", |(name, _)| name);
+        let widest = names
+            .iter()
+            .rev()
+            .find(|(_, own)| *own == role)
+            .map_or("", |(name, _)| name);
         if let Some(meaning) = by_custom {
             return Feature::new(widest, meaning);
         }
-        let solid_by = subject.solid_by.or((solidity == Solidity::All).then_some(&layer.name));
+        let solid_by = subject
+            .solid_by
+            .or((solidity == Solidity::All).then_some(&layer.name));
         if let Some(name) = solid_by.filter(|_| !subject.is_never_solid) {
             return Feature::new(name, Meaning::Block(Block::Wall));
         }
         if role.is_some() {
-            return Feature { guess: role, ..Feature::new(widest, Meaning::FLOOR) };
+            return Feature {
+                guess: role,
+                ..Feature::new(widest, Meaning::FLOOR)
+            };
         }
         let name = subject
             .names

@@ -22,29 +22,40 @@ pub struct Collider {
 
 impl Collider {
     pub fn rect(Rect { min, max }: Rect) -> Self {
-        Self { points: vec![min, min.with_x(max.x), max, min.with_y(max.y)], is_filled: true }
+        Self {
+            points: vec![min, min.with_x(max.x), max, min.with_y(max.y)],
+            is_filled: true,
+        }
     }
 
     pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Self {
-        self.points.iter_mut().for_each(|point| *point = place(*point));
+        self.points
+            .iter_mut()
+            .for_each(|point| *point = place(*point));
         self
     }
 
     pub fn extent(&self) -> Rect {
-        self.points.iter().fold(Rect::EMPTY, |all, point| all.union_point(*point))
+        self.points
+            .iter()
+            .fold(Rect::EMPTY, |all, point| all.union_point(*point))
     }
 
     /// If it is an upright rectangle with an area.
     pub fn as_rect(&self) -> Option<Rect> {
         let ([a, b, c, d], area) = (<[Vec2; 4]>::try_from(&self.points[..]).ok()?, self.extent());
-        let is_upright =
-            [[a, b], [b, c], [c, d], [d, a]].iter().all(|[from, to]| (from.x == to.x) != (from.y == to.y));
+        let is_upright = [[a, b], [b, c], [c, d], [d, a]]
+            .iter()
+            .all(|[from, to]| (from.x == to.x) != (from.y == to.y));
         (self.is_filled && is_upright && a != c && b != d && !area.is_empty()).then_some(area)
     }
 
     /// A polygon with no area is a line, and a single point is nothing.
     pub fn outline(&self) -> Option<Outline> {
-        let forms = [self.is_filled.then_some(OutlineForm::Polygon), Some(OutlineForm::Line)];
+        let forms = [
+            self.is_filled.then_some(OutlineForm::Polygon),
+            Some(OutlineForm::Line),
+        ];
         forms
             .into_iter()
             .flatten()
@@ -65,8 +76,13 @@ impl Collider {
             })
         };
         let bands: Vec<Self> = self.points.array_windows().filter_map(band).collect();
-        let square = |point: &Vec2| Self::rect(Rect::from_center_half_size(*point, Vec2::splat(width)));
-        if bands.is_empty() { self.points.first().map(square).into_iter().collect() } else { bands }
+        let square =
+            |point: &Vec2| Self::rect(Rect::from_center_half_size(*point, Vec2::splat(width)));
+        if bands.is_empty() {
+            self.points.first().map(square).into_iter().collect()
+        } else {
+            bands
+        }
     }
 }
 
@@ -76,7 +92,9 @@ fn of_form(object: &Object) -> Collider {
     let on_circle = |step: usize| Vec2::from_angle(step as f32 * TAU / CURVE_CORNERS as f32);
     let points = match &object.form {
         ObjectForm::Polygon(points) | ObjectForm::Line(points) => points.to_vec(),
-        ObjectForm::Ellipse => (0..CURVE_CORNERS).map(|step| middle + on_circle(step) * half).collect(),
+        ObjectForm::Ellipse => (0..CURVE_CORNERS)
+            .map(|step| middle + on_circle(step) * half)
+            .collect(),
         ObjectForm::Capsule => {
             let (radius, steps) = (half.min_element(), CURVE_CORNERS / 4);
             let arc = |quarter: usize| {
@@ -89,8 +107,11 @@ fn of_form(object: &Object) -> Collider {
         }
         _ => Collider::rect(object.area).points,
     };
-    Collider { points, is_filled: !matches!(object.form, ObjectForm::Line(_)) }
-        .mapped(|point| object.place(point))
+    Collider {
+        points,
+        is_filled: !matches!(object.form, ObjectForm::Line(_)),
+    }
+    .mapped(|point| object.place(point))
 }
 
 /// A tile's own shapes when it is drawn in `area`. A corner that was meant to be on its edge is put there.
@@ -103,15 +124,26 @@ fn tile_shapes(tilesets: &Tilesets, id: u32, area: Rect) -> Vec<Collider> {
         // Whole pixels stay whole.
         ((area.min + placement::flip(share, id) * area.size()) * 1024.0).round() / 1024.0
     };
-    let shapes = tilesets.details(id).into_iter().flat_map(|tile| &tile.shapes).map(Object::of_tile);
-    shapes.map(|shape| of_form(&shape).mapped(placed)).filter(|shape| shape.outline().is_some()).collect()
+    let shapes = tilesets
+        .details(id)
+        .into_iter()
+        .flat_map(|tile| &tile.shapes)
+        .map(Object::of_tile);
+    shapes
+        .map(|shape| of_form(&shape).mapped(placed))
+        .filter(|shape| shape.outline().is_some())
+        .collect()
 }
 
 /// What a tile of a layer covers, which is never less than its cell. It counts from the cell's bottom left, with y up.
 pub fn tile_block(tilesets: &Tilesets, id: u32, cell: Vec2) -> Rect {
     let area = placement::tile_area(tilesets, id, cell);
     let own = Rect::from_corners(Vec2::ZERO, cell);
-    if area.size().cmple(cell).all() { own } else { Rect::from_corners(upward(area.min), upward(area.max)) }
+    if area.size().cmple(cell).all() {
+        own
+    } else {
+        Rect::from_corners(upward(area.min), upward(area.max))
+    }
 }
 
 /// Likewise its shapes.
@@ -120,15 +152,22 @@ pub fn of_tile(tilesets: &Tilesets, id: u32, cell: Vec2) -> Vec<Collider> {
     if shapes.is_empty() {
         return vec![Collider::rect(tile_block(tilesets, id, cell))];
     }
-    shapes.into_iter().map(|shape| shape.mapped(upward)).collect()
+    shapes
+        .into_iter()
+        .map(|shape| shape.mapped(upward))
+        .collect()
 }
 
 /// In Tiled's pixels.
 pub fn of_object(tilesets: &Tilesets, object: &Object) -> Vec<Collider> {
-    let shapes =
-        object.tile.map(|id| tile_shapes(tilesets, id, placement::object_area(tilesets, id, object)));
+    let shapes = object
+        .tile
+        .map(|id| tile_shapes(tilesets, id, placement::object_area(tilesets, id, object)));
     match shapes.filter(|shapes| !shapes.is_empty()) {
-        Some(shapes) => shapes.into_iter().map(|shape| shape.mapped(|point| object.place(point))).collect(),
+        Some(shapes) => shapes
+            .into_iter()
+            .map(|shape| shape.mapped(|point| object.place(point)))
+            .collect(),
         None => vec![of_form(object)],
     }
 }

@@ -58,7 +58,10 @@ impl Role {
 
     pub fn of(meaning: &Meaning) -> Option<Self> {
         let plain_ladder = (*meaning == Meaning::Block(Block::Ladder)).then_some(Self::Ladder);
-        plain_ladder.or(Self::ALL.into_iter().map(|(role, _)| role).find(|role| role.meaning() == *meaning))
+        plain_ladder.or(Self::ALL
+            .into_iter()
+            .map(|(role, _)| role)
+            .find(|role| role.meaning() == *meaning))
     }
 
     /// What it makes with no legend. Bodies and rules are the scene's to ask for.
@@ -73,10 +76,18 @@ impl Role {
 
 /// For each role, the stems that count anywhere in a name, and the words that count only whole.
 const CUSTOMS: [(Role, &str, &str); 8] = [
-    (Role::OneWay, "oneway onesided jumpthr passthr dropthr fallthr semisolid toponly", ""),
+    (
+        Role::OneWay,
+        "oneway onesided jumpthr passthr dropthr fallthr semisolid toponly",
+        "",
+    ),
     (Role::Ladder, "ladder climbable", "vine rope"),
     (Role::Flyer, "flyer flying", "fly flie bat bird bee"),
-    (Role::Enemy, "enemy enemie monster slime zombie skeleton goblin", "mob foe baddie guard robot snail"),
+    (
+        Role::Enemy,
+        "enemy enemie monster slime zombie skeleton goblin",
+        "mob foe baddie guard robot snail",
+    ),
     (
         Role::Hazard,
         "spike lava hazard lethal deadly death danger killzone killbox killplane killarea donttouch",
@@ -120,7 +131,9 @@ pub fn has_word(name: &str, wanted: &str) -> bool {
 
 pub fn has_stem(name: &str, stems: &str) -> bool {
     let letters = letters(name);
-    stems.split_ascii_whitespace().any(|stem| stem.len() <= letters.len() && letters.contains(stem))
+    stems
+        .split_ascii_whitespace()
+        .any(|stem| stem.len() <= letters.len() && letters.contains(stem))
 }
 
 fn is_denied(name: &str) -> bool {
@@ -144,7 +157,9 @@ pub fn role_of(name: &str) -> Option<Role> {
     if is_denied(name) || is_scenery(name) {
         return None;
     }
-    let found = CUSTOMS.into_iter().find(|(_, stems, words)| has_stem(name, stems) || has_word(name, words));
+    let found = CUSTOMS
+        .into_iter()
+        .find(|(_, stems, words)| has_stem(name, stems) || has_word(name, words));
     let found = found.map(|(role, ..)| role);
     // `Flying coins` and `Flying platform` are no enemies.
     let is_other_flyer = found == Some(Role::Flyer) && has_stem(name, "coin platform");
@@ -159,7 +174,11 @@ pub fn sounds_like_collision(name: &str) -> bool {
 
 pub fn sounds_solid(name: &str) -> bool {
     sounds_like_collision(name)
-        || !is_denied(name) && name.to_lowercase().replace("wallpaper", "").contains("wall")
+        || !is_denied(name)
+            && name
+                .to_lowercase()
+                .replace("wallpaper", "")
+                .contains("wall")
 }
 
 pub fn sounds_like_ground(name: &str) -> bool {
@@ -172,11 +191,15 @@ pub fn sounds_like_ground(name: &str) -> bool {
 pub fn start_rank(name: &str) -> Option<usize> {
     const WORDS: [&str; 6] = ["start", "player", "spawn", "hero", "character", "entrance"];
     const FILLERS: [&str; 12] = [
-        "point", "position", "pos", "location", "entity", "main", "level", "marker", "one", "ing", "er", "s",
+        "point", "position", "pos", "location", "entity", "main", "level", "marker", "one", "ing",
+        "er", "s",
     ];
     let letters = letters(name);
     let rank = WORDS.iter().position(|word| letters.contains(word))?;
-    let rest = WORDS.iter().chain(&FILLERS).fold(letters.clone(), |rest, word| rest.replace(word, ""));
+    let rest = WORDS
+        .iter()
+        .chain(&FILLERS)
+        .fold(letters.clone(), |rest, word| rest.replace(word, ""));
     (rest.is_empty() && !letters.starts_with("spawner")).then_some(rank)
 }
 
@@ -201,10 +224,15 @@ pub fn stated_solidity(properties: &Properties) -> Option<(&str, bool)> {
     // A class named `collision` only says so if none of its members says otherwise.
     let is_class = |(_, value): &(&str, &PropertyValue)| matches!(value, PropertyValue::Class(_));
     let plain = properties.iter().filter(|entry| !is_class(entry));
-    plain.chain(properties.iter().filter(is_class)).find_map(|(name, value)| {
-        let member = Some(last_member(name)).filter(|member| *member != name);
-        [name].into_iter().chain(member).find_map(|name| Some((name, solidity_by(name, value)?)))
-    })
+    plain
+        .chain(properties.iter().filter(is_class))
+        .find_map(|(name, value)| {
+            let member = Some(last_member(name)).filter(|member| *member != name);
+            [name]
+                .into_iter()
+                .chain(member)
+                .find_map(|name| Some((name, solidity_by(name, value)?)))
+        })
 }
 
 fn solidity_by(name: &str, value: &PropertyValue) -> Option<bool> {
@@ -212,7 +240,9 @@ fn solidity_by(name: &str, value: &PropertyValue) -> Option<bool> {
                          wall blocked blocks blocking obstacle";
     let key = letters(name);
     let is_among = |names: &str| {
-        names.split_ascii_whitespace().any(|own| own == key || key.strip_prefix("is") == Some(own))
+        names
+            .split_ascii_whitespace()
+            .any(|own| own == key || key.strip_prefix("is") == Some(own))
     };
     match value.is_on() {
         Some(on) if is_among(SOLID) => Some(on),
@@ -229,14 +259,25 @@ mod tests {
     #[test]
     fn a_name_has_its_role_in_any_spelling_and_a_lookalike_has_none() {
         for (role, names) in [
-            (Some(Role::Hazard), "isSpike|ISLETHAL|Player Death Zones|kill_zone|KILLZONE|Kill|Don't Touch"),
-            (Some(Role::OneWay), "one-way|OneWayPlatforms|jumpThru|semi_solid"),
+            (
+                Some(Role::Hazard),
+                "isSpike|ISLETHAL|Player Death Zones|kill_zone|KILLZONE|Kill|Don't Touch",
+            ),
+            (
+                Some(Role::OneWay),
+                "one-way|OneWayPlatforms|jumpThru|semi_solid",
+            ),
             (Some(Role::Ladder), "Ladders|is_climbable"),
             (Some(Role::Pickup), "CoinEntity|Gems|Points|Flying coins"),
             (Some(Role::Flyer), "FlyEntity|Flies"),
-            (None, "skill|Starfield|Spawn Points|no spikes|Lava background|Flying platform|battery"),
+            (
+                None,
+                "skill|Starfield|Spawn Points|no spikes|Lava background|Flying platform|battery",
+            ),
         ] {
-            names.split('|').for_each(|name| assert_eq!(role_of(name), role, "{name}"));
+            names
+                .split('|')
+                .for_each(|name| assert_eq!(role_of(name), role, "{name}"));
         }
     }
 

@@ -81,14 +81,30 @@ pub fn read(
     let fail = |error: MapError| SceneError::new(path.display(), error);
     let mut bounds = Bounds::of(&map).map_err(fail)?;
     let mut links = LinkedFiles::new(path, !map.is_from_ldtk, loader);
-    let MapContents { tilesets, objects, used } = MapContents::read(&mut map, &mut links)?;
-    for object in objects.iter().flatten().filter(|_| map.infinite && options.takes_in_objects) {
+    let MapContents {
+        tilesets,
+        objects,
+        used,
+    } = MapContents::read(&mut map, &mut links)?;
+    for object in objects
+        .iter()
+        .flatten()
+        .filter(|_| map.infinite && options.takes_in_objects)
+    {
         match bounds.taking_in(object) {
             Some(wider) => bounds = wider,
-            None => links.warn("an object is too far from the tiles to be in the arena; move it nearer"),
+            None => {
+                links.warn("an object is too far from the tiles to be in the arena; move it nearer")
+            }
         }
     }
-    let drawing = Drawing { layers: &map.layers, objects: &objects, used, tilesets: &tilesets, bounds };
+    let drawing = Drawing {
+        layers: &map.layers,
+        objects: &objects,
+        used,
+        tilesets: &tilesets,
+        bounds,
+    };
 
     let candidates = || {
         map.layers
@@ -97,13 +113,25 @@ pub fn read(
             .map(|layer| layer.name.clone())
             .collect()
     };
-    let ask = |error: MapError| SceneError { cause: Cause::UnknownWallLayers(candidates()), ..fail(error) };
+    let ask = |error: MapError| SceneError {
+        cause: Cause::UnknownWallLayers(candidates()),
+        ..fail(error)
+    };
     let solidities = wall_layers::choose(&drawing, options).map_err(ask)?;
     let casting = Casting::new(&options.legend, options.wall_layers.is_some());
-    let BuiltLevel { features, names, terrain, spawns, starts, staging, stranded } =
-        builder::build(&drawing, casting, &solidities).map_err(fail)?;
-    let is_chosen =
-        options.wall_layers.is_some() || solidities.iter().any(|solidity| *solidity != Solidity::Nothing);
+    let BuiltLevel {
+        features,
+        names,
+        terrain,
+        spawns,
+        starts,
+        staging,
+        stranded,
+    } = builder::build(&drawing, casting, &solidities).map_err(fail)?;
+    let is_chosen = options.wall_layers.is_some()
+        || solidities
+            .iter()
+            .any(|solidity| *solidity != Solidity::Nothing);
     let is_settled = |feature: &Feature| feature.is_from_legend || feature.meaning.is_solid();
     if !is_chosen && !features.iter().any(is_settled) {
         return Err(ask(MapError::WhichWalls(candidates())));
@@ -121,11 +149,18 @@ pub fn read(
         ));
     }
     for name in stranded {
-        links.warn(&format!("`{name}` stands still; give it a `path` property that points to a line"));
+        links.warn(&format!(
+            "`{name}` stands still; give it a `path` property that points to a line"
+        ));
     }
     let start = start::strongest(starts, &drawing, &options.legend);
     let survey = Survey {
-        looks_like_side_view: looks_like_side_view(&drawing, &features, &terrain.pieces, &terrain.walled),
+        looks_like_side_view: looks_like_side_view(
+            &drawing,
+            &features,
+            &terrain.pieces,
+            &terrain.walled,
+        ),
         features: without_leftovers(features),
         names,
         wall_count: terrain.walled.wall_count(),
@@ -134,11 +169,18 @@ pub fn read(
         levels: None,
     };
     let first_in_front = first_in_front(&drawing, &staging, start.map(|mark| mark.layer));
-    let staging = Staging { first_in_front, cells: terrain.cells.clone(), ..staging };
+    let staging = Staging {
+        first_in_front,
+        cells: terrain.cells.clone(),
+        ..staging
+    };
     Ok(Map {
         cells: terrain.cells,
         cell: bounds.tile,
-        start: start.map(|mark| Start { position: bounds.place(mark.area.center()), heading: None }),
+        start: start.map(|mark| Start {
+            position: bounds.place(mark.area.center()),
+            heading: None,
+        }),
         pieces: terrain.pieces,
         spawns,
         tiles: TileArt::new(map, (objects, staging), (tilesets, bounds), &mut links)?,
@@ -152,8 +194,11 @@ fn without_leftovers(mut features: Vec<Feature>) -> Vec<Feature> {
     let is_leftover = |feature: &Feature| {
         feature.meaning == Meaning::FLOOR && feature.guess.is_none() && !feature.is_unexplained
     };
-    let named: HashSet<String> =
-        features.iter().filter(|feature| !is_leftover(feature)).map(|feature| feature.name.clone()).collect();
+    let named: HashSet<String> = features
+        .iter()
+        .filter(|feature| !is_leftover(feature))
+        .map(|feature| feature.name.clone())
+        .collect();
     features.retain(|feature| !is_leftover(feature) || !named.contains(&feature.name));
     features
 }
@@ -165,7 +210,9 @@ fn first_in_front(drawing: &Drawing, staging: &Staging, start: Option<usize>) ->
         layers[*index].names().any(customs::is_foreground) && !staging.layers[*index].has_walls
     };
     let is_ground = |layer: &Layer| {
-        layer.names().any(|name| customs::is_scenery(name) || customs::has_word(name, "floor ground ladder"))
+        layer
+            .names()
+            .any(|name| customs::is_scenery(name) || customs::has_word(name, "floor ground ladder"))
     };
     let has_tiles = |index: &usize| !drawing.used[*index].is_empty();
     let lowest = layers
@@ -179,26 +226,42 @@ fn first_in_front(drawing: &Drawing, staging: &Staging, start: Option<usize>) ->
             .zip(&drawing.used[*index..])
             .all(|(own, used)| !own.has_walls || used.is_empty())
     });
-    start.map_or(layers.len(), |index| (index + 1).max(lowest)).min(named.unwrap_or(usize::MAX))
+    start
+        .map_or(layers.len(), |index| (index + 1).max(lowest))
+        .min(named.unwrap_or(usize::MAX))
 }
 
-fn looks_like_side_view(drawing: &Drawing, features: &[Feature], pieces: &[Piece], walled: &Cells) -> bool {
+fn looks_like_side_view(
+    drawing: &Drawing,
+    features: &[Feature],
+    pieces: &[Piece],
+    walled: &Cells,
+) -> bool {
     let needs_gravity = |feature: &Feature| {
         matches!(feature.role(), Some(Role::OneWay | Role::Ladder))
             || customs::has_stem(&feature.name, "platform slope spike")
     };
     let has_sky = drawing.layers.iter().any(|layer| {
         layer.look.parallax.x != 1.0
-            || layer.backdrop.as_ref().is_some_and(|(_, repeats)| *repeats == BVec2::new(true, false))
+            || layer
+                .backdrop
+                .as_ref()
+                .is_some_and(|(_, repeats)| *repeats == BVec2::new(true, false))
     });
     // From above, walls are as common in the north as in the south.
     let size = walled.size();
     let (low, high) = walled.walls().fold((0, 0), |(low, high), cell| {
-        (low + u32::from(3 * cell.y < size.y), high + u32::from(3 * (size.y - 1 - cell.y) < size.y))
+        (
+            low + u32::from(3 * cell.y < size.y),
+            high + u32::from(3 * (size.y - 1 - cell.y) < size.y),
+        )
     });
     let has_floor = low >= size.x.max(8) && low > 3 * high;
     features.iter().any(needs_gravity)
         || has_sky
         || has_floor
-        || pieces.iter().filter_map(Piece::as_wall).any(|wall| wall.path.is_some())
+        || pieces
+            .iter()
+            .filter_map(Piece::as_wall)
+            .any(|wall| wall.path.is_some())
 }

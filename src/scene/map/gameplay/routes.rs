@@ -32,9 +32,13 @@ impl MapRoute {
     }
 
     pub fn drive(&self, wall: &mut Wall, usual_speed: f32) {
-        wall.path = Some(PlatformPath::new(self.points.iter().map(|point| point - self.from).collect()));
-        (wall.speed, wall.head_start) =
-            (self.speed.unwrap_or(usual_speed).abs().min(MAX_MAGNITUDE), self.head_start.into());
+        wall.path = Some(PlatformPath::new(
+            self.points.iter().map(|point| point - self.from).collect(),
+        ));
+        (wall.speed, wall.head_start) = (
+            self.speed.unwrap_or(usual_speed).abs().min(MAX_MAGNITUDE),
+            self.head_start.into(),
+        );
     }
 
     /// There and back, as a round.
@@ -73,25 +77,46 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     pub fn new(objects: &'a [Vec<Object>], bounds: Bounds) -> Self {
         let all = || objects.iter().flatten();
-        let by_id = all().filter(|object| object.id > 0).map(|object| (object.id, object)).collect();
-        let by_name =
-            all().filter(|object| !object.name.is_empty()).map(|object| (&*object.name, object)).collect();
-        let mut routes = Self { by_id, by_name, tracks: default(), next: default(), bounds, scale: 1.0 };
+        let by_id = all()
+            .filter(|object| object.id > 0)
+            .map(|object| (object.id, object))
+            .collect();
+        let by_name = all()
+            .filter(|object| !object.name.is_empty())
+            .map(|object| (&*object.name, object))
+            .collect();
+        let mut routes = Self {
+            by_id,
+            by_name,
+            tracks: default(),
+            next: default(),
+            bounds,
+            scale: 1.0,
+        };
         let mut waiting: Vec<&Object> = all().flat_map(|object| routes.tracks_of(object)).collect();
         while let Some(track) = waiting.pop() {
             if routes.tracks.insert(std::ptr::from_ref(track)) {
                 let next = routes.find_next(track);
-                routes.next.extend(next.map(|next| (std::ptr::from_ref(track), next)));
+                routes
+                    .next
+                    .extend(next.map(|next| (std::ptr::from_ref(track), next)));
                 waiting.extend(next);
             }
         }
 
         // Arcade's boundaries are in the game's pixels, and games scale their maps. Each object lies between its own.
-        let limits: Vec<_> = all().filter_map(|object| routes.boundaries(object)).collect();
+        let limits: Vec<_> = all()
+            .filter_map(|object| routes.boundaries(object))
+            .collect();
         let fits = |scale: &f32| {
-            limits.iter().all(|(_, [low, high], [from, to])| low * scale <= *to && *from <= high * scale)
+            limits
+                .iter()
+                .all(|(_, [low, high], [from, to])| low * scale <= *to && *from <= high * scale)
         };
-        routes.scale = [1.0, 2.0, 0.5, 4.0, 0.25].into_iter().find(fits).unwrap_or(1.0);
+        routes.scale = [1.0, 2.0, 0.5, 4.0, 0.25]
+            .into_iter()
+            .find(fits)
+            .unwrap_or(1.0);
         routes
     }
 
@@ -103,9 +128,11 @@ impl<'a> Routes<'a> {
     fn target(&self, value: &PropertyValue) -> Option<&'a Object> {
         let found = match value {
             PropertyValue::Object(id) => self.by_id.get(id),
-            PropertyValue::Text(text) => {
-                text.parse().map_or(self.by_name.get(text.as_str()), |id: u32| self.by_id.get(&id))
-            }
+            PropertyValue::Text(text) => text
+                .parse()
+                .map_or(self.by_name.get(text.as_str()), |id: u32| {
+                    self.by_id.get(&id)
+                }),
             _ => None,
         };
         found.copied()
@@ -116,17 +143,28 @@ impl<'a> Routes<'a> {
         let tracks_in = |(name, value): (&str, &PropertyValue)| {
             let is_route = customs::sounds_like_route(name);
             let track = |item: &PropertyValue| {
-                let target = self.target(item).filter(|target| !std::ptr::eq(*target, object))?;
-                let is_line = matches!((item, &target.form), (PropertyValue::Object(_), ObjectForm::Line(_)));
+                let target = self
+                    .target(item)
+                    .filter(|target| !std::ptr::eq(*target, object))?;
+                let is_line = matches!(
+                    (item, &target.form),
+                    (PropertyValue::Object(_), ObjectForm::Line(_))
+                );
                 (is_route || is_line).then_some(target)
             };
             value.items().iter().filter_map(track).collect::<Vec<_>>()
         };
-        object.properties.iter().map(tracks_in).find(|tracks| !tracks.is_empty()).unwrap_or_default()
+        object
+            .properties
+            .iter()
+            .map(tracks_in)
+            .find(|tracks| !tracks.is_empty())
+            .unwrap_or_default()
     }
 
     fn find_next(&self, waypoint: &Object) -> Option<&'a Object> {
-        let leads_on = |name: &str| customs::has_word(name, "next") || customs::sounds_like_route(name);
+        let leads_on =
+            |name: &str| customs::has_word(name, "next") || customs::sounds_like_route(name);
         waypoint
             .properties
             .iter()
@@ -137,13 +175,21 @@ impl<'a> Routes<'a> {
     /// The axis, the boundaries on it, and the object's own ends.
     fn boundaries(&self, object: &Object) -> Option<(usize, [f32; 2], [f32; 2])> {
         let extent = object.extent();
-        let extent = Rect::from_corners(self.bounds.point(extent.min), self.bounds.point(extent.max));
-        let sides =
-            [["boundaryleft", "boundaryright"], ["boundarybottom", "boundarytop"]].into_iter().enumerate();
+        let extent =
+            Rect::from_corners(self.bounds.point(extent.min), self.bounds.point(extent.max));
+        let sides = [
+            ["boundaryleft", "boundaryright"],
+            ["boundarybottom", "boundarytop"],
+        ]
+        .into_iter()
+        .enumerate();
         let given = sides.filter_map(|(axis, [low, high])| {
             Some((
                 axis,
-                [object.properties.number(low)?, object.properties.number(high)?],
+                [
+                    object.properties.number(low)?,
+                    object.properties.number(high)?,
+                ],
                 [extent.min[axis], extent.max[axis]],
             ))
         });
@@ -166,14 +212,21 @@ impl<'a> Routes<'a> {
         }
         let start = middle_of(object);
         if !tracks.is_empty() {
-            return [start].into_iter().chain(tracks.into_iter().map(middle_of)).collect();
+            return [start]
+                .into_iter()
+                .chain(tracks.into_iter().map(middle_of))
+                .collect();
         }
         let listed = object.properties.iter().find_map(|(_, value)| match value {
             PropertyValue::Offsets(offsets) if !offsets.is_empty() => Some(offsets),
             _ => None,
         });
         let from_start = |offsets: &Vec<Vec2>| {
-            [Vec2::ZERO].iter().chain(offsets).map(|offset| start + upward(*offset)).collect()
+            [Vec2::ZERO]
+                .iter()
+                .chain(offsets)
+                .map(|offset| start + upward(*offset))
+                .collect()
         };
         listed.map(from_start).unwrap_or_default()
     }
@@ -181,9 +234,12 @@ impl<'a> Routes<'a> {
     /// A waypoint and those that follow it, each once.
     fn chain_from(&self, first: &'a Object) -> Vec<&'a Object> {
         let mut seen = HashSet::new();
-        let chain =
-            std::iter::successors(Some(first), |own| self.next.get(&std::ptr::from_ref(*own)).copied());
-        chain.take_while(|own| seen.insert(std::ptr::from_ref(*own))).collect()
+        let chain = std::iter::successors(Some(first), |own| {
+            self.next.get(&std::ptr::from_ref(*own)).copied()
+        });
+        chain
+            .take_while(|own| seen.insert(std::ptr::from_ref(*own)))
+            .collect()
     }
 
     /// `points` are those of [`Self::points_of`].
@@ -195,16 +251,29 @@ impl<'a> Routes<'a> {
             head_start: 0.0,
             speed: object.properties.number("speed"),
         });
-        let is_usable =
-            |route: &MapRoute| route.points.iter().all(|point| point.distance(middle) < MAX_MAGNITUDE);
-        route.or_else(|| self.between_boundaries(object, middle)).filter(is_usable)
+        let is_usable = |route: &MapRoute| {
+            route
+                .points
+                .iter()
+                .all(|point| point.distance(middle) < MAX_MAGNITUDE)
+        };
+        route
+            .or_else(|| self.between_boundaries(object, middle))
+            .filter(is_usable)
     }
 
     fn between_boundaries(&self, object: &Object, middle: Vec2) -> Option<MapRoute> {
         let (axis, [low, high], [from, to]) = self.boundaries(object)?;
-        let (back, on) = ((low * self.scale - from).min(0.0), (high * self.scale - to).max(0.0));
+        let (back, on) = (
+            (low * self.scale - from).min(0.0),
+            (high * self.scale - to).max(0.0),
+        );
         let change = change(object, axis).map(|change| change * FRAMES_A_SECOND * self.scale);
-        let ends = if change.is_some_and(|change| change < 0.0) { [on, back] } else { [back, on] };
+        let ends = if change.is_some_and(|change| change < 0.0) {
+            [on, back]
+        } else {
+            [back, on]
+        };
         Some(MapRoute {
             points: ends.map(|end| middle + Vec2::AXES[axis] * end).into(),
             from: middle,
@@ -215,5 +284,8 @@ impl<'a> Routes<'a> {
 }
 
 fn change(object: &Object, axis: usize) -> Option<f32> {
-    object.properties.number(["changex", "changey"][axis]).filter(|change| *change != 0.0)
+    object
+        .properties
+        .number(["changex", "changey"][axis])
+        .filter(|change| *change != 0.0)
 }

@@ -28,7 +28,11 @@ pub struct StartMark {
 
 impl StartMark {
     pub fn of(feature: &Feature, marking: Marking, area: Rect, layer: usize) -> Option<Self> {
-        let marking = if feature.is_from_legend { Marking::Legend } else { marking };
+        let marking = if feature.is_from_legend {
+            Marking::Legend
+        } else {
+            marking
+        };
         let rank = (marking, customs::start_rank(&feature.name).unwrap_or(0));
         (feature.role() == Some(Role::Start)).then_some(Self { rank, area, layer })
     }
@@ -41,16 +45,23 @@ impl StartMark {
 /// The strongest of these marks, and of the first things in layers that are named like a start.
 pub fn strongest(marks: Vec<StartMark>, drawing: &Drawing, legend: &Legend) -> Option<StartMark> {
     let cell = drawing.bounds.tile;
-    let by_layer =
-        drawing.layers.iter().zip(drawing.objects).enumerate().filter_map(|(index, (layer, objects))| {
-            let rank = customs::start_rank(&layer.name).filter(|_| legend.of_name(&layer.name).is_none())?;
+    let by_layer = drawing
+        .layers
+        .iter()
+        .zip(drawing.objects)
+        .enumerate()
+        .filter_map(|(index, (layer, objects))| {
+            let rank = customs::start_rank(&layer.name)
+                .filter(|_| legend.of_name(&layer.name).is_none())?;
             let first_tile = || {
                 layer
                     .placed_tiles(cell)
                     .next()
                     .map(|tile| Rect::from_corners(tile.foot, tile.foot + upward(cell)))
             };
-            let first_object = objects.first().filter(|object| legend.of_name(&object.name).is_none());
+            let first_object = objects
+                .first()
+                .filter(|object| legend.of_name(&object.name).is_none());
             Some(StartMark {
                 rank: (Marking::Layer, rank),
                 area: first_object.map(StartMark::area_of).or_else(first_tile)?,

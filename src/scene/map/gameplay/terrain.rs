@@ -24,12 +24,23 @@ pub enum Mould {
 impl Mould {
     /// Those that no joining will take away. [`MapTerrain::add`] leaves it to its caller to count them.
     pub fn loose_corners(&self) -> usize {
-        if let Self::Other(outline) = self { outline.points.len() } else { 0 }
+        if let Self::Other(outline) = self {
+            outline.points.len()
+        } else {
+            0
+        }
     }
 
     pub fn new(collider: &Collider) -> Option<Self> {
-        let is_near = collider.points.iter().all(|point| point.abs().cmplt(Vec2::splat(FURTHEST)).all());
-        collider.as_rect().map(Self::Rect).or_else(|| collider.outline().map(Self::Other)).filter(|_| is_near)
+        let is_near = collider
+            .points
+            .iter()
+            .all(|point| point.abs().cmplt(Vec2::splat(FURTHEST)).all());
+        collider
+            .as_rect()
+            .map(Self::Rect)
+            .or_else(|| collider.outline().map(Self::Other))
+            .filter(|_| is_near)
     }
 }
 
@@ -49,12 +60,23 @@ pub struct MapTerrain {
 impl MapTerrain {
     pub fn new(bounds: Bounds) -> Self {
         let (cells, (pieces, rects, allowance)) = (Cells::new(bounds.size), default());
-        Self { bounds, walled: cells.clone(), cells, pieces, rects, corners: 0, allowance }
+        Self {
+            bounds,
+            walled: cells.clone(),
+            cells,
+            pieces,
+            rects,
+            corners: 0,
+            allowance,
+        }
     }
 
     pub fn note_wall_tile(&mut self, area: Rect) -> Result<(), MapError> {
         let cells = self.bounds.nearest_cells(area);
-        self.allowance.spend(ReadCost::Tiles, u64::from(cells.size().element_product()).saturating_sub(1))?;
+        self.allowance.spend(
+            ReadCost::Tiles,
+            u64::from(cells.size().element_product()).saturating_sub(1),
+        )?;
         each_cell(cells).for_each(|cell| self.walled.set(cell, true));
         Ok(())
     }
@@ -62,12 +84,18 @@ impl MapTerrain {
     pub fn add(&mut self, mould: &Mould, offset: Vec2, meaning: &Meaning) -> Result<(), MapError> {
         match mould {
             _ if !offset.abs().cmplt(Vec2::splat(FURTHEST)).all() => Ok(()),
-            Mould::Rect(area) => {
-                self.add_rect(Rect { min: area.min + offset, max: area.max + offset }, meaning)
-            }
+            Mould::Rect(area) => self.add_rect(
+                Rect {
+                    min: area.min + offset,
+                    max: area.max + offset,
+                },
+                meaning,
+            ),
             Mould::Other(outline) => {
-                let placed =
-                    Outline::new(outline.form, outline.points.iter().map(|point| point + offset).collect());
+                let placed = Outline::new(
+                    outline.form,
+                    outline.points.iter().map(|point| point + offset).collect(),
+                );
                 // Far out, rounding can take all of a small shape.
                 if placed.validate().is_ok() {
                     meaning.shape(placed, &mut self.pieces);
@@ -83,7 +111,11 @@ impl MapTerrain {
 
     pub fn spend(&mut self, corners: usize) -> Result<(), MapError> {
         self.corners = self.corners.saturating_add(corners);
-        if self.corners > MAX_MAP_POINTS { Err(MapError::TooManyCorners) } else { Ok(()) }
+        if self.corners > MAX_MAP_POINTS {
+            Err(MapError::TooManyCorners)
+        } else {
+            Ok(())
+        }
     }
 
     fn add_rect(&mut self, area: Rect, meaning: &Meaning) -> Result<(), MapError> {
@@ -91,7 +123,11 @@ impl MapTerrain {
             each_cell(self.bounds.nearest_cells(area)).for_each(|cell| self.cells.set(cell, true));
             return self.note_wall_tile(area);
         }
-        let place = self.rects.iter().position(|(own, _)| own == meaning).unwrap_or(self.rects.len());
+        let place = self
+            .rects
+            .iter()
+            .position(|(own, _)| own == meaning)
+            .unwrap_or(self.rects.len());
         if place == self.rects.len() {
             self.rects.push((meaning.clone(), Vec::new()));
         }
@@ -120,7 +156,8 @@ impl MapTerrain {
                 Meaning::Block(Block::OneWay) => &[0],
                 _ => &[0, 1],
             };
-            axes.iter().for_each(|axis| joining::merge(&mut rects, *axis));
+            axes.iter()
+                .for_each(|axis| joining::merge(&mut rects, *axis));
             rects
                 .into_iter()
                 .filter(|area| !area.is_empty())

@@ -24,7 +24,10 @@ pub enum Solidity {
 pub fn choose(drawing: &Drawing, options: &MapOptions) -> Result<Vec<Solidity>, MapError> {
     let layers = drawing.layers;
     let any_tile = |index: usize, is_it: &dyn Fn(&TileDetails) -> bool| {
-        drawing.used[index].keys().filter_map(|id| drawing.tilesets.details(*id)).any(is_it)
+        drawing.used[index]
+            .keys()
+            .filter_map(|id| drawing.tilesets.details(*id))
+            .any(is_it)
     };
     let has_stated_tiles = |index: usize| {
         any_tile(index, &|tile| {
@@ -41,33 +44,56 @@ pub fn choose(drawing: &Drawing, options: &MapOptions) -> Result<Vec<Solidity>, 
     let mut chosen = vec![Solidity::Nothing; layers.len()];
     if let Some(names) = &options.wall_layers {
         for name in names {
-            named(layers, name)?.into_iter().for_each(|index| chosen[index] = as_its_tiles_say(index));
+            named(layers, name)?
+                .into_iter()
+                .for_each(|index| chosen[index] = as_its_tiles_say(index));
         }
         return Ok(chosen);
     }
 
-    let open: Vec<usize> = (0..layers.len()).filter(|index| could_be_walls(&layers[*index])).collect();
+    let open: Vec<usize> = (0..layers.len())
+        .filter(|index| could_be_walls(&layers[*index]))
+        .collect();
     let matching = |is_it: &dyn Fn(usize) -> bool| -> Vec<usize> {
         open.iter().copied().filter(|index| is_it(*index)).collect()
     };
     let is_named = |index: usize, is_it: fn(&str) -> bool| {
         layers[index].names().any(is_it)
-            && layers[index].names().filter_map(customs::role_of).all(|role| role.by_custom().is_none())
+            && layers[index]
+                .names()
+                .filter_map(customs::role_of)
+                .all(|role| role.by_custom().is_none())
     };
     // A solid tile that is put in the background is there to be looked at.
-    let in_play =
-        matching(&|index| has_stated_tiles(index) && !layers[index].names().any(customs::is_scenery));
-    let with_stated_tiles = if in_play.is_empty() { matching(&has_stated_tiles) } else { in_play };
-    let outright = [matching(&|index| stated(&layers[index]) == Some(true)), with_stated_tiles].concat();
-    let by_name = if outright.is_empty() { customs::sounds_solid } else { customs::sounds_like_collision };
+    let in_play = matching(&|index| {
+        has_stated_tiles(index) && !layers[index].names().any(customs::is_scenery)
+    });
+    let with_stated_tiles = if in_play.is_empty() {
+        matching(&has_stated_tiles)
+    } else {
+        in_play
+    };
+    let outright = [
+        matching(&|index| stated(&layers[index]) == Some(true)),
+        with_stated_tiles,
+    ]
+    .concat();
+    let by_name = if outright.is_empty() {
+        customs::sounds_solid
+    } else {
+        customs::sounds_like_collision
+    };
     let plain = [matching(&|index| is_named(index, by_name)), outright].concat();
-    plain.iter().for_each(|&index| chosen[index] = as_its_tiles_say(index));
+    plain
+        .iter()
+        .for_each(|&index| chosen[index] = as_its_tiles_say(index));
     if !plain.is_empty() {
         return Ok(chosen);
     }
 
     let only = Some(matching(&|index| layers[index].has_tiles)).filter(|tiled| tiled.len() == 1);
-    let guessed = only.unwrap_or_else(|| matching(&|index| is_named(index, customs::sounds_like_ground)));
+    let guessed =
+        only.unwrap_or_else(|| matching(&|index| is_named(index, customs::sounds_like_ground)));
     for &index in &guessed {
         chosen[index] = if is_mostly_shaped(&drawing.used[index], drawing) {
             Solidity::ShapedTilesets
@@ -90,32 +116,63 @@ pub fn is_recognised(tile: &TileDetails) -> bool {
 }
 
 fn could_be_walls(layer: &Layer) -> bool {
-    layer.backdrop.is_none() && layer.content != LayerContent::OnlyArt && stated(layer) != Some(false)
+    layer.backdrop.is_none()
+        && layer.content != LayerContent::OnlyArt
+        && stated(layer) != Some(false)
 }
 
 /// What a layer's properties or class say outright.
 pub fn stated(layer: &Layer) -> Option<bool> {
-    let by_class = || layer.classes.iter().any(|class| customs::sounds_solid(class)).then_some(true);
-    customs::stated_solidity(&layer.properties).map(|(_, is_solid)| is_solid).or_else(by_class)
+    let by_class = || {
+        layer
+            .classes
+            .iter()
+            .any(|class| customs::sounds_solid(class))
+            .then_some(true)
+    };
+    customs::stated_solidity(&layer.properties)
+        .map(|(_, is_solid)| is_solid)
+        .or_else(by_class)
 }
 
 fn named(layers: &[Layer], name: &str) -> Result<Vec<usize>, MapError> {
     let matching = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        (0..layers.len()).filter(|&index| layers[index].names().any(is_it)).collect()
+        (0..layers.len())
+            .filter(|&index| layers[index].names().any(is_it))
+            .collect()
     };
     let exact = matching(&|own| own == name);
-    let found =
-        if exact.is_empty() { matching(&|own| own.to_lowercase() == name.to_lowercase()) } else { exact };
+    let found = if exact.is_empty() {
+        matching(&|own| own.to_lowercase() == name.to_lowercase())
+    } else {
+        exact
+    };
     if found.is_empty() {
-        Err(UnknownName::new("layer", name, layers.iter().map(|layer| layer.name.as_str())).into())
+        Err(UnknownName::new(
+            "layer",
+            name,
+            layers.iter().map(|layer| layer.name.as_str()),
+        )
+        .into())
     } else {
         Ok(found)
     }
 }
 
 fn is_mostly_shaped(used: &TileCounts, drawing: &Drawing) -> bool {
-    let is_shaped = |id: u32| drawing.tilesets.details(id).is_some_and(|tile| !tile.shapes.is_empty());
-    let shaped: u64 = used.iter().filter(|(id, _)| is_shaped(**id)).map(|(_, count)| u64::from(*count)).sum();
-    let has_others = used.keys().any(|id| !drawing.tilesets.is_in_set_with_shapes(*id));
+    let is_shaped = |id: u32| {
+        drawing
+            .tilesets
+            .details(id)
+            .is_some_and(|tile| !tile.shapes.is_empty())
+    };
+    let shaped: u64 = used
+        .iter()
+        .filter(|(id, _)| is_shaped(**id))
+        .map(|(_, count)| u64::from(*count))
+        .sum();
+    let has_others = used
+        .keys()
+        .any(|id| !drawing.tilesets.is_in_set_with_shapes(*id));
     has_others && 4 * shaped > 3 * used.values().map(|count| u64::from(*count)).sum::<u64>()
 }

@@ -34,10 +34,12 @@ enum EntityPart<'a> {
 
 impl<'a> EntityPart<'a> {
     fn of(identifier: &'a str) -> Self {
-        if customs::start_rank(identifier).is_some() || customs::role_of(identifier) == Some(Role::Checkpoint)
+        if customs::start_rank(identifier).is_some()
+            || customs::role_of(identifier) == Some(Role::Checkpoint)
         {
             Self::Actor
-        } else if customs::sounds_like_route(identifier) || customs::has_word(identifier, "point node marker")
+        } else if customs::sounds_like_route(identifier)
+            || customs::has_word(identifier, "point node marker")
         {
             Self::Waypoint
         } else if customs::role_of(identifier).is_some() {
@@ -50,10 +52,14 @@ impl<'a> EntityPart<'a> {
 
 impl<'a> LevelEntities<'a> {
     pub fn new(layers: &'a [LdtkLayer], definitions: &LdtkDefinitions) -> Self {
-        let entities =
-            layers.iter().flat_map(|layer| &layer.entity_instances).filter(|own| !own.iid.is_empty());
-        let filled =
-            definitions.entities.iter().filter(|own| FILLING_MODES.contains(&own.tile_render_mode.as_str()));
+        let entities = layers
+            .iter()
+            .flat_map(|layer| &layer.entity_instances)
+            .filter(|own| !own.iid.is_empty());
+        let filled = definitions
+            .entities
+            .iter()
+            .filter(|own| FILLING_MODES.contains(&own.tile_render_mode.as_str()));
         Self {
             by_iid: entities
                 .zip(1..)
@@ -69,38 +75,60 @@ impl<'a> LevelEntities<'a> {
         grid: f32,
         ids: &mut TileIds,
     ) -> Result<WrittenObject, MapError> {
-        let tags = entity.tags.iter().map(|tag| (tag.clone(), PropertyValue::truth()));
-        let fields = entity.field_instances.iter().filter(|field| !field.value.is_null());
-        let fields =
-            fields.map(|field| (field.identifier.clone(), self.field_value(&field.value, entity, grid)));
+        let tags = entity
+            .tags
+            .iter()
+            .map(|tag| (tag.clone(), PropertyValue::truth()));
+        let fields = entity
+            .field_instances
+            .iter()
+            .filter(|field| !field.value.is_null());
+        let fields = fields.map(|field| {
+            (
+                field.identifier.clone(),
+                self.field_value(&field.value, entity, grid),
+            )
+        });
         // LDtk's own icons have no file, and are not drawn.
-        let picture = entity
-            .tile
-            .as_ref()
-            .and_then(|tile| Some((ids.path_of(tile.tileset_uid)?, [tile.x, tile.y, tile.w, tile.h])));
+        let picture = entity.tile.as_ref().and_then(|tile| {
+            Some((
+                ids.path_of(tile.tileset_uid)?,
+                [tile.x, tile.y, tile.w, tile.h],
+            ))
+        });
         let keeps_aspect = !self.filled.contains(&entity.def_uid);
         Ok(WrittenObject {
             id: self.by_iid.get(&*entity.iid).map_or(0, |(id, _)| *id),
             class: Some(entity.identifier.clone()),
-            at: Vec2::from(entity.px) - Vec2::from(entity.pivot) * Vec2::new(entity.width, entity.height),
+            at: Vec2::from(entity.px)
+                - Vec2::from(entity.pivot) * Vec2::new(entity.width, entity.height),
             width: Some(entity.width),
             height: Some(entity.height),
-            tile: picture.map(|(path, cutout)| ids.of_cutout(path, cutout, keeps_aspect)).transpose()?,
+            tile: picture
+                .map(|(path, cutout)| ids.of_cutout(path, cutout, keeps_aspect))
+                .transpose()?,
             properties: tags.chain(fields).collect(),
             ..default()
         })
     }
 
     fn field_value(&self, json: &Value, entity: &LdtkEntity, grid: f32) -> PropertyValue {
-        let items = json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice);
+        let items = json
+            .as_array()
+            .map_or(std::slice::from_ref(json), Vec::as_slice);
         let offset = |point: &Value| {
             let cell = Vec2::new(point["cx"].as_f64()? as f32, point["cy"].as_f64()? as f32);
             Some((cell - Vec2::from(entity.grid)) * grid)
         };
-        let waypoints: Vec<u32> = items.iter().filter_map(|item| self.waypoint(item, entity)).collect();
+        let waypoints: Vec<u32> = items
+            .iter()
+            .filter_map(|item| self.waypoint(item, entity))
+            .collect();
         match waypoints[..] {
             [only] => PropertyValue::Object(only),
-            [_, ..] => PropertyValue::List(waypoints.into_iter().map(PropertyValue::Object).collect()),
+            [_, ..] => {
+                PropertyValue::List(waypoints.into_iter().map(PropertyValue::Object).collect())
+            }
             [] if items.iter().any(Value::is_object) => {
                 PropertyValue::Offsets(items.iter().filter_map(offset).collect())
             }

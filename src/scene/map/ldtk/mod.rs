@@ -34,9 +34,16 @@ pub fn is_project(text: &str, path: &Path) -> bool {
             && text.contains("\"defs\"")
 }
 
-fn from_json<T: DeserializeOwned>(text: &str, path: &Path, budget: &ReadBudget) -> Result<T, SceneError> {
-    budget.spend_on_json(text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
-    serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "LDtk"))
+fn from_json<T: DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    budget: &ReadBudget,
+) -> Result<T, SceneError> {
+    budget
+        .spend_on_json(text, OBJECT_BYTES)
+        .map_err(|over| over.in_file(path))?;
+    serde_json::from_str(text)
+        .map_err(|error| SceneError::from_json(path.display(), &error, "LDtk"))
 }
 
 /// The level of this name, or else the one with the start, or else the first.
@@ -49,10 +56,19 @@ pub fn parse(
     let fail = |error: MapError| error.in_file(path);
     let folder = files::folder_of(path);
     let mut project: LdtkProject = from_json(text, path, &loader.budget)?;
-    let mut levels: Vec<LdtkLevel> =
-        project.levels.drain(..).chain(project.worlds.drain(..).flat_map(|world| world.levels)).collect();
-    let names: Vec<String> = levels.iter().map(|level| level.identifier.clone()).collect();
-    for written in levels.iter().filter_map(|level| level.external_rel_path.as_ref()) {
+    let mut levels: Vec<LdtkLevel> = project
+        .levels
+        .drain(..)
+        .chain(project.worlds.drain(..).flat_map(|world| world.levels))
+        .collect();
+    let names: Vec<String> = levels
+        .iter()
+        .map(|level| level.identifier.clone())
+        .collect();
+    for written in levels
+        .iter()
+        .filter_map(|level| level.external_rel_path.as_ref())
+    {
         loader.note_unread(&folder, written)?;
     }
 
@@ -62,22 +78,38 @@ pub fn parse(
                 .iter()
                 .position(|own| own == name)
                 .or(names.iter().position(|own| is_same_word(own, name)));
-            let unknown = || fail(UnknownName::new("level", name, names.iter().map(String::as_str)).into());
-            found.ok_or_else(|| SceneError { cause: Cause::UnknownLevel, ..unknown() })?
+            let unknown =
+                || fail(UnknownName::new("level", name, names.iter().map(String::as_str)).into());
+            found.ok_or_else(|| SceneError {
+                cause: Cause::UnknownLevel,
+                ..unknown()
+            })?
         }
         None => level_with_start(&levels, &folder, loader)?.unwrap_or(0),
     };
-    let level = levels.get_mut(chosen).ok_or_else(|| fail(MapError::NoLevels))?;
+    let level = levels
+        .get_mut(chosen)
+        .ok_or_else(|| fail(MapError::NoLevels))?;
     if let Some(file) = own_file(level, &folder, loader) {
         *level = from_json(&loader.read_text(&file)?, &file, &loader.budget)?;
         loader.mark_used(&file, FileRole::Linking);
     }
     let map = as_tiled(&project, level, &loader.budget).map_err(fail)?;
-    Ok((map, Levels { project: path.to_owned(), names, chosen }))
+    Ok((
+        map,
+        Levels {
+            project: path.to_owned(),
+            names,
+            chosen,
+        },
+    ))
 }
 
 fn own_file(level: &LdtkLevel, folder: &Path, loader: &mut Loader) -> Option<PathBuf> {
-    let written = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())?;
+    let written = level
+        .external_rel_path
+        .as_ref()
+        .filter(|_| level.layer_instances.is_none())?;
     Some(loader.locate(folder, written))
 }
 
@@ -93,7 +125,10 @@ fn level_with_start(
             Some(file) if !loader.files.is_file(&file) => false,
             // Each is dropped again, so it has a budget of its own for its values.
             Some(file) => {
-                match loader.read_text(&file).and_then(|text| from_json(&text, &file, &default())) {
+                match loader
+                    .read_text(&file)
+                    .and_then(|text| from_json(&text, &file, &default()))
+                {
                     Err(error) if error.cause == Cause::OverReadBudget => return Err(error),
                     read => read.is_ok_and(|level| has_start(&level)),
                 }
@@ -107,17 +142,35 @@ fn level_with_start(
 }
 
 fn has_start(level: &LdtkLevel) -> bool {
-    let mut entities = level.layer_instances.iter().flatten().flat_map(|layer| &layer.entity_instances);
+    let mut entities = level
+        .layer_instances
+        .iter()
+        .flatten()
+        .flat_map(|layer| &layer.entity_instances);
     entities.any(|entity| customs::start_rank(&entity.identifier).is_some())
 }
 
-fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -> Result<TiledMap, MapError> {
-    let layers =
-        level.layer_instances.take().ok_or_else(|| MapError::EmptyLevel(level.identifier.clone()))?;
-    let int_grids: Vec<&LdtkLayer> = layers.iter().filter(|layer| layer.layer_type == "IntGrid").collect();
-    let of_walls =
-        int_grids.iter().find(|layer| customs::sounds_solid(&layer.identifier)).or(int_grids.first());
-    let cell = of_walls.map(|layer| f64::from(layer.grid_size)).or(project.default_grid_size).unwrap_or(16.0);
+fn as_tiled(
+    project: &LdtkProject,
+    level: &mut LdtkLevel,
+    budget: &ReadBudget,
+) -> Result<TiledMap, MapError> {
+    let layers = level
+        .layer_instances
+        .take()
+        .ok_or_else(|| MapError::EmptyLevel(level.identifier.clone()))?;
+    let int_grids: Vec<&LdtkLayer> = layers
+        .iter()
+        .filter(|layer| layer.layer_type == "IntGrid")
+        .collect();
+    let of_walls = int_grids
+        .iter()
+        .find(|layer| customs::sounds_solid(&layer.identifier))
+        .or(int_grids.first());
+    let cell = of_walls
+        .map(|layer| f64::from(layer.grid_size))
+        .or(project.default_grid_size)
+        .unwrap_or(16.0);
     let has_int_grid = !int_grids.is_empty();
 
     let mut map = TiledMap::new(
@@ -131,7 +184,12 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -
     map.is_from_ldtk = true;
     let mut ids = TileIds::new(&project.defs, budget);
     let entities = LevelEntities::new(&layers, &project.defs);
-    let definitions: HashMap<_, _> = project.defs.layers.iter().map(|own| (own.uid, own)).collect();
+    let definitions: HashMap<_, _> = project
+        .defs
+        .layers
+        .iter()
+        .map(|own| (own.uid, own))
+        .collect();
     map.layers.extend(background(level, &mut ids)?);
     for own in layers.iter().rev() {
         let definition = definitions.get(&own.layer_def_uid).copied();
@@ -142,7 +200,12 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -
         let offset = Vec2::new(own.offset_x, own.offset_y);
         let look = Look {
             parallax,
-            ..Look::new(own.visible.unwrap_or(true), own.opacity.unwrap_or(1.0), None, offset)
+            ..Look::new(
+                own.visible.unwrap_or(true),
+                own.opacity.unwrap_or(1.0),
+                None,
+                offset,
+            )
         };
         let blank = Layer {
             name: own.identifier.clone(),
@@ -152,16 +215,21 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -
             ..default()
         };
         blank.spend_from(budget)?;
-        let pivot = definition.map_or(Vec2::ZERO, |own| Vec2::new(own.tile_pivot_x, own.tile_pivot_y));
+        let pivot = definition.map_or(Vec2::ZERO, |own| {
+            Vec2::new(own.tile_pivot_x, own.tile_pivot_y)
+        });
         let auto_tiles = place_tiles(&own.auto_layer_tiles, own, Vec2::ZERO, &mut ids)?;
         let loose_tiles = place_tiles(&own.grid_tiles, own, pivot, &mut ids)?;
         match own.layer_type.as_str() {
             "IntGrid" => {
                 let mut values = own.int_grid_csv.clone();
                 ids.number_values(&own.identifier, definition, &mut values)?;
-                let chunk = data::unpack([0.0, 0.0, own.columns, own.rows], Data::Ids(values), budget);
+                let chunk =
+                    data::unpack([0.0, 0.0, own.columns, own.rows], Data::Ids(values), budget);
                 let chunks =
-                    vec![chunk.map_err(|error| MapError::InLayer(own.identifier.clone(), error.into()))?];
+                    vec![chunk.map_err(|error| {
+                        MapError::InLayer(own.identifier.clone(), error.into())
+                    })?];
                 map.layers.push(Layer {
                     chunks,
                     has_tiles: true,
@@ -169,18 +237,29 @@ fn as_tiled(project: &LdtkProject, level: &mut LdtkLevel, budget: &ReadBudget) -
                     ..blank.clone()
                 });
             }
-            "Tiles" => map.layers.push(Layer { loose_tiles, has_tiles: !has_int_grid, ..blank.clone() }),
+            "Tiles" => map.layers.push(Layer {
+                loose_tiles,
+                has_tiles: !has_int_grid,
+                ..blank.clone()
+            }),
             "Entities" => {
                 let objects = own
                     .entity_instances
                     .iter()
                     .map(|entity| entities.object(entity, own.grid_size, &mut ids));
-                map.layers.push(Layer { objects: objects.collect::<Result<_, _>>()?, ..blank.clone() });
+                map.layers.push(Layer {
+                    objects: objects.collect::<Result<_, _>>()?,
+                    ..blank.clone()
+                });
             }
             _ => {}
         }
         if !auto_tiles.is_empty() {
-            map.layers.push(Layer { loose_tiles: auto_tiles, content: LayerContent::OnlyArt, ..blank });
+            map.layers.push(Layer {
+                loose_tiles: auto_tiles,
+                content: LayerContent::OnlyArt,
+                ..blank
+            });
         }
     }
     map.tilesets = ids.tilesets;
@@ -193,8 +272,12 @@ fn place_tiles(
     pivot: Vec2,
     ids: &mut TileIds,
 ) -> Result<Vec<PlacedTile>, MapError> {
-    let Some(uid) = layer.tileset.filter(|_| !tiles.is_empty()) else { return Ok(Vec::new()) };
-    let Some(numbering) = ids.of_tileset(uid, layer.grid_size, pivot)? else { return Ok(Vec::new()) };
+    let Some(uid) = layer.tileset.filter(|_| !tiles.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let Some(numbering) = ids.of_tileset(uid, layer.grid_size, pivot)? else {
+        return Ok(Vec::new());
+    };
     let to_foot = Vec2::new(layer.offset_x, layer.offset_y + layer.grid_size);
     let place = |tile: &LdtkTile| PlacedTile {
         foot: Vec2::from(tile.px) + to_foot,
@@ -205,7 +288,9 @@ fn place_tiles(
 }
 
 fn background(level: &LdtkLevel, ids: &mut TileIds) -> Result<Option<Layer>, MapError> {
-    let Some((path, placed)) = level.bg_rel_path.as_ref().zip(level.bg_pos.as_ref()) else { return Ok(None) };
+    let Some((path, placed)) = level.bg_rel_path.as_ref().zip(level.bg_pos.as_ref()) else {
+        return Ok(None);
+    };
     let picture = WrittenObject {
         at: placed.top_left_px.into(),
         width: Some(placed.crop_rect[2] * placed.scale[0]),

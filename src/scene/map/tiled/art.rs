@@ -105,13 +105,17 @@ impl ArtLayer {
             ));
         }
         let backdrop = match layer.backdrop.as_ref().filter(|_| is_shown(&layer)) {
-            Some((Some(image), repeats)) => {
-                links.picture(&links.folder(), image)?.map(|picture| (picture, *repeats))
-            }
+            Some((Some(image), repeats)) => links
+                .picture(&links.folder(), image)?
+                .map(|picture| (picture, *repeats)),
             _ => None,
         };
         layer.objects = Vec::new();
-        Ok(Self { layer, objects, backdrop })
+        Ok(Self {
+            layer,
+            objects,
+            backdrop,
+        })
     }
 }
 
@@ -164,7 +168,10 @@ impl TileArt {
             tilesets,
             bounds,
             parallax_origin: map.parallax_origin,
-            backwards: BVec2::new(map.render_order.starts_with("left"), map.render_order.ends_with("up")),
+            backwards: BVec2::new(
+                map.render_order.starts_with("left"),
+                map.render_order.ends_with("up"),
+            ),
         }))
     }
 
@@ -182,7 +189,11 @@ impl TileArt {
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
-        self.tilesets.pictures().chain(self.layers.iter().filter_map(|art| Some(&art.backdrop.as_ref()?.0)))
+        self.tilesets.pictures().chain(
+            self.layers
+                .iter()
+                .filter_map(|art| Some(&art.backdrop.as_ref()?.0)),
+        )
     }
 
     /// Visits what some layers show in a view of our cells after `seconds` of play, lowest first.
@@ -195,14 +206,23 @@ impl TileArt {
     ) {
         let (view, arena) = (
             self.bounds.pixels(view),
-            self.bounds.pixels(Rect::from_corners(Vec2::ZERO, self.bounds.size.as_vec2())),
+            self.bounds
+                .pixels(Rect::from_corners(Vec2::ZERO, self.bounds.size.as_vec2())),
         );
-        let staged = self.layers.iter().zip(&self.staging.layers).take(layers.end).skip(layers.start);
+        let staged = self
+            .layers
+            .iter()
+            .zip(&self.staging.layers)
+            .take(layers.end)
+            .skip(layers.start);
         for (art, staging) in staged.filter(|(art, _)| is_shown(&art.layer)) {
             let look = art.layer.look;
             let shift = (view.center() - self.parallax_origin) * (1.0 - look.parallax);
             let seen = view.intersect(arena);
-            let window = Rect { min: seen.min - shift, max: seen.max - shift };
+            let window = Rect {
+                min: seen.min - shift,
+                max: seen.max - shift,
+            };
             let place = |point: Vec2| self.bounds.place(point + shift);
             let wall_at = |point: Vec2| {
                 Some(place(point).floor().as_ivec2())
@@ -222,47 +242,79 @@ impl TileArt {
             }
             let cell = art.layer.grid.unwrap_or(self.bounds.tile);
             self.each_tile(&art.layer, window, |PlacedTile { foot, id, opacity }| {
-                let points =
-                    corners(placement::tile_area(&self.tilesets, id, cell)).map(|point| place(foot + point));
+                let points = corners(placement::tile_area(&self.tilesets, id, cell))
+                    .map(|point| place(foot + point));
                 let look = look.faded(opacity);
-                if let Some(quad) =
-                    self.quad(id, points, look, seconds).filter(|_| !staging.hidden_tiles.contains(&id))
+                if let Some(quad) = self
+                    .quad(id, points, look, seconds)
+                    .filter(|_| !staging.hidden_tiles.contains(&id))
                 {
-                    visit(TileQuad { wall: wall_at(foot + upward(cell) / 2.0), ..quad });
+                    visit(TileQuad {
+                        wall: wall_at(foot + upward(cell) / 2.0),
+                        ..quad
+                    });
                 }
             });
             for (number, object) in &art.objects {
                 let (id, platform) = (object.tile.unwrap_or(0), staging.platforms.get(number));
-                let moved = platform.map_or(Vec2::ZERO, |wall| upward(wall.motion(seconds).offset.as_vec2()));
+                let moved = platform.map_or(Vec2::ZERO, |wall| {
+                    upward(wall.motion(seconds).offset.as_vec2())
+                });
                 let points = corners(placement::object_area(&self.tilesets, id, object))
                     .map(|point| object.place(point) + moved);
-                let covered = points.into_iter().fold(Rect::EMPTY, |all, point| all.union_point(point));
+                let covered = points
+                    .into_iter()
+                    .fold(Rect::EMPTY, |all, point| all.union_point(point));
                 if let Some(quad) = self
                     .quad(id, points.map(place), look.faded(object.opacity), seconds)
                     .filter(|_| !covered.intersect(window).is_empty())
                 {
-                    visit(TileQuad { wall: wall_at(object.middle()).filter(|_| platform.is_none()), ..quad });
+                    visit(TileQuad {
+                        wall: wall_at(object.middle()).filter(|_| platform.is_none()),
+                        ..quad
+                    });
                 }
             }
         }
     }
 
     /// A tile, drawn at these points.
-    pub fn quad(&self, id: u32, points: [Vec2; 4], look: Look, seconds: f64) -> Option<TileQuad<'_>> {
+    pub fn quad(
+        &self,
+        id: u32,
+        points: [Vec2; 4],
+        look: Look,
+        seconds: f64,
+    ) -> Option<TileQuad<'_>> {
         let cutout = self.tilesets.cutout(id, (seconds * 1e3).round() as u64)?;
-        let pixels = CORNERS.map(|share| cutout.area.min + cutout.area.size() * placement::unflip(share, id));
-        Some(TileQuad { picture: cutout.picture, points, pixels, look, wall: None })
+        let pixels = CORNERS
+            .map(|share| cutout.area.min + cutout.area.size() * placement::unflip(share, id));
+        Some(TileQuad {
+            picture: cutout.picture,
+            points,
+            pixels,
+            look,
+            wall: None,
+        })
     }
 
     /// Visits each tile that may reach into `window`, in the map's order.
     fn each_tile(&self, layer: &Layer, window: Rect, mut visit: impl FnMut(PlacedTile)) {
         let window = window.inflate(self.reach + self.bounds.tile.max_element());
-        let tile_at = |pixels: Vec2| ((pixels - layer.look.offset) / self.bounds.tile).floor().as_ivec2();
+        let tile_at = |pixels: Vec2| {
+            ((pixels - layer.look.offset) / self.bounds.tile)
+                .floor()
+                .as_ivec2()
+        };
         let (low, high) = (tile_at(window.min), tile_at(window.max));
         for chunk in &layer.chunks {
             let from = low.saturating_sub(chunk.first).max(IVec2::ZERO);
-            let to = high.saturating_sub(chunk.first).min(chunk.size.as_ivec2() - 1);
-            for inner in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| IVec2::new(x, y))) {
+            let to = high
+                .saturating_sub(chunk.first)
+                .min(chunk.size.as_ivec2() - 1);
+            for inner in
+                (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| IVec2::new(x, y)))
+            {
                 let inner = IVec2::select(self.backwards, from + to - inner, inner);
                 let id = chunk.ids[(inner.y * chunk.size.x as i32 + inner.x) as usize];
                 if id != 0 {
@@ -274,7 +326,12 @@ impl TileArt {
                 }
             }
         }
-        layer.loose_tiles.iter().copied().filter(|tile| window.contains(tile.foot)).for_each(visit);
+        layer
+            .loose_tiles
+            .iter()
+            .copied()
+            .filter(|tile| window.contains(tile.foot))
+            .for_each(visit);
     }
 }
 
@@ -284,8 +341,17 @@ pub fn is_shown(layer: &Layer) -> bool {
 
 /// The top left of each copy of a picture that is needed to fill `window`.
 fn repeated(offset: Vec2, size: Vec2, repeats: BVec2, window: Rect) -> impl Iterator<Item = Vec2> {
-    let first = Vec2::select(repeats, offset + ((window.min - offset) / size).floor() * size, offset);
-    let count = ((window.max - first) / size).ceil().min(Vec2::splat(FURTHEST));
-    let copies = URect { min: UVec2::ZERO, max: Vec2::select(repeats, count, Vec2::ONE).as_uvec2() };
+    let first = Vec2::select(
+        repeats,
+        offset + ((window.min - offset) / size).floor() * size,
+        offset,
+    );
+    let count = ((window.max - first) / size)
+        .ceil()
+        .min(Vec2::splat(FURTHEST));
+    let copies = URect {
+        min: UVec2::ZERO,
+        max: Vec2::select(repeats, count, Vec2::ONE).as_uvec2(),
+    };
     each_cell(copies).map(move |copy| first + copy.as_vec2() * size)
 }

@@ -36,9 +36,20 @@ impl MapContents {
                 links.add_defaults("layer", class, &mut layer.properties)?;
             }
             let counts = count_tiles(layer);
-            links.spend(ReadCost::Descriptions, counts.len() as u64 * (CASTING_WEIGHT + layer.weight()))?;
-            let of_objects = layer.objects.iter().filter_map(|object| templates.tile_of(object));
-            for id in counts.keys().copied().chain(of_objects).filter(|id| id & TILE_ID != 0) {
+            links.spend(
+                ReadCost::Descriptions,
+                counts.len() as u64 * (CASTING_WEIGHT + layer.weight()),
+            )?;
+            let of_objects = layer
+                .objects
+                .iter()
+                .filter_map(|object| templates.tile_of(object));
+            for id in counts
+                .keys()
+                .copied()
+                .chain(of_objects)
+                .filter(|id| id & TILE_ID != 0)
+            {
                 *uses.entry(id & TILE_ID).or_default() |= art::is_shown(layer);
             }
             used.push(TileCounts::from_iter(counts));
@@ -46,10 +57,20 @@ impl MapContents {
 
         let tilesets = Tilesets::load(std::mem::take(&mut map.tilesets), &uses, links)?;
         for id in used.iter().flat_map(TileCounts::keys) {
-            links.spend(ReadCost::Descriptions, tilesets.details(*id).map_or(0, TileDetails::weight))?;
+            links.spend(
+                ReadCost::Descriptions,
+                tilesets.details(*id).map_or(0, TileDetails::weight),
+            )?;
         }
-        let objects = map.layers.iter().map(|layer| objects::complete(layer, &templates, &tilesets, links));
-        Ok(Self { objects: objects.collect::<Result<_, _>>()?, tilesets, used })
+        let objects = map
+            .layers
+            .iter()
+            .map(|layer| objects::complete(layer, &templates, &tilesets, links));
+        Ok(Self {
+            objects: objects.collect::<Result<_, _>>()?,
+            tilesets,
+            used,
+        })
     }
 }
 

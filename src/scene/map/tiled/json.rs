@@ -12,7 +12,8 @@ use serde_json::Value;
 use super::data::{self, Data, tile_id};
 use super::json_properties::properties;
 use super::model::{
-    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
+    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset,
+    WrittenObject,
 };
 use crate::scene::budget::ReadBudget;
 use crate::scene::error::SceneError;
@@ -198,15 +199,25 @@ impl<'de> Visitor<'de> for DataVisitor {
     fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<JsonData, A::Error> {
         let mut ids = Vec::new();
         while let Some(number) = numbers.next_element()? {
-            ids.push(tile_id(number).ok_or_else(|| A::Error::custom(format!("{number} is not a tile id")))?);
+            ids.push(
+                tile_id(number)
+                    .ok_or_else(|| A::Error::custom(format!("{number} is not a tile id")))?,
+            );
         }
         Ok(JsonData::Ids(ids))
     }
 }
 
-pub fn parse<J: DeserializeOwned>(text: &str, path: &Path, budget: &ReadBudget) -> Result<J, SceneError> {
-    budget.spend_on_json(text, OBJECT_BYTES).map_err(|over| over.in_file(path))?;
-    serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))
+pub fn parse<J: DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    budget: &ReadBudget,
+) -> Result<J, SceneError> {
+    budget
+        .spend_on_json(text, OBJECT_BYTES)
+        .map_err(|over| over.in_file(path))?;
+    serde_json::from_str(text)
+        .map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))
 }
 
 fn read<J: DeserializeOwned, T>(
@@ -230,7 +241,11 @@ pub fn map(text: &str, path: &Path, budget: &ReadBudget) -> Result<TiledMap, Sce
         map.background = model::color(json.backgroundcolor.as_deref())?;
         map.render_order = json.renderorder.to_lowercase();
         map.parallax_origin = Vec2::new(json.parallaxoriginx, json.parallaxoriginy);
-        map.tilesets = json.tilesets.into_iter().map(tileset_of).collect::<Result<_, _>>()?;
+        map.tilesets = json
+            .tilesets
+            .into_iter()
+            .map(tileset_of)
+            .collect::<Result<_, _>>()?;
         add_layers(json.layers, &Layer::default(), &mut map, budget)?;
         Ok(map)
     })
@@ -240,23 +255,32 @@ pub fn tileset(text: &str, path: &Path, budget: &ReadBudget) -> Result<Tileset, 
     read(text, path, budget, |json: JsonTileset| {
         // Every key is optional, so any JSON at all would pass for a tileset.
         let has_tiles = json.tiles.is_some() || json.tilewidth > 0.0;
-        if has_tiles { tileset_of(json) } else { Err(MapError::NotATileset) }
+        if has_tiles {
+            tileset_of(json)
+        } else {
+            Err(MapError::NotATileset)
+        }
     })
 }
 
 pub fn template(text: &str, path: &Path, budget: &ReadBudget) -> Result<Template, SceneError> {
     read(text, path, budget, |json: JsonTemplate| {
-        Ok(Template { object: object(&json.object), tileset: json.tileset.map(tileset_of).transpose()? })
+        Ok(Template {
+            object: object(&json.object),
+            tileset: json.tileset.map(tileset_of).transpose()?,
+        })
     })
 }
 
 fn image(source: Option<String>, transparent: Option<&str>) -> Result<Option<Image>, MapError> {
     let transparent = model::color(transparent)?;
-    Ok(source.filter(|source| !source.is_empty()).map(|source| Image {
-        source: Some(source),
-        size: Vec2::ZERO,
-        transparent,
-    }))
+    Ok(source
+        .filter(|source| !source.is_empty())
+        .map(|source| Image {
+            source: Some(source),
+            size: Vec2::ZERO,
+            transparent,
+        }))
 }
 
 fn add_layers(
@@ -266,12 +290,28 @@ fn add_layers(
     budget: &ReadBudget,
 ) -> Result<(), MapError> {
     for mut json in layers {
-        let (tint, offset) =
-            (model::color(json.tintcolor.as_deref())?, Vec2::new(json.offsetx, json.offsety));
-        let look = Look::new(json.visible.unwrap_or(true), json.opacity.unwrap_or(1.0), tint, offset);
+        let (tint, offset) = (
+            model::color(json.tintcolor.as_deref())?,
+            Vec2::new(json.offsetx, json.offsety),
+        );
+        let look = Look::new(
+            json.visible.unwrap_or(true),
+            json.opacity.unwrap_or(1.0),
+            tint,
+            offset,
+        );
         let parallax = Vec2::new(json.parallaxx.unwrap_or(1.0), json.parallaxy.unwrap_or(1.0));
-        let look = Look { parallax, blend: BlendMode::named(&json.mode), ..look };
-        let mut layer = group.child(&json.name, json.class.take(), properties(&json.properties), look);
+        let look = Look {
+            parallax,
+            blend: BlendMode::named(&json.mode),
+            ..look
+        };
+        let mut layer = group.child(
+            &json.name,
+            json.class.take(),
+            properties(&json.properties),
+            look,
+        );
         layer.spend_from(budget)?;
         match json.r#type.to_lowercase().as_str() {
             "group" => add_layers(json.layers, &layer, map, budget)?,
@@ -287,7 +327,8 @@ fn add_layers(
                 layer.is_in_file_order = json.draworder.eq_ignore_ascii_case("index");
                 layer.has_tiles = kind == "tilelayer" || json.data.is_some();
                 layer.objects = json.objects.iter().map(object).collect();
-                let (chunks, compression) = (std::mem::take(&mut json.chunks), json.compression.clone());
+                let (chunks, compression) =
+                    (std::mem::take(&mut json.chunks), json.compression.clone());
                 for part in chunks.into_iter().chain([json]) {
                     let area = [
                         part.x,
@@ -299,14 +340,19 @@ fn add_layers(
                         Some(JsonData::Ids(ids)) => data::unpack(area, Data::Ids(ids), budget),
                         Some(JsonData::Base64(text)) => data::unpack(
                             area,
-                            Data::Base64 { text: &text, compression: &compression },
+                            Data::Base64 {
+                                text: &text,
+                                compression: &compression,
+                            },
                             budget,
                         ),
                         None => continue,
                     };
                     layer
                         .chunks
-                        .push(chunk.map_err(|error| MapError::InLayer(layer.name.clone(), error.into()))?);
+                        .push(chunk.map_err(|error| {
+                            MapError::InLayer(layer.name.clone(), error.into())
+                        })?);
                 }
                 map.layers.push(layer);
             }
@@ -316,7 +362,12 @@ fn add_layers(
 }
 
 fn object(json: &JsonObject) -> WrittenObject {
-    let points = |points: &Vec<JsonPoint>| points.iter().map(|point| Vec2::new(point.x, point.y)).collect();
+    let points = |points: &Vec<JsonPoint>| {
+        points
+            .iter()
+            .map(|point| Vec2::new(point.x, point.y))
+            .collect()
+    };
     let forms = [
         json.ellipse.then_some(ObjectForm::Ellipse),
         json.capsule.then_some(ObjectForm::Capsule),
@@ -349,12 +400,22 @@ fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {
         Some(JsonTiles::List(tiles)) => tiles,
         Some(JsonTiles::ById(tiles)) => tiles
             .into_iter()
-            .filter_map(|(id, tile)| Some(JsonTile { id: id.parse().ok()?, ..tile }))
+            .filter_map(|(id, tile)| {
+                Some(JsonTile {
+                    id: id.parse().ok()?,
+                    ..tile
+                })
+            })
             .collect(),
     };
-    let mut details: BTreeMap<u32, TileDetails> =
-        tiles.into_iter().map(tile_details).collect::<Result<_, _>>()?;
-    for (id, listed) in json.tileproperties.iter().filter_map(|(id, listed)| Some((id.parse().ok()?, listed)))
+    let mut details: BTreeMap<u32, TileDetails> = tiles
+        .into_iter()
+        .map(tile_details)
+        .collect::<Result<_, _>>()?;
+    for (id, listed) in json
+        .tileproperties
+        .iter()
+        .filter_map(|(id, listed)| Some((id.parse().ok()?, listed)))
     {
         details.entry(id).or_default().properties = properties(listed);
     }
@@ -377,13 +438,25 @@ fn tileset_of(json: JsonTileset) -> Result<Tileset, MapError> {
 fn tile_details(json: JsonTile) -> Result<(u32, TileDetails), MapError> {
     let details = TileDetails {
         class: json.r#type,
-        image: image(json.image, None)?
-            .map(|image| Image { size: Vec2::new(json.imagewidth, json.imageheight), ..image }),
+        image: image(json.image, None)?.map(|image| Image {
+            size: Vec2::new(json.imagewidth, json.imageheight),
+            ..image
+        }),
         corner: Vec2::new(json.x, json.y),
         size: Vec2::new(json.width, json.height),
-        shapes: json.objectgroup.unwrap_or_default().objects.iter().map(object).collect(),
+        shapes: json
+            .objectgroup
+            .unwrap_or_default()
+            .objects
+            .iter()
+            .map(object)
+            .collect(),
         properties: properties(&json.properties),
-        animation: json.animation.iter().map(|frame| (frame.tileid as u32, frame.duration as u32)).collect(),
+        animation: json
+            .animation
+            .iter()
+            .map(|frame| (frame.tileid as u32, frame.duration as u32))
+            .collect(),
     };
     Ok((json.id as u32, details))
 }

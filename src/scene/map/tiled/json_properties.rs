@@ -27,19 +27,32 @@ fn add_members(class: &Value, prefix: &str, entries: &mut Vec<(String, PropertyV
 }
 
 fn untyped_value(value: &Value) -> PropertyValue {
-    let typed_items = value.as_array().into_iter().flatten().filter(|item| item.is_object());
+    let typed_items = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|item| item.is_object());
     let items: Vec<_> = typed_items.map(typed_value).collect();
-    if items.is_empty() { PropertyValue::of_json(value) } else { PropertyValue::List(items) }
+    if items.is_empty() {
+        PropertyValue::of_json(value)
+    } else {
+        PropertyValue::List(items)
+    }
 }
 
 /// Of a property, or of an item in a list.
 fn typed_value(entry: &Value) -> PropertyValue {
     // A map spells this key one way, and a project the other.
-    let custom_type = entry["propertytype"].as_str().or(entry["propertyType"].as_str()).unwrap_or_default();
+    let custom_type = entry["propertytype"]
+        .as_str()
+        .or(entry["propertyType"].as_str())
+        .unwrap_or_default();
     match untyped_value(&entry["value"]) {
-        PropertyValue::Text(text) => {
-            PropertyValue::of_tiled(entry["type"].as_str().unwrap_or_default(), custom_type, &text)
-        }
+        PropertyValue::Text(text) => PropertyValue::of_tiled(
+            entry["type"].as_str().unwrap_or_default(),
+            custom_type,
+            &text,
+        ),
         PropertyValue::Class(_) => PropertyValue::Class(custom_type.to_owned()),
         other => other,
     }

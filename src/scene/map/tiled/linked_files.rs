@@ -37,7 +37,13 @@ impl<'a> LinkedFiles<'a> {
     /// `is_from_tiled` is false for an LDtk level, which has no Tiled project.
     pub fn new(map: &'a Path, is_from_tiled: bool, loader: &'a mut Loader) -> Self {
         let project = (!is_from_tiled).then(TiledProject::default);
-        Self { map, loader, pictures: HashMap::new(), project, unused_project: None }
+        Self {
+            map,
+            loader,
+            pictures: HashMap::new(),
+            project,
+            unused_project: None,
+        }
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -45,11 +51,16 @@ impl<'a> LinkedFiles<'a> {
     }
 
     pub fn spend(&self, cost: ReadCost, amount: u64) -> Result<(), SceneError> {
-        self.loader.budget.spend(cost, amount).map_err(|over| over.in_file(self.map))
+        self.loader
+            .budget
+            .spend(cost, amount)
+            .map_err(|over| over.in_file(self.map))
     }
 
     pub fn locate(&mut self, folder: &Path, written: &str) -> PathBuf {
-        self.loader.locate_nearby(folder, written).unwrap_or_else(|| self.loader.locate(folder, written))
+        self.loader
+            .locate_nearby(folder, written)
+            .unwrap_or_else(|| self.loader.locate(folder, written))
     }
 
     pub fn identity(&self, path: &Path) -> PathBuf {
@@ -83,7 +94,10 @@ impl<'a> LinkedFiles<'a> {
         loss: &str,
         parse: impl FnOnce(&str, &ReadBudget) -> Result<T, SceneError>,
     ) -> Linked<T> {
-        let parsed = self.loader.read_text(path).and_then(|text| parse(&text, &self.loader.budget));
+        let parsed = self
+            .loader
+            .read_text(path)
+            .and_then(|text| parse(&text, &self.loader.budget));
         if parsed.is_ok() {
             self.loader.mark_used(path, FileRole::Linking);
         }
@@ -101,13 +115,17 @@ impl<'a> LinkedFiles<'a> {
     }
 
     pub fn template(&mut self, path: &Path) -> Linked<Template> {
-        self.read(path, "Objects made from it lack its name and shape", |text, budget| {
-            if is_xml(text, path) {
-                tmx::template(text, path, budget)
-            } else {
-                json::template(text, path, budget)
-            }
-        })
+        self.read(
+            path,
+            "Objects made from it lack its name and shape",
+            |text, budget| {
+                if is_xml(text, path) {
+                    tmx::template(text, path, budget)
+                } else {
+                    json::template(text, path, budget)
+                }
+            },
+        )
     }
 
     pub fn picture(&mut self, folder: &Path, image: &Image) -> Linked<Arc<RgbaImage>> {
@@ -117,7 +135,9 @@ impl<'a> LinkedFiles<'a> {
             );
             return Ok(None);
         };
-        let clear = image.transparent.map(|color| (color.truncate() * 255.0).round().as_u8vec3().to_array());
+        let clear = image
+            .transparent
+            .map(|color| (color.truncate() * 255.0).round().as_u8vec3().to_array());
         let key = (self.locate(folder, source), clear);
         if let Some(known) = self.pictures.get(&key) {
             return Ok(known.clone());
@@ -125,9 +145,15 @@ impl<'a> LinkedFiles<'a> {
         let read = self.loader.picture(&key.0);
         let mut picture = self.or_warn(read, NOT_DRAWN)?;
         if let Some((whole, clear)) = picture.as_ref().zip(clear) {
-            let mut copy =
-                image::blank(whole.size, &self.loader.budget).map_err(|error| error.in_file(&key.0))?;
-            for (pixel, own) in copy.rgba.as_chunks_mut::<4>().0.iter_mut().zip(whole.rgba.as_chunks().0) {
+            let mut copy = image::blank(whole.size, &self.loader.budget)
+                .map_err(|error| error.in_file(&key.0))?;
+            for (pixel, own) in copy
+                .rgba
+                .as_chunks_mut::<4>()
+                .0
+                .iter_mut()
+                .zip(whole.rgba.as_chunks().0)
+            {
                 *pixel = *own;
                 pixel[3] = if own[..3] == clear { 0 } else { own[3] };
             }
@@ -151,7 +177,10 @@ impl<'a> LinkedFiles<'a> {
             Some(project) => project,
             None => self.read_project()?.unwrap_or_default(),
         };
-        let completed = self.project.insert(project).complete(owner, class, properties, &self.loader.budget);
+        let completed =
+            self.project
+                .insert(project)
+                .complete(owner, class, properties, &self.loader.budget);
         if let Some(completed) = completed.map_err(|over| over.in_file(self.map))? {
             *properties = completed;
             if let Some(path) = self.unused_project.take() {
@@ -163,7 +192,9 @@ impl<'a> LinkedFiles<'a> {
 
     fn read_project(&mut self) -> Linked<TiledProject> {
         let found = project::find(&self.loader.files, self.map);
-        let Some(path) = found.first() else { return Ok(None) };
+        let Some(path) = found.first() else {
+            return Ok(None);
+        };
         if found.len() > 1 {
             self.warn(&format!(
                 "there are {} Tiled projects, and classes are read from {}; keep one",
@@ -172,8 +203,10 @@ impl<'a> LinkedFiles<'a> {
             ));
         }
         self.unused_project = Some(path.clone());
-        let read =
-            self.loader.read_text(path).and_then(|text| TiledProject::read(&text, path, &self.loader.budget));
+        let read = self
+            .loader
+            .read_text(path)
+            .and_then(|text| TiledProject::read(&text, path, &self.loader.budget));
         self.or_warn(read, "Classes lack their default values")
     }
 }

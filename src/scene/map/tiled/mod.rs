@@ -26,11 +26,18 @@ use crate::scene::error::SceneError;
 use crate::scene::files;
 
 pub fn parse(text: &str, path: &Path, budget: &ReadBudget) -> Result<TiledMap, SceneError> {
-    if is_xml(text, path) { tmx::map(text, path, budget) } else { json::map(text, path, budget) }
+    if is_xml(text, path) {
+        tmx::map(text, path, budget)
+    } else {
+        json::map(text, path, budget)
+    }
 }
 
 /// The content decides, and for an empty file the name, so that the error speaks of the right syntax.
 pub fn is_xml(text: &str, path: &Path) -> bool {
     let by_name = || files::has_extension(path, &["tmx", "xml", "tsx", "tx"]);
-    text.trim_start().chars().next().map_or_else(by_name, |first| first == '<')
+    text.trim_start()
+        .chars()
+        .next()
+        .map_or_else(by_name, |first| first == '<')
 }

@@ -31,9 +31,18 @@ pub struct TiledMap {
 
 impl TiledMap {
     /// Checks the header, before any layer is unpacked.
-    pub fn new(orientation: &str, size: [f64; 2], tile: [f64; 2], infinite: bool) -> Result<Self, MapError> {
+    pub fn new(
+        orientation: &str,
+        size: [f64; 2],
+        tile: [f64; 2],
+        infinite: bool,
+    ) -> Result<Self, MapError> {
         if !orientation.eq_ignore_ascii_case("orthogonal") {
-            let staggered = if orientation == "staggered" { " (isometric)" } else { "" };
+            let staggered = if orientation == "staggered" {
+                " (isometric)"
+            } else {
+                ""
+            };
             return Err(MapError::Orientation(format!("{orientation}{staggered}")));
         }
         if !tile.iter().all(|side| (1.0..=8192.0).contains(side)) {
@@ -44,13 +53,20 @@ impl TiledMap {
         } else {
             check_size(size[0] as u64, size[1] as u64)?
         };
-        Ok(Self { size, tile: Vec2::new(tile[0] as f32, tile[1] as f32), infinite, ..default() })
+        Ok(Self {
+            size,
+            tile: Vec2::new(tile[0] as f32, tile[1] as f32),
+            infinite,
+            ..default()
+        })
     }
 }
 
 /// Red, green, blue and alpha from 0 to 1, out of `#RRGGBB` or `#AARRGGBB`.
 pub fn color(text: Option<&str>) -> Result<Option<Vec4>, MapError> {
-    let Some(digits) = text.map(|text| text.trim().trim_start_matches('#')).filter(|text| !text.is_empty())
+    let Some(digits) = text
+        .map(|text| text.trim().trim_start_matches('#'))
+        .filter(|text| !text.is_empty())
     else {
         return Ok(None);
     };
@@ -59,7 +75,9 @@ pub fn color(text: Option<&str>) -> Result<Option<Vec4>, MapError> {
         (8, Ok(bits)) => bits,
         _ => return Err(MapError::Color(shortened(digits))),
     };
-    Ok(Some(Vec4::from(bits.rotate_left(8).to_be_bytes().map(f32::from)) / 255.0))
+    Ok(Some(
+        Vec4::from(bits.rotate_left(8).to_be_bytes().map(f32::from)) / 255.0,
+    ))
 }
 
 /// What a group passes on to the layers in it.
@@ -75,18 +93,34 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { tint: Vec4::ONE, offset: Vec2::ZERO, parallax: Vec2::ONE, blend: BlendMode::Normal }
+        Self {
+            tint: Vec4::ONE,
+            offset: Vec2::ZERO,
+            parallax: Vec2::ONE,
+            blend: BlendMode::Normal,
+        }
     }
 }
 
 impl Look {
     pub fn new(visible: bool, opacity: f32, tint: Option<Vec4>, offset: Vec2) -> Self {
-        let opacity = if visible { opacity.clamp(0.0, 1.0) } else { 0.0 };
-        Self { tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity), offset, ..default() }
+        let opacity = if visible {
+            opacity.clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
+        Self {
+            tint: tint.unwrap_or(Vec4::ONE) * Vec3::ONE.extend(opacity),
+            offset,
+            ..default()
+        }
     }
 
     pub fn faded(self, opacity: f32) -> Self {
-        Self { tint: self.tint * Vec3::ONE.extend(opacity), ..self }
+        Self {
+            tint: self.tint * Vec3::ONE.extend(opacity),
+            ..self
+        }
     }
 
     fn inside(self, group: Self) -> Self {
@@ -94,7 +128,11 @@ impl Look {
             tint: group.tint * self.tint,
             offset: group.offset + self.offset,
             parallax: group.parallax * self.parallax,
-            blend: if self.blend == BlendMode::Normal { group.blend } else { self.blend },
+            blend: if self.blend == BlendMode::Normal {
+                group.blend
+            } else {
+                self.blend
+            },
         }
     }
 }
@@ -164,12 +202,25 @@ pub struct PlacedTile {
 
 impl Layer {
     /// An empty layer inside this group.
-    pub fn child(&self, name: &str, class: Option<String>, properties: Properties, look: Look) -> Self {
+    pub fn child(
+        &self,
+        name: &str,
+        class: Option<String>,
+        properties: Properties,
+        look: Look,
+    ) -> Self {
         Self {
             name: name.to_owned(),
-            groups: self.names().filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+            groups: self
+                .names()
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+                .collect(),
             look: look.inside(self.look),
-            classes: class.into_iter().chain(self.classes.iter().cloned()).collect(),
+            classes: class
+                .into_iter()
+                .chain(self.classes.iter().cloned())
+                .collect(),
             properties: properties.over(&self.properties),
             ..default()
         }
@@ -178,7 +229,10 @@ impl Layer {
     /// What going through its names and properties takes from the budget. Each tile and object in it has them too.
     pub fn weight(&self) -> u64 {
         let names = self.names().chain(self.classes.iter().map(String::as_str));
-        names.map(|name| ENTRY_WEIGHT + name.len() as u64).sum::<u64>() + self.properties.weight()
+        names
+            .map(|name| ENTRY_WEIGHT + name.len() as u64)
+            .sum::<u64>()
+            + self.properties.weight()
     }
 
     pub fn spend_from(&self, budget: &ReadBudget) -> Result<(), MapError> {
@@ -193,8 +247,11 @@ impl Layer {
 
     /// All its tiles, with its offset, on a map whose cells are this size.
     pub fn placed_tiles(&self, cell: Vec2) -> impl Iterator<Item = PlacedTile> {
-        let in_chunks =
-            self.tiles().map(move |(at, id)| PlacedTile { foot: self.foot(at, cell), id, opacity: 1.0 });
+        let in_chunks = self.tiles().map(move |(at, id)| PlacedTile {
+            foot: self.foot(at, cell),
+            id,
+            opacity: 1.0,
+        });
         in_chunks.chain(self.loose_tiles.iter().copied())
     }
 
@@ -205,12 +262,17 @@ impl Layer {
     /// The place and global id of each tile in its chunks.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32)> {
         self.chunks.iter().flat_map(|chunk| {
-            let filled = chunk.ids.iter().zip(0..).filter(|(id, _)| **id & TILE_ID != 0);
+            let filled = chunk
+                .ids
+                .iter()
+                .zip(0..)
+                .filter(|(id, _)| **id & TILE_ID != 0);
             filled.map(|(id, index)| {
                 (
-                    chunk
-                        .first
-                        .saturating_add_unsigned(UVec2::new(index % chunk.size.x, index / chunk.size.x)),
+                    chunk.first.saturating_add_unsigned(UVec2::new(
+                        index % chunk.size.x,
+                        index / chunk.size.x,
+                    )),
                     *id,
                 )
             })
@@ -247,7 +309,11 @@ pub struct WrittenObject {
 impl WrittenObject {
     /// What going through its names, properties and points takes from the budget.
     pub fn weight(&self) -> u64 {
-        let names: usize = [&self.name, &self.class].into_iter().flatten().map(String::len).sum();
+        let names: usize = [&self.name, &self.class]
+            .into_iter()
+            .flatten()
+            .map(String::len)
+            .sum();
         let points = match &self.form {
             Some(ObjectForm::Polygon(points) | ObjectForm::Line(points)) => points.len(),
             _ => 0,
@@ -358,11 +424,27 @@ impl TileAnimation {
 
 /// Reads `objectalignment`.
 pub fn anchor(word: Option<&str>) -> Result<Option<Vec2>, MapError> {
-    const ROW_BY_ROW: [&str; 9] =
-        ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
-    let Some(word) = word.filter(|word| !word.eq_ignore_ascii_case("unspecified")) else { return Ok(None) };
-    match ROW_BY_ROW.iter().position(|known| known.eq_ignore_ascii_case(word)) {
-        Some(place) => Ok(Some(Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0)),
+    const ROW_BY_ROW: [&str; 9] = [
+        "topleft",
+        "top",
+        "topright",
+        "left",
+        "center",
+        "right",
+        "bottomleft",
+        "bottom",
+        "bottomright",
+    ];
+    let Some(word) = word.filter(|word| !word.eq_ignore_ascii_case("unspecified")) else {
+        return Ok(None);
+    };
+    match ROW_BY_ROW
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(word))
+    {
+        Some(place) => Ok(Some(
+            Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0,
+        )),
         None => Err(UnknownName::new("objectalignment", word, ROW_BY_ROW).into()),
     }
 }

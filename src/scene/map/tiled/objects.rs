@@ -35,7 +35,12 @@ pub struct Object {
 impl Object {
     /// One of a tile's collision shapes.
     pub fn of_tile(shape: &WrittenObject) -> Self {
-        merge(shape, &WrittenObject::default(), Vec2::ZERO, &Tilesets::default())
+        merge(
+            shape,
+            &WrittenObject::default(),
+            Vec2::ZERO,
+            &Tilesets::default(),
+        )
     }
 
     pub fn place(&self, own: Vec2) -> Vec2 {
@@ -51,10 +56,14 @@ impl Object {
         let Rect { min, max } = self.area;
         let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
         let points = match &self.form {
-            ObjectForm::Polygon(points) | ObjectForm::Line(points) if !points.is_empty() => &points[..],
+            ObjectForm::Polygon(points) | ObjectForm::Line(points) if !points.is_empty() => {
+                &points[..]
+            }
             _ => &corners,
         };
-        points.iter().fold(Rect::EMPTY, |all, point| all.union_point(self.place(*point)))
+        points.iter().fold(Rect::EMPTY, |all, point| {
+            all.union_point(self.place(*point))
+        })
     }
 }
 
@@ -72,16 +81,26 @@ impl Templates {
         links: &mut LinkedFiles,
     ) -> Result<Self, SceneError> {
         let mut by_path = HashMap::new();
-        for path in layers.iter().flat_map(|layer| &layer.objects).filter_map(|own| own.template.as_ref()) {
+        for path in layers
+            .iter()
+            .flat_map(|layer| &layer.objects)
+            .filter_map(|own| own.template.as_ref())
+        {
             if !by_path.contains_key(path) {
                 by_path.insert(path.clone(), read_template(path, first_ids, links)?);
             }
         }
-        Ok(Self { by_path, blank: WrittenObject::default() })
+        Ok(Self {
+            by_path,
+            blank: WrittenObject::default(),
+        })
     }
 
     fn of(&self, object: &WrittenObject) -> &WrittenObject {
-        object.template.as_ref().map_or(&self.blank, |path| &self.by_path[path])
+        object
+            .template
+            .as_ref()
+            .map_or(&self.blank, |path| &self.by_path[path])
     }
 
     pub fn tile_of(&self, object: &WrittenObject) -> Option<u32> {
@@ -101,12 +120,20 @@ fn read_template(
         let own = template.tileset.as_ref()?;
         let file = links.locate(&files::folder_of(&path), own.source.as_ref()?);
         let first = first_ids.get(&links.identity(&file))?;
-        let id = (flagged & TILE_ID).checked_sub(own.first_id)?.checked_add(*first)?;
+        let id = (flagged & TILE_ID)
+            .checked_sub(own.first_id)?
+            .checked_add(*first)?;
         Some(flagged & !TILE_ID | id & TILE_ID)
     };
     // With its tileset missing it is still a tile object, of the empty tile.
-    let tile = template.object.tile.map(|flagged| renumber(flagged).unwrap_or(0));
-    Ok(WrittenObject { tile, ..template.object })
+    let tile = template
+        .object
+        .tile
+        .map(|flagged| renumber(flagged).unwrap_or(0));
+    Ok(WrittenObject {
+        tile,
+        ..template.object
+    })
 }
 
 /// A layer's objects.
@@ -122,7 +149,10 @@ pub fn complete(
         let template = templates.of(own);
         let tile = templates.tile_of(own).and_then(|id| tilesets.details(id));
         let inherited = layer_weight + template.weight() + tile.map_or(0, TileDetails::weight);
-        links.spend(ReadCost::Descriptions, CASTING_WEIGHT + own.weight() + inherited)?;
+        links.spend(
+            ReadCost::Descriptions,
+            CASTING_WEIGHT + own.weight() + inherited,
+        )?;
         let mut object = merge(own, template, layer.look.offset, tilesets);
         links.add_defaults("object", &object.class, &mut object.properties)?;
         objects.push(object);
@@ -130,7 +160,12 @@ pub fn complete(
     Ok(objects)
 }
 
-fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: &Tilesets) -> Object {
+fn merge(
+    own: &WrittenObject,
+    template: &WrittenObject,
+    offset: Vec2,
+    tilesets: &Tilesets,
+) -> Object {
     let tile = own.tile.or(template.tile);
     let details = tile.and_then(|id| tilesets.details(id));
     let of_tile = details.map(|details| &details.class);
@@ -141,21 +176,49 @@ fn merge(own: &WrittenObject, template: &WrittenObject, offset: Vec2, tilesets: 
     let natural = tile.and_then(|id| tilesets.size(id)).unwrap_or_default();
     let size = Vec2::select(size.cmpgt(Vec2::ZERO), size, natural);
     // A tile hangs from its bottom left unless its tileset says otherwise, and a shape from its top left.
-    let anchor =
-        tile.map_or(Vec2::ZERO, |id| tilesets.set_of(id).and_then(|set| set.anchor).unwrap_or(Vec2::Y));
+    let anchor = tile.map_or(Vec2::ZERO, |id| {
+        tilesets
+            .set_of(id)
+            .and_then(|set| set.anchor)
+            .unwrap_or(Vec2::Y)
+    });
     let properties = own.properties.clone().over(&template.properties);
     Object {
         id: own.id,
-        name: own.name.as_ref().or(template.name.as_ref()).cloned().unwrap_or_default(),
-        class: classes.into_iter().flatten().find(|class| !class.is_empty()).cloned().unwrap_or_default(),
+        name: own
+            .name
+            .as_ref()
+            .or(template.name.as_ref())
+            .cloned()
+            .unwrap_or_default(),
+        class: classes
+            .into_iter()
+            .flatten()
+            .find(|class| !class.is_empty())
+            .cloned()
+            .unwrap_or_default(),
         at: own.at + offset,
-        area: Rect { min: -anchor * size, max: (1.0 - anchor) * size },
+        area: Rect {
+            min: -anchor * size,
+            max: (1.0 - anchor) * size,
+        },
         // With y down, this turns clockwise.
         turn: Heading::new(own.rotation.or(template.rotation).unwrap_or(0.0)).direction(),
         tile,
         visible: own.visible.or(template.visible).unwrap_or(true),
-        opacity: own.opacity.or(template.opacity).unwrap_or(1.0).clamp(0.0, 1.0),
-        form: own.form.as_ref().or(template.form.as_ref()).cloned().unwrap_or_default(),
-        properties: details.iter().fold(properties, |own, details| own.over(&details.properties)),
+        opacity: own
+            .opacity
+            .or(template.opacity)
+            .unwrap_or(1.0)
+            .clamp(0.0, 1.0),
+        form: own
+            .form
+            .as_ref()
+            .or(template.form.as_ref())
+            .cloned()
+            .unwrap_or_default(),
+        properties: details
+            .iter()
+            .fold(properties, |own, details| own.over(&details.properties)),
     }
 }

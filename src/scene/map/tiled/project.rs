@@ -54,22 +54,34 @@ pub struct TiledProject {
 /// The projects in the nearest folder that has any, going up from a map's.
 pub fn find(files: &Files, map: &Path) -> Vec<PathBuf> {
     let projects_in = |folder: &Path| {
-        let mut found: Vec<_> =
-            files.list(folder).filter(|path| files::has_extension(path, &["tiled-project"])).collect();
+        let mut found: Vec<_> = files
+            .list(folder)
+            .filter(|path| files::has_extension(path, &["tiled-project"]))
+            .collect();
         // macOS puts a hidden file of attributes beside each file in a zip.
-        found.retain(|path| path.file_name().is_some_and(|name| !name.to_string_lossy().starts_with("._")));
+        found.retain(|path| {
+            path.file_name()
+                .is_some_and(|name| !name.to_string_lossy().starts_with("._"))
+        });
         found.sort_unstable();
         found
     };
     let map = files.identity(map);
-    map.ancestors().skip(1).map(projects_in).find(|found| !found.is_empty()).unwrap_or_default()
+    map.ancestors()
+        .skip(1)
+        .map(projects_in)
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// For sharing. The rest of a project lists the user's folders and commands.
 pub fn with_only_types(text: &str, path: &Path) -> Result<String, SceneError> {
-    let project: Value =
-        serde_json::from_str(text).map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))?;
-    Ok(serde_json::json!({ "folders": ["."], "propertyTypes": project["propertyTypes"] }).to_string())
+    let project: Value = serde_json::from_str(text)
+        .map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))?;
+    Ok(
+        serde_json::json!({ "folders": ["."], "propertyTypes": project["propertyTypes"] })
+            .to_string(),
+    )
 }
 
 impl TiledProject {
@@ -78,12 +90,18 @@ impl TiledProject {
         let mut project = Self::default();
         for own in json.property_types {
             if own.r#type == "enum" {
-                project
-                    .enums
-                    .insert(own.name, ProjectEnum { values: own.values, is_flags: own.values_as_flags });
+                project.enums.insert(
+                    own.name,
+                    ProjectEnum {
+                        values: own.values,
+                        is_flags: own.values_as_flags,
+                    },
+                );
             } else {
-                let class =
-                    ProjectClass { members: json_properties::properties(&own.members), use_as: own.use_as };
+                let class = ProjectClass {
+                    members: json_properties::properties(&own.members),
+                    use_as: own.use_as,
+                };
                 project.classes.insert(own.name, class);
             }
         }
@@ -100,7 +118,10 @@ impl TiledProject {
         budget: &ReadBudget,
     ) -> Result<Option<Properties>, OverReadBudget> {
         let is_for_owner = |class: &&ProjectClass| {
-            class.use_as.as_ref().is_none_or(|all| all.iter().any(|own| own == owner))
+            class
+                .use_as
+                .as_ref()
+                .is_none_or(|all| all.iter().any(|own| own == owner))
         };
         let class = self.classes.get(class).filter(is_for_owner);
         if class.is_none() && !own.iter().any(|(_, value)| self.defines(value)) {
@@ -132,7 +153,11 @@ impl TiledProject {
     ) -> Result<(), OverReadBudget> {
         // The copies take several times the room of their text.
         budget.spend(ReadCost::Descriptions, 2 * properties.weight())?;
-        let named = || properties.iter().map(|(name, value)| (properties::member_name(prefix, name), value));
+        let named = || {
+            properties
+                .iter()
+                .map(|(name, value)| (properties::member_name(prefix, name), value))
+        };
         entries.extend(named().map(|(name, value)| (name, self.spelt_out(value))));
         for (name, value) in named().filter(|_| depth > 0) {
             if let PropertyValue::Class(class) = value
@@ -146,16 +171,27 @@ impl TiledProject {
 
     /// An enum may be saved as the place of its value, or as a bit for each value.
     fn spelt_out(&self, value: &PropertyValue) -> PropertyValue {
-        let PropertyValue::Enum { of, number } = value else { return value.clone() };
+        let PropertyValue::Enum { of, number } = value else {
+            return value.clone();
+        };
         let Some((own, number)) = self.enums.get(of).zip(number.parse::<u32>().ok()) else {
             return value.clone();
         };
         let places: Vec<u32> = if own.is_flags {
-            (0..u32::BITS).filter(|bit| number >> bit & 1 != 0).collect()
+            (0..u32::BITS)
+                .filter(|bit| number >> bit & 1 != 0)
+                .collect()
         } else {
             vec![number]
         };
-        let names = places.into_iter().filter_map(|place| own.values.get(place as usize));
-        PropertyValue::Text(names.map(|name| shortened(name)).collect::<Vec<_>>().join(","))
+        let names = places
+            .into_iter()
+            .filter_map(|place| own.values.get(place as usize));
+        PropertyValue::Text(
+            names
+                .map(|name| shortened(name))
+                .collect::<Vec<_>>()
+                .join(","),
+        )
     }
 }

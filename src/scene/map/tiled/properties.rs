@@ -40,9 +40,13 @@ impl PropertyValue {
     pub fn of_json(json: &serde_json::Value) -> Self {
         match json {
             serde_json::Value::String(text) => Self::Text(text.clone()),
-            serde_json::Value::Array(items) => {
-                Self::List(items.iter().filter(|item| item.is_string()).map(Self::of_json).collect())
-            }
+            serde_json::Value::Array(items) => Self::List(
+                items
+                    .iter()
+                    .filter(|item| item.is_string())
+                    .map(Self::of_json)
+                    .collect(),
+            ),
             serde_json::Value::Object(_) => Self::Class(String::new()),
             plain => Self::Text(plain.to_string()),
         }
@@ -53,9 +57,10 @@ impl PropertyValue {
         match (plain_type, text.parse()) {
             ("class", _) => Self::Class(custom_type.to_owned()),
             ("object", Ok(id)) => Self::Object(id),
-            ("int", _) if !custom_type.is_empty() => {
-                Self::Enum { of: custom_type.to_owned(), number: text.to_owned() }
-            }
+            ("int", _) if !custom_type.is_empty() => Self::Enum {
+                of: custom_type.to_owned(),
+                number: text.to_owned(),
+            },
             _ => Self::Text(text.to_owned()),
         }
     }
@@ -69,7 +74,11 @@ impl PropertyValue {
 
     /// A list's items, or else the value itself.
     pub fn items(&self) -> &[Self] {
-        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+        if let Self::List(items) = self {
+            items
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     fn weight(&self) -> u64 {
@@ -83,7 +92,10 @@ impl PropertyValue {
     }
 
     pub fn number(&self) -> Option<f32> {
-        self.text()?.parse().ok().filter(|number: &f32| number.is_finite())
+        self.text()?
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.is_finite())
     }
 
     /// `None` for what is neither a boolean nor a number. A class counts as being there, and a list does not.
@@ -108,7 +120,10 @@ pub struct Properties {
 
 impl FromIterator<(String, PropertyValue)> for Properties {
     fn from_iter<I: IntoIterator<Item = (String, PropertyValue)>>(entries: I) -> Self {
-        Self { own: entries.into_iter().collect(), inherited: None }
+        Self {
+            own: entries.into_iter().collect(),
+            inherited: None,
+        }
     }
 }
 
@@ -118,25 +133,34 @@ impl Properties {
         if self.own.is_empty() && self.inherited.is_none() {
             return base.clone();
         }
-        let inherited =
-            self.inherited.map_or_else(|| base.clone(), |inherited| (*inherited).clone().over(base));
-        Self { own: self.own, inherited: Some(Arc::new(inherited)) }
+        let inherited = self
+            .inherited
+            .map_or_else(|| base.clone(), |inherited| (*inherited).clone().over(base));
+        Self {
+            own: self.own,
+            inherited: Some(Arc::new(inherited)),
+        }
     }
 
     /// Its own first, and no inherited one that it has a value of its own for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &PropertyValue)> {
         let mut seen = std::collections::BTreeSet::new();
-        self.with_overridden().filter(move |(name, _)| seen.insert(*name))
+        self.with_overridden()
+            .filter(move |(name, _)| seen.insert(*name))
     }
 
     fn with_overridden(&self) -> impl Iterator<Item = (&str, &PropertyValue)> {
         let owners = std::iter::successors(Some(self), |owner| owner.inherited.as_deref());
-        owners.flat_map(|owner| owner.own.iter()).map(|(name, value)| (name.as_str(), value))
+        owners
+            .flat_map(|owner| owner.own.iter())
+            .map(|(name, value)| (name.as_str(), value))
     }
 
     /// What going through them takes from the budget.
     pub fn weight(&self) -> u64 {
-        self.with_overridden().map(|(name, value)| PROPERTY_WEIGHT + name.len() as u64 + value.weight()).sum()
+        self.with_overridden()
+            .map(|(name, value)| PROPERTY_WEIGHT + name.len() as u64 + value.weight())
+            .sum()
     }
 
     pub fn has_custom_types(&self) -> bool {
@@ -146,14 +170,19 @@ impl Properties {
 
     /// By its letters alone, so that `boundaryLeft` is `boundary_left`. Failing that, a class's member of that name.
     pub fn number(&self, wanted: &str) -> Option<f32> {
-        let find = |part: fn(&str) -> &str| self.iter().find(|(name, _)| letters(part(name)) == wanted);
+        let find =
+            |part: fn(&str) -> &str| self.iter().find(|(name, _)| letters(part(name)) == wanted);
         find(|name| name).or_else(|| find(last_member))?.1.number()
     }
 }
 
 /// The name of a class's member among the properties of the class's owner.
 pub fn member_name(property: &str, member: &str) -> String {
-    if property.is_empty() { member.to_owned() } else { format!("{}.{member}", shortened(property)) }
+    if property.is_empty() {
+        member.to_owned()
+    } else {
+        format!("{}.{member}", shortened(property))
+    }
 }
 
 /// `solid`, of `physics.solid`.
@@ -163,5 +192,8 @@ pub fn last_member(name: &str) -> &str {
 
 /// A name in lower case, without its digits, spaces and signs.
 pub fn letters(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| letter.is_alphabetic())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -37,13 +37,18 @@ pub struct Cutout<'a> {
 pub type TileUses = BTreeMap<u32, bool>;
 
 /// The map's first id for each external tileset, by the identity of its file.
-pub fn first_ids(listed: &[Tileset], links: &mut LinkedFiles) -> Result<HashMap<PathBuf, u32>, SceneError> {
+pub fn first_ids(
+    listed: &[Tileset],
+    links: &mut LinkedFiles,
+) -> Result<HashMap<PathBuf, u32>, SceneError> {
     let mut first_ids = HashMap::new();
     for set in listed {
         if let Some(source) = &set.source {
             links.note_unread(&links.folder(), source)?;
             let file = links.locate(&links.folder(), source);
-            first_ids.entry(links.identity(&file)).or_insert(set.first_id);
+            first_ids
+                .entry(links.identity(&file))
+                .or_insert(set.first_id);
         }
     }
     Ok(first_ids)
@@ -56,11 +61,18 @@ impl Tilesets {
         links: &mut LinkedFiles,
     ) -> Result<Self, SceneError> {
         listed.sort_by_cached_key(|set| set.first_id);
-        let ends: Vec<u32> = listed.iter().skip(1).map(|next| next.first_id).chain([u32::MAX]).collect();
+        let ends: Vec<u32> = listed
+            .iter()
+            .skip(1)
+            .map(|next| next.first_id)
+            .chain([u32::MAX])
+            .collect();
         let mut sets = Vec::new();
         for (set, end) in listed.into_iter().zip(ends) {
-            let own =
-                uses.range(set.first_id..end).map(|(id, is_shown)| (id - set.first_id, *is_shown)).collect();
+            let own = uses
+                .range(set.first_id..end)
+                .map(|(id, is_shown)| (id - set.first_id, *is_shown))
+                .collect();
             sets.push(Loaded::new(set, &own, links)?);
         }
         Ok(Self(sets))
@@ -78,35 +90,50 @@ impl Tilesets {
     }
 
     pub fn details(&self, flagged: u32) -> Option<&TileDetails> {
-        self.holder(flagged).and_then(|(loaded, local)| loaded.set.details.get(&local))
+        self.holder(flagged)
+            .and_then(|(loaded, local)| loaded.set.details.get(&local))
     }
 
     /// A tile's own size, even when its picture is missing.
     pub fn size(&self, flagged: u32) -> Option<Vec2> {
         let (loaded, local) = self.holder(flagged)?;
-        let details = loaded.set.details.get(&local).filter(|details| details.image.is_some());
+        let details = loaded
+            .set
+            .details
+            .get(&local)
+            .filter(|details| details.image.is_some());
         let sizes = [
             loaded.cutout(local).map(|cutout| cutout.area.size()),
             details.map(|details| details.size),
             details.and_then(|details| Some(details.image.as_ref()?.size)),
             loaded.set.image.is_some().then_some(loaded.set.tile),
         ];
-        sizes.into_iter().flatten().find(|size| size.min_element() > 0.0)
+        sizes
+            .into_iter()
+            .flatten()
+            .find(|size| size.min_element() > 0.0)
     }
 
     pub fn is_in_set_with_shapes(&self, flagged: u32) -> bool {
-        self.holder(flagged).is_some_and(|(loaded, _)| loaded.has_shapes)
+        self.holder(flagged)
+            .is_some_and(|(loaded, _)| loaded.has_shapes)
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
-        self.0.iter().flat_map(|loaded| loaded.picture.iter().chain(loaded.singles.values()))
+        self.0
+            .iter()
+            .flat_map(|loaded| loaded.picture.iter().chain(loaded.singles.values()))
     }
 
     /// The most pixels that any tile reaches from the corner that it stands on.
     pub fn reach(&self) -> f32 {
         let reach = |loaded: &Loaded| {
-            let singles = loaded.singles.values().map(|picture| picture.size.as_vec2());
-            singles.fold(loaded.set.tile, Vec2::max).max_element() + loaded.set.offset.abs().max_element()
+            let singles = loaded
+                .singles
+                .values()
+                .map(|picture| picture.size.as_vec2());
+            singles.fold(loaded.set.tile, Vec2::max).max_element()
+                + loaded.set.offset.abs().max_element()
         };
         self.0.iter().map(reach).fold(0.0, f32::max)
     }
@@ -114,7 +141,11 @@ impl Tilesets {
     /// What a tile shows after `milliseconds` of play.
     pub fn cutout(&self, flagged: u32, milliseconds: u64) -> Option<Cutout<'_>> {
         let (loaded, local) = self.holder(flagged)?;
-        let frame = loaded.set.details.get(&local).and_then(|details| details.animation.id_at(milliseconds));
+        let frame = loaded
+            .set
+            .details
+            .get(&local)
+            .and_then(|details| details.animation.id_at(milliseconds));
         loaded.cutout(frame.unwrap_or(local))
     }
 }
@@ -127,11 +158,18 @@ impl Loaded {
             let file = links.locate(&folder, source);
             folder = files::folder_of(&file);
             if let Some(external) = links.tileset(&file)? {
-                set = Tileset { first_id: set.first_id, ..external };
+                set = Tileset {
+                    first_id: set.first_id,
+                    ..external
+                };
             }
         }
         let mut shown = BTreeSet::new();
-        for (id, details) in set.details.iter_mut().filter(|(id, _)| uses.contains_key(id)) {
+        for (id, details) in set
+            .details
+            .iter_mut()
+            .filter(|(id, _)| uses.contains_key(id))
+        {
             links.spend(ReadCost::Descriptions, details.weight())?;
             links.add_defaults("tile", &details.class, &mut details.properties)?;
             for shape in &mut details.shapes {
@@ -148,32 +186,63 @@ impl Loaded {
 
         let mut singles = BTreeMap::new();
         for (id, details) in &set.details {
-            let Some(image) = &details.image else { continue };
+            let Some(image) = &details.image else {
+                continue;
+            };
             // Where the file gives no size, even a hidden tile takes its picture's.
-            let needs_size = uses.contains_key(id) && details.size.max(image.size).min_element() <= 0.0;
+            let needs_size =
+                uses.contains_key(id) && details.size.max(image.size).min_element() <= 0.0;
             let picture = read_if(shown.contains(id) || needs_size, &folder, image, links)?;
             singles.extend(picture.map(|picture| (*id, picture)));
         }
         let picture = match &set.image {
-            Some(image) => read_if(uses.values().any(|is_shown| *is_shown), &folder, image, links)?,
+            Some(image) => read_if(
+                uses.values().any(|is_shown| *is_shown),
+                &folder,
+                image,
+                links,
+            )?,
             None => None,
         };
-        let has_shapes = set.details.values().any(|details| !details.shapes.is_empty());
-        Ok(Self { set, has_shapes, picture, singles })
+        let has_shapes = set
+            .details
+            .values()
+            .any(|details| !details.shapes.is_empty());
+        Ok(Self {
+            set,
+            has_shapes,
+            picture,
+            singles,
+        })
     }
 
     fn cutout(&self, local: u32) -> Option<Cutout<'_>> {
         let set = &self.set;
         if let Some((picture, details)) = self.singles.get(&local).zip(set.details.get(&local)) {
-            let size = Vec2::select(details.size.cmpgt(Vec2::ZERO), details.size, picture.size.as_vec2());
-            return Some(Cutout { picture, area: Rect::from_corners(details.corner, details.corner + size) });
+            let size = Vec2::select(
+                details.size.cmpgt(Vec2::ZERO),
+                details.size,
+                picture.size.as_vec2(),
+            );
+            return Some(Cutout {
+                picture,
+                area: Rect::from_corners(details.corner, details.corner + size),
+            });
         }
         let (picture, pitch) = (self.picture.as_ref()?, set.tile + set.spacing);
-        let count = ((picture.size.as_vec2() - set.margin + set.spacing) / pitch).as_uvec2().max(UVec2::ONE);
+        let count = ((picture.size.as_vec2() - set.margin + set.spacing) / pitch)
+            .as_uvec2()
+            .max(UVec2::ONE);
         let columns = set.columns.unwrap_or(count.x);
         let place = UVec2::new(local % columns, local / columns);
-        let corner = place.cmplt(count).all().then(|| set.margin + place.as_vec2() * pitch)?;
-        Some(Cutout { picture, area: Rect::from_corners(corner, corner + set.tile) })
+        let corner = place
+            .cmplt(count)
+            .all()
+            .then(|| set.margin + place.as_vec2() * pitch)?;
+        Some(Cutout {
+            picture,
+            area: Rect::from_corners(corner, corner + set.tile),
+        })
     }
 }
 

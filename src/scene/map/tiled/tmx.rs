@@ -8,7 +8,8 @@ use roxmltree::Node;
 
 use super::data::{self, Data};
 use super::model::{
-    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset, WrittenObject,
+    self, BlendMode, Image, Layer, Look, ObjectForm, Template, TileDetails, TiledMap, Tileset,
+    WrittenObject,
 };
 use super::properties::{Properties, PropertyValue, member_name};
 use super::xml;
@@ -19,14 +20,27 @@ use crate::sim::params::suggest::shortened;
 
 pub fn map(text: &str, path: &Path, budget: &ReadBudget) -> Result<TiledMap, SceneError> {
     with_root(text, path, budget, "map", |root| {
-        let (size, tile) = (numbers(root, ["width", "height"])?, numbers(root, ["tilewidth", "tileheight"])?);
+        let (size, tile) = (
+            numbers(root, ["width", "height"])?,
+            numbers(root, ["tilewidth", "tileheight"])?,
+        );
         let orientation = root.attribute("orientation").unwrap_or("orthogonal");
-        let mut map = TiledMap::new(orientation, size, tile, number(root, "infinite", 0.0)? != 0.0)
-            .map_err(at(root))?;
+        let mut map = TiledMap::new(
+            orientation,
+            size,
+            tile,
+            number(root, "infinite", 0.0)? != 0.0,
+        )
+        .map_err(at(root))?;
         map.background = color(root, "backgroundcolor")?;
-        map.render_order = root.attribute("renderorder").unwrap_or_default().to_lowercase();
+        map.render_order = root
+            .attribute("renderorder")
+            .unwrap_or_default()
+            .to_lowercase();
         map.parallax_origin = pair(root, ["parallaxoriginx", "parallaxoriginy"])?;
-        map.tilesets = children(root, "tileset").map(tileset_of).collect::<LineResult<_>>()?;
+        map.tilesets = children(root, "tileset")
+            .map(tileset_of)
+            .collect::<LineResult<_>>()?;
         add_layers(root, &Layer::default(), &mut map, budget)?;
         Ok(map)
     })
@@ -41,7 +55,10 @@ pub fn template(text: &str, path: &Path, budget: &ReadBudget) -> Result<Template
         let missing = || at(root)(MapError::EmptyTemplate);
         Ok(Template {
             object: object(children(root, "object").next().ok_or_else(missing)?)?,
-            tileset: children(root, "tileset").next().map(tileset_of).transpose()?,
+            tileset: children(root, "tileset")
+                .next()
+                .map(tileset_of)
+                .transpose()?,
         })
     })
 }
@@ -67,19 +84,34 @@ fn with_root<T>(
 }
 
 fn at(node: Node) -> impl FnOnce(MapError) -> (usize, MapError) {
-    move |error| (node.document().text_pos_at(node.range().start).row as usize, error)
+    move |error| {
+        (
+            node.document().text_pos_at(node.range().start).row as usize,
+            error,
+        )
+    }
 }
 
 fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
-    node.children().filter(move |child| child.has_tag_name(name))
+    node.children()
+        .filter(move |child| child.has_tag_name(name))
 }
 
 fn number(node: Node, name: &str, default: f64) -> LineResult<f64> {
     let Some(text) = node.attribute(name) else {
         return Ok(default);
     };
-    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e10);
-    number.ok_or_else(|| at(node)(MapError::Number { name: name.to_owned(), text: shortened(text) }))
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.abs() < 1e10);
+    number.ok_or_else(|| {
+        at(node)(MapError::Number {
+            name: name.to_owned(),
+            text: shortened(text),
+        })
+    })
 }
 
 fn numbers<const N: usize>(node: Node, names: [&str; N]) -> LineResult<[f64; N]> {
@@ -95,7 +127,9 @@ fn pair(node: Node, names: [&str; 2]) -> LineResult<Vec2> {
 }
 
 fn optional(node: Node, name: &str) -> LineResult<Option<f64>> {
-    node.has_attribute(name).then(|| number(node, name, 0.0)).transpose()
+    node.has_attribute(name)
+        .then(|| number(node, name, 0.0))
+        .transpose()
 }
 
 fn color(node: Node, name: &str) -> LineResult<Option<Vec4>> {
@@ -115,25 +149,52 @@ fn image(owner: Node) -> LineResult<Option<Image>> {
 
 /// Tiled 1.9 wrote `class`, and other versions write `type`.
 fn class(node: Node) -> Option<String> {
-    node.attribute("type").or(node.attribute("class")).map(str::to_owned)
+    node.attribute("type")
+        .or(node.attribute("class"))
+        .map(str::to_owned)
 }
 
 fn has_word(node: Node, name: &str, word: &str) -> bool {
-    node.attribute(name).is_some_and(|own| own.eq_ignore_ascii_case(word))
+    node.attribute(name)
+        .is_some_and(|own| own.eq_ignore_ascii_case(word))
 }
 
-fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, budget: &ReadBudget) -> LineResult<()> {
+fn add_layers(
+    parent: Node,
+    group: &Layer,
+    map: &mut TiledMap,
+    budget: &ReadBudget,
+) -> LineResult<()> {
     const LAYERS: [&str; 4] = ["group", "layer", "objectgroup", "imagelayer"];
-    for node in parent.children().filter(|node| LAYERS.contains(&node.tag_name().name())) {
-        let (visible, opacity) = (number(node, "visible", 1.0)? != 0.0, number(node, "opacity", 1.0)? as f32);
-        let look =
-            Look::new(visible, opacity, color(node, "tintcolor")?, pair(node, ["offsetx", "offsety"])?);
-        let parallax =
-            Vec2::new(number(node, "parallaxx", 1.0)? as f32, number(node, "parallaxy", 1.0)? as f32);
-        let look =
-            Look { parallax, blend: BlendMode::named(node.attribute("mode").unwrap_or_default()), ..look };
-        let mut layer =
-            group.child(node.attribute("name").unwrap_or_default(), class(node), properties(node), look);
+    for node in parent
+        .children()
+        .filter(|node| LAYERS.contains(&node.tag_name().name()))
+    {
+        let (visible, opacity) = (
+            number(node, "visible", 1.0)? != 0.0,
+            number(node, "opacity", 1.0)? as f32,
+        );
+        let look = Look::new(
+            visible,
+            opacity,
+            color(node, "tintcolor")?,
+            pair(node, ["offsetx", "offsety"])?,
+        );
+        let parallax = Vec2::new(
+            number(node, "parallaxx", 1.0)? as f32,
+            number(node, "parallaxy", 1.0)? as f32,
+        );
+        let look = Look {
+            parallax,
+            blend: BlendMode::named(node.attribute("mode").unwrap_or_default()),
+            ..look
+        };
+        let mut layer = group.child(
+            node.attribute("name").unwrap_or_default(),
+            class(node),
+            properties(node),
+            look,
+        );
         layer.spend_from(budget).map_err(at(node))?;
         if node.has_tag_name("group") {
             add_layers(node, &layer, map, budget)?;
@@ -149,11 +210,15 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, budget: &ReadBudg
         }
         layer.is_in_file_order = has_word(node, "draworder", "index");
         layer.has_tiles = node.has_tag_name("layer");
-        layer.objects = children(node, "object").map(object).collect::<LineResult<_>>()?;
+        layer.objects = children(node, "object")
+            .map(object)
+            .collect::<LineResult<_>>()?;
         for data in children(node, "data") {
             for chunk in children(data, "chunk") {
                 let area = numbers(chunk, ["x", "y", "width", "height"])?;
-                layer.chunks.push(data::unpack(area, data_of(data, chunk)?, budget).map_err(at(chunk))?);
+                layer
+                    .chunks
+                    .push(data::unpack(area, data_of(data, chunk)?, budget).map_err(at(chunk))?);
             }
             if !map.infinite && layer.chunks.is_empty() {
                 let area = [
@@ -162,7 +227,9 @@ fn add_layers(parent: Node, group: &Layer, map: &mut TiledMap, budget: &ReadBudg
                     number(node, "width", map.size.x.into())?,
                     number(node, "height", map.size.y.into())?,
                 ];
-                layer.chunks.push(data::unpack(area, data_of(data, data)?, budget).map_err(at(data))?);
+                layer
+                    .chunks
+                    .push(data::unpack(area, data_of(data, data)?, budget).map_err(at(data))?);
             }
         }
         map.layers.push(layer);
@@ -178,9 +245,10 @@ fn data_of<'a>(data: Node<'a, '_>, holder: Node<'a, '_>) -> LineResult<Data<'a>>
             .collect::<LineResult<_>>()
             .map(Data::Ids),
         Some("csv") => Ok(Data::Csv(text)),
-        Some("base64") => {
-            Ok(Data::Base64 { text, compression: data.attribute("compression").unwrap_or_default() })
-        }
+        Some("base64") => Ok(Data::Base64 {
+            text,
+            compression: data.attribute("compression").unwrap_or_default(),
+        }),
         Some(other) => Err(at(data)(MapError::Encoding(shortened(other)))),
     }
 }
@@ -199,7 +267,10 @@ fn object(node: Node) -> LineResult<WrittenObject> {
         tile: optional(node, "gid")?.map(|id| id as u32),
         visible: optional(node, "visible")?.map(|visible| visible != 0.0),
         opacity: length("opacity")?,
-        form: node.children().find_map(|child| form(child).transpose()).transpose()?,
+        form: node
+            .children()
+            .find_map(|child| form(child).transpose())
+            .transpose()?,
         properties: properties(node),
     })
 }
@@ -247,7 +318,11 @@ fn property_value(node: Node) -> PropertyValue {
         return PropertyValue::List(children(node, "item").map(property_value).collect());
     }
     let text = node.attribute("value").or(node.text()).unwrap_or_default();
-    PropertyValue::of_tiled(plain_type, node.attribute("propertytype").unwrap_or_default(), text)
+    PropertyValue::of_tiled(
+        plain_type,
+        node.attribute("propertytype").unwrap_or_default(),
+        text,
+    )
 }
 
 fn tileset_of(node: Node) -> LineResult<Tileset> {
@@ -275,8 +350,9 @@ fn tileset_of(node: Node) -> LineResult<Tileset> {
 
 fn tile_details(tile: Node) -> LineResult<TileDetails> {
     let frames = children(tile, "animation").flat_map(|animation| children(animation, "frame"));
-    let frame =
-        |frame: Node| numbers(frame, ["tileid", "duration"]).map(|[id, time]| (id as u32, time as u32));
+    let frame = |frame: Node| {
+        numbers(frame, ["tileid", "duration"]).map(|[id, time]| (id as u32, time as u32))
+    };
     Ok(TileDetails {
         class: class(tile).unwrap_or_default(),
         image: image(tile)?,

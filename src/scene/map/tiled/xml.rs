@@ -20,7 +20,10 @@ const NOT_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("
 pub fn parse<'a>(text: &'a str, budget: &ReadBudget) -> LineResult<Document<'a>> {
     check(text, budget).map_err(|error| (1, error))?;
     // Old versions of Tiled wrote a DOCTYPE. Entities are another matter: they can expand without end.
-    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
+    let options = ParsingOptions {
+        allow_dtd: !text.contains("<!ENTITY"),
+        ..ParsingOptions::default()
+    };
     Document::parse_with_options(text, options)
         .map_err(|error| (error.pos().row as usize, MapError::Xml(error)))
 }
@@ -36,14 +39,22 @@ fn check(text: &str, budget: &ReadBudget) -> Result<(), MapError> {
     let mut rest = text;
     while let Some((_, tag)) = rest.split_once('<') {
         rest = tag;
-        if let Some((opener, closer)) = NOT_ELEMENTS.iter().find(|(opener, _)| tag.starts_with(opener)) {
-            rest = tag[opener.len()..].split_once(closer).map_or("", |(_, after)| after);
+        if let Some((opener, closer)) = NOT_ELEMENTS
+            .iter()
+            .find(|(opener, _)| tag.starts_with(opener))
+        {
+            rest = tag[opener.len()..]
+                .split_once(closer)
+                .map_or("", |(_, after)| after);
         } else if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
         } else {
             let (length, attributes) = measure_tag(tag);
             let is_cell = tag.starts_with("tile gid") || tag.starts_with("tile/");
-            budget.spend(ReadCost::ParsedText, if is_cell { CELL_BYTES } else { ELEMENT_BYTES })?;
+            budget.spend(
+                ReadCost::ParsedText,
+                if is_cell { CELL_BYTES } else { ELEMENT_BYTES },
+            )?;
             depth += usize::from(!tag.starts_with('!') && !tag[..length].ends_with('/'));
             rest = &tag[length..];
             if attributes > MOST_ATTRIBUTES {

@@ -37,7 +37,12 @@ pub fn keep_score(world: &mut World, rule: u32, effect: Effect) {
     if progress.outcome == Outcome::Open {
         progress.score += u32::from(effect == Effect::Collect);
         if let Some(outcome) = effect.outcome() {
-            *progress = GoalProgress { outcome, tick, ended_by: Some(rule), ..*progress };
+            *progress = GoalProgress {
+                outcome,
+                tick,
+                ended_by: Some(rule),
+                ..*progress
+            };
         }
     }
 }
@@ -69,7 +74,8 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
 fn change_kind(body: &mut EntityWorldMut, rule: &Rule) -> Option<Fate> {
     body.resource::<Stage>().kinds.id_of(&rule.kind)?;
     // Another rule may have changed it at this same moment.
-    body.get::<Kind>().filter(|own| own.name() == &*rule.when && rule.kind != rule.when)?;
+    body.get::<Kind>()
+        .filter(|own| own.name() == &*rule.when && rule.kind != rule.when)?;
     body.insert(Kind::new(rule.kind.to_string()));
     Some(Fate::NewKind)
 }
@@ -80,8 +86,15 @@ fn respawn(body: &mut EntityWorldMut) -> Option<Fate> {
     let mut arena = body.resource::<Arena>().clone();
     arena.clock.tick += 1;
     let position = depenetration::place_for(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
-    body.insert((Position(position), Velocity::default(), StepStart { position, velocity: Vec2::ZERO }))
-        .remove::<Knock>();
+    body.insert((
+        Position(position),
+        Velocity::default(),
+        StepStart {
+            position,
+            velocity: Vec2::ZERO,
+        },
+    ))
+    .remove::<Knock>();
     control::interrupt(body, None);
     footing::put_down(body, &arena);
     Some(Fate::Gone)

@@ -39,7 +39,11 @@ pub fn apply_rules(
     if rules.0.is_empty() {
         return Ok(());
     }
-    let mut touches = TickTouches { rules, fired, ..default() };
+    let mut touches = TickTouches {
+        rules,
+        fired,
+        ..default()
+    };
     loop {
         let (mut finder, gathering) = finder.get_mut(world)?;
         let found = match finder.find(|id| touches.path_counts_from(id)) {
@@ -49,7 +53,11 @@ pub fn apply_rules(
                 return Ok(());
             }
         };
-        let begun: Vec<FoundTouch> = found.iter().copied().filter(|touch| touches.is_new(touch)).collect();
+        let begun: Vec<FoundTouch> = found
+            .iter()
+            .copied()
+            .filter(|touch| touches.is_new(touch))
+            .collect();
         if !begun.is_empty() && touches.round < MOST_ROUNDS {
             let arrivals = gathering.lone_arrivals();
             touches.apply_in_order(world, begun, arrivals);
@@ -60,7 +68,10 @@ pub fn apply_rules(
                 continue;
             }
         }
-        let ongoing = found.iter().filter(|touch| touches.goes_on(touch)).map(|touch| touch.key);
+        let ongoing = found
+            .iter()
+            .filter(|touch| touches.goes_on(touch))
+            .map(|touch| touch.key);
         world.resource_mut::<OngoingTouches>().0 = ongoing.collect();
         return Ok(());
     }
@@ -103,7 +114,9 @@ struct TickTouches {
 impl TickTouches {
     fn path_counts_from(&self, id: BodyId) -> Option<f32> {
         match self.changes.get(&id) {
-            Some(BodyChange { fate: Fate::Gone, .. }) => None,
+            Some(BodyChange {
+                fate: Fate::Gone, ..
+            }) => None,
             Some(change) => Some(change.share),
             None => Some(0.0),
         }
@@ -124,23 +137,32 @@ impl TickTouches {
     fn goes_on(&self, touch: &FoundTouch) -> bool {
         touch.span.lasts()
             && self.fired.binary_search(&touch.key).is_ok()
-            && touch.key.bodies().all(|id| self.path_counts_from(id).is_some())
+            && touch
+                .key
+                .bodies()
+                .all(|id| self.path_counts_from(id).is_some())
     }
 
     /// Whether a body is still on the path that this round found its touches on.
     fn is_on_course(&self, id: BodyId) -> bool {
-        self.changes.get(&id).is_none_or(|change| change.round < self.round || change.moment == self.moment)
+        self.changes
+            .get(&id)
+            .is_none_or(|change| change.round < self.round || change.moment == self.moment)
     }
 
     fn has_changed_paths(&self) -> bool {
-        self.changes.values().any(|change| change.round == self.round && change.fate != Fate::Gone)
+        self.changes
+            .values()
+            .any(|change| change.round == self.round && change.fate != Fate::Gone)
     }
 
     fn launches(&self) -> Vec<PendingLaunch> {
         let launch = |(&id, change): (&BodyId, &BodyChange)| match change.fate {
-            Fate::Launched(velocity) if change.round == self.round => {
-                Some(PendingLaunch { id, share: change.share, velocity })
-            }
+            Fate::Launched(velocity) if change.round == self.round => Some(PendingLaunch {
+                id,
+                share: change.share,
+                velocity,
+            }),
             _ => None,
         };
         self.changes.iter().filter_map(launch).collect()
@@ -161,8 +183,16 @@ impl TickTouches {
     ) {
         let with_entities = |touch: FoundTouch| {
             let body = body::find(world, touch.key.body.0)?;
-            let other = touch.key.other().and_then(|other| body::find(world, other.0));
-            Some(Begun { touch, share: touch.span.begins?, body, other })
+            let other = touch
+                .key
+                .other()
+                .and_then(|other| body::find(world, other.0));
+            Some(Begun {
+                touch,
+                share: touch.span.begins?,
+                body,
+                other,
+            })
         };
         let mut begun: Vec<Begun> = touches.into_iter().filter_map(with_entities).collect();
         begun.sort_by(|a, b| a.share.total_cmp(&b.share));
@@ -187,26 +217,47 @@ impl TickTouches {
 
     /// Touches at the same moment all count, so a shot and its target can remove each other.
     fn apply_moment(&mut self, world: &mut World, mut touches: Vec<Begun>) {
-        let mut order: BinaryHeap<Reverse<(TouchKey, usize)>> =
-            touches.iter().zip(0..).map(|(begun, place)| Reverse((begun.touch.key, place))).collect();
+        let mut order: BinaryHeap<Reverse<(TouchKey, usize)>> = touches
+            .iter()
+            .zip(0..)
+            .map(|(begun, place)| Reverse((begun.touch.key, place)))
+            .collect();
         while let Some(Reverse((_, place))) = order.pop() {
             let now = touches[place].share;
             self.apply(world, touches[place]);
 
             // The score may just have reached what an earlier touch waits for.
             let score = world.resource::<GoalProgress>().score;
-            while let Some(due) = self.waiting.first_entry().filter(|entry| *entry.key() <= score) {
-                for begun in due.remove().into_iter().filter(|begun| begun.touch.span.ends >= now) {
+            while let Some(due) = self
+                .waiting
+                .first_entry()
+                .filter(|entry| *entry.key() <= score)
+            {
+                for begun in due
+                    .remove()
+                    .into_iter()
+                    .filter(|begun| begun.touch.span.ends >= now)
+                {
                     order.push(Reverse((begun.touch.key, touches.len())));
-                    touches.push(Begun { share: begun.share.max(now), ..begun });
+                    touches.push(Begun {
+                        share: begun.share.max(now),
+                        ..begun
+                    });
                 }
             }
         }
     }
 
     fn apply(&mut self, world: &mut World, begun: Begun) {
-        let Begun { touch: FoundTouch { key, middle, .. }, share, body, other } = begun;
-        let Some(rule) = self.rules.0.get(&key.rule) else { return };
+        let Begun {
+            touch: FoundTouch { key, middle, .. },
+            share,
+            body,
+            other,
+        } = begun;
+        let Some(rule) = self.rules.0.get(&key.rule) else {
+            return;
+        };
         if !key.bodies().all(|id| self.is_on_course(id)) {
             return;
         }
@@ -215,17 +266,31 @@ impl TickTouches {
         }
         self.fired.push(key);
         // A coin counts once, and of two that collect each other, one stays.
-        let is_spent = |coin: Entity| self.collected.contains(&body) || !self.collected.insert(coin);
+        let is_spent =
+            |coin: Entity| self.collected.contains(&body) || !self.collected.insert(coin);
         if rule.then == Effect::Collect && other.is_none_or(is_spent) {
             return;
         }
 
-        let touch =
-            RuleTouch { body, other, touched: rule.touches.clone(), point: middle, effect: rule.then };
+        let touch = RuleTouch {
+            body,
+            other,
+            touched: rule.touches.clone(),
+            point: middle,
+            effect: rule.then,
+        };
         effects::keep_score(world, key.rule, rule.then);
-        let subject = key.other().filter(|_| rule.then == Effect::Collect).unwrap_or(key.body);
+        let subject = key
+            .other()
+            .filter(|_| rule.then == Effect::Collect)
+            .unwrap_or(key.body);
         if let Some(fate) = effects::apply(world, subject, rule, middle) {
-            let change = BodyChange { fate, share, round: self.round, moment: self.moment };
+            let change = BodyChange {
+                fate,
+                share,
+                round: self.round,
+                moment: self.moment,
+            };
             let known = self.changes.entry(subject).or_insert(change);
             if known.moment != self.moment || !known.fate.outweighs(fate) {
                 *known = change;
@@ -238,12 +303,21 @@ impl TickTouches {
     fn cut_paths(&self, world: &mut World) {
         let dt = world.resource::<Clock>().dt;
         let is_cut_before = |id: BodyId, seconds: f32| {
-            let cut = self.changes.get(&id).filter(|change| change.round == self.round);
-            cut.is_some_and(|cut| cut.fate != Fate::NewKind && cut.share * dt + SAME_MOMENT < seconds)
+            let cut = self
+                .changes
+                .get(&id)
+                .filter(|change| change.round == self.round);
+            cut.is_some_and(|cut| {
+                cut.fate != Fate::NewKind && cut.share * dt + SAME_MOMENT < seconds
+            })
         };
         let mut walls = world.resource_mut::<WallTouches>();
-        walls.in_order().retain(|touch| !is_cut_before(touch.id, touch.contact.time));
-        world.resource_mut::<Bends>().retain(|bend| self.path_counts_from(bend.id).is_some());
+        walls
+            .in_order()
+            .retain(|touch| !is_cut_before(touch.id, touch.contact.time));
+        world
+            .resource_mut::<Bends>()
+            .retain(|bend| self.path_counts_from(bend.id).is_some());
     }
 }
 
@@ -251,6 +325,12 @@ fn win_goal(world: &mut World) {
     let tick = world.resource::<Clock>().tick + 1;
     let mut progress = world.resource_mut::<GoalProgress>();
     if progress.outcome == Outcome::Open {
-        *progress = GoalProgress { outcome: Outcome::Won, inside: 1, needed: 1, tick, ..*progress };
+        *progress = GoalProgress {
+            outcome: Outcome::Won,
+            inside: 1,
+            needed: 1,
+            tick,
+            ..*progress
+        };
     }
 }

@@ -10,18 +10,26 @@ use bevy::prelude::*;
 use self::set::{AnimationSet, LEFT, Pose, RIGHT};
 use super::control::Control;
 use super::gravity::Gravity;
-use crate::sim::body::{Activity, Character, Contacts, Heading, Position, StepStart, Velocity, velocity};
+use crate::sim::body::{
+    Activity, Character, Contacts, Heading, Position, StepStart, Velocity, velocity,
+};
 use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::sheet::Clip;
 use crate::sim::params::{
-    Behaviour, DynParams, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Scale, Value,
-    choices, field,
+    Behaviour, DynParams, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Scale,
+    Value, choices, field,
 };
 use crate::sim::tick::{Clock, DisabledSystems, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<SpriteAnim>().add_observer(give_contacts);
-    app.add_tick_system(TickSet::Animate, "sprite", "Picks each sprite's frame.", animate);
+    app.register_behaviour::<SpriteAnim>()
+        .add_observer(give_contacts);
+    app.add_tick_system(
+        TickSet::Animate,
+        "sprite",
+        "Picks each sprite's frame.",
+        animate,
+    );
 }
 
 type LacksContacts = (With<SpriteAnim>, With<Gravity>, Without<Contacts>);
@@ -33,7 +41,9 @@ fn give_contacts(
     mut commands: Commands,
 ) {
     if sprites.contains(added.entity) {
-        commands.entity(added.entity).try_insert_if_new(Contacts::default());
+        commands
+            .entity(added.entity)
+            .try_insert_if_new(Contacts::default());
     }
 }
 
@@ -109,8 +119,17 @@ impl SpriteAnim {
 
     /// Pixels to shift the frame to the right, so that its reference point advances evenly.
     pub fn shift(&self) -> f32 {
-        let offset = self.animations.offsets().get(self.playhead.frame as usize).copied().unwrap_or(0.0);
-        if self.playhead.mirrored { offset } else { -offset }
+        let offset = self
+            .animations
+            .offsets()
+            .get(self.playhead.frame as usize)
+            .copied()
+            .unwrap_or(0.0);
+        if self.playhead.mirrored {
+            offset
+        } else {
+            -offset
+        }
     }
 }
 
@@ -234,7 +253,11 @@ impl Behaviour for SpriteAnim {
         if let Ok((heading, velocity, mut anim)) =
             body.get_components_mut::<(&Heading, &Velocity, &mut Self)>()
         {
-            let pose = if velocity.0.length() < STILL { Pose::Standing } else { Pose::Moving };
+            let pose = if velocity.0.length() < STILL {
+                Pose::Standing
+            } else {
+                Pose::Moving
+            };
             anim.show(pose, *heading, velocity.0.x, 0.0, 0.0);
         }
     }
@@ -253,7 +276,11 @@ impl Behaviour for SpriteAnim {
 }
 
 impl SpriteAnim {
-    fn edit_animations<T: ParamValue>(&mut self, value: &Value, edit: impl FnOnce(&mut AnimationSet, T)) {
+    fn edit_animations<T: ParamValue>(
+        &mut self,
+        value: &Value,
+        edit: impl FnOnce(&mut AnimationSet, T),
+    ) {
         if let Some(value) = T::from_value(value) {
             let animations = Arc::make_mut(&mut self.animations);
             edit(animations, value);
@@ -281,8 +308,14 @@ impl SpriteAnim {
         let (mut clip, is_drawn_facing) = self.animations.clip(pose, facing);
         self.playhead.mirrored = self.playhead.faces_left && !is_drawn_facing;
         if !is_drawn_facing
-            && let (side, true) =
-                self.animations.clip(pose, if self.playhead.faces_left { LEFT } else { RIGHT })
+            && let (side, true) = self.animations.clip(
+                pose,
+                if self.playhead.faces_left {
+                    LEFT
+                } else {
+                    RIGHT
+                },
+            )
         {
             (clip, self.playhead.mirrored) = (side, false);
         }
@@ -293,7 +326,11 @@ impl SpriteAnim {
 
         // A new pose starts its clip from the beginning.
         if pose != self.playhead.pose {
-            (self.playhead.pose, self.playhead.step, self.playhead.progress) = (pose, 0, 0.0);
+            (
+                self.playhead.pose,
+                self.playhead.step,
+                self.playhead.progress,
+            ) = (pose, 0, 0.0);
         } else if dt > 0.0 && (pose != Pose::Climbing || distance > 0.0) {
             self.advance(clip, distance, dt);
         }
@@ -303,10 +340,17 @@ impl SpriteAnim {
     fn advance(&mut self, clip: Clip, distance: f32, dt: f32) {
         // Thirty sixtieths of a second must count as half a second.
         const NEARLY_ONE: f32 = 1.0 - 1e-4;
-        let seconds = |step: u32| self.animations.sheet.frames.get(frame_at(clip, step) as usize)?.seconds;
+        let seconds = |step: u32| {
+            self.animations
+                .sheet
+                .frames
+                .get(frame_at(clip, step) as usize)?
+                .seconds
+        };
         let own_length = seconds(self.playhead.step).filter(|_| self.hold.is_none());
         match (
-            self.stride.filter(|_| matches!(self.playhead.pose, Pose::Moving | Pose::Climbing)),
+            self.stride
+                .filter(|_| matches!(self.playhead.pose, Pose::Moving | Pose::Climbing)),
             own_length,
         ) {
             (None, Some(mut length)) => {
@@ -319,8 +363,10 @@ impl SpriteAnim {
                 self.playhead.progress = elapsed.max(0.0) / length;
             }
             (stride, _) => {
-                self.playhead.progress +=
-                    stride.map_or(1.0 / self.hold.unwrap_or(DEFAULT_HOLD), |stride| distance / stride);
+                self.playhead.progress += stride
+                    .map_or(1.0 / self.hold.unwrap_or(DEFAULT_HOLD), |stride| {
+                        distance / stride
+                    });
                 let passed = (self.playhead.progress + (1.0 - NEARLY_ONE)) as u32;
                 self.playhead.step = self.playhead.step.wrapping_add(passed);
                 self.playhead.progress = (self.playhead.progress - passed as f32).clamp(0.0, 1.0);
@@ -335,14 +381,22 @@ fn frame_at(clip: Clip, step: u32) -> u32 {
     let place = if last == 0 {
         0
     } else if clip.ping_pong {
-        let step = if clip.repeat > 0 { step.min(clip.repeat.saturating_mul(last)) } else { step };
+        let step = if clip.repeat > 0 {
+            step.min(clip.repeat.saturating_mul(last))
+        } else {
+            step
+        };
         last - (step % (2 * last)).abs_diff(last)
     } else if clip.repeat > 0 && step / (last + 1) >= clip.repeat {
         last
     } else {
         step % (last + 1)
     };
-    if clip.reversed { clip.to - place } else { clip.from + place }
+    if clip.reversed {
+        clip.to - place
+    } else {
+        clip.from + place
+    }
 }
 
 #[derive(QueryData)]
@@ -363,10 +417,19 @@ fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<Disabl
     // With moving switched off, a body shows what it would be doing.
     let (dt, is_held) = (clock.dt, disabled.contains(velocity::SYSTEM));
     for_each_body(Work::Heavy, &mut sprites, |mut body| {
-        let ground = body.contacts.and_then(Contacts::ground).map_or(Vec2::ZERO, |ground| ground.velocity);
-        let (velocity, tried) = (body.velocity.0 - ground, (body.start.velocity - ground).length());
+        let ground = body
+            .contacts
+            .and_then(Contacts::ground)
+            .map_or(Vec2::ZERO, |ground| ground.velocity);
+        let (velocity, tried) = (
+            body.velocity.0 - ground,
+            (body.start.velocity - ground).length(),
+        );
         let distance = (body.position.0 - body.start.position - ground * dt).length();
-        let [speed, real_speed] = [velocity.length(), if is_held { tried } else { distance / dt }];
+        let [speed, real_speed] = [
+            velocity.length(),
+            if is_held { tried } else { distance / dt },
+        ];
         // One that is jammed among others still trembles a little.
         let is_still = speed.min(real_speed) < STILL || speed.max(real_speed) < 0.1 * tried;
         // A player who backs up or strafes keeps facing the way they point.
@@ -379,21 +442,30 @@ fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<Disabl
 impl AnimatedItem<'_, '_> {
     /// The most telling pose that it has frames for.
     fn pose(&self, is_still: bool) -> Pose {
-        let is_airborne = self.gravity.is_some() && self.contacts.is_some_and(Contacts::is_airborne);
-        let of_move = self.character.and_then(|character| match character.activity {
-            Activity::Free => None,
-            Activity::WallSliding => Some(Pose::WallSliding),
-            Activity::Climbing => Some(Pose::Climbing),
-            Activity::Dashing { .. } => Some(Pose::Dashing),
-        });
-        let is_falling =
-            is_airborne && self.gravity.is_some_and(|gravity| gravity.0.dot(self.velocity.0) > 0.0);
-        let mut telling = of_move.into_iter().chain(is_falling.then_some(Pose::Falling));
-        telling.find(|pose| self.anim.animations.has(*pose)).unwrap_or(match (is_airborne, is_still) {
-            (true, _) => Pose::InAir,
-            (false, true) => Pose::Standing,
-            (false, false) => Pose::Moving,
-        })
+        let is_airborne =
+            self.gravity.is_some() && self.contacts.is_some_and(Contacts::is_airborne);
+        let of_move = self
+            .character
+            .and_then(|character| match character.activity {
+                Activity::Free => None,
+                Activity::WallSliding => Some(Pose::WallSliding),
+                Activity::Climbing => Some(Pose::Climbing),
+                Activity::Dashing { .. } => Some(Pose::Dashing),
+            });
+        let is_falling = is_airborne
+            && self
+                .gravity
+                .is_some_and(|gravity| gravity.0.dot(self.velocity.0) > 0.0);
+        let mut telling = of_move
+            .into_iter()
+            .chain(is_falling.then_some(Pose::Falling));
+        telling
+            .find(|pose| self.anim.animations.has(*pose))
+            .unwrap_or(match (is_airborne, is_still) {
+                (true, _) => Pose::InAir,
+                (false, true) => Pose::Standing,
+                (false, false) => Pose::Moving,
+            })
     }
 }
 
@@ -409,7 +481,10 @@ mod tests {
         let stander = rig.spawn(SpriteAnim::default());
         rig.step(13);
         let [runner, stander] = [runner, stander].map(|body| rig.get::<SpriteAnim>(body));
-        assert_eq!((runner.frame(), runner.mirrored(), stander.frame()), (3, true, 6));
+        assert_eq!(
+            (runner.frame(), runner.mirrored(), stander.frame()),
+            (3, true, 6)
+        );
     }
 
     fn played(clip: Clip) -> Vec<u32> {
@@ -418,23 +493,56 @@ mod tests {
 
     #[test]
     fn each_direction_and_repeat_plays_in_its_order() {
-        let clip = Clip { from: 4, to: 6, ..default() };
+        let clip = Clip {
+            from: 4,
+            to: 6,
+            ..default()
+        };
         assert_eq!(played(clip), [4, 5, 6, 4, 5, 6, 4, 5, 6]);
-        assert_eq!(played(Clip { reversed: true, ..clip }), [6, 5, 4, 6, 5, 4, 6, 5, 4]);
-        assert_eq!(played(Clip { ping_pong: true, ..clip }), [4, 5, 6, 5, 4, 5, 6, 5, 4]);
         assert_eq!(
-            played(Clip { ping_pong: true, reversed: true, repeat: 2, ..clip }),
+            played(Clip {
+                reversed: true,
+                ..clip
+            }),
+            [6, 5, 4, 6, 5, 4, 6, 5, 4]
+        );
+        assert_eq!(
+            played(Clip {
+                ping_pong: true,
+                ..clip
+            }),
+            [4, 5, 6, 5, 4, 5, 6, 5, 4]
+        );
+        assert_eq!(
+            played(Clip {
+                ping_pong: true,
+                reversed: true,
+                repeat: 2,
+                ..clip
+            }),
             [6, 5, 4, 5, 6, 6, 6, 6, 6]
         );
-        assert_eq!(played(Clip { repeat: 1, ..clip }), [4, 5, 6, 6, 6, 6, 6, 6, 6]);
+        assert_eq!(
+            played(Clip { repeat: 1, ..clip }),
+            [4, 5, 6, 6, 6, 6, 6, 6, 6]
+        );
     }
 
     #[test]
     fn the_shift_undoes_the_offset_on_either_side() {
-        let mut anim = SpriteAnim { hold: Some(1.0), ..default() };
+        let mut anim = SpriteAnim {
+            hold: Some(1.0),
+            ..default()
+        };
         anim.show(Pose::Moving, Heading(0.0), 60.0, 1.0, 0.01);
-        assert_eq!((anim.frame(), anim.mirrored(), anim.shift()), (1, false, -2.0));
+        assert_eq!(
+            (anim.frame(), anim.mirrored(), anim.shift()),
+            (1, false, -2.0)
+        );
         anim.show(Pose::Moving, Heading(180.0), -60.0, 1.0, 0.01);
-        assert_eq!((anim.frame(), anim.mirrored(), anim.shift()), (2, true, -3.0));
+        assert_eq!(
+            (anim.frame(), anim.mirrored(), anim.shift()),
+            (2, true, -3.0)
+        );
     }
 }

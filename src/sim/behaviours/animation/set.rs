@@ -31,7 +31,10 @@ pub const SLOTS: [(&str, &[&str]); 7] = [
     ("sprite.stand", &[]),
     ("sprite.air", &[]),
     ("sprite.fall", &["fall", "falling"]),
-    ("sprite.slide", &["wall-slide", "wall-sliding", "wall", "slide", "sliding"]),
+    (
+        "sprite.slide",
+        &["wall-slide", "wall-sliding", "wall", "slide", "sliding"],
+    ),
     ("sprite.dash", &["dash", "dashing"]),
     ("sprite.climb", &["climb", "climbing", "ladder"]),
 ];
@@ -72,31 +75,51 @@ impl AnimationSet {
     }
 
     pub fn count(&self) -> u32 {
-        if self.sheet.is_plain { self.grid.element_product() as u32 } else { self.sheet.frames.len() as u32 }
+        if self.sheet.is_plain {
+            self.grid.element_product() as u32
+        } else {
+            self.sheet.frames.len() as u32
+        }
     }
 
     pub fn frame(&self, index: u32) -> SpriteFrame {
         let index = index.min(self.count() - 1);
         if self.sheet.is_plain {
-            SpriteFrame::in_grid(self.sheet.frames[0].source.size(), self.grid.as_uvec2(), index)
+            SpriteFrame::in_grid(
+                self.sheet.frames[0].source.size(),
+                self.grid.as_uvec2(),
+                index,
+            )
         } else {
             self.sheet.frames[index as usize]
         }
     }
 
     pub fn offsets(&self) -> &[f32] {
-        self.offsets.as_deref().unwrap_or(if self.sheet.is_runner() { &RUNNER_OFFSETS } else { &[] })
+        self.offsets
+            .as_deref()
+            .unwrap_or(if self.sheet.is_runner() {
+                &RUNNER_OFFSETS
+            } else {
+                &[]
+            })
     }
 
     /// A tag of the sheet, or frames by number, such as `4` or `0-5`.
     fn find(&self, name: &str) -> Option<Clip> {
         let tags = || self.sheet.tags.iter();
-        let named =
-            tags().find(|tag| tag.0 == name).or_else(|| tags().find(|tag| tag.0.eq_ignore_ascii_case(name)));
+        let named = tags()
+            .find(|tag| tag.0 == name)
+            .or_else(|| tags().find(|tag| tag.0.eq_ignore_ascii_case(name)));
         named.map(|tag| tag.1).or_else(|| {
             let (from, to) = name.split_once('-').unwrap_or((name, name));
             let (from, to): (u32, u32) = (from.trim().parse().ok()?, to.trim().parse().ok()?);
-            let clip = Clip { from: from.min(to), to: from.max(to), reversed: from > to, ..default() };
+            let clip = Clip {
+                from: from.min(to),
+                to: from.max(to),
+                reversed: from > to,
+                ..default()
+            };
             (clip.to < self.count()).then_some(clip)
         })
     }
@@ -107,7 +130,13 @@ impl AnimationSet {
             self.grid = Vec2::ONE;
         }
         let kept = |tags: &[String; 4]| {
-            Arc::new(tags.clone().map(|tag| if self.find(&tag).is_some() { tag } else { String::new() }))
+            Arc::new(tags.clone().map(|tag| {
+                if self.find(&tag).is_some() {
+                    tag
+                } else {
+                    String::new()
+                }
+            }))
         };
         self.tags = self.tags.each_ref().map(|tags| kept(tags));
     }
@@ -119,10 +148,19 @@ impl AnimationSet {
             // The same tag for every facing is one clip, to be mirrored.
             let is_one_tag = tags.iter().all(|tag| *tag == tags[0]);
             let own = self.find(&tags[facing]).map(|clip| (clip, !is_one_tag));
-            own.or_else(|| tags.iter().find_map(|tag| self.find(tag)).map(|clip| (clip, false)))
+            own.or_else(|| {
+                tags.iter()
+                    .find_map(|tag| self.find(tag))
+                    .map(|clip| (clip, false))
+            })
         };
         let usual = |names: &[&str]| {
-            let tag = |name: &&str| self.sheet.tags.iter().find(|tag| is_same_word(&tag.0, name));
+            let tag = |name: &&str| {
+                self.sheet
+                    .tags
+                    .iter()
+                    .find(|tag| is_same_word(&tag.0, name))
+            };
             // The runner leaves the ground in its stride unless it is told otherwise.
             names
                 .iter()
@@ -130,22 +168,34 @@ impl AnimationSet {
                 .filter(|tag| !(self.sheet.is_runner() && tag.0 == "fall"))
                 .map(|tag| (tag.1, false))
         };
-        let all = Clip { to: self.count() - 1, ..default() };
+        let all = Clip {
+            to: self.count() - 1,
+            ..default()
+        };
         self.clips = std::array::from_fn(|facing| {
             let moving = named(&self.tags[Pose::Moving as usize], facing)
                 .unwrap_or((built_in("run").unwrap_or(all), false));
-            let first = Clip { from: moving.0.from, to: moving.0.from, ..default() };
+            let first = Clip {
+                from: moving.0.from,
+                to: moving.0.from,
+                ..default()
+            };
             let standing = built_in("stand").map_or((first, moving.1), |clip| (clip, false));
             let fallbacks = [moving, standing, moving];
             std::array::from_fn(|slot| {
-                named(&self.tags[slot], facing).or(usual(SLOTS[slot].1)).or(fallbacks.get(slot).copied())
+                named(&self.tags[slot], facing)
+                    .or(usual(SLOTS[slot].1))
+                    .or(fallbacks.get(slot).copied())
             })
         });
     }
 
     pub fn validate(&self) -> Result<(), InvalidParam> {
         if self.grid != Vec2::ONE && !self.sheet.is_plain {
-            return Err(InvalidParam::new("sprite.grid", "only a plain picture is cut by `grid`; remove it"));
+            return Err(InvalidParam::new(
+                "sprite.grid",
+                "only a plain picture is cut by `grid`; remove it",
+            ));
         }
         let size = self.sheet.frames[0].source.size();
         if self.sheet.is_plain && size % self.grid != Vec2::ZERO {
@@ -156,9 +206,17 @@ impl AnimationSet {
             return Err(InvalidParam::new("sprite.grid", message));
         }
         for ((key, _), tags) in SLOTS.into_iter().zip(&self.tags) {
-            if let Some(tag) = tags.iter().find(|tag| !tag.is_empty() && self.find(tag).is_none()) {
+            if let Some(tag) = tags
+                .iter()
+                .find(|tag| !tag.is_empty() && self.find(tag).is_none())
+            {
                 let all = format!("0-{}", self.count() - 1);
-                let known = self.sheet.tags.iter().map(|tag| tag.0.as_str()).chain([all.as_str()]);
+                let known = self
+                    .sheet
+                    .tags
+                    .iter()
+                    .map(|tag| tag.0.as_str())
+                    .chain([all.as_str()]);
                 return Err(InvalidParam::new(key, UnknownName::new("tag", tag, known)));
             }
         }

@@ -10,7 +10,8 @@ use crate::sim::params::{
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Dash>().register_state::<DashState>();
+    app.register_behaviour::<Dash>()
+        .register_state::<DashState>();
 }
 
 /// Lets a controlled body dash once a press, the way that its stick points or else its heading.
@@ -32,7 +33,12 @@ pub struct Dash {
 
 impl Default for Dash {
     fn default() -> Self {
-        Self { distance: 90.0, time: 0.15, cooldown: 0.4, in_air: None }
+        Self {
+            distance: 90.0,
+            time: 0.15,
+            cooldown: 0.4,
+            in_air: None,
+        }
     }
 }
 
@@ -84,11 +90,17 @@ pub struct DashState {
 impl DashState {
     /// Whether a press would begin one.
     pub fn is_ready(&self, dash: &Dash) -> bool {
-        self.ticks.is_none() && dash.in_air.is_none_or(|most| self.used_in_air < most.max(1))
+        self.ticks.is_none()
+            && dash
+                .in_air
+                .is_none_or(|most| self.used_in_air < most.max(1))
     }
 
     pub(super) fn interrupt(&mut self) {
-        *self = Self { was_held: self.was_held, ..default() };
+        *self = Self {
+            was_held: self.was_held,
+            ..default()
+        };
     }
 }
 
@@ -96,9 +108,14 @@ pub(super) fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock
     for (mut body, dash, mut state) in &mut bodies {
         // Nine sixtieths of a second must count as all of 0.15.
         let has_lasted = |ticks: u32, seconds: f32| (ticks as f32 + 1e-3) * clock.dt >= seconds;
-        state.ticks =
-            state.ticks.map(|ticks| ticks + 1).filter(|ticks| !has_lasted(*ticks, dash.time + dash.cooldown));
-        let (is_airborne, is_pressed) = (body.contacts.is_airborne(), body.intent.dash && !state.was_held);
+        state.ticks = state
+            .ticks
+            .map(|ticks| ticks + 1)
+            .filter(|ticks| !has_lasted(*ticks, dash.time + dash.cooldown));
+        let (is_airborne, is_pressed) = (
+            body.contacts.is_airborne(),
+            body.intent.dash && !state.was_held,
+        );
         state.was_held = body.intent.dash;
         state.used_in_air *= u32::from(is_airborne);
 
@@ -111,7 +128,9 @@ pub(super) fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock
                 *body.heading = Heading::along(steering);
             }
         }
-        let Some(ticks) = state.ticks.filter(|ticks| !has_lasted(*ticks, dash.time)) else { continue };
+        let Some(ticks) = state.ticks.filter(|ticks| !has_lasted(*ticks, dash.time)) else {
+            continue;
+        };
 
         // A dash along the ground follows its slope and its motion.
         if is_airborne || state.direction.dot(body.character.up) > 1e-3 {
@@ -119,15 +138,29 @@ pub(super) fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock
         }
         body.drive_at(state.direction * dash.distance / dash.time);
         let left = dash.time - ticks as f32 * clock.dt;
-        let left = if has_lasted(ticks + 1, dash.time) { left.min(clock.dt) } else { left };
-        body.character.activity = Activity::Dashing { left, then: steering * body.control.speed };
+        let left = if has_lasted(ticks + 1, dash.time) {
+            left.min(clock.dt)
+        } else {
+            left
+        };
+        body.character.activity = Activity::Dashing {
+            left,
+            then: steering * body.control.speed,
+        };
     }
 }
 
 /// The way that its stick points, and the share of its top speed that steering would give.
 fn aim_and_steering(body: &ControlledItem) -> (Vec2, Vec2) {
     let intent = body.intent.clamped();
-    let stick = stick(intent, if body.control.turns() { body.heading.direction() } else { Vec2::Y });
+    let stick = stick(
+        intent,
+        if body.control.turns() {
+            body.heading.direction()
+        } else {
+            Vec2::Y
+        },
+    );
     if body.control.scheme != Scheme::Platformer {
         return (stick, stick);
     }

@@ -7,7 +7,10 @@ use crate::sim::body::Heading;
 use crate::sim::tick::Clock;
 
 pub(super) fn walk(mut bodies: Query<Controlled>, clock: Res<Clock>) {
-    for mut body in bodies.iter_mut().filter(|body| body.control.scheme == Scheme::EightWay) {
+    for mut body in bodies
+        .iter_mut()
+        .filter(|body| body.control.scheme == Scheme::EightWay)
+    {
         let stick = stick(body.intent.clamped(), Vec2::Y);
         body.follow_stick(stick, clock.dt);
         if stick != Vec2::ZERO {
@@ -33,8 +36,14 @@ mod tests {
             (f32::NAN, -5.0, 0.0, -100.0),
         ] {
             let mut rig = Rig::whole(Edges::Open);
-            let body =
-                rig.spawn((Control::new(Scheme::EightWay, 100.0), Intent { sideways, forward, ..default() }));
+            let body = rig.spawn((
+                Control::new(Scheme::EightWay, 100.0),
+                Intent {
+                    sideways,
+                    forward,
+                    ..default()
+                },
+            ));
             rig.step(1);
             assert_near(rig.get::<Velocity>(body).0, vx, vy, 0.01);
         }

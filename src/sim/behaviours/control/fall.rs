@@ -26,7 +26,13 @@ pub struct Fall {
 
 impl Default for Fall {
     fn default() -> Self {
-        Self { gravity: 1.0, max_speed: None, apex_gravity: 1.0, apex_speed: 80.0, fast: 1.0 }
+        Self {
+            gravity: 1.0,
+            max_speed: None,
+            apex_gravity: 1.0,
+            apex_speed: 80.0,
+            fast: 1.0,
+        }
     }
 }
 
@@ -34,7 +40,11 @@ pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut
     for (Control { fall, .. }, intent, jump, mut character) in
         bodies.iter_mut().filter(|(control, ..)| control.jumps())
     {
-        let haste = if intent.forward < -PRESSED { fall.fast } else { 1.0 };
+        let haste = if intent.forward < -PRESSED {
+            fall.fast
+        } else {
+            1.0
+        };
         let hangs = intent.jump && fall.apex_gravity != 1.0;
         character.fall = FallProfile {
             descent: fall.gravity * haste,
@@ -47,13 +57,25 @@ pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut
     }
 }
 
-type Falling<'a> = (&'a Gravity, Option<&'a Drag>, &'a mut Character, &'a mut Velocity, &'a mut Acceleration);
+type Falling<'a> = (
+    &'a Gravity,
+    Option<&'a Drag>,
+    &'a mut Character,
+    &'a mut Velocity,
+    &'a mut Acceleration,
+);
 
 /// Scales the gravity that has just been added, as it is when the tick begins. The sweep changes it
 /// again at the very moment of the apex or the top speed.
 pub fn shape_falls(mut bodies: Query<Falling>) {
     for (gravity, drag, mut character, mut velocity, mut acceleration) in &mut bodies {
-        let (up, profile) = (character.up, FallProfile { gravity: gravity.0, ..character.fall });
+        let (up, profile) = (
+            character.up,
+            FallProfile {
+                gravity: gravity.0,
+                ..character.fall
+            },
+        );
         let falling = -velocity.0.dot(up);
         let applied = if character.is_weightless() {
             0.0

@@ -27,7 +27,14 @@ pub struct Jump {
 
 impl Default for Jump {
     fn default() -> Self {
-        Self { height: 96.0, cut: 0.4, coyote: 0.1, buffer: 0.1, air_control: 1.0, air_jumps: 0 }
+        Self {
+            height: 96.0,
+            cut: 0.4,
+            coyote: 0.1,
+            buffer: 0.1,
+            air_control: 1.0,
+            air_jumps: 0,
+        }
     }
 }
 
@@ -57,7 +64,11 @@ impl JumpState {
     }
 
     pub(super) fn interrupt(&mut self, launched_at: Option<u32>) {
-        *self = Self { was_held: self.was_held, launched_at, ..default() };
+        *self = Self {
+            was_held: self.was_held,
+            launched_at,
+            ..default()
+        };
     }
 }
 
@@ -77,7 +88,8 @@ pub(super) struct Jumper {
 impl JumperItem<'_, '_> {
     /// Whether a press is waiting, and the body is free to act on it.
     pub fn is_asked(&self, body: &ControlledItem, clock: Clock) -> bool {
-        is_within(self.state.pressed_at, body.control.jump.buffer, clock) && !body.character.is_dashing()
+        is_within(self.state.pressed_at, body.control.jump.buffer, clock)
+            && !body.character.is_dashing()
     }
 
     pub fn has_ground(&self, body: &ControlledItem, clock: Clock) -> bool {
@@ -111,13 +123,15 @@ impl JumperItem<'_, '_> {
 
     /// The upward speed that a jump would add. It is zero for a body that a spring has thrown faster.
     fn gain_in_air(&self, body: &ControlledItem) -> f32 {
-        (self.speed_for(body, body.control.jump.height) - body.velocity.0.dot(body.character.up)).max(0.0)
+        (self.speed_for(body, body.control.jump.height) - body.velocity.0.dot(body.character.up))
+            .max(0.0)
     }
 
     /// An air jump or a wall jump, which never slows a body's rise.
     pub fn take_off_in_air(&mut self, body: &mut ControlledItem) {
-        let speed =
-            self.speed_for(body, body.control.jump.height).max(body.velocity.0.dot(body.character.up));
+        let speed = self
+            .speed_for(body, body.control.jump.height)
+            .max(body.velocity.0.dot(body.character.up));
         self.take_off(body, speed, self.gain_in_air(body));
     }
 
@@ -138,8 +152,9 @@ impl JumperItem<'_, '_> {
 }
 
 pub(super) fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, clock: Res<Clock>) {
-    for (body, mut state) in
-        bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
+    for (body, mut state) in bodies
+        .iter_mut()
+        .filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
     {
         if !body.contacts.is_airborne() || state.is_climbing {
             state.grounded_at = Some(clock.tick);
@@ -158,8 +173,9 @@ pub(super) fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, cloc
 }
 
 pub(super) fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
-    for (mut body, mut jumper) in
-        bodies.iter_mut().filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
+    for (mut body, mut jumper) in bodies
+        .iter_mut()
+        .filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
     {
         let jump = body.control.jump;
         let is_asked = jumper.is_asked(&body, *clock);
@@ -182,9 +198,13 @@ pub(super) fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
 
 /// How far a body has come up since it struck still ground in the last tick.
 fn height_of_bounce(body: &ControlledItem, position: &Position) -> f32 {
-    let struck =
-        body.contacts.ground().filter(|ground| !body.character.is_standing && ground.velocity == Vec2::ZERO);
-    struck.map_or(0.0, |ground| (position.0 - ground.centre).dot(body.character.up).max(0.0))
+    let struck = body
+        .contacts
+        .ground()
+        .filter(|ground| !body.character.is_standing && ground.velocity == Vec2::ZERO);
+    struck.map_or(0.0, |ground| {
+        (position.0 - ground.centre).dot(body.character.up).max(0.0)
+    })
 }
 
 fn cut_short(body: &mut ControlledItem, state: &mut JumpState) {
@@ -209,12 +229,18 @@ mod tests {
     fn jumper(jump: Jump, accel: Option<f32>, height: f32) -> (Rig, Entity) {
         let mut rig = Rig::whole(Edges::Bounce);
         let control = Control {
-            jump: Jump { height: 100.0, ..jump },
+            jump: Jump {
+                height: 100.0,
+                ..jump
+            },
             accel,
             ..Control::new(Scheme::Platformer, 200.0)
         };
-        let body =
-            rig.spawn((control, Gravity(Vec2::NEG_Y * 1800.0), Position(Vec2::new(100.0, 8.0 + height))));
+        let body = rig.spawn((
+            control,
+            Gravity(Vec2::NEG_Y * 1800.0),
+            Position(Vec2::new(100.0, 8.0 + height)),
+        ));
         rig.step(1);
         (rig, body)
     }
@@ -226,11 +252,20 @@ mod tests {
             let (mut rig, body) = jumper(Jump { cut, ..default() }, None, 0.0);
             let mut highest = 0.0_f32;
             for tick in 0..40 {
-                rig.insert(body, Intent { jump: tick < 5, ..default() });
+                rig.insert(
+                    body,
+                    Intent {
+                        jump: tick < 5,
+                        ..default()
+                    },
+                );
                 rig.step(1);
                 highest = highest.max(rig.get::<Position>(body).0.y - 8.0);
             }
-            assert!((highest - peak).abs() < 0.01, "{highest} with a cut of {cut}");
+            assert!(
+                (highest - peak).abs() < 0.01,
+                "{highest} with a cut of {cut}"
+            );
         }
     }
 
@@ -243,11 +278,27 @@ mod tests {
             (0.25, Some(600.0), 0.0, 100.0),
             (0.15, None, 500.0, 100.0),
         ] {
-            let (mut rig, body) = jumper(Jump { air_control, ..default() }, accel, height);
-            rig.insert(body, Intent { sideways: 1.0, ..default() });
+            let (mut rig, body) = jumper(
+                Jump {
+                    air_control,
+                    ..default()
+                },
+                accel,
+                height,
+            );
+            rig.insert(
+                body,
+                Intent {
+                    sideways: 1.0,
+                    ..default()
+                },
+            );
             rig.step(10);
             let got = rig.get::<Velocity>(body).0.x;
-            assert!((got - speed).abs() < 0.01, "{got} with {air_control} at {height} px");
+            assert!(
+                (got - speed).abs() < 0.01,
+                "{got} with {air_control} at {height} px"
+            );
         }
     }
 }

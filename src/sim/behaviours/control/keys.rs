@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 
 use super::{Control, Scheme};
-use crate::sim::body::ControlKey::{Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight};
+use crate::sim::body::ControlKey::{
+    Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
+};
 use crate::sim::body::{Controls, Intent, PlayerInput};
 
 /// The keys wrote this body's intent last tick, so they must clear it when they are let go.
@@ -11,7 +13,10 @@ use crate::sim::body::{Controls, Intent, PlayerInput};
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct SteeredByKeys(bool);
 
-pub fn read_keys(mut bodies: Query<(&Control, &mut Intent, &mut SteeredByKeys)>, keys: Res<Controls>) {
+pub fn read_keys(
+    mut bodies: Query<(&Control, &mut Intent, &mut SteeredByKeys)>,
+    keys: Res<Controls>,
+) {
     for (control, mut intent, mut steered) in &mut bodies {
         let input = control
             .player
@@ -29,7 +34,10 @@ pub fn read_keys(mut bodies: Query<(&Control, &mut Intent, &mut SteeredByKeys)>,
 /// Left and right turn a body that turns, and move any other across the screen.
 fn intent_of(keys: &PlayerInput, scheme: Scheme) -> Intent {
     let stick = keys.stick.clamp_length_max(1.0);
-    let (across, strafe) = (keys.axis(Right, Left) + stick.x, keys.axis(StrafeRight, StrafeLeft));
+    let (across, strafe) = (
+        keys.axis(Right, Left) + stick.x,
+        keys.axis(StrafeRight, StrafeLeft),
+    );
     let (sideways, turn) = match scheme {
         Scheme::Tank | Scheme::Thrust => (strafe, 0.0 - across),
         Scheme::EightWay => (across + strafe, 0.0),
@@ -54,8 +62,19 @@ mod tests {
     #[test]
     fn the_keys_steer_only_player_1_and_only_while_they_are_held() {
         let mut rig = Rig::whole(Edges::Open);
-        let own = Intent { turn: 0.5, ..default() };
-        let bodies = [Some(1), Some(2), None].map(|player| rig.spawn((Control { player, ..default() }, own)));
+        let own = Intent {
+            turn: 0.5,
+            ..default()
+        };
+        let bodies = [Some(1), Some(2), None].map(|player| {
+            rig.spawn((
+                Control {
+                    player,
+                    ..default()
+                },
+                own,
+            ))
+        });
         let mut intents_with = |keys: Controls| {
             rig.insert_resource(keys);
             rig.step(2);
@@ -64,8 +83,18 @@ mod tests {
         assert_eq!(intents_with(Controls::default()), [own; 3]);
         assert_eq!(
             intents_with(Controls::holding([Back])),
-            [Intent { forward: -1.0, ..default() }, own, own]
+            [
+                Intent {
+                    forward: -1.0,
+                    ..default()
+                },
+                own,
+                own
+            ]
         );
-        assert_eq!(intents_with(Controls::default()), [Intent::default(), own, own]);
+        assert_eq!(
+            intents_with(Controls::default()),
+            [Intent::default(), own, own]
+        );
     }
 }

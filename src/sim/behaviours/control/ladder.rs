@@ -17,12 +17,20 @@ pub(super) fn climb(
     arena: Res<Arena>,
     clock: Res<Clock>,
 ) {
-    for (mut body, mut state, position, shape) in bodies.iter_mut().filter(|(body, ..)| body.control.jumps())
+    for (mut body, mut state, position, shape) in
+        bodies.iter_mut().filter(|(body, ..)| body.control.jumps())
     {
-        let (up, intent) = (body.character.up.normalize_or(Vec2::Y), body.intent.clamped());
+        let (up, intent) = (
+            body.character.up.normalize_or(Vec2::Y),
+            body.intent.clamped(),
+        );
         let height = shape.half_size().dot(up.abs());
         let is_ladder = |above_feet: f32| {
-            arena.has_pieces() && arena.pieces.index().is_on_ladder(position.0 + up * (above_feet - height))
+            arena.has_pieces()
+                && arena
+                    .pieces
+                    .index()
+                    .is_on_ladder(position.0 + up * (above_feet - height))
         };
         let (can_rise, can_sink) = (is_ladder(TOEHOLD) || is_ladder(height), is_ladder(-TOEHOLD));
         // With its middle over the ladder's hole, it may climb down although a foot is still on the rim.
@@ -32,8 +40,12 @@ pub(super) fn climb(
                 && ground.entity.is_none()
                 && sight::can_see(&arena, [position.0, below_feet])
         };
-        let is_way_down = |ground: Contact| can_sink && (ground.is_one_way || is_going_down_hole(ground));
-        let is_on_floor = body.contacts.ground().is_some_and(|ground| !is_way_down(ground));
+        let is_way_down =
+            |ground: Contact| can_sink && (ground.is_one_way || is_going_down_hole(ground));
+        let is_on_floor = body
+            .contacts
+            .ground()
+            .is_some_and(|ground| !is_way_down(ground));
         let is_at_landing = can_sink
             && !can_rise
             && intent.forward >= 0.0
@@ -41,12 +53,14 @@ pub(super) fn climb(
                 .iter()
                 .any(|normal| normal.dot(up) > 0.9);
 
-        if !is_within(state.launched_at, knock::RECOVERY, *clock) && body.velocity.0.dot(up) <= 0.0 {
+        if !is_within(state.launched_at, knock::RECOVERY, *clock) && body.velocity.0.dot(up) <= 0.0
+        {
             state.launched_at = None;
         }
         // A jump or a launch off a ladder would otherwise catch hold again at once.
         let is_flying = state.rising || state.launched_at.is_some();
-        let grabs = !is_flying && (intent.forward > PRESSED && can_rise || intent.forward < -PRESSED);
+        let grabs =
+            !is_flying && (intent.forward > PRESSED && can_rise || intent.forward < -PRESSED);
         let lets_go = is_on_floor && intent.forward <= 0.0 || body.character.is_dashing();
         state.is_climbing =
             (state.is_climbing || grabs) && (can_rise || can_sink) && !lets_go && !is_at_landing;
@@ -54,8 +68,8 @@ pub(super) fn climb(
             continue;
         }
 
-        let mut stick =
-            Vec2::new(intent.sideways, intent.forward).clamp_length_max(1.0) * body.control.climb_speed;
+        let mut stick = Vec2::new(intent.sideways, intent.forward).clamp_length_max(1.0)
+            * body.control.climb_speed;
         if stick.y > 0.0 {
             stick.y = longest_rise(stick.y * clock.dt, |rise| {
                 is_ladder(rise - TOEHOLD / 2.0) || is_ladder(rise + height)
@@ -84,5 +98,11 @@ fn longest_rise(wanted: f32, holds_on: impl Fn(f32) -> bool) -> f32 {
     }
     (1..12)
         .map(|halvings| wanted / (1 << halvings) as f32)
-        .fold(0.0, |rise, more| if holds_on(rise + more) { rise + more } else { rise })
+        .fold(0.0, |rise, more| {
+            if holds_on(rise + more) {
+                rise + more
+            } else {
+                rise
+            }
+        })
 }

@@ -26,12 +26,16 @@ use self::keys::SteeredByKeys;
 pub use self::wall_jump::WallJump;
 use super::gravity::Gravity;
 use super::steering::{Steering, down, sideways};
-use crate::sim::body::{Acceleration, Character, Contacts, Heading, Intent, Motor, Position, Velocity};
+use crate::sim::body::{
+    Acceleration, Character, Contacts, Heading, Intent, Motor, Position, Velocity,
+};
 use crate::sim::params::{RegisterBehaviour, RegisterState, choices, reset};
 use crate::sim::tick::TickSet;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Control>().register_state::<SteeredByKeys>().register_state::<JumpState>();
+    app.register_behaviour::<Control>()
+        .register_state::<SteeredByKeys>()
+        .register_state::<JumpState>();
     app.add_plugins((wall_jump::plugin, dash::plugin));
     // A move that takes the body over comes before those that must then leave it alone.
     let any_scheme = (keys::read_keys, dash::dash, forgive_corners).chain();
@@ -158,16 +162,25 @@ pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
     if let Some(mut state) = body.get_mut::<dash::DashState>() {
         state.interrupt();
     }
-    if let Ok((mut character, mut contacts)) = body.get_components_mut::<(&mut Character, &mut Contacts)>() {
+    if let Ok((mut character, mut contacts)) =
+        body.get_components_mut::<(&mut Character, &mut Contacts)>()
+    {
         character.leave_ground();
-        *contacts = Contacts { falls: contacts.falls, ..default() };
+        *contacts = Contacts {
+            falls: contacts.falls,
+            ..default()
+        };
     }
 }
 
 fn forgive_corners(mut bodies: Query<(&Control, &Contacts, &mut Character)>) {
     for (control, contacts, mut character) in &mut bodies {
         character.corner_nudge = control.corner_nudge;
-        character.step_up = if contacts.is_grounded() && control.jumps() { control.step_up } else { 0.0 };
+        character.step_up = if contacts.is_grounded() && control.jumps() {
+            control.step_up
+        } else {
+            0.0
+        };
     }
 }
 
@@ -208,9 +221,12 @@ impl ControlledItem<'_, '_> {
         let rate = match control.turn_brake {
             _ if way == Vec2::ZERO => control.brake,
             // In the tick that it turns in, each rate has its share of the time.
-            Some(turn) if against > 0.0 => {
-                Some(control.accel.unwrap_or(turn).lerp(turn, (against / (turn * dt)).min(1.0)))
-            }
+            Some(turn) if against > 0.0 => Some(
+                control
+                    .accel
+                    .unwrap_or(turn)
+                    .lerp(turn, (against / (turn * dt)).min(1.0)),
+            ),
             _ => control.accel,
         };
         let share = match self.contacts.ground() {
@@ -218,7 +234,8 @@ impl ControlledItem<'_, '_> {
             None if self.contacts.is_airborne() && control.jumps() => control.jump.air_control,
             None => 1.0,
         };
-        rate.or((share < 1.0).then(|| control.speed / INSTANT)).map(|rate| rate * share)
+        rate.or((share < 1.0).then(|| control.speed / INSTANT))
+            .map(|rate| rate * share)
     }
 
     /// Works toward `stick` times the top speed, or brakes if that is zero.
@@ -226,11 +243,19 @@ impl ControlledItem<'_, '_> {
         if self.character.is_dashing() {
             return;
         }
-        let (wish, rate, down) = (stick * self.control.speed, self.rate(stick, dt), down(self.gravity));
+        let (wish, rate, down) = (
+            stick * self.control.speed,
+            self.rate(stick, dt),
+            down(self.gravity),
+        );
         // Pushing up or down flies against gravity, and pushing level leaves the fall alone.
         let flying = stick.normalize_or_zero().dot(down).abs() / FLYING;
         if flying == 0.0 || flying >= 1.0 {
-            return self.steering(dt).reach(wish, if flying == 0.0 { down } else { Vec2::ZERO }, rate);
+            return self.steering(dt).reach(
+                wish,
+                if flying == 0.0 { down } else { Vec2::ZERO },
+                rate,
+            );
         }
         let change = wish - self.velocity.0;
         if let Some(rate) = rate {
@@ -240,7 +265,8 @@ impl ControlledItem<'_, '_> {
             self.motor.is_on = true;
         } else {
             // Its say over the fall grows from none to instant.
-            let most = self.gravity.map_or(0.0, |gravity| gravity.0.length()) * dt * flying / (1.0 - flying);
+            let most = self.gravity.map_or(0.0, |gravity| gravity.0.length()) * dt * flying
+                / (1.0 - flying);
             self.steering(dt).reach(wish, down, None);
             self.velocity.0 += down * change.dot(down).clamp(-most, most);
         }
@@ -249,7 +275,11 @@ impl ControlledItem<'_, '_> {
     /// Goes at `velocity` for this tick, whatever it was doing.
     fn drive_at(&mut self, velocity: Vec2) {
         self.velocity.0 = velocity;
-        *self.motor = Motor { is_on: true, drive: velocity, ..*self.motor };
+        *self.motor = Motor {
+            is_on: true,
+            drive: velocity,
+            ..*self.motor
+        };
     }
 }
 

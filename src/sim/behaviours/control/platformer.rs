@@ -14,7 +14,10 @@ pub(super) fn run(mut bodies: Query<(Controlled, Option<&WallJumpState>)>, clock
         if body.character.is_weightless() || wall_jump.is_some_and(WallJumpState::locks_steering) {
             continue;
         }
-        let (way, down) = (body.rightward() * body.intent.clamped().sideways, down(body.gravity));
+        let (way, down) = (
+            body.rightward() * body.intent.clamped().sideways,
+            down(body.gravity),
+        );
         let (wish, rate) = (way * body.control.speed, body.rate(way, clock.dt));
         body.steering(clock.dt).reach(wish, down, rate);
         if way != Vec2::ZERO {

@@ -7,7 +7,10 @@ use crate::sim::body::Heading;
 use crate::sim::tick::Clock;
 
 pub(super) fn drive(mut bodies: Query<Controlled>, clock: Res<Clock>) {
-    for mut body in bodies.iter_mut().filter(|body| body.control.scheme == Scheme::Tank) {
+    for mut body in bodies
+        .iter_mut()
+        .filter(|body| body.control.scheme == Scheme::Tank)
+    {
         let stick = turn(&mut body, clock.dt);
         body.follow_stick(stick, clock.dt);
     }
@@ -34,11 +37,22 @@ mod tests {
     #[test]
     fn half_a_turn_ends_a_diameter_to_the_left() {
         let mut rig = Rig::whole(Edges::Open);
-        let body =
-            rig.spawn((Control::new(Scheme::Tank, 200.0), Intent { forward: 0.5, turn: 0.5, ..default() }));
+        let body = rig.spawn((
+            Control::new(Scheme::Tank, 200.0),
+            Intent {
+                forward: 0.5,
+                turn: 0.5,
+                ..default()
+            },
+        ));
         rig.step(120);
         // 100 px/s at 90 degrees a second.
-        assert_near(rig.get::<Position>(body).0, 0.0, 400.0 / std::f32::consts::PI, 0.01);
+        assert_near(
+            rig.get::<Position>(body).0,
+            0.0,
+            400.0 / std::f32::consts::PI,
+            0.01,
+        );
         assert!((rig.get::<Heading>(body).0 - 180.0).abs() < 1e-3);
     }
 }

@@ -11,7 +11,8 @@ use crate::sim::params::{
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<WallJump>().register_state::<WallJumpState>();
+    app.register_behaviour::<WallJump>()
+        .register_state::<WallJumpState>();
 }
 
 /// Lets a `platformer` slide down a wall that it holds toward, and jump off any that it touches.
@@ -31,7 +32,11 @@ pub struct WallJump {
 
 impl Default for WallJump {
     fn default() -> Self {
-        Self { slide: 80.0, push: 240.0, lock: 0.15 }
+        Self {
+            slide: 80.0,
+            push: 240.0,
+            lock: 0.15,
+        }
     }
 }
 
@@ -98,7 +103,11 @@ pub(super) fn slide_and_jump(
             state.touched_at = Some(clock.tick);
             state.away = rightward * wall.normal.dot(rightward).signum();
             // A solid body that flies past does not drag it along.
-            state.wall_velocity = if wall.entity.is_none() { wall.velocity } else { Vec2::ZERO };
+            state.wall_velocity = if wall.entity.is_none() {
+                wall.velocity
+            } else {
+                Vec2::ZERO
+            };
         }
 
         let up = body.character.up;

@@ -51,7 +51,11 @@ pub struct Overlaps {
 
 impl Overlaps {
     pub fn reset(&mut self, most_pairs: usize) {
-        *self = Self { slots: std::mem::take(&mut self.slots), most_pairs, ..default() };
+        *self = Self {
+            slots: std::mem::take(&mut self.slots),
+            most_pairs,
+            ..default()
+        };
     }
 
     /// Thin boxes can lie side by side in great numbers and meet none, so looking has a budget too.
@@ -64,7 +68,9 @@ impl Overlaps {
         if self.slots.len() < self.count + CLUSTER {
             self.slots.resize(2 * self.count + CLUSTER, Hits::default());
         }
-        self.slots[self.count..].first_chunk_mut().expect("it has just grown")
+        self.slots[self.count..]
+            .first_chunk_mut()
+            .expect("it has just grown")
     }
 
     #[inline(never)]
@@ -93,7 +99,9 @@ impl AabbLanes {
     #[inline(never)]
     pub fn fill(&mut self, sorted: &[SweptAabb], period: Option<Vec2>) {
         let count = sorted.len();
-        self.sides.iter_mut().for_each(|side| side.resize(count + WINDOW, 0.0));
+        self.sides
+            .iter_mut()
+            .for_each(|side| side.resize(count + WINDOW, 0.0));
         self.body_indices.resize(count, 0);
         let [left, bottom, right, top] = self.sides.each_mut().map(|side| &mut side[..count]);
         for (place, (sweep, body)) in sorted.iter().zip(&mut self.body_indices).enumerate() {
@@ -136,19 +144,27 @@ impl AabbLanes {
         overlaps: &mut Overlaps,
     ) -> bool {
         let sweeps = &grid.items()[cluster.clone()];
-        let (end, above) = grid.beside_and_above(row, sweeps[0].centre, sweeps[sweeps.len() - 1].centre);
+        let (end, above) =
+            grid.beside_and_above(row, sweeps[0].centre, sweeps[sweeps.len() - 1].centre);
         let beside = cluster.start + 1..end;
         if beside.len().max(above.len()) > WINDOW {
             return false;
         }
-        let windows = [self.window(simd, beside.start), self.window(simd, above.start)];
+        let windows = [
+            self.window(simd, beside.start),
+            self.window(simd, above.start),
+        ];
         let (mut later, is_above) = (!(u32::MAX << beside.len()), !(u32::MAX << above.len()));
         let (slots, mut count) = (overlaps.spare(), 0);
         for sweep in sweeps {
             let sides = sweep.sides();
-            let met = meets(&windows[0], sides) & later | (meets(&windows[1], sides) & is_above) << WINDOW;
-            slots[count % CLUSTER] =
-                Hits { own: sweep.body_index, windows: [beside.start as u32, above.start as u32], met };
+            let met = meets(&windows[0], sides) & later
+                | (meets(&windows[1], sides) & is_above) << WINDOW;
+            slots[count % CLUSTER] = Hits {
+                own: sweep.body_index,
+                windows: [beside.start as u32, above.start as u32],
+                met,
+            };
             count += usize::from(met != 0);
             later &= later.wrapping_sub(1);
         }
@@ -186,11 +202,22 @@ impl AabbLanes {
             if let Some(period) = self.period {
                 let across = Vec2::select(own.centre.cmplt(period / 2.0), period, -period);
                 for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
-                    met |= meets(&window, SweptAabb { centre: own.centre + across * axes, ..*own }.sides());
+                    met |= meets(
+                        &window,
+                        SweptAabb {
+                            centre: own.centre + across * axes,
+                            ..*own
+                        }
+                        .sides(),
+                    );
                 }
             }
             met &= !(u32::MAX << (end - first).min(WINDOW));
-            overlaps.spare()[0] = Hits { own: own.body_index, windows: [first as u32, 0], met };
+            overlaps.spare()[0] = Hits {
+                own: own.body_index,
+                windows: [first as u32, 0],
+                met,
+            };
             overlaps.count += usize::from(met != 0);
             overlaps.pairs += met.count_ones() as usize;
             overlaps.windows += 1;

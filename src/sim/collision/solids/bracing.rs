@@ -18,7 +18,9 @@ const LONGEST_ROW: usize = 64;
 
 /// Which of the four ways along the axes it is, unless it is a slant.
 fn way(direction: Vec2) -> Option<usize> {
-    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].iter().position(|axis| direction.dot(*axis) > 0.999)
+    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+        .iter()
+        .position(|axis| direction.dot(*axis) > 0.999)
 }
 
 /// A contact, as one of its two nodes would push the other.
@@ -31,10 +33,22 @@ struct Link {
 }
 
 fn links(constraint: &Constraint) -> impl Iterator<Item = Link> + use<> {
-    let ([first, second], gap) = (constraint.nodes.map(|node| node as usize), constraint.gap.max(0.0));
-    let both = [(first, second, constraint.normal), (second, first, -constraint.normal)];
+    let ([first, second], gap) = (
+        constraint.nodes.map(|node| node as usize),
+        constraint.gap.max(0.0),
+    );
+    let both = [
+        (first, second, constraint.normal),
+        (second, first, -constraint.normal),
+    ];
     both.into_iter().filter_map(move |(behind, ahead, inward)| {
-        Some(Link { behind, ahead, way: way(inward)?, gap, inward })
+        Some(Link {
+            behind,
+            ahead,
+            way: way(inward)?,
+            gap,
+            inward,
+        })
     })
 }
 
@@ -79,8 +93,11 @@ pub fn brace(
             node.velocity -= link.inward * too_fast.max(0.0);
             if beyond < CLOSED {
                 let is_first = link.behind == constraint.nodes[0] as usize;
-                constraint.share =
-                    if is_first { constraint.share.max(0.5) } else { constraint.share.min(0.5) };
+                constraint.share = if is_first {
+                    constraint.share.max(0.5)
+                } else {
+                    constraint.share.min(0.5)
+                };
             }
         }
     }

@@ -39,7 +39,14 @@ impl BroadPhase {
         by_id: &[u32],
         substep: &Substep,
     ) -> Result<&[[u32; 2]], Overrun> {
-        let Self { waiting, level, grid, lanes, shares, pairs } = self;
+        let Self {
+            waiting,
+            level,
+            grid,
+            lanes,
+            shares,
+            pairs,
+        } = self;
         let most_pairs = MAX_SOLID_PAIRS.max(SOLID_PAIRS_A_BODY * by_id.len());
         shares.iter_mut().for_each(|share| share.reset(most_pairs));
         pairs.clear();
@@ -49,21 +56,39 @@ impl BroadPhase {
             let travel = body.velocity * (0.5 * substep.length);
             let fall = body.acceleration.abs() * (0.5 * substep.length * substep.length);
             let half = body.shape.half_size() + travel.abs() + fall + 0.5 * MARGIN * body.size();
-            SweptAabb { centre: substep.arena.wrapped(body.position + travel), half, body_index }
+            SweptAabb {
+                centre: substep.arena.wrapped(body.position + travel),
+                half,
+                body_index,
+            }
         }));
 
         while waiting.len() > 1 {
             std::mem::swap(level, waiting);
             waiting.clear();
-            let Extremes { smallest, mut largest, mut least_area } = Extremes::of(level);
+            let Extremes {
+                smallest,
+                mut largest,
+                mut least_area,
+            } = Extremes::of(level);
             if largest.max_element() > smallest * SIZE_SPREAD {
-                waiting
-                    .extend(level.extract_if(.., |sweep| sweep.half.max_element() > smallest * SIZE_SPREAD));
-                Extremes { largest, least_area, .. } = Extremes::of(level);
+                waiting.extend(level.extract_if(.., |sweep| {
+                    sweep.half.max_element() > smallest * SIZE_SPREAD
+                }));
+                Extremes {
+                    largest,
+                    least_area,
+                    ..
+                } = Extremes::of(level);
             }
             let thinness = (largest.max_element() / SIZE_SPREAD).powi(2) / least_area;
             let most = MOST_EXAMINED.saturating_mul((thinness.round() as usize).max(1));
-            grid.fill(level, |sweep| sweep.centre, 2.0 * largest.max_element(), substep.arena.period());
+            grid.fill(
+                level,
+                |sweep| sweep.centre,
+                2.0 * largest.max_element(),
+                substep.arena.period(),
+            );
             lanes.fill(grid.items(), substep.arena.period());
 
             // The shares are joined in order, so it does not matter which thread took which.
@@ -106,10 +131,21 @@ impl Extremes {
     #[inline(never)]
     fn of(sweeps: &[SweptAabb]) -> Self {
         // Negated, the largest is a least too, and all four fit one vector.
-        let least = sweeps.iter().fold(Vec4::MAX, |least, &SweptAabb { half, .. }| {
-            least.min(Vec4::new(-half.x, -half.y, half.max_element(), half.element_product()))
-        });
-        Self { largest: -least.xy(), smallest: least.z, least_area: least.w }
+        let least = sweeps
+            .iter()
+            .fold(Vec4::MAX, |least, &SweptAabb { half, .. }| {
+                least.min(Vec4::new(
+                    -half.x,
+                    -half.y,
+                    half.max_element(),
+                    half.element_product(),
+                ))
+            });
+        Self {
+            largest: -least.xy(),
+            smallest: least.z,
+            least_area: least.w,
+        }
     }
 }
 
@@ -123,17 +159,31 @@ mod tests {
     fn assert_finds_every_pair(edges: Edges, count: u32, shapes: &[Shape]) {
         with_substep(edges, |substep| {
             let (arena, mut rng) = (substep.arena, BodyRng::new(Seed(4), BodyId(0), "test", 0));
-            let body = |id: u32| at_rest(id, rng.within(arena.bounds()), shapes[id as usize % shapes.len()]);
+            let body = |id: u32| {
+                at_rest(
+                    id,
+                    rng.within(arena.bounds()),
+                    shapes[id as usize % shapes.len()],
+                )
+            };
             let bodies: Vec<SolverBody> = (0..count).map(body).collect();
-            let mut found =
-                BroadPhase::default().find(&bodies, &Vec::from_iter(0..count), substep).unwrap().to_vec();
+            let mut found = BroadPhase::default()
+                .find(&bodies, &Vec::from_iter(0..count), substep)
+                .unwrap()
+                .to_vec();
             found.iter_mut().for_each(|pair| pair.sort_unstable());
             found.sort_unstable();
 
             let meet = |&[a, b]: &[u32; 2]| {
                 let (a, b) = (&bodies[a as usize], &bodies[b as usize]);
-                let reach = a.shape.half_size() + b.shape.half_size() + (a.size() + b.size()) * MARGIN / 2.0;
-                arena.shortest(a.position - b.position).abs().cmple(reach).all()
+                let reach = a.shape.half_size()
+                    + b.shape.half_size()
+                    + (a.size() + b.size()) * MARGIN / 2.0;
+                arena
+                    .shortest(a.position - b.position)
+                    .abs()
+                    .cmple(reach)
+                    .all()
             };
             let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
             assert_eq!(found, all.filter(meet).collect::<Vec<_>>());

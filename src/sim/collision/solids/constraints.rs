@@ -76,13 +76,21 @@ impl ConstraintBatches {
             total - count.next_multiple_of(LANES as u32)
         });
         self.batches.clear();
-        self.batches
-            .resize(total as usize / LANES, ConstraintBatch { nodes: [[spare; LANES]; 2], ..default() });
+        self.batches.resize(
+            total as usize / LANES,
+            ConstraintBatch {
+                nodes: [[spare; LANES]; 2],
+                ..default()
+            },
+        );
         for (constraint, place) in constraints.iter().zip(&mut self.places) {
             let colour = *place as usize;
             *place = cursors[colour];
             cursors[colour] += if colour == COLOURS { LANES as u32 } else { 1 };
-            let (batch, lane) = (&mut self.batches[*place as usize / LANES], *place as usize % LANES);
+            let (batch, lane) = (
+                &mut self.batches[*place as usize / LANES],
+                *place as usize % LANES,
+            );
             (batch.nodes[0][lane], batch.nodes[1][lane]) = constraint.nodes.into();
             (batch.normal[0][lane], batch.normal[1][lane]) = constraint.normal.into();
             (batch.gap[lane], batch.share[lane], batch.impulse[lane]) =
@@ -117,8 +125,14 @@ impl ConstraintBatches {
 #[inline(always)]
 fn solve<S: Simd>(simd: S, batches: &mut [ConstraintBatch], nodes: &mut [Node], spring: Spring) {
     for batch in batches {
-        let [first, second] = [gather(simd, nodes, &batch.nodes[0]), gather(simd, nodes, &batch.nodes[1])];
-        let [x, y] = [f32x8::load_array(simd, batch.normal[0]), f32x8::load_array(simd, batch.normal[1])];
+        let [first, second] = [
+            gather(simd, nodes, &batch.nodes[0]),
+            gather(simd, nodes, &batch.nodes[1]),
+        ];
+        let [x, y] = [
+            f32x8::load_array(simd, batch.normal[0]),
+            f32x8::load_array(simd, batch.normal[1]),
+        ];
         let parting = x * (second[0] - first[0]) + y * (second[1] - first[1]);
         let opened = x * (second[2] - first[2]) + y * (second[3] - first[3]);
         let before = f32x8::load_array(simd, batch.impulse);
@@ -143,13 +157,24 @@ fn gather<S: Simd>(simd: S, nodes: &[Node], places: &[u32; LANES]) -> [f32x8<S>;
 
 impl ConstraintBatch {
     #[inline(always)]
-    fn push<S: Simd>(&self, nodes: &mut [Node], [first, second]: [[f32x8<S>; 4]; 2], impulse: f32x8<S>) {
+    fn push<S: Simd>(
+        &self,
+        nodes: &mut [Node],
+        [first, second]: [[f32x8<S>; 4]; 2],
+        impulse: f32x8<S>,
+    ) {
         let simd = impulse.simd;
-        let [x, y] = [f32x8::load_array(simd, self.normal[0]), f32x8::load_array(simd, self.normal[1])];
+        let [x, y] = [
+            f32x8::load_array(simd, self.normal[0]),
+            f32x8::load_array(simd, self.normal[1]),
+        ];
         let back = impulse * f32x8::load_array(simd, self.share);
         let velocities = [
             lanes::vectors(first[0] - x * back, first[1] - y * back),
-            lanes::vectors(second[0] + x * (impulse - back), second[1] + y * (impulse - back)),
+            lanes::vectors(
+                second[0] + x * (impulse - back),
+                second[1] + y * (impulse - back),
+            ),
         ];
         for end in 0..2 {
             for lane in 0..LANES {
@@ -188,7 +213,11 @@ mod tests {
             .map(|index| Constraint {
                 // Node 0 is a giant, with more constraints than there are colours.
                 nodes: [
-                    if index % 5 == 0 { 0 } else { rng.between(1.0, 50.0) as u32 },
+                    if index % 5 == 0 {
+                        0
+                    } else {
+                        rng.between(1.0, 50.0) as u32
+                    },
                     rng.between(50.0, 99.0) as u32,
                 ],
                 normal: Heading(rng.between(0.0, 360.0)).direction(),
@@ -197,18 +226,28 @@ mod tests {
                 impulse: rng.between(0.0, 5.0),
             })
             .collect();
-        let (mut packed, mut expected, spring) =
-            (ConstraintBatches::default(), nodes.clone(), Spring::soft(1.0 / 360.0));
+        let (mut packed, mut expected, spring) = (
+            ConstraintBatches::default(),
+            nodes.clone(),
+            Spring::soft(1.0 / 360.0),
+        );
         packed.pack(&constraints, 100);
         packed.solve(&mut nodes, spring);
 
-        let mut in_order: Vec<_> = constraints.iter().zip(packed.impulses()).zip(&packed.places).collect();
+        let mut in_order: Vec<_> = constraints
+            .iter()
+            .zip(packed.impulses())
+            .zip(&packed.places)
+            .collect();
         in_order.sort_by_key(|(_, place)| **place);
         for ((constraint, impulse), _) in in_order {
             assert!((solve_plainly(constraint, &mut expected, spring) - impulse).abs() < 1e-3);
         }
         assert!(
-            nodes.iter().zip(&expected).all(|(got, wanted)| got.velocity.abs_diff_eq(wanted.velocity, 1e-3))
+            nodes
+                .iter()
+                .zip(&expected)
+                .all(|(got, wanted)| got.velocity.abs_diff_eq(wanted.velocity, 1e-3))
         );
     }
 }

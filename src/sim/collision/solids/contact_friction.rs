@@ -29,8 +29,20 @@ pub struct FrictionConstraint {
 
 impl FrictionConstraint {
     pub fn new(contact: usize, constraint: &Constraint, coefficient: f32) -> Self {
-        let Constraint { nodes, normal, share, .. } = *constraint;
-        Self { contact, nodes, tangent: normal.perp(), share, coefficient, impulse: 0.0 }
+        let Constraint {
+            nodes,
+            normal,
+            share,
+            ..
+        } = *constraint;
+        Self {
+            contact,
+            nodes,
+            tangent: normal.perp(),
+            share,
+            coefficient,
+            impulse: 0.0,
+        }
     }
 
     /// Applies the impulse that it had in the last step.
@@ -42,7 +54,9 @@ impl FrictionConstraint {
     pub fn solve(&mut self, nodes: &mut [Node], pressure: f32) {
         let [first, second] = self.nodes.map(|node| nodes[node as usize].velocity);
         let most = self.coefficient * pressure;
-        let impulse = (self.impulse - self.tangent.dot(second - first)).max(-most).min(most);
+        let impulse = (self.impulse - self.tangent.dot(second - first))
+            .max(-most)
+            .min(most);
         self.push(nodes, impulse - self.impulse);
         self.impulse = impulse;
     }

@@ -63,7 +63,9 @@ impl ContactSolver {
         if sorted.pressed.is_empty() {
             return warm_start.replace(&[]);
         }
-        let steps = (substep.length * SOLVER_STEPS_A_SECOND - 0.01).ceil().max(1.0);
+        let steps = (substep.length * SOLVER_STEPS_A_SECOND - 0.01)
+            .ceil()
+            .max(1.0);
         let step = substep.length / steps;
         if blows.has_listener {
             note_blows(bodies, pairs, sorted, substep, blows);
@@ -75,7 +77,10 @@ impl ContactSolver {
         for (node, &place) in self.nodes.iter().zip(&*sorted.pressed) {
             let body = &mut bodies[place as usize];
             body.slide(node.shift, substep.length, substep);
-            (body.velocity, body.time) = (after_dash(body, substep).unwrap_or(node.velocity), substep.length);
+            (body.velocity, body.time) = (
+                after_dash(body, substep).unwrap_or(node.velocity),
+                substep.length,
+            );
         }
         if !substep.agents.is_empty() {
             self.note_touches(bodies, &sorted.pressed, substep);
@@ -98,28 +103,52 @@ impl ContactSolver {
         for &place in &*sorted.pressed {
             let body = &mut bodies[place as usize];
             wall_constraint::add(body, &mut self.wall_constraints, warm_start, substep, step);
-            self.nodes.push(Node { velocity: body.velocity, shift: Vec2::ZERO });
+            self.nodes.push(Node {
+                velocity: body.velocity,
+                shift: Vec2::ZERO,
+            });
             let (acceleration, drag) = pull_on(body, substep);
             let (gain, kept) = (acceleration * step, 1.0 / (1.0 + drag * step));
-            self.pulls.push(Pull { gain, kept, unopposed: Vec2::ZERO, pushed: Vec2::ZERO });
+            self.pulls.push(Pull {
+                gain,
+                kept,
+                unopposed: Vec2::ZERO,
+                pushed: Vec2::ZERO,
+            });
         }
         self.keys.clear();
         self.constraints.clear();
         sorted.for_each_near(
             pairs,
             #[inline(always)]
-            |NearPair { bodies: [a, b], normal, gap, force }| {
+            |NearPair {
+                 bodies: [a, b],
+                 normal,
+                 gap,
+                 force,
+             }| {
                 let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
                 if first.is_pressed() && second.is_pressed() {
                     self.keys.push(ContactKey::pair(first.id, second.id));
                     let share = first.inverse_mass / (first.inverse_mass + second.inverse_mass);
                     let nodes = [first.node, second.node];
-                    self.constraints.push(Constraint { nodes, normal, gap, share, impulse: force * step });
+                    self.constraints.push(Constraint {
+                        nodes,
+                        normal,
+                        gap,
+                        share,
+                        impulse: force * step,
+                    });
                 }
             },
         );
         let pressed = sorted.pressed.iter().map(|&place| &bodies[place as usize]);
-        self.masses.scale(pressed, &mut self.constraints, &self.wall_constraints, substep);
+        self.masses.scale(
+            pressed,
+            &mut self.constraints,
+            &self.wall_constraints,
+            substep,
+        );
         let is_driven = |node: usize| bodies[sorted.pressed[node] as usize].is_driven(substep);
         if !substep.agents.is_empty() && (0..self.nodes.len()).any(is_driven) {
             bracing::brace(
@@ -131,12 +160,19 @@ impl ContactSolver {
             );
         }
         self.frictions.clear();
-        for (place, constraint) in self.constraints.iter().enumerate().take_while(|_| substep.has_friction) {
-            let [first, second] =
-                constraint.nodes.map(|node| &bodies[sorted.pressed[node as usize] as usize]);
+        for (place, constraint) in self
+            .constraints
+            .iter()
+            .enumerate()
+            .take_while(|_| substep.has_friction)
+        {
+            let [first, second] = constraint
+                .nodes
+                .map(|node| &bodies[sorted.pressed[node as usize] as usize]);
             let coefficient = contact_friction::coefficient(first, second, substep);
             if coefficient > 0.0 {
-                self.frictions.push(FrictionConstraint::new(place, constraint, coefficient));
+                self.frictions
+                    .push(FrictionConstraint::new(place, constraint, coefficient));
             }
         }
         self.packed.pack(&self.constraints, self.nodes.len() as u32);
@@ -150,18 +186,26 @@ impl ContactSolver {
         let is_repeated = !is_first && passes == 1;
         for (node, pull) in self.nodes.iter_mut().zip(&mut self.pulls) {
             pull.unopposed = (node.velocity + pull.gain) * pull.kept;
-            node.velocity = if is_repeated { pull.unopposed + pull.pushed } else { pull.unopposed };
+            node.velocity = if is_repeated {
+                pull.unopposed + pull.pushed
+            } else {
+                pull.unopposed
+            };
         }
         if !is_repeated {
             self.packed.warm_start(&mut self.nodes);
-            self.frictions.iter().for_each(|friction| friction.warm_start(&mut self.nodes));
+            self.frictions
+                .iter()
+                .for_each(|friction| friction.warm_start(&mut self.nodes));
             for constraint in &self.wall_constraints {
                 self.nodes[constraint.node as usize].velocity += constraint.push();
             }
         }
         let (soft, rigid) = (Spring::soft(step), Spring::rigid(step));
         (0..passes).for_each(|_| self.push_apart(soft, rigid));
-        self.nodes.iter_mut().for_each(|node| node.shift += node.velocity * step);
+        self.nodes
+            .iter_mut()
+            .for_each(|node| node.shift += node.velocity * step);
         for constraint in &mut self.wall_constraints {
             constraint.gap -= constraint.normal.dot(constraint.velocity) * step;
         }
@@ -194,7 +238,8 @@ impl ContactSolver {
             constraint.report(body(constraint.node), shift(constraint.node), substep);
         }
         for (constraint, impulse) in self.constraints.iter().zip(self.packed.impulses()) {
-            let ([first, second], [a, b]) = (constraint.nodes.map(body), constraint.nodes.map(shift));
+            let ([first, second], [a, b]) =
+                (constraint.nodes.map(body), constraint.nodes.map(shift));
             let is_resting = || {
                 constraint.gap + constraint.normal.dot(b - a) < CLOSED
                     && constraint.normal.dot(second.velocity - first.velocity) < 1.0
@@ -214,14 +259,26 @@ impl ContactSolver {
         substep: &Substep,
         step: f32,
     ) {
-        let mut borne = self.borne.refill(self.keys.len() + self.wall_constraints.len());
+        let mut borne = self
+            .borne
+            .refill(self.keys.len() + self.wall_constraints.len());
         for (key, impulse) in self.keys.iter().zip(self.packed.impulses()) {
             borne.push_if(impulse > 0.0, (*key, impulse / step));
         }
-        for constraint in self.wall_constraints.iter().filter(|constraint| constraint.impulse > 0.0) {
+        for constraint in self
+            .wall_constraints
+            .iter()
+            .filter(|constraint| constraint.impulse > 0.0)
+        {
             let body = &bodies[pressed[constraint.node as usize] as usize];
             wall_constraint::report_impact(body, substep, constraint.normal, 0.0, false);
-            borne.push_if(true, (ContactKey::wall(body.id, constraint.normal), constraint.impulse / step));
+            borne.push_if(
+                true,
+                (
+                    ContactKey::wall(body.id, constraint.normal),
+                    constraint.impulse / step,
+                ),
+            );
         }
         drop(borne);
         warm_start.replace(&self.borne);
@@ -244,24 +301,43 @@ fn note_blows(
             && second.is_pressed()
             && closing * substep.length > pair.gap
         {
-            blows.noted.push(first.blow_on(second, pair.normal, 0.0, substep));
+            blows
+                .noted
+                .push(first.blow_on(second, pair.normal, 0.0, substep));
         }
     });
 }
 
 /// The acceleration and the drag of a body while it leans. A walker's are along its ground.
 fn pull_on(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
-    let Some(Agent { mover: Mover { character, .. }, .. }) = body.agent(substep) else {
+    let Some(Agent {
+        mover: Mover { character, .. },
+        ..
+    }) = body.agent(substep)
+    else {
         return (body.acceleration, body.drag);
     };
-    let tilt = if character.is_standing { character.frame.tilt } else { Vec2::X };
-    (tilt.rotate(body.acceleration), if character.is_dashing() { 0.0 } else { body.drag })
+    let tilt = if character.is_standing {
+        character.frame.tilt
+    } else {
+        Vec2::X
+    };
+    (
+        tilt.rotate(body.acceleration),
+        if character.is_dashing() {
+            0.0
+        } else {
+            body.drag
+        },
+    )
 }
 
 /// The velocity that a dash leaves, if one ends in this substep.
 fn after_dash(body: &SolverBody, substep: &Substep) -> Option<Vec2> {
     let character = &body.agent(substep)?.mover.character;
-    let Activity::Dashing { left, then } = character.activity else { return None };
+    let Activity::Dashing { left, then } = character.activity else {
+        return None;
+    };
     (left > substep.elapsed && left <= substep.elapsed + substep.length + 1e-6)
         .then(|| character.frame.to_world(then))
 }

@@ -6,11 +6,15 @@ use crate::sim::parallel::lanes::*;
 /// The first and the second bodies of up to eight pairs. The last pair fills any lanes that are over.
 #[inline(always)]
 pub fn ends<'a>(bodies: &'a [SolverBody], pairs: &[[u32; 2]]) -> [[&'a SolverBody; LANES]; 2] {
-    let pairs: [[u32; 2]; LANES] =
-        pairs.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| pairs[lane.min(pairs.len() - 1)]));
+    let pairs: [[u32; 2]; LANES] = pairs
+        .try_into()
+        .unwrap_or_else(|_| std::array::from_fn(|lane| pairs[lane.min(pairs.len() - 1)]));
     let mut ends = [[&bodies[0]; LANES]; 2];
     for lane in 0..LANES {
-        (ends[0][lane], ends[1][lane]) = (&bodies[pairs[lane][0] as usize], &bodies[pairs[lane][1] as usize]);
+        (ends[0][lane], ends[1][lane]) = (
+            &bodies[pairs[lane][0] as usize],
+            &bodies[pairs[lane][1] as usize],
+        );
     }
     ends
 }
@@ -30,12 +34,24 @@ impl<S: Simd> EightBodies<S> {
     /// Each row of four is read as it lies in the body.
     #[inline(always)]
     pub fn of(simd: S, bodies: &[&SolverBody; LANES]) -> Self {
-        let [x, y, vx, vy] = columns(simd, |lane| (bodies[lane].position, bodies[lane].velocity).into());
+        let [x, y, vx, vy] = columns(simd, |lane| {
+            (bodies[lane].position, bodies[lane].velocity).into()
+        });
         let [ax, ay, time, node] = columns(simd, |lane| {
-            (bodies[lane].acceleration, bodies[lane].time, f32::from_bits(bodies[lane].node)).into()
+            (
+                bodies[lane].acceleration,
+                bodies[lane].time,
+                f32::from_bits(bodies[lane].node),
+            )
+                .into()
         });
         let [_, _, radius, restitution] = columns(simd, |lane| {
-            (bodies[lane].shape.half_box, bodies[lane].shape.radius, bodies[lane].restitution).into()
+            (
+                bodies[lane].shape.half_box,
+                bodies[lane].shape.radius,
+                bodies[lane].restitution,
+            )
+                .into()
         });
         let is_pressed = node.to_bits().simd_ne(SolverBody::FREE);
         Self {
@@ -53,6 +69,7 @@ impl<S: Simd> EightBodies<S> {
     #[inline(always)]
     pub fn settling_speed(&self, other: &Self, substep_length: f32) -> f32x8<S> {
         let across = at_least(self.acceleration[0].abs(), other.acceleration[0].abs());
-        (across + at_least(self.acceleration[1].abs(), other.acceleration[1].abs())) * (2.0 * substep_length)
+        (across + at_least(self.acceleration[1].abs(), other.acceleration[1].abs()))
+            * (2.0 * substep_length)
     }
 }

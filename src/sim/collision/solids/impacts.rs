@@ -50,12 +50,17 @@ impl Impacts {
             }
             for &entry in &*self.due {
                 let [a, b] = self.open[entry as u32 as usize].map(|place| place as usize);
-                let [first, second] = bodies.get_disjoint_mut([a, b]).expect("a pair is two bodies");
+                let [first, second] = bodies
+                    .get_disjoint_mut([a, b])
+                    .expect("a pair is two bodies");
                 // An earlier impact in this pass may have changed the plan.
                 let is_stale = self.disturbed[a].max(self.disturbed[b]) > pass;
                 let planned = f32::from_bits((entry >> 32) as u32);
-                if let Some(time) = if is_stale { next_impact(first, second, substep) } else { Some(planned) }
-                {
+                if let Some(time) = if is_stale {
+                    next_impact(first, second, substep)
+                } else {
+                    Some(planned)
+                } {
                     resolve_impact(first, second, time, substep, blows);
                     (self.disturbed[a], self.disturbed[b]) = (pass + 1, pass + 1);
                     elastic += usize::from(narrow_phase::restitution(first, second) >= 1.0);
@@ -70,7 +75,10 @@ impl Impacts {
     fn schedule(&mut self, bodies: &[SolverBody], pairs: &[[u32; 2]], pass: u8, substep: &Substep) {
         let (mut open, disturbed) = (self.open.refill(pairs.len()), self.disturbed.as_slice());
         for &[a, b] in pairs {
-            open.push_if(disturbed[a as usize].max(disturbed[b as usize]) >= pass, [a, b]);
+            open.push_if(
+                disturbed[a as usize].max(disturbed[b as usize]) >= pass,
+                [a, b],
+            );
         }
         drop(open);
         let open = &*self.open;
@@ -98,20 +106,35 @@ fn next_impacts<S: Simd>(
     substep: &Substep,
 ) -> [f32; LANES] {
     let ends = eight_bodies::ends(bodies, pairs);
-    let (first, second) = (EightBodies::of(simd, &ends[0]), EightBodies::of(simd, &ends[1]));
+    let (first, second) = (
+        EightBodies::of(simd, &ends[0]),
+        EightBodies::of(simd, &ends[1]),
+    );
     let from = at_least(first.time, second.time);
     let left = f32x8::splat(simd, substep.length) - from;
     let (own, other) = (flight(&first, from, left), flight(&second, from, left));
-    let [x, y, vx, vy] = [other[0] - own[0], other[1] - own[1], other[2] - own[2], other[3] - own[3]];
+    let [x, y, vx, vy] = [
+        other[0] - own[0],
+        other[1] - own[1],
+        other[2] - own[2],
+        other[3] - own[3],
+    ];
 
     let reach = first.radius + second.radius;
-    let (outside, closing) = (at_least(x * x + y * y - reach * reach, 0.0), -(x * vx + y * vy));
+    let (outside, closing) = (
+        at_least(x * x + y * y - reach * reach, 0.0),
+        -(x * vx + y * vy),
+    );
     let wait = outside / (closing + (closing * closing - (vx * vx + vy * vy) * outside).sqrt());
-    let (is_leaning, settling) =
-        (first.is_pressed & second.is_pressed, first.settling_speed(&second, substep.length));
+    let (is_leaning, settling) = (
+        first.is_pressed & second.is_pressed,
+        first.settling_speed(&second, substep.length),
+    );
     let is_too_slow = is_leaning & (vx * vx + vy * vy).simd_lt(settling * settling * 0.99);
     let strikes = closing.simd_gt(0.0) & wait.simd_le(left) & !is_too_slow;
-    let mut times = strikes.select(from + wait, f32x8::splat(simd, f32::NAN)).to_array();
+    let mut times = strikes
+        .select(from + wait, f32x8::splat(simd, f32::NAN))
+        .to_array();
 
     let half_period = substep.arena.period().unwrap_or(Vec2::MAX) / 2.0;
     let is_special = (first.radius * second.radius).simd_eq(0.0)
@@ -128,24 +151,36 @@ fn next_impacts<S: Simd>(
 /// The position at `from`, and the mean velocity in the seconds that are `left` after it.
 #[inline(always)]
 fn flight<S: Simd>(bodies: &EightBodies<S>, from: f32x8<S>, left: f32x8<S>) -> [f32x8<S>; 4] {
-    let ([x, y], [vx, vy], zero) = (bodies.position, bodies.velocity, f32x8::splat(from.simd, 0.0));
+    let ([x, y], [vx, vy], zero) = (
+        bodies.position,
+        bodies.velocity,
+        f32x8::splat(from.simd, 0.0),
+    );
     let (ax, ay) = (
         bodies.is_pressed.select(zero, bodies.acceleration[0]),
         bodies.is_pressed.select(zero, bodies.acceleration[1]),
     );
     let ahead = from - bodies.time;
     let (half_way, middle) = (ahead * 0.5, ahead + left * 0.5);
-    [x + (vx + ax * half_way) * ahead, y + (vy + ay * half_way) * ahead, vx + ax * middle, vy + ay * middle]
+    [
+        x + (vx + ax * half_way) * ahead,
+        y + (vy + ay * half_way) * ahead,
+        vx + ax * middle,
+        vy + ay * middle,
+    ]
 }
 
 #[inline(never)]
 fn next_impact(first: &SolverBody, second: &SolverBody, substep: &Substep) -> Option<f32> {
     let from = first.time.max(second.time);
     let left = substep.length - from;
-    let mean_velocity =
-        |body: &SolverBody| body.velocity + body.free_acceleration() * (from - body.time + 0.5 * left);
+    let mean_velocity = |body: &SolverBody| {
+        body.velocity + body.free_acceleration() * (from - body.time + 0.5 * left)
+    };
     let velocity = mean_velocity(second) - mean_velocity(first);
-    let apart = substep.arena.shortest(second.position_at(from) - first.position_at(from));
+    let apart = substep
+        .arena
+        .shortest(second.position_at(from) - first.position_at(from));
     if !narrow_phase::may_meet(first, second, apart, velocity * left, 0.002) {
         return None;
     }
@@ -170,20 +205,34 @@ fn resolve_impact(
 ) {
     standings::knock_loose(first, second, substep);
     // A pressed body moves in the contact solver, so it takes the impact where it stands.
-    for body in [&mut *first, &mut *second].into_iter().filter(|body| !body.is_pressed()) {
+    for body in [&mut *first, &mut *second]
+        .into_iter()
+        .filter(|body| !body.is_pressed())
+    {
         body.advance_to(time, substep);
     }
-    let apart = substep.arena.shortest(second.position_at(time) - first.position_at(time));
+    let apart = substep
+        .arena
+        .shortest(second.position_at(time) - first.position_at(time));
     let Separation { normal, gap } = narrow_phase::between(first, second, apart);
     let closing = normal.dot(first.velocity - second.velocity);
     let settling = narrow_phase::settling_speed(first, second, substep.length);
     // A wall may have turned one of them aside on the way.
-    if closing <= 0.0 || gap > MARGIN * first.size().min(second.size()) + settling * substep.length {
+    if closing <= 0.0 || gap > MARGIN * first.size().min(second.size()) + settling * substep.length
+    {
         return;
     }
     let restitution = narrow_phase::restitution(first, second);
-    let restitution = if closing < settling && restitution < 1.0 { 0.0 } else { restitution };
-    let push = restitution::impulse(restitution, closing, [first.inverse_mass, second.inverse_mass]);
+    let restitution = if closing < settling && restitution < 1.0 {
+        0.0
+    } else {
+        restitution
+    };
+    let push = restitution::impulse(
+        restitution,
+        closing,
+        [first.inverse_mass, second.inverse_mass],
+    );
     let mut impulse = normal * push;
     if substep.has_friction {
         impulse += contact_friction::at_impact(first, second, normal, push, substep);
@@ -208,13 +257,18 @@ mod tests {
     fn eight_at_a_time_gives_the_bits_of_one_at_a_time_with_any_instructions() {
         let (bodies, pairs) = jostling();
         with_substep(Edges::Wrap, |substep| {
-            let plain = |&[a, b]: &[u32; 2]| next_impact(&bodies[a as usize], &bodies[b as usize], substep);
+            let plain =
+                |&[a, b]: &[u32; 2]| next_impact(&bodies[a as usize], &bodies[b as usize], substep);
             assert!(pairs.iter().filter_map(plain).count() > 500);
             for level in [Level::baseline(), Level::new()] {
                 for pairs in pairs.chunks(LANES) {
-                    let times = dispatch!(level, simd => next_impacts(simd, &bodies, pairs, substep));
+                    let times =
+                        dispatch!(level, simd => next_impacts(simd, &bodies, pairs, substep));
                     let times = times.map(|time| Some(time).filter(|time| !time.is_nan()));
-                    assert_eq!(times[..pairs.len()], pairs.iter().map(plain).collect::<Vec<_>>());
+                    assert_eq!(
+                        times[..pairs.len()],
+                        pairs.iter().map(plain).collect::<Vec<_>>()
+                    );
                 }
             }
         });

@@ -38,10 +38,22 @@ impl SortedPairs {
         warm_start: &WarmStart,
         substep: &Substep,
     ) {
-        self.standings.resize(pairs.len().div_ceil(LANES), Standings::default());
-        par_chunks(SOLVER_WORK, pairs.len(), &mut self.standings, |first, standings| {
-            standings::measure(standings, bodies, &pairs[first * LANES..], warm_start, substep);
-        });
+        self.standings
+            .resize(pairs.len().div_ceil(LANES), Standings::default());
+        par_chunks(
+            SOLVER_WORK,
+            pairs.len(),
+            &mut self.standings,
+            |first, standings| {
+                standings::measure(
+                    standings,
+                    bodies,
+                    &pairs[first * LANES..],
+                    warm_start,
+                    substep,
+                );
+            },
+        );
         self.part_overlaps(bodies, pairs, warm_start, substep);
 
         self.is_pressed.clear();
@@ -62,7 +74,11 @@ impl SortedPairs {
         }
         self.pressed.clear();
         if any_leans {
-            self.pressed.extend(by_id.iter().filter(|&&place| self.is_pressed[place as usize]));
+            self.pressed.extend(
+                by_id
+                    .iter()
+                    .filter(|&&place| self.is_pressed[place as usize]),
+            );
         }
         drop(striking);
         self.number_nodes(bodies);
@@ -80,16 +96,21 @@ impl SortedPairs {
         self.partings.resize(bodies.len(), 0);
         let mut any_moved = false;
         for (pairs, standings) in pairs.chunks(LANES).zip(&mut self.standings) {
-            let measure_again =
-                |standings: &mut Standings, first: usize, bodies: &[SolverBody], partings: &[u8]| {
-                    if standings.may_lean != 0
-                        && pairs[first..].as_flattened().iter().any(|&body| partings[body as usize] > 0)
-                    {
-                        let mut newer = [Standings::default()];
-                        standings::measure(&mut newer, bodies, pairs, warm_start, substep);
-                        standings.update_from(first, &newer[0]);
-                    }
-                };
+            let measure_again = |standings: &mut Standings,
+                                 first: usize,
+                                 bodies: &[SolverBody],
+                                 partings: &[u8]| {
+                if standings.may_lean != 0
+                    && pairs[first..]
+                        .as_flattened()
+                        .iter()
+                        .any(|&body| partings[body as usize] > 0)
+                {
+                    let mut newer = [Standings::default()];
+                    standings::measure(&mut newer, bodies, pairs, warm_start, substep);
+                    standings.update_from(first, &newer[0]);
+                }
+            };
             if any_moved {
                 measure_again(standings, 0, bodies, &self.partings);
             }
@@ -106,20 +127,35 @@ impl SortedPairs {
 
     /// Leaves out the bodies that an impact has knocked loose.
     pub fn drop_freed(&mut self, bodies: &mut [SolverBody]) {
-        self.pressed.retain(|&place| bodies[place as usize].is_pressed());
+        self.pressed
+            .retain(|&place| bodies[place as usize].is_pressed());
         self.number_nodes(bodies);
     }
 
     fn number_nodes(&self, bodies: &mut [SolverBody]) {
-        self.pressed.iter().zip(0..).for_each(|(&place, node)| bodies[place as usize].node = node);
+        self.pressed
+            .iter()
+            .zip(0..)
+            .for_each(|(&place, node)| bodies[place as usize].node = node);
     }
 
     #[inline(always)]
     pub fn for_each_near(&self, pairs: &[[u32; 2]], mut visit: impl FnMut(NearPair)) {
-        for (pairs, Standings { normal: [x, y], gap, force, may_lean, .. }) in
-            pairs.chunks(LANES).zip(&self.standings)
+        for (
+            pairs,
+            Standings {
+                normal: [x, y],
+                gap,
+                force,
+                may_lean,
+                ..
+            },
+        ) in pairs.chunks(LANES).zip(&self.standings)
         {
-            for (lane, &bodies) in (0..LANES).zip(pairs).filter(|(lane, _)| may_lean >> lane & 1 == 1) {
+            for (lane, &bodies) in (0..LANES)
+                .zip(pairs)
+                .filter(|(lane, _)| may_lean >> lane & 1 == 1)
+            {
                 visit(NearPair {
                     bodies,
                     normal: Vec2::new(x[lane], y[lane]),

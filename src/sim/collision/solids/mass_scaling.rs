@@ -68,22 +68,31 @@ impl ScaledMasses {
         }
 
         self.bearers.clear();
-        self.bearers.extend(pressed.clone().map(|body| Bearer::of(body, substep)));
+        self.bearers
+            .extend(pressed.clone().map(|body| Bearer::of(body, substep)));
         if is_uneven {
             self.pass_loads_down(constraints, walls);
         }
         for constraint in constraints {
             let [first, second] = constraint.nodes.map(|node| &self.bearers[node as usize]);
-            let rise =
-                substep.arena.shortest(second.position - first.position).dot(first.up.midpoint(second.up));
+            let rise = substep
+                .arena
+                .shortest(second.position - first.position)
+                .dot(first.up.midpoint(second.up));
             let lean = (0.5 * growth * rise).clamp(-0.5, 0.5);
-            let (own, other) = (first.scaled_mass() * (1.0 + lean), second.scaled_mass() * (1.0 - lean));
+            let (own, other) = (
+                first.scaled_mass() * (1.0 + lean),
+                second.scaled_mass() * (1.0 - lean),
+            );
             if (own, other) != (first.mass, second.mass) {
                 constraint.share = other / (own + other);
             }
         }
         if growth > 0.0 {
-            let lift = walls.iter().map(|wall| wall.normal.dot(wall.velocity)).fold(0.0, f32::max);
+            let lift = walls
+                .iter()
+                .map(|wall| wall.normal.dot(wall.velocity))
+                .fold(0.0, f32::max);
             for ((body, &Bearer { up, .. }), node) in pressed.zip(&self.bearers).zip(0..) {
                 let top = up.dot(pile.bounds.center()) + up.abs().dot(pile.bounds.half_size());
                 if (top - up.dot(body.position)) * growth > 1.0 {
@@ -108,12 +117,18 @@ impl ScaledMasses {
     fn pass_loads_down(&mut self, constraints: &[Constraint], walls: &[WallConstraint]) {
         for wall in walls {
             let body = &mut self.bearers[wall.node as usize];
-            body.off_floor = body.off_floor.min(1.0 - body.support_from(wall.normal, wall.gap));
+            body.off_floor = body
+                .off_floor
+                .min(1.0 - body.support_from(wall.normal, wall.gap));
         }
         for _ in 0..MOST_SWEEPS {
             let mut has_spread = false;
-            for &Constraint { nodes: [first, second], normal, gap, .. } in
-                constraints.iter().rev().chain(constraints)
+            for &Constraint {
+                nodes: [first, second],
+                normal,
+                gap,
+                ..
+            } in constraints.iter().rev().chain(constraints)
             {
                 for (above, below, normal) in [(second, first, normal), (first, second, -normal)] {
                     let above = &self.bearers[above as usize];
@@ -135,13 +150,20 @@ impl ScaledMasses {
 
 impl Bearer {
     fn of(body: &SolverBody, substep: &Substep) -> Self {
-        let thrust = body.agent(substep).map_or(Vec2::ZERO, |agent| agent.mover.motor.thrust);
+        let thrust = body
+            .agent(substep)
+            .map_or(Vec2::ZERO, |agent| agent.mover.motor.thrust);
         // False masses do work on what moves, and an elastic crowd would keep it.
         let is_bouncing = body.restitution >= 1.0
-            && body.velocity.length() > 0.25 * narrow_phase::settling_speed(body, body, substep.calm_time);
+            && body.velocity.length()
+                > 0.25 * narrow_phase::settling_speed(body, body, substep.calm_time);
         Self {
             position: body.position,
-            up: if is_bouncing { Vec2::ZERO } else { (thrust - body.acceleration).normalize_or_zero() },
+            up: if is_bouncing {
+                Vec2::ZERO
+            } else {
+                (thrust - body.acceleration).normalize_or_zero()
+            },
             margin: MARGIN * body.size(),
             mass: 1.0 / body.inverse_mass,
             load: 0.0,
@@ -173,13 +195,25 @@ impl Pile {
         let (mut bounds, mut pull, mut count, mut sizes) = (Rect::EMPTY, Vec2::ZERO, 0.0, 0.0);
         let mut inverse_masses = Vec2::MAX;
         for body in pressed {
-            (bounds, pull) = (bounds.union_point(body.position), pull.max(body.acceleration.abs()));
+            (bounds, pull) = (
+                bounds.union_point(body.position),
+                pull.max(body.acceleration.abs()),
+            );
             (count, sizes) = (count + 1.0, sizes + body.size());
             inverse_masses = inverse_masses.min(Vec2::new(body.inverse_mass, -body.inverse_mass));
         }
         let layer = 2.0 * sizes / count;
         let layers = (pull.normalize_or_zero().dot(bounds.size()) / layer).min(count);
-        let mass_ratio = if pull == Vec2::ZERO { 1.0 } else { -inverse_masses.y / inverse_masses.x };
-        Self { bounds, layer, layers, mass_ratio }
+        let mass_ratio = if pull == Vec2::ZERO {
+            1.0
+        } else {
+            -inverse_masses.y / inverse_masses.x
+        };
+        Self {
+            bounds,
+            layer,
+            layers,
+            mass_ratio,
+        }
     }
 }

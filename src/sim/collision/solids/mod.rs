@@ -52,7 +52,12 @@ pub fn plugin(app: &mut App) {
         .init_resource::<TickBudget>()
         .add_message::<BodyContact>()
         .register_behaviour::<Solid>()
-        .add_tick_system(TickSet::Collide, SYSTEM, "Collides solid bodies with each other.", collide_solids);
+        .add_tick_system(
+            TickSet::Collide,
+            SYSTEM,
+            "Collides solid bodies with each other.",
+            collide_solids,
+        );
 }
 
 /// Collides with other solid bodies, at the larger restitution of the two.
@@ -70,13 +75,19 @@ pub struct Solid {
 impl Solid {
     /// A body that collides, with this mass.
     pub fn new(mass: f32) -> Self {
-        Self { enabled: true, mass }
+        Self {
+            enabled: true,
+            mass,
+        }
     }
 }
 
 impl Default for Solid {
     fn default() -> Self {
-        Self { enabled: false, mass: 1.0 }
+        Self {
+            enabled: false,
+            mass: 1.0,
+        }
     }
 }
 
@@ -120,8 +131,15 @@ fn crowding(impacts: usize, bodies: usize, dt: f32) -> (f32, f32) {
     const SUBSTEPS_AN_IMPACT: usize = 6;
     const MOST_SUBSTEPS: f32 = 8.0;
     // One or two impacts are no crowd.
-    let wanted = if impacts > 2 { (SUBSTEPS_AN_IMPACT * impacts / bodies.max(1)) as f32 } else { 0.0 };
-    (wanted.min(MOST_SUBSTEPS), dt * (wanted / MOST_SUBSTEPS).max(1.0))
+    let wanted = if impacts > 2 {
+        (SUBSTEPS_AN_IMPACT * impacts / bodies.max(1)) as f32
+    } else {
+        0.0
+    };
+    (
+        wanted.min(MOST_SUBSTEPS),
+        dt * (wanted / MOST_SUBSTEPS).max(1.0),
+    )
 }
 
 fn collide_solids(
@@ -135,24 +153,46 @@ fn collide_solids(
 ) {
     let Some(arena) = around.arena() else { return };
     let (integrator, touches, clock) = (*around.integrator, &*around.impacts, &around.clock);
-    let Workspace { solids, broad_phase, sorted, impacts, contact_solver } = &mut *workspace;
+    let Workspace {
+        solids,
+        broad_phase,
+        sorted,
+        impacts,
+        contact_solver,
+    } = &mut *workspace;
     let any_is_fast = solids.gather(&mut query, clock.dt);
     let has_friction = solids.gather_agents(&mut agents_query, &around.responses);
-    let SolverBodies { bodies, by_id, agents } = solids;
+    let SolverBodies {
+        bodies,
+        by_id,
+        agents,
+    } = solids;
     let member = &|id: BodyId| {
         let entity = index.get(id.0).unwrap_or(Entity::PLACEHOLDER);
-        Member { entity, friction: around.responses.get(entity).map_or(0.0, |body| body.friction()) }
+        Member {
+            entity,
+            friction: around
+                .responses
+                .get(entity)
+                .map_or(0.0, |body| body.friction()),
+        }
     };
 
     let mut substeps_left = (SUBSTEP_BUDGET / by_id.len().max(1)).clamp(4, 256) as f32;
-    let mut fastest = if any_is_fast { bodies.iter().fold(0.0, SolverBody::faster) } else { 0.0 };
+    let mut fastest = if any_is_fast {
+        bodies.iter().fold(0.0, SolverBody::faster)
+    } else {
+        0.0
+    };
     let (crowding, calm_time) = crowding(warm_start.elastic_impacts, by_id.len(), clock.dt);
     let (mut elapsed, mut elastic_impacts) = (0.0, 0);
     loop {
         let left = clock.dt - elapsed;
         let widths_crossed = fastest.sqrt() * left;
-        let substeps =
-            widths_crossed.ceil().max((crowding * left / clock.dt).round()).clamp(1.0, substeps_left);
+        let substeps = widths_crossed
+            .ceil()
+            .max((crowding * left / clock.dt).round())
+            .clamp(1.0, substeps_left);
         let length = left / substeps;
         let substep = Substep {
             arena,
@@ -167,10 +207,12 @@ fn collide_solids(
             has_friction,
         };
 
-        let pairs = broad_phase.find(bodies, by_id, &substep).unwrap_or_else(|overrun| {
-            budget.report(overrun);
-            &[]
-        });
+        let pairs = broad_phase
+            .find(bodies, by_id, &substep)
+            .unwrap_or_else(|overrun| {
+                budget.report(overrun);
+                &[]
+            });
         let affordable = (SUBSTEP_BUDGET / (by_id.len() + pairs.len()).max(1)).max(3) as f32;
         sorted.sort(bodies, by_id, pairs, &warm_start, &substep);
         let elastic = impacts.solve(bodies, &sorted.striking, &substep, &mut blows);
@@ -190,7 +232,11 @@ fn collide_solids(
         });
         fastest = bodies.iter().fold(0.0, SolverBody::faster);
         elapsed += length;
-        substeps_left = if budget.overrun().is_some() { 1.0 } else { (substeps_left - 1.0).min(affordable) };
+        substeps_left = if budget.overrun().is_some() {
+            1.0
+        } else {
+            (substeps_left - 1.0).min(affordable)
+        };
     }
 }
 
@@ -206,8 +252,10 @@ mod tests {
         let mut rig = Rig::new(60.0, (velocity::plugin, walls::plugin, plugin));
         let at = |x: f32| Position(Vec2::new(x, 100.0));
         let striker = rig.spawn((Solid::new(1.0), at(100.0), Velocity(Vec2::X * 200.0)));
-        let (ghost, struck) =
-            (rig.spawn((Solid::default(), at(130.0))), rig.spawn((Solid::new(3.0), at(160.0))));
+        let (ghost, struck) = (
+            rig.spawn((Solid::default(), at(130.0))),
+            rig.spawn((Solid::new(3.0), at(160.0))),
+        );
         rig.step(60);
         assert_eq!(
             [striker, ghost, struck].map(|body| rig.get::<Velocity>(body).0.x.round()),

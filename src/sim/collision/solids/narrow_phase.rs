@@ -24,26 +24,43 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
         if distance > 1e-12 {
             // `copysign` is a library call.
             let signed = Vec2::select(apart.cmplt(Vec2::ZERO), -outside, outside);
-            return Separation { normal: signed / distance, gap: distance - radius };
+            return Separation {
+                normal: signed / distance,
+                gap: distance - radius,
+            };
         }
     }
     if half_box == Vec2::ZERO && apart.length_squared() < 1e-20 {
-        return Separation { normal: any_direction(first, second), gap: -radius };
+        return Separation {
+            normal: any_direction(first, second),
+            gap: -radius,
+        };
     }
     let mut is_across = outside.x >= outside.y;
     // A box that is sunk a hair into one box must not catch on the corner of the next.
     if radius == 0.0 && outside.min_element() > -SEAM * first.size().min(second.size()) {
         let passing = (second.velocity - first.velocity).abs();
-        is_across = if passing.x == passing.y { is_across } else { passing.x < passing.y };
+        is_across = if passing.x == passing.y {
+            is_across
+        } else {
+            passing.x < passing.y
+        };
     }
     let axis = if is_across { Vec2::X } else { Vec2::Y };
-    Separation { normal: axis * apart.dot(axis).signum(), gap: outside.max_element() - radius }
+    Separation {
+        normal: axis * apart.dot(axis).signum(),
+        gap: outside.max_element() - radius,
+    }
 }
 
 /// Bodies on one point part in a direction that their ids fix.
 #[cold]
 fn any_direction(first: &SolverBody, second: &SolverBody) -> Vec2 {
-    let mixed = first.id.0.wrapping_mul(7919).wrapping_add(second.id.0.wrapping_mul(104_729));
+    let mixed = first
+        .id
+        .0
+        .wrapping_mul(7919)
+        .wrapping_add(second.id.0.wrapping_mul(104_729));
     Heading((mixed % 360) as f32).direction()
 }
 
@@ -51,7 +68,13 @@ fn any_direction(first: &SolverBody, second: &SolverBody) -> Vec2 {
 ///
 /// It takes boxes for the circles around them and has no branches, to turn most pairs away cheaply.
 #[inline(always)]
-pub fn may_meet(first: &SolverBody, second: &SolverBody, apart: Vec2, travel: Vec2, margin: f32) -> bool {
+pub fn may_meet(
+    first: &SolverBody,
+    second: &SolverBody,
+    apart: Vec2,
+    travel: Vec2,
+    margin: f32,
+) -> bool {
     let nearest = (-apart.dot(travel) / (travel.length_squared() + 1e-20)).clamp(0.0, 1.0);
     let reach = first.outer_radius() + second.outer_radius() + margin;
     (apart + travel * nearest).length_squared() < reach * reach
@@ -71,9 +94,13 @@ pub fn time_of_impact(
 ) -> Option<f32> {
     if first.shape.is_round() && second.shape.is_round() {
         let reach = first.outer_radius() + second.outer_radius();
-        let (outside, closing) = ((apart.length_squared() - reach * reach).max(0.0), -apart.dot(velocity));
+        let (outside, closing) = (
+            (apart.length_squared() - reach * reach).max(0.0),
+            -apart.dot(velocity),
+        );
         // A miss makes the root NaN, which fails the comparison.
-        let time = outside / (closing + (closing * closing - velocity.length_squared() * outside).sqrt());
+        let time =
+            outside / (closing + (closing * closing - velocity.length_squared() * outside).sqrt());
         return (closing > 0.0 && time <= limit).then_some(time);
     }
     let mut time = 0.0;

@@ -24,16 +24,26 @@ pub fn depenetrate(
     if partings[a].max(partings[b]) >= MOST_PARTINGS {
         return false;
     }
-    let [first, second] = bodies.get_disjoint_mut([a, b]).expect("a pair is two bodies");
-    let contact =
-        narrow_phase::between(first, second, substep.arena.shortest(second.position - first.position));
+    let [first, second] = bodies
+        .get_disjoint_mut([a, b])
+        .expect("a pair is two bodies");
+    let contact = narrow_phase::between(
+        first,
+        second,
+        substep.arena.shortest(second.position - first.position),
+    );
     if contact.gap < -SLOP {
         // A heavy body that has steered into a light one backs out as if they weighed the same.
         let is_inelastic = narrow_phase::restitution(first, second) < 1.0;
-        let [first_share, second_share] = [(&*first, &*second), (&*second, &*first)].map(|(own, other)| {
-            let is_driven = is_inelastic && own.is_driven(substep);
-            if is_driven { own.inverse_mass.max(other.inverse_mass) } else { own.inverse_mass }
-        });
+        let [first_share, second_share] =
+            [(&*first, &*second), (&*second, &*first)].map(|(own, other)| {
+                let is_driven = is_inelastic && own.is_driven(substep);
+                if is_driven {
+                    own.inverse_mass.max(other.inverse_mass)
+                } else {
+                    own.inverse_mass
+                }
+            });
         let shift = contact.normal * (PARTING * -contact.gap / (first_share + second_share));
         partings[a] += 1;
         partings[b] += 1;

@@ -10,7 +10,9 @@ use bevy::prelude::*;
 
 use super::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
-use crate::sim::body::{Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity};
+use crate::sim::body::{
+    Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity,
+};
 use crate::sim::collision::buried::Buried;
 use crate::sim::collision::walls::Response;
 use crate::sim::collision::{Friction, Restitution, walls};
@@ -32,7 +34,17 @@ pub struct SolidBody {
 }
 sliced!(
     SolidBody,
-    SolidBodyItem { id, solid, shape, acceleration, restitution, drag, position, velocity, start }
+    SolidBodyItem {
+        id,
+        solid,
+        shape,
+        acceleration,
+        restitution,
+        drag,
+        position,
+        velocity,
+        start
+    }
 );
 
 pub type SolidQuery<'w, 's> = Query<'w, 's, SolidBody, Without<Buried>>;
@@ -88,7 +100,9 @@ impl SolverBodies {
                     node: SolverBody::FREE,
                     id: *body.id,
                 };
-                if (body.start.velocity * (0.51 * dt)).length_squared() > gathered.size() * gathered.size() {
+                if (body.start.velocity * (0.51 * dt)).length_squared()
+                    > gathered.size() * gathered.size()
+                {
                     any_is_fast.store(true, Relaxed);
                 }
             },
@@ -101,12 +115,20 @@ impl SolverBodies {
     /// The last tick's order nearly always still holds.
     fn sort_by_id(&mut self) {
         let Self { bodies, by_id, .. } = self;
-        let id =
-            |place: &u32| bodies.get(*place as usize).filter(|body| body.is_enabled()).map(|body| body.id);
+        let id = |place: &u32| {
+            bodies
+                .get(*place as usize)
+                .filter(|body| body.is_enabled())
+                .map(|body| body.id)
+        };
         let is_all = by_id.len() == bodies.len()
             || by_id.len() == bodies.iter().filter(|body| body.is_enabled()).count();
         let mut last = None;
-        if !is_all || !by_id.iter().all(|place| std::mem::replace(&mut last, id(place)) < last) {
+        if !is_all
+            || !by_id
+                .iter()
+                .all(|place| std::mem::replace(&mut last, id(place)) < last)
+        {
             by_id.clear();
             by_id.extend((0..bodies.len() as u32).filter(|place| id(place).is_some()));
             by_id.sort_by_key(id);
@@ -119,13 +141,19 @@ impl SolverBodies {
         for (entity, id, motor, touches, friction) in query {
             has_friction |= friction.is_some_and(|friction| friction.0 > 0.0);
             if (touches.is_some() || motor.is_some_and(|motor| motor.is_on))
-                && let Ok(place) =
-                    self.by_id.binary_search_by_key(id, |&place| self.bodies[place as usize].id)
+                && let Ok(place) = self
+                    .by_id
+                    .binary_search_by_key(id, |&place| self.bodies[place as usize].id)
                 && let Ok(response) = responses.get(entity)
             {
                 let touches = touches.map(|mut touches| Mutex::new(std::mem::take(&mut touches.0)));
-                self.agents.push(Agent { entity, mover: response.mover(), touches });
-                self.bodies[self.by_id[place] as usize].agent = NonZeroU32::new(self.agents.len() as u32);
+                self.agents.push(Agent {
+                    entity,
+                    mover: response.mover(),
+                    touches,
+                });
+                self.bodies[self.by_id[place] as usize].agent =
+                    NonZeroU32::new(self.agents.len() as u32);
             }
         }
         has_friction

@@ -6,7 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use bevy::prelude::*;
 
 use super::narrow_phase;
-use crate::sim::body::{Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory};
+use crate::sim::body::{
+    Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory,
+};
 use crate::sim::collision::WallTouches;
 use crate::sim::collision::blows::Blow;
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
@@ -100,7 +102,11 @@ impl SolverBody {
     #[inline]
     pub fn faster(so_far: f32, body: &Self) -> f32 {
         let own = body.velocity.length_squared() / (4.0 * body.size() * body.size());
-        if own > so_far && body.is_enabled() { own } else { so_far }
+        if own > so_far && body.is_enabled() {
+            own
+        } else {
+            so_far
+        }
     }
 
     /// Where it would be at `time`, with nothing in the way.
@@ -112,7 +118,11 @@ impl SolverBody {
 
     /// What others press on is held up by them, so it is not expected to fall.
     pub fn free_acceleration(&self) -> Vec2 {
-        if self.is_pressed() { Vec2::ZERO } else { self.acceleration }
+        if self.is_pressed() {
+            Vec2::ZERO
+        } else {
+            self.acceleration
+        }
     }
 
     pub fn member(&self, substep: &Substep) -> Member {
@@ -120,12 +130,14 @@ impl SolverBody {
     }
 
     pub fn agent<'a>(&self, substep: &Substep<'a>) -> Option<&'a Agent> {
-        self.agent.map(|place| &substep.agents[place.get() as usize - 1])
+        self.agent
+            .map(|place| &substep.agents[place.get() as usize - 1])
     }
 
     /// Whether it is under its own power.
     pub fn is_driven(&self, substep: &Substep) -> bool {
-        self.agent(substep).is_some_and(|agent| agent.mover.motor.is_on)
+        self.agent(substep)
+            .is_some_and(|agent| agent.mover.motor.is_on)
     }
 
     pub fn mover(&self, substep: &Substep) -> Mover {
@@ -143,20 +155,36 @@ impl SolverBody {
             (mover.character.activity, mover.motor.drive) = (Activity::Free, Vec2::ZERO);
         }
         // A blow or a ledge earlier in the tick may have taken it off its ground.
-        let rise = mover.character.frame.to_local(self.velocity).dot(mover.character.up);
+        let rise = mover
+            .character
+            .frame
+            .to_local(self.velocity)
+            .dot(mover.character.up);
         mover.character.is_standing &= rise < 0.01 || self.time + substep.elapsed == 0.0;
         mover
     }
 
     pub fn report(&self, substep: &Substep, impact: Impact) {
         let time = impact.time + f64::from(substep.elapsed + self.time);
-        substep.touches.add(self.member(substep).entity, self.id, Impact { time, ..impact });
+        substep.touches.add(
+            self.member(substep).entity,
+            self.id,
+            Impact { time, ..impact },
+        );
     }
 
     /// Adds to its touches, if it keeps them.
-    pub fn with_touches<T>(&self, substep: &Substep, work: impl FnOnce(Option<&mut Vec<Contact>>) -> T) -> T {
+    pub fn with_touches<T>(
+        &self,
+        substep: &Substep,
+        work: impl FnOnce(Option<&mut Vec<Contact>>) -> T,
+    ) -> T {
         let touches = self.agent(substep).and_then(|agent| agent.touches.as_ref());
-        work(touches.map(|touches| touches.lock().unwrap_or_else(PoisonError::into_inner)).as_deref_mut())
+        work(
+            touches
+                .map(|touches| touches.lock().unwrap_or_else(PoisonError::into_inner))
+                .as_deref_mut(),
+        )
     }
 
     /// Notes that two bodies touch. `normal` is from this one toward the other.
@@ -209,10 +237,15 @@ impl SolverBody {
                 substep.integrator,
                 ahead,
             );
-            let is_clear = !self.agent(substep).is_some_and(|agent| agent.mover.character.has_phases())
+            let is_clear = !self
+                .agent(substep)
+                .is_some_and(|agent| agent.mover.character.has_phases())
                 && self.passes_clear(free.0, self.acceleration, ahead, substep);
-            (self.position, self.velocity) =
-                if is_clear { free } else { self.among_walls(ahead.into(), substep) };
+            (self.position, self.velocity) = if is_clear {
+                free
+            } else {
+                self.among_walls(ahead.into(), substep)
+            };
             self.time = time;
         }
     }
@@ -226,7 +259,8 @@ impl SolverBody {
 
     #[inline(never)]
     fn among_walls(&self, dt: f64, substep: &Substep) -> (Vec2, Vec2) {
-        let trajectory = Trajectory::new(self.position, self.velocity, self.acceleration, self.drag);
+        let trajectory =
+            Trajectory::new(self.position, self.velocity, self.acceleration, self.drag);
         self.with_touches(substep, |touches| {
             let mut report = |impact| self.report(substep, impact);
             let sweep = Sweep::new(
@@ -235,7 +269,9 @@ impl SolverBody {
                 trajectory,
                 (substep.elapsed + self.time).into(),
             );
-            sweep.observed(&mut report, touches).step(substep.integrator, dt)
+            sweep
+                .observed(&mut report, touches)
+                .step(substep.integrator, dt)
         })
     }
 
@@ -245,12 +281,20 @@ impl SolverBody {
     pub fn slide(&mut self, shift: Vec2, duration: f32, substep: &Substep) {
         let wanted = self.position + shift;
         let is_clear = self.passes_clear(wanted, Vec2::ZERO, 0.0, substep);
-        self.position = if is_clear { wanted } else { self.slide_among_walls(shift, duration, substep) };
+        self.position = if is_clear {
+            wanted
+        } else {
+            self.slide_among_walls(shift, duration, substep)
+        };
     }
 
     #[inline(never)]
     fn slide_among_walls(&self, shift: Vec2, duration: f32, substep: &Substep) -> Vec2 {
-        let mover = Mover { shape: self.shape, character: self.leaning(substep), ..default() };
+        let mover = Mover {
+            shape: self.shape,
+            character: self.leaning(substep),
+            ..default()
+        };
         let line = Trajectory::new(self.position, shift, Vec2::ZERO, 0.0);
         let mut sweep = Sweep::new(substep.arena, mover, line, substep.elapsed.into());
         sweep.probe.time_scale = duration.into();
@@ -260,9 +304,21 @@ impl SolverBody {
     /// Its moves while it leans on others. It is then sunk a little into what it stands on, and
     /// must slip past the edge of a floor that is flush with that.
     pub fn leaning(&self, substep: &Substep) -> Character {
-        let own = self.agent(substep).map_or_else(Character::default, |agent| agent.mover.character);
-        let seam = if self.shape.is_round() { 0.0 } else { SEAM * self.size() };
-        Character { is_standing: false, seam, fall: default(), activity: Activity::Free, ..own }
+        let own = self
+            .agent(substep)
+            .map_or_else(Character::default, |agent| agent.mover.character);
+        let seam = if self.shape.is_round() {
+            0.0
+        } else {
+            SEAM * self.size()
+        };
+        Character {
+            is_standing: false,
+            seam,
+            fall: default(),
+            activity: Activity::Free,
+            ..own
+        }
     }
 
     #[inline]

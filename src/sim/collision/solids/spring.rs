@@ -22,13 +22,21 @@ pub struct Spring {
 impl Spring {
     /// Stops approach, and leaves overlap alone.
     pub fn rigid(step: f32) -> Self {
-        Self { rate: 0.0, firmness: 1.0, per_step: 1.0 / step }
+        Self {
+            rate: 0.0,
+            firmness: 1.0,
+            per_step: 1.0 / step,
+        }
     }
 
     pub fn soft(step: f32) -> Self {
         let damped = 2.0 * DAMPING_RATIO + step * STIFFNESS;
         let strength = step * STIFFNESS * damped;
-        Self { rate: STIFFNESS / damped, firmness: strength / (1.0 + strength), per_step: 1.0 / step }
+        Self {
+            rate: STIFFNESS / damped,
+            firmness: strength / (1.0 + strength),
+            per_step: 1.0 / step,
+        }
     }
 
     /// The new total for a contact that has `impulse` so far.
@@ -45,7 +53,12 @@ impl Spring {
 
     /// [`Self::impulse`] for eight contacts.
     #[inline(always)]
-    pub fn impulses<S: Simd>(self, impulse: f32x8<S>, gap: f32x8<S>, parting: f32x8<S>) -> f32x8<S> {
+    pub fn impulses<S: Simd>(
+        self,
+        impulse: f32x8<S>,
+        gap: f32x8<S>,
+        parting: f32x8<S>,
+    ) -> f32x8<S> {
         let is_open = gap.simd_gt(0.0);
         let allowed = is_open.select(gap * self.per_step, at_least(gap * self.rate, -PUSH_SPEED));
         let wanted = impulse - parting - allowed;

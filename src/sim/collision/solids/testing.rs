@@ -25,21 +25,40 @@ pub fn with_substep(edges: Edges, test: impl FnOnce(&Substep)) {
 }
 
 pub fn at_rest(id: u32, position: Vec2, shape: Shape) -> SolverBody {
-    SolverBody { position, shape, inverse_mass: 1.0, node: SolverBody::FREE, id: BodyId(id), ..default() }
+    SolverBody {
+        position,
+        shape,
+        inverse_mass: 1.0,
+        node: SolverBody::FREE,
+        id: BodyId(id),
+        ..default()
+    }
 }
 
 /// Bodies of every sort around the corner of a wrapped arena, and every pair of them.
 pub fn jostling() -> (Vec<SolverBody>, Vec<[u32; 2]>) {
     let mut rng = BodyRng::new(Seed(6), BodyId(0), "test", 0);
-    let arena = Arena { edges: Edges::Wrap, ..default() };
+    let arena = Arena {
+        edges: Edges::Wrap,
+        ..default()
+    };
     let body = |id: u32| {
         let [position, velocity, acceleration] =
             [30.0, 400.0, 9000.0].map(|most| rng.within(Rect::new(-most, -most, most, most)));
         let size = rng.between(2.0, 9.0);
-        let shape =
-            if id.is_multiple_of(7) { Shape::upright_box(Vec2::new(size, 8.0)) } else { Shape::circle(size) };
-        let (node, restitution) =
-            (if id.is_multiple_of(3) { id } else { SolverBody::FREE }, [0.0, 0.5, 1.0, 1.0][id as usize % 4]);
+        let shape = if id.is_multiple_of(7) {
+            Shape::upright_box(Vec2::new(size, 8.0))
+        } else {
+            Shape::circle(size)
+        };
+        let (node, restitution) = (
+            if id.is_multiple_of(3) {
+                id
+            } else {
+                SolverBody::FREE
+            },
+            [0.0, 0.5, 1.0, 1.0][id as usize % 4],
+        );
         SolverBody {
             velocity,
             acceleration,
@@ -49,5 +68,10 @@ pub fn jostling() -> (Vec<SolverBody>, Vec<[u32; 2]>) {
             ..at_rest(id, arena.wrapped(position + 15.0), shape)
         }
     };
-    ((0..150).map(body).collect(), (0..150).flat_map(|a| (a + 1..150).map(move |b| [a, b])).collect())
+    (
+        (0..150).map(body).collect(),
+        (0..150)
+            .flat_map(|a| (a + 1..150).map(move |b| [a, b]))
+            .collect(),
+    )
 }

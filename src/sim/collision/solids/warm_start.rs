@@ -64,7 +64,8 @@ impl WarmStart {
             self.starts[key.bucket(buckets) + 2] += 1;
         }
         spatial_grid::accumulate(&mut self.starts);
-        self.keys.resize(forces.len() + WINDOW, ContactKey::default());
+        self.keys
+            .resize(forces.len() + WINDOW, ContactKey::default());
         self.forces.resize(forces.len() + WINDOW, 0.0);
         for &(key, force) in forces {
             let cursor = &mut self.starts[key.bucket(buckets) + 1];
@@ -80,12 +81,19 @@ impl WarmStart {
     /// Zero for a contact that bore none.
     #[inline(always)]
     pub fn force(&self, key: ContactKey) -> f32 {
-        let Some(buckets) = self.starts.len().checked_sub(2) else { return 0.0 };
+        let Some(buckets) = self.starts.len().checked_sub(2) else {
+            return 0.0;
+        };
         let bucket = key.bucket(buckets);
-        let (start, end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
+        let (start, end) = (
+            self.starts[bucket] as usize,
+            self.starts[bucket + 1] as usize,
+        );
         let mut place = self.keys.len() - 1;
         if end - start > WINDOW {
-            place = (start..end).find(|&place| self.keys[place] == key).unwrap_or(place);
+            place = (start..end)
+                .find(|&place| self.keys[place] == key)
+                .unwrap_or(place);
         } else {
             for (offset, other) in self.keys[start..start + WINDOW].iter().enumerate().rev() {
                 place = std::hint::select_unpredictable(*other == key, start + offset, place);
@@ -106,12 +114,16 @@ mod tests {
     #[test]
     fn it_gives_back_each_force_even_from_a_full_bucket_and_no_other() {
         let key = |a: u32, b: u32| ContactKey::pair(BodyId(a), BodyId(b));
-        let forces: Vec<_> =
-            (1..40).flat_map(|a| [(key(a, 100 - a), a as f32), (key(a, a + 1), 0.5 * a as f32)]).collect();
+        let forces: Vec<_> = (1..40)
+            .flat_map(|a| [(key(a, 100 - a), a as f32), (key(a, a + 1), 0.5 * a as f32)])
+            .collect();
         let mut table = WarmStart::default();
         table.replace(&forces);
         assert!(forces.iter().all(|&(key, force)| table.force(key) == force));
-        assert_eq!([key(45, 55), key(3, 5)].map(|key| table.force(key)), [0.0; 2]);
+        assert_eq!(
+            [key(45, 55), key(3, 5)].map(|key| table.force(key)),
+            [0.0; 2]
+        );
         table.replace(&[]);
         assert_eq!(table.force(key(1, 2)), 0.0);
     }

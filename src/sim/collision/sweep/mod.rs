@@ -54,7 +54,11 @@ impl Mover {
 
     /// Friction neither fights a body's own steering nor feeds on it.
     pub fn friction_on(&self, surface: &Surface) -> f32 {
-        if self.motor.is_on { 0.0 } else { self.friction * surface.wall.grip }
+        if self.motor.is_on {
+            0.0
+        } else {
+            self.friction * surface.wall.grip
+        }
     }
 }
 
@@ -104,8 +108,16 @@ impl<'a> Sweep<'a> {
     }
 
     /// Has it tell `report` of each impact, and add each contact to `touches`.
-    pub fn observed(self, report: &'a mut dyn FnMut(Impact), touches: Option<&'a mut Vec<Contact>>) -> Self {
-        Self { report: Some(report), touches, ..self }
+    pub fn observed(
+        self,
+        report: &'a mut dyn FnMut(Impact),
+        touches: Option<&'a mut Vec<Contact>>,
+    ) -> Self {
+        Self {
+            report: Some(report),
+            touches,
+            ..self
+        }
     }
 
     /// The position and velocity after one step of the integrator.
@@ -122,13 +134,20 @@ impl<'a> Sweep<'a> {
             }
         }
         let start = self.trajectory;
-        start.step(integrator, dt, |trajectory| Self { trajectory, ..self }.travel(dt)).rounded()
+        start
+            .step(integrator, dt, |trajectory| {
+                Self { trajectory, ..self }.travel(dt)
+            })
+            .rounded()
     }
 
     /// The trajectory after `duration` seconds among the walls. Each contact is solved for its moment.
     pub fn travel(mut self, duration: f64) -> Trajectory {
         if !self.make_room() {
-            return Trajectory { velocity: DVec2::ZERO, ..self.trajectory };
+            return Trajectory {
+                velocity: DVec2::ZERO,
+                ..self.trajectory
+            };
         }
         let (mut left, mut contacts, mut struck) = (duration, 0, None);
         for _ in 0..MAX_LEGS {
@@ -142,7 +161,11 @@ impl<'a> Sweep<'a> {
                 continue;
             }
             let impacts = self.rebound(&mut touching, is_held_back);
-            contacts += if is_held_back { 0 } else { impacts.max(struck.is_some().into()) };
+            contacts += if is_held_back {
+                0
+            } else {
+                impacts.max(struck.is_some().into())
+            };
             touching.retain(|touch| !touch.is_left_by(self.trajectory.velocity));
             self.find_footing(&touching);
             if left <= 0.0 || contacts >= MAX_CONTACTS {
@@ -152,7 +175,11 @@ impl<'a> Sweep<'a> {
 
             let time;
             (time, struck) = self.take_leg(&touching, left);
-            left = if left - time < 1e-12 { 0.0 } else { left - time };
+            left = if left - time < 1e-12 {
+                0.0
+            } else {
+                left - time
+            };
             self.time = duration - left;
             self.probe.seconds += time * self.probe.time_scale;
         }
@@ -161,10 +188,15 @@ impl<'a> Sweep<'a> {
 
     /// Gets the body out of whatever has been put over it. Tells whether there is room.
     fn make_room(&mut self) -> bool {
-        let (arena, hull, position) = (self.probe.arena, self.probe.hull, &mut self.trajectory.position);
+        let (arena, hull, position) = (
+            self.probe.arena,
+            self.probe.hull,
+            &mut self.trajectory.position,
+        );
         if !depenetration::crosses_nothing(arena, &hull, *position) {
             let free = depenetration::nearest(arena, &hull, *position, RESCUE_RINGS);
-            *position = free.unwrap_or_else(|| depenetration::inside_edges(arena, &hull, *position));
+            *position =
+                free.unwrap_or_else(|| depenetration::inside_edges(arena, &hull, *position));
             if free.is_none() {
                 return false;
             }
@@ -187,8 +219,9 @@ impl<'a> Sweep<'a> {
             }
         });
         // Along a slant, rounding would let it sink tick by tick.
-        for touch in
-            touching.iter().filter(|touch| touch.surface.is_face() && touch.normal.element_product() != 0.0)
+        for touch in touching
+            .iter()
+            .filter(|touch| touch.surface.is_face() && touch.normal.element_product() != 0.0)
         {
             self.trajectory.position -=
                 touch.normal * touch.surface.distance(self.trajectory.position).min(0.0);
@@ -201,29 +234,46 @@ impl<'a> Sweep<'a> {
     fn take_leg(&mut self, touching: &Touching, left: f64) -> (f64, Option<Surface>) {
         let (leg, phase_end) = self.in_phase();
         let (leg, supported_for) = self.supported(leg, touching);
-        let longest = supported_for.min(self.time_in_phase(&leg, phase_end)).max(1e-9);
+        let longest = supported_for
+            .min(self.time_in_phase(&leg, phase_end))
+            .max(1e-9);
         let mut time = longest.min(left).min(longest_leg(self.probe.arena, &leg));
         // The parabola through the leg's two ends, which without drag is the trajectory itself.
-        let mut path =
-            Parabola { position: leg.position, velocity: leg.velocity, acceleration: leg.acceleration };
+        let mut path = Parabola {
+            position: leg.position,
+            velocity: leg.velocity,
+            acceleration: leg.acceleration,
+        };
         if leg.drag > 0.0 {
-            let local = Trajectory { position: DVec2::ZERO, ..leg };
-            path.acceleration = 2.0 * (local.after(time).position - leg.velocity * time) / (time * time);
+            let local = Trajectory {
+                position: DVec2::ZERO,
+                ..leg
+            };
+            path.acceleration =
+                2.0 * (local.after(time).position - leg.velocity * time) / (time * time);
         }
 
         let mut struck = None;
         let (end, bulge) = (path.at(time), path.acceleration.abs() * time * time / 8.0);
-        self.probe.near(end.min(path.position) - bulge, end.max(path.position) + bulge, time, |surface| {
-            if surface.wall.lasts.max(1e-9) < time {
-                (time, struck) = (surface.wall.lasts.max(1e-9), None);
-            }
-            if let Some(sooner) = surface.time_of_impact(&path, time, &self.probe.hull) {
-                (time, struck) = (sooner, Some(surface));
-            }
-        });
+        self.probe.near(
+            end.min(path.position) - bulge,
+            end.max(path.position) + bulge,
+            time,
+            |surface| {
+                if surface.wall.lasts.max(1e-9) < time {
+                    (time, struck) = (surface.wall.lasts.max(1e-9), None);
+                }
+                if let Some(sooner) = surface.time_of_impact(&path, time, &self.probe.hull) {
+                    (time, struck) = (sooner, Some(surface));
+                }
+            },
+        );
         self.trajectory.position = path.at(time);
         self.trajectory.velocity = leg.after(time).velocity;
-        let rest = touching.iter().next().map_or(DVec2::ZERO, |touch| touch.surface.wall.velocity);
+        let rest = touching
+            .iter()
+            .next()
+            .map_or(DVec2::ZERO, |touch| touch.surface.wall.velocity);
         if self.trajectory.velocity.distance_squared(rest) < 1e-10 {
             self.trajectory.velocity = rest;
         }
@@ -231,7 +281,9 @@ impl<'a> Sweep<'a> {
     }
 
     fn note(&mut self, touch: &Touch) {
-        let is_followed = self.ground.is_some_and(|ground| ground.normal == touch.normal);
+        let is_followed = self
+            .ground
+            .is_some_and(|ground| ground.normal == touch.normal);
         if let Some(touches) = &mut self.touches {
             touches.push(contact_with(
                 &touch.surface,
@@ -260,7 +312,11 @@ pub fn contact_with(surface: &Surface, normal: Vec2, centre: Vec2, is_followed: 
 /// Short legs keep a fast body's search among few cells, and a dragged path close to a parabola.
 fn longest_leg(arena: &Arena, leg: &Trajectory) -> f64 {
     let jerk = leg.drag * (leg.acceleration - leg.drag * leg.velocity).length();
-    let curved = if jerk > 0.0 { libm::cbrt(0.001 / jerk).min(0.1 / leg.drag) } else { f64::INFINITY };
+    let curved = if jerk > 0.0 {
+        libm::cbrt(0.001 / jerk).min(0.1 / leg.drag)
+    } else {
+        f64::INFINITY
+    };
     if !arena.has_walls() && !arena.has_pieces() {
         return curved;
     }

@@ -33,14 +33,38 @@ pub fn way_past(
     if forward.dot(velocity) <= 0.0 {
         return None;
     }
-    let ways = [forward.perp(), -forward.perp()].into_iter().filter_map(|side| {
-        let is_up = side.dot(up) > 0.7 && character.min_ground.is_some();
-        let nudge = if is_up || side.dot(velocity) >= -TINY { character.corner_nudge } else { 0.0 };
-        let seam = if -side.dot(velocity) <= forward.dot(velocity).max(TINY) { character.seam } else { 0.0 };
-        let most = nudge.max(seam).max(if is_up { character.step_up } else { 0.0 });
-        (most > 0.0).then(|| clear_of(probe, character, centre, *surface, [forward, side], most.into()))?
-    });
-    ways.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
+    let ways = [forward.perp(), -forward.perp()]
+        .into_iter()
+        .filter_map(|side| {
+            let is_up = side.dot(up) > 0.7 && character.min_ground.is_some();
+            let nudge = if is_up || side.dot(velocity) >= -TINY {
+                character.corner_nudge
+            } else {
+                0.0
+            };
+            let seam = if -side.dot(velocity) <= forward.dot(velocity).max(TINY) {
+                character.seam
+            } else {
+                0.0
+            };
+            let most = nudge
+                .max(seam)
+                .max(if is_up { character.step_up } else { 0.0 });
+            (most > 0.0).then(|| {
+                clear_of(
+                    probe,
+                    character,
+                    centre,
+                    *surface,
+                    [forward, side],
+                    most.into(),
+                )
+            })?
+        });
+    ways.min_by(|a, b| {
+        a.distance_squared(centre)
+            .total_cmp(&b.distance_squared(centre))
+    })
 }
 
 /// Goes along the obstacle toward `side`, by `most` pixels at most, until nothing stops it going `forward`.
@@ -70,7 +94,10 @@ fn clear_of(
         let (ahead, mut next) = (centre + forward * 2.0 * hull.slack, None);
         probe.around(ahead, 0.0, |other| {
             let normal = other.normal_at(ahead);
-            if normal.dot(forward) < -0.1 && !character.can_walk_on(normal) && other.is_touched(ahead, hull) {
+            if normal.dot(forward) < -0.1
+                && !character.can_walk_on(normal)
+                && other.is_touched(ahead, hull)
+            {
                 next = Some(other);
             }
         });
@@ -84,9 +111,15 @@ fn clear_of(
 
 /// Tried at steps so short that no wall can lie between two.
 fn is_open(probe: &Probe, from: DVec2, to: DVec2) -> bool {
-    let steps = (from.distance(to) / probe.hull.half_size().min_element()).ceil().max(1.0);
+    let steps = (from.distance(to) / probe.hull.half_size().min_element())
+        .ceil()
+        .max(1.0);
     let is_free = |step: u32| {
-        depenetration::crosses_nothing(probe.arena, &probe.hull, from.lerp(to, f64::from(step) / steps))
+        depenetration::crosses_nothing(
+            probe.arena,
+            &probe.hull,
+            from.lerp(to, f64::from(step) / steps),
+        )
     };
     (1..=steps as u32).all(is_free) && !probe.sinks_through_one_way(from, to)
 }
@@ -95,16 +128,31 @@ impl Sweep<'_> {
     /// Tells whether it has moved the body.
     pub(super) fn slip_past_corner(&mut self, touching: &Touching) -> bool {
         let character = self.mover.character;
-        if character.step_up.max(character.corner_nudge).max(character.seam) == 0.0 {
+        if character
+            .step_up
+            .max(character.corner_nudge)
+            .max(character.seam)
+            == 0.0
+        {
             return false;
         }
         let (centre, velocity) = (self.trajectory.position, self.trajectory.velocity);
         // From rest, it is its acceleration that leads into a step.
-        let heading = velocity + self.pull_on_legs(self.trajectory.acceleration, &Touching::default()) * 1e-6;
-        let mut in_the_way = touching.iter().filter(|touch| touch.closing(heading) > TINY);
+        let heading =
+            velocity + self.pull_on_legs(self.trajectory.acceleration, &Touching::default()) * 1e-6;
+        let mut in_the_way = touching
+            .iter()
+            .filter(|touch| touch.closing(heading) > TINY);
         let past = in_the_way.find_map(|touch| {
-            way_past(&self.probe, &character, centre, heading - touch.surface.wall.velocity, &touch.surface)
+            way_past(
+                &self.probe,
+                &character,
+                centre,
+                heading - touch.surface.wall.velocity,
+                &touch.surface,
+            )
         });
-        past.inspect(|place| self.trajectory.position = *place).is_some()
+        past.inspect(|place| self.trajectory.position = *place)
+            .is_some()
     }
 }

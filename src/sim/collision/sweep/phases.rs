@@ -8,7 +8,9 @@ use crate::sim::body::{Activity, Trajectory, fall};
 
 impl Sweep<'_> {
     fn dash_left(&self) -> Option<f64> {
-        let Activity::Dashing { left, .. } = self.mover.character.activity else { return None };
+        let Activity::Dashing { left, .. } = self.mover.character.activity else {
+            return None;
+        };
         Some(f64::from(left) - self.began - self.time)
     }
 
@@ -21,9 +23,9 @@ impl Sweep<'_> {
             && self.dash_left() < Some(1e-7)
         {
             let then = then.as_dvec2();
-            self.trajectory.velocity = self
-                .ground
-                .map_or(then, |ground| ground.velocity_for(then, self.mover.character.up.as_dvec2()));
+            self.trajectory.velocity = self.ground.map_or(then, |ground| {
+                ground.velocity_for(then, self.mover.character.up.as_dvec2())
+            });
             self.mover.motor.drive = then.as_vec2();
             self.mover.character.activity = Activity::Free;
         }
@@ -34,20 +36,46 @@ impl Sweep<'_> {
         let (character, leg) = (&self.mover.character, self.trajectory);
         if character.is_weightless() {
             return (
-                Trajectory { drag: if character.is_dashing() { 0.0 } else { leg.drag }, ..leg },
+                Trajectory {
+                    drag: if character.is_dashing() {
+                        0.0
+                    } else {
+                        leg.drag
+                    },
+                    ..leg
+                },
                 f64::INFINITY,
             );
         }
-        let (fall, is_shaped) = (character.fall, character.fall.is_shaped() && self.ground.is_none());
-        let (scale, end) =
-            if is_shaped { fall.phase(self.falling(leg.velocity), leg.drag) } else { (1.0, f64::INFINITY) };
-        let acceleration = leg.acceleration + fall.gravity.as_dvec2() * (scale - f64::from(fall.applied));
-        (Trajectory { acceleration, ..leg }, end)
+        let (fall, is_shaped) = (
+            character.fall,
+            character.fall.is_shaped() && self.ground.is_none(),
+        );
+        let (scale, end) = if is_shaped {
+            fall.phase(self.falling(leg.velocity), leg.drag)
+        } else {
+            (1.0, f64::INFINITY)
+        };
+        let acceleration =
+            leg.acceleration + fall.gravity.as_dvec2() * (scale - f64::from(fall.applied));
+        (
+            Trajectory {
+                acceleration,
+                ..leg
+            },
+            end,
+        )
     }
 
     pub(super) fn time_in_phase(&self, leg: &Trajectory, end: f64) -> f64 {
-        let until_end =
-            || fall::time_to_reach(self.falling(leg.velocity), end, self.falling(leg.acceleration), leg.drag);
+        let until_end = || {
+            fall::time_to_reach(
+                self.falling(leg.velocity),
+                end,
+                self.falling(leg.acceleration),
+                leg.drag,
+            )
+        };
         self.dash_left().unwrap_or_else(until_end)
     }
 }

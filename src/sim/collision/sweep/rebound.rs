@@ -16,7 +16,8 @@ impl Mover {
     /// The speed out of a surface that it met at `speed`. Its own instant steering does not bounce it.
     pub fn rebound_speed(&self, normal: DVec2, speed: f64) -> f64 {
         let drive = self.motor.drive.as_dvec2();
-        let is_landing = self.character.can_walk_on(normal) && drive.dot(self.character.up.as_dvec2()) >= 0.0;
+        let is_landing =
+            self.character.can_walk_on(normal) && drive.dot(self.character.up.as_dvec2()) >= 0.0;
         if drive.dot(normal) < -TINY && !is_landing {
             0.0
         } else {
@@ -32,9 +33,12 @@ impl Sweep<'_> {
         let before = self.trajectory.velocity;
         for impacts in 0..MOST {
             let closing = |touch: &Touch| touch.closing(self.trajectory.velocity);
-            let hardest = touching.iter().max_by(|a, b| closing(a).total_cmp(&closing(b)));
-            let Some((touch, speed)) =
-                hardest.map(|touch| (touch, closing(touch))).filter(|hit| hit.1 > TINY)
+            let hardest = touching
+                .iter()
+                .max_by(|a, b| closing(a).total_cmp(&closing(b)));
+            let Some((touch, speed)) = hardest
+                .map(|touch| (touch, closing(touch)))
+                .filter(|hit| hit.1 > TINY)
             else {
                 return impacts;
             };
@@ -49,9 +53,12 @@ impl Sweep<'_> {
             }
 
             self.note(touch);
-            let is_fresh =
-                impacts < 2 && (self.time > 0.0 || back > 0.0) && speed > pressing * SHORTEST_BOUNCE + 0.01;
-            let point = self.mover.touch_point(self.trajectory.position, touch.normal);
+            let is_fresh = impacts < 2
+                && (self.time > 0.0 || back > 0.0)
+                && speed > pressing * SHORTEST_BOUNCE + 0.01;
+            let point = self
+                .mover
+                .touch_point(self.trajectory.position, touch.normal);
             if let Some(report) = &mut self.report {
                 report(Impact {
                     centre: self.trajectory.position,
@@ -73,7 +80,9 @@ impl Sweep<'_> {
         if back == 0.0 && self.land_on(touch) {
             return;
         }
-        let way = self.way_off(touch).filter(|_| back == 0.0 || self.ground.is_some());
+        let way = self
+            .way_off(touch)
+            .filter(|_| back == 0.0 || self.ground.is_some());
         let push = match way {
             Some(way) => {
                 let push = (speed + back) / way.dot(normal);
@@ -82,8 +91,8 @@ impl Sweep<'_> {
             }
             None => {
                 let sliding = normal.perp().dot(self.trajectory.velocity - wall);
-                let grip =
-                    (f64::from(self.mover.friction_on(&touch.surface)) * (speed + back)).min(sliding.abs());
+                let grip = (f64::from(self.mover.friction_on(&touch.surface)) * (speed + back))
+                    .min(sliding.abs());
                 self.trajectory.velocity =
                     wall + normal.perp() * (sliding - grip.copysign(sliding)) + normal * back;
                 speed
@@ -92,7 +101,10 @@ impl Sweep<'_> {
         // A circle finds an opening by its roundness. A box has only the moment at which it lines up.
         if !self.probe.hull.is_round() && self.ground.is_none() && back == 0.0 {
             let way = way.unwrap_or(normal);
-            self.blocked -= way * push.min(-way.dot(self.mover.motor.drive.as_dvec2())).max(0.0);
+            self.blocked -= way
+                * push
+                    .min(-way.dot(self.mover.motor.drive.as_dvec2()))
+                    .max(0.0);
         }
     }
 
@@ -101,7 +113,10 @@ impl Sweep<'_> {
     fn unwedge(&mut self, touching: &mut Touching, before: DVec2) {
         self.blocked = DVec2::ZERO;
         let velocity = &mut self.trajectory.velocity;
-        if touching.iter().all(|touch| touch.surface.wall.velocity == DVec2::ZERO) {
+        if touching
+            .iter()
+            .all(|touch| touch.surface.wall.velocity == DVec2::ZERO)
+        {
             *velocity = touching.allow(*velocity);
         } else if let Some(escape) = touching.escape(*velocity) {
             *velocity = escape;

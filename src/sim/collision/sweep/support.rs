@@ -23,7 +23,13 @@ impl Sweep<'_> {
                 || is_ground(touch.normal)
         });
         let Some(first) = bearing.clone().next() else {
-            return (Trajectory { acceleration, ..leg }, f64::INFINITY);
+            return (
+                Trajectory {
+                    acceleration,
+                    ..leg
+                },
+                f64::INFINITY,
+            );
         };
         let carried = first.surface.wall.velocity;
         let (speed, mut longest) = (leg.velocity.distance(carried), f64::INFINITY);
@@ -46,8 +52,8 @@ impl Sweep<'_> {
             longest = longest.min(match touch.surface.contour {
                 Contour::Face { plane, ends } => {
                     leg.position -= plane.normal * plane.gap(leg.position);
-                    let [first, second] =
-                        ends.map(|end| self.time_to_ledge(end, leg.position, sliding, acceleration));
+                    let [first, second] = ends
+                        .map(|end| self.time_to_ledge(end, leg.position, sliding, acceleration));
                     first.min(second)
                 }
                 Contour::Corner { .. } if is_ground(touch.normal) => {
@@ -58,13 +64,30 @@ impl Sweep<'_> {
             });
         }
         // The air moves with what a body rides on.
-        (Trajectory { acceleration: acceleration + leg.drag * carried, ..leg }, longest)
+        (
+            Trajectory {
+                acceleration: acceleration + leg.drag * carried,
+                ..leg
+            },
+            longest,
+        )
     }
 
     /// When a body that slides along a face has just passed its end. It may be too soon, if it is slowing.
-    fn time_to_ledge(&self, end: Plane, centre: DVec2, velocity: DVec2, acceleration: DVec2) -> f64 {
+    fn time_to_ledge(
+        &self,
+        end: Plane,
+        centre: DVec2,
+        velocity: DVec2,
+        acceleration: DVec2,
+    ) -> f64 {
         let slack = self.probe.hull.slack;
-        let covered = -end.gap(centre) - if self.probe.hull.is_round() { 0.0 } else { slack };
+        let covered = -end.gap(centre)
+            - if self.probe.hull.is_round() {
+                0.0
+            } else {
+                slack
+            };
         let (speed, pull) = (end.normal.dot(velocity), end.normal.dot(acceleration));
         // Among cells alone, stored runs leave a ledge as if they had not gained speed on the way to it.
         let is_counted = self.probe.arena.has_pieces() && (speed <= 0.0 || pull > 0.0);

@@ -25,11 +25,17 @@ impl Footing {
     pub fn of(character: &Character) -> Option<Self> {
         let frame = character.frame;
         let normal = frame.tilt.rotate(character.up).as_dvec2().normalize();
-        character.is_standing.then_some(Self { normal, velocity: frame.velocity.as_dvec2() })
+        character.is_standing.then_some(Self {
+            normal,
+            velocity: frame.velocity.as_dvec2(),
+        })
     }
 
     fn on(touch: &Touch) -> Self {
-        Self { normal: touch.normal, velocity: touch.surface.wall.velocity }
+        Self {
+            normal: touch.normal,
+            velocity: touch.surface.wall.velocity,
+        }
     }
 
     /// A vector as it is once level has been turned to this ground's slope.
@@ -58,12 +64,18 @@ impl Sweep<'_> {
 
     /// Goes from the ground that it was on to the ground that is here, if there is any.
     pub(super) fn follow_ground(&mut self, touching: &mut Touching) {
-        let Some(old) = self.ground.take().filter(|_| self.is_pressed_down()) else { return };
-        let speed = old.normal.perp().dot(self.trajectory.velocity - old.velocity);
+        let Some(old) = self.ground.take().filter(|_| self.is_pressed_down()) else {
+            return;
+        };
+        let speed = old
+            .normal
+            .perp()
+            .dot(self.trajectory.velocity - old.velocity);
         let speed = if speed.abs() < 1e-4 { 0.0 } else { speed };
         if let Some(touch) = self.next_ground(old, speed) {
             let ground = Footing::on(&touch);
-            self.trajectory.position -= touch.normal * touch.surface.distance(self.trajectory.position);
+            self.trajectory.position -=
+                touch.normal * touch.surface.distance(self.trajectory.position);
             self.trajectory.velocity = ground.velocity_at(speed);
             self.ground = Some(ground);
             // Any other ground that it touches falls away from this.
@@ -80,19 +92,28 @@ impl Sweep<'_> {
     fn next_ground(&self, old: Footing, speed: f64) -> Option<Touch> {
         let (hull, centre, up) = (&self.probe.hull, self.trajectory.position, self.up());
         let pull = up.perp().dot(self.trajectory.acceleration);
-        let sense = [speed, pull].into_iter().find(|way| way.abs() > TINY).map_or(0.0, f64::signum);
+        let sense = [speed, pull]
+            .into_iter()
+            .find(|way| way.abs() > TINY)
+            .map_or(0.0, f64::signum);
         let reach = hull.radius * ARC_STEP * ARC_STEP + 4.0 * hull.slack;
         let goes_on = |surface: &Surface, normal: DVec2| {
             let ahead = normal.perp() * sense;
             match surface.contour {
                 Contour::Face { ends, .. } => ends.iter().all(|end| {
                     let is_behind = end.normal.dot(ahead) < -TINY;
-                    end.gap(centre) < if is_behind { 4.0 * hull.slack } else { -hull.slack / 2.0 }
+                    end.gap(centre)
+                        < if is_behind {
+                            4.0 * hull.slack
+                        } else {
+                            -hull.slack / 2.0
+                        }
                 }),
                 // A crest leads on to more ground, and a ledge does not.
                 Contour::Corner { faces, .. } => {
                     let leads_on = |face: DVec2| {
-                        self.mover.character.can_walk_on(face) && (sense == 0.0 || face.dot(ahead) > 0.0)
+                        self.mover.character.can_walk_on(face)
+                            && (sense == 0.0 || face.dot(ahead) > 0.0)
                     };
                     surface.gap(centre, hull).is_some() && faces.into_iter().any(leads_on)
                 }
@@ -134,22 +155,43 @@ impl Sweep<'_> {
     /// A round walker that has gone up a step is level with the tread, and still short of its corner. This is
     /// the tread drawn out to meet it, or it would fall back onto the corner and lose its pace.
     fn tread_ahead(&self, surface: &Surface, sense: f64) -> Option<Surface> {
-        let Contour::Corner { point, faces, .. } = surface.contour else { return None };
+        let Contour::Corner { point, faces, .. } = surface.contour else {
+            return None;
+        };
         let hull = &self.probe.hull;
         let normal = self.up();
         let ahead = normal.perp() * sense;
-        let plane = Plane { normal, offset: normal.dot(point) + hull.radius };
-        let corner = Plane { normal: ahead, offset: ahead.dot(point) };
+        let plane = Plane {
+            normal,
+            offset: normal.dot(point) + hull.radius,
+        };
+        let corner = Plane {
+            normal: ahead,
+            offset: ahead.dot(point),
+        };
         let is_tread = self.mover.character.step_up > 0.0
-            && faces.into_iter().any(|face| self.mover.character.can_walk_on(face))
+            && faces
+                .into_iter()
+                .any(|face| self.mover.character.can_walk_on(face))
             && plane.gap(self.trajectory.position).abs() <= 4.0 * hull.slack
             && corner.gap(self.trajectory.position) < -hull.slack;
-        let ends = [Plane { normal: -ahead, offset: f64::INFINITY }, corner];
-        is_tread.then_some(Surface { contour: Contour::Face { plane, ends }, ..*surface })
+        let ends = [
+            Plane {
+                normal: -ahead,
+                offset: f64::INFINITY,
+            },
+            corner,
+        ];
+        is_tread.then_some(Surface {
+            contour: Contour::Face { plane, ends },
+            ..*surface
+        })
     }
 
     fn is_walkable(&self, touch: &Touch) -> bool {
-        touch.surface.is_face() && self.mover.character.can_walk_on(touch.normal) && self.is_pressed_down()
+        touch.surface.is_face()
+            && self.mover.character.can_walk_on(touch.normal)
+            && self.is_pressed_down()
     }
 
     /// Lands on a slope with the level speed that it had, so that its fall does not become a slide.
@@ -166,9 +208,13 @@ impl Sweep<'_> {
 
     /// Once it has bounced off what it must, it stands on any ground that it is not leaving.
     pub(super) fn find_footing(&mut self, touching: &Touching) {
-        let kept =
-            touching.iter().find(|touch| self.ground.is_some_and(|ground| ground.normal == touch.normal));
-        self.ground = kept.or_else(|| touching.iter().find(|touch| self.is_walkable(touch))).map(Footing::on);
+        let kept = touching.iter().find(|touch| {
+            self.ground
+                .is_some_and(|ground| ground.normal == touch.normal)
+        });
+        self.ground = kept
+            .or_else(|| touching.iter().find(|touch| self.is_walkable(touch)))
+            .map(Footing::on);
     }
 
     /// The way that a surface turns a walker back, if that is not along its normal: along the ground,
@@ -179,16 +225,25 @@ impl Sweep<'_> {
             && touch.surface.is_face()
             && touch.normal.dot(self.up()) > TINY
             && !character.can_walk_on(touch.normal);
-        let along = self.ground.map(|ground| ground.normal.perp()).or(is_steep.then(|| self.up().perp()))?;
+        let along = self
+            .ground
+            .map(|ground| ground.normal.perp())
+            .or(is_steep.then(|| self.up().perp()))?;
         let share = along.dot(touch.normal);
-        (0.05..1.0 - 1e-12).contains(&share.abs()).then(|| along * share.signum())
+        (0.05..1.0 - 1e-12)
+            .contains(&share.abs())
+            .then(|| along * share.signum())
     }
 
     /// The acceleration, with what legs make of it: turned to the ground, and kept from climbing walls.
     pub(super) fn pull_on_legs(&self, acceleration: DVec2, touching: &Touching) -> DVec2 {
-        let mut pull = self.ground.map_or(acceleration, |ground| ground.tilted(acceleration, self.up()));
+        let mut pull = self.ground.map_or(acceleration, |ground| {
+            ground.tilted(acceleration, self.up())
+        });
         // What the ground takes does not press on a wall.
-        let pressing = self.ground.map_or(DVec2::ZERO, |ground| ground.normal * ground.normal.dot(pull));
+        let pressing = self.ground.map_or(DVec2::ZERO, |ground| {
+            ground.normal * ground.normal.dot(pull)
+        });
         for touch in touching.iter() {
             if let Some(way) = self.way_off(touch) {
                 pull += way * (-touch.normal.dot(pull - pressing)).max(0.0) / way.dot(touch.normal);

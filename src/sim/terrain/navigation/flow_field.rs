@@ -38,7 +38,10 @@ impl FlowField {
 
     #[inline]
     fn best_so_far(&self, node: NodeId) -> u32 {
-        let page = self.costs.get(node as usize / PAGE).and_then(Option::as_ref);
+        let page = self
+            .costs
+            .get(node as usize / PAGE)
+            .and_then(Option::as_ref);
         page.map_or(UNREACHED, |page| page[node as usize % PAGE])
     }
 
@@ -48,8 +51,8 @@ impl FlowField {
         if place >= self.costs.len() {
             self.costs.resize_with(place + 1, || None);
         }
-        let best =
-            &mut self.costs[place].get_or_insert_with(|| Box::new([UNREACHED; PAGE]))[node as usize % PAGE];
+        let best = &mut self.costs[place].get_or_insert_with(|| Box::new([UNREACHED; PAGE]))
+            [node as usize % PAGE];
         if cost < *best {
             *best = cost;
             self.frontier.push(Reverse((cost, node)));
@@ -93,6 +96,8 @@ impl FlowField {
     pub fn next(&self, lattice: &mut WayLattice, arena: &Arena, node: NodeId) -> Option<NodeId> {
         let cost = self.best_so_far(node);
         let mut links = lattice.links(arena, node).iter();
-        links.find(|link| self.best_so_far(link.to).saturating_add(link.cost) == cost).map(|link| link.to)
+        links
+            .find(|link| self.best_so_far(link.to).saturating_add(link.cost) == cost)
+            .map(|link| link.to)
     }
 }

@@ -23,7 +23,16 @@ const LINKING_WORK: usize = 5;
 const MOST_PER_CELL: f32 = 8.0;
 /// How often a link may be halved to get it round a corner.
 const BENDS: u32 = 3;
-const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+const NEIGHBOURS: [[i32; 2]; 8] = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+];
 
 #[derive(Clone, Copy)]
 pub struct WayLink {
@@ -56,7 +65,9 @@ impl WayLattice {
         // The middles of the cells are enough for a body that fits in one, where there are only cells.
         let per_cell = match (arena.has_pieces(), size.cmple(arena.cell).all()) {
             (false, true) => Vec2::ONE,
-            _ => (arena.cell / size.min_element()).ceil().clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL)),
+            _ => (arena.cell / size.min_element())
+                .ceil()
+                .clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL)),
         };
         let spacing = arena.cell / per_cell;
         Self {
@@ -80,7 +91,10 @@ impl WayLattice {
     }
 
     pub fn point_at(&self, position: Vec2) -> IVec2 {
-        (position / self.spacing).floor().as_ivec2().clamp(IVec2::splat(-9), IVec2::splat(1 << 24))
+        (position / self.spacing)
+            .floor()
+            .as_ivec2()
+            .clamp(IVec2::splat(-9), IVec2::splat(1 << 24))
     }
 
     pub fn node_at(&mut self, arena: &Arena, point: IVec2) -> Option<NodeId> {
@@ -101,8 +115,11 @@ impl WayLattice {
     /// The nodes at up to `rings` points from the one that `position` is at.
     pub fn nodes_around(&mut self, arena: &Arena, position: Vec2, rings: i32) -> Vec<NodeId> {
         let middle = self.point_at(position);
-        let points = (-rings..=rings).flat_map(|y| (-rings..=rings).map(move |x| middle + IVec2::new(x, y)));
-        points.filter_map(|point| self.node_at(arena, point)).collect()
+        let points =
+            (-rings..=rings).flat_map(|y| (-rings..=rings).map(move |x| middle + IVec2::new(x, y)));
+        points
+            .filter_map(|point| self.node_at(arena, point))
+            .collect()
     }
 
     /// Always in the same order.
@@ -115,9 +132,12 @@ impl WayLattice {
     /// Whether the body gets along a line, if that may bend a little round a corner that it clips.
     fn can_slide(&self, arena: &Arena, [from, to]: [Vec2; 2], bends: u32) -> bool {
         let by_bend = || {
-            let (middle, may_bend) =
-                (from.midpoint(to), self.is_off_centre && sight::is_in_line(arena, [from, to]));
-            let free = may_bend.then(|| depenetration::nearest_for(arena, &self.shape, middle, 0))??;
+            let (middle, may_bend) = (
+                from.midpoint(to),
+                self.is_off_centre && sight::is_in_line(arena, [from, to]),
+            );
+            let free =
+                may_bend.then(|| depenetration::nearest_for(arena, &self.shape, middle, 0))??;
             let is_slight = free.distance(middle) < 0.2 * from.distance(to);
             Some(
                 is_slight
@@ -130,16 +150,30 @@ impl WayLattice {
     }
 
     fn try_links(&mut self, arena: &Arena, node: NodeId) -> (u32, u32) {
-        let (LatticeNode { point, position }, first) = (&self.nodes[node as usize], self.links.len() as u32);
+        let (LatticeNode { point, position }, first) =
+            (&self.nodes[node as usize], self.links.len() as u32);
         let (point, from) = (*point, *position);
         for step in NEIGHBOURS {
-            let Some(to) = self.node_at(arena, point + IVec2::from(step)) else { continue };
+            let Some(to) = self.node_at(arena, point + IVec2::from(step)) else {
+                continue;
+            };
             // Tried the same way round from either end, so that a link is there both ways or neither.
-            let line = if step > [0, 0] { [from, self.position(to)] } else { [self.position(to), from] };
+            let line = if step > [0, 0] {
+                [from, self.position(to)]
+            } else {
+                [self.position(to), from]
+            };
             let blocked = sight::time_blocked(arena, &self.shape, line);
             if blocked < 1.0 && self.can_slide(arena, line, BENDS) {
-                let times = if blocked > 0.0 { (TRACK_COST * (1.0 + 4.0 * blocked)) as u32 } else { 1 };
-                self.links.push(WayLink { to, cost: times * self.cost_between(line[0], line[1]) });
+                let times = if blocked > 0.0 {
+                    (TRACK_COST * (1.0 + 4.0 * blocked)) as u32
+                } else {
+                    1
+                };
+                self.links.push(WayLink {
+                    to,
+                    cost: times * self.cost_between(line[0], line[1]),
+                });
             }
         }
         self.work += LINKING_WORK;

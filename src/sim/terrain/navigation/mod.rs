@@ -89,20 +89,26 @@ struct SharedField {
 
 /// Bodies have moved since the last tick, and the terrain may have changed.
 pub fn look_again(mut navigation: ResMut<Navigation>, kinds: Res<Kinds>, clock: Res<Clock>) {
-    let searches = navigation.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+    let searches = navigation
+        .0
+        .get_mut()
+        .unwrap_or_else(PoisonError::into_inner);
     searches.ticks += 1;
     let now = searches.ticks;
     let is_within = |tick: u64, seconds: f32| (now - tick) as f32 * clock.dt < seconds;
     searches.by_shape.retain_mut(|own| {
-        own.fields.retain(|_, shared| shared.used_at.is_some_and(|tick| is_within(tick, KEPT)));
+        own.fields
+            .retain(|_, shared| shared.used_at.is_some_and(|tick| is_within(tick, KEPT)));
         is_within(own.used_at, KEPT)
     });
 
     let held: usize = searches.by_shape.iter().map(ShapeSearches::work).sum();
     searches.allowance = MAX_SEARCH_NODES.saturating_sub(held);
     // The kinds are published again after any edit or rewind, and either may have removed guards.
-    let was_just_full =
-        !kinds.is_changed() && searches.full_at.is_some_and(|tick| is_within(tick, REFILL_TIME));
+    let was_just_full = !kinds.is_changed()
+        && searches
+            .full_at
+            .is_some_and(|tick| is_within(tick, REFILL_TIME));
     searches.may_start_afresh = held > 0 && !was_just_full;
 }
 
@@ -120,7 +126,13 @@ fn is_same_terrain(old: &Arena, new: &Arena) -> bool {
 impl Navigation {
     /// Whether a search has been refused since this was last asked.
     pub fn take_overrun(&mut self) -> bool {
-        std::mem::take(&mut self.0.get_mut().unwrap_or_else(PoisonError::into_inner).has_overrun)
+        std::mem::take(
+            &mut self
+                .0
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .has_overrun,
+        )
     }
 
     /// Where a body at `from` should head for next. `nearest` is the destination, or its nearest body as the crow flies.
@@ -135,18 +147,31 @@ impl Navigation {
             return NextLeg::Straight;
         }
         let mut searches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        searches.next_leg(arena, shape, from, to).unwrap_or(NextLeg::Straight)
+        searches
+            .next_leg(arena, shape, from, to)
+            .unwrap_or(NextLeg::Straight)
     }
 }
 
 impl Searches {
-    fn next_leg(&mut self, arena: &Arena, shape: &Shape, from: Vec2, to: Destination) -> Option<NextLeg> {
-        if !self.arena.as_ref().is_some_and(|old| is_same_terrain(old, arena)) {
+    fn next_leg(
+        &mut self,
+        arena: &Arena,
+        shape: &Shape,
+        from: Vec2,
+        to: Destination,
+    ) -> Option<NextLeg> {
+        if !self
+            .arena
+            .as_ref()
+            .is_some_and(|old| is_same_terrain(old, arena))
+        {
             self.start_afresh(arena);
         }
         loop {
             let place = self.place_of(arena, shape);
-            let leg = self.by_shape[place].next_leg(arena, from, to, self.ticks, &mut self.allowance);
+            let leg =
+                self.by_shape[place].next_leg(arena, from, to, self.ticks, &mut self.allowance);
             if self.allowance > 0 {
                 return leg;
             }
@@ -167,14 +192,18 @@ impl Searches {
     }
 
     fn place_of(&mut self, arena: &Arena, shape: &Shape) -> usize {
-        let place = self.by_shape.iter().position(|own| own.lattice.shape == *shape).unwrap_or_else(|| {
-            self.by_shape.push(ShapeSearches {
-                lattice: WayLattice::new(arena, *shape),
-                fields: default(),
-                used_at: 0,
+        let place = self
+            .by_shape
+            .iter()
+            .position(|own| own.lattice.shape == *shape)
+            .unwrap_or_else(|| {
+                self.by_shape.push(ShapeSearches {
+                    lattice: WayLattice::new(arena, *shape),
+                    fields: default(),
+                    used_at: 0,
+                });
+                self.by_shape.len() - 1
             });
-            self.by_shape.len() - 1
-        });
         self.by_shape[place].used_at = self.ticks;
         place
     }
@@ -183,7 +212,12 @@ impl Searches {
 impl ShapeSearches {
     /// The nodes of search that it holds.
     fn work(&self) -> usize {
-        self.lattice.work + self.fields.values().map(|shared| shared.field.work()).sum::<usize>()
+        self.lattice.work
+            + self
+                .fields
+                .values()
+                .map(|shared| shared.field.work())
+                .sum::<usize>()
     }
 
     fn next_leg(
@@ -202,9 +236,11 @@ impl ShapeSearches {
         let shared = self.fields.entry(key).or_default();
         if shared.used_at.replace(now) != Some(now) {
             let mut goals: Vec<NodeId> = match (key, to) {
-                (_, Destination::Nearest(_, places)) => {
-                    places.list().into_iter().filter_map(|place| node_beside(lattice, arena, place)).collect()
-                }
+                (_, Destination::Nearest(_, places)) => places
+                    .list()
+                    .into_iter()
+                    .filter_map(|place| node_beside(lattice, arena, place))
+                    .collect(),
                 (FieldKey::Node(node), _) => vec![node],
                 (FieldKey::Kind(_), _) => Vec::new(),
             };
@@ -235,16 +271,25 @@ impl ShapeSearches {
             0 | 1 => can_reach(lattice, chain[*nodes]),
             _ => is_always_clear(arena, &shape, [from, lattice.position(chain[*nodes])]),
         };
-        let ahead = LOOK_AHEAD.map(|nodes| nodes.min(length)).into_iter().find(can_head_for);
+        let ahead = LOOK_AHEAD
+            .map(|nodes| nodes.min(length))
+            .into_iter()
+            .find(can_head_for);
         // A link may bend round a corner. A body that has set out on such a one slides along it.
         let reached = ahead.unwrap_or(0);
         let link = [reached, length.min(reached + 1)].map(|nodes| lattice.position(chain[nodes]));
         let span = link[0].distance(link[1]) + 0.01;
-        let is_on_link = from.distance(link[1]) <= span && overlap::distance_to(link, from) < 0.25 * span;
+        let is_on_link =
+            from.distance(link[1]) <= span && overlap::distance_to(link, from) < 0.25 * span;
         let nodes = length.min(reached + usize::from(is_on_link));
         let waypoint = lattice.position(chain[nodes]);
-        let is_last = nodes == length && waypoint.distance(from) < 2.0 * lattice.spacing.max_element();
-        Some(if is_last { NextLeg::Last(waypoint) } else { NextLeg::Via(waypoint) })
+        let is_last =
+            nodes == length && waypoint.distance(from) < 2.0 * lattice.spacing.max_element();
+        Some(if is_last {
+            NextLeg::Last(waypoint)
+        } else {
+            NextLeg::Via(waypoint)
+        })
     }
 }
 
@@ -256,24 +301,41 @@ fn entry_node(
     can_reach: impl Fn(&WayLattice, NodeId) -> bool,
     mut cost: impl FnMut(&mut WayLattice, NodeId) -> Option<u32>,
 ) -> Option<NodeId> {
-    let own = lattice.node_at(arena, lattice.point_at(from)).filter(|node| can_reach(lattice, *node));
-    own.filter(|node| cost(lattice, *node).is_some()).or_else(|| {
-        let mut near = lattice.nodes_around(arena, from, 2);
-        near.retain(|node| can_reach(lattice, *node));
-        let total = |node: NodeId| {
-            Some((cost(lattice, node)? + lattice.cost_between(from, lattice.position(node)), node))
-        };
-        near.into_iter().filter_map(total).min_by_key(|(total, _)| *total).map(|(_, node)| node)
-    })
+    let own = lattice
+        .node_at(arena, lattice.point_at(from))
+        .filter(|node| can_reach(lattice, *node));
+    own.filter(|node| cost(lattice, *node).is_some())
+        .or_else(|| {
+            let mut near = lattice.nodes_around(arena, from, 2);
+            near.retain(|node| can_reach(lattice, *node));
+            let total = |node: NodeId| {
+                Some((
+                    cost(lattice, node)? + lattice.cost_between(from, lattice.position(node)),
+                    node,
+                ))
+            };
+            near.into_iter()
+                .filter_map(total)
+                .min_by_key(|(total, _)| *total)
+                .map(|(_, node)| node)
+        })
 }
 
 /// The nearest node from which a point can be seen. A small target may be where the body does not fit.
 fn node_beside(lattice: &mut WayLattice, arena: &Arena, point: Vec2) -> Option<NodeId> {
-    let sees = |lattice: &WayLattice, node: &NodeId| sight::can_see(arena, [lattice.position(*node), point]);
-    lattice.node_at(arena, lattice.point_at(point)).filter(|node| sees(lattice, node)).or_else(|| {
-        let distance =
-            |lattice: &WayLattice, node: &NodeId| lattice.cost_between(point, lattice.position(*node));
-        let near = lattice.nodes_around(arena, point, 3);
-        near.into_iter().filter(|node| sees(lattice, node)).min_by_key(|node| distance(lattice, node))
-    })
+    let sees = |lattice: &WayLattice, node: &NodeId| {
+        sight::can_see(arena, [lattice.position(*node), point])
+    };
+    lattice
+        .node_at(arena, lattice.point_at(point))
+        .filter(|node| sees(lattice, node))
+        .or_else(|| {
+            let distance = |lattice: &WayLattice, node: &NodeId| {
+                lattice.cost_between(point, lattice.position(*node))
+            };
+            let near = lattice.nodes_around(arena, point, 3);
+            near.into_iter()
+                .filter(|node| sees(lattice, node))
+                .min_by_key(|node| distance(lattice, node))
+        })
 }
