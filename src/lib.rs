@@ -30,58 +30,66 @@
 // Each layer imports only from those above it in this list.
 mod sim;
 
+mod files;
+
+mod import;
+
 mod scene;
 
-mod host;
+mod plugin;
 
 mod timeline;
 
+mod analysis;
+
 #[cfg(any(feature = "draw", feature = "lab"))]
-mod draw;
+mod render;
 
 #[cfg(any(feature = "panel", feature = "lab"))]
-mod panel;
-
-#[cfg(feature = "lab")]
-mod view;
+mod widgets;
 
 #[cfg(any(feature = "app", feature = "web"))]
 #[allow(clippy::disallowed_methods, reason = "the window runs in real time")]
-mod app;
+mod editor;
 
 #[allow(clippy::disallowed_methods, reason = "progress is shown in real time")]
 mod cli;
 
+pub use files::error::SceneError;
+pub use plugin::{LoadLevel, TransformInterpolationPlugin, WanderlabPlugin};
 #[cfg(feature = "draw")]
-pub use draw::{camera::FollowCamera, plugin::DrawPlugin};
-pub use host::{LoadLevel, TransformInterpolationPlugin, WanderlabPlugin};
-#[cfg(feature = "panel")]
-pub use panel::plugin::TuningPanelPlugin;
+pub use render::camera::FollowCamera;
+#[cfg(feature = "draw")]
+pub use render::plugin::DrawPlugin;
 pub use scene::SceneFile;
-pub use scene::error::SceneError;
-pub use sim::actions::Stage;
-pub use sim::actions::kind::Kind;
-pub use sim::behaviours::{Gravity, PlayMode, SpriteAnim, Wander, WanderMode};
-pub use sim::body::{
-    Acceleration, Contact, Contacts, ControlKey, Controls, Heading, Intent, Position, Shape,
-    Velocity,
-};
+pub use sim::animation::{PlayMode, SpriteAnim};
+pub use sim::body::{Contact, Contacts, ControlKey, Controls, Intent, Shape};
 pub use sim::budget::{Overrun, TickBudget};
-pub use sim::collision::{BodyContact, Restitution, WallContact};
+pub use sim::collision::{BodyContact, WallContact};
+pub use sim::motion::Gravity;
+pub use sim::motion::Restitution;
+pub use sim::motion::{Acceleration, Heading, Position, Velocity};
+pub use sim::replay::Stage;
+pub use sim::replay::kind::Kind;
 pub use sim::rules::Effect;
 pub use sim::rules::goal::{GoalProgress, Outcome};
 pub use sim::rules::touches::RuleTouch;
+pub use sim::steering::{Wander, WanderMode};
 pub use sim::terrain::{Wall, Zone};
 pub use sim::tick::TickSet;
+#[cfg(feature = "panel")]
+pub use widgets::plugin::TuningPanelPlugin;
 
 /// The component of every behaviour that a kind can have, to read, change or insert by hand.
 pub mod behaviours {
-    pub use crate::sim::behaviours::{
-        CameraFocus, CameraRig, Control, Dash, Fall, Flee, Flock, Gravity, Juice, Jump, Patrol,
-        PlayMode, Scheme, Seek, SpriteAnim, Target, WallJump, Wander, WanderMode,
-    };
-    pub use crate::sim::body::{Drag, Shape, Tint};
-    pub use crate::sim::collision::{Friction, Restitution, Solid};
+    pub use crate::sim::animation::{CameraFocus, CameraRig, Juice, PlayMode, SpriteAnim};
+    pub use crate::sim::body::{Shape, Tint};
+    pub use crate::sim::character::{Control, Dash, Fall, Jump, Scheme, WallJump};
+    pub use crate::sim::collision::Solid;
+    pub use crate::sim::motion::Drag;
+    pub use crate::sim::motion::Gravity;
+    pub use crate::sim::motion::{Friction, Restitution};
+    pub use crate::sim::steering::{Flee, Flock, Patrol, Seek, Target, Wander, WanderMode};
 }
 
 /// What it takes to write a behaviour of your own. Start at [`Behaviour`](params::Behaviour).

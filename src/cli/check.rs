@@ -7,12 +7,13 @@ use clap::Args;
 use serde_json::json;
 
 use super::{CliError, open, tell};
-use crate::scene::files::{self, Files};
-use crate::scene::loader::Loader;
-use crate::scene::map::gameplay::Feature;
-use crate::scene::map::gameplay::customs::Role;
+use crate::files;
+use crate::files::Files;
+use crate::import::loader::Loader;
+use crate::import::map::gameplay::Feature;
+use crate::import::map::gameplay::customs::Role;
+use crate::import::sheet;
 use crate::scene::share::link;
-use crate::scene::sheet;
 use crate::sim::params::suggest::shortened;
 
 #[derive(Args)]

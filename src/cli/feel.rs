@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::Value as Json;
 
 use super::{CliError, SetArgs, open};
-use crate::scene::error::SceneError;
-use crate::timeline::feel::export;
+use crate::analysis::feel::export;
+use crate::files::error::SceneError;
 
 #[derive(Args)]
 pub struct FeelOptions {

@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use clap::{Args, Parser, Subcommand};
 
-use crate::scene::error::SceneError;
-use crate::scene::files;
+use crate::files;
+use crate::files::error::SceneError;
 use crate::scene::share::link;
 use crate::scene::{Origin, SceneFile, builtin};
 use crate::sim::limits::{MAX_LINK, MAX_TICK};
@@ -204,7 +204,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
     let name = argument_or_input(&cli.scene)?;
     let held_link = link::in_file(&files::Files::default(), &name);
     let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
-    let mut options = crate::app::WindowOptions {
+    let mut options = crate::editor::WindowOptions {
         changes: cli.changes.set,
         record: cli.record,
         screenshot,
@@ -220,7 +220,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
         }
         opened => opened?,
     };
-    Ok(crate::app::desktop::play(scene, options)?)
+    Ok(crate::editor::desktop::play(scene, options)?)
 }
 
 #[cfg(not(feature = "app"))]

@@ -10,13 +10,16 @@ use serde_json::json;
 
 use super::progress::ProgressLine;
 use super::{CliError, SetArgs, ThreadArgs, open, tell, ticks};
-use crate::scene::error::SceneError;
-use crate::scene::files::Disk;
+use crate::files::Disk;
+use crate::files::csv;
+use crate::files::error::SceneError;
+use crate::scene::SceneFile;
 use crate::scene::write::outputs::OutputRole;
-use crate::scene::{SceneFile, csv};
-use crate::sim::actions::Stage;
-use crate::sim::behaviours::SpriteAnim;
-use crate::sim::body::{self, BodyId, Heading, KindId, Position, Velocity};
+use crate::sim::animation::SpriteAnim;
+use crate::sim::body;
+use crate::sim::body::{BodyId, KindId};
+use crate::sim::motion::{Heading, Position, Velocity};
+use crate::sim::replay::Stage;
 use crate::sim::simulation::Simulation;
 
 const DEFAULT_TICKS: u32 = 600;

@@ -9,13 +9,14 @@ use serde_json::json;
 
 use super::progress::ProgressLine;
 use super::{CliError, SetArgs, ThreadArgs, open, tell};
-use crate::scene::error::SceneError;
+use crate::analysis::search::limit;
+use crate::analysis::search::limit::{Contender, Limit};
+use crate::analysis::search::{Replay, Search, USUAL_EFFORT, Way};
+use crate::files::error::SceneError;
 use crate::scene::write::outputs::OutputRole;
 use crate::scene::write::{check_name, recording};
 use crate::scene::{Recorded, SceneFile, read};
-use crate::sim::actions::Address;
-use crate::timeline::search::limit::{self, Contender, Limit};
-use crate::timeline::search::{Replay, Search, USUAL_EFFORT, Way};
+use crate::sim::replay::Address;
 
 const NOT_FOUND: u8 = 1;
 const INTERRUPTED: u8 = 130;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::tuning::{CastChange, Tuning};
-use crate::sim::actions::{Action, ActionStamp, NewValue, Owner, Place, Setup, Spawn, SpawnIds};
-use crate::sim::body::{Heading, KindId, Kinds};
+use crate::sim::body::{KindId, Kinds};
+use crate::sim::motion::Heading;
+use crate::sim::replay::{Action, ActionStamp, NewValue, Owner, Place, Setup, Spawn, SpawnIds};
 use crate::sim::terrain::Start;
 
 pub struct Layout {

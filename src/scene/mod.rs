@@ -1,15 +1,8 @@
 //! The scene file: reading it, checking it and writing it back, with the maps and sheets it names.
 
-pub mod budget;
 pub mod builtin;
-pub mod csv;
-pub mod error;
-pub mod files;
-pub mod image;
 pub mod layout;
 pub mod lesson;
-pub mod loader;
-pub mod map;
 mod origin;
 pub mod quick_controls;
 pub mod read;
@@ -17,7 +10,6 @@ pub mod read;
 mod reference;
 pub mod settings;
 pub mod share;
-pub mod sheet;
 mod starter;
 pub mod tuning;
 pub mod write;
@@ -27,19 +19,20 @@ use std::sync::Arc;
 
 use bevy::prelude::UVec2;
 
-use self::error::SceneError;
-use self::files::Encoding;
 use self::lesson::Lesson;
-use self::loader::UsedFile;
-use self::map::gameplay::Survey;
-use self::map::tiled::art::TileArt;
 pub use self::origin::{Origin, Package};
 use self::quick_controls::QuickControls;
 use self::settings::{Settings, View};
 use self::share::{bundle, link};
-use crate::sim::actions::Setup;
+use crate::files::Encoding;
+use crate::files::error::SceneError;
+use crate::import::loader::UsedFile;
+use crate::import::map::gameplay::Survey;
+use crate::import::map::tiled::art::TileArt;
+use crate::import::{map, sheet};
 use crate::sim::params::Registry;
 use crate::sim::params::suggest::UnknownName;
+use crate::sim::replay::Setup;
 use crate::sim::simulation::built_in_registry;
 
 /// A scene that has been read and checked, ready to run.

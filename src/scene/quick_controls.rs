@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::sim::actions::{Action, ActionLog, Stage};
-use crate::sim::behaviours::{Control, Flock, Gravity, Wander};
 use crate::sim::body::{KindDef, KindId, Kinds};
-use crate::sim::collision::Restitution;
+use crate::sim::character::Control;
+use crate::sim::motion::Gravity;
+use crate::sim::motion::Restitution;
 use crate::sim::params::{ParamSpec, ParamType};
+use crate::sim::replay::{Action, ActionLog, Stage};
+use crate::sim::steering::{Flock, Wander};
 
 /// The most sliders, and the most spawn buttons, that a scene can choose.
 pub const MAX_QUICK_CONTROLS: usize = 12;
@@ -199,8 +201,10 @@ mod tests {
 
     use super::*;
     use crate::scene::{SceneFile, builtin};
-    use crate::sim::actions::{self, Address, Owner};
-    use crate::sim::body::{BodyId, Position};
+    use crate::sim::body::BodyId;
+    use crate::sim::motion::Position;
+    use crate::sim::replay;
+    use crate::sim::replay::{Address, Owner};
     use crate::sim::simulation::{Simulation, built_in_registry};
 
     #[test]
@@ -262,7 +266,7 @@ mod tests {
                 let address = Address::Param(Owner::Kind(ball), param);
                 let old = scene.setup.stage.value(address).unwrap();
                 let value = param.spec().param_type.with_number(&old, number);
-                actions::apply(&mut simulation.world, &Action::Set(address, value.into())).unwrap();
+                replay::apply(&mut simulation.world, &Action::Set(address, value.into())).unwrap();
             }
             (0..ticks).for_each(|_| simulation.step());
         }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::files::Files;
 use super::read::lesson;
 use super::settings::{Overlay, Settings, View};
 use super::write::values;
-use crate::sim::actions::WorldSettings;
+use crate::files::Files;
 use crate::sim::params::{DynParams, ParamType, Value};
+use crate::sim::replay::WorldSettings;
 use crate::sim::rules::Rule;
 use crate::sim::rules::goal::Goal;
 use crate::sim::simulation::built_in_registry;

@@ -6,12 +6,13 @@ use std::path::Path;
 use bevy::prelude::*;
 use toml_edit::Value;
 
-use super::error::SceneError;
-use super::map::gameplay::Survey;
-use super::map::gameplay::customs::Role;
 use super::write::level::{LevelDraft, PLAYER};
 use super::write::{document, overrides, values};
-use super::{Origin, SceneFile, map};
+use super::{Origin, SceneFile};
+use crate::files::error::SceneError;
+use crate::import::map;
+use crate::import::map::gameplay::Survey;
+use crate::import::map::gameplay::customs::Role;
 use crate::sim::body::Shape;
 use crate::sim::params::suggest::shortened;
 use crate::sim::terrain::{Arena, Piece, Pieces, depenetration};

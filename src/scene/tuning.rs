@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::quick_controls::QuickControls;
-use crate::sim::actions::{Action, Owner, Stage};
 use crate::sim::body::Kinds;
+use crate::sim::replay::{Action, Owner, Stage};
 
 pub struct Tuning {
     /// The kinds, walls, rules, settings and goal.

@@ -19,11 +19,17 @@ pub mod terrain;
 
 pub mod collision;
 
-pub mod behaviours;
+pub mod motion;
+
+pub mod steering;
+
+pub mod character;
+
+pub mod animation;
 
 pub mod rules;
 
-pub mod actions;
+pub mod replay;
 
 pub mod simulation;
 
@@ -32,13 +38,15 @@ pub mod testing;
 
 use bevy::prelude::*;
 
-use self::actions::stage::{Stage, publish_stage};
-use self::behaviours::{
-    animation, blend, camera, control, flee, flock, footing, forces, gravity, ground_frame, juice,
-    knock, passing, patrol, seek, wander,
-};
-use self::body::{contacts, drag, heading, motor, shape, tint, velocity};
-use self::collision::{blows, buried, friction, restitution, solids, touches, walls};
+use self::animation::{camera, juice, sprite};
+use self::body::{contacts, motor, shape, tint};
+use self::character::{control, footing, ground_frame};
+use self::collision::{blows, buried, solids, touches, walls};
+use self::motion::gravity;
+use self::motion::{drag, heading, velocity};
+use self::motion::{friction, restitution};
+use self::replay::stage::{Stage, publish_stage};
+use self::steering::{blend, flee, flock, forces, knock, passing, patrol, seek, wander};
 
 use self::terrain::navigation;
 use self::tick::{Bookkeeping, TickSet};
@@ -51,7 +59,7 @@ pub fn plugin(app: &mut App) {
         body::plugin,
         terrain::plugin,
         rules::plugin,
-        actions::plugin,
+        replay::plugin,
     ));
 
     // Prepare
@@ -112,7 +120,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         heading::plugin::<control::Control>,
         footing::plugin,
-        animation::plugin,
+        sprite::plugin,
     ));
     app.add_plugins((juice::plugin, camera::plugin));
 
@@ -121,12 +129,12 @@ pub fn plugin(app: &mut App) {
         rules::step_path::note_bends,
         rules::respawn::note_spawn_points,
         blows::send_body_contacts,
-        actions::on_touch::apply_rules,
+        replay::on_touch::apply_rules,
         touches::send_wall_contacts,
         terrain::report_overruns,
         tick::count_tick,
         rules::goal::judge,
-        actions::apply_due_actions,
+        replay::apply_due_actions,
     );
     app.add_systems(
         FixedUpdate,
@@ -171,7 +179,7 @@ mod tests {
             TickSet::Prepare,
             "first",
             "",
-            |_: Query<&mut body::Acceleration>| {},
+            |_: Query<&mut motion::Acceleration>| {},
         );
         app.add_tick_system(TickSet::Arrive, "last", "", |_: ResMut<tick::Clock>| {});
         assert!(is_unambiguous(app));
@@ -181,7 +189,7 @@ mod tests {
     fn an_unordered_system_would_be_caught() {
         let mut app = App::new();
         app.add_plugins(plugin)
-            .add_systems(FixedUpdate, |_: Query<&mut body::Position>| {});
+            .add_systems(FixedUpdate, |_: Query<&mut motion::Position>| {});
         assert!(!is_unambiguous(app));
     }
 

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
-use super::actions::{self, Setup, Stage};
 use super::budget::{Overrun, TickBudget};
 use super::collision::{BodyContact, WallContact};
 use super::params::Registry;
+use super::replay;
+use super::replay::{Setup, Stage};
 use super::rules::goal::{GoalProgress, Outcome};
 use super::rules::touches::RuleTouch;
 use super::tick::Clock;
@@ -22,7 +23,7 @@ impl Simulation {
     pub fn new(setup: &Setup) -> Self {
         let mut simulation = Self::empty();
         setup.install(&mut simulation.world);
-        actions::apply_due_actions(&mut simulation.world);
+        replay::apply_due_actions(&mut simulation.world);
         simulation
     }
 
@@ -49,7 +50,7 @@ impl Simulation {
     }
 
     pub fn hash(&self) -> u64 {
-        actions::state_hash(&self.world)
+        replay::state_hash(&self.world)
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

@@ -3,9 +3,9 @@
 use bevy::app::Plugins;
 use bevy::prelude::*;
 
-use super::actions::stage::Stage;
 use super::body::KindId;
 use super::params::Behaviour;
+use super::replay::stage::Stage;
 use super::terrain::Edges;
 use super::tick::{self, TickSet};
 use super::{body, simulation, terrain};

@@ -6,11 +6,11 @@ use super::Timeline;
 use super::history::Change;
 use super::overrun::check_first_tick;
 use super::tuning::Bodies;
-use crate::scene::error::SceneError;
+use crate::files::error::SceneError;
 use crate::scene::quick_controls::QuickControls;
 use crate::scene::read;
 use crate::scene::write::edits::{Presentation, Rebuild};
-use crate::sim::actions::{ActionLog, Stage};
+use crate::sim::replay::{ActionLog, Stage};
 
 impl Timeline {
     pub fn present(&mut self, world: &mut World, edit: Presentation) -> Result<(), SceneError> {

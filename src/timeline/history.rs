@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Run;
 use crate::scene::SceneFile;
 use crate::scene::quick_controls::QuickControls;
-use crate::sim::actions::{Action, ActionLog, ActionStamp};
+use crate::sim::replay::{Action, ActionLog, ActionStamp};
 
 /// For each stamp, the action to put there, or `None` to empty it.
 pub type Rewrite = Vec<(ActionStamp, Option<Arc<Action>>)>;

@@ -7,16 +7,18 @@ use bevy::prelude::*;
 
 use super::trace::{MEMORY, Trace};
 use super::{NoteTick, Timeline};
-use crate::scene::csv;
+use crate::files::csv;
 use crate::scene::lesson::formula::{Formula, LiveText, Vocabulary};
 use crate::scene::lesson::reading::{BodyReading, Reading};
 use crate::scene::lesson::{Lesson, LessonPlot};
 use crate::scene::settings::Units;
-use crate::sim::actions::{Action, Address, Owner, Stage};
-use crate::sim::behaviours::SpriteAnim;
-use crate::sim::body::{self, BodyId, Heading, KindId, Position, Shape, Velocity};
+use crate::sim::animation::SpriteAnim;
+use crate::sim::body;
+use crate::sim::body::{BodyId, KindId, Shape};
 use crate::sim::collision::Solid;
+use crate::sim::motion::{Heading, Position, Velocity};
 use crate::sim::params::{ParamId, ParamValue, Value};
+use crate::sim::replay::{Action, Address, Owner, Stage};
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {

@@ -5,7 +5,6 @@
 
 mod apex;
 mod editing;
-pub mod feel;
 mod history;
 pub mod lesson;
 pub mod overrun;
@@ -18,7 +17,6 @@ pub mod request;
 pub mod restart;
 mod retroactive;
 pub mod save;
-pub mod search;
 mod snapshots;
 pub mod trace;
 pub mod tuning;
@@ -33,12 +31,12 @@ use self::trace::Traces;
 
 use crate::scene::quick_controls::QuickControls;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions;
-use crate::sim::actions::{
-    Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
-};
 use crate::sim::body::{Controls, KindId, NextId};
 use crate::sim::budget::{Overrun, TickBudget};
+use crate::sim::replay;
+use crate::sim::replay::{
+    Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
+};
 use crate::sim::simulation;
 use crate::sim::tick::{Clock, TickSet};
 
@@ -228,7 +226,7 @@ impl Timeline {
             world.insert_resource(next_id);
         }
         self.target = Some(tick);
-        actions::apply_due_actions(world);
+        replay::apply_due_actions(world);
         self.note_tick(world);
     }
 
@@ -255,7 +253,7 @@ impl Timeline {
         gesture: u64,
         when: When,
     ) -> Result<(), ActionError> {
-        actions::check(world, &action)?;
+        replay::check(world, &action)?;
         let now = self.now(world);
         retroactive::check_name(world.resource(), now, &action)?;
         if let Action::Spawn(spawn) = &mut action {
@@ -318,7 +316,7 @@ impl Timeline {
             self.past_revision = self.revision;
             self.go_back(world, now);
         } else {
-            actions::apply_due_actions(world);
+            replay::apply_due_actions(world);
             self.traces.record(world);
         }
         undo
@@ -351,7 +349,7 @@ impl Timeline {
                 .resource_mut::<ActionLog>()
                 .push(tick, Action::Input(live));
             self.snapshots.forget_from(Some(stamp));
-            actions::apply_due_actions(world);
+            replay::apply_due_actions(world);
         }
     }
 
@@ -429,7 +427,7 @@ impl Timeline {
             } => {
                 let (old_tick, old_id) = (self.now(world), world.resource::<NextId>().0);
                 let is_at_end = world.resource::<Clock>().tick == self.run.end;
-                self.run.end_hash = is_at_end.then(|| actions::state_hash(world));
+                self.run.end_hash = is_at_end.then(|| replay::state_hash(world));
                 let old_log = std::mem::take(&mut *world.resource_mut::<ActionLog>());
                 std::mem::swap(&mut self.run, &mut run);
                 self.revision += 1;

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::Timeline;
+use crate::files::error::SceneError;
 use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
 use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::Clock;

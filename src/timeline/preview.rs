@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::Timeline;
 use super::trace::Traces;
-use crate::sim::actions::apply_due_actions;
-use crate::sim::actions::{Action, ActionLog, ActionStamp, Setup, Snapshot};
+use crate::sim::replay::apply_due_actions;
+use crate::sim::replay::{Action, ActionLog, ActionStamp, Setup, Snapshot};
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::Clock;
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::sim::actions::{Action, Address, Element, Owner, Place, Spawn, Stage, WorldSettings};
-use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, Heading, NextId, PlayerInput, Seed};
+use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
+use crate::sim::motion::Heading;
 use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
+use crate::sim::replay::{Action, Address, Element, Owner, Place, Spawn, Stage, WorldSettings};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::simulation::built_in_registry;
 use crate::sim::terrain::outline::{Outline, OutlineForm};

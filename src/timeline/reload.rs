@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::overrun::check_first_tick;
 use super::tuning::Bodies;
 use super::{Run, Timeline, When, next_kind};
+use crate::files::error::SceneError;
 use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
 use crate::scene::write::{actions, changes, room};
-use crate::sim::actions::{ActionLog, Setup};
+use crate::sim::replay::{ActionLog, Setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reloaded {

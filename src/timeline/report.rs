@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::trace::{Sample, Trace};
-use crate::sim::behaviours::Gravity;
 use crate::sim::body::{self, Shape};
 use crate::sim::collision::Solid;
+use crate::sim::motion::Gravity;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Quantity {

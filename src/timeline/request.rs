@@ -2,13 +2,14 @@
 
 use thiserror::Error;
 
-use super::feel::{FeelError, FeelRig, Figure};
-use crate::scene::error::SceneError;
-use crate::scene::loader::Loader;
-use crate::scene::{Origin, sheet};
-use crate::sim::actions::{Action, Address, Stage};
+use crate::analysis::feel::{FeelError, FeelRig, Figure};
+use crate::files::error::SceneError;
+use crate::import::loader::Loader;
+use crate::import::sheet;
+use crate::scene::Origin;
 use crate::sim::body::KindId;
 use crate::sim::params::Value;
+use crate::sim::replay::{Action, Address, Stage};
 
 #[derive(Clone, Debug)]
 pub enum Request {

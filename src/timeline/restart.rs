@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::search::Way;
 use super::tuning::Bodies;
 use super::{Run, Timeline};
-use crate::scene::error::SceneError;
+use crate::analysis::search::Way;
+use crate::files::error::SceneError;
 use crate::scene::layout::Layout;
 use crate::scene::tuning::Tuning;
 use crate::scene::write::{self, changes, room};
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions::{Action, ActionLog, Place, Setup, Stage};
+use crate::sim::replay::{Action, ActionLog, Place, Setup, Stage};
 
 /// What to change besides, which cannot change in the middle of a run.
 #[derive(Clone, Copy, Debug, Default)]

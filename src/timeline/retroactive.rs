@@ -1,7 +1,7 @@
 //! Fitting an action into the past.
 
 use super::history::Rewrite;
-use crate::sim::actions::{Action, ActionError, ActionLog, ActionStamp, Stage};
+use crate::sim::replay::{Action, ActionError, ActionLog, ActionStamp, Stage};
 
 /// Refuses a name that a later action gives out, which would spoil that action and its kind.
 pub fn check_name(log: &ActionLog, tick: u32, action: &Action) -> Result<(), ActionError> {

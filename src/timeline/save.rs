@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::history::Change;
 use super::tuning::Bodies;
 use super::{Run, Timeline};
-use crate::scene::error::SceneError;
+use crate::files::error::SceneError;
 use crate::scene::write::{recording, room, tuning};
 use crate::scene::{Recorded, SceneFile, read};
-use crate::sim::actions::{Action, ActionLog, state_hash};
+use crate::sim::replay::{Action, ActionLog, state_hash};
 use crate::sim::tick::Clock;
 
 /// A run that a restart has put aside. Undo would bring it back.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::sim::actions::{ActionStamp, Snapshot};
+use crate::sim::replay::{ActionStamp, Snapshot};
 use crate::sim::tick::Clock;
 
 pub const DEFAULT_BUDGET_MB: usize = 256;

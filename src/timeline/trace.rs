@@ -6,8 +6,10 @@ use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 
 use super::apex::{Apex, TracedStep};
-use crate::sim::body::{self, Acceleration, BodyId, Position, Shape, StepStart, Velocity};
+use crate::sim::body;
+use crate::sim::body::{BodyId, Shape};
 use crate::sim::collision::WallContact;
+use crate::sim::motion::{Acceleration, Position, StepStart, Velocity};
 use crate::sim::tick::Clock;
 
 /// Ticks of one body that are kept: two minutes at the usual rate.

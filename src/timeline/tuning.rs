@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::{Run, Timeline};
 use crate::scene::tuning::{CastChange, Tuning};
-use crate::sim::actions::{Action, ActionLog, ActionStamp, Owner};
+use crate::sim::replay::{Action, ActionLog, ActionStamp, Owner};
 
 /// Which of the bodies that were added and removed after tick 0 to keep.
 #[derive(Clone, Copy, PartialEq, Eq)]

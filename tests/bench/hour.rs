@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use crate::scene::SceneFile;
-use crate::sim::actions::{Action, ActionLog, Owner, Place, Spawn, Stage};
-use crate::sim::body::{self, Position, Velocity};
+use crate::sim::body;
+use crate::sim::motion::{Position, Velocity};
+use crate::sim::replay::{Action, ActionLog, Owner, Place, Spawn, Stage};
 use crate::sim::simulation;
 use crate::timeline::random_actions::RandomActions;
 use crate::timeline::{Timeline, When};

@@ -8,6 +8,12 @@
     reason = "each benchmark uses only a part of these layers"
 )]
 
+#[path = "../../src/analysis/mod.rs"]
+mod analysis;
+#[path = "../../src/files/mod.rs"]
+mod files;
+#[path = "../../src/import/mod.rs"]
+mod import;
 #[path = "../../src/scene/mod.rs"]
 mod scene;
 #[path = "../../src/sim/mod.rs"]

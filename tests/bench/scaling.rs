@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::race;
 use crate::scene::SceneFile;
-use crate::sim::actions::Snapshot;
+use crate::sim::replay::Snapshot;
 use crate::sim::simulation::Simulation;
 
 const WANDER: &str = "radius = 3\nwander = {}";

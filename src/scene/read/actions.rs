@@ -6,14 +6,14 @@ use super::arena::LEGEND;
 use super::kinds::{FOREIGN, foreign_keys};
 use super::table::{Field, ReadResult, Table};
 use super::{ACTION_TABLES, inputs};
-use crate::scene::error::{Cause, SceneError};
-use crate::sim::actions::{
-    Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage,
-};
-use crate::sim::actions::{ElementId, ElementType};
+use crate::files::error::{Cause, SceneError};
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ELEMENT_ID, MAX_ID, MAX_TICK};
 use crate::sim::params::Scale;
+use crate::sim::replay::{
+    Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage,
+};
+use crate::sim::replay::{ElementId, ElementType};
 
 const ANGLE: Scale = Scale::new("°", 0.0, 360.0).limit(-1e30, 1e30);
 const VELOCITY: Scale = Scale::SPEED.signed();

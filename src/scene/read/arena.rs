@@ -7,17 +7,18 @@ use std::sync::Arc;
 use bevy::prelude::Vec2;
 
 use super::table::{Field, ReadResult, Table};
-use crate::scene::error::{Cause, SceneError};
-use crate::scene::map::gameplay::Survey;
-use crate::scene::map::legend::{Block, Legend, Meaning};
-use crate::scene::map::tiled::art::TileArt;
-use crate::scene::map::{self, Map, MapOptions, MapSpawn, grid};
+use crate::files::error::{Cause, SceneError};
+use crate::import::map;
+use crate::import::map::gameplay::Survey;
+use crate::import::map::legend::{Block, Legend, Meaning};
+use crate::import::map::tiled::art::TileArt;
+use crate::import::map::{Map, MapOptions, MapSpawn, grid};
 use crate::scene::settings::{DEFAULT_CELL, Settings};
-use crate::sim::actions::{Place, Spawn};
-use crate::sim::behaviours::Patrol;
 use crate::sim::body::Kinds;
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::params::suggest::UnknownName;
+use crate::sim::replay::{Place, Spawn};
+use crate::sim::steering::Patrol;
 use crate::sim::terrain::{Arena, Pieces, Start};
 
 pub const LEGEND: &str = "arena.legend";

@@ -3,9 +3,9 @@
 use super::arena::LEGEND;
 use super::keys_of;
 use super::table::{Field, ReadResult, Table};
-use crate::sim::actions::{Action, Element, ElementId, ElementType, Stage};
 use crate::sim::limits::{MAX_ELEMENT_ID, MAX_TICK, MAX_TOTAL_POINTS};
 use crate::sim::params::suggest::UnknownName;
+use crate::sim::replay::{Action, Element, ElementId, ElementType, Stage};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
 

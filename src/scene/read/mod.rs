@@ -16,15 +16,16 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use self::table::{Field, ReadResult, Source, Table};
-use super::loader::Loader;
 use super::quick_controls::nameable_kinds;
 use super::settings::{FORMAT, Label, Overlay, Settings, View};
-use super::{Origin, Recorded, SceneFile, files};
-use crate::scene::map::grid;
-use crate::sim::actions::{Setup, Stage, WorldSettings};
+use super::{Origin, Recorded, SceneFile};
+use crate::files;
+use crate::import::loader::Loader;
+use crate::import::map::grid;
 use crate::sim::body::Kinds;
 use crate::sim::limits::{MAX_ID, MAX_SEED, MAX_TICK};
 use crate::sim::params::DynParams;
+use crate::sim::replay::{Setup, Stage, WorldSettings};
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::Start;
 

@@ -5,10 +5,10 @@ use super::table::{Field, ReadResult, Table};
 use crate::scene::quick_controls::{
     KindValue, MAX_QUICK_CONTROLS, QuickControls, QuickSlider, SpawnButton, can_slide,
 };
-use crate::sim::actions::address::split_kind;
 use crate::sim::body::Kinds;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::params::Scale;
+use crate::sim::replay::address::split_kind;
 
 /// The most values that one slider sets.
 const MAX_VALUES: usize = 100;

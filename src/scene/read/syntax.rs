@@ -6,8 +6,8 @@ use std::path::Path;
 use toml_edit::Document;
 use toml_parser::lexer::TokenKind;
 
-use crate::scene::budget::{ReadBudget, ReadCost};
-use crate::scene::error::{SceneError, line_at};
+use crate::files::error::{SceneError, line_at};
+use crate::import::budget::{ReadBudget, ReadCost};
 use crate::sim::params::suggest::shortened;
 
 pub fn parse<'a>(text: &'a str, name: &str) -> Result<Document<&'a str>, SceneError> {

@@ -5,9 +5,9 @@ use std::fmt::Display;
 
 use toml_edit::{Item, TableLike};
 
+use crate::files::error::{SceneError, line_at};
+use crate::import::loader::Loader;
 use crate::scene::Origin;
-use crate::scene::error::{SceneError, line_at};
-use crate::scene::loader::Loader;
 use crate::sim::params::DynParams;
 use crate::sim::params::suggest::{self, UnknownName};
 

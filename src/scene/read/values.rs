@@ -6,8 +6,8 @@ use bevy::prelude::{Rect, Vec2};
 
 use super::syntax::number_typo;
 use super::table::{Field, ReadResult};
-use crate::scene::sheet;
-use crate::sim::behaviours::animation::set::FACINGS;
+use crate::import::sheet;
+use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::MAX_POINTS;
 use crate::sim::params::ParamValue;
@@ -18,7 +18,7 @@ use crate::sim::params::{POINTER, ParamSpec, ParamType, Scale, Value};
 pub const NONE: &str = "none";
 
 impl<'a> Field<'a> {
-    fn expected(&self, what: &str) -> crate::scene::error::SceneError {
+    fn expected(&self, what: &str) -> crate::files::error::SceneError {
         let given = self.value().map_or("a table".to_owned(), |value| {
             suggest::shortened(value.to_string().trim())
         });

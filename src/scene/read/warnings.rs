@@ -2,8 +2,11 @@
 
 use bevy::prelude::Vec2;
 
-use crate::sim::actions::{Action, Place, Setup};
-use crate::sim::behaviours::{Control, Dash, Gravity, Seek, SpriteAnim, WallJump};
+use crate::sim::animation::SpriteAnim;
+use crate::sim::character::{Control, Dash, WallJump};
+use crate::sim::motion::Gravity;
+use crate::sim::replay::{Action, Place, Setup};
+use crate::sim::steering::Seek;
 
 /// Motion slower than this many px/s may be lost to rounding without a warning.
 const SLOWEST: f32 = 1.0;

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::entry;
 use super::packing::Packer;
-use crate::scene::error::SceneError;
-use crate::scene::files::{self, FileSource, Files, Memory, zip};
-use crate::scene::loader::Loader;
+use crate::files;
+use crate::files::error::SceneError;
+use crate::files::{FileSource, Files, Memory, zip};
+use crate::import::loader::Loader;
+use crate::import::sheet;
 use crate::scene::origin::Package;
 use crate::scene::write::outputs::OutputRole;
-use crate::scene::{Origin, SceneFile, from_file, sheet};
+use crate::scene::{Origin, SceneFile, from_file};
 
 pub fn is_bundle(path: &Path) -> bool {
     files::has_extension(path, &["zip"])

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scene::budget::ReadBudget;
-use crate::scene::error::{Cause, SceneError};
-use crate::scene::files::{self, Files};
+use crate::files;
+use crate::files::Files;
+use crate::files::error::{Cause, SceneError};
+use crate::import::budget::ReadBudget;
+use crate::import::{image, map, sheet};
 use crate::scene::read::{self, syntax};
-use crate::scene::{image, map, sheet};
 use crate::sim::params::suggest::shortened;
 
 /// From the likeliest to be meant.

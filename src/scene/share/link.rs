@@ -12,8 +12,8 @@ use flate2::Compression;
 use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 
 use super::bundle;
-use crate::scene::error::SceneError;
-use crate::scene::files::{Files, Memory, zip};
+use crate::files::error::SceneError;
+use crate::files::{Files, Memory, zip};
 use crate::scene::origin::Package;
 use crate::scene::{Origin, SceneFile, builtin, write};
 use crate::sim::limits::{MAX_FILE_BYTES, MAX_LINK};

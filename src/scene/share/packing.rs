@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 
 use super::folder_names::FolderNumbers;
 use super::rewriting::{self, TextPlace};
-use crate::scene::error::SceneError;
-use crate::scene::files::{self, Files, Memory, PathFinder};
-use crate::scene::loader::{FileRole, UsedFile};
-use crate::scene::map::gameplay::Survey;
-use crate::scene::map::tiled;
-use crate::scene::{Package, SceneFile, image};
+use crate::files;
+use crate::files::error::SceneError;
+use crate::files::{Files, Memory, PathFinder};
+use crate::import::image;
+use crate::import::loader::{FileRole, UsedFile};
+use crate::import::map::gameplay::Survey;
+use crate::import::map::tiled;
+use crate::scene::{Package, SceneFile};
 
 /// One line of the list that the user sees before anything leaves.
 #[derive(Clone, Debug, PartialEq)]

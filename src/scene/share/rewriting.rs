@@ -5,8 +5,8 @@ use std::path::Path;
 
 use toml_parser::lexer::TokenKind;
 
-use crate::scene::error::SceneError;
-use crate::scene::map::tiled::xml;
+use crate::files::error::SceneError;
+use crate::import::map::tiled::xml;
 
 /// Where a piece of text stands in its file.
 #[derive(Clone, Copy, PartialEq, Eq)]

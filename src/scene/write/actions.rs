@@ -4,12 +4,12 @@ use bevy::prelude::Vec2;
 use toml_edit::Value;
 
 use super::values::{self, number, pair, range};
-use crate::sim::actions::{
-    Action, ActionLog, ActionStamp, Element, NewValue, Owner, Place, Spawn, Stage,
-};
 use crate::sim::body::{Controls, KindId};
 use crate::sim::limits::MAX_PLAYERS;
 use crate::sim::params;
+use crate::sim::replay::{
+    Action, ActionLog, ActionStamp, Element, NewValue, Owner, Place, Spawn, Stage,
+};
 
 type Entries = Vec<(&'static str, Value)>;
 

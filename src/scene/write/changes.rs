@@ -1,9 +1,9 @@
 //! The actions that turn one stage into another. Saving writes them, and hot reload plays them.
 
-use crate::sim::actions::{Action, Address, Owner, Stage, WorldSettings};
 use crate::sim::body::{KindDef, KindId, Kinds};
 use crate::sim::params::ParamId;
 use crate::sim::params::{DynBehaviour, DynParams, Value};
+use crate::sim::replay::{Action, Address, Owner, Stage, WorldSettings};
 use crate::sim::terrain::Cells;
 
 /// The two stages' kinds are matched by name, and the actions use the ids of `old`. Kinds that it

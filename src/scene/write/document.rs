@@ -4,10 +4,10 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
-use crate::scene::error::SceneError;
-use crate::scene::map;
+use crate::files::error::SceneError;
+use crate::import::map;
 use crate::scene::read::{ACTION_TABLES, syntax};
-use crate::sim::actions::{ElementId, ElementType};
+use crate::sim::replay::{ElementId, ElementType};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
 
 pub fn open(text: &str, name: &str) -> Result<DocumentMut, SceneError> {

@@ -7,14 +7,14 @@ use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::level::LevelDraft;
 use super::{actions, document, values};
+use crate::files::error::SceneError;
+use crate::import::map::gameplay::customs::Role;
+use crate::import::map::{check_size, grid};
 use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
-use crate::scene::map::gameplay::customs::Role;
-use crate::scene::map::{check_size, grid};
 use crate::scene::settings::{Label, View};
-use crate::sim::actions::Element;
-use crate::sim::behaviours::Control;
+use crate::sim::character::Control;
 use crate::sim::params::{DynParams, Value};
+use crate::sim::replay::Element;
 use crate::sim::rules::goal::Goal;
 
 /// A change to how a scene is shown. The run goes on.

@@ -4,8 +4,8 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::document::{self, text_at, whole_at};
 use super::{actions, values};
-use crate::sim::actions::{ElementId, ElementType, Stage};
 use crate::sim::params::{ParamType, Value};
+use crate::sim::replay::{ElementId, ElementType, Stage};
 
 /// Makes a document that has the elements of `written` have those of `wanted`. Returns the tables to add at its end.
 pub fn add_and_drop(document: &mut DocumentMut, written: &Stage, wanted: &Stage) -> String {

@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::{actions, document, elements};
 use crate::scene::layout::{Layout, LayoutEntry, is_among};
-use crate::sim::actions::{Action, Setup, Spawn, Stage};
+use crate::sim::replay::{Action, Setup, Spawn, Stage};
 
 /// The document must still have all the spawns of `scene`. Returns the tables to add at its end.
 pub fn write(document: &mut DocumentMut, scene: &Setup, layout: &Layout) -> String {

@@ -4,12 +4,13 @@ use bevy::prelude::*;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{document, values};
+use crate::import::map::gameplay::Feature;
+use crate::import::map::gameplay::customs::Role;
+use crate::import::map::legend::Meaning;
 use crate::scene::SceneFile;
-use crate::scene::map::gameplay::Feature;
-use crate::scene::map::gameplay::customs::Role;
-use crate::scene::map::legend::Meaning;
-use crate::sim::actions::Stage;
-use crate::sim::behaviours::{Control, Gravity};
+use crate::sim::character::Control;
+use crate::sim::motion::Gravity;
+use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
 use crate::sim::terrain::{Arena, Piece, Wall};
 

@@ -19,9 +19,11 @@ use std::path::Path;
 
 use toml_edit::Item;
 
-use super::error::SceneError;
 use super::share::bundle;
-use super::{SceneFile, files, image, read};
+use super::{SceneFile, read};
+use crate::files;
+use crate::files::error::SceneError;
+use crate::import::image;
 use crate::sim::params::sheet::RUNNER;
 
 impl SceneFile {
@@ -117,7 +119,7 @@ impl SceneFile {
 
 /// A scene saved under a map's or a sheet's name would replace it, or be read as one.
 pub fn check_name(path: &Path) -> Result<(), SceneError> {
-    if super::map::is_map_file(path) || image::is_picture_file(path) {
+    if crate::import::map::is_map_file(path) || image::is_picture_file(path) {
         return Err(SceneError::new(
             path.display(),
             "that is the name of a map or a sheet; end a scene's name in .toml",

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::files::error::SceneError;
 use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputRole {

@@ -4,11 +4,11 @@ use thiserror::Error;
 use toml_edit::{DocumentMut, Value};
 
 use super::document;
-use crate::scene::error::SceneError;
+use crate::files::error::SceneError;
 use crate::scene::{Origin, SceneFile, read};
-use crate::sim::actions::address::{PathError, split_kind};
-use crate::sim::actions::{ElementId, ElementType};
 use crate::sim::params::Registry;
+use crate::sim::replay::address::{PathError, split_kind};
+use crate::sim::replay::{ElementId, ElementType};
 
 #[derive(Debug, Error)]
 enum OverrideError {

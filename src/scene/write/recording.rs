@@ -3,12 +3,12 @@
 use toml_edit::Item;
 
 use super::{actions, changes, document, quick_controls};
-use crate::scene::error::SceneError;
+use crate::files::error::SceneError;
 use crate::scene::quick_controls::{QuickControls, nameable_kinds};
 use crate::scene::read::ACTION_TABLES;
 use crate::scene::settings::FORMAT;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::actions::{Action, ActionLog, ActionStamp, ElementType, Setup};
+use crate::sim::replay::{Action, ActionLog, ActionStamp, ElementType, Setup};
 
 /// `scene` gives the text to write into. The run began from `opening`, and `log` is what it came to.
 /// With no `controls`, its `[panel]` table stays as it is.

@@ -1,7 +1,7 @@
 //! Reading a tuned scene whose spawns the tuning has left no room.
 
 use super::{document, layout};
-use crate::scene::error::{Cause, SceneError, line_at};
+use crate::files::error::{Cause, SceneError, line_at};
 use crate::scene::{Origin, SceneFile, read};
 
 /// What to tell the user about a spawn that had a place and lost it, or had none and was emptied.

@@ -7,17 +7,17 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
 use super::document::{self, text_at};
 use super::{actions, changes, elements, layout, quick_controls, values};
+use crate::files::error::SceneError;
+use crate::import::map::grid;
 use crate::scene::SceneFile;
-use crate::scene::error::SceneError;
 use crate::scene::layout::Layout;
-use crate::scene::map::grid;
 use crate::scene::quick_controls::nameable_kinds;
 use crate::scene::read::{ACTION_TABLES, GAME_KEYS};
 use crate::scene::tuning::{CastChange, Tuning};
-use crate::sim::actions::{Action, Address, Owner, Stage};
 use crate::sim::body::Tint;
 use crate::sim::params::{DynBehaviour, ParamType, Registry, Value};
 use crate::sim::params::{ParamId, top_keys};
+use crate::sim::replay::{Action, Address, Owner, Stage};
 use crate::sim::simulation::built_in_registry;
 
 /// The text of `scene`, changed to have this tuning.

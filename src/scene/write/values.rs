@@ -4,9 +4,9 @@ use bevy::prelude::Vec2;
 use toml_edit::InlineTable;
 
 use crate::scene::read::values::NONE;
-use crate::sim::actions::Stage;
-use crate::sim::behaviours::animation::set::FACINGS;
+use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::params::{ParamType, Value};
+use crate::sim::replay::Stage;
 
 pub fn number(number: f32) -> toml_edit::Value {
     // By way of its shortest digits, or 0.95 would be written as 0.949999988079071.

@@ -1,5 +1,5 @@
 //! What a body touches. The solvers note each [`Contact`] in [`Touches`], and
-//! [`footing`](crate::sim::behaviours::footing) sorts them into [`Contacts`].
+//! [`footing`](crate::sim::character::footing) sorts them into [`Contacts`].
 
 use bevy::prelude::*;
 

@@ -2,41 +2,30 @@
 //!
 //! Start with [`position`] and [`velocity`].
 
-mod arctangent;
 mod character;
 pub mod contacts;
 mod controls;
-pub mod drag;
-pub mod fall;
-pub mod heading;
 pub mod id;
 mod intent;
 pub mod kinds;
 pub mod motor;
-pub mod position;
 mod rng;
 pub mod shape;
 pub mod tint;
-pub mod trajectory;
-pub mod velocity;
 
 use bevy::prelude::*;
 
 pub use self::character::{Activity, Character, GroundFrame};
 pub use self::contacts::{Contact, Contacts, Touches};
 pub use self::controls::{ControlKey, Controls, PlayerInput};
-pub use self::drag::Drag;
-pub use self::heading::Heading;
 pub use self::id::{BodyId, BodyIndex, NextId, count, find};
 pub use self::intent::Intent;
 pub use self::kinds::{KindDef, KindError, KindId, Kinds};
 pub use self::motor::Motor;
-pub use self::position::{Position, StepStart};
 pub use self::rng::{BodyRng, Seed};
 pub use self::shape::Shape;
 pub use self::tint::Tint;
-pub use self::trajectory::{Integrator, Trajectory};
-pub use self::velocity::{Acceleration, Velocity};
+use super::motion::{Position, StepStart};
 use super::params::RegisterState;
 
 pub fn plugin(app: &mut App) {

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 
 use super::walls;
-use crate::sim::body::{Position, Shape, StepStart, Velocity};
+use crate::sim::body::Shape;
+use crate::sim::motion::{Position, StepStart, Velocity};
 use crate::sim::params::RegisterState;
 use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::{Bookkeeping, DisabledSystems, TickSet};

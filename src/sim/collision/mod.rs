@@ -5,8 +5,6 @@
 
 pub mod blows;
 pub mod buried;
-pub mod friction;
-pub mod restitution;
 pub mod solids;
 mod spatial_grid;
 pub mod sweep;
@@ -14,8 +12,6 @@ pub mod touches;
 pub mod walls;
 
 pub use self::blows::{Blows, BodyContact};
-pub use self::friction::Friction;
-pub use self::restitution::Restitution;
 pub use self::solids::{Solid, WarmStart};
 pub use self::spatial_grid::SpatialGrid;
 pub use self::touches::{WallContact, WallTouches};

@@ -5,14 +5,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::buried::Buried;
-use super::friction::Friction;
-use super::restitution::Restitution;
 use super::solids::{self, Solid};
 use super::sweep::{Mover, Sweep};
 use super::touches::{WallContact, WallTouches};
-use crate::sim::body::{
-    Acceleration, BodyId, Character, Contact, Drag, Integrator, Motor, Position, Shape, StepStart,
-    Touches, Trajectory, Velocity, velocity,
+use crate::sim::body::{BodyId, Character, Contact, Motor, Shape, Touches};
+use crate::sim::motion::friction::Friction;
+use crate::sim::motion::restitution::Restitution;
+use crate::sim::motion::{
+    Acceleration, Drag, Integrator, Position, StepStart, Trajectory, Velocity, velocity,
 };
 use crate::sim::parallel::{Work, for_each_body, for_some_rows, sliced};
 use crate::sim::params::RegisterBehaviour;

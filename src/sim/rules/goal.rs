@@ -6,7 +6,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::step_path::{self, Bends};
-use crate::sim::body::{BodyId, KindId, Kinds, Position, StepStart};
+use crate::sim::body::{BodyId, KindId, Kinds};
+use crate::sim::motion::{Position, StepStart};
 use crate::sim::params::{Param, ParamType, Scale, Tunable, field};
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};

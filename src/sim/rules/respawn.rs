@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sim::body::{BodyIndex, StepStart};
+use crate::sim::body::BodyIndex;
+use crate::sim::motion::StepStart;
 
 /// Where a body was spawned, or its last checkpoint. Every body has one, since a rule may be added at any time.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

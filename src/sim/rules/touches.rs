@@ -10,10 +10,11 @@ use bevy::prelude::*;
 use super::rule::{Effect, Rule, Rules};
 use super::step_path::{self, Bends, StepPath, TimedLeg};
 use super::swept_bodies::{SweptBodies, SweptBody};
-use crate::sim::body::{BodyId, KindId, Kinds, Position, Shape, StepStart};
+use crate::sim::body::{BodyId, KindId, Kinds, Shape};
 use crate::sim::budget::Overrun;
 use crate::sim::collision::Solid;
 use crate::sim::limits::{MAX_RULE_CHECKS, MAX_RULE_TOUCHES};
+use crate::sim::motion::{Position, StepStart};
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
 

@@ -2,7 +2,7 @@
 
 use super::assert_same_state;
 use crate::scene::SceneFile;
-use crate::sim::actions::Snapshot;
+use crate::sim::replay::Snapshot;
 use crate::sim::simulation::Simulation;
 
 /// A launch with steering still owed, a buried body, a spawn that is moved before its first step and then

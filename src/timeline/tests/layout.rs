@@ -3,8 +3,8 @@
 use super::*;
 use crate::scene::settings::Label;
 use crate::scene::write::edits::{Presentation, Rebuild};
-use crate::sim::actions::Element;
-use crate::sim::body::Velocity;
+use crate::sim::motion::Velocity;
+use crate::sim::replay::Element;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::Wall;
 use crate::sim::terrain::outline::Outline;

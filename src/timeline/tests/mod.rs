@@ -9,20 +9,25 @@ use super::restart::Restart;
 use super::tuning::Bodies;
 use super::*;
 use crate::scene::write::changes;
-use crate::sim::actions::kind::Kind;
-use crate::sim::actions::{Address, Owner, Place, Snapshot, Spawn, state_hash};
-use crate::sim::behaviours::control::{dash::DashState, jump::JumpState, wall_jump::WallJumpState};
-use crate::sim::behaviours::juice::JuiceState;
-use crate::sim::behaviours::wander::WanderState;
-use crate::sim::behaviours::{CameraFocus, Gravity, SpriteAnim};
-use crate::sim::behaviours::{knock::Knock, patrol::PatrolState, pursuit::Pursuit};
-use crate::sim::body::{
-    self, BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Heading, Intent, Position,
-};
+use crate::sim::animation::juice::JuiceState;
+use crate::sim::animation::{CameraFocus, SpriteAnim};
+use crate::sim::body;
+use crate::sim::body::{BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Intent};
+use crate::sim::character::control::dash::DashState;
+use crate::sim::character::control::jump::JumpState;
+use crate::sim::character::control::wall_jump::WallJumpState;
+use crate::sim::motion::Gravity;
+use crate::sim::motion::{Heading, Position};
 use crate::sim::params::Value;
+use crate::sim::replay::kind::Kind;
+use crate::sim::replay::{Address, Owner, Place, Snapshot, Spawn, state_hash};
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};
+use crate::sim::steering::knock::Knock;
+use crate::sim::steering::patrol::PatrolState;
+use crate::sim::steering::pursuit::Pursuit;
+use crate::sim::steering::wander::WanderState;
 
 const SCENE: &str = "# Mine.
 [arena]
@@ -602,7 +607,7 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
                 1 => Action::Remove(Owner::Kind(kind)),
                 2 | 3 => Action::RenameKind { kind, to: name },
                 4 | 5 => Action::Spawn(Spawn::new(kind, 2, Place::Anywhere)),
-                6 => Action::Set(address(kind, "seek.target"), actions::NewValue::Kind(other)),
+                6 => Action::Set(address(kind, "seek.target"), replay::NewValue::Kind(other)),
                 _ => set(kind, "drag", step as f32),
             };
             _ = lab.perform(action, [When::Now, When::FromStart][step % 2]);

@@ -187,7 +187,8 @@ impl ConstraintBatch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::{BodyId, BodyRng, Heading, Seed};
+    use crate::sim::body::{BodyId, BodyRng, Seed};
+    use crate::sim::motion::Heading;
 
     fn solve_plainly(constraint: &Constraint, nodes: &mut [Node], spring: Spring) -> f32 {
         let [a, b] = constraint.nodes.map(|node| node as usize);

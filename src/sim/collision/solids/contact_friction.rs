@@ -1,4 +1,4 @@
-//! Coulomb friction between two solid bodies that both have [`Friction`](crate::sim::collision::Friction).
+//! Coulomb friction between two solid bodies that both have [`Friction`](crate::sim::motion::Friction).
 //!
 //! Few scenes have any, so it is kept out of the solver's vector lanes.
 

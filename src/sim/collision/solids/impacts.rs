@@ -11,7 +11,8 @@ use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase::{self, Separation};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use super::standings;
-use crate::sim::collision::{Blows, restitution};
+use crate::sim::collision::Blows;
+use crate::sim::motion::restitution;
 use crate::sim::parallel::lanes::{self, *};
 use crate::sim::parallel::{Sieve, par_chunks};
 

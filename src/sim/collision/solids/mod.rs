@@ -37,8 +37,9 @@ use self::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
 use super::blows::{Blows, BodyContact};
 use super::walls::{OpenSpace, Surroundings};
-use crate::sim::body::{BodyId, BodyIndex, Position};
+use crate::sim::body::{BodyId, BodyIndex};
 use crate::sim::budget::TickBudget;
+use crate::sim::motion::Position;
 use crate::sim::parallel::par_chunks;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
@@ -243,8 +244,8 @@ fn collide_solids(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::{Velocity, velocity};
     use crate::sim::collision::walls;
+    use crate::sim::motion::{Velocity, velocity};
     use crate::sim::testing::Rig;
 
     #[test]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::solver_body::{SEAM, SolverBody};
-use crate::sim::body::Heading;
+use crate::sim::motion::Heading;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Separation {

@@ -10,12 +10,12 @@ use bevy::prelude::*;
 
 use super::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
-use crate::sim::body::{
-    Acceleration, BodyId, Drag, Motor, Position, Shape, StepStart, Touches, Velocity,
-};
+use crate::sim::body::{BodyId, Motor, Shape, Touches};
 use crate::sim::collision::buried::Buried;
+use crate::sim::collision::walls;
 use crate::sim::collision::walls::Response;
-use crate::sim::collision::{Friction, Restitution, walls};
+use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Velocity};
+use crate::sim::motion::{Friction, Restitution};
 use crate::sim::parallel::{sliced, zip_rows};
 
 /// One query serves both ways, so that the two go in one order.

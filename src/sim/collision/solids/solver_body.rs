@@ -6,13 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use bevy::prelude::*;
 
 use super::narrow_phase;
-use crate::sim::body::{
-    Activity, BodyId, Character, Contact, Integrator, Shape, Trajectory, trajectory,
-};
+use crate::sim::body::{Activity, BodyId, Character, Contact, Shape};
 use crate::sim::collision::WallTouches;
 use crate::sim::collision::blows::Blow;
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::collision::walls::{self, OpenSpace};
+use crate::sim::motion::{Integrator, Trajectory, trajectory};
 use crate::sim::parallel::Work;
 use crate::sim::terrain::Arena;
 

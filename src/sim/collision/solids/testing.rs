@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::solver_body::{SolverBody, Substep};
-use crate::sim::body::{BodyId, BodyRng, Integrator, Seed, Shape};
+use crate::sim::body::{BodyId, BodyRng, Seed, Shape};
 use crate::sim::collision::WallTouches;
 use crate::sim::collision::walls::OpenSpace;
+use crate::sim::motion::Integrator;
 use crate::sim::terrain::{Arena, Edges};
 
 pub fn with_substep(edges: Edges, test: impl FnOnce(&Substep)) {

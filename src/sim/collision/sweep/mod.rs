@@ -19,7 +19,8 @@ use bevy::prelude::*;
 
 pub use self::nudge::way_past;
 use self::touching::{Touch, Touching};
-use crate::sim::body::{Character, Contact, Integrator, Motor, Shape, Trajectory};
+use crate::sim::body::{Character, Contact, Motor, Shape};
+use crate::sim::motion::{Integrator, Trajectory};
 use crate::sim::terrain::surfaces::{Hull, Parabola, Surface};
 use crate::sim::terrain::{Arena, Probe, depenetration};
 

@@ -4,7 +4,8 @@
 use bevy::math::DVec2;
 
 use super::Sweep;
-use crate::sim::body::{Activity, Trajectory, fall};
+use crate::sim::body::Activity;
+use crate::sim::motion::{Trajectory, fall};
 
 impl Sweep<'_> {
     fn dash_left(&self) -> Option<f64> {

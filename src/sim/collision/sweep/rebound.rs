@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::touching::{Touch, Touching};
 use super::{Impact, Mover, Sweep};
-use crate::sim::collision::restitution;
+use crate::sim::motion::restitution;
 use crate::sim::terrain::surfaces::TINY;
 
 /// A bounce that would last less than this many seconds ends in rest instead.

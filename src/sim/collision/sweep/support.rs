@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::Sweep;
 use super::touching::Touching;
-use crate::sim::body::Trajectory;
+use crate::sim::motion::Trajectory;
 use crate::sim::terrain::surfaces::{self, Contour, Plane, TINY};
 
 /// Seconds for which the arc round a corner is treated as straight.

@@ -1,0 +1,201 @@
+use rand::rngs::Xoshiro128PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::limit::{Contender, Limit};
+use super::*;
+use crate::scene::SceneFile;
+use crate::sim::body::{Contacts, ControlKey};
+use crate::sim::motion::Position;
+use crate::sim::replay::Address;
+use crate::sim::simulation::built_in_registry;
+
+const PLAYER: &str = "[kind.a]\nbox = [18, 40]\ngravity = 1800\ncontrol = { scheme = 'platformer', speed = 240, jump_height = 104 }\n";
+const SPAWN: &str = "[[spawn]]\nkind = 'a'\nat = [50, 20]\n";
+const GOAL: &str = "[goal]\ngather = 'a'\ninto = [450, 100, 500, 300]\n";
+const EFFORT: u64 = 60_000;
+
+fn level(more: &str) -> Setup {
+    SceneFile::parse(&format!("arena.size = [500, 320]\n{PLAYER}{SPAWN}{more}"))
+        .unwrap()
+        .setup
+}
+
+fn ledge(height: u32) -> String {
+    format!("[[wall]]\nrect = [300, 0, 500, {height}]\n{GOAL}")
+}
+
+fn searched(setup: &Setup, until_won: bool) -> Search {
+    let mut search = Search::new(setup, EFFORT).unwrap();
+    while !(search.is_spent() || until_won && search.win.is_some()) {
+        search.step();
+    }
+    search
+}
+
+fn replayed(setup: &Setup, way: Way) -> (bool, Vec2) {
+    let mut replay = Replay::new(setup, way);
+    let has_won = std::iter::repeat_with(|| replay.step())
+        .flatten()
+        .next()
+        .unwrap();
+    let world = &replay.simulation.world;
+    (
+        has_won,
+        world
+            .get::<Position>(body::find(world, 0).unwrap())
+            .unwrap()
+            .0,
+    )
+}
+
+#[test]
+fn it_reaches_every_place_where_random_input_has_stood() {
+    let mut rng = Xoshiro128PlusPlus::seed_from_u64(15);
+    for _ in 0..8 {
+        let mut walls = String::new();
+        for _ in 0..5 {
+            let (x, y, width) = (
+                rng.random_range(90..420),
+                rng.random_range(0..200),
+                rng.random_range(30..120),
+            );
+            walls += &match rng.random_range(0..4) {
+                0 => format!(
+                    "[[wall]]\nline = [[{x}, {y}], [{}, {y}]]\none_way = true\n",
+                    x + width
+                ),
+                1 => format!(
+                    "[[wall]]\npolygon = [[{x}, {y}], [{0}, {y}], [{0}, {1}]]\n",
+                    x + width,
+                    y + width / 2
+                ),
+                2 => format!(
+                    "[[wall]]\nrect = [{x}, {y}, {}, {}]\npath = [[0, 0], [0, 60]]\nspeed = 50\n",
+                    x + width,
+                    y + 10
+                ),
+                _ => format!("[[wall]]\nrect = [{x}, {y}, {}, {}]\n", x + width, y + 24),
+            };
+        }
+        let setup = level(&walls);
+        let (search, mut simulation, mut stood) =
+            (searched(&setup, false), Simulation::new(&setup), 0);
+        for _ in 0..400 {
+            let keys = [ControlKey::Left, ControlKey::Right, ControlKey::Jump]
+                .into_iter()
+                .filter(|_| rng.random_bool(0.5));
+            simulation.world.insert_resource(Controls::holding(keys));
+            (0..rng.random_range(1..25)).for_each(|_| simulation.step());
+            let body = simulation
+                .world
+                .entity(body::find(&simulation.world, 0).unwrap());
+            if body.get::<Contacts>().unwrap().is_grounded() {
+                let at = body.get::<Position>().unwrap().0;
+                assert!(search.way_to(at).is_some(), "{at} among\n{walls}");
+                stood += 1;
+            }
+        }
+        assert!(stood > 50);
+    }
+}
+
+#[test]
+fn a_way_leads_to_its_place_and_what_is_too_high_is_marked() {
+    let coins = "[kind.coin]\n[[spawn]]\nkind = 'coin'\nat = [100, 150]\n[[spawn]]\nkind = 'coin'\nat = [150, 154]\n\
+                 [[rule]]\nwhen = 'a'\ntouches = 'coin'\nthen = 'collect'\n";
+    let setup = level(&(ledge(110) + coins));
+    let search = searched(&setup, false);
+    assert_eq!(search.verdict(), Some(false));
+    assert!(search.way_to(Vec2::new(400.0, 130.0)).is_none());
+    let (_, at) = replayed(&setup, search.way_to(Vec2::new(250.0, 100.0)).unwrap());
+    assert!(at.distance(Vec2::new(250.0, 100.0)) < 36.0, "{at}");
+
+    // Its head gets to 144 px, and a coin's radius is 8.
+    assert!(
+        search
+            .reach
+            .coins
+            .iter()
+            .map(|coin| coin.is_reached)
+            .eq([true, false])
+    );
+    let missed = search
+        .reach
+        .missed_ledges(&setup.stage.arena, setup.stage.arena.bounds(), |_| false);
+    assert!(
+        missed.len() > 9 && missed.iter().flatten().all(|end| end.y == 110.0),
+        "{missed:?}"
+    );
+}
+
+#[test]
+fn it_fetches_the_coins_that_a_win_needs_and_keeps_off_the_spikes() {
+    let setup = level(
+        "[kind.coin]\n[[spawn]]\nkind = 'coin'\nat = [450, 100]\n[[spawn]]\nkind = 'coin'\nat = [20, 120]\n\
+         [[zone]]\nname = 'door'\nrect = [90, 0, 120, 60]\n[[zone]]\nname = 'spikes'\nrect = [220, 0, 330, 10]\n\
+         [[rule]]\nwhen = 'a'\ntouches = 'coin'\nthen = 'collect'\n[[rule]]\nwhen = 'a'\ntouches = 'spikes'\nthen = 'lose'\n\
+         [[rule]]\nwhen = 'a'\ntouches = 'door'\nthen = 'win'\nscore = 2\n",
+    );
+    assert!(replayed(&setup, searched(&setup, true).win.unwrap()).0);
+}
+
+#[test]
+fn a_crowd_that_cannot_touch_the_player_is_left_out_and_a_crate_is_not() {
+    let crowd = "[kind.crowd]\nwander = {}\n[[spawn]]\nkind = 'crowd'\ncount = 500\n";
+    let step = "[kind.crate]\nbox = [40, 40]\nsolid = true\ngravity = 1800\nfriction = 1\n[[spawn]]\nkind = 'crate'\nat = [200, 20]\n";
+    let text = format!(
+        "arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{crowd}{step}{}",
+        ledge(130)
+    );
+    let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
+    assert_eq!(
+        (body::count(&search.simulation.world), search.verdict()),
+        (2, Some(true))
+    );
+}
+
+#[test]
+fn a_win_that_only_leaving_something_out_allows_is_not_reported() {
+    // The door turns solid only once the run has begun.
+    let door = "[kind.door]\nbox = [40, 320]\nmass = 1000000\nsolid = false\n[[spawn]]\nkind = 'door'\nat = [250, 160]\n\
+                [[edit]]\ntick = 1\nset = 'kind.door.solid'\nto = true\n";
+    let text = format!("arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{door}{GOAL}");
+    let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
+    assert!(search.has_whole_cast && search.win.is_none());
+}
+
+#[test]
+fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
+    let setup = level(&ledge(96));
+    let address = Address::parse(
+        "kind.a.control.jump_height",
+        &setup.stage.kinds,
+        built_in_registry(),
+    )
+    .unwrap();
+    let found = |end: f32, contender: Contender| {
+        let mut limit = Limit::new(&setup, address, end, contender, None).unwrap();
+        while !limit.is_found() {
+            limit.step();
+        }
+        (limit.wins, limit.fails)
+    };
+    let (wins, fails) = found(0.0, Contender::Search(EFFORT / 2));
+    assert!(
+        (96.0..97.2).contains(&wins) && fails.is_some_and(|fails| wins - fails <= 0.97),
+        "{wins}, {fails:?}"
+    );
+
+    // One jump at the foot of the wall.
+    let held = |keys: &[ControlKey]| Controls::holding(keys.iter().copied());
+    let (run, jump) = (
+        held(&[ControlKey::Right]),
+        held(&[ControlKey::Right, ControlKey::Jump]),
+    );
+    let keys = Contender::Keys(Way {
+        inputs: vec![(0, run), (70, jump)],
+        ticks: 200,
+    });
+    assert!((96.0..97.2).contains(&found(0.0, keys.clone()).0));
+    assert_eq!(found(200.0, keys), (200.0, None));
+}

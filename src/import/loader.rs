@@ -1,0 +1,107 @@
+//! What reading a scene has at hand, and what it has touched and noticed besides its own text.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::budget::{ReadBudget, ReadCost};
+use super::image;
+use crate::files;
+use crate::files::error::SceneError;
+use crate::files::{Files, PathFinder};
+use crate::sim::params::sheet::{RgbaImage, Sheet};
+
+/// A file that was read without a mistake, and that the scene would look or play differently without.
+#[derive(Clone)]
+pub struct UsedFile {
+    pub path: PathBuf,
+    pub role: FileRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileRole {
+    /// A picture or a text map, which names no other file.
+    Plain,
+    /// XML or JSON that may name other files.
+    Linking,
+    TiledProject,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    pub files: Files,
+    /// Every file that the scene names, also those that are missing or unreadable.
+    pub sources: Vec<PathBuf>,
+    /// Those that sharing packs.
+    pub used: Vec<UsedFile>,
+    pub warnings: Vec<String>,
+    pub budget: ReadBudget,
+    /// By the path that the scene gives, so that any number of kinds share one.
+    pub sheets: HashMap<String, Arc<Sheet>>,
+    pictures: HashMap<PathBuf, Arc<RgbaImage>>,
+    finder: PathFinder,
+}
+
+impl Loader {
+    pub fn new(files: &Files) -> Self {
+        Self {
+            files: files.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn locate(&mut self, folder: &Path, written: &str) -> PathBuf {
+        self.finder.locate(&self.files, folder, written)
+    }
+
+    pub fn locate_nearby(&mut self, folder: &Path, written: &str) -> Option<PathBuf> {
+        self.finder.locate_nearby(&self.files, folder, written)
+    }
+
+    /// Notes a file that is named and not needed, so that no output replaces it.
+    pub fn note_unread(&mut self, folder: &Path, written: &str) -> Result<(), SceneError> {
+        self.budget
+            .spend(ReadCost::Files, 1)
+            .map_err(|over| over.in_file(&folder.join(written)))?;
+        let found = self.locate_nearby(folder, written);
+        self.sources.extend(found);
+        Ok(())
+    }
+
+    pub fn mark_used(&mut self, path: &Path, role: FileRole) {
+        self.used.push(UsedFile {
+            path: path.to_owned(),
+            role,
+        });
+    }
+
+    pub fn read_bytes(&mut self, path: &Path) -> Result<Vec<u8>, SceneError> {
+        self.budget
+            .spend(ReadCost::Files, 1)
+            .map_err(|over| over.in_file(path))?;
+        self.sources.push(path.to_owned());
+        let bytes = self.files.read_bytes(path)?;
+        self.budget
+            .spend(ReadCost::FileBytes, bytes.len() as u64)
+            .map_err(|over| over.in_file(path))?;
+        Ok(bytes)
+    }
+
+    pub fn read_text(&mut self, path: &Path) -> Result<String, SceneError> {
+        Ok(files::decode_text(&self.read_bytes(path)?, path)?.0)
+    }
+
+    /// Decodes each picture once, by whatever paths it is named.
+    pub fn picture(&mut self, path: &Path) -> Result<Arc<RgbaImage>, SceneError> {
+        let identity = self.files.identity(path);
+        if let Some(known) = self.pictures.get(&identity) {
+            return Ok(known.clone());
+        }
+        let bytes = self.read_bytes(path)?;
+        let picture =
+            Arc::new(image::decode(&bytes, &self.budget).map_err(|error| error.in_file(path))?);
+        self.mark_used(path, FileRole::Plain);
+        self.pictures.insert(identity, picture.clone());
+        Ok(picture)
+    }
+}

@@ -1,0 +1,154 @@
+//! Quads for a map's own pictures.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use ecolor::Color32;
+
+use super::quads::{Quads, Style, corners};
+use super::{level, palette};
+use crate::import::map::tiled::art::{Costume, TileArt, TileQuad};
+use crate::import::map::tiled::model::BlendMode;
+use crate::sim::replay::{Action, ActionLog, Place, Spawn};
+use crate::sim::terrain::{Arena, Piece};
+use crate::sim::tick::Clock;
+
+/// A map's art at one moment.
+#[derive(Clone, Copy)]
+pub struct MapArt<'a> {
+    pub tiles: &'a TileArt,
+    arena: &'a Arena,
+    seconds: f64,
+}
+
+impl<'a> MapArt<'a> {
+    /// `None` from so far away that tiles are too small to tell. `blend` is how far the display is through the last tick.
+    pub fn new(
+        tiles: &'a TileArt,
+        arena: &'a Arena,
+        clock: &Clock,
+        blend: f32,
+        sharpness: f32,
+    ) -> Option<Self> {
+        level::is_detailed(arena, sharpness).then(|| Self {
+            tiles,
+            arena,
+            seconds: clock.seconds_shown(blend),
+        })
+    }
+
+    pub fn add_behind_bodies(self, quads: &mut Quads) {
+        if let Some(background) = self.tiles.background {
+            quads.flat(
+                corners(self.arena.bounds()),
+                palette::FLOOR.blend(color(background)),
+            );
+        }
+        self.add_layers(quads, self.tiles.behind_bodies());
+    }
+
+    pub fn add_in_front_of_bodies(self, quads: &mut Quads) {
+        self.add_layers(quads, self.tiles.in_front_of_bodies());
+    }
+
+    fn add_layers(self, quads: &mut Quads, layers: Range<usize>) {
+        let view = Rect {
+            min: quads.visible.min / self.arena.cell,
+            max: quads.visible.max / self.arena.cell,
+        };
+        let mut last = None;
+        self.tiles.visit(layers, view, self.seconds, |quad| {
+            if quad
+                .wall
+                .is_some_and(|cell| !self.arena.cells.is_wall(cell))
+            {
+                return;
+            }
+            let batch = Some((Arc::as_ptr(quad.picture), quad.look.blend));
+            if std::mem::replace(&mut last, batch) != batch {
+                quads.begin_layer();
+            }
+            self.add_quad(quads, &quad, Vec2::ZERO);
+        });
+        quads.begin_layer();
+    }
+
+    fn add_quad(self, quads: &mut Quads, quad: &TileQuad, origin: Vec2) {
+        let style = match quad.look.blend {
+            BlendMode::Add => Style::Added,
+            BlendMode::Multiply => Style::Multiplied,
+            BlendMode::Screen => Style::Screened,
+            BlendMode::Normal | BlendMode::Other => Style::Picture,
+        };
+        let points = quad.points.map(|point| origin + point * self.arena.cell);
+        quads.picture(
+            style,
+            quad.picture,
+            points,
+            quad.pixels,
+            color(quad.look.tint),
+        );
+    }
+
+    pub fn bare_platforms(self) -> Vec<Piece> {
+        let mut pieces: Vec<Piece> = self
+            .tiles
+            .staging
+            .bare_platforms
+            .iter()
+            .cloned()
+            .map(Piece::Wall)
+            .collect();
+        pieces
+            .iter_mut()
+            .for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
+        pieces
+    }
+
+    /// Finds the bodies that were spawned where the map has a tile for one.
+    pub fn wardrobe(self, log: &ActionLog) -> Wardrobe<'a> {
+        let costumes = &self.tiles.staging.costumes;
+        let opening = log
+            .iter()
+            .take_while(|(stamp, _)| stamp.tick == 0 && !costumes.is_empty());
+        let worn = opening.filter_map(|(_, action)| match **action {
+            Action::Spawn(Spawn {
+                place: Place::At(at),
+                first_id,
+                count: 1,
+                ..
+            }) => Some((first_id, costumes.get(&Costume::key(at / self.arena.cell))?)),
+            _ => None,
+        });
+        Wardrobe {
+            art: self,
+            worn: worn.collect(),
+        }
+    }
+}
+
+pub struct Wardrobe<'a> {
+    art: MapArt<'a>,
+    /// By body id.
+    worn: HashMap<u32, &'a Costume>,
+}
+
+impl Wardrobe<'_> {
+    /// Tells whether the body has a tile to be drawn as.
+    pub fn add(&self, quads: &mut Quads, id: u32, at: Vec2) -> bool {
+        let quad = self.worn.get(&id).and_then(|own| {
+            self.art
+                .tiles
+                .quad(own.id, own.points, own.look, self.art.seconds)
+        });
+        quad.inspect(|quad| self.art.add_quad(quads, quad, at))
+            .is_some()
+    }
+}
+
+fn color(shares: Vec4) -> Color32 {
+    let [red, green, blue, alpha] = (shares * 255.0).round().as_u8vec4().to_array();
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}

@@ -1,0 +1,74 @@
+//! The collision overlay: thin lines round walls and zones, which leave the art to be seen.
+
+use bevy::prelude::*;
+use ecolor::Color32;
+
+use super::quads::Quads;
+use super::{level, palette, pieces};
+use crate::sim::replay::Stage;
+use crate::sim::terrain::Piece;
+use crate::sim::tick::Clock;
+
+/// `blend` is how far the display is through the last tick.
+pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
+    let (arena, visible) = (&stage.arena, quads.visible);
+    if !level::is_detailed(arena, quads.sharpness) {
+        return;
+    }
+    let (mut lines, (low, high)) = (Vec::new(), level::visible_cells(quads, arena));
+    arena.cells.any_wall(low, high, |cell| {
+        let area = arena.cell_bounds(cell);
+        for side in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
+            .into_iter()
+            .filter(|side| !arena.cells.is_wall(cell + side))
+        {
+            let ends = [side + side.perp(), side - side.perp()]
+                .map(|corner| area.center() + area.half_size() * corner.as_vec2());
+            lines.push((ends, palette::INK));
+        }
+        false
+    });
+    for piece in arena.pieces.all() {
+        let (offset, color) = match piece {
+            Piece::Wall(wall) => (
+                wall.offset(clock, blend),
+                if wall.one_way {
+                    palette::GREEN
+                } else {
+                    palette::INK
+                },
+            ),
+            Piece::Zone(zone) if zone.ladder => (Vec2::ZERO, palette::ORANGE),
+            Piece::Zone(zone) if &*zone.name == "hazard" => (Vec2::ZERO, palette::HAZARD),
+            Piece::Zone(zone) => (
+                Vec2::ZERO,
+                pieces::zone_color(stage.rules.effect_of(&zone.name)),
+            ),
+        };
+        if pieces::is_visible(
+            Rect {
+                min: visible.min - offset,
+                max: visible.max - offset,
+            },
+            piece.outline().bounds,
+        ) {
+            lines.extend(
+                piece
+                    .outline()
+                    .sides()
+                    .map(|ends| (ends.map(|end| end + offset), color)),
+            );
+        }
+    }
+    // A dark rim keeps them plain on light art.
+    quads.begin_layer();
+    for (half_width, rim) in [(1.75, Some(Color32::from_black_alpha(150))), (0.75, None)] {
+        for &([from, to], color) in &lines {
+            let across = (to - from).normalize_or_zero().perp() * half_width / quads.sharpness;
+            quads.veil(
+                [from - across, to - across, to + across, from + across],
+                rim.unwrap_or(color),
+            );
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The built-in runner's picture.
+
+use std::sync::{Arc, LazyLock};
+
+use bevy::prelude::*;
+
+use crate::import::image;
+use crate::sim::params::sheet::{RgbaImage, Sheet, SpriteFrame};
+
+pub struct Runner {
+    pub picture: Arc<RgbaImage>,
+    /// Cut down to their own pixels, which halves the area that a crowd has to fill.
+    pub frames: Vec<SpriteFrame>,
+}
+
+pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
+    let picture = image::decode(include_bytes!("../../assets/runner.png"), &default())
+        .expect("a test decodes the built-in picture");
+    let trimmed = |cell: &SpriteFrame| {
+        let source = outline(&picture, cell.source);
+        SpriteFrame {
+            source,
+            shift: (source.center() - cell.source.center()) * Vec2::new(1.0, -1.0),
+            ..*cell
+        }
+    };
+    Runner {
+        frames: Sheet::runner().frames.iter().map(trimmed).collect(),
+        picture: Arc::new(picture),
+    }
+});
+
+/// The box around the pixels in `area` that are not transparent.
+fn outline(picture: &RgbaImage, area: Rect) -> Rect {
+    let area = area.as_urect();
+    let pixels = (area.min.y..area.max.y)
+        .flat_map(|y| (area.min.x..area.max.x).map(move |x| UVec2::new(x, y)));
+    let drawn = pixels
+        .filter(|pixel| picture.rgba[4 * (pixel.y * picture.size.x + pixel.x) as usize + 3] > 0);
+    drawn.fold(Rect::EMPTY, |bounds, pixel| {
+        bounds
+            .union_point(pixel.as_vec2())
+            .union_point(pixel.as_vec2() + 1.0)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::params::sheet::RUNNER_OFFSETS;
+
+    /// How far right of its cell's middle the helmet, which is a frame's top rows, is drawn.
+    fn helmet(index: usize) -> f32 {
+        let figure = RUNNER.frames[index].source;
+        let top = Rect {
+            max: figure.max.with_y(figure.min.y + 6.0),
+            ..figure
+        };
+        outline(&RUNNER.picture, top).center().x - Sheet::runner().frames[index].source.center().x
+    }
+
+    #[test]
+    fn the_offsets_steady_the_helmet() {
+        let standing = helmet(6);
+        let drawn: Vec<f32> = (0..6).map(|index| helmet(index) - standing).collect();
+        assert_eq!(drawn, [0.0, 2.0, -3.0, -2.0, -1.0, 4.0]);
+        assert_eq!(drawn, RUNNER_OFFSETS);
+    }
+}

@@ -1,0 +1,61 @@
+//! The `thrust` scheme: turn as a tank does, accelerate along the heading, and coast.
+
+use bevy::prelude::*;
+
+use super::{Controlled, Scheme, tank};
+use crate::sim::tick::Clock;
+
+pub(super) fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
+    let dt = clock.dt;
+    for mut body in bodies
+        .iter_mut()
+        .filter(|body| body.control.scheme == Scheme::Thrust)
+    {
+        let (control, stick) = (body.control, tank::turn(&mut body, dt));
+        if body.character.is_dashing() || stick == Vec2::ZERO && control.brake.is_none() {
+            continue;
+        }
+        match control.accel.and(body.rate(stick, dt)) {
+            Some(accel) if stick != Vec2::ZERO => {
+                // The engine never adds speed past the top, but does not take away what a fall or a shove gave.
+                let velocity = body.velocity.0;
+                let next = (velocity + stick * accel * dt)
+                    .clamp_length_max(control.speed.max(velocity.length()));
+                body.steering(dt).accelerate((next - velocity) / dt);
+                body.motor.is_on = true;
+            }
+            _ => body.follow_stick(stick, dt),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::body::Intent;
+    use crate::sim::character::Control;
+    use crate::sim::motion::Velocity;
+    use crate::sim::terrain::Edges;
+    use crate::sim::testing::{Rig, assert_near};
+
+    #[test]
+    fn it_gains_speed_up_to_its_top_and_then_coasts() {
+        let mut rig = Rig::whole(Edges::Open);
+        let control = Control {
+            accel: Some(100.0),
+            ..Control::new(Scheme::Thrust, 150.0)
+        };
+        let body = rig.spawn(control);
+        for (forward, speed) in [(1.0, 100.0), (0.0, 100.0), (1.0, 150.0)] {
+            rig.insert(
+                body,
+                Intent {
+                    forward,
+                    ..default()
+                },
+            );
+            rig.step(60);
+            assert_near(rig.get::<Velocity>(body).0, speed, 0.0, 0.01);
+        }
+    }
+}

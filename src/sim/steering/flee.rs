@@ -1,0 +1,139 @@
+//! Keeping away from something.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::forces::SteeringForces;
+use super::target::{Target, TargetFinder};
+use crate::sim::body::BodyId;
+use crate::sim::motion::Position;
+use crate::sim::parallel::{Work, for_each_body};
+use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
+use crate::sim::tick::TickSet;
+
+pub fn plugin(app: &mut App) {
+    app.register_behaviour::<Flee>().add_tick_system(
+        TickSet::Steer,
+        "flee",
+        "Looks out for threats.",
+        flee,
+    );
+}
+
+/// Runs from a threat that comes near.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Position, SteeringForces)]
+#[non_exhaustive]
+pub struct Flee {
+    /// The threat.
+    pub from: Target,
+    /// How near it may come, in pixels.
+    pub radius: f32,
+    /// Speed in full flight, in px/s.
+    pub speed: f32,
+}
+
+impl Flee {
+    /// Runs from `from` at up to `speed`, once that is within `radius`.
+    pub fn new(from: Target, radius: f32, speed: f32) -> Self {
+        Self {
+            from,
+            radius,
+            speed,
+        }
+    }
+}
+
+impl Default for Flee {
+    fn default() -> Self {
+        Self {
+            from: Target::Pointer,
+            radius: 120.0,
+            speed: 140.0,
+        }
+    }
+}
+
+impl Behaviour for Flee {
+    const NAME: &str = "flee";
+    const HELP: &str = "Runs from a threat that comes near.";
+    const PARAMS: &[Param<Self>] = &[
+        Param::new(
+            "flee.from",
+            field!(from),
+            ParamType::Target,
+            "The pointer, the nearest body of a kind, or a point.",
+        ),
+        Param::new(
+            "flee.radius",
+            field!(radius),
+            ParamType::Number(Scale::new("px", 0.0, 400.0)),
+            "How near the threat may come.",
+        ),
+        Param::new(
+            "flee.speed",
+            field!(speed),
+            ParamType::Number(Scale::SPEED),
+            "Speed in full flight.",
+        ),
+    ];
+}
+
+/// Fear grows from nothing to full across this outer share of the radius.
+const FRINGE: f32 = 0.25;
+/// Full fear outweighs flocking and walls at their default strengths.
+const PANIC: f32 = 4.0;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Fleer {
+    flee: &'static Flee,
+    id: &'static BodyId,
+    position: &'static Position,
+    forces: &'static mut SteeringForces,
+}
+
+fn flee(mut fleers: Query<Fleer>, mut targets: TargetFinder) {
+    targets.prepare(fleers.iter().map(|body| &body.flee.from));
+    for_each_body(
+        Work::Heavy,
+        &mut fleers,
+        |FleerItem {
+             flee,
+             id,
+             position,
+             mut forces,
+         }| {
+            if let Some(threat) =
+                targets.way_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true)
+                && threat.length() < flee.radius
+            {
+                forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);
+                forces.flee = -threat.normalize_or(Vec2::X) * PANIC * forces.fear;
+                forces.flee_speed = flee.speed;
+            }
+        },
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::motion::Velocity;
+    use crate::sim::terrain::Edges;
+    use crate::sim::testing::{Rig, assert_near};
+
+    #[test]
+    fn speed_grows_with_fear_over_the_outer_quarter_of_the_radius() {
+        for (distance, speed) in [(101.0, 0.0), (87.5, 70.0), (75.0, 140.0), (10.0, 140.0)] {
+            let mut rig = Rig::whole(Edges::Open);
+            let body = rig.spawn((
+                Flee::new(Target::Point(Vec2::ZERO), 100.0, 140.0),
+                Position(Vec2::Y * distance),
+            ));
+            rig.step(1);
+            assert_near(rig.get::<Velocity>(body).0, 0.0, speed, 0.01);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Bodies that choose their own way.
+
+pub mod approach;
+pub mod blend;
+pub mod flee;
+pub mod flock;
+pub mod forces;
+pub mod kd_tree;
+pub mod knock;
+pub mod passing;
+pub mod patrol;
+pub mod pursuit;
+pub mod seek;
+pub mod target;
+pub mod wander;
+pub mod wayfinding;
+
+pub use self::flee::Flee;
+pub use self::flock::Flock;
+pub use self::forces::SteeringForces;
+pub use self::patrol::Patrol;
+pub use self::seek::Seek;
+pub use self::target::Target;
+pub use self::wander::{Wander, WanderMode};

@@ -1,0 +1,159 @@
+//! The tuning widgets as a floating window in someone's game.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
+
+use super::{Asked, KindsPanel, Tuner, camera, elements, quick_controls, rules};
+use crate::analysis::feel::FeelMeter;
+use crate::plugin::CurrentLevel;
+use crate::scene::Origin;
+use crate::scene::tuning::CastChange;
+use crate::sim::body::{KindId, NextId};
+use crate::sim::replay;
+use crate::sim::replay::{Action, ElementId, Stage};
+
+/// A window of sliders for every kind, with a button that saves them to the scene file.
+///
+/// Add it after [`WanderlabPlugin`](crate::WanderlabPlugin), and after your own `EguiPlugin` if
+/// you have one. It draws through your camera, and moves to another when that one goes.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct TuningPanelPlugin {}
+
+impl Plugin for TuningPanelPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<EguiPlugin>() {
+            app.add_plugins(EguiPlugin::default());
+        }
+        app.init_resource::<HostPanel>()
+            .add_systems(
+                PreUpdate,
+                camera::keep_egui_in_view.after(EguiPreUpdateSet::InitContexts),
+            )
+            .add_systems(
+                EguiPrimaryContextPass,
+                show.run_if(resource_exists::<CurrentLevel>),
+            );
+    }
+}
+
+#[derive(Resource, Default)]
+pub(super) struct HostPanel {
+    kinds: KindsPanel,
+    chosen: Option<KindId>,
+    element: Option<ElementId>,
+    feel: FeelMeter,
+    status: String,
+}
+
+fn show(world: &mut World) {
+    let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
+    if let Ok(context) = contexts
+        .single_mut(world)
+        .map(|mut context| context.get_mut().clone())
+    {
+        let window = egui::Window::new("Tuning")
+            .pivot(egui::Align2::RIGHT_TOP)
+            .default_pos(context.content_rect().right_top())
+            .default_size([300.0, 600.0])
+            .vscroll(true);
+        window.show(&context, |ui| {
+            world.resource_scope(|world, mut panel: Mut<HostPanel>| panel.update(ui, world))
+        });
+    }
+}
+
+impl HostPanel {
+    /// Measures, shows the widgets, and then does what they ask for.
+    pub(super) fn update(&mut self, ui: &mut egui::Ui, world: &mut World) {
+        let (stage, tick_rate) = (
+            world.resource::<Stage>(),
+            1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32(),
+        );
+        if let Some((kind, _)) = stage.kinds.chosen_or_first(self.chosen) {
+            self.feel.update(stage, kind, tick_rate);
+        }
+        let (
+            Asked {
+                mut actions,
+                requests,
+                choice,
+                quick_controls,
+                mut errors,
+                ..
+            },
+            wants_save,
+        ) = self.show(ui, world);
+        self.chosen = choice.or(self.chosen);
+
+        for request in requests {
+            let scene = world.resource::<CurrentLevel>().scene.as_ref();
+            match request.resolve(
+                stage,
+                &scene.map_or_else(Origin::default, |scene| scene.origin.clone()),
+                tick_rate,
+            ) {
+                Ok(action) => actions.push(action),
+                Err(error) => errors.push(error.to_string()),
+            }
+        }
+        if quick_controls.is_some() {
+            world.resource_mut::<CurrentLevel>().quick_controls = quick_controls;
+        }
+        for mut action in actions {
+            self.status.clear();
+            let change = match &mut action {
+                // These are numbered like the game's own bodies, and like those they are not saved.
+                Action::Spawn(spawn) => {
+                    spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
+                    None
+                }
+                _ => CastChange::of(&action, &world.resource::<Stage>().kinds),
+            };
+            match replay::apply(world, &action) {
+                Ok(()) => world.resource_mut::<CurrentLevel>().cast.extend(change),
+                Err(error) => errors.push(error.to_string()),
+            }
+        }
+        if wants_save {
+            self.status = CurrentLevel::save(world)
+                .map_or_else(|error| error.to_string(), |()| "Saved.".to_owned());
+        }
+        if let Some(error) = errors.pop() {
+            self.status = error;
+        }
+    }
+
+    /// Also tells whether Save was clicked.
+    fn show(&mut self, ui: &mut egui::Ui, world: &World) -> (Asked, bool) {
+        let scene = world.resource::<CurrentLevel>().scene.as_ref();
+        let opening = scene.map_or(world.resource(), |scene| &scene.setup.stage);
+        let mut tuner = Tuner::new(world, opening, &self.feel, self.chosen);
+        let file = scene.and_then(|scene| scene.origin.path.as_ref());
+        let wants_save =
+            file.is_some_and(|path| ui.button(format!("Save to {}", path.display())).clicked());
+        if !self.status.is_empty() {
+            ui.label(&self.status);
+        }
+        let chosen = world.resource::<CurrentLevel>().quick_controls.clone();
+        // A game's panel is for its makers, so nothing is guessed and nothing is folded unless the scene chooses.
+        let is_open = chosen.is_none();
+        let controls = chosen.unwrap_or_default();
+        quick_controls::show(ui, &mut tuner, &controls);
+        egui::CollapsingHeader::new("Kinds")
+            .default_open(is_open)
+            .show_unindented(ui, |ui| {
+                self.kinds.chooser(ui, &mut tuner, &controls);
+                self.kinds.sliders(ui, &mut tuner);
+            });
+        ui.collapsing("Walls, zones and rules", |ui| {
+            self.element = elements::menu(ui, &tuner, self.element).or(self.element);
+            self.element
+                .inspect(|id| elements::sliders(ui, &mut tuner, *id));
+            rules::show(ui, &mut tuner);
+        });
+        (tuner.asked, wants_save)
+    }
+}

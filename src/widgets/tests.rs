@@ -1,0 +1,538 @@
+use bevy::prelude::*;
+use bevy_egui::egui::accesskit::Role;
+use bevy_egui::egui::{Key, Modifiers};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::plugin::HostPanel;
+use super::*;
+use crate::plugin::WanderlabPlugin;
+use crate::scene::{Origin, SceneFile};
+use crate::sim::animation::SpriteAnim;
+use crate::sim::body::kinds::is_essential;
+use crate::sim::character::Control;
+use crate::sim::motion::Gravity;
+use crate::sim::params::{Behaviour, Param, RegisterBehaviour, Scale, choices, field};
+use crate::sim::simulation::{Simulation, built_in_registry};
+use crate::sim::steering::Wander;
+use crate::sim::{body, replay};
+
+struct Fixture {
+    world: World,
+    opening: Stage,
+    feel: FeelMeter,
+    chosen: Option<KindId>,
+    metre: Option<f32>,
+    errors: Vec<String>,
+}
+
+fn harness(kind: &str) -> Harness<'static, Fixture> {
+    let setup = SceneFile::parse(&format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'"))
+        .unwrap()
+        .setup;
+    let (world, opening) = (Simulation::new(&setup).world, setup.stage);
+    let fixture = Fixture {
+        world,
+        opening,
+        feel: default(),
+        chosen: None,
+        metre: None,
+        errors: Vec::new(),
+    };
+    let mut panel = KindsPanel::default();
+    let show = move |ui: &mut bevy_egui::egui::Ui, fixture: &mut Fixture| {
+        let Fixture {
+            world,
+            opening,
+            feel,
+            chosen,
+            metre,
+            errors,
+        } = fixture;
+        feel.update(world.resource(), chosen.unwrap_or_default(), 60.0);
+        let mut tuner = Tuner {
+            metre: *metre,
+            ..Tuner::new(world, opening, feel, *chosen)
+        };
+        panel.chooser(ui, &mut tuner, &default());
+        panel.spawner(ui, &mut tuner, |_| body::count(world));
+        panel.sliders(ui, &mut tuner);
+        let mut asked = tuner.asked;
+        *chosen = asked.choice.or(*chosen);
+        errors.extend(asked.errors);
+        let resolve = |request: &Request| {
+            request
+                .resolve(world.resource(), &Origin::default(), 60.0)
+                .unwrap()
+        };
+        asked.actions.extend(asked.requests.iter().map(resolve));
+        asked
+            .actions
+            .iter()
+            .for_each(|action| replay::apply(world, action).unwrap());
+    };
+    Harness::builder()
+        .with_size([320.0, 2000.0])
+        .build_ui_state(show, fixture)
+}
+
+fn host_harness(app: App) -> Harness<'static, (HostPanel, App)> {
+    let show = |ui: &mut bevy_egui::egui::Ui, (panel, app): &mut (HostPanel, App)| {
+        panel.update(ui, app.world_mut())
+    };
+    Harness::builder()
+        .with_size([320.0, 2000.0])
+        .build_ui_state(show, (default(), app))
+}
+
+fn click<T>(harness: &mut Harness<T>, label: &str) {
+    harness.get_by_label(label).click();
+    harness.run_steps(3);
+}
+
+fn type_into<T>(harness: &mut Harness<T>, role: Role, label: &str, text: &str) {
+    harness.get_by_role_and_label(role, label).focus();
+    harness.run_steps(2);
+    harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    harness.event(bevy_egui::egui::Event::Text(text.to_owned()));
+    harness.key_press(Key::Enter);
+    harness.run_steps(4);
+}
+
+fn on_body<T: Component + Clone>(harness: &Harness<Fixture>) -> Option<T> {
+    let world = &harness.state().world;
+    world.get(body::find(world, 0)?).cloned()
+}
+
+#[test]
+fn a_slider_a_typed_value_and_a_reset_each_reach_the_bodies_already_there() {
+    let mut harness = harness("gravity = 300");
+    harness
+        .get_by_role_and_label(Role::Slider, "gravity")
+        .click();
+    harness.run_steps(3);
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 1000.0)));
+
+    type_into(&mut harness, Role::SpinButton, "gravity", "25000.5");
+    assert_eq!(
+        on_body(&harness),
+        Some(Gravity(Vec2::NEG_Y * 25_000.5)),
+        "typing goes past the slider's end"
+    );
+
+    click(&mut harness, "reset gravity");
+    assert_eq!(
+        on_body(&harness),
+        Some(Gravity(Vec2::NEG_Y * 300.0)),
+        "a reset goes back to the scene's value"
+    );
+}
+
+#[test]
+fn a_reset_still_knows_the_scenes_value_after_a_rename() {
+    let mut harness = harness("gravity = 300");
+    type_into(&mut harness, Role::SpinButton, "gravity", "5");
+    click(&mut harness, "Edit kinds");
+    click(&mut harness, "Rename ball");
+    type_into(&mut harness, Role::TextInput, "new name", "rock");
+    click(&mut harness, "reset gravity");
+    assert!(
+        harness
+            .state()
+            .world
+            .resource::<Stage>()
+            .kinds
+            .id_of("rock")
+            .is_some()
+    );
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
+}
+
+#[test]
+fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels() {
+    let mut harness = harness("gravity = 300\ncontrol = { speed = 200 }");
+    harness.state_mut().metre = Some(100.0);
+    type_into(&mut harness, Role::SpinButton, "gravity", "9.8 m/s²");
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 980.0)));
+    click(&mut harness, "remove gravity");
+    type_into(&mut harness, Role::TextInput, "stopping distance", "0.4");
+    assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
+}
+
+#[test]
+fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
+    let mut harness = harness("control = { speed = 200 }");
+    harness
+        .get_by_role_and_label(Role::TextInput, "stopping distance")
+        .click();
+    harness.run_steps(3);
+    harness
+        .get_by_role_and_label(Role::TextInput, "stopping distance")
+        .type_text("40");
+    harness.key_press(Key::Enter);
+    harness.run_steps(3);
+    assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
+}
+
+#[test]
+fn a_mistyped_number_changes_nothing_and_gets_its_hint() {
+    for (typed, hint) in [
+        ("9,8", "write 9.8"),
+        ("10 m", "leave out `m`"),
+        ("nan", "out of range"),
+        ("2e6", "1000000"),
+    ] {
+        let mut harness = harness("gravity = 300");
+        type_into(&mut harness, Role::SpinButton, "gravity", typed);
+        assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
+        assert!(
+            harness.state().errors[0].contains(hint),
+            "{:?}",
+            harness.state().errors
+        );
+    }
+}
+
+#[test]
+fn every_component_can_be_added_shown_and_removed() {
+    for behaviour in built_in_registry()
+        .behaviours()
+        .filter(|behaviour| !is_essential(behaviour))
+    {
+        let defaults = (behaviour.default)();
+        let mut harness = harness("");
+        let is_on_body = |harness: &Harness<Fixture>| {
+            (behaviour.get)(
+                harness
+                    .state()
+                    .world
+                    .entity(body::find(&harness.state().world, 0).unwrap()),
+            )
+            .is_some()
+        };
+        click(&mut harness, "Add a component");
+        click(&mut harness, behaviour.name);
+        assert!(is_on_body(&harness), "{}", behaviour.name);
+        for fold in ["More moves", "More poses"] {
+            if harness.query_by_label(fold).is_some() {
+                click(&mut harness, fold);
+                harness.run_steps(10);
+            }
+        }
+        for index in (0..defaults.count()).filter(|index| defaults.applies(*index)) {
+            let name = defaults.spec(index).name().replace('_', " ");
+            assert!(
+                harness.query_all_by_label_contains(&name).next().is_some(),
+                "{name}"
+            );
+        }
+        click(&mut harness, &format!("remove {}", behaviour.name));
+        assert!(!is_on_body(&harness));
+    }
+}
+
+#[test]
+fn a_kind_is_duplicated_renamed_spawned_and_cleared() {
+    let mut harness = harness("wander = { speed = 33 }");
+    for label in [
+        "Edit kinds",
+        "Duplicate ball",
+        "Edit kinds",
+        "Rename ball-2",
+    ] {
+        click(&mut harness, label);
+    }
+    type_into(&mut harness, Role::TextInput, "new name", "twin");
+    click(&mut harness, "+100");
+    let stage = harness.state().world.resource::<Stage>();
+    assert_eq!(
+        stage
+            .kinds
+            .named("twin")
+            .unwrap()
+            .1
+            .get::<Wander>()
+            .unwrap()
+            .speed,
+        33.0
+    );
+    assert_eq!(body::count(&harness.state().world), 101);
+    click(&mut harness, "Clear");
+    assert_eq!(body::count(&harness.state().world), 1);
+}
+
+#[test]
+fn typing_over_a_stopping_distance_solves_for_the_brake() {
+    let mut harness = harness("control = { speed = 200 }");
+    type_into(&mut harness, Role::TextInput, "stopping distance", "40 px");
+    assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
+}
+
+#[test]
+fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
+    let mut harness = harness("control = {}\n[arena]\nsize = [4000, 4000]\ncell = 128");
+    let jump_height = |harness: &Harness<Fixture>| on_body::<Control>(harness).unwrap().jump.height;
+    harness
+        .get_by_role_and_label(Role::ComboBox, "scheme")
+        .click();
+    harness.run_steps(3);
+    click(&mut harness, "platformer");
+    assert_eq!(
+        (jump_height(&harness), on_body(&harness)),
+        (384.0, Some(Gravity(Vec2::NEG_Y * 3920.0)))
+    );
+    click(&mut harness, "heavy");
+    assert_eq!(jump_height(&harness), 320.0);
+    type_into(&mut harness, Role::TextInput, "jump height", "4 tiles");
+    assert!((jump_height(&harness) - 512.0).abs() < 2.0);
+}
+
+#[test]
+fn a_reset_is_lit_only_on_a_changed_value_and_never_switches_it_off() {
+    let mut harness = harness("control = { accel = 900 }");
+    let is_lit = |harness: &Harness<Fixture>, name: &str| {
+        harness
+            .query_by_label(&format!("reset {name}"))
+            .is_some_and(|arrow| !arrow.accesskit_node().is_disabled())
+    };
+    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "speed"));
+    click(&mut harness, "switch off accel");
+    assert_eq!(on_body::<Control>(&harness).unwrap().accel, None);
+    assert!(is_lit(&harness, "accel"));
+    click(&mut harness, "reset accel");
+    click(&mut harness, "none");
+    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "brake"));
+    assert_eq!(
+        on_body::<Control>(&harness).map(|control| (control.accel, control.brake)),
+        Some((Some(900.0), Some(1000.0)))
+    );
+}
+
+#[test]
+fn a_rule_is_made_from_menus_in_a_game_and_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (
+        folder.path().join("game.toml"),
+        "[kind.ball]\n[kind.coin]\n",
+    );
+    std::fs::write(&path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
+    let mut harness = host_harness(app);
+    click(&mut harness, "Walls, zones and rules");
+    harness.run_steps(10);
+    click(&mut harness, "Add a rule");
+    harness
+        .get_by_role_and_label(Role::ComboBox, "then")
+        .click();
+    harness.run_steps(3);
+    click(&mut harness, "launch");
+    click(&mut harness, &format!("Save to {}", path.display()));
+    let rule =
+        "\n[[rule]]\nwhen = \"ball\"\ntouches = \"coin\"\nthen = \"launch\"\nvelocity = [0, 800]\n";
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        text.to_owned() + rule
+    );
+}
+
+#[test]
+fn a_platform_is_tuned_in_a_game() {
+    let scene =
+        SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(scene));
+    let mut harness = host_harness(app);
+    click(&mut harness, "Walls, zones and rules");
+    harness.run_steps(10);
+    harness.get_by_role(Role::ComboBox).click();
+    harness.run_steps(3);
+    click(&mut harness, "wall.0: moving platform at 4, 4");
+    type_into(&mut harness, Role::SpinButton, "grip", "0.25");
+    assert_eq!(
+        harness
+            .state()
+            .1
+            .world()
+            .resource::<Stage>()
+            .shaped_walls()
+            .next()
+            .unwrap()
+            .grip(),
+        0.25
+    );
+}
+
+#[test]
+fn the_panel_in_a_game_saves_to_the_file_but_never_over_an_outside_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    std::fs::write(&path, "[kind.ball]\ngravity = 300 # light\n").unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
+    let mut harness = host_harness(app);
+
+    let save = format!("Save to {}", path.display());
+    type_into(&mut harness, Role::SpinButton, "gravity", "450");
+    click(&mut harness, &save);
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        "[kind.ball]\ngravity = 450 # light\n"
+    );
+
+    std::fs::write(&path, "# theirs").unwrap();
+    click(&mut harness, &save);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "# theirs");
+    assert!(
+        std::fs::read_to_string(path.with_extension("tuned.toml"))
+            .unwrap()
+            .contains("450")
+    );
+}
+
+#[test]
+fn typing_a_sheets_path_loads_it() {
+    let mut harness = harness("sprite = {}");
+    type_into(
+        &mut harness,
+        Role::TextInput,
+        "sheet",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hero.json"),
+    );
+    assert!(
+        on_body::<SpriteAnim>(&harness)
+            .unwrap()
+            .animations
+            .sheet
+            .image
+            .is_some()
+    );
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Fuel {
+    #[default]
+    Gas,
+    Ion,
+}
+
+choices!(Fuel { Gas = "gas", Ion = "ion" });
+
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+struct Jetpack {
+    thrust: f32,
+    fuel: Fuel,
+}
+
+impl Behaviour for Jetpack {
+    const NAME: &str = "jetpack";
+    const HELP: &str = "";
+    const PARAMS: &[Param<Self>] = &[
+        Param::new(
+            "jetpack.thrust",
+            field!(thrust),
+            ParamType::Number(Scale::new("", 0.0, 500.0)),
+            "",
+        ),
+        Param::new(
+            "jetpack.fuel",
+            field!(fuel),
+            ParamType::Choice(Fuel::WORDS),
+            "",
+        ),
+    ];
+}
+
+#[derive(Component, Clone, Default)]
+struct Boss;
+
+impl Behaviour for Boss {
+    const NAME: &str = "boss";
+    const HELP: &str = "";
+    const PARAMS: &[Param<Self>] = &[];
+}
+
+#[test]
+fn a_games_own_behaviours_are_added_slid_and_saved_and_the_lab_still_opens_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    std::fs::write(&path, "[kind.ball] # mine\n").unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
+    app.register_behaviour::<Jetpack>()
+        .register_behaviour::<Boss>();
+    let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
+
+    let mut harness = host_harness(app);
+    for label in ["Add a component", "jetpack", "Add a component", "boss"] {
+        click(&mut harness, label);
+    }
+    harness
+        .get_by_role_and_label(Role::Slider, "thrust")
+        .click();
+    harness.run_steps(3);
+    harness
+        .get_by_role_and_label(Role::ComboBox, "fuel")
+        .click();
+    harness.run_steps(3);
+    click(&mut harness, "ion");
+    click(&mut harness, &format!("Save to {}", path.display()));
+
+    let world = harness.state().1.world();
+    assert_eq!(
+        world.get(ball),
+        Some(&Jetpack {
+            thrust: 250.0,
+            fuel: Fuel::Ion
+        })
+    );
+    assert!(world.entity(ball).contains::<Boss>());
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        "game_keys = [\"jetpack\", \"boss\"]\n[kind.ball] # mine\njetpack = { thrust = 250, fuel = \"ion\" }\nboss = {}\n"
+    );
+    assert_eq!(SceneFile::load(&path).unwrap().warnings().len(), 2);
+}
+
+#[test]
+fn a_games_panel_has_the_scenes_own_controls_and_saves_a_new_choice() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    let text = include_str!("../../tests/fixtures/format-1-panel.toml");
+    std::fs::write(&path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()))
+        .register_behaviour::<Jetpack>();
+    let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
+    let mut harness = host_harness(app);
+
+    type_into(&mut harness, Role::SpinButton, "pull", "40");
+    click(&mut harness, "+50 sheep");
+    click(&mut harness, "Switch on jetpack thrust");
+    let world = harness.state().1.world();
+    assert_eq!(
+        (world.get(ball), body::count(world)),
+        (Some(&Gravity(Vec2::NEG_Y * 40.0)), 51)
+    );
+    assert!(world.entity(ball).contains::<Jetpack>());
+
+    click(&mut harness, "Kinds");
+    harness.run_steps(10);
+    for label in [
+        "Show at the top",
+        "+10",
+        &format!("Save to {}", path.display()),
+    ] {
+        click(&mut harness, label);
+    }
+    let saved = std::fs::read_to_string(&path).unwrap();
+    assert!(
+        saved.contains("{ kind = \"ball\" }, { kind = \"ball\", count = 10 }]"),
+        "{saved}"
+    );
+    assert_eq!(
+        saved.matches("[[spawn]]").count(),
+        1,
+        "the game spawns its own bodies"
+    );
+}
