@@ -12,7 +12,7 @@ use crate::scene::SceneFile;
 use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
 use crate::sim::body::{Contacts, Intent, Shape, Tint};
 use crate::sim::character::{Control, Dash, WallJump};
-use crate::sim::collision::{Blows, Solid};
+use crate::sim::collision::{BodyImpacts, Solid};
 use crate::sim::motion::Gravity;
 use crate::sim::motion::{Acceleration, Drag, Heading, Position, Velocity};
 use crate::sim::motion::{Friction, Restitution};
@@ -53,7 +53,7 @@ impl Plugin for WanderlabPlugin {
         app.add_plugins((track_overrides, crate::sim::plugin, register_types))
             .init_resource::<CurrentLevel>()
             .add_systems(PreStartup, replay::apply_due_actions);
-        app.world_mut().resource_mut::<Blows>().has_listener = true;
+        app.world_mut().resource_mut::<BodyImpacts>().has_listener = true;
         match &self.level {
             Some(level) => level.insert_resources(app.world_mut()),
             None => app.world_mut().resource_mut::<Stage>().arena.edges = Edges::Open,

@@ -12,7 +12,7 @@ use super::{level, palette};
 use crate::import::map::tiled::art::{Costume, TileArt, TileQuad};
 use crate::import::map::tiled::model::BlendMode;
 use crate::sim::replay::{Action, ActionLog, Place, Spawn};
-use crate::sim::terrain::{Arena, Piece};
+use crate::sim::terrain::{Arena, TerrainShape};
 use crate::sim::tick::Clock;
 
 /// A map's art at one moment.
@@ -92,14 +92,14 @@ impl<'a> MapArt<'a> {
         );
     }
 
-    pub fn bare_platforms(self) -> Vec<Piece> {
-        let mut pieces: Vec<Piece> = self
+    pub fn bare_platforms(self) -> Vec<TerrainShape> {
+        let mut pieces: Vec<TerrainShape> = self
             .tiles
             .staging
             .bare_platforms
             .iter()
             .cloned()
-            .map(Piece::Wall)
+            .map(TerrainShape::Wall)
             .collect();
         pieces
             .iter_mut()

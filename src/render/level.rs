@@ -46,8 +46,8 @@ fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {
     quads.flat(corners(area), palette::WALL);
     // Under a slope, the rim would be a seam.
     let is_covered = || {
-        arena.has_pieces()
-            && arena.pieces.index().is_in_fixed_wall(
+        arena.has_shapes()
+            && arena.shapes.index().is_in_fixed_wall(
                 area.center()
                     .with_y(area.max.y + 0.05 * arena.cell.y)
                     .as_dvec2(),

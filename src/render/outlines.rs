@@ -6,7 +6,7 @@ use ecolor::Color32;
 use super::quads::Quads;
 use super::{level, palette, pieces};
 use crate::sim::replay::Stage;
-use crate::sim::terrain::Piece;
+use crate::sim::terrain::TerrainShape;
 use crate::sim::tick::Clock;
 
 /// `blend` is how far the display is through the last tick.
@@ -28,9 +28,9 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
         }
         false
     });
-    for piece in arena.pieces.all() {
+    for piece in arena.shapes.all() {
         let (offset, color) = match piece {
-            Piece::Wall(wall) => (
+            TerrainShape::Wall(wall) => (
                 wall.offset(clock, blend),
                 if wall.one_way {
                     palette::GREEN
@@ -38,9 +38,9 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
                     palette::INK
                 },
             ),
-            Piece::Zone(zone) if zone.ladder => (Vec2::ZERO, palette::ORANGE),
-            Piece::Zone(zone) if &*zone.name == "hazard" => (Vec2::ZERO, palette::HAZARD),
-            Piece::Zone(zone) => (
+            TerrainShape::Zone(zone) if zone.ladder => (Vec2::ZERO, palette::ORANGE),
+            TerrainShape::Zone(zone) if &*zone.name == "hazard" => (Vec2::ZERO, palette::HAZARD),
+            TerrainShape::Zone(zone) => (
                 Vec2::ZERO,
                 pieces::zone_color(stage.rules.effect_of(&zone.name)),
             ),

@@ -10,7 +10,7 @@ use super::quads::{Quads, corners};
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
-use crate::sim::terrain::{Piece, Wall, Zone};
+use crate::sim::terrain::{TerrainShape, Wall, Zone};
 use crate::sim::tick::Clock;
 
 /// Below this, a wall is drawn as ice.
@@ -21,8 +21,8 @@ const SLIPPERY: f32 = 0.5;
 pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Option<MapArt>) {
     let arena = &stage.arena;
     let shown = || {
-        arena.pieces.all().skip(if art.is_some() {
-            arena.pieces.unnumbered().len()
+        arena.shapes.all().skip(if art.is_some() {
+            arena.shapes.unnumbered().len()
         } else {
             0
         })
@@ -32,14 +32,18 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
     let visible = quads.visible;
     quads.begin_layer();
     shown()
-        .filter_map(Piece::as_zone)
+        .filter_map(TerrainShape::as_zone)
         .filter(|zone| is_visible(visible, zone.outline.bounds))
         .for_each(|zone| match stage.rules.effect_of(&zone.name) {
             _ if zone.ladder => add_ladder(quads, zone, rim),
             effect => add_zone(quads, zone, effect, arena.cell.y),
         });
     if art.is_some() {
-        let zones = arena.pieces.unnumbered().iter().filter_map(Piece::as_zone);
+        let zones = arena
+            .shapes
+            .unnumbered()
+            .iter()
+            .filter_map(TerrainShape::as_zone);
         for zone in zones.filter(|zone| is_visible(visible, zone.outline.bounds)) {
             add_marker(
                 quads,
@@ -51,7 +55,7 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
         }
     }
     let bare = art.map(MapArt::bare_platforms).unwrap_or_default();
-    for wall in shown().chain(&bare).filter_map(Piece::as_wall) {
+    for wall in shown().chain(&bare).filter_map(TerrainShape::as_wall) {
         if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
             add_wall(quads, wall, wall.offset(clock, blend), rim);
         }

@@ -15,7 +15,7 @@ use crate::import::map::gameplay::Survey;
 use crate::import::map::gameplay::customs::Role;
 use crate::sim::body::Shape;
 use crate::sim::params::suggest::shortened;
-use crate::sim::terrain::{Arena, Piece, Pieces, depenetration};
+use crate::sim::terrain::{Arena, TerrainShape, TerrainShapes, depenetration};
 
 /// Of the names that nothing is known about, a warning lists this many.
 const MOST_LISTED: usize = 8;
@@ -64,7 +64,7 @@ pub fn text(path: &Path, origin: &Origin, changes: &[String]) -> Result<String, 
     let arena = &near_start(arena);
     let fits = |start: Vec2| {
         arena.bounds().contains(start)
-            && depenetration::nearest_for(arena, &shape, start, 1).is_some()
+            && depenetration::nearest_free(arena, &shape, start, 1).is_some()
     };
     let marked = arena
         .start
@@ -131,16 +131,16 @@ fn near_start(arena: &Arena) -> Arena {
     let around = arena.start.map_or(left, |start| {
         Rect::from_center_half_size(start.position, 8.0 * arena.cell)
     });
-    let is_near = |piece: &&Piece| {
+    let is_near = |piece: &&TerrainShape| {
         [left, around].iter().any(|area| {
             !area
                 .intersect(piece.outline().bounds.inflate(1.0))
                 .is_empty()
         })
     };
-    let pieces = Pieces::of_map(arena.pieces.all().filter(is_near).cloned().collect());
+    let pieces = TerrainShapes::of_map(arena.shapes.all().filter(is_near).cloned().collect());
     Arena {
-        pieces: pieces.into(),
+        shapes: pieces.into(),
         ..arena.clone()
     }
 }
@@ -154,7 +154,7 @@ fn standing_place(arena: &Arena, shape: &Shape) -> Option<Vec2> {
     let is_ground = |cell: IVec2| {
         arena.is_wall(cell)
             || arena
-                .pieces
+                .shapes
                 .index()
                 .is_in_fixed_wall(arena.cell_bounds(cell).center().as_dvec2())
     };

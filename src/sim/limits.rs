@@ -5,7 +5,7 @@ pub const MAX_KINDS: usize = 1_000;
 /// Cells along one side of a map.
 pub const MAX_CELLS: u32 = 4_096;
 /// Walls and zones with ids. A legend may make as many again.
-pub const MAX_PIECES: usize = 200_000;
+pub const MAX_TERRAIN_SHAPES: usize = 200_000;
 /// Of one polygon, line or path.
 pub const MAX_POINTS: usize = 100_000;
 /// Of all the walls and zones together.

@@ -41,7 +41,7 @@ use bevy::prelude::*;
 use self::animation::{camera, juice, sprite};
 use self::body::{contacts, motor, shape, tint};
 use self::character::{control, footing, ground_frame};
-use self::collision::{blows, buried, solids, touches, walls};
+use self::collision::{body_impacts, buried, solids, wall_impacts, walls};
 use self::motion::gravity;
 use self::motion::{drag, heading, velocity};
 use self::motion::{friction, restitution};
@@ -74,7 +74,7 @@ pub fn plugin(app: &mut App) {
         forces::clear_forces,
         motor::stop_motors,
         knock::stagger,
-        navigation::look_again,
+        navigation::refresh_navigation,
         contacts::clear_touches,
     );
     app.add_systems(
@@ -126,14 +126,14 @@ pub fn plugin(app: &mut App) {
 
     // Arrive
     let arrive = (
-        rules::step_path::note_bends,
+        rules::note_bends,
         rules::respawn::note_spawn_points,
-        blows::send_body_contacts,
-        replay::on_touch::apply_rules,
-        touches::send_wall_contacts,
+        body_impacts::send_body_contacts,
+        replay::effects::touch_order::apply_rules,
+        wall_impacts::send_wall_contacts,
         terrain::report_overruns,
         tick::count_tick,
-        rules::goal::judge,
+        rules::goal::evaluate_goal,
         replay::apply_due_actions,
     );
     app.add_systems(

@@ -96,8 +96,8 @@ impl Timeline {
             )
         };
         fixed(&self.run.setup) == fixed(&scene.setup)
-            && self.run.setup.stage.arena.pieces.unnumbered()
-                == scene.setup.stage.arena.pieces.unnumbered()
+            && self.run.setup.stage.arena.shapes.unnumbered()
+                == scene.setup.stage.arena.shapes.unnumbered()
             && !is_retuned_later
             && !self.has_latecomers()
     }

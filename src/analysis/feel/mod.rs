@@ -22,7 +22,7 @@ use crate::sim::replay::{
 
 use crate::sim::params::Value;
 use crate::sim::simulation::{Simulation, built_in_registry};
-use crate::sim::terrain::{Arena, Edges, Piece, Pieces, Zone};
+use crate::sim::terrain::{Arena, Edges, TerrainShape, TerrainShapes, Zone};
 
 /// Seconds after which a body is taken never to stop, land or reach its speed.
 const PATIENCE: f32 = 30.0;
@@ -147,14 +147,14 @@ impl FeelRig {
     }
 
     /// Starts a trial, with the body's bottom left at `corner`, and maybe a wall or a ladder.
-    fn begin(&mut self, corner: Vec2, piece: Option<Piece>) {
+    fn begin(&mut self, corner: Vec2, piece: Option<TerrainShape>) {
         let at = corner
             + self
                 .kind()
                 .map_or(Vec2::ZERO, |kind| kind.shape().half_size());
         // Whatever the scheme, forward is then up the screen.
         let heading = (self.go == ControlKey::Forward).then_some(Vec2::splat(90.0));
-        self.setup.stage.arena.pieces = Pieces::of_map(piece.into_iter().collect()).into();
+        self.setup.stage.arena.shapes = TerrainShapes::of_map(piece.into_iter().collect()).into();
         self.setup.log = ActionLog::default();
         self.setup.log.push(
             0,

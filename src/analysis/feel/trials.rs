@@ -8,7 +8,7 @@ use crate::sim::body::{Character, Contacts};
 use crate::sim::character::{Control, Dash};
 use crate::sim::collision::WallContact;
 use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{Piece, Wall, Zone};
+use crate::sim::terrain::{TerrainShape, Wall, Zone};
 
 /// Pixels up at which a trial of falling begins. Any higher, and positions would be too coarse.
 const HIGH: f32 = 20_000.0;
@@ -259,7 +259,7 @@ impl FeelRig {
                 outline: Outline::rect(Rect::from_corners(near, near + (way - side) * 1e4)),
                 ..default()
             };
-            self.begin(corner, Some(Piece::Wall(wall)));
+            self.begin(corner, Some(TerrainShape::Wall(wall)));
             let (start, ticks) = (self.state().0, (0.3 / self.dt()) as u32);
             if (0..ticks).any(|_| (self.step(keys).0 - start).dot(side) > passed + step - 0.01) {
                 passed += step;
@@ -273,7 +273,7 @@ impl FeelRig {
         let outline = Outline::rect(Rect::new(0.0, 0.0, HIGH, HIGH));
         self.begin(
             Vec2::X,
-            Some(Piece::Zone(Zone {
+            Some(TerrainShape::Zone(Zone {
                 outline,
                 ladder: true,
                 ..default()

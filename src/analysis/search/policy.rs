@@ -59,7 +59,7 @@ impl Moment {
             body.get::<Character>()?.up,
         );
         let (pieces, feet) = (
-            problem.arena.pieces.index(),
+            problem.arena.shapes.index(),
             position - up * (shape.half_size().y + 0.1),
         );
         Some(Self {
@@ -116,7 +116,7 @@ impl Moment {
 
 fn neighbour(world: &World, problem: &Problem, position: Vec2, clock: Clock) -> Option<[Vec2; 2]> {
     let (reach, mut near) = (NEAR * problem.unit, Vec::new());
-    problem.arena.pieces.index().platforms.any(
+    problem.arena.shapes.index().platforms.any(
         position - reach,
         position + reach,
         |_, platform| {

@@ -218,7 +218,7 @@ impl Reach {
             });
         let mut edges = Vec::new();
         arena
-            .pieces
+            .shapes
             .index()
             .edges
             .any(area.min, area.max, |number, edge| {
@@ -249,7 +249,7 @@ impl Reach {
                 let is_ground = || {
                     depenetration::is_free(arena, standing, &shape)
                         && !arena
-                            .pieces
+                            .shapes
                             .index()
                             .is_in_fixed_wall((middle + Vec2::Y * 0.25).as_dvec2())
                 };

@@ -79,7 +79,7 @@ fn picked(ui: &mut Ui, frame: &mut UiFrame) {
     {
         build::delete_picked(frame);
     }
-    if !frame.tuner.stage.arena.pieces.unnumbered().is_empty()
+    if !frame.tuner.stage.arena.shapes.unnumbered().is_empty()
         && frame.timeline.template().survey.is_none()
     {
         let help = "Slopes, ladders and the like that are letters of the map become shapes that can be moved. It restarts the run.";

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::files::error::SceneError;
 use crate::import::budget::OverReadBudget;
-use crate::sim::limits::{MAX_CELLS, MAX_MAP_POINTS, MAX_PIECES};
+use crate::sim::limits::{MAX_CELLS, MAX_MAP_POINTS, MAX_TERRAIN_SHAPES};
 use crate::sim::params::suggest::UnknownName;
 
 #[derive(Debug, Error)]
@@ -35,7 +35,7 @@ pub enum MapError {
     #[error("a tab inside a row has no fixed width; use spaces or dots")]
     TabInRow,
     #[error(
-        "the legend makes over the limit of {MAX_PIECES} pieces and bodies; use fewer of its letters"
+        "the legend makes over the limit of {MAX_TERRAIN_SHAPES} pieces and bodies; use fewer of its letters"
     )]
     TooManyMarks,
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::sim::params::choices;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
-use crate::sim::terrain::{Piece, Wall, Zone};
+use crate::sim::terrain::{TerrainShape, Wall, Zone};
 
 const ICE_GRIP: f32 = 0.1;
 
@@ -93,7 +93,7 @@ impl Meaning {
     }
 
     /// What it makes of a rectangle.
-    pub fn fill(&self, area: Rect, pieces: &mut Vec<Piece>) {
+    pub fn fill(&self, area: Rect, pieces: &mut Vec<TerrainShape>) {
         let Rect { min, max } = area;
         let slope =
             |peak: Vec2| Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
@@ -107,9 +107,9 @@ impl Meaning {
     }
 
     /// What it makes of any outline.
-    pub fn shape(&self, outline: Outline, pieces: &mut Vec<Piece>) {
+    pub fn shape(&self, outline: Outline, pieces: &mut Vec<TerrainShape>) {
         let one_way = |outline: Outline| {
-            Piece::Wall(Wall {
+            TerrainShape::Wall(Wall {
                 outline,
                 one_way: true,
                 ..default()
@@ -117,22 +117,24 @@ impl Meaning {
         };
         let top = (*self == Self::Block(Block::LadderTop)).then(|| one_way(top_of(outline.bounds)));
         pieces.push(match self {
-            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => Piece::Wall(Wall {
-                outline,
-                ..default()
-            }),
+            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => {
+                TerrainShape::Wall(Wall {
+                    outline,
+                    ..default()
+                })
+            }
             Self::Block(Block::OneWay) => one_way(outline),
-            Self::Block(Block::Ice) => Piece::Wall(Wall {
+            Self::Block(Block::Ice) => TerrainShape::Wall(Wall {
                 outline,
                 grip: ICE_GRIP,
                 ..default()
             }),
-            Self::Block(Block::Ladder | Block::LadderTop) => Piece::Zone(Zone {
+            Self::Block(Block::Ladder | Block::LadderTop) => TerrainShape::Zone(Zone {
                 name: "ladder".into(),
                 outline,
                 ladder: true,
             }),
-            Self::Zone(name) => Piece::Zone(Zone {
+            Self::Zone(name) => TerrainShape::Zone(Zone {
                 name: name.clone(),
                 outline,
                 ladder: false,

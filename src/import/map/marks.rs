@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::error::MapError;
 use super::legend::{Block, Meaning};
 use super::{Map, MapSpawn};
-use crate::sim::limits::MAX_PIECES;
+use crate::sim::limits::MAX_TERRAIN_SHAPES;
 
 /// As runs along a row.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Marks {
                 meaning.clone(),
             )),
         }
-        if self.0.len() > MAX_PIECES {
+        if self.0.len() > MAX_TERRAIN_SHAPES {
             Err(MapError::TooManyMarks)
         } else {
             Ok(())

@@ -23,7 +23,7 @@ use super::loader::{FileRole, Loader};
 use crate::files;
 use crate::files::error::SceneError;
 use crate::sim::limits::MAX_CELLS;
-use crate::sim::terrain::{Cells, Piece, Start};
+use crate::sim::terrain::{Cells, Start, TerrainShape};
 
 #[derive(Default)]
 pub struct Map {
@@ -32,7 +32,7 @@ pub struct Map {
     pub cell: Vec2,
     /// In cells.
     pub start: Option<Start>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<TerrainShape>,
     pub spawns: Vec<MapSpawn>,
     pub tiles: Option<TileArt>,
     /// Absent for a text map.

@@ -19,7 +19,7 @@ use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::replay::{Place, Spawn};
 use crate::sim::steering::Patrol;
-use crate::sim::terrain::{Arena, Pieces, Start};
+use crate::sim::terrain::{Arena, Start, TerrainShapes};
 
 pub const LEGEND: &str = "arena.legend";
 /// The keys that only a map from a level editor takes.
@@ -105,12 +105,12 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
         .iter_mut()
         .filter(|_| scale != 1.0)
         .for_each(|piece| piece.scale(scale));
-    let pieces = Arc::new(Pieces::of_map(pieces));
+    let shapes = Arc::new(TerrainShapes::of_map(pieces));
     let arena = Arena {
         size,
         cell,
         cells: Arc::new(map.cells),
-        pieces,
+        shapes,
         start,
         ..Arena::default()
     };

@@ -266,7 +266,7 @@ fn unpack(document: &mut DocumentMut, scene: &SceneFile) -> String {
     };
     stage
         .arena
-        .pieces
+        .shapes
         .unnumbered()
         .iter()
         .cloned()

@@ -12,7 +12,7 @@ use crate::sim::character::Control;
 use crate::sim::motion::Gravity;
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
-use crate::sim::terrain::{Arena, Piece, Wall};
+use crate::sim::terrain::{Arena, TerrainShape, Wall};
 
 pub const PLAYER: &str = "player";
 /// In units a second squared.
@@ -49,9 +49,9 @@ fn has_ground(arena: &Arena) -> bool {
     };
     let mut walls = cells().chain(
         arena
-            .pieces
+            .shapes
             .all()
-            .filter_map(Piece::as_wall)
+            .filter_map(TerrainShape::as_wall)
             .map(Wall::reach),
     );
     let Some(start) = arena.start.map(|start| start.position) else {
@@ -279,7 +279,7 @@ impl<'a> LevelDraft<'a> {
                     .setup
                     .stage
                     .arena
-                    .pieces
+                    .shapes
                     .zones()
                     .values()
                     .any(|own| own.as_zone().is_some_and(|own| own.name() == zone))

@@ -82,8 +82,8 @@ pub fn standing_place(
     gravity: Option<&Gravity>,
     position: Vec2,
 ) -> Vec2 {
-    if arena.has_pieces() && down(gravity).y < 0.0 {
-        one_way::on_top(arena, shape, position)
+    if arena.has_shapes() && down(gravity).y < 0.0 {
+        one_way::lift_onto_platform(arena, shape, position)
     } else {
         position
     }
@@ -101,7 +101,7 @@ pub fn lift_onto_one_way(body: &mut EntityWorldMut, arena: &Arena) {
 
 /// Settles a body that has just been spawned or respawned.
 pub fn put_down(body: &mut EntityWorldMut, arena: &Arena) {
-    if arena.has_pieces() {
+    if arena.has_shapes() {
         lift_onto_one_way(body, arena);
     }
     find_first_contacts(body, arena);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::walls;
+use super::surroundings::WALLS_SYSTEM;
 use crate::sim::body::Shape;
 use crate::sim::motion::{Position, StepStart, Velocity};
 use crate::sim::params::RegisterState;
@@ -29,7 +29,7 @@ fn hold_buried_bodies(
     disabled: Res<DisabledSystems>,
 ) {
     for (body, mut position, mut velocity, start, shape) in &mut bodies {
-        if disabled.contains(walls::SYSTEM) || depenetration::is_free(&arena, start.position, shape)
+        if disabled.contains(WALLS_SYSTEM) || depenetration::is_free(&arena, start.position, shape)
         {
             commands.entity(body).remove::<Buried>();
         } else {

@@ -62,7 +62,7 @@ fn limit_endless_falls(
     if arena.period().is_none() {
         return;
     }
-    let has_terrain = arena.has_walls() || arena.has_pieces();
+    let has_terrain = arena.has_walls() || arena.has_shapes();
     for (gravity, acceleration, mut velocity, solid) in &mut bodies {
         let down = gravity.0.normalize_or_zero();
         if velocity.0.dot(down) > TOP_FALL

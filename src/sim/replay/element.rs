@@ -8,7 +8,7 @@ use super::stage::Stage;
 use crate::sim::params::DynParams;
 use crate::sim::rules::Rule;
 use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{Piece, Wall, Zone};
+use crate::sim::terrain::{TerrainShape, Wall, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ElementType {
@@ -55,11 +55,11 @@ pub enum Element {
     Rule(Rule),
 }
 
-impl From<Piece> for Element {
-    fn from(piece: Piece) -> Self {
+impl From<TerrainShape> for Element {
+    fn from(piece: TerrainShape) -> Self {
         match piece {
-            Piece::Wall(wall) => Self::Wall(wall),
-            Piece::Zone(zone) => Self::Zone(zone),
+            TerrainShape::Wall(wall) => Self::Wall(wall),
+            TerrainShape::Zone(zone) => Self::Zone(zone),
         }
     }
 }
@@ -102,13 +102,13 @@ impl Stage {
     pub(crate) fn element_ids(&self) -> impl Iterator<Item = ElementId> {
         let walls = self
             .arena
-            .pieces
+            .shapes
             .walls()
             .keys()
             .map(|id| ElementId(ElementType::Wall, *id));
         let zones = self
             .arena
-            .pieces
+            .shapes
             .zones()
             .keys()
             .map(|id| ElementId(ElementType::Zone, *id));
@@ -125,14 +125,14 @@ impl Stage {
         match element_type {
             ElementType::Wall => self
                 .arena
-                .pieces
+                .shapes
                 .walls()
                 .get(&id)
                 .cloned()
                 .map(Element::from),
             ElementType::Zone => self
                 .arena
-                .pieces
+                .shapes
                 .zones()
                 .get(&id)
                 .cloned()
@@ -143,8 +143,18 @@ impl Stage {
 
     pub(super) fn put_element(&mut self, id: u32, element: Element) {
         match element {
-            Element::Wall(wall) => _ = self.pieces_mut().walls_mut().insert(id, Piece::Wall(wall)),
-            Element::Zone(zone) => _ = self.pieces_mut().zones_mut().insert(id, Piece::Zone(zone)),
+            Element::Wall(wall) => {
+                _ = self
+                    .shapes_mut()
+                    .walls_mut()
+                    .insert(id, TerrainShape::Wall(wall))
+            }
+            Element::Zone(zone) => {
+                _ = self
+                    .shapes_mut()
+                    .zones_mut()
+                    .insert(id, TerrainShape::Zone(zone))
+            }
             Element::Rule(rule) => _ = Arc::make_mut(&mut self.rules.0).insert(id, rule),
         }
     }
@@ -154,8 +164,8 @@ impl Stage {
         ElementId(element_type, id): ElementId,
     ) -> Option<Element> {
         match element_type {
-            ElementType::Wall => self.pieces_mut().walls_mut().remove(&id).map(Element::from),
-            ElementType::Zone => self.pieces_mut().zones_mut().remove(&id).map(Element::from),
+            ElementType::Wall => self.shapes_mut().walls_mut().remove(&id).map(Element::from),
+            ElementType::Zone => self.shapes_mut().zones_mut().remove(&id).map(Element::from),
             ElementType::Rule => Arc::make_mut(&mut self.rules.0)
                 .remove(&id)
                 .map(Element::Rule),

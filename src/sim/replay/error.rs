@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::element::ElementId;
 use crate::sim::body::KindError;
 use crate::sim::budget::Overrun;
-use crate::sim::limits::{MAX_BODIES, MAX_PIECES, MAX_RULES};
+use crate::sim::limits::{MAX_BODIES, MAX_RULES, MAX_TERRAIN_SHAPES};
 use crate::sim::params::InvalidParam;
 use crate::sim::params::suggest::UnknownName;
 
@@ -47,7 +47,7 @@ pub enum ActionError {
     #[error("a rule names `{0}`; change that rule, or remove it, first")]
     KindIsInRule(Arc<str>),
     #[error(
-        "a scene can have at most {MAX_RULES} rules, and {MAX_PIECES} walls and zones; use fewer"
+        "a scene can have at most {MAX_RULES} rules, and {MAX_TERRAIN_SHAPES} walls and zones; use fewer"
     )]
     TooManyElements,
     #[error("a kind gets the name `{name}` at tick {tick}; choose another name")]

@@ -5,14 +5,14 @@
 
 mod action;
 pub mod address;
-mod cover;
+
+pub mod effects;
 mod element;
 mod error;
 pub mod kind;
 mod log;
 mod on_bodies;
 mod on_stage;
-pub mod on_touch;
 mod setup;
 mod snapshot;
 mod spawn;

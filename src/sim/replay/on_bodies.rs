@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::action::Action;
 use super::address::{Address, Owner};
-use super::cover;
+use super::effects::eviction;
 use super::element::{ElementId, ElementType};
 use super::error::ActionError;
 use super::kind;
@@ -15,7 +15,7 @@ use crate::sim::character::footing;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};
-use crate::sim::terrain::{Arena, Piece, depenetration};
+use crate::sim::terrain::{Arena, TerrainShape, depenetration};
 use crate::sim::tick::Clock;
 
 pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
@@ -108,7 +108,7 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
                 .iter()
                 .map(|cell| before.arena.cell_bounds(cell.as_ivec2()));
             if let Some(area) = painted.reduce(|all, cell| all.union(cell)) {
-                cover::make_way(world, &before.arena, area);
+                eviction::evict_bodies(world, &before.arena, area);
             }
         }
         Action::Input(_)
@@ -126,13 +126,13 @@ fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
         world.resource::<Clock>().seconds(),
         before
             .arena
-            .pieces
+            .shapes
             .walls()
             .get(&id)
-            .and_then(Piece::as_wall),
+            .and_then(TerrainShape::as_wall),
     );
     let mut stage = world.resource_mut::<Stage>();
-    let Some(Piece::Wall(wall)) = stage.pieces_mut().walls_mut().get_mut(&id) else {
+    let Some(TerrainShape::Wall(wall)) = stage.shapes_mut().walls_mut().get_mut(&id) else {
         return;
     };
     wall.head_start += old
@@ -141,7 +141,7 @@ fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
         - wall.travelled(seconds);
 
     let area = wall.outline.bounds;
-    cover::make_way(world, &before.arena, area);
+    eviction::evict_bodies(world, &before.arena, area);
 }
 
 fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, value: &Value) {
@@ -175,7 +175,7 @@ fn is_overridden(body: &EntityWorldMut, owner: Owner, behaviour: &BehaviourType)
 /// Where a body that is put down at `at` comes to be.
 pub fn landing(arena: &Arena, body: EntityRef, at: Vec2) -> Option<Vec2> {
     let shape = body.get::<Shape>()?;
-    let place = depenetration::place_for(arena, shape, at, 2)?;
+    let place = depenetration::nearest_free_wrapped(arena, shape, at, 2)?;
     Some(footing::standing_place(arena, shape, body.get(), place))
 }
 

@@ -10,10 +10,10 @@ use super::element::{Element, ElementId};
 use super::error::ActionError;
 use super::stage::{Stage, WorldSettings};
 use crate::sim::body::{KindId, kinds};
-use crate::sim::limits::{MAX_PIECES, MAX_RULES};
+use crate::sim::limits::{MAX_RULES, MAX_TERRAIN_SHAPES};
 use crate::sim::params::{DynParams, Value};
 use crate::sim::rules::Effect;
-use crate::sim::terrain::Pieces;
+use crate::sim::terrain::TerrainShapes;
 
 impl Stage {
     /// On an error the stage may be half changed, so try it on a copy.
@@ -122,15 +122,16 @@ impl Stage {
         }
         self.put_element(id.1, element);
         if self.rules.0.len() > MAX_RULES
-            || self.arena.pieces.walls().len() + self.arena.pieces.zones().len() > MAX_PIECES
+            || self.arena.shapes.walls().len() + self.arena.shapes.zones().len()
+                > MAX_TERRAIN_SHAPES
         {
             return Err(ActionError::TooManyElements);
         }
         Ok(())
     }
 
-    pub(super) fn pieces_mut(&mut self) -> &mut Pieces {
-        Arc::make_mut(&mut self.arena.pieces)
+    pub(super) fn shapes_mut(&mut self) -> &mut TerrainShapes {
+        Arc::make_mut(&mut self.arena.shapes)
     }
 
     fn paint(&mut self, cells: &[UVec2], wall: bool) -> Result<(), ActionError> {

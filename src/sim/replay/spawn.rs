@@ -112,9 +112,11 @@ impl Spawn {
                 size: arena.size,
             });
         }
-        depenetration::place_for(arena, shape, wanted, 1).ok_or_else(|| ActionError::NoRoomAt {
-            kind: kind.name.clone(),
-            at: wanted,
+        depenetration::nearest_free_wrapped(arena, shape, wanted, 1).ok_or_else(|| {
+            ActionError::NoRoomAt {
+                kind: kind.name.clone(),
+                at: wanted,
+            }
         })
     }
 
@@ -136,9 +138,10 @@ impl Spawn {
             .map(|cell| arena.cell_bounds(cell).center().clamp(area.min, area.max));
         let within_reach = area.inflate(shape.half_size().max_element());
         let is_near = |spot: &Vec2| within_reach.contains(*spot);
-        let nudged = |spot: Vec2| depenetration::nearest_for(arena, shape, spot, 0).filter(is_near);
+        let nudged =
+            |spot: Vec2| depenetration::nearest_free(arena, shape, spot, 0).filter(is_near);
         let scan = || {
-            if !arena.has_pieces() {
+            if !arena.has_shapes() {
                 return middles.clone().find_map(nudged);
             }
             // Any cell may be full of pieces, and a nudge out of those is a hundred times slower than a test.
@@ -251,6 +254,6 @@ fn random_spot(arena: &Arena, kind: &KindDef, area: Rect, rng: &mut BodyRng) -> 
         .find(|spot| depenetration::is_free(arena, *spot, &shape));
     // In a corridor of the body's own width, no draw lands exactly.
     free.or_else(|| {
-        (0..TRIES).find_map(|_| depenetration::nearest_for(arena, &shape, rng.within(area), 0))
+        (0..TRIES).find_map(|_| depenetration::nearest_free(arena, &shape, rng.within(area), 0))
     })
 }

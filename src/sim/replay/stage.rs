@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::sim::body::Kinds;
-use crate::sim::collision::Blows;
+use crate::sim::collision::BodyImpacts;
 use crate::sim::motion::Integrator;
 use crate::sim::params::{Param, ParamType, Tunable, field};
 use crate::sim::rules::goal::Goal;
 use crate::sim::rules::{Effect, Rules};
-use crate::sim::terrain::{Arena, Edges, Piece, Wall, Zone};
+use crate::sim::terrain::{Arena, Edges, TerrainShape, Wall, Zone};
 use crate::sim::tick::DisabledSystems;
 
 /// The scene as it stands now: its arena and its kinds. Read it to draw your level.
@@ -45,12 +45,12 @@ impl Stage {
 
     /// The walls that are not cells: polygons, lines, slopes, ice and platforms.
     pub fn shaped_walls(&self) -> impl Iterator<Item = &Wall> {
-        self.arena.pieces.all().filter_map(Piece::as_wall)
+        self.arena.shapes.all().filter_map(TerrainShape::as_wall)
     }
 
     /// The zones, ladders among them.
     pub fn zones(&self) -> impl Iterator<Item = &Zone> {
-        self.arena.pieces.all().filter_map(Piece::as_zone)
+        self.arena.shapes.all().filter_map(TerrainShape::as_zone)
     }
 
     /// Whether anything can win or lose the game.
@@ -73,7 +73,7 @@ impl Stage {
             other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
         let same_kinds = other.is_some_and(|other| self.kinds.is_shared_with(&other.kinds));
         let same_pieces =
-            other.is_some_and(|other| Arc::ptr_eq(&self.arena.pieces, &other.arena.pieces));
+            other.is_some_and(|other| Arc::ptr_eq(&self.arena.shapes, &other.arena.shapes));
         (if same_walls {
             0
         } else {
@@ -81,7 +81,7 @@ impl Stage {
         }) + if same_pieces {
             0
         } else {
-            self.arena.pieces.bytes()
+            self.arena.shapes.bytes()
         } + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
     }
 }
@@ -98,7 +98,7 @@ pub fn publish_stage(world: &mut World) {
     } = world.resource::<Stage>().clone();
     world.insert_resource(arena);
     world.insert_resource(kinds);
-    world.get_resource_or_init::<Blows>().has_rules = !rules.0.is_empty();
+    world.get_resource_or_init::<BodyImpacts>().has_rules = !rules.0.is_empty();
     world.insert_resource(rules);
     world.insert_resource(integrator);
     world.insert_resource(disabled);

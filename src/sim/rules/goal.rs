@@ -155,7 +155,7 @@ impl Gathering<'_, '_> {
     }
 }
 
-pub fn judge(gathering: Gathering, clock: Res<Clock>, mut progress: ResMut<GoalProgress>) {
+pub fn evaluate_goal(gathering: Gathering, clock: Res<Clock>, mut progress: ResMut<GoalProgress>) {
     if progress.outcome != Outcome::Open {
         return;
     }

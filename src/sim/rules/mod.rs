@@ -12,8 +12,13 @@ pub mod touches;
 
 use bevy::prelude::*;
 
+use self::goal::Goal;
 pub use self::rule::{Effect, Rule, Rules};
+use self::step_path::{Bend, Bends};
+use super::body::BodyId;
+use super::collision::{BodyImpacts, WallImpacts};
 use super::params::RegisterState;
+use super::tick::Clock;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rules>()
@@ -23,4 +28,30 @@ pub fn plugin(app: &mut App) {
         .init_resource::<respawn::NewBodies>()
         .add_message::<touches::RuleTouch>()
         .register_state::<respawn::RespawnPoint>();
+}
+
+pub fn note_bends(
+    mut bends: ResMut<Bends>,
+    (mut walls, blows): (ResMut<WallImpacts>, Res<BodyImpacts>),
+    (rules, goal): (Res<Rules>, Option<Res<Goal>>),
+    clock: Res<Clock>,
+) {
+    bends.clear();
+    if rules.0.is_empty() && goal.is_none() {
+        return;
+    }
+    let bend = |id: BodyId, time: f32, centre: Vec2| Bend {
+        id,
+        share: (time / clock.dt).min(1.0),
+        centre,
+    };
+    let at_walls = walls
+        .in_order()
+        .iter()
+        .map(|touch| bend(touch.id, touch.contact.time, touch.centre));
+    let at_bodies = blows
+        .noted
+        .iter()
+        .flat_map(|blow| [0, 1].map(|side| bend(blow.ids[side], blow.time, blow.centres[side])));
+    bends.add(at_walls.chain(at_bodies));
 }

@@ -3,13 +3,10 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::goal::Goal;
-use super::rule::Rules;
 use crate::sim::body::BodyId;
-use crate::sim::collision::{Blows, WallTouches};
+
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::Segment;
-use crate::sim::tick::Clock;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bend {
@@ -23,33 +20,10 @@ pub struct Bend {
 #[derive(Resource, Default)]
 pub struct Bends(Vec<Bend>);
 
-pub fn note_bends(
-    mut bends: ResMut<Bends>,
-    (mut walls, blows): (ResMut<WallTouches>, Res<Blows>),
-    (rules, goal): (Res<Rules>, Option<Res<Goal>>),
-    clock: Res<Clock>,
-) {
-    bends.0.clear();
-    if rules.0.is_empty() && goal.is_none() {
-        return;
-    }
-    let bend = |id: BodyId, time: f32, centre: Vec2| Bend {
-        id,
-        share: (time / clock.dt).min(1.0),
-        centre,
-    };
-    let at_walls = walls
-        .in_order()
-        .iter()
-        .map(|touch| bend(touch.id, touch.contact.time, touch.centre));
-    let at_bodies = blows
-        .noted
-        .iter()
-        .flat_map(|blow| [0, 1].map(|side| bend(blow.ids[side], blow.time, blow.centres[side])));
-    bends.add(at_walls.chain(at_bodies));
-}
-
 impl Bends {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
     pub fn add(&mut self, bends: impl IntoIterator<Item = Bend>) {
         self.0
             .extend(bends.into_iter().filter(|bend| bend.share > 0.0));

@@ -40,7 +40,7 @@ pub struct RuleTouch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Touched {
+pub enum TouchTarget {
     Body(BodyId),
     /// By its place among the zones.
     Zone(u32),
@@ -52,12 +52,12 @@ pub struct TouchKey {
     pub rule: u32,
     /// The body of the rule's `when` kind.
     pub body: BodyId,
-    pub touched: Touched,
+    pub touched: TouchTarget,
 }
 
 impl TouchKey {
     pub fn other(self) -> Option<BodyId> {
-        if let Touched::Body(other) = self.touched {
+        if let TouchTarget::Body(other) = self.touched {
             Some(other)
         } else {
             None
@@ -154,7 +154,7 @@ impl Findings {
         &mut self,
         rules: &[u32],
         body: BodyId,
-        touched: Touched,
+        touched: TouchTarget,
         middle: Vec2,
         span: TouchSpan,
     ) {
@@ -276,7 +276,7 @@ impl TouchFinder<'_, '_> {
                 Some((of_kind(name).filter(|others| !others.is_empty())?, ids))
             })
             .collect();
-        let has_zones = !self.arena.pieces.index().zones.is_empty();
+        let has_zones = !self.arena.shapes.index().zones.is_empty();
         for body in of_kind(when).into_iter().flat_map(SweptBodies::all) {
             for (others, ids) in &touched_kinds {
                 self.among_bodies(body, others, ids, found);
@@ -303,7 +303,13 @@ impl TouchFinder<'_, '_> {
         others.any_near(body.bounds, |other| {
             found.checks += 1;
             if let Some(span) = self.touch_between(body, other, &mut found.legs) {
-                found.add(rules, body.id, Touched::Body(other.id), other.ends[1], span);
+                found.add(
+                    rules,
+                    body.id,
+                    TouchTarget::Body(other.id),
+                    other.ends[1],
+                    span,
+                );
                 left -= 1;
             }
             left == 0
@@ -365,7 +371,7 @@ impl TouchFinder<'_, '_> {
                     found.add(
                         ids,
                         body.id,
-                        Touched::Zone(number as u32),
+                        TouchTarget::Zone(number as u32),
                         zone.outline.bounds.center(),
                         span,
                     );

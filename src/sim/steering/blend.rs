@@ -47,8 +47,8 @@ fn avoid_walls(
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let whisker = position.0 + side * reach;
             let feels_piece = || {
-                arena.has_pieces()
-                    && arena.touches_piece(whisker.min(position.0), whisker.max(position.0))
+                arena.has_shapes()
+                    && arena.touches_shaped_wall(whisker.min(position.0), whisker.max(position.0))
             };
             if !arena.is_clear(whisker, whisker) || feels_piece() {
                 forces.walls -= side * 1.5;

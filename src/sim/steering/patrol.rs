@@ -176,7 +176,7 @@ impl PatrollerItem<'_, '_> {
     fn way_to_point(&mut self, arena: &Arena) -> Vec2 {
         self.state.next %= self.patrol.route.len();
         let point = self.patrol.route[self.state.next];
-        let place = depenetration::nearest_for(arena, self.shape, point, 1).unwrap_or(point);
+        let place = depenetration::nearest_free(arena, self.shape, point, 1).unwrap_or(point);
         sideways(arena.shortest(place - self.position.0), down(self.gravity))
     }
 

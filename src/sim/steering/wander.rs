@@ -10,7 +10,7 @@ use super::approach::{down, sideways};
 use super::forces::SteeringForces;
 use crate::sim::body::{BodyId, BodyRng, Character, Motor, Seed, Shape};
 use crate::sim::character::footing::MIN_GROUND;
-use crate::sim::collision::WallTouches;
+use crate::sim::collision::WallImpacts;
 use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::parallel::{Work, for_each_row, sliced};
@@ -344,7 +344,7 @@ struct Turning {
 
 fn turn_from_walls(
     mut wanderers: Query<Turning>,
-    mut touches: ResMut<WallTouches>,
+    mut touches: ResMut<WallImpacts>,
     arena: Res<Arena>,
 ) {
     for touch in touches.in_order() {
@@ -390,7 +390,7 @@ fn follow_corridor(body: &mut TurningItem, arena: &Arena, bearing: Vec2) -> Opti
     if down(body.gravity) != Vec2::ZERO || body.wander.mode == WanderMode::Cardinal {
         return None;
     }
-    let way = corridor::way_on(arena, body.position.0, body.shape.half_size(), bearing)?;
+    let way = corridor::open_direction(arena, body.position.0, body.shape.half_size(), bearing)?;
     if body.position.0.distance(body.start.position) < WEDGED {
         body.position.0 = body.start.position;
     }

@@ -1,4 +1,4 @@
-//! The arena: its size, its edges, its grid of walls and its other pieces.
+//! The arena: its size, its edges, its grid of walls and its other shapes.
 
 use std::sync::{Arc, LazyLock};
 
@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::cells::Cells;
 use super::meter::QueryMeter;
-use super::minkowski;
-use super::piece::{Edge, Wall, Zone};
-use super::pieces::Pieces;
+
+use super::shapes::collection::TerrainShapes;
+use super::shapes::shape::{Edge, Wall, Zone};
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::params::choices;
 use crate::sim::tick::Clock;
@@ -40,7 +40,7 @@ pub struct Arena {
     /// Shared with snapshots until a wall is painted.
     pub cells: Arc<Cells>,
     /// Shared likewise.
-    pub pieces: Arc<Pieces>,
+    pub shapes: Arc<TerrainShapes>,
     pub start: Option<Start>,
     /// The tick that its platforms are at the start of.
     pub clock: Clock,
@@ -66,7 +66,7 @@ impl Arena {
             edges: Edges::Bounce,
             cell,
             cells,
-            pieces: default(),
+            shapes: default(),
             start: None,
             clock: default(),
             meter: default(),
@@ -91,8 +91,8 @@ impl Arena {
     }
 
     #[inline]
-    pub fn has_pieces(&self) -> bool {
-        self.pieces.count() > 0
+    pub fn has_shapes(&self) -> bool {
+        self.shapes.count() > 0
     }
 
     /// The arena's size, if its edges wrap.
@@ -161,7 +161,7 @@ impl Arena {
         let is_inside = low.min(self.size - high).min_element() > 0.0;
         (is_inside || self.edges != Edges::Bounce)
             && !(self.has_walls() && self.touches_wall(low, high))
-            && !(self.has_pieces() && self.touches_piece(low, high))
+            && !(self.has_shapes() && self.touches_shaped_wall(low, high))
     }
 
     fn touches_wall(&self, low: Vec2, high: Vec2) -> bool {
@@ -169,14 +169,13 @@ impl Arena {
     }
 
     /// Whether a box may touch the outline of a wall that is not a cell, during this tick.
-    pub fn touches_piece(&self, low: Vec2, high: Vec2) -> bool {
+    pub fn touches_shaped_wall(&self, low: Vec2, high: Vec2) -> bool {
         let (centre, half) = (
             low.as_dvec2().midpoint(high.as_dvec2()),
             (high - low).as_dvec2() / 2.0,
         );
-        let touches = |edge: &Edge, offset: DVec2, half: DVec2| {
-            minkowski::box_gap(edge, centre - offset, half) <= 0.0
-        };
+        let touches =
+            |edge: &Edge, offset: DVec2, half: DVec2| edge.box_gap(centre - offset, half) <= 0.0;
         self.any_edge(low, high, |edge, copy| touches(edge, copy, half))
             || self.any_platform(low, high, |_, platform, copy| {
                 let offset = copy + platform.motion(self.clock.seconds()).offset;
@@ -235,7 +234,7 @@ impl Arena {
         high: Vec2,
         mut visit: impl FnMut(&Edge, DVec2) -> bool,
     ) -> bool {
-        let edges = &self.pieces.index().edges;
+        let edges = &self.shapes.index().edges;
         self.any_copy(low, high, |copy, checks| {
             edges.any(low - copy, high - copy, |_, edge| {
                 *checks += 1;
@@ -252,7 +251,7 @@ impl Arena {
         high: Vec2,
         mut visit: impl FnMut(usize, &Wall, DVec2) -> bool,
     ) -> bool {
-        let platforms = &self.pieces.index().platforms;
+        let platforms = &self.shapes.index().platforms;
         !platforms.is_empty()
             && self.any_copy(low, high, |copy, checks| {
                 platforms.any(low - copy, high - copy, |number, platform| {
@@ -269,7 +268,7 @@ impl Arena {
         high: Vec2,
         mut visit: impl FnMut(usize, &Zone, Vec2) -> bool,
     ) -> bool {
-        let zones = &self.pieces.index().zones;
+        let zones = &self.shapes.index().zones;
         self.any_copy(low, high, |copy, _| {
             zones.any(low - copy, high - copy, |number, zone| {
                 visit(number, zone, copy)

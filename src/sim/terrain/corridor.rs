@@ -9,7 +9,7 @@ const PLAY: f32 = 0.05;
 
 /// The open way that is nearest to `wish`, for a box with no room to go any way diagonally.
 /// It is `None` for a box that has such room, and for one that is shut in.
-pub fn way_on(arena: &Arena, centre: Vec2, half_size: Vec2, wish: Vec2) -> Option<Vec2> {
+pub fn open_direction(arena: &Arena, centre: Vec2, half_size: Vec2, wish: Vec2) -> Option<Vec2> {
     let reach = half_size - PLAY / 2.0;
     let is_open =
         |way: &Vec2| arena.is_clear(centre + *way * PLAY - reach, centre + *way * PLAY + reach);
@@ -33,7 +33,7 @@ mod tests {
         let mut arena = Arena::empty(Vec2::splat(64.0), Vec2::splat(32.0));
         Arc::make_mut(&mut arena.cells).set(UVec2::ONE, true);
         let way = |x: f32, half: f32, wish: Vec2| {
-            way_on(&arena, Vec2::new(x, 16.0), Vec2::splat(half), wish)
+            open_direction(&arena, Vec2::new(x, 16.0), Vec2::splat(half), wish)
         };
         assert_eq!(way(16.0, 16.0, Vec2::NEG_X), Some(Vec2::Y));
         assert_eq!(way(48.0, 16.0, Vec2::X), Some(Vec2::NEG_X), "a dead end");

@@ -7,9 +7,9 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::arena::{Arena, Edges};
-use super::minkowski;
-use super::piece::Edge;
-use super::probe::Probe;
+use super::shapes::shape::Edge;
+use super::surfaces::minkowski;
+use super::surfaces::probe::Probe;
 use super::surfaces::{Hull, Surface};
 use crate::sim::body::Shape;
 
@@ -22,7 +22,7 @@ pub fn is_free(arena: &Arena, position: Vec2, shape: &Shape) -> bool {
 pub fn fits(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     let inside = || centre + (arena.wrapped(centre.as_vec2()) - centre.as_vec2()).as_dvec2();
     crosses_nothing(arena, hull, centre)
-        && !(arena.has_pieces() && arena.pieces.index().is_in_fixed_wall(inside()))
+        && !(arena.has_shapes() && arena.shapes.index().is_in_fixed_wall(inside()))
 }
 
 /// [`fits`], for a body that cannot be wholly inside a polygon. That takes a look at all its edges.
@@ -48,7 +48,7 @@ pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     };
     let (low, high) = (low.as_vec2(), high.as_vec2());
     !(arena.has_walls() && arena.any_wall(low, high, overlaps)
-        || arena.has_pieces() && arena.any_edge(low, high, crosses))
+        || arena.has_shapes() && arena.any_edge(low, high, crosses))
 }
 
 /// The numbers of the moving platforms that a body is inside.
@@ -140,7 +140,7 @@ fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
         // An edge has two sides, so the nearest surface may lead further in.
         let leads_out = |_: &Surface, place: DVec2| fits(arena, hull, place);
         let straight_out = arena
-            .has_pieces()
+            .has_shapes()
             .then(|| shallowest_way_out(&probe, centre, 2.0 * deepest, leads_out));
         let way_out = straight_out.flatten().or_else(|| {
             shallowest_way_out(&probe, centre, deepest, |surface, _| {
@@ -191,12 +191,17 @@ pub fn nearest(arena: &Arena, hull: &Hull, centre: DVec2, rings: i32) -> Option<
 }
 
 /// Like [`nearest`], for a position as bodies store it.
-pub fn nearest_for(arena: &Arena, shape: &Shape, position: Vec2, rings: i32) -> Option<Vec2> {
+pub fn nearest_free(arena: &Arena, shape: &Shape, position: Vec2, rings: i32) -> Option<Vec2> {
     let centre = position.as_dvec2();
     nearest(arena, &Hull::new(shape, centre), centre, rings).map(|free| free.as_vec2())
 }
 
-/// Where to put a body down: [`nearest_for`], brought back in if that lies past a wrapped edge.
-pub fn place_for(arena: &Arena, shape: &Shape, position: Vec2, rings: i32) -> Option<Vec2> {
-    nearest_for(arena, shape, arena.wrapped(position), rings).map(|place| arena.wrapped(place))
+/// Where to put a body down: [`nearest_free`], brought back in if that lies past a wrapped edge.
+pub fn nearest_free_wrapped(
+    arena: &Arena,
+    shape: &Shape,
+    position: Vec2,
+    rings: i32,
+) -> Option<Vec2> {
+    nearest_free(arena, shape, arena.wrapped(position), rings).map(|place| arena.wrapped(place))
 }

@@ -1,21 +1,18 @@
 //! What bodies move among, and the questions that can be asked of it.
 
 mod arena;
-mod box_grid;
+
 mod cells;
 pub mod corridor;
 pub mod depenetration;
-pub mod eviction;
+
 pub mod meter;
-mod minkowski;
+
 pub mod navigation;
 pub mod one_way;
-pub mod outline;
+
 pub mod overlap;
-pub mod path;
-pub mod piece;
-mod pieces;
-mod probe;
+mod shapes;
 pub mod sight;
 pub mod surfaces;
 
@@ -25,9 +22,10 @@ pub use self::arena::{Arena, Edges, Start};
 pub use self::cells::Cells;
 use self::meter::QueryMeter;
 use self::navigation::Navigation;
-pub use self::piece::{Piece, Wall, Zone};
-pub use self::pieces::Pieces;
-pub use self::probe::{Probe, normals_near};
+pub use self::shapes::collection::TerrainShapes;
+pub use self::shapes::shape::{TerrainShape, Wall, Zone};
+pub use self::shapes::{outline, path};
+pub use self::surfaces::probe::{Probe, normals_near};
 use super::budget::{Overrun, TickBudget};
 use super::tick::Clock;
 

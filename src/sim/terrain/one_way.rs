@@ -6,8 +6,8 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::arena::Arena;
-use super::probe::Probe;
 use super::surfaces::Hull;
+use super::surfaces::probe::Probe;
 use super::{depenetration, sight};
 use crate::sim::body::Shape;
 
@@ -16,7 +16,7 @@ const SIDESTEPS: u32 = 32;
 
 /// Lifts a body onto the highest one-way platform that is between its centre and its feet. Under a low
 /// ceiling it also moves aside, by its own width and a cell at most.
-pub fn on_top(arena: &Arena, shape: &Shape, position: Vec2) -> Vec2 {
+pub fn lift_onto_platform(arena: &Arena, shape: &Shape, position: Vec2) -> Vec2 {
     let centre = position.as_dvec2();
     let hull = Hull::new(shape, centre);
     let mut highest = centre;
@@ -44,7 +44,7 @@ pub fn on_top(arena: &Arena, shape: &Shape, position: Vec2) -> Vec2 {
         (0..=SIDESTEPS).flat_map(|steps| [step, -step].map(|step| Vec2::X * step * steps as f32));
     let has_room = |shift: &Vec2| {
         depenetration::is_free(arena, highest.as_vec2() + shift, shape)
-            && sight::is_in_line(arena, [position, position + shift])
+            && sight::is_clear_of_fixed_walls(arena, [position, position + shift])
     };
     shifts
         .find(has_room)

@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::outline::Outline;
+use super::shapes::outline::Outline;
 use crate::sim::body::Shape;
 
 /// The two ends of a straight line.

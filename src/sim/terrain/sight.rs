@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::arena::Arena;
 use super::overlap::{RoundedBox, Segment, bounds};
-use super::piece::Edge;
+use super::shapes::shape::Edge;
 use crate::sim::body::Shape;
 
 /// The share of its size by which a body is taken to be smaller, so that it is not blocked by what it only touches.
@@ -33,21 +33,21 @@ pub fn can_see(arena: &Arena, line: Segment) -> bool {
         })
     };
     !legs(arena, line)
-        .any(|leg| meets_fixed_wall(arena, RAY, leg) || arena.has_pieces() && meets_platform(leg))
+        .any(|leg| meets_fixed_wall(arena, RAY, leg) || arena.has_shapes() && meets_platform(leg))
 }
 
 /// Whether no fixed wall lies between two points.
-pub fn is_in_line(arena: &Arena, line: Segment) -> bool {
+pub fn is_clear_of_fixed_walls(arena: &Arena, line: Segment) -> bool {
     !legs(arena, line).any(|leg| meets_fixed_wall(arena, RAY, leg))
 }
 
-/// [`is_in_line`], and the line does not go down through a one-way platform either.
+/// [`is_clear_of_fixed_walls`], and the line does not go down through a one-way platform either.
 pub fn is_open_way(arena: &Arena, line: Segment) -> bool {
     let area = bounds(line, RAY.half);
     let is_floor = |edge: &Edge, copy: DVec2| {
         edge.is_one_way && RAY.meets_edge(line, edge.ends.map(|end| end + copy.as_vec2()))
     };
-    is_in_line(arena, line)
+    is_clear_of_fixed_walls(arena, line)
         && !(line[1].y < line[0].y && arena.any_edge(area.min, area.max, is_floor))
 }
 
@@ -90,7 +90,7 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
 
 /// A long line is cut up, so that the search is among few cells and stops at the first wall.
 fn legs(arena: &Arena, [from, to]: Segment) -> impl Iterator<Item = Segment> {
-    let has_any = arena.has_walls() || arena.has_pieces();
+    let has_any = arena.has_walls() || arena.has_shapes();
     let count = if has_any {
         ((to - from).abs() / (4.0 * arena.cell))
             .max_element()
@@ -116,7 +116,7 @@ fn meets_fixed_wall(arena: &Arena, body: RoundedBox, leg: Segment) -> bool {
         around_cell.is_crossed_by(leg.map(|end| end - middle))
     };
     arena.has_walls() && arena.any_wall(area.min, area.max, meets_cell)
-        || arena.has_pieces()
+        || arena.has_shapes()
             && arena.any_edge(area.min, area.max, |edge, copy| {
                 meets_edge(body, leg, edge, copy)
             })

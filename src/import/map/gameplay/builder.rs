@@ -22,8 +22,8 @@ use crate::import::map::tiled::bounds::upward;
 use crate::import::map::tiled::model::{LayerContent, Look};
 use crate::import::map::tiled::objects::Object;
 use crate::import::map::tiled::placement;
-use crate::sim::limits::MAX_PIECES;
-use crate::sim::terrain::Piece;
+use crate::sim::limits::MAX_TERRAIN_SHAPES;
+use crate::sim::terrain::TerrainShape;
 
 /// Cells a second, for a platform that gives no speed.
 const USUAL_SPEED: f32 = 2.0;
@@ -352,7 +352,7 @@ impl<'a> LevelBuilder<'a> {
         {
             self.level.terrain.spend(route.corners())?;
             meaning.shape(outline, &mut self.level.terrain.pieces);
-            if let Some(Piece::Wall(wall)) = self.level.terrain.pieces.last_mut() {
+            if let Some(TerrainShape::Wall(wall)) = self.level.terrain.pieces.last_mut() {
                 route.drive(wall, USUAL_SPEED * bounds.tile.x);
                 staging.platforms.insert(place, wall.clone());
                 self.level
@@ -396,7 +396,7 @@ impl<'a> LevelBuilder<'a> {
             .spawns
             .len()
             .max(self.level.staging.costumes.len())
-            > MAX_PIECES
+            > MAX_TERRAIN_SHAPES
         {
             Err(MapError::TooManyMarks)
         } else {

@@ -37,7 +37,7 @@ use super::tiled::tilesets::Tilesets;
 use super::{Map, MapOptions};
 use crate::files::error::{Cause, SceneError};
 use crate::import::loader::Loader;
-use crate::sim::terrain::{Cells, Piece, Start};
+use crate::sim::terrain::{Cells, Start, TerrainShape};
 
 /// What was understood of a level.
 #[derive(Clone, Default)]
@@ -234,7 +234,7 @@ fn first_in_front(drawing: &Drawing, staging: &Staging, start: Option<usize>) ->
 fn looks_like_side_view(
     drawing: &Drawing,
     features: &[Feature],
-    pieces: &[Piece],
+    pieces: &[TerrainShape],
     walled: &Cells,
 ) -> bool {
     let needs_gravity = |feature: &Feature| {
@@ -262,6 +262,6 @@ fn looks_like_side_view(
         || has_floor
         || pieces
             .iter()
-            .filter_map(Piece::as_wall)
+            .filter_map(TerrainShape::as_wall)
             .any(|wall| wall.path.is_some())
 }

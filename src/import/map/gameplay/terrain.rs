@@ -10,7 +10,7 @@ use crate::import::map::legend::{Block, Meaning};
 use crate::import::map::tiled::bounds::{Bounds, each_cell};
 use crate::sim::limits::MAX_MAP_POINTS;
 use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{Cells, Piece};
+use crate::sim::terrain::{Cells, TerrainShape};
 
 /// Pixels from the origin, beyond which a shape is left out. No arena is near that large.
 const FURTHEST: f32 = 1e8;
@@ -49,7 +49,7 @@ pub struct MapTerrain {
     pub cells: Cells,
     /// The cells that hold a wall, of any shape.
     pub walled: Cells,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<TerrainShape>,
     /// Those that wait to be joined, for each meaning.
     rects: Vec<(Meaning, Vec<Rect>)>,
     corners: usize,

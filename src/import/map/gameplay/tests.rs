@@ -8,7 +8,7 @@ use crate::import::loader::Loader;
 use crate::import::map;
 use crate::import::map::legend::Legend;
 use crate::import::map::{Map, MapOptions};
-use crate::sim::terrain::Piece;
+use crate::sim::terrain::TerrainShape;
 
 fn try_load(content: &str, options: &MapOptions) -> Result<(Map, Vec<String>), SceneError> {
     let (folder, mut loader) = (tempfile::tempdir().unwrap(), Loader::default());
@@ -90,11 +90,11 @@ fn terrain(map: &Map) -> String {
             })
             .collect::<String>()
     };
-    let piece = |piece: &Piece| {
+    let piece = |piece: &TerrainShape| {
         let what = match piece {
-            Piece::Zone(zone) => zone.name(),
-            Piece::Wall(wall) if wall.one_way => "one-way",
-            Piece::Wall(_) => "wall",
+            TerrainShape::Zone(zone) => zone.name(),
+            TerrainShape::Wall(wall) if wall.one_way => "one-way",
+            TerrainShape::Wall(_) => "wall",
         };
         let Rect { min, max } = piece.outline().bounds;
         format!(" {what} {},{} {},{}", min.x, min.y, max.x, max.y)
@@ -320,7 +320,7 @@ fn a_platform_follows_its_line_or_keeps_between_its_boundaries() {
             has(properties)
         );
         let map = load(&(layer("Walls", [0; 8]) + &objects("Moving Platforms", &platform)));
-        let [Piece::Wall(wall)] = &map.pieces[..] else {
+        let [TerrainShape::Wall(wall)] = &map.pieces[..] else {
             panic!("{}", terrain(&map))
         };
         [0.0, 0.5, 1.0].map(|seconds| wall.motion(seconds).offset.to_array())

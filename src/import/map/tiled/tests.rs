@@ -6,7 +6,7 @@ use super::bounds::each_cell;
 use crate::import::loader::Loader;
 use crate::import::map;
 use crate::import::map::Map;
-use crate::sim::terrain::Piece;
+use crate::sim::terrain::TerrainShape;
 
 /// Two tiles side by side.
 const IMAGE: &str = "<image source='tiles.png'/>";
@@ -333,7 +333,7 @@ fn what_is_made(maps: [(&str, String); 2], project: &str) -> [String; 2] {
         let (map, warnings) = load(&[(name, &text), ("game.tiled-project", project)]);
         assert_eq!(warnings, [""; 0]);
         match map.pieces.first() {
-            Some(Piece::Zone(zone)) => zone.name().to_owned(),
+            Some(TerrainShape::Zone(zone)) => zone.name().to_owned(),
             _ if map.cells.wall_count() > 0 => "wall".to_owned(),
             _ => String::new(),
         }

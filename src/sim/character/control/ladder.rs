@@ -27,9 +27,9 @@ pub(super) fn climb(
         );
         let height = shape.half_size().dot(up.abs());
         let is_ladder = |above_feet: f32| {
-            arena.has_pieces()
+            arena.has_shapes()
                 && arena
-                    .pieces
+                    .shapes
                     .index()
                     .is_on_ladder(position.0 + up * (above_feet - height))
         };

@@ -6,12 +6,12 @@
 use bevy::prelude::*;
 
 use super::broad_phase::MARGIN;
-use super::contact_friction;
+use super::contact_solver::friction;
 use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase::{self, Separation};
+use super::pair_classes;
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
-use super::standings;
-use crate::sim::collision::Blows;
+use crate::sim::collision::body_impacts::BodyImpacts;
 use crate::sim::motion::restitution;
 use crate::sim::parallel::lanes::{self, *};
 use crate::sim::parallel::{Sieve, par_chunks};
@@ -39,7 +39,7 @@ impl Impacts {
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
         substep: &Substep,
-        blows: &mut Blows,
+        blows: &mut BodyImpacts,
     ) -> usize {
         let mut elastic = 0;
         self.disturbed.clear();
@@ -202,9 +202,9 @@ fn resolve_impact(
     second: &mut SolverBody,
     time: f32,
     substep: &Substep,
-    blows: &mut Blows,
+    blows: &mut BodyImpacts,
 ) {
-    standings::knock_loose(first, second, substep);
+    pair_classes::knock_loose(first, second, substep);
     // A pressed body moves in the contact solver, so it takes the impact where it stands.
     for body in [&mut *first, &mut *second]
         .into_iter()
@@ -236,7 +236,7 @@ fn resolve_impact(
     );
     let mut impulse = normal * push;
     if substep.has_friction {
-        impulse += contact_friction::at_impact(first, second, normal, push, substep);
+        impulse += friction::at_impact(first, second, normal, push, substep);
     }
     blows.note(|| first.blow_on(second, normal, time, substep));
     first.velocity -= impulse * first.inverse_mass;

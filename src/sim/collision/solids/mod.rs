@@ -5,25 +5,19 @@
 //! solved at their exact moments, and the bodies that lean on each other are left to the
 //! [`contact_solver`]. All work goes in order of id and of grid cell, never in query order.
 
-mod aabb_simd;
-mod bracing;
 mod broad_phase;
-mod constraints;
-mod contact_friction;
 mod contact_solver;
+mod depenetration;
 mod eight_bodies;
 mod impacts;
-mod leaning;
-mod mass_scaling;
 mod narrow_phase;
-mod parting;
+mod pair_classes;
+mod resting_contacts;
+mod solid;
 mod solver_bodies;
 mod solver_body;
-mod spring;
-mod standings;
 #[cfg(test)]
 mod testing;
-mod wall_constraint;
 mod warm_start;
 
 use bevy::prelude::*;
@@ -31,17 +25,18 @@ use bevy::prelude::*;
 use self::broad_phase::BroadPhase;
 use self::contact_solver::ContactSolver;
 use self::impacts::Impacts;
-use self::leaning::SortedPairs;
+use self::resting_contacts::RestingContacts;
+pub use self::solid::Solid;
 use self::solver_bodies::{AgentQuery, SolidQuery, SolverBodies};
 use self::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
-use super::blows::{Blows, BodyContact};
-use super::walls::{OpenSpace, Surroundings};
+use super::body_impacts::{BodyContact, BodyImpacts};
+use super::surroundings::{OpenSpace, Surroundings};
 use crate::sim::body::{BodyId, BodyIndex};
 use crate::sim::budget::TickBudget;
-use crate::sim::motion::Position;
+
 use crate::sim::parallel::par_chunks;
-use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
+use crate::sim::params::RegisterBehaviour;
 
 use crate::sim::tick::TickSet;
 
@@ -49,7 +44,7 @@ pub const SYSTEM: &str = "solids";
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<WarmStart>()
-        .init_resource::<Blows>()
+        .init_resource::<BodyImpacts>()
         .init_resource::<TickBudget>()
         .add_message::<BodyContact>()
         .register_behaviour::<Solid>()
@@ -61,62 +56,12 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Collides with other solid bodies, at the larger restitution of the two.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component, Default)]
-#[require(Position)]
-#[non_exhaustive]
-pub struct Solid {
-    /// The file's `solid`. The default is false, as it is there, so make one with [`Solid::new`].
-    pub enabled: bool,
-    /// More than zero. Only the ratio between two bodies matters.
-    pub mass: f32,
-}
-
-impl Solid {
-    /// A body that collides, with this mass.
-    pub fn new(mass: f32) -> Self {
-        Self {
-            enabled: true,
-            mass,
-        }
-    }
-}
-
-impl Default for Solid {
-    fn default() -> Self {
-        Self {
-            enabled: false,
-            mass: 1.0,
-        }
-    }
-}
-
-impl Behaviour for Solid {
-    const NAME: &str = "solid";
-    const HELP: &str = "Collides with other solid bodies.";
-    const PARAMS: &[Param<Self>] = &[
-        Param::new(
-            "solid",
-            field!(enabled),
-            ParamType::Toggle,
-            "Collides with other solid bodies, at the larger restitution of the two.",
-        ),
-        Param::new(
-            "mass",
-            field!(mass),
-            ParamType::Number(Scale::new("kg", 0.1, 20.0).at_least(0.001)),
-            "How hard it is to shove. Only the ratio between two solid bodies matters.",
-        ),
-    ];
-}
-
 /// Buffers that are kept between ticks, so that a tick need not allocate.
 #[derive(Default)]
 struct Workspace {
     solids: SolverBodies,
     broad_phase: BroadPhase,
-    sorted: SortedPairs,
+    sorted: RestingContacts,
     impacts: Impacts,
     contact_solver: ContactSolver,
 }
@@ -148,7 +93,7 @@ fn collide_solids(
     mut budget: ResMut<TickBudget>,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
-    mut blows: ResMut<Blows>,
+    mut blows: ResMut<BodyImpacts>,
     index: Res<BodyIndex>,
     around: Surroundings,
 ) {
@@ -245,7 +190,7 @@ fn collide_solids(
 mod tests {
     use super::*;
     use crate::sim::collision::walls;
-    use crate::sim::motion::{Velocity, velocity};
+    use crate::sim::motion::{Position, Velocity, velocity};
     use crate::sim::testing::Rig;
 
     #[test]

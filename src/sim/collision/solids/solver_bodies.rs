@@ -8,12 +8,12 @@ use std::sync::{Mutex, PoisonError};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::Solid;
+use super::solid::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
 use crate::sim::body::{BodyId, Motor, Shape, Touches};
 use crate::sim::collision::buried::Buried;
-use crate::sim::collision::walls;
-use crate::sim::collision::walls::Response;
+use crate::sim::collision::surroundings;
+use crate::sim::collision::surroundings::Response;
 use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Velocity};
 use crate::sim::motion::{Friction, Restitution};
 use crate::sim::parallel::{sliced, zip_rows};
@@ -183,7 +183,7 @@ pub fn write_back(query: &mut SolidQuery, bodies: &mut [SolverBody], last: &Subs
                 // Moving has just marked the position as changed.
                 let position = body.position.bypass_change_detection();
                 (position.0, body.velocity.0) = (solved.position, solved.velocity);
-                walls::wrap(last.arena, position, body.start.bypass_change_detection());
+                surroundings::wrap(last.arena, position, body.start.bypass_change_detection());
             }
         },
     );

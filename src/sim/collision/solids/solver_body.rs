@@ -7,10 +7,10 @@ use bevy::prelude::*;
 
 use super::narrow_phase;
 use crate::sim::body::{Activity, BodyId, Character, Contact, Shape};
-use crate::sim::collision::WallTouches;
-use crate::sim::collision::blows::Blow;
+use crate::sim::collision::body_impacts::BodyImpact;
+use crate::sim::collision::surroundings::{self, OpenSpace};
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
-use crate::sim::collision::walls::{self, OpenSpace};
+use crate::sim::collision::wall_impacts::WallImpacts;
 use crate::sim::motion::{Integrator, Trajectory, trajectory};
 use crate::sim::parallel::Work;
 use crate::sim::terrain::Arena;
@@ -41,7 +41,7 @@ pub struct Substep<'a> {
     pub arena: &'a Arena,
     pub open: OpenSpace,
     pub integrator: Integrator,
-    pub touches: &'a WallTouches,
+    pub touches: &'a WallImpacts,
     pub member: &'a (dyn Fn(BodyId) -> Member + Sync),
     pub agents: &'a [Agent],
     /// Seconds of the tick that earlier substeps covered.
@@ -206,13 +206,13 @@ impl SolverBody {
     }
 
     /// The blow that it is about to give `other`, toward which `normal` points.
-    pub fn blow_on(&self, other: &Self, normal: Vec2, time: f32, substep: &Substep) -> Blow {
+    pub fn blow_on(&self, other: &Self, normal: Vec2, time: f32, substep: &Substep) -> BodyImpact {
         let speed = normal.dot(self.velocity - other.velocity);
         let toward = substep
             .arena
             .shortest(other.position - self.position)
             .clamp(-self.shape.half_box, self.shape.half_box);
-        Blow {
+        BodyImpact {
             ids: [self.id, other.id],
             centres: [self.position, other.position],
             point: self.position + toward + normal * self.shape.radius,
@@ -253,7 +253,7 @@ impl SolverBody {
     fn passes_clear(&self, to: Vec2, acceleration: Vec2, dt: f32, substep: &Substep) -> bool {
         let (from, half_size) = (self.position, self.shape.half_size());
         substep.open.holds(from, to, acceleration, half_size, dt)
-            || walls::passes_clear(substep.arena, from, to, acceleration, half_size, dt)
+            || surroundings::passes_clear(substep.arena, from, to, acceleration, half_size, dt)
     }
 
     #[inline(never)]

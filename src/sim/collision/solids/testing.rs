@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::solver_body::{SolverBody, Substep};
 use crate::sim::body::{BodyId, BodyRng, Seed, Shape};
-use crate::sim::collision::WallTouches;
-use crate::sim::collision::walls::OpenSpace;
+use crate::sim::collision::WallImpacts;
+use crate::sim::collision::surroundings::OpenSpace;
 use crate::sim::motion::Integrator;
 use crate::sim::terrain::{Arena, Edges};
 
@@ -15,7 +15,7 @@ pub fn with_substep(edges: Edges, test: impl FnOnce(&Substep)) {
         arena: &arena,
         open: OpenSpace::of(&arena),
         integrator: Integrator::Exact,
-        touches: &WallTouches::default(),
+        touches: &WallImpacts::default(),
         member: &|_| unreachable!("no wall is met"),
         agents: &[],
         elapsed: 0.0,

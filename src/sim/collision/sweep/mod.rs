@@ -7,18 +7,18 @@
 //! [`Sweep::travel`] is that loop. [`rebound`] changes the velocity at a contact, and [`support`] the
 //! acceleration. Only a character needs [`walking`], [`nudge`] and [`phases`].
 
+mod manifold;
 mod nudge;
 mod phases;
 mod rebound;
 mod support;
-mod touching;
 mod walking;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use self::manifold::{Manifold, SurfaceContact};
 pub use self::nudge::way_past;
-use self::touching::{Touch, Touching};
 use crate::sim::body::{Character, Contact, Motor, Shape};
 use crate::sim::motion::{Integrator, Trajectory};
 use crate::sim::terrain::surfaces::{Hull, Parabola, Surface};
@@ -202,21 +202,21 @@ impl<'a> Sweep<'a> {
                 return false;
             }
         }
-        if arena.has_pieces() {
+        if arena.has_shapes() {
             *position = depenetration::out_of_platforms(&mut self.probe, *position);
         }
         true
     }
 
-    fn touching(&mut self, struck: Option<Surface>) -> Touching {
-        let (mut touching, centre) = (Touching::default(), self.trajectory.position);
+    fn touching(&mut self, struck: Option<Surface>) -> Manifold {
+        let (mut touching, centre) = (Manifold::default(), self.trajectory.position);
         // A platform has moved on since, and is found where it is now.
         if let Some(surface) = struck.filter(|surface| surface.wall.platform.is_none()) {
-            touching.add(Touch::new(surface, centre));
+            touching.add(SurfaceContact::new(surface, centre));
         }
         self.probe.around(centre, 0.0, |surface| {
             if surface.is_touched(centre, &self.probe.hull) {
-                touching.add(Touch::new(surface, centre));
+                touching.add(SurfaceContact::new(surface, centre));
             }
         });
         // Along a slant, rounding would let it sink tick by tick.
@@ -232,7 +232,7 @@ impl<'a> Sweep<'a> {
 
     /// Goes on until something changes, for `left` seconds at most. Returns the time that that took,
     /// and the surface that ended it, if one did.
-    fn take_leg(&mut self, touching: &Touching, left: f64) -> (f64, Option<Surface>) {
+    fn take_leg(&mut self, touching: &Manifold, left: f64) -> (f64, Option<Surface>) {
         let (leg, phase_end) = self.in_phase();
         let (leg, supported_for) = self.supported(leg, touching);
         let longest = supported_for
@@ -281,7 +281,7 @@ impl<'a> Sweep<'a> {
         (time, struck)
     }
 
-    fn note(&mut self, touch: &Touch) {
+    fn note(&mut self, touch: &SurfaceContact) {
         let is_followed = self
             .ground
             .is_some_and(|ground| ground.normal == touch.normal);
@@ -318,7 +318,7 @@ fn longest_leg(arena: &Arena, leg: &Trajectory) -> f64 {
     } else {
         f64::INFINITY
     };
-    if !arena.has_walls() && !arena.has_pieces() {
+    if !arena.has_walls() && !arena.has_shapes() {
         return curved;
     }
     let reach = 2.0 * f64::from(arena.cell.min_element());

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::Sweep;
-use super::touching::Touching;
+use super::manifold::Manifold;
 use crate::sim::body::{Activity, Character};
 use crate::sim::terrain::surfaces::{Contour, Surface, TINY};
 use crate::sim::terrain::{Probe, depenetration};
@@ -126,7 +126,7 @@ fn is_open(probe: &Probe, from: DVec2, to: DVec2) -> bool {
 
 impl Sweep<'_> {
     /// Tells whether it has moved the body.
-    pub(super) fn slip_past_corner(&mut self, touching: &Touching) -> bool {
+    pub(super) fn slip_past_corner(&mut self, touching: &Manifold) -> bool {
         let character = self.mover.character;
         if character
             .step_up
@@ -139,7 +139,7 @@ impl Sweep<'_> {
         let (centre, velocity) = (self.trajectory.position, self.trajectory.velocity);
         // From rest, it is its acceleration that leads into a step.
         let heading =
-            velocity + self.pull_on_legs(self.trajectory.acceleration, &Touching::default()) * 1e-6;
+            velocity + self.pull_on_legs(self.trajectory.acceleration, &Manifold::default()) * 1e-6;
         let mut in_the_way = touching
             .iter()
             .filter(|touch| touch.closing(heading) > TINY);

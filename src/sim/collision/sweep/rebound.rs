@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::touching::{Touch, Touching};
+use super::manifold::{Manifold, SurfaceContact};
 use super::{Impact, Mover, Sweep};
 use crate::sim::motion::restitution;
 use crate::sim::terrain::surfaces::TINY;
@@ -29,10 +29,10 @@ impl Mover {
 impl Sweep<'_> {
     /// Bounces off whatever the body touches and is moving into. Returns how many impacts that took.
     /// They are no news if it `is_held_back` by the same walls as before.
-    pub(super) fn rebound(&mut self, touching: &mut Touching, is_held_back: bool) -> u32 {
+    pub(super) fn rebound(&mut self, touching: &mut Manifold, is_held_back: bool) -> u32 {
         let before = self.trajectory.velocity;
         for impacts in 0..MOST {
-            let closing = |touch: &Touch| touch.closing(self.trajectory.velocity);
+            let closing = |touch: &SurfaceContact| touch.closing(self.trajectory.velocity);
             let hardest = touching
                 .iter()
                 .max_by(|a, b| closing(a).total_cmp(&closing(b)));
@@ -75,7 +75,7 @@ impl Sweep<'_> {
     }
 
     /// Turns `speed` into the surface to `back` out of it.
-    fn deflect(&mut self, touch: &Touch, speed: f64, back: f64) {
+    fn deflect(&mut self, touch: &SurfaceContact, speed: f64, back: f64) {
         let (normal, wall) = (touch.normal, touch.surface.wall.velocity);
         if back == 0.0 && self.land_on(touch) {
             return;
@@ -110,7 +110,7 @@ impl Sweep<'_> {
 
     /// In a wedge, or a corridor of exactly its width, only the way along is left. Where platforms
     /// leave no way at all, they pass over the body, which keeps the velocity that it had `before`.
-    fn unwedge(&mut self, touching: &mut Touching, before: DVec2) {
+    fn unwedge(&mut self, touching: &mut Manifold, before: DVec2) {
         self.blocked = DVec2::ZERO;
         let velocity = &mut self.trajectory.velocity;
         if touching
@@ -121,7 +121,7 @@ impl Sweep<'_> {
         } else if let Some(escape) = touching.escape(*velocity) {
             *velocity = escape;
         } else {
-            let presses = |touch: &Touch| touch.closing(DVec2::ZERO) > TINY;
+            let presses = |touch: &SurfaceContact| touch.closing(DVec2::ZERO) > TINY;
             self.probe.ignored.extend(
                 touching
                     .iter()

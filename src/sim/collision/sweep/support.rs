@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::Sweep;
-use super::touching::Touching;
+use super::manifold::Manifold;
 use crate::sim::motion::Trajectory;
 use crate::sim::terrain::surfaces::{self, Contour, Plane, TINY};
 
@@ -12,7 +12,7 @@ const CORNER_LEG: f64 = 1.0 / 480.0;
 
 impl Sweep<'_> {
     /// The leg as the surfaces under it change it, and for how long that holds.
-    pub(super) fn supported(&self, mut leg: Trajectory, touching: &Touching) -> (Trajectory, f64) {
+    pub(super) fn supported(&self, mut leg: Trajectory, touching: &Manifold) -> (Trajectory, f64) {
         let pull = self.pull_on_legs(leg.acceleration, touching);
         let mut acceleration = touching.allow(pull);
         let support = acceleration - pull;
@@ -90,7 +90,7 @@ impl Sweep<'_> {
             };
         let (speed, pull) = (end.normal.dot(velocity), end.normal.dot(acceleration));
         // Among cells alone, stored runs leave a ledge as if they had not gained speed on the way to it.
-        let is_counted = self.probe.arena.has_pieces() && (speed <= 0.0 || pull > 0.0);
+        let is_counted = self.probe.arena.has_shapes() && (speed <= 0.0 || pull > 0.0);
         let pull = if is_counted { pull } else { 0.0 };
         let time = surfaces::time_to_close(covered.max(0.0) + slack, -speed, -pull);
         time.filter(|time| !time.is_nan()).unwrap_or(f64::INFINITY)

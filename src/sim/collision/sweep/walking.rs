@@ -7,7 +7,7 @@
 use bevy::math::DVec2;
 
 use super::Sweep;
-use super::touching::{Touch, Touching};
+use super::manifold::{Manifold, SurfaceContact};
 use crate::sim::body::Character;
 use crate::sim::terrain::depenetration;
 use crate::sim::terrain::surfaces::{Contour, Plane, Surface, TINY};
@@ -31,7 +31,7 @@ impl Footing {
         })
     }
 
-    fn on(touch: &Touch) -> Self {
+    fn on(touch: &SurfaceContact) -> Self {
         Self {
             normal: touch.normal,
             velocity: touch.surface.wall.velocity,
@@ -63,7 +63,7 @@ impl Sweep<'_> {
     }
 
     /// Goes from the ground that it was on to the ground that is here, if there is any.
-    pub(super) fn follow_ground(&mut self, touching: &mut Touching) {
+    pub(super) fn follow_ground(&mut self, touching: &mut Manifold) {
         let Some(old) = self.ground.take().filter(|_| self.is_pressed_down()) else {
             return;
         };
@@ -89,7 +89,7 @@ impl Sweep<'_> {
 
     /// Of the ground that goes on ahead, that which it touches and which lifts it most. After a
     /// straight leg on a crest it touches none, and takes what is just below.
-    fn next_ground(&self, old: Footing, speed: f64) -> Option<Touch> {
+    fn next_ground(&self, old: Footing, speed: f64) -> Option<SurfaceContact> {
         let (hull, centre, up) = (&self.probe.hull, self.trajectory.position, self.up());
         let pull = up.perp().dot(self.trajectory.acceleration);
         let sense = [speed, pull]
@@ -119,7 +119,7 @@ impl Sweep<'_> {
                 }
             }
         };
-        let rank = |touch: &Touch| {
+        let rank = |touch: &SurfaceContact| {
             let (wall, ground) = (touch.surface.wall, Footing::on(touch));
             let is_touched = touch.surface.distance(centre) <= hull.slack;
             let lift = (ground.velocity_at(sense * speed.abs().max(1.0)).dot(up) * 1e4).round();
@@ -136,10 +136,10 @@ impl Sweep<'_> {
             place.distance(centre) <= hull.slack
                 || depenetration::crosses_nothing(self.probe.arena, hull, place)
         };
-        let mut best: Option<Touch> = None;
+        let mut best: Option<SurfaceContact> = None;
         self.probe.around(centre, reach, |surface| {
             let surface = self.tread_ahead(&surface, sense).unwrap_or(surface);
-            let touch = Touch::new(surface, centre);
+            let touch = SurfaceContact::new(surface, centre);
             if self.mover.character.can_walk_on(touch.normal)
                 && (-4.0 * hull.slack..=reach).contains(&surface.distance(centre))
                 && goes_on(&surface, touch.normal)
@@ -188,14 +188,14 @@ impl Sweep<'_> {
         })
     }
 
-    fn is_walkable(&self, touch: &Touch) -> bool {
+    fn is_walkable(&self, touch: &SurfaceContact) -> bool {
         touch.surface.is_face()
             && self.mover.character.can_walk_on(touch.normal)
             && self.is_pressed_down()
     }
 
     /// Lands on a slope with the level speed that it had, so that its fall does not become a slide.
-    pub(super) fn land_on(&mut self, touch: &Touch) -> bool {
+    pub(super) fn land_on(&mut self, touch: &SurfaceContact) -> bool {
         let lands = self.ground.is_none() && touch.normal != self.up() && self.is_walkable(touch);
         if lands {
             let ground = Footing::on(touch);
@@ -207,7 +207,7 @@ impl Sweep<'_> {
     }
 
     /// Once it has bounced off what it must, it stands on any ground that it is not leaving.
-    pub(super) fn find_footing(&mut self, touching: &Touching) {
+    pub(super) fn find_footing(&mut self, touching: &Manifold) {
         let kept = touching.iter().find(|touch| {
             self.ground
                 .is_some_and(|ground| ground.normal == touch.normal)
@@ -219,7 +219,7 @@ impl Sweep<'_> {
 
     /// The way that a surface turns a walker back, if that is not along its normal: along the ground,
     /// or level from a slope that is too steep. Otherwise steering would carry it up either.
-    pub(super) fn way_off(&self, touch: &Touch) -> Option<DVec2> {
+    pub(super) fn way_off(&self, touch: &SurfaceContact) -> Option<DVec2> {
         let character = &self.mover.character;
         let is_steep = character.min_ground.is_some()
             && touch.surface.is_face()
@@ -236,7 +236,7 @@ impl Sweep<'_> {
     }
 
     /// The acceleration, with what legs make of it: turned to the ground, and kept from climbing walls.
-    pub(super) fn pull_on_legs(&self, acceleration: DVec2, touching: &Touching) -> DVec2 {
+    pub(super) fn pull_on_legs(&self, acceleration: DVec2, touching: &Manifold) -> DVec2 {
         let mut pull = self.ground.map_or(acceleration, |ground| {
             ground.tilted(acceleration, self.up())
         });

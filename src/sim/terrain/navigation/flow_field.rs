@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::lattice::{NodeId, WayLattice};
-use crate::sim::terrain::Arena;
+use crate::sim::terrain::arena::Arena;
 
 /// A search gives up after this many nodes, so that a goal which cannot be reached does not flood a huge map.
 const MOST_SETTLED: u32 = 500_000;

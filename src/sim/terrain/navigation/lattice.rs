@@ -8,7 +8,8 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::sim::body::Shape;
-use crate::sim::terrain::{Arena, depenetration, sight};
+use crate::sim::terrain::arena::Arena;
+use crate::sim::terrain::{depenetration, sight};
 
 /// A node's place in the order that they were made. No result may depend on that order.
 pub type NodeId = u32;
@@ -63,7 +64,7 @@ impl WayLattice {
     pub fn new(arena: &Arena, shape: Shape) -> Self {
         let size = 2.0 * shape.half_size();
         // The middles of the cells are enough for a body that fits in one, where there are only cells.
-        let per_cell = match (arena.has_pieces(), size.cmple(arena.cell).all()) {
+        let per_cell = match (arena.has_shapes(), size.cmple(arena.cell).all()) {
             (false, true) => Vec2::ONE,
             _ => (arena.cell / size.min_element())
                 .ceil()
@@ -103,7 +104,7 @@ impl WayLattice {
             if !arena.bounds().contains(wanted) || arena.cells.is_wall(arena.cell_at(wanted)) {
                 return None;
             }
-            let position = depenetration::nearest_for(arena, &self.shape, wanted, 0)
+            let position = depenetration::nearest_free(arena, &self.shape, wanted, 0)
                 .filter(|free| (*free - wanted).abs().cmple(0.75 * self.spacing).all())
                 .filter(|free| sight::time_blocked(arena, &self.shape, [*free; 2]) < 1.0)?;
             self.nodes.push(LatticeNode { point, position });
@@ -134,10 +135,10 @@ impl WayLattice {
         let by_bend = || {
             let (middle, may_bend) = (
                 from.midpoint(to),
-                self.is_off_centre && sight::is_in_line(arena, [from, to]),
+                self.is_off_centre && sight::is_clear_of_fixed_walls(arena, [from, to]),
             );
             let free =
-                may_bend.then(|| depenetration::nearest_for(arena, &self.shape, middle, 0))??;
+                may_bend.then(|| depenetration::nearest_free(arena, &self.shape, middle, 0))??;
             let is_slight = free.distance(middle) < 0.2 * from.distance(to);
             Some(
                 is_slight

@@ -88,7 +88,11 @@ struct SharedField {
 }
 
 /// Bodies have moved since the last tick, and the terrain may have changed.
-pub fn look_again(mut navigation: ResMut<Navigation>, kinds: Res<Kinds>, clock: Res<Clock>) {
+pub fn refresh_navigation(
+    mut navigation: ResMut<Navigation>,
+    kinds: Res<Kinds>,
+    clock: Res<Clock>,
+) {
     let searches = navigation
         .0
         .get_mut()
@@ -119,7 +123,7 @@ fn is_always_clear(arena: &Arena, shape: &Shape, line: Segment) -> bool {
 
 fn is_same_terrain(old: &Arena, new: &Arena) -> bool {
     Arc::ptr_eq(&old.cells, &new.cells)
-        && Arc::ptr_eq(&old.pieces, &new.pieces)
+        && Arc::ptr_eq(&old.shapes, &new.shapes)
         && (old.size, old.cell, old.edges) == (new.size, new.cell, new.edges)
 }
 

@@ -5,13 +5,13 @@
 
 use bevy::prelude::*;
 
-use super::bracing::CLOSED;
 use super::constraints::Node;
-use super::narrow_phase;
-use super::solver_body::{SolverBody, Substep};
+use super::shock_propagation::CLOSED;
 use super::spring::Spring;
-use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::Contact;
+use crate::sim::collision::solids::narrow_phase;
+use crate::sim::collision::solids::solver_body::{SolverBody, Substep};
+use crate::sim::collision::solids::warm_start::{ContactKey, WarmStart};
 use crate::sim::collision::sweep::{self, Impact, Mover};
 use crate::sim::terrain::surfaces::Hull;
 use crate::sim::terrain::{Probe, depenetration};
@@ -127,7 +127,7 @@ pub fn add(
     let mut probe = Probe::new(substep.arena, hull);
     probe.seconds += f64::from(substep.elapsed);
     probe.passes_one_way = character.passes_one_way;
-    if substep.arena.has_pieces() {
+    if substep.arena.has_shapes() {
         depenetration::out_of_platforms(&mut probe, centre);
     }
     probe.near(
@@ -149,7 +149,7 @@ pub fn add(
             let at_wall = centre - way_out * exact_gap;
             // The way to a surface may lead through a nearer one, which hides it: as at a join in a slope.
             let is_hidden = || {
-                substep.arena.has_pieces()
+                substep.arena.has_shapes()
                     && !depenetration::crosses_nothing(
                         substep.arena,
                         &hull,

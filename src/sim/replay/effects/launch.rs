@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use crate::sim::body::{Activity, BodyId, BodyIndex, Motor, Shape};
 use crate::sim::collision::Solid;
 use crate::sim::collision::buried::Buried;
+use crate::sim::collision::surroundings::{self, Surroundings};
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
-use crate::sim::collision::walls::{self, Surroundings};
 use crate::sim::motion::Gravity;
 use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Trajectory, Velocity};
 use crate::sim::rules::step_path::{self, Bend, Bends, TimedLeg};
@@ -99,7 +99,7 @@ impl Launcher<'_, '_> {
             };
             body.position.0 = flight.position;
             body.velocity.0 = flight.velocity;
-            walls::wrap(arena, &mut body.position, &mut body.start);
+            surroundings::wrap(arena, &mut body.position, &mut body.start);
             for impact in flight.impacts {
                 let time = impact.time + f64::from(launch.share * dt);
                 self.around

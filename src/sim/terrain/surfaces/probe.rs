@@ -3,11 +3,11 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::arena::{Arena, Edges};
 use super::minkowski;
-use super::piece::Edge;
-use super::surfaces::{Contour, Hull, Plane, Surface, WallTraits};
+use super::{Contour, Hull, Plane, Surface, WallTraits};
 use crate::sim::body::Shape;
+use crate::sim::terrain::arena::{Arena, Edges};
+use crate::sim::terrain::shapes::shape::Edge;
 
 pub struct Probe<'a> {
     pub arena: &'a Arena,
@@ -75,7 +75,7 @@ impl<'a> Probe<'a> {
                 false
             });
         }
-        if arena.has_pieces() {
+        if arena.has_shapes() {
             self.pieces_near(low, high, duration, &mut visit);
         }
     }
@@ -102,7 +102,7 @@ impl<'a> Probe<'a> {
         let mut visit_edge = |edge: &Edge, offset: DVec2, wall: WallTraits| {
             let half = half + wall.velocity.length() * duration;
             if !(edge.is_one_way && self.passes_one_way)
-                && minkowski::box_gap(edge, centre - offset, half) <= 0.0
+                && edge.box_gap(centre - offset, half) <= 0.0
             {
                 let wall = WallTraits {
                     grip: edge.grip,

@@ -5,9 +5,9 @@
 //! would take countless impacts in each tick to hold it apart.
 
 use super::broad_phase::MARGIN;
+use super::depenetration::SLOP;
 use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase;
-use super::parting::SLOP;
 use super::solver_body::{SolverBody, Substep};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::parallel::lanes::*;
@@ -19,7 +19,7 @@ const PINCH: f32 = 8.0;
 
 /// Eight pairs, with a bit for each in the `u8`s.
 #[derive(Clone, Copy, Default)]
-pub struct Standings {
+pub struct PairClasses {
     /// From the first body toward the second.
     pub normal: [[f32; LANES]; 2],
     /// An overlap that bears no load counts as none: it is not a squeezed spring, or a heap would burst.
@@ -33,7 +33,7 @@ pub struct Standings {
     pub must_part: u8,
 }
 
-impl Standings {
+impl PairClasses {
     #[inline(always)]
     fn of<S: Simd>(
         simd: S,
@@ -116,14 +116,14 @@ impl Standings {
 /// Fills in one of `standings` for each eight of `pairs`.
 #[inline(never)]
 pub fn measure(
-    standings: &mut [Standings],
+    standings: &mut [PairClasses],
     bodies: &[SolverBody],
     pairs: &[[u32; 2]],
     warm_start: &WarmStart,
     substep: &Substep,
 ) {
     widest!(simd => for (pairs, standings) in pairs.chunks(LANES).zip(standings) {
-        *standings = Standings::of(simd, bodies, pairs, warm_start, substep);
+        *standings = PairClasses::of(simd, bodies, pairs, warm_start, substep);
     });
 }
 
@@ -213,7 +213,7 @@ mod tests {
     fn eight_at_a_time_finds_the_normals_and_gaps_that_one_at_a_time_finds() {
         let (bodies, pairs) = jostling();
         with_substep(Edges::Wrap, |substep| {
-            let mut all = vec![Standings::default(); pairs.len().div_ceil(LANES)];
+            let mut all = vec![PairClasses::default(); pairs.len().div_ceil(LANES)];
             measure(&mut all, &bodies, &pairs, &WarmStart::default(), substep);
             for (place, pair) in pairs.iter().enumerate() {
                 let ([first, second], found, lane) = (

@@ -5,12 +5,12 @@ use bevy::math::DVec2;
 use crate::sim::terrain::surfaces::{Surface, TINY};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
+pub struct SurfaceContact {
     pub surface: Surface,
     pub normal: DVec2,
 }
 
-impl Touch {
+impl SurfaceContact {
     pub fn new(surface: Surface, centre: DVec2) -> Self {
         Self {
             surface,
@@ -37,12 +37,12 @@ impl Touch {
 
 /// One for each normal.
 #[derive(Default)]
-pub struct Touching([Option<Touch>; 5]);
+pub struct Manifold([Option<SurfaceContact>; 5]);
 
-impl Touching {
+impl Manifold {
     /// Of two with one normal, the one that comes on faster counts, and then the solid one.
-    pub fn add(&mut self, touch: Touch) {
-        let rank = |own: &Touch| (own.closing(DVec2::ZERO), !own.surface.wall.is_one_way);
+    pub fn add(&mut self, touch: SurfaceContact) {
+        let rank = |own: &SurfaceContact| (own.closing(DVec2::ZERO), !own.surface.wall.is_one_way);
         if let Some(twin) = self
             .0
             .iter_mut()
@@ -58,7 +58,7 @@ impl Touching {
     }
 
     /// Puts `touch` before all others, in place of any with its normal.
-    pub fn add_first(&mut self, touch: Touch) {
+    pub fn add_first(&mut self, touch: SurfaceContact) {
         let others = std::mem::replace(self, Self([Some(touch), None, None, None, None]));
         others
             .iter()
@@ -66,13 +66,13 @@ impl Touching {
             .for_each(|other| self.add(*other));
     }
 
-    pub fn retain(&mut self, keeps: impl Fn(&Touch) -> bool) {
+    pub fn retain(&mut self, keeps: impl Fn(&SurfaceContact) -> bool) {
         for slot in &mut self.0 {
             slot.take_if(|touch| !keeps(touch));
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Touch> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = &SurfaceContact> + Clone {
         self.0.iter().flatten()
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 use fearless_simd::f32x16;
 
-use crate::sim::collision::SpatialGrid;
+use crate::sim::collision::spatial_grid::SpatialGrid;
 use crate::sim::parallel::lanes::{self, *};
 
 const WINDOW: usize = 16;

@@ -8,11 +8,11 @@
 
 use bevy::prelude::*;
 
-use super::broad_phase::MARGIN;
 use super::constraints::{Constraint, Node};
-use super::narrow_phase;
-use super::solver_body::{SolverBody, Substep};
 use super::wall_constraint::WallConstraint;
+use crate::sim::collision::solids::broad_phase::MARGIN;
+use crate::sim::collision::solids::narrow_phase;
+use crate::sim::collision::solids::solver_body::{SolverBody, Substep};
 
 /// A body counts as at least this share of the heaviest that bears on it.
 const LEAST_SHARE: f32 = 1.0 / 8.0;

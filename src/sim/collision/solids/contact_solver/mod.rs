@@ -5,19 +5,26 @@
 //! last time. A second, rigid pass in each step takes back the speed that pushing apart gave, so
 //! overlaps part without flying.
 
+mod constraints;
+pub mod friction;
+mod mass_scaling;
+mod shock_propagation;
+mod spring;
+mod wall_constraint;
+
 use bevy::prelude::*;
 
-use super::bracing::{self, CLOSED};
-use super::constraints::{Constraint, ConstraintBatches, Node};
-use super::contact_friction::{self, FrictionConstraint};
-use super::leaning::{NearPair, SortedPairs};
-use super::mass_scaling::ScaledMasses;
+use self::constraints::{Constraint, ConstraintBatches, Node};
+use self::friction::FrictionConstraint;
+use self::mass_scaling::ScaledMasses;
+use self::shock_propagation::CLOSED;
+use self::spring::{SOLVER_STEPS_A_SECOND, Spring};
+use self::wall_constraint::WallConstraint;
+use super::resting_contacts::{NearPair, RestingContacts};
 use super::solver_body::{Agent, SolverBody, Substep};
-use super::spring::{SOLVER_STEPS_A_SECOND, Spring};
-use super::wall_constraint::{self, WallConstraint};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::Activity;
-use crate::sim::collision::Blows;
+use crate::sim::collision::body_impacts::BodyImpacts;
 use crate::sim::collision::sweep::Mover;
 use crate::sim::parallel::Sieve;
 
@@ -55,10 +62,10 @@ impl ContactSolver {
         &mut self,
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
-        sorted: &SortedPairs,
+        sorted: &RestingContacts,
         warm_start: &mut WarmStart,
         substep: &Substep,
-        blows: &mut Blows,
+        blows: &mut BodyImpacts,
     ) {
         if sorted.pressed.is_empty() {
             return warm_start.replace(&[]);
@@ -92,7 +99,7 @@ impl ContactSolver {
         &mut self,
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
-        sorted: &SortedPairs,
+        sorted: &RestingContacts,
         warm_start: &WarmStart,
         substep: &Substep,
         step: f32,
@@ -151,7 +158,7 @@ impl ContactSolver {
         );
         let is_driven = |node: usize| bodies[sorted.pressed[node] as usize].is_driven(substep);
         if !substep.agents.is_empty() && (0..self.nodes.len()).any(is_driven) {
-            bracing::brace(
+            shock_propagation::brace(
                 &mut self.constraints,
                 &self.wall_constraints,
                 &mut self.nodes,
@@ -169,7 +176,7 @@ impl ContactSolver {
             let [first, second] = constraint
                 .nodes
                 .map(|node| &bodies[sorted.pressed[node as usize] as usize]);
-            let coefficient = contact_friction::coefficient(first, second, substep);
+            let coefficient = friction::coefficient(first, second, substep);
             if coefficient > 0.0 {
                 self.frictions
                     .push(FrictionConstraint::new(place, constraint, coefficient));
@@ -289,9 +296,9 @@ impl ContactSolver {
 fn note_blows(
     bodies: &[SolverBody],
     pairs: &[[u32; 2]],
-    sorted: &SortedPairs,
+    sorted: &RestingContacts,
     substep: &Substep,
-    blows: &mut Blows,
+    blows: &mut BodyImpacts,
 ) {
     sorted.for_each_near(pairs, |pair| {
         let [first, second] = pair.bodies.map(|place| &bodies[place as usize]);

@@ -24,7 +24,7 @@ pub struct WallContact {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct WallTouch {
+pub struct WallImpact {
     pub id: BodyId,
     pub contact: WallContact,
     /// Where the body was.
@@ -36,9 +36,9 @@ pub struct WallTouch {
 
 /// Every wall touch of the current tick. Threads add to it in any order, and it is read sorted.
 #[derive(Resource, Default)]
-pub struct WallTouches(Mutex<Vec<WallTouch>>);
+pub struct WallImpacts(Mutex<Vec<WallImpact>>);
 
-impl WallTouches {
+impl WallImpacts {
     pub fn add(&self, body: Entity, id: BodyId, impact: Impact) {
         let contact = WallContact {
             body,
@@ -49,7 +49,7 @@ impl WallTouches {
         };
         let mut touches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let arrival = touches.len();
-        touches.push(WallTouch {
+        touches.push(WallImpact {
             id,
             contact,
             centre: impact.centre.as_vec2(),
@@ -58,7 +58,7 @@ impl WallTouches {
         });
     }
 
-    pub fn in_order(&mut self) -> &mut Vec<WallTouch> {
+    pub fn in_order(&mut self) -> &mut Vec<WallImpact> {
         let touches = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         touches.sort_unstable_by_key(|touch| (touch.id, touch.arrival));
         touches
@@ -66,7 +66,7 @@ impl WallTouches {
 }
 
 pub fn send_wall_contacts(
-    mut touches: ResMut<WallTouches>,
+    mut touches: ResMut<WallImpacts>,
     mut contacts: MessageWriter<WallContact>,
 ) {
     let impacts = touches.in_order().drain(..).filter(|touch| touch.is_fresh);

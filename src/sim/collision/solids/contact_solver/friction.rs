@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 
 use super::constraints::{Constraint, Node};
-use super::solver_body::{SolverBody, Substep};
+use crate::sim::collision::solids::solver_body::{SolverBody, Substep};
 
 /// The geometric mean of the two frictions, so a slippery body slides on any other. It lets go while either steers.
 pub fn coefficient(first: &SolverBody, second: &SolverBody, substep: &Substep) -> f32 {

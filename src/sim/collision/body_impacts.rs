@@ -19,7 +19,7 @@ pub struct BodyContact {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Blow {
+pub struct BodyImpact {
     pub ids: [BodyId; 2],
     pub centres: [Vec2; 2],
     pub point: Vec2,
@@ -33,15 +33,15 @@ pub struct Blow {
 
 /// A gas has thousands in each tick, so they are noted only if a game or a rule may ask.
 #[derive(Resource, Default)]
-pub struct Blows {
+pub struct BodyImpacts {
     pub has_listener: bool,
     pub has_rules: bool,
-    pub noted: Vec<Blow>,
+    pub noted: Vec<BodyImpact>,
 }
 
-impl Blows {
+impl BodyImpacts {
     #[inline]
-    pub fn note(&mut self, blow: impl FnOnce() -> Blow) {
+    pub fn note(&mut self, blow: impl FnOnce() -> BodyImpact) {
         if self.has_listener || self.has_rules {
             self.noted.push(blow());
         }
@@ -49,12 +49,12 @@ impl Blows {
 }
 
 pub fn send_body_contacts(
-    mut blows: ResMut<Blows>,
+    mut blows: ResMut<BodyImpacts>,
     index: Res<BodyIndex>,
     mut contacts: MessageWriter<BodyContact>,
 ) {
     let has_listener = blows.has_listener;
-    for Blow {
+    for BodyImpact {
         ids,
         point,
         normal,

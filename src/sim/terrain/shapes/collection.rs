@@ -7,26 +7,26 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::box_grid::{BoxGrid, cell_for};
-use super::piece::{Edge, Piece, Wall, Zone};
+use super::shape::{Edge, TerrainShape, Wall, Zone};
 
 #[derive(Clone, Default)]
-pub struct Pieces {
-    walls: BTreeMap<u32, Piece>,
-    zones: BTreeMap<u32, Piece>,
+pub struct TerrainShapes {
+    walls: BTreeMap<u32, TerrainShape>,
+    zones: BTreeMap<u32, TerrainShape>,
     /// What a map's legend makes. These have no ids, and only the map changes them.
-    from_map: Arc<[Piece]>,
+    from_map: Arc<[TerrainShape]>,
     /// Built when it is first needed after a change.
-    index: OnceLock<Arc<PieceIndex>>,
+    index: OnceLock<Arc<ShapeIndex>>,
 }
 
-impl std::fmt::Debug for Pieces {
+impl std::fmt::Debug for TerrainShapes {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "Pieces({})", self.count())
+        write!(out, "TerrainShapes({})", self.count())
     }
 }
 
-impl Pieces {
-    pub fn of_map(from_map: Vec<Piece>) -> Self {
+impl TerrainShapes {
+    pub fn of_map(from_map: Vec<TerrainShape>) -> Self {
         Self {
             from_map: from_map.into(),
             ..default()
@@ -38,31 +38,31 @@ impl Pieces {
         self.walls.len() + self.zones.len() + self.from_map.len()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Piece> {
+    pub fn all(&self) -> impl Iterator<Item = &TerrainShape> {
         self.from_map
             .iter()
             .chain(self.walls.values())
             .chain(self.zones.values())
     }
 
-    pub fn unnumbered(&self) -> &[Piece] {
+    pub fn unnumbered(&self) -> &[TerrainShape] {
         &self.from_map
     }
 
-    pub fn walls(&self) -> &BTreeMap<u32, Piece> {
+    pub fn walls(&self) -> &BTreeMap<u32, TerrainShape> {
         &self.walls
     }
 
-    pub fn zones(&self) -> &BTreeMap<u32, Piece> {
+    pub fn zones(&self) -> &BTreeMap<u32, TerrainShape> {
         &self.zones
     }
 
-    pub fn walls_mut(&mut self) -> &mut BTreeMap<u32, Piece> {
+    pub fn walls_mut(&mut self) -> &mut BTreeMap<u32, TerrainShape> {
         self.index.take();
         &mut self.walls
     }
 
-    pub fn zones_mut(&mut self) -> &mut BTreeMap<u32, Piece> {
+    pub fn zones_mut(&mut self) -> &mut BTreeMap<u32, TerrainShape> {
         self.index.take();
         &mut self.zones
     }
@@ -70,13 +70,13 @@ impl Pieces {
     /// Roughly, with the index.
     pub fn bytes(&self) -> usize {
         self.all()
-            .map(|piece| 2 * size_of::<Piece>() + 64 * piece.outline().points.len())
+            .map(|piece| 2 * size_of::<TerrainShape>() + 64 * piece.outline().points.len())
             .sum()
     }
 
     #[inline]
-    pub fn index(&self) -> &PieceIndex {
-        self.index.get_or_init(|| Arc::new(PieceIndex::new(self)))
+    pub fn index(&self) -> &ShapeIndex {
+        self.index.get_or_init(|| Arc::new(ShapeIndex::new(self)))
     }
 }
 
@@ -113,7 +113,7 @@ impl<T> Indexed<T> {
     }
 }
 
-pub struct PieceIndex {
+pub struct ShapeIndex {
     /// Of the fixed walls.
     pub edges: Indexed<Edge>,
     /// The fixed walls that have an inside.
@@ -123,11 +123,11 @@ pub struct PieceIndex {
     pub zones: Indexed<Zone>,
 }
 
-impl PieceIndex {
-    fn new(pieces: &Pieces) -> Self {
+impl ShapeIndex {
+    fn new(pieces: &TerrainShapes) -> Self {
         let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) = pieces
             .all()
-            .filter_map(Piece::as_wall)
+            .filter_map(TerrainShape::as_wall)
             .partition(|wall| wall.path.is_some());
         let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
         let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
@@ -148,7 +148,7 @@ impl PieceIndex {
         let filled = fixed
             .into_iter()
             .filter(|wall| wall.is_filled() && !wall.one_way);
-        let zones = pieces.all().filter_map(Piece::as_zone);
+        let zones = pieces.all().filter_map(TerrainShape::as_zone);
         Self {
             edges: Indexed::new(edges, boxes_along),
             filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),

@@ -1,6 +1,9 @@
 //! A stretch of wall as a body's centre meets it, and when a path runs into one.
 //!
-//! [`minkowski`](super::minkowski) makes them, and a [`Probe`](super::Probe) finds those near a body.
+//! [`minkowski`] makes the surfaces, and a [`probe`] finds those near a body.
+
+pub mod minkowski;
+pub mod probe;
 
 use bevy::math::DVec2;
 

@@ -8,9 +8,9 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::arena::Arena;
-use super::piece::Edge;
-use super::surfaces::{Contour, Hull, Plane};
+use super::{Contour, Hull, Plane};
+use crate::sim::terrain::arena::Arena;
+use crate::sim::terrain::shapes::shape::Edge;
 
 /// An edge within this many radians of an axis counts as along it.
 const SQUARE: f64 = 1e-4;
@@ -45,7 +45,7 @@ pub fn of_cell(
         if hull.is_round() && open[(index + 1) % 4] {
             // Giving up the slack lets a circle into a gap of exactly its width.
             // Under a slope that joins there, it must be sunk out of reach, as an edge's end is.
-            let sunk = if arena.has_pieces() { 2.0 } else { 1.0 } * hull.slack;
+            let sunk = if arena.has_shapes() { 2.0 } else { 1.0 } * hull.slack;
             let (point, radius) = (middle + (normal + along) * half_cell, hull.radius - sunk);
             visit(Contour::Corner {
                 point,
@@ -122,23 +122,10 @@ pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Co
     }
 }
 
-/// The widest gap between an edge and a box, along the axes and the edge's normal. It is negative
-/// if they overlap, by the separating axis theorem.
-#[inline]
-pub fn box_gap(edge: &Edge, centre: DVec2, half: DVec2) -> f64 {
-    let [from, to] = edge.ends.map(|end| end.as_dvec2() - centre);
-    let on_axes = (from.min(to).max(-from.max(to)) - half).max_element();
-    if on_axes > 0.0 {
-        return on_axes;
-    }
-    let normal = (to - from).perp().normalize();
-    on_axes.max(normal.dot(from).abs() - normal.abs().dot(half))
-}
-
 /// The gap between an edge and a body.
 pub fn gap(edge: &Edge, centre: DVec2, hull: &Hull) -> f64 {
     if !hull.is_round() {
-        return box_gap(edge, centre, hull.half_box);
+        return edge.box_gap(centre, hull.half_box);
     }
     let [from, to] = edge.ends.map(|end| end.as_dvec2() - centre);
     let share = (-from.dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);

@@ -87,7 +87,8 @@ fn respawn(body: &mut EntityWorldMut) -> Option<Fate> {
     // It is put down among the platforms as they are at the end of this tick.
     let mut arena = body.resource::<Arena>().clone();
     arena.clock.tick += 1;
-    let position = depenetration::place_for(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
+    let position =
+        depenetration::nearest_free_wrapped(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
     body.insert((
         Position(position),
         Velocity::default(),

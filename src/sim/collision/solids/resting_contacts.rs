@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::parting;
+use super::depenetration;
+use super::pair_classes;
+use super::pair_classes::PairClasses;
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
-use super::standings::{self, Standings};
 use super::warm_start::WarmStart;
 use crate::sim::parallel::lanes::LANES;
 use crate::sim::parallel::{Sieve, par_chunks};
@@ -18,8 +19,8 @@ pub struct NearPair {
 }
 
 #[derive(Default)]
-pub struct SortedPairs {
-    standings: Vec<Standings>,
+pub struct RestingContacts {
+    standings: Vec<PairClasses>,
     pub striking: Sieve<[u32; 2]>,
     /// The bodies that lean on another. Each is a node of the contact solver.
     pub pressed: Vec<u32>,
@@ -28,7 +29,7 @@ pub struct SortedPairs {
     partings: Vec<u8>,
 }
 
-impl SortedPairs {
+impl RestingContacts {
     #[inline(never)]
     pub fn sort(
         &mut self,
@@ -39,13 +40,13 @@ impl SortedPairs {
         substep: &Substep,
     ) {
         self.standings
-            .resize(pairs.len().div_ceil(LANES), Standings::default());
+            .resize(pairs.len().div_ceil(LANES), PairClasses::default());
         par_chunks(
             SOLVER_WORK,
             pairs.len(),
             &mut self.standings,
             |first, standings| {
-                standings::measure(
+                pair_classes::measure(
                     standings,
                     bodies,
                     &pairs[first * LANES..],
@@ -96,7 +97,7 @@ impl SortedPairs {
         self.partings.resize(bodies.len(), 0);
         let mut any_moved = false;
         for (pairs, standings) in pairs.chunks(LANES).zip(&mut self.standings) {
-            let measure_again = |standings: &mut Standings,
+            let measure_again = |standings: &mut PairClasses,
                                  first: usize,
                                  bodies: &[SolverBody],
                                  partings: &[u8]| {
@@ -106,8 +107,8 @@ impl SortedPairs {
                         .iter()
                         .any(|&body| partings[body as usize] > 0)
                 {
-                    let mut newer = [Standings::default()];
-                    standings::measure(&mut newer, bodies, pairs, warm_start, substep);
+                    let mut newer = [PairClasses::default()];
+                    pair_classes::measure(&mut newer, bodies, pairs, warm_start, substep);
                     standings.update_from(first, &newer[0]);
                 }
             };
@@ -117,7 +118,7 @@ impl SortedPairs {
             while standings.must_part != 0 {
                 let lane = standings.must_part.trailing_zeros() as usize;
                 standings.must_part &= standings.must_part - 1;
-                if parting::depenetrate(bodies, pairs[lane], &mut self.partings, substep) {
+                if depenetration::depenetrate(bodies, pairs[lane], &mut self.partings, substep) {
                     any_moved = true;
                     measure_again(standings, lane + 1, bodies, &self.partings);
                 }
@@ -143,7 +144,7 @@ impl SortedPairs {
     pub fn for_each_near(&self, pairs: &[[u32; 2]], mut visit: impl FnMut(NearPair)) {
         for (
             pairs,
-            Standings {
+            PairClasses {
                 normal: [x, y],
                 gap,
                 force,

@@ -118,6 +118,21 @@ pub struct Edge {
     pub is_one_way: bool,
 }
 
+impl Edge {
+    /// The widest gap between an edge and a box, along the axes and the edge's normal. It is negative
+    /// if they overlap, by the separating axis theorem.
+    #[inline]
+    pub fn box_gap(&self, centre: DVec2, half: DVec2) -> f64 {
+        let [from, to] = self.ends.map(|end| end.as_dvec2() - centre);
+        let on_axes = (from.min(to).max(-from.max(to)) - half).max_element();
+        if on_axes > 0.0 {
+            return on_axes;
+        }
+        let normal = (to - from).perp().normalize();
+        on_axes.max(normal.dot(from).abs() - normal.abs().dot(half))
+    }
+}
+
 /// A named area that bodies pass through.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Zone {
@@ -239,12 +254,12 @@ impl Tunable for Zone {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Piece {
+pub enum TerrainShape {
     Wall(Wall),
     Zone(Zone),
 }
 
-impl Piece {
+impl TerrainShape {
     pub fn outline(&self) -> &Outline {
         match self {
             Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. }) => outline,

@@ -1,12 +1,14 @@
 //! Finds the pairs of solid bodies that may touch during a substep, with a hierarchy of grids
 //! (Ericson, Real-Time Collision Detection, chapter 7).
 
+mod aabb_simd;
+
 use bevy::prelude::*;
 
-use super::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
+use self::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use crate::sim::budget::Overrun;
-use crate::sim::collision::SpatialGrid;
+use crate::sim::collision::spatial_grid::SpatialGrid;
 use crate::sim::limits::{MAX_SOLID_PAIRS, SOLID_PAIRS_A_BODY};
 use crate::sim::parallel::lanes::widest;
 use crate::sim::parallel::par_chunks;

@@ -3,9 +3,6 @@
 //! An effect may remove a body, or change its path or its kind. The body's later touches then never
 //! happened. If the body goes on, the touches are found again for the rest of its tick.
 
-mod effects;
-mod launch;
-
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -13,11 +10,11 @@ use bevy::ecs::system::SystemState;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use self::effects::Fate;
-use self::launch::{Launcher, PendingLaunch};
+use super::launch::{Launcher, PendingLaunch};
+use super::rule_effects::{self, Fate};
 use crate::sim::body::{self, BodyId};
 use crate::sim::budget::{Overrun, TickBudget};
-use crate::sim::collision::WallTouches;
+use crate::sim::collision::WallImpacts;
 use crate::sim::rules::goal::{Gathering, GoalProgress, Outcome};
 use crate::sim::rules::step_path::Bends;
 use crate::sim::rules::touches::{FoundTouch, OngoingTouches, RuleTouch, TouchFinder, TouchKey};
@@ -279,12 +276,12 @@ impl TickTouches {
             point: middle,
             effect: rule.then,
         };
-        effects::keep_score(world, key.rule, rule.then);
+        rule_effects::keep_score(world, key.rule, rule.then);
         let subject = key
             .other()
             .filter(|_| rule.then == Effect::Collect)
             .unwrap_or(key.body);
-        if let Some(fate) = effects::apply(world, subject, rule, middle) {
+        if let Some(fate) = rule_effects::apply(world, subject, rule, middle) {
             let change = BodyChange {
                 fate,
                 share,
@@ -311,7 +308,7 @@ impl TickTouches {
                 cut.fate != Fate::NewKind && cut.share * dt + SAME_MOMENT < seconds
             })
         };
-        let mut walls = world.resource_mut::<WallTouches>();
+        let mut walls = world.resource_mut::<WallImpacts>();
         walls
             .in_order()
             .retain(|touch| !is_cut_before(touch.id, touch.contact.time));

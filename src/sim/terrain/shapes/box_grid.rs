@@ -5,7 +5,7 @@
 
 use bevy::prelude::*;
 
-use super::cells::Cells;
+use crate::sim::terrain::cells::Cells;
 
 /// Pixels. Finer cells would only have each body look at more of them.
 const FINEST: f32 = 48.0;

@@ -1,0 +1,119 @@
+//! What the solver for walls and the solver for solid bodies both need to know.
+
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::sweep::Mover;
+use super::wall_impacts::WallImpacts;
+use crate::sim::body::{BodyId, Character, Motor, Shape};
+use crate::sim::motion::{Drag, Friction, Integrator, Position, Restitution, StepStart, velocity};
+use crate::sim::terrain::{Arena, Edges};
+use crate::sim::tick::{Clock, DisabledSystems};
+
+pub const WALLS_SYSTEM: &str = "walls";
+
+/// Whether a trajectory from `from` to `to` stays clear of everything, however it curved.
+#[inline(always)]
+pub fn passes_clear(
+    arena: &Arena,
+    from: Vec2,
+    to: Vec2,
+    acceleration: Vec2,
+    half_size: Vec2,
+    dt: f32,
+) -> bool {
+    let rounding = to.abs() * 1e-6 + 0.01;
+    let reach = half_size + acceleration.abs() * (0.5 * dt * dt) + rounding;
+    arena.is_clear(from.min(to) - reach, from.max(to) + reach)
+}
+
+/// The part of an arena in which no body meets anything. It is empty unless the arena is.
+#[derive(Clone, Copy)]
+pub struct OpenSpace {
+    centre: Vec2,
+    half: Vec2,
+}
+
+impl OpenSpace {
+    pub fn of(arena: &Arena) -> Self {
+        let half = match arena.edges {
+            _ if arena.has_walls() || arena.has_shapes() => Vec2::ZERO,
+            Edges::Open => Vec2::INFINITY,
+            _ => arena.size * 0.4999 - 0.1,
+        };
+        Self {
+            centre: arena.size / 2.0,
+            half,
+        }
+    }
+
+    /// A cruder and far quicker [`passes_clear`].
+    #[inline(always)]
+    pub fn holds(self, from: Vec2, to: Vec2, acceleration: Vec2, half_size: Vec2, dt: f32) -> bool {
+        let reach = (to - from).abs() + half_size + acceleration.abs() * (dt * dt);
+        let room = self.half - (to - self.centre).abs();
+        (reach.x < room.x) & (reach.y < room.y)
+    }
+}
+
+/// Carries a body round a wrapped edge, with its step's start, so that no streak is drawn.
+#[inline(always)]
+pub fn wrap(arena: &Arena, position: &mut Position, start: &mut StepStart) {
+    if arena.period().is_some() {
+        let inside = arena.wrapped(position.0);
+        start.position += inside - position.0;
+        position.0 = inside;
+    }
+}
+
+/// Looked up only for the few bodies that come near a wall.
+#[derive(QueryData)]
+pub struct Response {
+    pub id: &'static BodyId,
+    shape: &'static Shape,
+    restitution: Option<&'static Restitution>,
+    friction: Option<&'static Friction>,
+    pub drag: Option<&'static Drag>,
+    motor: Option<&'static Motor>,
+    character: Option<&'static Character>,
+}
+
+impl ResponseItem<'_, '_> {
+    pub fn friction(&self) -> f32 {
+        self.friction.map_or(0.0, |friction| friction.0)
+    }
+
+    pub fn mover(&self) -> Mover {
+        Mover {
+            shape: *self.shape,
+            restitution: Restitution::of(self.restitution),
+            friction: self.friction(),
+            motor: self.motor.copied().unwrap_or_default(),
+            character: self.character.copied().unwrap_or_default(),
+        }
+    }
+}
+
+/// What both solvers work among.
+#[derive(SystemParam)]
+pub struct Surroundings<'w, 's> {
+    arena: Res<'w, Arena>,
+    pub disabled: Res<'w, DisabledSystems>,
+    pub integrator: Res<'w, Integrator>,
+    pub clock: Res<'w, Clock>,
+    pub impacts: ResMut<'w, WallImpacts>,
+    pub responses: Query<'w, 's, Response>,
+}
+
+impl Surroundings<'_, '_> {
+    /// `None` while moving is switched off, when there is no step to solve again.
+    pub fn arena(&self) -> Option<&Arena> {
+        let arena = if self.disabled.contains(WALLS_SYSTEM) {
+            Arena::void()
+        } else {
+            &self.arena
+        };
+        (!self.disabled.contains(velocity::SYSTEM)).then_some(arena)
+    }
+}
