@@ -10,8 +10,8 @@ use serde_json::json;
 use super::progress::ProgressLine;
 use super::{CliError, SetArgs, ThreadArgs, open, tell};
 use crate::analysis::search::limit;
-use crate::analysis::search::limit::{Contender, Limit};
-use crate::analysis::search::{Replay, Search, USUAL_EFFORT, Way};
+use crate::analysis::search::limit::{Limit, Strategy};
+use crate::analysis::search::{DEFAULT_EFFORT, Replay, Search, Solution};
 use crate::files::error::SceneError;
 use crate::scene::write::outputs::OutputRole;
 use crate::scene::write::{check_name, recording};
@@ -29,7 +29,7 @@ pub struct SolveOptions {
     #[command(flatten)]
     changes: SetArgs,
     /// How many ticks a search may try; the same effort gives the same answer everywhere
-    #[arg(long, value_name = "N", default_value_t = USUAL_EFFORT, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_EFFORT, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     effort: u64,
     /// Also find the least value of this key at which a win is still found, to 1%
     #[arg(long, value_name = "KEY")]
@@ -93,7 +93,7 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
             &scene.setup,
             address,
             floor,
-            Contender::Search(options.effort),
+            Strategy::Search(options.effort),
             Some(win),
         );
         let lowest =
@@ -137,7 +137,7 @@ fn stop_if_interrupted(
     Ok(())
 }
 
-fn find_win(scene: &SceneFile, effort: u64) -> Result<Option<Way>, CliError> {
+fn find_win(scene: &SceneFile, effort: u64) -> Result<Option<Solution>, CliError> {
     let mut search = Search::new(&scene.setup, effort)
         .map_err(|error| SceneError::new(&scene.origin.name, error))?;
     let mut progress = ProgressLine::new(true);
@@ -178,7 +178,7 @@ fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {
     Ok(limit.wins)
 }
 
-fn save(scene: &SceneFile, win: &Way, path: &Path) -> Result<(), SceneError> {
+fn save(scene: &SceneFile, win: &Solution, path: &Path) -> Result<(), SceneError> {
     let mut replay = Replay::new(&scene.setup, win.clone());
     while replay.step().is_none() {}
     let recorded = Recorded {
@@ -188,7 +188,7 @@ fn save(scene: &SceneFile, win: &Way, path: &Path) -> Result<(), SceneError> {
     let text = recording::text(
         scene,
         &scene.setup,
-        &win.played_in(&scene.setup).log,
+        &win.applied_to(&scene.setup).log,
         None,
         recorded,
     )?;

@@ -12,8 +12,8 @@ use super::view::Viewer;
 use super::view::reach::Explorer;
 use super::{WindowOptions, previews};
 use crate::analysis::search::limit;
-use crate::analysis::search::limit::{Contender, Limit, LimitError};
-use crate::analysis::search::{Replay, Search, USUAL_EFFORT, Way};
+use crate::analysis::search::limit::{Limit, LimitError, Strategy};
+use crate::analysis::search::{DEFAULT_EFFORT, Replay, Search, Solution};
 use crate::scene::settings::Overlay;
 use crate::sim::replay::{Action, ActionLog, Address, Setup};
 use crate::timeline::Timeline;
@@ -54,7 +54,7 @@ pub struct SliderLimits {
     pub by_search: Option<[Limit; 2]>,
     pub by_keys: Option<[Limit; 2]>,
     /// The played run, while it is being found out whether it wins.
-    played: Option<(Replay, Way)>,
+    played: Option<(Replay, Solution)>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -88,7 +88,7 @@ pub fn note_edit(world: &mut World, action: &Action) {
 pub fn run(world: &mut World, command: ReachCommand) -> Result<(), CommandError> {
     let search = world.resource::<Explorer>().0.as_ref();
     let way = match command {
-        ReachCommand::WatchWayTo(point) => search.and_then(|search| search.way_to(point)),
+        ReachCommand::WatchWayTo(point) => search.and_then(|search| search.solution_to(point)),
         ReachCommand::WatchWin => search.and_then(|search| search.win.clone()),
         ReachCommand::FindLimits(address) => {
             let limits = SliderLimits::begin(world, address)?;
@@ -134,8 +134,10 @@ impl ReachState {
             (self.revision, self.basis, self.limits) = (None, None, None);
             self.stale.extend(world.resource_mut::<Explorer>().0.take());
         }
-        while began.elapsed() < budget / 4 && self.stale.last_mut().is_some_and(Search::shed) {}
-        self.stale.retain_mut(Search::shed);
+        while began.elapsed() < budget / 4
+            && self.stale.last_mut().is_some_and(Search::free_some_memory)
+        {}
+        self.stale.retain_mut(Search::free_some_memory);
 
         let Some(search) = &mut world.resource_mut::<Explorer>().into_inner().0 else {
             return;
@@ -145,7 +147,7 @@ impl ReachState {
                 .limits
                 .as_mut()
                 .is_some_and(|limits| limits.step(search));
-            if search.is_spent() && !is_on_limits {
+            if search.is_finished() && !is_on_limits {
                 break;
             }
             // Once there is a win, the limits that were asked for come before a finer shade.
@@ -171,7 +173,7 @@ impl ReachState {
         }
         let search = level
             .as_ref()
-            .map(|(setup, _)| Search::new(setup, USUAL_EFFORT));
+            .map(|(setup, _)| Search::new(setup, DEFAULT_EFFORT));
         let (search, obstacle) = match search {
             Ok(Ok(search)) => (Some(search), String::new()),
             Ok(Err(error)) => (None, error.to_string()),
@@ -193,7 +195,7 @@ impl SliderLimits {
         let timeline = world.resource::<Timeline>();
         let (setup, _) = timeline.restarted_setup(world)?;
         limit::number_at(&setup, address)?;
-        let way = Way {
+        let way = Solution {
             inputs: world.resource::<ActionLog>().inputs().collect(),
             ticks: timeline.end(),
         };
@@ -210,8 +212,8 @@ impl SliderLimits {
     /// To the slider's two ends.
     fn both_ways(
         &self,
-        contender: &Contender,
-        win: Option<&Way>,
+        contender: &Strategy,
+        win: Option<&Solution>,
     ) -> Result<[Limit; 2], LimitError> {
         let (own, scale) = limit::number_at(&self.setup, self.address)?;
         let (low, high) = scale
@@ -237,7 +239,7 @@ impl SliderLimits {
         if let Some((replay, _)) = &mut self.played {
             if let Some(has_won) = replay.step() {
                 let way = self.played.take().filter(|_| has_won).map(|(_, way)| way);
-                self.by_keys = way.and_then(|way| self.both_ways(&Contender::Keys(way), None).ok());
+                self.by_keys = way.and_then(|way| self.both_ways(&Strategy::Keys(way), None).ok());
             }
             return true;
         }
@@ -249,7 +251,7 @@ impl SliderLimits {
         };
         if self.by_search.is_none() && search.win.is_some() && is_same_value(search) {
             self.by_search = self
-                .both_ways(&Contender::Search(USUAL_EFFORT), search.win.as_ref())
+                .both_ways(&Strategy::Search(DEFAULT_EFFORT), search.win.as_ref())
                 .ok();
         }
         // Upward first: most values only help when raised, which is soon found.

@@ -55,7 +55,7 @@ impl Scenery<'_, '_> {
                 .explorer
                 .0
                 .as_ref()
-                .is_some_and(|search| !search.is_spent())
+                .is_some_and(|search| !search.is_finished())
             || !self.output.textures_delta.is_empty();
         if is_busy {
             return None;

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use ecolor::Color32;
 
 use super::quads::{Quads, Style, corners};
-use super::{level, palette};
+use super::{palette, wall_cells};
 use crate::import::map::tiled::art::{Costume, TileArt, TileQuad};
 use crate::import::map::tiled::model::BlendMode;
 use crate::sim::replay::{Action, ActionLog, Place, Spawn};
@@ -30,9 +30,9 @@ impl<'a> MapArt<'a> {
         arena: &'a Arena,
         clock: &Clock,
         blend: f32,
-        sharpness: f32,
+        pixel_scale: f32,
     ) -> Option<Self> {
-        level::is_detailed(arena, sharpness).then(|| Self {
+        wall_cells::is_detailed(arena, pixel_scale).then(|| Self {
             tiles,
             arena,
             seconds: clock.seconds_shown(blend),
@@ -108,7 +108,7 @@ impl<'a> MapArt<'a> {
     }
 
     /// Finds the bodies that were spawned where the map has a tile for one.
-    pub fn wardrobe(self, log: &ActionLog) -> Wardrobe<'a> {
+    pub fn tile_sprites(self, log: &ActionLog) -> TileSprites<'a> {
         let costumes = &self.tiles.staging.costumes;
         let opening = log
             .iter()
@@ -122,20 +122,20 @@ impl<'a> MapArt<'a> {
             }) => Some((first_id, costumes.get(&Costume::key(at / self.arena.cell))?)),
             _ => None,
         });
-        Wardrobe {
+        TileSprites {
             art: self,
             worn: worn.collect(),
         }
     }
 }
 
-pub struct Wardrobe<'a> {
+pub struct TileSprites<'a> {
     art: MapArt<'a>,
     /// By body id.
     worn: HashMap<u32, &'a Costume>,
 }
 
-impl Wardrobe<'_> {
+impl TileSprites<'_> {
     /// Tells whether the body has a tile to be drawn as.
     pub fn add(&self, quads: &mut Quads, id: u32, at: Vec2) -> bool {
         let quad = self.worn.get(&id).and_then(|own| {

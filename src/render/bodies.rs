@@ -4,7 +4,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use ecolor::Color32;
 
-use super::art::Wardrobe;
+use super::art::TileSprites;
 use super::palette;
 use super::quads::{Quads, Style, corners};
 use super::runner::RUNNER;
@@ -42,12 +42,12 @@ pub fn add<'w, 's>(
     bodies: impl Iterator<Item = (Vec2, AppearanceItem<'w, 's>)>,
     count: usize,
     sprite_scale: f32,
-    wardrobe: Option<&Wardrobe>,
+    tile_sprites: Option<&TileSprites>,
 ) {
     let mut later = Vec::new();
     bodies.for_each(|(at, body)| {
-        let costumed = wardrobe.zip(body.id).filter(|_| body.sprite.is_none());
-        if costumed.is_some_and(|(wardrobe, id)| wardrobe.add(quads, id.0, at)) {
+        let costumed = tile_sprites.zip(body.id).filter(|_| body.sprite.is_none());
+        if costumed.is_some_and(|(tile_sprites, id)| tile_sprites.add(quads, id.0, at)) {
             return;
         }
         if count <= SORTED || body.is_player {
@@ -191,7 +191,7 @@ fn is_worth_a_quad(quads: &mut Quads, area: Rect, color: Color32) -> bool {
     if (area.max.cmplt(quads.visible.min) | area.min.cmpgt(quads.visible.max)).any() {
         return false;
     }
-    let is_tiny = area.size().max_element() * quads.sharpness < TINY;
+    let is_tiny = area.size().max_element() * quads.pixel_scale < TINY;
     if is_tiny {
         quads.dot(area.center(), color);
     }

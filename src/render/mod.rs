@@ -6,13 +6,13 @@ pub mod art;
 pub mod bodies;
 #[cfg(feature = "draw")]
 pub mod camera;
-pub mod level;
 #[cfg(feature = "draw")]
 mod materials;
 pub mod outlines;
 pub mod palette;
-pub mod pieces;
 #[cfg(feature = "draw")]
 pub mod plugin;
 pub mod quads;
 mod runner;
+pub mod terrain_shapes;
+pub mod wall_cells;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ecolor::Color32;
 
 use super::quads::Quads;
-use super::{level, palette, pieces};
+use super::{palette, terrain_shapes, wall_cells};
 use crate::sim::replay::Stage;
 use crate::sim::terrain::TerrainShape;
 use crate::sim::tick::Clock;
@@ -12,10 +12,10 @@ use crate::sim::tick::Clock;
 /// `blend` is how far the display is through the last tick.
 pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
     let (arena, visible) = (&stage.arena, quads.visible);
-    if !level::is_detailed(arena, quads.sharpness) {
+    if !wall_cells::is_detailed(arena, quads.pixel_scale) {
         return;
     }
-    let (mut lines, (low, high)) = (Vec::new(), level::visible_cells(quads, arena));
+    let (mut lines, (low, high)) = (Vec::new(), wall_cells::visible_cells(quads, arena));
     arena.cells.any_wall(low, high, |cell| {
         let area = arena.cell_bounds(cell);
         for side in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
@@ -42,10 +42,10 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
             TerrainShape::Zone(zone) if &*zone.name == "hazard" => (Vec2::ZERO, palette::HAZARD),
             TerrainShape::Zone(zone) => (
                 Vec2::ZERO,
-                pieces::zone_color(stage.rules.effect_of(&zone.name)),
+                terrain_shapes::zone_color(stage.rules.effect_of(&zone.name)),
             ),
         };
-        if pieces::is_visible(
+        if terrain_shapes::is_visible(
             Rect {
                 min: visible.min - offset,
                 max: visible.max - offset,
@@ -64,8 +64,8 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
     quads.begin_layer();
     for (half_width, rim) in [(1.75, Some(Color32::from_black_alpha(150))), (0.75, None)] {
         for &([from, to], color) in &lines {
-            let across = (to - from).normalize_or_zero().perp() * half_width / quads.sharpness;
-            quads.veil(
+            let across = (to - from).normalize_or_zero().perp() * half_width / quads.pixel_scale;
+            quads.translucent(
                 [from - across, to - across, to + across, from + across],
                 rim.unwrap_or(color),
             );

@@ -12,7 +12,7 @@ use super::art::MapArt;
 use super::bodies::{self, Appearance};
 use super::materials::{DISC_REACH, Materials};
 use super::quads::{Batch, Quads, Style, Vertex, corners};
-use super::{camera, level, outlines, palette, pieces};
+use super::{camera, outlines, palette, terrain_shapes, wall_cells};
 use crate::plugin::{CurrentLevel, TransformInterpolationPlugin};
 use crate::scene::settings::Overlay;
 use crate::sim::replay::{ActionLog, Stage};
@@ -59,7 +59,7 @@ struct Cameras<'w, 's> {
 impl Cameras<'_, '_> {
     /// Empty quads for all that the active cameras see, as sharp as the nearest of them needs.
     fn quads(&self) -> Quads {
-        let (mut visible, mut sharpness) = (Rect::EMPTY, f32::MIN_POSITIVE);
+        let (mut visible, mut pixel_scale) = (Rect::EMPTY, f32::MIN_POSITIVE);
         for (entity, camera) in self.cameras.iter().filter(|(_, camera)| camera.is_active) {
             let (Ok(place), Some(screen)) = (
                 self.transforms.compute_global_transform(entity),
@@ -73,10 +73,10 @@ impl Cameras<'_, '_> {
             let seen = seen.fold(Rect::EMPTY, |area, point| area.union_point(point));
             // The projection is last frame's, so a camera that is zooming out sees a little more.
             visible = visible.union(seen.inflate(0.1 * seen.size().max_element()));
-            sharpness = sharpness
+            pixel_scale = pixel_scale
                 .max(screen.width() * camera.target_scaling_factor().unwrap_or(1.0) / seen.width());
         }
-        Quads::new(visible, sharpness)
+        Quads::new(visible, pixel_scale)
     }
 }
 
@@ -103,7 +103,7 @@ impl Drawn<'_, '_> {
             &self.stage.arena,
             &self.clock,
             self.blend(),
-            quads.sharpness,
+            quads.pixel_scale,
         )
     }
 
@@ -113,8 +113,8 @@ impl Drawn<'_, '_> {
         }
         let art = self.art(quads);
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
-        level::add(quads, &self.stage.arena, art);
-        pieces::add(quads, &self.stage, &self.clock, self.blend(), art);
+        wall_cells::add(quads, &self.stage.arena, art);
+        terrain_shapes::add(quads, &self.stage, &self.clock, self.blend(), art);
         if let Some(goal) = &self.stage.goal {
             quads.begin_layer();
             quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));
@@ -138,7 +138,7 @@ impl Drawn<'_, '_> {
             placed,
             self.bodies.iter().len(),
             scale,
-            art.map(|art| art.wardrobe(&self.log)).as_ref(),
+            art.map(|art| art.tile_sprites(&self.log)).as_ref(),
         );
         art.inspect(|art| art.add_in_front_of_bodies(quads));
         let is_asked_for = self
@@ -187,7 +187,7 @@ fn draw(
             MeshMaterial2d(materials.of(batch)),
             Transform::from_xyz(0.0, 0.0, z),
         );
-        let mesh = mesh_of(batch, quads.sharpness);
+        let mesh = mesh_of(batch, quads.pixel_scale);
         match old {
             Some((entity, handle)) => {
                 meshes.insert(handle, mesh)?;
@@ -206,7 +206,7 @@ fn draw(
     Ok(())
 }
 
-fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
+fn mesh_of(batch: &Batch, pixel_scale: f32) -> Mesh {
     let size = batch
         .picture
         .as_ref()
@@ -233,7 +233,7 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
         for (at, uv, color) in quad.iter().map(parts) {
             match batch.style {
                 Style::Flat
-                | Style::Veil
+                | Style::Translucent
                 | Style::Picture
                 | Style::Added
                 | Style::Multiplied
@@ -241,7 +241,8 @@ fn mesh_of(batch: &Batch, sharpness: f32) -> Mesh {
                 Style::Disc => add(at, uv / (2.0 * DISC_REACH) + 0.5, color),
                 Style::Tinted => add(at, uv / size / Vec2::new(1.0, 2.0), color),
                 Style::Dot => {
-                    for corner in corners(Rect::from_center_size(at, Vec2::splat(1.0 / sharpness)))
+                    for corner in
+                        corners(Rect::from_center_size(at, Vec2::splat(1.0 / pixel_scale)))
                     {
                         add(corner, uv, color);
                     }

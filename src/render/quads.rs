@@ -13,7 +13,7 @@ use crate::sim::params::sheet::RgbaImage;
 pub enum Style {
     Flat,
     /// Flat, with any transparency. That costs a software renderer much more.
-    Veil,
+    Translucent,
     Disc,
     /// A picture with any transparency.
     Picture,
@@ -52,7 +52,7 @@ pub struct Quads {
     /// What lies outside this part of the arena may be left out.
     pub visible: Rect,
     /// Display pixels to an arena pixel.
-    pub sharpness: f32,
+    pub pixel_scale: f32,
 }
 
 /// The bottom left, bottom right, top right and top left.
@@ -68,14 +68,14 @@ pub fn corners(area: Rect) -> [Vec2; 4] {
 
 impl Quads {
     /// With vertices in the arena's own pixels.
-    pub fn new(visible: Rect, sharpness: f32) -> Self {
+    pub fn new(visible: Rect, pixel_scale: f32) -> Self {
         Self {
             batches: Vec::new(),
             open_from: 0,
             origin: Vec2::ZERO,
             scale: Vec2::ONE,
             visible,
-            sharpness,
+            pixel_scale,
         }
     }
 
@@ -134,8 +134,8 @@ impl Quads {
         self.batch(style, picture).extend_from_slice(&vertices);
     }
 
-    pub fn veil(&mut self, points: [Vec2; 4], color: Color32) {
-        self.quad(Style::Veil, None, points, [Vec2::ZERO; 4], color);
+    pub fn translucent(&mut self, points: [Vec2; 4], color: Color32) {
+        self.quad(Style::Translucent, None, points, [Vec2::ZERO; 4], color);
     }
 
     pub fn flat(&mut self, points: [Vec2; 4], color: Color32) {
@@ -150,7 +150,7 @@ impl Quads {
 
     #[inline]
     pub fn ellipse(&mut self, area: Rect, color: Color32) {
-        let rim = 0.5 / self.sharpness;
+        let rim = 0.5 / self.pixel_scale;
         let (drawn, reach) = (
             Rect {
                 min: area.min - rim,

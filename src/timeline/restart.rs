@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::tuning::Bodies;
 use super::{Run, Timeline};
-use crate::analysis::search::Way;
+use crate::analysis::search::Solution;
 use crate::files::error::SceneError;
 use crate::scene::layout::Layout;
 use crate::scene::tuning::Tuning;
@@ -41,10 +41,10 @@ impl Timeline {
     }
 
     /// Restarts as a run in which this way has been played, to be watched, scrubbed and taken over.
-    pub fn restart_along(&mut self, world: &mut World, way: &Way) -> Result<(), SceneError> {
+    pub fn restart_along(&mut self, world: &mut World, way: &Solution) -> Result<(), SceneError> {
         let (run, log, _) = self.restarted(world, Restart::default())?;
         let log = way
-            .played_in(&Setup {
+            .applied_to(&Setup {
                 log,
                 ..run.setup.clone()
             })

@@ -51,7 +51,7 @@ pub fn show<'a>(
                     for (nth, (name, help)) in PRESETS.into_iter().enumerate().rev() {
                         if ui.button(name).on_hover_text(help).clicked() {
                             tuner
-                                .asked
+                                .output
                                 .actions
                                 .extend(presets::apply(nth, owner, control, gravity, cell));
                         }
@@ -71,7 +71,7 @@ pub fn show<'a>(
         }
         if let Some((index, value)) = params::all(ui, tuner, own, opening, sprite) {
             if let Some((control, scheme)) = control.zip(Scheme::from_value(&value)) {
-                tuner.asked.actions.extend(presets::with_scheme(
+                tuner.output.actions.extend(presets::with_scheme(
                     owner,
                     scheme,
                     control,
@@ -100,8 +100,8 @@ pub fn show<'a>(
                 {
                     Some(switch) => tuner.set(Address::Param(owner, switch), Value::Bool(true)),
                     None => {
-                        tuner.asked.actions.push(Action::Attach(owner, behaviour));
-                        tuner.asked.actions.extend(presets::fit_to_cell(
+                        tuner.output.actions.push(Action::Attach(owner, behaviour));
+                        tuner.output.actions.extend(presets::fit_to_cell(
                             owner,
                             &*(behaviour.default)(),
                             cell,
@@ -137,7 +137,7 @@ fn heading(ui: &mut Ui, tuner: &mut Tuner, owner: Owner, behaviour: &'static Beh
                     )
                 });
                 if remove.clicked() {
-                    tuner.asked.actions.push(Action::Detach(owner, behaviour));
+                    tuner.output.actions.push(Action::Detach(owner, behaviour));
                 }
             }
             let (gap, stroke) = (

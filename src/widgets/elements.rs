@@ -44,7 +44,7 @@ pub fn sliders(ui: &mut Ui, tuner: &mut Tuner, id: ElementId) {
     let Some(element) = tuner.stage.element(id) else {
         return;
     };
-    let opening = tuner.opening.element(id).unwrap_or_else(|| element.clone());
+    let opening = tuner.saved.element(id).unwrap_or_else(|| element.clone());
     let edit = |ui: &mut Ui| params::all(ui, tuner, element.params(), Some(opening.params()), None);
     if let Some((index, value)) = ui.push_id(id.to_string(), edit).inner {
         if let (Element::Zone(zone), Value::Text(_)) = (&element, &value) {

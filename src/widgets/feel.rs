@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align, CollapsingHeader, Layout, RichText, Ui};
 
-use super::number::{self, Shown};
+use super::number::{self, DisplayScale};
 use super::{Tuner, params};
 use crate::analysis::feel::{About, Figure, export};
 use crate::sim::body::KindId;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
                     .copy_text(format!("{:#}", numbers.unwrap_or_default()));
             }
             if tuner.can_pin {
-                tuner.asked.wants_pin |= ui
+                tuner.output.wants_pin |= ui
                     .small_button("Pin")
                     .on_hover_text("Keep this tuning and its path, to compare others with")
                     .clicked();
@@ -66,13 +66,13 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
         ..
     } = figure.about();
     let (shown, tile) = (
-        Shown::new(Scale::new(unit, 0.0, 0.0), tuner.metre),
+        DisplayScale::new(Scale::new(unit, 0.0, 0.0), tuner.metre),
         tuner.stage.arena.cell.min_element(),
     );
     let text = measured.map_or("none".to_owned(), |measured| {
         format!(
             "{} {}",
-            number::short(shown.of(measured).into()),
+            number::short(shown.to_shown(measured).into()),
             shown.scale.unit
         )
     });
@@ -101,14 +101,14 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
         Some((tiles, _)) => {
             number::parse(tiles, Scale::new("", 0.0, 0.0)).map(|tiles| tiles * tile)
         }
-        None => number::parse(&typed, shown.scale).map(|wanted| shown.stored(wanted)),
+        None => number::parse(&typed, shown.scale).map(|wanted| shown.to_stored(wanted)),
     };
     match wanted {
-        Ok(wanted) => tuner.asked.requests.push(Request::SolveFeel {
+        Ok(wanted) => tuner.output.requests.push(Request::SolveFeel {
             kind,
             figure,
             wanted,
         }),
-        Err(error) => tuner.asked.errors.push(format!("{name}: {error}")),
+        Err(error) => tuner.output.errors.push(format!("{name}: {error}")),
     }
 }

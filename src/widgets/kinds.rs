@@ -26,7 +26,7 @@ impl KindsPanel {
                     WidgetInfo::selected(WidgetType::Button, true, is_current, &kind.name)
                 });
                 if button.clicked() {
-                    (tuner.asked.choice, self.is_renaming) = (Some(id), false);
+                    (tuner.output.choice, self.is_renaming) = (Some(id), false);
                 }
             }
             ui.menu_button("Edit kinds", |ui| self.menu(ui, tuner));
@@ -45,7 +45,7 @@ impl KindsPanel {
                     }
                     field.labelled_by(label.id);
                     tuner
-                        .asked
+                        .output
                         .actions
                         .extend(typed.map(|to| Action::RenameKind {
                             kind: id,
@@ -68,7 +68,7 @@ impl KindsPanel {
         }
         self.is_renaming |= ui.button(format!("Rename {name}")).clicked();
         if ui.button(format!("Delete {name}")).clicked() {
-            tuner.asked.actions.push(Action::Remove(Owner::Kind(id)));
+            tuner.output.actions.push(Action::Remove(Owner::Kind(id)));
         }
     }
 
@@ -85,10 +85,11 @@ impl KindsPanel {
                     .on_hover_text(format!("Add {count} of {name}, anywhere free of walls."))
                     .clicked()
                 {
-                    tuner
-                        .asked
-                        .actions
-                        .push(Action::Spawn(Spawn::new(id, count, Place::Anywhere)));
+                    tuner.output.actions.push(Action::Spawn(Spawn::new(
+                        id,
+                        count,
+                        Place::Anywhere,
+                    )));
                 }
             }
             let count = count(id);
@@ -97,7 +98,7 @@ impl KindsPanel {
                 .on_hover_text(format!("Remove every {name}."))
                 .clicked()
             {
-                tuner.asked.actions.push(Action::Clear(id));
+                tuner.output.actions.push(Action::Clear(id));
             }
             ui.weak(count.to_string())
                 .on_hover_text("How many there are now.");
@@ -126,18 +127,18 @@ fn add_kind(tuner: &mut Tuner, stem: &str, like: Option<KindId>) {
     let first = if like.is_some() { 2 } else { 1 };
     let mut names = (first..).map(|number: u32| format!("{stem}-{number}"));
     if let Some(name) = names.find(|name| tuner.stage.kinds.id_of(name).is_none()) {
-        tuner.asked.actions.push(Action::NewKind {
+        tuner.output.actions.push(Action::NewKind {
             id: tuner.next_kind,
             name: name.into(),
             like,
         });
-        tuner.asked.choice = Some(tuner.next_kind);
+        tuner.output.choice = Some(tuner.next_kind);
     }
 }
 
 /// The kind as the file has it: under its name, or after a rename, in its place.
 pub(super) fn in_file<'a>(tuner: &Tuner<'a>, id: KindId, kind: &KindDef) -> Option<&'a KindDef> {
-    let kinds = &tuner.opening.kinds;
+    let kinds = &tuner.saved.kinds;
     let renamed = || {
         kinds
             .get(id)

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Rangef, Rect, Stroke, Ui};
 
-use super::number::Shown;
+use super::number::DisplayScale;
 
 #[derive(Clone, Copy)]
 pub struct SliderMarks {
@@ -13,13 +13,13 @@ pub struct SliderMarks {
 }
 
 impl SliderMarks {
-    pub fn paint(&self, ui: &Ui, slider: Rect, shown: Shown) {
+    pub fn paint(&self, ui: &Ui, slider: Rect, shown: DisplayScale) {
         // The handle's middle stops short of the rail's ends by its radius.
         let (rail, (low, high)) = (
             slider.x_range().shrink(0.75 * slider.height() / 2.5),
             shown.scale.slider,
         );
-        let x = |value: f32| egui::remap_clamp(shown.of(value), low..=high, rail);
+        let x = |value: f32| egui::remap_clamp(shown.to_shown(value), low..=high, rail);
         for (band, y) in self
             .bands
             .into_iter()

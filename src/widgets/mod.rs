@@ -29,7 +29,7 @@ pub struct Tuner<'a> {
     world: &'a World,
     pub stage: &'a Stage,
     /// The stage as the scene file has it, which a reset goes back to.
-    pub opening: &'a Stage,
+    pub saved: &'a Stage,
     pub registry: &'a Registry,
     /// Of the chosen kind.
     pub feel: &'a FeelMeter,
@@ -41,12 +41,12 @@ pub struct Tuner<'a> {
     pub marks: Option<SliderMarks>,
     /// Whether there is anywhere to pin a tuning.
     pub can_pin: bool,
-    pub asked: Asked,
+    pub output: TunerOutput,
 }
 
 /// What the user asked for in one frame.
 #[derive(Default)]
-pub struct Asked {
+pub struct TunerOutput {
     pub actions: Vec<Action>,
     pub requests: Vec<Request>,
     /// The kind to show from the next frame on.
@@ -61,7 +61,7 @@ pub struct Asked {
 impl<'a> Tuner<'a> {
     pub fn new(
         world: &'a World,
-        opening: &'a Stage,
+        saved: &'a Stage,
         feel: &'a FeelMeter,
         chosen: Option<KindId>,
     ) -> Self {
@@ -73,7 +73,7 @@ impl<'a> Tuner<'a> {
         Self {
             world,
             stage,
-            opening,
+            saved,
             registry,
             feel,
             chosen,
@@ -81,7 +81,7 @@ impl<'a> Tuner<'a> {
             metre: None,
             marks: None,
             can_pin: false,
-            asked: Asked::default(),
+            output: TunerOutput::default(),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Tuner<'a> {
     /// Asks for a new wall, zone or rule, and returns the id that it will have.
     pub fn add(&mut self, element: Element) -> ElementId {
         let id = crate::timeline::next_element(self.world, element.element_type());
-        self.asked
+        self.output
             .actions
             .push(Action::AddElement(id, Box::new(element)));
         id
@@ -102,14 +102,14 @@ impl<'a> Tuner<'a> {
     pub fn set(&mut self, address: Address, value: Value) {
         match (address.spec().param_type, value) {
             (ParamType::Sheet, Value::Text(source)) => {
-                self.asked.requests.push(Request::LoadSheet {
+                self.output.requests.push(Request::LoadSheet {
                     address,
                     source: source.to_string(),
                 });
             }
             (_, value) => match Action::set(address, value, &self.stage.kinds) {
-                Ok(action) => self.asked.actions.push(action),
-                Err(error) => self.asked.errors.push(error.to_string()),
+                Ok(action) => self.output.actions.push(action),
+                Err(error) => self.output.errors.push(error.to_string()),
             },
         }
     }

@@ -30,14 +30,14 @@ pub fn parse(text: &str, scale: Scale) -> Result<f32, TypedNumberError> {
 
 /// A value's scale as the user has chosen to see it.
 #[derive(Clone, Copy)]
-pub struct Shown {
+pub struct DisplayScale {
     pub scale: Scale,
     stored: Scale,
     /// Stored units to a shown one.
     factor: f32,
 }
 
-impl Shown {
+impl DisplayScale {
     /// `metre` is in pixels, if lengths are to be shown in metres.
     pub fn new(stored: Scale, metre: Option<f32>) -> Self {
         let units = [("px", "m"), ("px/s", "m/s"), ("px/s²", "m/s²")];
@@ -60,11 +60,11 @@ impl Shown {
         }
     }
 
-    pub fn of(self, stored: f32) -> f32 {
+    pub fn to_shown(self, stored: f32) -> f32 {
         stored / self.factor
     }
 
-    pub fn stored(self, shown: f32) -> f32 {
+    pub fn to_stored(self, shown: f32) -> f32 {
         let exact = shown * self.factor;
         // Six digits, so that 9.8 m/s² is saved as 980 and not as 980.00006.
         let rounded = if self.factor == 1.0 {

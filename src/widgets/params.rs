@@ -10,7 +10,7 @@ use bevy_egui::egui::{
 };
 
 use super::Tuner;
-use super::number::{self, Shown};
+use super::number::{self, DisplayScale};
 use crate::sim::animation::SpriteAnim;
 use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::params::{DynParams, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
@@ -326,8 +326,8 @@ impl Editor<'_, '_> {
         } else {
             scale
         };
-        let shown = Shown::new(scale, self.tuner.metre.filter(|_| is_length));
-        let (number, scale) = (shown.of(number), shown.scale);
+        let shown = DisplayScale::new(scale, self.tuner.metre.filter(|_| is_length));
+        let (number, scale) = (shown.to_shown(number), shown.scale);
         self.row(ui, name, reset, |editor, ui, label| {
             let (slider, edited) = number::slider(
                 ui,
@@ -335,7 +335,7 @@ impl Editor<'_, '_> {
                 (name, editor.spec.help),
                 number,
                 scale,
-                &mut editor.tuner.asked.errors,
+                &mut editor.tuner.output.errors,
             );
             if let Some(marks) = editor
                 .tuner
@@ -344,7 +344,7 @@ impl Editor<'_, '_> {
             {
                 marks.paint(ui, slider.rect, shown);
             }
-            edited.map(|number| wrap(shown.stored(number)))
+            edited.map(|number| wrap(shown.to_stored(number)))
         })
     }
 

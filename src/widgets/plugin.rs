@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use super::{Asked, KindsPanel, Tuner, camera, elements, quick_controls, rules};
+use super::{KindsPanel, Tuner, TunerOutput, camera, elements, quick_controls, rules};
 use crate::analysis::feel::FeelMeter;
 use crate::plugin::CurrentLevel;
 use crate::scene::Origin;
@@ -76,7 +76,7 @@ impl HostPanel {
             self.feel.update(stage, kind, tick_rate);
         }
         let (
-            Asked {
+            TunerOutput {
                 mut actions,
                 requests,
                 choice,
@@ -127,7 +127,7 @@ impl HostPanel {
     }
 
     /// Also tells whether Save was clicked.
-    fn show(&mut self, ui: &mut egui::Ui, world: &World) -> (Asked, bool) {
+    fn show(&mut self, ui: &mut egui::Ui, world: &World) -> (TunerOutput, bool) {
         let scene = world.resource::<CurrentLevel>().scene.as_ref();
         let opening = scene.map_or(world.resource(), |scene| &scene.setup.stage);
         let mut tuner = Tuner::new(world, opening, &self.feel, self.chosen);
@@ -154,6 +154,6 @@ impl HostPanel {
                 .inspect(|id| elements::sliders(ui, &mut tuner, *id));
             rules::show(ui, &mut tuner);
         });
-        (tuner.asked, wants_save)
+        (tuner.output, wants_save)
     }
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 };
 
 use super::kinds::{in_file, swatch};
-use super::number::{self, Shown};
+use super::number::{self, DisplayScale};
 use super::{Tuner, params};
 use crate::scene::quick_controls::{
     KindValue, MAX_QUICK_CONTROLS, QuickControls, QuickSlider, SpawnButton, can_slide,
@@ -154,13 +154,13 @@ impl SliderRow<'_> {
             slider: self.slider.range.map_or(own.slider, Into::into),
             ..own
         };
-        let shown = Shown::new(scale, tuner.metre);
-        let errors = &mut tuner.asked.errors;
+        let shown = DisplayScale::new(scale, tuner.metre);
+        let errors = &mut tuner.output.errors;
         let (slider, edited) = number::slider(
             ui,
             label,
             (&self.label, help),
-            shown.of(number),
+            shown.to_shown(number),
             shown.scale,
             errors,
         );
@@ -174,7 +174,7 @@ impl SliderRow<'_> {
             marks.paint(ui, slider.rect, shown);
         }
         if let Some(edited) = edited
-            .map(|edited| shown.stored(edited))
+            .map(|edited| shown.to_stored(edited))
             .filter(|edited| *edited != number)
         {
             self.set_all(tuner, edited);
@@ -236,7 +236,7 @@ fn spawn_button(ui: &mut Ui, tuner: &mut Tuner, SpawnButton { kind: id, count }:
         .clicked()
     {
         tuner
-            .asked
+            .output
             .actions
             .push(Action::Spawn(Spawn::new(id, count, Place::Anywhere)));
     }
@@ -260,7 +260,7 @@ pub fn menu(ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
                 .max_height(MENU_HEIGHT)
                 .show(ui, |ui| tick_sliders(ui, &mut chosen, id, kind));
             if chosen != *controls {
-                tuner.asked.quick_controls = Some(chosen);
+                tuner.output.quick_controls = Some(chosen);
             }
         });
     button.on_hover_text(

@@ -87,7 +87,7 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[
         remove
             .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("remove {id}")));
         tuner
-            .asked
+            .output
             .actions
             .extend(remove.clicked().then_some(Action::RemoveElement(id)));
     });

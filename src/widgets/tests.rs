@@ -57,7 +57,7 @@ fn harness(kind: &str) -> Harness<'static, Fixture> {
         panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));
         panel.sliders(ui, &mut tuner);
-        let mut asked = tuner.asked;
+        let mut asked = tuner.output;
         *chosen = asked.choice.or(*chosen);
         errors.extend(asked.errors);
         let resolve = |request: &Request| {

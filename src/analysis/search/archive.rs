@@ -226,7 +226,7 @@ impl Archive {
             .map_or(u32::MAX, |(tries, _)| *tries)
     }
 
-    pub fn shed(&mut self) -> bool {
+    pub fn free_some_memory(&mut self) -> bool {
         self.regions.pop().is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Replay, Search, Way};
+use super::{Replay, Search, Solution};
 use crate::sim::params::Scale;
 use crate::sim::replay::{Action, Address, Setup};
 
@@ -21,10 +21,10 @@ pub enum LimitError {
 
 /// What has to win.
 #[derive(Clone)]
-pub enum Contender {
+pub enum Strategy {
     /// With this effort.
     Search(u64),
-    Keys(Way),
+    Keys(Solution),
 }
 
 enum LimitTrial {
@@ -38,8 +38,8 @@ pub struct Limit {
     setup: Setup,
     address: Address,
     scale: Scale,
-    contender: Contender,
-    last_win: Option<Way>,
+    contender: Strategy,
+    last_win: Option<Solution>,
     end: f32,
     stride: f32,
     /// The furthest value that has won so far, and the nearest that has not.
@@ -65,13 +65,13 @@ impl Limit {
         setup: &Setup,
         address: Address,
         end: f32,
-        contender: Contender,
-        win: Option<Way>,
+        contender: Strategy,
+        win: Option<Solution>,
     ) -> Result<Self, LimitError> {
         let (own, scale) = number_at(setup, address)?;
         let (stride, last_win) = match &contender {
-            Contender::Search(_) => ((end - own) / STEPS_FOR_SEARCH, win),
-            Contender::Keys(way) => ((end - own) / STEPS_FOR_KEYS, Some(way.clone())),
+            Strategy::Search(_) => ((end - own) / STEPS_FOR_SEARCH, win),
+            Strategy::Keys(way) => ((end - own) / STEPS_FOR_KEYS, Some(way.clone())),
         };
         let stride = if scale.whole {
             stride.abs().ceil().copysign(stride)
@@ -156,7 +156,7 @@ impl Limit {
     }
 
     fn search(&self, setup: &Setup) -> Option<LimitTrial> {
-        let Contender::Search(effort) = self.contender else {
+        let Strategy::Search(effort) = self.contender else {
             return None;
         };
         Some(LimitTrial::Search(Box::new(
@@ -196,7 +196,7 @@ impl Limit {
                     search.step();
                     (value, Some(LimitTrial::Search(search)))
                 }
-                Some(_) if search.shed() => (value, Some(LimitTrial::Search(search))),
+                Some(_) if search.free_some_memory() => (value, Some(LimitTrial::Search(search))),
                 Some(true) => return (self.wins, self.last_win) = (value, search.win),
                 Some(false) => (value, None),
             },

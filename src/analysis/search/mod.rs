@@ -22,7 +22,7 @@ use self::policy::{Moment, Policy};
 pub use self::problem::NoPlayer;
 use self::problem::Problem;
 use self::reach::Reach;
-pub use self::ways::Way;
+pub use self::ways::Solution;
 use self::ways::{WayId, Ways};
 use crate::sim::body::{self, BodyId, BodyRng, Controls, Seed};
 use crate::sim::budget::Overrun;
@@ -31,7 +31,7 @@ use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::simulation::Simulation;
 
 /// Ticks that a search may take, unless it is told otherwise.
-pub const USUAL_EFFORT: u64 = 1_000_000;
+pub const DEFAULT_EFFORT: u64 = 1_000_000;
 /// A small level is given up sooner: once each of its regions has had a try for each this many ticks of the effort.
 const EFFORT_A_TRY: u64 = 12_500;
 /// A tick counts once more for each this many bodies in it.
@@ -54,7 +54,7 @@ pub struct Search {
     effort: u64,
     spent: u64,
     pub reach: Reach,
-    pub win: Option<Way>,
+    pub win: Option<Solution>,
     /// The budget that a tick went over, which ends the search.
     pub overrun: Option<Overrun>,
 }
@@ -68,13 +68,13 @@ struct Attempt {
 /// Some input, played in the whole scene a tick at a time.
 pub struct Replay {
     pub simulation: Simulation,
-    way: Way,
+    way: Solution,
 }
 
 impl Replay {
-    pub fn new(setup: &Setup, way: Way) -> Self {
+    pub fn new(setup: &Setup, way: Solution) -> Self {
         Self {
-            simulation: Simulation::new(&way.played_in(setup)),
+            simulation: Simulation::new(&way.applied_to(setup)),
             way,
         }
     }
@@ -95,7 +95,7 @@ impl Replay {
 
 impl Search {
     pub fn new(setup: &Setup, effort: u64) -> Result<Self, NoPlayer> {
-        Self::with_cast(Way::default().played_in(setup), effort, false)
+        Self::with_cast(Solution::default().applied_to(setup), effort, false)
     }
 
     fn with_cast(setup: Setup, effort: u64, has_whole_cast: bool) -> Result<Self, NoPlayer> {
@@ -131,21 +131,21 @@ impl Search {
 
     /// The share of its effort that it has spent.
     pub fn progress(&self) -> f32 {
-        if self.is_spent() {
+        if self.is_finished() {
             1.0
         } else {
             (self.spent as f32 / self.effort.max(1) as f32).min(1.0)
         }
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         let is_thorough = u64::from(self.archive.thoroughness()) > self.effort / EFFORT_A_TRY + 4;
         (self.spent >= self.effort || is_thorough || self.overrun.is_some()) && self.trial.is_none()
     }
 
     /// Whether it has a win, once it has one or has given up.
     pub fn verdict(&self) -> Option<bool> {
-        (self.win.is_some() || self.is_spent()).then_some(self.win.is_some())
+        (self.win.is_some() || self.is_finished()).then_some(self.win.is_some())
     }
 
     /// A value of the level that it searches.
@@ -156,16 +156,16 @@ impl Search {
     }
 
     /// The quickest way that it has found to a place.
-    pub fn way_to(&self, point: Vec2) -> Option<Way> {
+    pub fn solution_to(&self, point: Vec2) -> Option<Solution> {
         self.reach
             .visit_at(point)
             .map(|visit| self.ways.way(visit.way, visit.tick, self.problem.slot))
     }
 
     /// Frees a little of its memory, and tells whether any is left. Freeing all at once would take a frame.
-    pub fn shed(&mut self) -> bool {
+    pub fn free_some_memory(&mut self) -> bool {
         self.effort = 0;
-        self.archive.shed()
+        self.archive.free_some_memory()
     }
 
     /// Does a few ticks' work. It goes on after a win, to see where else it can get.
@@ -174,7 +174,7 @@ impl Search {
             if let Some(has_won) = trial.step() {
                 self.judge_trial(has_won);
             }
-        } else if !self.is_spent() {
+        } else if !self.is_finished() {
             let attempt = self.attempt.take().unwrap_or_else(|| self.go_back());
             self.attempt = self.play_on(attempt);
         }
@@ -187,7 +187,7 @@ impl Search {
             .and_then(|trial| trial.simulation.overrun());
         let trial = self.trial.take().filter(|_| has_won);
         if let Some(Replay { way, simulation }) = trial {
-            self.win = Some(Way {
+            self.win = Some(Solution {
                 ticks: simulation.tick(),
                 ..way
             });

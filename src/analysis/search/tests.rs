@@ -1,7 +1,7 @@
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::limit::{Contender, Limit};
+use super::limit::{Limit, Strategy};
 use super::*;
 use crate::scene::SceneFile;
 use crate::sim::body::{Contacts, ControlKey};
@@ -26,13 +26,13 @@ fn ledge(height: u32) -> String {
 
 fn searched(setup: &Setup, until_won: bool) -> Search {
     let mut search = Search::new(setup, EFFORT).unwrap();
-    while !(search.is_spent() || until_won && search.win.is_some()) {
+    while !(search.is_finished() || until_won && search.win.is_some()) {
         search.step();
     }
     search
 }
 
-fn replayed(setup: &Setup, way: Way) -> (bool, Vec2) {
+fn replayed(setup: &Setup, way: Solution) -> (bool, Vec2) {
     let mut replay = Replay::new(setup, way);
     let has_won = std::iter::repeat_with(|| replay.step())
         .flatten()
@@ -91,7 +91,7 @@ fn it_reaches_every_place_where_random_input_has_stood() {
                 .entity(body::find(&simulation.world, 0).unwrap());
             if body.get::<Contacts>().unwrap().is_grounded() {
                 let at = body.get::<Position>().unwrap().0;
-                assert!(search.way_to(at).is_some(), "{at} among\n{walls}");
+                assert!(search.solution_to(at).is_some(), "{at} among\n{walls}");
                 stood += 1;
             }
         }
@@ -106,8 +106,8 @@ fn a_way_leads_to_its_place_and_what_is_too_high_is_marked() {
     let setup = level(&(ledge(110) + coins));
     let search = searched(&setup, false);
     assert_eq!(search.verdict(), Some(false));
-    assert!(search.way_to(Vec2::new(400.0, 130.0)).is_none());
-    let (_, at) = replayed(&setup, search.way_to(Vec2::new(250.0, 100.0)).unwrap());
+    assert!(search.solution_to(Vec2::new(400.0, 130.0)).is_none());
+    let (_, at) = replayed(&setup, search.solution_to(Vec2::new(250.0, 100.0)).unwrap());
     assert!(at.distance(Vec2::new(250.0, 100.0)) < 36.0, "{at}");
 
     // Its head gets to 144 px, and a coin's radius is 8.
@@ -173,14 +173,14 @@ fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
         built_in_registry(),
     )
     .unwrap();
-    let found = |end: f32, contender: Contender| {
+    let found = |end: f32, contender: Strategy| {
         let mut limit = Limit::new(&setup, address, end, contender, None).unwrap();
         while !limit.is_found() {
             limit.step();
         }
         (limit.wins, limit.fails)
     };
-    let (wins, fails) = found(0.0, Contender::Search(EFFORT / 2));
+    let (wins, fails) = found(0.0, Strategy::Search(EFFORT / 2));
     assert!(
         (96.0..97.2).contains(&wins) && fails.is_some_and(|fails| wins - fails <= 0.97),
         "{wins}, {fails:?}"
@@ -192,7 +192,7 @@ fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
         held(&[ControlKey::Right]),
         held(&[ControlKey::Right, ControlKey::Jump]),
     );
-    let keys = Contender::Keys(Way {
+    let keys = Strategy::Keys(Solution {
         inputs: vec![(0, run), (70, jump)],
         ticks: 200,
     });

@@ -5,15 +5,15 @@ use crate::sim::replay::{Action, Setup};
 
 /// Input from tick 0.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Way {
+pub struct Solution {
     /// Each with the tick that it begins at.
     pub inputs: Vec<(u32, Controls)>,
     pub ticks: u32,
 }
 
-impl Way {
+impl Solution {
     /// `setup`, with this input in place of its own.
-    pub fn played_in(&self, setup: &Setup) -> Setup {
+    pub fn applied_to(&self, setup: &Setup) -> Setup {
         let mut log = setup.log.clone();
         log.retain(|_, action| !matches!(action, Action::Input(_)));
         for &(tick, controls) in &self.inputs {
@@ -51,7 +51,7 @@ impl Ways {
     }
 
     /// For the player whose input has this place. The keys are let go at its end.
-    pub fn way(&self, last: WayId, ticks: u32, slot: usize) -> Way {
+    pub fn way(&self, last: WayId, ticks: u32, slot: usize) -> Solution {
         let change = |id: WayId| self.0.get(id.0 as usize);
         let input = |change: &KeyChange| {
             let mut controls = Controls::default();
@@ -64,6 +64,6 @@ impl Ways {
             .chain(changes.map(input))
             .collect();
         inputs.reverse();
-        Way { inputs, ticks }
+        Solution { inputs, ticks }
     }
 }

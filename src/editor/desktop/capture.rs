@@ -101,7 +101,10 @@ fn take_screenshot(
     let Some((path, _)) = &options.screenshot else {
         return;
     };
-    let is_searching = explorer.0.as_ref().is_some_and(|search| !search.is_spent());
+    let is_searching = explorer
+        .0
+        .as_ref()
+        .is_some_and(|search| !search.is_finished());
     *calm += u32::from(
         !timeline.is_catching_up() && !previews.is_busy() && !is_searching || *calm >= SETTLING,
     );

@@ -90,7 +90,7 @@ fn motion(ui: &mut Ui, frame: &mut UiFrame, id: u32, body: EntityRef) {
                     name,
                     values[axis],
                     scales[axis],
-                    &mut frame.tuner.asked.errors,
+                    &mut frame.tuner.output.errors,
                 )
                 .1
             });

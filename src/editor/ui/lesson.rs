@@ -15,7 +15,7 @@ use crate::scene::lesson::{Lesson, LessonSlider, LessonStep};
 use crate::sim::params::Scale;
 use crate::timeline::lesson;
 use crate::widgets::number;
-use crate::widgets::number::Shown;
+use crate::widgets::number::DisplayScale;
 use crate::widgets::params;
 
 /// How far off a prediction may be, as a share of the answer, and still be called right.
@@ -67,7 +67,7 @@ fn show_slider(
     slider: &LessonSlider,
 ) -> Option<()> {
     let first = &slider.sets[0];
-    let shown = Shown::new(first.scale()?, lesson::metre(frame.world));
+    let shown = DisplayScale::new(first.scale()?, lesson::metre(frame.world));
     let scale = Scale {
         slider: slider.range.unwrap_or(shown.scale.slider),
         ..shown.scale
@@ -75,7 +75,7 @@ fn show_slider(
     // A new tick rate restarts the run, so it waits here until the slider is let go.
     let id = ui.id();
     let held = ui.data_mut(|data| data.remove_temp::<f32>(id));
-    let value = held.unwrap_or(shown.of(lesson::read(frame.world, first)? as f32));
+    let value = held.unwrap_or(shown.to_shown(lesson::read(frame.world, first)? as f32));
     let help = format!(
         "{} in the formula. It changes the whole run, from its start.",
         slider.name
@@ -87,7 +87,7 @@ fn show_slider(
             (&slider.label, &help),
             value,
             scale,
-            &mut frame.tuner.asked.errors,
+            &mut frame.tuner.output.errors,
         )
     });
     let value = edited.or(held)?;

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
     picked(ui, frame);
     if let Some(goal) = &frame.tuner.stage.goal {
         heading(ui, "Goal");
-        let opening = frame.tuner.opening.goal.as_ref().unwrap_or(goal) as &dyn DynParams;
+        let opening = frame.tuner.saved.goal.as_ref().unwrap_or(goal) as &dyn DynParams;
         if let Some((index, value)) = params::all(ui, &mut frame.tuner, goal, Some(opening), None) {
             frame.tuner.set(Address::Goal(index), value);
         }
@@ -119,7 +119,7 @@ fn size(ui: &mut Ui, frame: &mut UiFrame) {
             } else {
                 Vec2::new(size.x, side)
             }))),
-            Err(error) => frame.tuner.asked.errors.push(format!("size: {error}")),
+            Err(error) => frame.tuner.output.errors.push(format!("size: {error}")),
         }
     }
 }

@@ -45,7 +45,7 @@ use crate::scene::settings::Units;
 use crate::sim::replay::Action;
 use crate::timeline::Timeline;
 use crate::timeline::report::Quantity;
-use crate::widgets::{Asked, KindsPanel, Tuner};
+use crate::widgets::{KindsPanel, Tuner, TunerOutput};
 
 /// What the widgets remember between frames.
 #[derive(Resource, Default)]
@@ -100,7 +100,7 @@ impl UiFrame<'_> {
     }
 
     fn edit(&mut self, action: Action) {
-        self.tuner.asked.actions.push(action);
+        self.tuner.output.actions.push(action);
     }
 }
 
@@ -169,7 +169,7 @@ fn show(context: &egui::Context, world: &mut World) {
     (frame.tuner.marks, frame.tuner.can_pin) = (reach::marks(&frame), true);
     layout::show(context, &mut frame);
     let (
-        Asked {
+        TunerOutput {
             actions,
             requests,
             choice,
@@ -178,7 +178,7 @@ fn show(context: &egui::Context, world: &mut World) {
             wants_pin,
         },
         sling,
-    ) = (frame.tuner.asked, frame.ui.tools.sling.clone());
+    ) = (frame.tuner.output, frame.ui.tools.sling.clone());
 
     editor.commands.extend(
         actions

@@ -8,7 +8,7 @@ use crate::editor::pins::{PinCommand, Pins};
 use crate::editor::view::paths::PinnedPaths;
 use crate::sim::params::Scale;
 use crate::widgets::number;
-use crate::widgets::number::Shown;
+use crate::widgets::number::DisplayScale;
 use crate::widgets::params;
 
 pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
@@ -38,10 +38,10 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
                     .find(|(own, _)| own == figure)
                     .and_then(|(_, value)| *value)
             });
-            let shown = Shown::new(Scale::new(figure.about().unit, 0.0, 0.0), metre);
+            let shown = DisplayScale::new(Scale::new(figure.about().unit, 0.0, 0.0), metre);
             let text = |value: Option<f32>| {
                 value.map_or("none".to_owned(), |value| {
-                    number::short(shown.of(value).into())
+                    number::short(shown.to_shown(value).into())
                 })
             };
             // Figures that are the same in all are left out, so that the differences stand out.

@@ -12,7 +12,7 @@ use crate::render::palette;
 use crate::sim::replay::{Address, Owner};
 use crate::widgets::marks::SliderMarks;
 use crate::widgets::number;
-use crate::widgets::number::Shown;
+use crate::widgets::number::DisplayScale;
 
 const BY_SEARCH: Color32 = palette::GREEN;
 const BY_KEYS: Color32 = palette::YELLOW;
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, frame: &mut UiFrame) {
         .small()
         .weak(),
     );
-    if !search.is_spent() {
+    if !search.is_finished() {
         ui.add(ProgressBar::new(search.progress()).desired_height(3.0));
     }
     if !frame.tuner.stage.can_be_won() {
@@ -116,7 +116,7 @@ fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
         None if search.overrun.is_some() => {
             _ = ui.label(strong("The search has stopped", palette::ORANGE))
         }
-        None if !search.is_spent() => _ = ui.label(strong("Searching...", palette::INK)),
+        None if !search.is_finished() => _ = ui.label(strong("Searching...", palette::INK)),
         None if frame.tuner.stage.can_be_won() => {
             _ = ui.label(strong("No win was found", palette::ORANGE))
         }
@@ -128,11 +128,11 @@ fn result(ui: &mut Ui, frame: &mut UiFrame, search: &Search) {
 }
 
 fn show_limits(ui: &mut Ui, frame: &UiFrame, limits: &SliderLimits, search: &Search) -> Option<()> {
-    let shown = Shown::new(limits.address.spec().param_type.scale()?, frame.tuner.metre);
+    let shown = DisplayScale::new(limits.address.spec().param_type.scale()?, frame.tuner.metre);
     let range = |both: &[Limit; 2]| {
         let [low, high] = both
             .each_ref()
-            .map(|limit| number::short(shown.of(limit.wins).into()));
+            .map(|limit| number::short(shown.to_shown(limit.wins).into()));
         format!(
             "{low} to {high} {}{}",
             shown.scale.unit,
@@ -146,7 +146,7 @@ fn show_limits(ui: &mut Ui, frame: &UiFrame, limits: &SliderLimits, search: &Sea
     ui.strong(format!("Limits of {}", name(limits.address)));
     match &limits.by_search {
         Some(both) => ui.colored_label(BY_SEARCH, format!("A win is found from {}", range(both))),
-        None if search.is_spent() => {
+        None if search.is_finished() => {
             ui.weak("They are found from a value that wins. Slide it to one.")
         }
         None => ui.weak("Waiting for a win at this value..."),

@@ -103,7 +103,7 @@ fn plain_keys(frame: &mut UiFrame) {
             {
                 build::delete_picked(frame)
             }
-            KeyCode::Delete => frame.tuner.asked.actions.extend(
+            KeyCode::Delete => frame.tuner.output.actions.extend(
                 frame
                     .viewer
                     .view

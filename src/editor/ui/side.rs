@@ -228,7 +228,7 @@ fn seed_and_tick_rate(ui: &mut Ui, frame: &mut UiFrame) {
                 })),
                 None => frame
                     .tuner
-                    .asked
+                    .output
                     .errors
                     .push(format!("seed: write a whole number from 0 to {MAX_SEED}")),
             }
@@ -246,7 +246,11 @@ fn seed_and_tick_rate(ui: &mut Ui, frame: &mut UiFrame) {
                 .inner
                 .map(|typed| number::parse(&typed, TICK_RATE))
             {
-                Some(Err(error)) => frame.tuner.asked.errors.push(format!("tick rate: {error}")),
+                Some(Err(error)) => frame
+                    .tuner
+                    .output
+                    .errors
+                    .push(format!("tick rate: {error}")),
                 Some(Ok(typed)) => tick_rate = Some(typed),
                 None => {}
             }
@@ -273,7 +277,7 @@ fn world(ui: &mut Ui, frame: &mut UiFrame) {
     let stage = frame.tuner.stage;
     let (settings, opening) = (
         WorldSettings::of(stage),
-        WorldSettings::of(frame.tuner.opening),
+        WorldSettings::of(frame.tuner.saved),
     );
     if let Some((index, value)) = params::all(ui, &mut frame.tuner, &settings, Some(&opening), None)
     {
@@ -293,7 +297,7 @@ fn world(ui: &mut Ui, frame: &mut UiFrame) {
                 "rewind",
                 (snapshots.budget >> 20) as f32,
                 scale,
-                &mut frame.tuner.asked.errors,
+                &mut frame.tuner.output.errors,
             )
             .1;
             ui.weak(format!("{} MB used of", snapshots.bytes() >> 20));

@@ -166,13 +166,13 @@ pub fn handle(ui: &Ui, response: &Response, frame: &mut UiFrame) {
             let cells = filled(&frame.tuner.stage.arena, corner, point, wall);
             frame
                 .tuner
-                .asked
+                .output
                 .actions
                 .extend((!cells.is_empty()).then_some(Action::Paint { cells, wall }));
         }
         frame
             .tuner
-            .asked
+            .output
             .actions
             .extend(frame.ui.tools.sling.take());
     }
@@ -213,7 +213,7 @@ fn click(frame: &mut UiFrame, point: Vec2) {
                 .tools
                 .pressed
                 .and_then(|id| body::find(frame.world, id));
-            frame.tuner.asked.choice =
+            frame.tuner.output.choice =
                 body.and_then(|body| frame.world.get::<KindId>(body).copied());
         }
         Tool::Place => match frame.tuner.current_kind() {
@@ -276,7 +276,7 @@ fn continue_drag(response: &Response, frame: &mut UiFrame, point: Vec2) {
             let cells = stroke(&frame.tuner.stage.arena, last, point, wall);
             frame
                 .tuner
-                .asked
+                .output
                 .actions
                 .extend((!cells.is_empty()).then_some(Action::Paint { cells, wall }));
         }

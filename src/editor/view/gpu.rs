@@ -26,7 +26,7 @@ use crate::sim::params::sheet::RgbaImage;
 const QUADS_A_DRAW: usize = 1 << 14;
 
 /// Display pixels to an arena pixel.
-pub fn sharpness(painter: &WorldPainter) -> f32 {
+pub fn pixel_scale(painter: &WorldPainter) -> f32 {
     painter.viewer.camera.zoom * painter.egui.pixels_per_point()
 }
 
@@ -36,7 +36,7 @@ pub fn paint(painter: &WorldPainter, blending: Blending, fill: impl FnOnce(&mut 
     // The viewport is whole pixels, so the scale must be worked out from those.
     let area = camera.area.round_to_pixels(painter.egui.pixels_per_point());
     let to_clip = 2.0 * camera.zoom / Vec2::new(area.width(), area.height()).max(Vec2::ONE);
-    let mut quads = Quads::new(camera.visible(), sharpness(painter))
+    let mut quads = Quads::new(camera.visible(), pixel_scale(painter))
         .projected(camera.to_world(area.center()), to_clip);
     fill(&mut quads);
     if !quads.batches.is_empty() && area.is_positive() {

@@ -24,7 +24,7 @@ use crate::render::art::MapArt;
 use crate::render::bodies;
 use crate::render::bodies::Appearance;
 use crate::render::quads::Quads;
-use crate::render::{level, outlines, pieces};
+use crate::render::{outlines, terrain_shapes, wall_cells};
 use crate::scene::lesson::formula::Formula;
 use crate::scene::settings::{Overlay, Units, View};
 use crate::sim::animation::{CameraFocus, CameraRig};
@@ -147,25 +147,25 @@ pub fn paint(painter: &WorldPainter, world: &World) {
             painter.arena,
             clock,
             viewer.blend,
-            gpu::sharpness(painter),
+            gpu::pixel_scale(painter),
         )
     });
     let add_level = |quads: &mut Quads| {
-        level::add(quads, painter.arena, art);
-        pieces::add(quads, stage, clock, viewer.blend, art);
+        wall_cells::add(quads, painter.arena, art);
+        terrain_shapes::add(quads, stage, clock, viewer.blend, art);
     };
     let add_bodies = |quads: &mut Quads| {
         if let Some(mut query) = world.try_query::<(&Position, &StepStart, Appearance)>() {
             let placed = query
                 .iter(world)
                 .map(|(position, start, body)| (viewer.place(position, start), body));
-            let wardrobe = art.map(|art| art.wardrobe(world.resource()));
+            let tile_sprites = art.map(|art| art.tile_sprites(world.resource()));
             bodies::add(
                 quads,
                 placed,
                 body::count(world),
                 viewer.view.sprite_scale,
-                wardrobe.as_ref(),
+                tile_sprites.as_ref(),
             );
         }
     };

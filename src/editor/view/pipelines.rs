@@ -58,7 +58,7 @@ pub fn create(
     let over = Some(BlendState::ALPHA_BLENDING);
     let (entry, blend, has_picture) = match style {
         Some(Style::Flat | Style::Dot) => ("plain", None, false),
-        Some(Style::Veil) => ("plain", over, false),
+        Some(Style::Translucent) => ("plain", over, false),
         Some(Style::Disc) => ("disc", over, false),
         Some(Style::Picture) => ("pictured", over, true),
         Some(Style::Added) => (

@@ -35,7 +35,7 @@ pub fn paint(painter: &WorldPainter, world: &World) {
         let patches = reach
             .covered()
             .filter(|patch| !patch.intersect(visible).is_empty());
-        patches.for_each(|patch| quads.veil(corners(patch), shade));
+        patches.for_each(|patch| quads.translucent(corners(patch), shade));
     });
 
     // They are faint while the search is young, since most will yet go.

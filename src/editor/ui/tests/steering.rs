@@ -66,7 +66,7 @@ fn steering_plays_on_from_the_end_of_a_watched_way() {
             .resource::<Explorer>()
             .0
             .as_ref()
-            .is_some_and(|search| search.way_to(place).is_some())
+            .is_some_and(|search| search.solution_to(place).is_some())
     };
     while !is_reached(&session) {
         session.frames(1);

@@ -8,8 +8,8 @@ use super::quads::{Quads, corners};
 use crate::sim::terrain::Arena;
 
 /// Whether a cell is large enough on the display for tiles and wall edges to be told.
-pub fn is_detailed(arena: &Arena, sharpness: f32) -> bool {
-    arena.cell.min_element() * sharpness >= 4.0
+pub fn is_detailed(arena: &Arena, pixel_scale: f32) -> bool {
+    arena.cell.min_element() * pixel_scale >= 4.0
 }
 
 /// The first and last of the cells that can be seen.
@@ -27,8 +27,8 @@ pub fn add(quads: &mut Quads, arena: &Arena, art: Option<MapArt>) {
     if low.cmpgt(high).any() {
         return;
     }
-    if !is_detailed(arena, quads.sharpness) {
-        let cell_pixels = arena.cell.min_element() * quads.sharpness;
+    if !is_detailed(arena, quads.pixel_scale) {
+        let cell_pixels = arena.cell.min_element() * quads.pixel_scale;
         return add_distant_walls(quads, arena, low, high, (1.5 / cell_pixels).ceil() as usize);
     }
     art.inspect(|art| art.add_behind_bodies(quads));

@@ -28,7 +28,7 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
         })
     };
     // As thick as a cell's own top edge, and never too thin to see.
-    let rim = (0.1 * arena.cell.y).max(1.5 / quads.sharpness);
+    let rim = (0.1 * arena.cell.y).max(1.5 / quads.pixel_scale);
     let visible = quads.visible;
     quads.begin_layer();
     shown()
@@ -137,7 +137,7 @@ fn top_band(
     color: Color32,
 ) {
     let below = |end: Vec2| end.with_y((end.y - depth).max(floor.unwrap_or(f32::MIN)));
-    quads.veil([below(from), below(to), to, from], color);
+    quads.translucent([below(from), below(to), to, from], color);
 }
 
 pub fn zone_color(effect: Option<Effect>) -> Color32 {
@@ -161,7 +161,7 @@ fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
             .map(|spike| area.min.with_x(area.min.x + spike as f32 * width))
         {
             let tip = left + Vec2::new(width / 2.0, area.height());
-            quads.veil([left, left + Vec2::X * width, tip, tip], color);
+            quads.translucent([left, left + Vec2::X * width, tip, tip], color);
         }
         return;
     }
@@ -176,12 +176,12 @@ fn add_zone(quads: &mut Quads, zone: &Zone, effect: Option<Effect>, cell: f32) {
             area.center().with_y(area.max.y),
             0.45 * area.size().min_element(),
         );
-        quads.veil(
+        quads.translucent(
             corners(Rect::new(top.x - 0.1 * size, area.min.y, top.x, top.y)),
             palette::INK,
         );
         let tip = top + Vec2::new(size, -0.4 * size);
-        quads.veil([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
+        quads.translucent([top - Vec2::Y * 0.8 * size, tip, tip, top], color);
     }
 }
 
@@ -217,7 +217,7 @@ fn add_ladder(quads: &mut Quads, zone: &Zone, rim: f32) {
         area.max.x - 0.15 * area.width(),
     );
     for x in [left, right] {
-        quads.veil(
+        quads.translucent(
             corners(Rect::new(
                 x - 0.4 * rim,
                 area.min.y,
@@ -231,7 +231,7 @@ fn add_ladder(quads: &mut Quads, zone: &Zone, rim: f32) {
         (seen.min.y / spacing - 0.5).ceil() as i32..(seen.max.y / spacing - 0.5).ceil() as i32
     {
         let y = (rung as f32 + 0.5) * spacing;
-        quads.veil(
+        quads.translucent(
             corners(Rect::new(left, y - 0.3 * rim, right, y + 0.3 * rim)),
             palette::LADDER,
         );
@@ -239,7 +239,7 @@ fn add_ladder(quads: &mut Quads, zone: &Zone, rim: f32) {
 }
 
 fn band(quads: &mut Quads, [from, to]: [Vec2; 2], across: Vec2, color: Color32) {
-    quads.veil([from, to, to + across, from + across], color);
+    quads.translucent([from, to, to + across, from + across], color);
 }
 
 fn fill(quads: &mut Quads, outline: &Outline, offset: Vec2, color: Color32) {
@@ -256,7 +256,7 @@ fn fill(quads: &mut Quads, outline: &Outline, offset: Vec2, color: Color32) {
         triangles.into()
     });
     for &[a, b, c] in triangles.as_chunks().0 {
-        quads.veil(
+        quads.translucent(
             [a, b, c, c].map(|corner| outline.points[corner as usize] + offset),
             color,
         );
