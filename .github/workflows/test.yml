@@ -23,7 +23,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy --component rustfmt
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
-      # Both include tests/it/format_1.rs, whose fixed hashes show any difference between platforms.
+      # Both include tests/it/files/format_1.rs, whose fixed hashes show any difference between platforms.
       - if: runner.os == 'Linux'
         run: bash .ci/run
       - if: runner.os != 'Linux'

@@ -419,7 +419,7 @@ fn each_bad_piece_is_refused_with_its_cause() {
 
 #[test]
 fn the_lesson_on_slopes_shows_what_it_says() {
-    let mut game = Game::new(include_str!("../../assets/scenes/slopes.toml"));
+    let mut game = Game::new(include_str!("../../../assets/scenes/slopes.toml"));
     let speeds = game
         .step(60)
         .bodies()

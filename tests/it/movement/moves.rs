@@ -293,7 +293,7 @@ fn the_platformers_winning_keys_need_its_moves() {
     let folder = Folder::with_fixtures();
     folder.write(
         "played.toml",
-        include_str!("../../assets/scenes/platformer.toml").to_owned()
+        include_str!("../../../assets/scenes/platformer.toml").to_owned()
             + &folder.read("platformer-win.toml"),
     );
     for change in [

@@ -1,0 +1,5 @@
+//! The plugin in someone's game.
+
+mod behaviours;
+mod game;
+mod kinds;

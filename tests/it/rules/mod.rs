@@ -1,0 +1,4 @@
+//! Rules: what happens when things touch, and when.
+
+mod effects;
+mod moments;
