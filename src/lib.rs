@@ -64,7 +64,6 @@ pub use render::plugin::DrawPlugin;
 pub use scene::SceneFile;
 pub use sim::animation::{PlayMode, SpriteAnim};
 pub use sim::body::{Contact, Contacts, ControlKey, Controls, Intent, Shape};
-pub use sim::budget::{Overrun, TickBudget};
 pub use sim::collision::{BodyContact, WallContact};
 pub use sim::motion::Gravity;
 pub use sim::motion::Restitution;
@@ -77,6 +76,7 @@ pub use sim::rules::touches::RuleTouch;
 pub use sim::steering::{Wander, WanderMode};
 pub use sim::terrain::{Wall, Zone};
 pub use sim::tick::TickSet;
+pub use sim::tick::budget::{Overrun, TickBudget};
 #[cfg(feature = "panel")]
 pub use widgets::plugin::TuningPanelPlugin;
 
@@ -96,8 +96,8 @@ pub mod behaviours {
 pub mod params {
     pub use crate::sim::body::{BodyId, BodyRng, Seed};
     pub use crate::sim::params::{
-        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Registry, Scale,
-        Value,
+        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, RegisterState,
+        Registry, Scale, Value,
     };
     pub use crate::sim::tick::Clock;
     #[doc(inline)]

@@ -4,8 +4,8 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use crate::sim::motion::{Position, StepStart};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::tick::TickSet;
+use crate::sim::tick::parallel::{Work, for_each_body};
 
 /// Gives every body a `Transform`, and each frame sets its x and y between the body's last two ticks,
 /// so that motion is smooth at any frame rate.

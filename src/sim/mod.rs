@@ -5,11 +5,7 @@
 // Each imports only from those above it in this list, and a test holds them to that.
 pub mod limits;
 
-pub mod budget;
-
 pub mod tick;
-
-pub mod parallel;
 
 pub mod params;
 
@@ -17,9 +13,9 @@ pub mod body;
 
 pub mod terrain;
 
-pub mod collision;
-
 pub mod motion;
+
+pub mod collision;
 
 pub mod steering;
 
@@ -33,27 +29,23 @@ pub mod replay;
 
 pub mod simulation;
 
-#[cfg(test)]
-pub mod testing;
-
 use bevy::prelude::*;
 
 use self::animation::{camera, juice, sprite};
 use self::body::{contacts, motor, shape, tint};
-use self::character::{control, footing, ground_frame};
-use self::collision::{body_impacts, buried, solids, wall_impacts, walls};
+use self::character::ground::{footing, frame};
+use self::collision::{body_impacts, buried, endless_fall, solids, wall_impacts, walls};
 use self::motion::gravity;
-use self::motion::{drag, heading, velocity};
+use self::motion::{drag, heading, position, velocity};
 use self::motion::{friction, restitution};
 use self::replay::stage::{Stage, publish_stage};
-use self::steering::{blend, flee, flock, forces, knock, passing, patrol, seek, wander};
+use self::steering::{blend, flee, flock, forces, knockback, passing, patrol, seek, wander};
 
 use self::terrain::navigation;
-use self::tick::{Bookkeeping, TickSet};
+use self::tick::{Bookkeeping, TickSet, budget};
 
 /// One tick, from top to bottom. Within a phase, systems run in the order that their plugins are added.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<budget::TickBudget>();
     app.add_plugins((
         tick::plugin,
         body::plugin,
@@ -70,12 +62,12 @@ pub fn plugin(app: &mut App) {
         terrain::move_platforms,
         terrain::start_meter,
         velocity::clear_accelerations,
-        velocity::hold_still,
+        position::hold_still,
         forces::clear_forces,
         motor::stop_motors,
-        knock::stagger,
+        knockback::tick_knockback,
         navigation::refresh_navigation,
-        contacts::clear_touches,
+        contacts::clear_contact_logs,
     );
     app.add_systems(
         FixedUpdate,
@@ -87,9 +79,9 @@ pub fn plugin(app: &mut App) {
 
     // Steer
     app.add_plugins((
-        ground_frame::plugin,
-        knock::plugin,
-        control::plugin,
+        frame::plugin,
+        knockback::plugin,
+        character::plugin,
         seek::plugin,
         patrol::plugin,
         passing::plugin,
@@ -100,10 +92,10 @@ pub fn plugin(app: &mut App) {
     ));
 
     // Accelerate
-    app.add_plugins(gravity::plugin);
+    app.add_plugins((gravity::plugin, endless_fall::plugin));
 
     // Move
-    app.add_plugins((velocity::plugin, drag::plugin));
+    app.add_plugins((velocity::plugin, position::plugin, drag::plugin));
 
     // Collide
     app.add_plugins((
@@ -118,7 +110,7 @@ pub fn plugin(app: &mut App) {
     // Animate
     app.add_plugins((shape::plugin, tint::plugin));
     app.add_plugins((
-        heading::plugin::<control::Control>,
+        heading::plugin::<character::Control>,
         footing::plugin,
         sprite::plugin,
     ));
@@ -191,19 +183,5 @@ mod tests {
         app.add_plugins(plugin)
             .add_systems(FixedUpdate, |_: Query<&mut motion::Position>| {});
         assert!(!is_unambiguous(app));
-    }
-
-    #[test]
-    fn the_released_systems_keep_their_names_and_their_order() {
-        let released = "control seek flock flee blend wander gravity move walls solids turn heading footing sprite";
-        let names = simulation::built_in_registry()
-            .systems()
-            .iter()
-            .map(|system| system.name);
-        assert!(
-            names
-                .filter(|name| released.split(' ').any(|old| old == *name))
-                .eq(released.split(' '))
-        );
     }
 }

@@ -32,12 +32,12 @@ use self::trace::Traces;
 use crate::scene::quick_controls::QuickControls;
 use crate::scene::{Recorded, SceneFile};
 use crate::sim::body::{Controls, KindId, NextId};
-use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::replay;
 use crate::sim::replay::{
     Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
 };
 use crate::sim::simulation;
+use crate::sim::tick::budget::{Overrun, TickBudget};
 use crate::sim::tick::{Clock, TickSet};
 
 /// When an edit takes effect.

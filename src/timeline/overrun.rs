@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::Timeline;
 use crate::files::error::SceneError;
 use crate::scene::SceneFile;
-use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::Clock;
+use crate::sim::tick::budget::{Overrun, TickBudget};
 
 /// Refuses a scene whose very first tick passes a budget, before it takes the place of one that runs.
 pub fn check_first_tick(scene: &SceneFile) -> Result<(), SceneError> {

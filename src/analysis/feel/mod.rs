@@ -11,10 +11,11 @@ use thiserror::Error;
 
 pub use self::figure::{About, Figure};
 use crate::sim::body;
+use crate::sim::body::fall_profile;
 use crate::sim::body::{Character, ControlKey, Controls, KindDef, KindId, Kinds};
 use crate::sim::character::Control;
 use crate::sim::motion::Gravity;
-use crate::sim::motion::{Drag, Integrator, Position, Velocity, fall};
+use crate::sim::motion::{Drag, Integrator, Position, Velocity};
 use crate::sim::replay::apply_due_actions;
 use crate::sim::replay::{
     Action, ActionError, ActionLog, Address, Owner, Place, Setup, Spawn, Stage,
@@ -211,7 +212,7 @@ impl FeelRig {
             self.body::<Gravity>()?.0.length(),
             self.body::<Character>()?,
         );
-        Some(fall::launch_speed(
+        Some(fall_profile::launch_speed(
             control.jump.height,
             gravity,
             Drag::of(self.body()),

@@ -25,10 +25,10 @@ use self::reach::Reach;
 pub use self::ways::Solution;
 use self::ways::{WayId, Ways};
 use crate::sim::body::{self, BodyId, BodyRng, Controls, Seed};
-use crate::sim::budget::Overrun;
 use crate::sim::replay::{Address, Setup};
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::simulation::Simulation;
+use crate::sim::tick::budget::Overrun;
 
 /// Ticks that a search may take, unless it is told otherwise.
 pub const DEFAULT_EFFORT: u64 = 1_000_000;

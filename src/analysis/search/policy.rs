@@ -9,8 +9,8 @@ use crate::sim::body::ControlKey::{
     self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
 };
 use crate::sim::body::{BodyRng, Character, Contacts, Controls, PlayerInput, Shape};
-use crate::sim::character::control::dash::DashState;
-use crate::sim::character::control::jump::JumpState;
+use crate::sim::character::control::JumpState;
+use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::{Control, Dash, Scheme, WallJump};
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::tick::Clock;

@@ -12,7 +12,7 @@ use crate::sim::body::{KindId, Shape};
 use crate::sim::motion::Gravity;
 use crate::sim::motion::{Heading, Position};
 use crate::sim::replay::Stage;
-use crate::sim::steering::pursuit::Pursuit;
+use crate::sim::steering::seek::Pursuit;
 use crate::sim::steering::{Patrol, Seek, Target};
 use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg, Places};
 use crate::sim::terrain::{Arena, sight};

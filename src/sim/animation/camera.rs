@@ -5,11 +5,11 @@ use bevy::math::ops;
 use bevy::prelude::*;
 
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Position, Velocity};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
 };
-use crate::sim::steering::approach::{down, sideways};
 use crate::sim::terrain::Arena;
 use crate::sim::tick::{Clock, TickSet};
 
@@ -138,8 +138,8 @@ fn follow(mut bodies: Query<Followed>, arena: Res<Arena>, clock: Res<Clock>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn it_leads_by_its_look_ahead_less_half_its_dead_zone_and_its_lag() {

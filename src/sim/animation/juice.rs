@@ -6,11 +6,11 @@ use bevy::prelude::*;
 
 use crate::sim::body::{Activity, Character, Contacts, Shape};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Position, StepStart};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
 };
-use crate::sim::steering::approach::{down, sideways};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -179,8 +179,8 @@ fn add_juice(mut bodies: Query<Juiced>, clock: Res<Clock>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::Rig;
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::Rig;
 
     #[test]
     fn a_landing_squashes_and_raises_dust_unless_they_are_off_and_both_pass() {

@@ -7,8 +7,8 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::contacts::Contacts;
+use super::fall_profile::FallProfile;
 use super::motor::Motor;
-use crate::sim::motion::fall::FallProfile;
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(Contacts, Motor)]

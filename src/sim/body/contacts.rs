@@ -1,7 +1,10 @@
-//! What a body touches. The solvers note each [`Contact`] in [`Touches`], and
-//! [`footing`](crate::sim::character::footing) sorts them into [`Contacts`].
+//! What a body touches. The solvers note each [`Contact`] in [`ContactLog`], and
+//! [`footing`](crate::sim::character::ground::footing) sorts them into [`Contacts`].
 
 use bevy::prelude::*;
+
+/// The cosine of the steepest ground for a body that has no `max_slope`: a little over 45 degrees.
+pub const MIN_GROUND: f32 = 0.7;
 
 /// One thing that a body touched.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
@@ -27,7 +30,7 @@ pub struct Contact {
 /// about. A body with no gravity is neither grounded nor airborne, and all that it touches is wall.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Touches)]
+#[require(ContactLog)]
 pub struct Contacts {
     pub(crate) ground: Option<Contact>,
     pub(crate) wall: Option<Contact>,
@@ -64,9 +67,9 @@ impl Contacts {
 
 /// This tick's contacts so far, earliest first.
 #[derive(Component, Clone, Debug, Default)]
-pub struct Touches(pub Vec<Contact>);
+pub struct ContactLog(pub Vec<Contact>);
 
-pub fn clear_touches(mut bodies: Query<&mut Touches>) {
+pub fn clear_contact_logs(mut bodies: Query<&mut ContactLog>) {
     for mut touches in &mut bodies {
         touches.0.clear();
     }

@@ -5,6 +5,7 @@
 mod character;
 pub mod contacts;
 mod controls;
+pub mod fall_profile;
 pub mod id;
 mod intent;
 pub mod kinds;
@@ -16,7 +17,7 @@ pub mod tint;
 use bevy::prelude::*;
 
 pub use self::character::{Activity, Character, GroundFrame};
-pub use self::contacts::{Contact, Contacts, Touches};
+pub use self::contacts::{Contact, ContactLog, Contacts};
 pub use self::controls::{ControlKey, Controls, PlayerInput};
 pub use self::id::{BodyId, BodyIndex, NextId, count, find};
 pub use self::intent::Intent;
@@ -25,21 +26,18 @@ pub use self::motor::Motor;
 pub use self::rng::{BodyRng, Seed};
 pub use self::shape::Shape;
 pub use self::tint::Tint;
-use super::motion::{Position, StepStart};
 use super::params::RegisterState;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<BodyIndex>()
         .init_resource::<NextId>()
         .init_resource::<Seed>()
-        .init_resource::<Controls>()
+        .register_resource_state::<Controls>()
         .init_resource::<Kinds>()
-        .register_state::<Position>()
-        .register_state::<StepStart>()
         .register_state::<KindId>()
         .register_state::<Intent>()
         .register_state::<Contacts>()
-        .register_state::<Touches>()
+        .register_state::<ContactLog>()
         .register_state::<Motor>()
         .register_state::<Character>();
 }

@@ -13,11 +13,11 @@ pub struct Motor {
     /// The part of its acceleration that steering gave, which is not weight.
     pub thrust: Vec2,
     /// It is chasing or patrolling, so the behaviours that come after leave it alone.
-    pub is_taken: bool,
+    pub is_claimed: bool,
     /// The speed of a knock that it is still recovering from, or zero.
-    pub knock: f32,
+    pub knockback_speed: f32,
     /// Seconds at the end of the last tick that it flew with no steering, after a launch.
-    pub unsteered: f32,
+    pub missed_steering: f32,
 }
 
 pub fn stop_motors(mut motors: Query<&mut Motor>) {

@@ -5,6 +5,7 @@
 
 pub mod body_impacts;
 pub mod buried;
+pub mod endless_fall;
 pub mod solids;
 mod spatial_grid;
 pub mod surroundings;
@@ -13,6 +14,6 @@ pub mod wall_impacts;
 pub mod walls;
 
 pub use self::body_impacts::{BodyContact, BodyImpacts};
-pub use self::solids::{Solid, WarmStart};
+pub use self::solids::Solid;
 pub use self::spatial_grid::SpatialGrid;
 pub use self::wall_impacts::{WallContact, WallImpacts};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sim::parallel::lanes::widest;
+use crate::sim::tick::parallel::lanes::widest;
 
 /// The grid repeats like a tiling. Far-flung items therefore share cells instead of needing new
 /// ones, and an arena whose edges wrap needs no special case. Callers still check distances.

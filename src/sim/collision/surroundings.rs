@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::sweep::Mover;
 use super::wall_impacts::WallImpacts;
 use crate::sim::body::{BodyId, Character, Motor, Shape};
-use crate::sim::motion::{Drag, Friction, Integrator, Position, Restitution, StepStart, velocity};
+use crate::sim::motion::{Drag, Friction, Integrator, Position, Restitution, StepStart, position};
 use crate::sim::terrain::{Arena, Edges};
 use crate::sim::tick::{Clock, DisabledSystems};
 
@@ -114,6 +114,6 @@ impl Surroundings<'_, '_> {
         } else {
             &self.arena
         };
-        (!self.disabled.contains(velocity::SYSTEM)).then_some(arena)
+        (!self.disabled.contains(position::SYSTEM)).then_some(arena)
     }
 }

@@ -9,11 +9,11 @@ use super::solids::{self, Solid};
 use super::surroundings::{OpenSpace, Surroundings, WALLS_SYSTEM, passes_clear, wrap};
 use super::sweep::Sweep;
 use super::wall_impacts::{WallContact, WallImpacts};
-use crate::sim::body::{Character, Contact, Shape, Touches};
+use crate::sim::body::{Character, Contact, ContactLog, Shape};
 use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Trajectory, Velocity};
-use crate::sim::parallel::{Work, for_each_body, for_some_rows, sliced};
 use crate::sim::params::RegisterBehaviour;
 use crate::sim::terrain::Arena;
+use crate::sim::tick::parallel::{Work, for_each_body, for_some_rows, sliced};
 use crate::sim::tick::{Bookkeeping, DisabledSystems, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -119,7 +119,7 @@ impl SweptItem<'_, '_> {
 }
 
 fn collide_with_walls(
-    mut bodies: Query<Swept, (Without<Touches>, Without<Buried>)>,
+    mut bodies: Query<Swept, (Without<ContactLog>, Without<Buried>)>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };
@@ -154,7 +154,7 @@ fn collide_with_walls(
 
 /// The same for the bodies that have [`Contacts`](crate::Contacts), which every character has.
 fn collide_and_note_touches(
-    mut bodies: Query<(Swept, &mut Touches, Option<&Character>), Without<Buried>>,
+    mut bodies: Query<(Swept, &mut ContactLog, Option<&Character>), Without<Buried>>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::position::Position;
+use super::velocity::Velocity;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
 pub fn plugin(app: &mut App) {
@@ -12,7 +12,7 @@ pub fn plugin(app: &mut App) {
 /// Air resistance, per second: dv/dt = a - drag × v.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Position)]
+#[require(Velocity)]
 pub struct Drag(pub f32);
 
 impl Drag {
@@ -37,12 +37,12 @@ impl Behaviour for Drag {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::motion::{Velocity, velocity};
-    use crate::sim::testing::Rig;
+    use crate::sim::motion::{Position, position};
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn a_body_coasts_for_its_speed_over_its_drag() {
-        let mut rig = Rig::new(60.0, (plugin, velocity::plugin));
+        let mut rig = Rig::new(60.0, (plugin, position::plugin));
         let body = rig.spawn((Drag(4.0), Velocity(Vec2::X * 200.0)));
         rig.step(600);
         assert!((rig.get::<Position>(body).0.x - 50.0).abs() < 1e-3);

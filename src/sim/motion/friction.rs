@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Position;
+use super::position::Position;
 use crate::sim::body::Motor;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
@@ -31,12 +31,12 @@ impl Behaviour for Friction {
 mod tests {
     use super::*;
     use crate::sim::collision::walls;
-    use crate::sim::motion::{Acceleration, Velocity, velocity};
-    use crate::sim::testing::Rig;
+    use crate::sim::motion::{Acceleration, Velocity, position};
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn a_slide_stops_in_v_squared_over_two_mu_g() {
-        let mut rig = Rig::new(60.0, (plugin, velocity::plugin, walls::plugin));
+        let mut rig = Rig::new(60.0, (plugin, position::plugin, walls::plugin));
         let sliding = (Position(Vec2::new(100.0, 8.0)), Velocity(Vec2::X * 200.0));
         let puck = rig.spawn((sliding, Acceleration(Vec2::NEG_Y * 1000.0), Friction(0.5)));
         rig.step(60);

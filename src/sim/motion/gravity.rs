@@ -2,22 +2,18 @@
 
 use bevy::prelude::*;
 
-use super::{Acceleration, Position, Velocity};
-use crate::sim::character::control::shape_falls;
-use crate::sim::collision::Solid;
-use crate::sim::parallel::{Work, for_each_body};
+use super::position::Position;
+use super::velocity::Acceleration;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
-use crate::sim::terrain::Arena;
-use crate::sim::tick::{Clock, TickSet};
+use crate::sim::tick::TickSet;
+
+/// The name by which a scene switches gravity off.
+pub const SYSTEM: &str = "gravity";
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Gravity>();
-    app.add_tick_system(
-        TickSet::Accelerate,
-        "gravity",
-        "Adds constant acceleration.",
-        (apply_gravity, shape_falls, limit_endless_falls).chain(),
-    );
+    let help = "Adds constant acceleration.";
+    app.add_tick_system(TickSet::Accelerate, SYSTEM, help, apply_gravity);
 }
 
 /// A constant acceleration in any direction, in px/s². The default is 980 downward.
@@ -43,41 +39,29 @@ impl Behaviour for Gravity {
     )];
 }
 
-fn apply_gravity(mut bodies: Query<(&Gravity, &mut Acceleration)>) {
-    for_each_body(Work::Light, &mut bodies, |(gravity, mut acceleration)| {
-        acceleration.0 += gravity.0
-    });
+pub fn apply_gravity(mut bodies: Query<(&Gravity, &mut Acceleration)>) {
+    for (gravity, mut acceleration) in &mut bodies {
+        acceleration.0 += gravity.0;
+    }
 }
 
-/// Px/s: ten seconds of falling at the default gravity.
-const TOP_FALL: f32 = 10_000.0;
+/// The unit vector that a body falls along, or zero if it does not fall.
+#[inline]
+pub fn down(gravity: Option<&Gravity>) -> Vec2 {
+    gravity.map_or(Vec2::ZERO, |gravity| gravity.0.normalize_or_zero())
+}
 
-/// Through wrapped edges a body can fall for ever, and the work of colliding grows with its speed.
-/// So one that has anything to meet stops gaining.
-fn limit_endless_falls(
-    mut bodies: Query<(&Gravity, &Acceleration, &mut Velocity, Option<&Solid>)>,
-    arena: Res<Arena>,
-    clock: Res<Clock>,
-) {
-    if arena.period().is_none() {
-        return;
-    }
-    let has_terrain = arena.has_walls() || arena.has_shapes();
-    for (gravity, acceleration, mut velocity, solid) in &mut bodies {
-        let down = gravity.0.normalize_or_zero();
-        if velocity.0.dot(down) > TOP_FALL
-            && (has_terrain || solid.is_some_and(|solid| solid.enabled))
-        {
-            velocity.0 -= down * acceleration.0.dot(down).max(0.0) * clock.dt;
-        }
-    }
+/// The part of `vector` that lies across the fall. A body that falls can steer only that way.
+#[inline]
+pub fn sideways(vector: Vec2, down: Vec2) -> Vec2 {
+    vector - down * vector.dot(down)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn a_body_falls_half_g_t_squared_in_any_direction() {
@@ -85,17 +69,5 @@ mod tests {
         let body = rig.spawn(Gravity(Vec2::new(30.0, -40.0)));
         rig.step(120);
         assert_near(rig.get::<Position>(body).0, 60.0, -80.0, 0.01);
-    }
-
-    #[test]
-    fn an_endless_fall_levels_off_for_a_body_that_could_meet_something() {
-        let mut rig = Rig::whole(crate::sim::terrain::Edges::Wrap);
-        let (solid, ghost) = (
-            rig.spawn((Gravity::default(), Solid::new(1.0))),
-            rig.spawn(Gravity::default()),
-        );
-        rig.step(1200);
-        assert!((rig.get::<Velocity>(solid).0.y + TOP_FALL).abs() < 20.0);
-        assert!((rig.get::<Velocity>(ghost).0.y + 19_600.0).abs() < 1.0);
     }
 }

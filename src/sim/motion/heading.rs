@@ -1,25 +1,24 @@
 //! Which way a body faces.
 
-use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::arctangent::angle_of;
-use super::position::require_position;
 use super::velocity::Velocity;
-use crate::sim::parallel::{Work, for_some_rows, sliced};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
 use crate::sim::tick::TickSet;
+use crate::sim::tick::parallel::{Work, for_each_body};
 
 /// Bodies with the component `Steered` choose their own heading, and are left alone.
 pub fn plugin<Steered: Component>(app: &mut App) {
-    app.register_state::<Heading>()
-        .register_state::<FollowedVelocity>()
-        .add_tick_system(
-            TickSet::Animate,
-            "heading",
-            "Points unsteered bodies the way they move.",
-            follow_velocity::<Steered>,
-        );
+    app.register_state::<Heading>();
+    app.register_state::<FollowedVelocity>();
+    let help = "Points unsteered bodies the way they move.";
+    app.add_tick_system(
+        TickSet::Animate,
+        "heading",
+        help,
+        follow_velocity::<Steered>,
+    );
 }
 
 /// Degrees anticlockwise from the right, in [0, 360).
@@ -27,7 +26,6 @@ pub fn plugin<Steered: Component>(app: &mut App) {
 /// Unless input steers it, it follows the velocity while the body moves.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
-#[component(on_add = require_position)]
 pub struct Heading(pub f32);
 
 impl Heading {
@@ -38,7 +36,7 @@ impl Heading {
         } else {
             degrees % 360.0
         };
-        let turned = turned + f32::from(turned < 0.0) * 360.0;
+        let turned = turned + if turned < 0.0 { 360.0 } else { 0.0 };
         // A tiny negative angle rounds up to 360.
         Self(if turned < 360.0 { turned } else { 0.0 })
     }
@@ -58,41 +56,26 @@ impl Heading {
             2 => -rest,
             _ => -rest.perp(),
         };
+        // Adding zero turns -0 into 0.
         turned + Vec2::ZERO
     }
 }
 
-/// The velocity that the heading was last taken from. It saves an arctangent a body a tick.
+/// The velocity that the heading was last taken from. While that stays, so does the heading.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct FollowedVelocity(pub Vec2);
 
 /// Below this many px/s a body's direction is rounding noise.
-const DRIFT: f32 = 0.01;
+const MIN_SPEED: f32 = 0.01;
 
-#[derive(QueryData)]
-#[query_data(mutable, contiguous(mutable))]
-struct Following {
-    heading: &'static mut Heading,
-    velocity: &'static Velocity,
-    followed: &'static mut FollowedVelocity,
-}
-sliced!(
-    Following,
-    FollowingItem {
-        heading,
-        velocity,
-        followed
-    }
-);
-
-fn follow_velocity<Steered: Component>(mut bodies: Query<Following, Without<Steered>>) {
-    let has_changed = |body: &FollowingItem| body.velocity.0.cmpne(body.followed.0).any();
-    for_some_rows(Work::Moderate, &mut bodies, has_changed, |mut body| {
-        let velocity = body.velocity.0;
-        // No system waits for this one to change.
-        body.followed.bypass_change_detection().0 = velocity;
-        if velocity.length_squared() > DRIFT * DRIFT {
-            *body.heading = Heading::along(velocity);
+fn follow_velocity<Steered: Component>(
+    mut bodies: Query<(&mut Heading, &Velocity, &mut FollowedVelocity), Without<Steered>>,
+) {
+    for_each_body(Work::Moderate, &mut bodies, |body| {
+        let (mut heading, velocity, mut followed) = body;
+        let has_changed = followed.set_if_neq(FollowedVelocity(velocity.0));
+        if has_changed && velocity.0.length_squared() > MIN_SPEED * MIN_SPEED {
+            *heading = Heading::along(velocity.0);
         }
     });
 }
@@ -100,25 +83,22 @@ fn follow_velocity<Steered: Component>(mut bodies: Query<Following, Without<Stee
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::testing::Rig;
+    use crate::sim::motion::position;
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn it_follows_the_velocity_unless_steered_and_stays_when_the_body_stops() {
         #[derive(Component)]
         struct Steered;
 
-        let mut rig = Rig::new(60.0, plugin::<Steered>);
-        let (free, steered) = (
-            rig.spawn(Velocity(Vec2::Y)),
-            rig.spawn((Velocity(Vec2::Y), Steered)),
-        );
+        let mut rig = Rig::new(60.0, (position::plugin, plugin::<Steered>));
+        let free = rig.spawn(Velocity(Vec2::Y));
+        let steered = rig.spawn((Velocity(Vec2::Y), Steered));
         rig.step(1);
         rig.insert(free, Velocity(Vec2::ZERO));
         rig.step(1);
-        assert_eq!(
-            [free, steered].map(|body| rig.get::<Heading>(body).0),
-            [90.0, 0.0]
-        );
+        assert_eq!(rig.get::<Heading>(free), Heading(90.0));
+        assert_eq!(rig.get::<Heading>(steered), Heading(0.0));
     }
 
     #[test]

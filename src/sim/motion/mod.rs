@@ -1,8 +1,9 @@
 //! Where a body is, and how it moves when nothing is in its way.
+//!
+//! Start with [`position`], [`velocity`] and [`gravity`].
 
-pub mod arctangent;
+mod arctangent;
 pub mod drag;
-pub mod fall;
 pub mod friction;
 pub mod gravity;
 pub mod heading;

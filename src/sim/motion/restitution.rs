@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::Position;
+use super::position::Position;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 
 pub fn plugin(app: &mut App) {
@@ -60,12 +60,12 @@ pub fn impulse(restitution: f32, closing_speed: f32, inverse_masses: [f32; 2]) -
 mod tests {
     use super::*;
     use crate::sim::collision::walls;
-    use crate::sim::motion::{Velocity, velocity};
-    use crate::sim::testing::Rig;
+    use crate::sim::motion::{Velocity, position};
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn a_bounce_keeps_its_share_of_the_speed_into_the_wall_and_all_of_that_along_it() {
-        let mut rig = Rig::new(60.0, (plugin, velocity::plugin, walls::plugin));
+        let mut rig = Rig::new(60.0, (plugin, position::plugin, walls::plugin));
         let thrown = (
             Position(Vec2::new(100.0, 58.0)),
             Velocity(Vec2::new(30.0, -100.0)),

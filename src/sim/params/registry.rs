@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use super::behaviour::{Behaviour, BehaviourType, ParamId};
 use super::overrides::Overrides;
-use super::state::{RegisterState, SaveColumn};
+use super::state::RegisterState;
 use super::suggest::UnknownName;
 use crate::sim::tick::{Bookkeeping, DisabledSystems, TickSet};
 
@@ -17,7 +17,6 @@ pub struct Registry {
     behaviours: Vec<&'static BehaviourType>,
     /// In the order in which they run.
     systems: Vec<TickSystem>,
-    pub(crate) state: Vec<SaveColumn>,
 }
 
 /// A system that can be switched off and timed by name.

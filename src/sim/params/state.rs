@@ -1,33 +1,113 @@
-//! The components that a snapshot saves, and how one column of them is put back.
+//! The components and resources that a snapshot saves, and how each is put back.
+
+use std::any::Any;
+use std::sync::Arc;
 
 use bevy::ecs::component::Mutable;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 
-use super::registry::Registry;
-
-/// Copies one component from each of these bodies that has it.
-pub type SaveColumn = fn(&World, &[Entity]) -> Box<dyn SavedColumn>;
-
+/// Declares what changes from tick to tick, so that rewinding restores it.
 pub trait RegisterState {
-    /// Has snapshots save `T`, so that rewinding restores it. A registered behaviour is saved already.
+    /// Has snapshots save the component `T`. A registered behaviour is saved already.
     fn register_state<T: Component<Mutability = Mutable> + Clone>(&mut self) -> &mut Self;
+
+    /// Adds the resource `R` unless it is there, and has snapshots save it. Whenever a level
+    /// begins, the resource goes back to the value that it has now.
+    fn register_resource_state<R: Resource + FromWorld + Clone>(&mut self) -> &mut Self {
+        self.register_large_resource_state::<R>(|_, _| 0)
+    }
+
+    /// The same for a resource whose heap memory counts toward the snapshots' budget.
+    /// `heap_bytes(saved, earlier)` leaves out what it shares with the copy before it.
+    fn register_large_resource_state<R: Resource + FromWorld + Clone>(
+        &mut self,
+        heap_bytes: fn(&R, Option<&R>) -> usize,
+    ) -> &mut Self;
 }
 
 impl RegisterState for App {
     fn register_state<T: Component<Mutability = Mutable> + Clone>(&mut self) -> &mut Self {
         // Code that has only `&World` can query for a component once it is known.
         self.world_mut().register_component::<T>();
-        self.world_mut()
-            .get_resource_or_init::<Registry>()
-            .state
-            .push(save::<T>);
+        let mut registry = self.world_mut().get_resource_or_init::<StateRegistry>();
+        registry.components.push(save_column::<T>);
+        self
+    }
+
+    fn register_large_resource_state<R: Resource + FromWorld + Clone>(
+        &mut self,
+        heap_bytes: fn(&R, Option<&R>) -> usize,
+    ) -> &mut Self {
+        let value = self.init_resource::<R>().world().resource::<R>().clone();
+        let initial = ResourceCopy { value, heap_bytes };
+        let mut registry = self.world_mut().get_resource_or_init::<StateRegistry>();
+        registry.resources.push(Arc::new(initial));
         self
     }
 }
 
-/// One component's values. Each goes with its body's place in the list that was saved, and is put
-/// back on the entity at that place in the list that is restored.
+/// Everything that has been registered through [`RegisterState`].
+#[derive(Resource, Default)]
+pub struct StateRegistry {
+    components: Vec<SaveColumn>,
+    /// Each resource as it was when it was registered.
+    resources: Vec<Arc<dyn SavedResource>>,
+}
+
+impl StateRegistry {
+    pub fn save_components(world: &World, bodies: &[Entity]) -> Vec<Box<dyn SavedColumn>> {
+        let components = &world.resource::<Self>().components;
+        components.iter().map(|save| save(world, bodies)).collect()
+    }
+
+    pub fn save_resources(world: &World) -> Vec<Box<dyn SavedResource>> {
+        let resources = &world.resource::<Self>().resources;
+        resources.iter().map(|own| own.save_again(world)).collect()
+    }
+
+    pub fn reset_resources(world: &mut World) {
+        for initial in world.resource::<Self>().resources.clone() {
+            initial.restore(world);
+        }
+    }
+}
+
+/// A copy of one resource, with its type erased.
+pub trait SavedResource: Any + Send + Sync {
+    /// A new copy of the same resource, as it is in `world`.
+    fn save_again(&self, world: &World) -> Box<dyn SavedResource>;
+    fn restore(&self, world: &mut World);
+    /// The memory that this takes, beyond what it shares with an earlier copy.
+    fn bytes(&self, earlier: Option<&dyn SavedResource>) -> usize;
+}
+
+struct ResourceCopy<R> {
+    value: R,
+    heap_bytes: fn(&R, Option<&R>) -> usize,
+}
+
+impl<R: Resource + Clone> SavedResource for ResourceCopy<R> {
+    fn save_again(&self, world: &World) -> Box<dyn SavedResource> {
+        let value = world.resource::<R>().clone();
+        Box::new(Self { value, ..*self })
+    }
+
+    fn restore(&self, world: &mut World) {
+        world.insert_resource(self.value.clone());
+    }
+
+    fn bytes(&self, earlier: Option<&dyn SavedResource>) -> usize {
+        let earlier = earlier.and_then(|copy| (copy as &dyn Any).downcast_ref::<Self>());
+        size_of::<Self>() + (self.heap_bytes)(&self.value, earlier.map(|copy| &copy.value))
+    }
+}
+
+/// Copies one component from each of these bodies that has it.
+type SaveColumn = fn(&World, &[Entity]) -> Box<dyn SavedColumn>;
+
+/// One component's values. Each goes with its body's index in the list that was saved, and is put
+/// back on the entity at that index in the list that is restored.
 pub trait SavedColumn: Send + Sync {
     /// Writes the values over the bodies' own, and inserts those that they lack.
     fn write(&self, world: &mut World, bodies: &[Entity]);
@@ -38,43 +118,47 @@ pub trait SavedColumn: Send + Sync {
 
 struct Column<T>(Vec<(u32, T)>);
 
-/// For no more bodies than this, as in a search, making a query takes longer than asking each of them.
+/// For this many bodies, as in a search, making a query takes longer than asking each of them.
 const FEW: usize = 48;
 
-fn save<T: Component<Mutability = Mutable> + Clone>(
+fn count_holders<T: Component>(world: &World, bodies: &[Entity]) -> usize {
+    if bodies.len() <= FEW {
+        let values = bodies.iter().filter_map(|body| world.get::<T>(*body));
+        return values.count();
+    }
+    let query = world.try_query::<&T>();
+    query.map_or(0, |mut query| query.iter(world).len())
+}
+
+fn save_column<T: Component<Mutability = Mutable> + Clone>(
     world: &World,
     bodies: &[Entity],
 ) -> Box<dyn SavedColumn> {
-    let mut rows = Vec::new();
-    if bodies.len() <= FEW {
-        let row = |(body, place): (&Entity, u32)| Some((place, world.get::<T>(*body)?.clone()));
-        rows.reserve_exact(
-            bodies
-                .iter()
-                .filter(|body| world.get::<T>(**body).is_some())
-                .count(),
-        );
-        rows.extend(bodies.iter().zip(0..).filter_map(row));
-    } else if let Some(mut query) = world.try_query::<&T>() {
+    let count = count_holders::<T>(world, bodies);
+    let mut rows = Vec::with_capacity(count);
+    let indexed = (0..).zip(bodies.iter().copied());
+    if count > 0 && bodies.len() <= FEW {
+        let row = |(index, body)| Some((index, world.get::<T>(body)?.clone()));
+        rows.extend(indexed.filter_map(row));
+    } else if count > 0
+        && let Some(mut query) = world.try_query::<&T>()
+    {
         let holders = query.query(world);
-        if !holders.is_empty() {
-            rows.reserve_exact(holders.iter().len());
-            let row =
-                |(body, place): (&Entity, u32)| Some((place, holders.get(*body).ok()?.clone()));
-            rows.extend(bodies.iter().zip(0..).filter_map(row));
-        }
+        let row = |(index, body)| Some((index, holders.get(body).ok()?.clone()));
+        rows.extend(indexed.filter_map(row));
     }
     Box::new(Column(rows))
 }
 
 impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
     fn write(&self, world: &mut World, bodies: &[Entity]) {
+        let rows = self.0.iter();
+        let rows = rows.map(|(index, saved)| (bodies[*index as usize], saved));
         if bodies.len() <= FEW {
-            for (place, saved) in &self.0 {
-                let mut body = world.entity_mut(bodies[*place as usize]);
-                match body.get_mut::<T>() {
+            for (body, saved) in rows {
+                match world.get_mut::<T>(body) {
                     Some(mut own) => own.clone_from(saved),
-                    None => _ = body.insert(saved.clone()),
+                    None => _ = world.entity_mut(body).insert(saved.clone()),
                 }
             }
             return;
@@ -82,8 +166,7 @@ impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
         let mut lacking = Vec::new();
         let mut query = world.query::<&mut T>();
         let mut holders = query.query_mut(world);
-        for (place, saved) in &self.0 {
-            let body = bodies[*place as usize];
+        for (body, saved) in rows {
             match holders.get_mut(body) {
                 Ok(mut own) => own.clone_from(saved),
                 Err(_) => lacking.push((body, saved.clone())),
@@ -93,22 +176,11 @@ impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
     }
 
     fn remove_others(&self, world: &mut World, bodies: &[Entity]) {
-        let count = if bodies.len() <= FEW {
-            bodies
-                .iter()
-                .filter(|body| world.get::<T>(**body).is_some())
-                .count()
-        } else {
-            world.query::<&T>().iter(world).len()
-        };
-        if count == self.0.len() {
+        if count_holders::<T>(world, bodies) == self.0.len() {
             return;
         }
-        let holders: EntityHashSet = self
-            .0
-            .iter()
-            .map(|(place, _)| bodies[*place as usize])
-            .collect();
+        let holders = self.0.iter().map(|(index, _)| bodies[*index as usize]);
+        let holders: EntityHashSet = holders.collect();
         for body in bodies.iter().filter(|body| !holders.contains(*body)) {
             world.entity_mut(*body).remove::<T>();
         }

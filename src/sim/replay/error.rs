@@ -7,10 +7,10 @@ use thiserror::Error;
 
 use super::element::ElementId;
 use crate::sim::body::KindError;
-use crate::sim::budget::Overrun;
 use crate::sim::limits::{MAX_BODIES, MAX_RULES, MAX_TERRAIN_SHAPES};
 use crate::sim::params::InvalidParam;
 use crate::sim::params::suggest::UnknownName;
+use crate::sim::tick::budget::Overrun;
 
 #[derive(Clone, Debug, Error, PartialEq)]
 pub enum ActionError {

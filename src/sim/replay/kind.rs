@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::stage::Stage;
 use crate::sim::body::{BodyId, BodyRng, KindDef, KindId, Seed, Shape};
-use crate::sim::character::footing;
+use crate::sim::character::ground::footing;
 use crate::sim::motion::heading::FollowedVelocity;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::params::{BehaviourType, Overrides, Registry};

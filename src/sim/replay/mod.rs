@@ -34,10 +34,13 @@ pub use self::spawn::{Lattice, Place, Spawn};
 pub use self::spawn_ids::SpawnIds;
 pub use self::stage::{Stage, WorldSettings};
 pub use self::state_hash::state_hash;
+use super::params::RegisterState;
 use super::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ActionLog>().init_resource::<Stage>();
+    app.init_resource::<ActionLog>();
+    app.register_resource_state::<Clock>();
+    app.register_large_resource_state(Stage::bytes);
 }
 
 /// Runs on arriving at a tick, and whenever an action is added while paused.

@@ -11,7 +11,7 @@ use super::kind;
 use super::stage::Stage;
 use crate::sim::body;
 use crate::sim::body::{BodyIndex, KindId, Shape};
-use crate::sim::character::footing;
+use crate::sim::character::ground::footing;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};

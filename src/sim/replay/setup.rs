@@ -6,12 +6,9 @@ use super::action::Action;
 use super::log::ActionLog;
 use super::stage::Stage;
 use crate::sim::body::{Controls, NextId, Seed, id};
-use crate::sim::budget::TickBudget;
-use crate::sim::collision::WarmStart;
-use crate::sim::rules::goal::GoalProgress;
-use crate::sim::rules::respawn::NewBodies;
-use crate::sim::rules::touches::OngoingTouches;
+use crate::sim::params::StateRegistry;
 use crate::sim::tick::Clock;
+use crate::sim::tick::budget::TickBudget;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -36,11 +33,10 @@ impl Setup {
     /// Hands the scene to a world at tick 0, and leaves its bodies, its input and its clocks alone.
     pub fn insert_resources(&self, world: &mut World) {
         let dt = world.resource::<Time<Fixed>>().timestep().as_secs_f32();
+        let controls = *world.resource::<Controls>();
+        StateRegistry::reset_resources(world);
+        world.insert_resource(controls);
         world.insert_resource(Clock { tick: 0, dt });
-        world.insert_resource(GoalProgress::default());
-        world.insert_resource(OngoingTouches::default());
-        world.insert_resource(NewBodies::default());
-        world.insert_resource(WarmStart::default());
         world.insert_resource(TickBudget::default());
         world.insert_resource(Seed(self.seed));
         world.insert_resource(self.stage.clone());

@@ -4,31 +4,21 @@ use bevy::prelude::*;
 
 use super::kind;
 use super::log::{ActionLog, ActionStamp};
-use super::stage::Stage;
-use crate::sim::body;
-use crate::sim::body::{BodyId, BodyIndex, Controls};
-use crate::sim::budget::TickBudget;
-use crate::sim::collision::WarmStart;
+use crate::sim::body::{self, BodyId, BodyIndex};
 use crate::sim::motion::Position;
-use crate::sim::params::{Registry, SavedColumn};
-use crate::sim::rules::goal::GoalProgress;
-use crate::sim::rules::respawn::NewBodies;
-use crate::sim::rules::touches::OngoingTouches;
+use crate::sim::params::{SavedColumn, SavedResource, StateRegistry};
 use crate::sim::tick::Clock;
+use crate::sim::tick::budget::TickBudget;
 
+/// Holds the components and resources that were registered through
+/// [`RegisterState`](crate::sim::params::RegisterState).
 pub struct Snapshot {
     pub clock: Clock,
     /// The first action that had not been applied.
     pub due: ActionStamp,
-    stage: Stage,
-    controls: Controls,
-    progress: GoalProgress,
-    touches: OngoingTouches,
-    new_bodies: NewBodies,
-    warm_start: WarmStart,
+    resources: Vec<Box<dyn SavedResource>>,
     /// In rising order.
     ids: Vec<BodyId>,
-    /// One for each component that is registered as state.
     columns: Vec<Box<dyn SavedColumn>>,
 }
 
@@ -39,31 +29,17 @@ impl Snapshot {
         Self {
             clock: *world.resource(),
             due: world.resource::<ActionLog>().due,
-            stage: world.resource::<Stage>().clone(),
-            controls: *world.resource(),
-            progress: *world.resource(),
-            touches: world.resource::<OngoingTouches>().clone(),
-            new_bodies: world.resource::<NewBodies>().clone(),
-            warm_start: world.resource::<WarmStart>().clone(),
+            resources: StateRegistry::save_resources(world),
             ids,
-            columns: world
-                .resource::<Registry>()
-                .state
-                .iter()
-                .map(|save| save(world, &bodies))
-                .collect(),
+            columns: StateRegistry::save_components(world, &bodies),
         }
     }
 
     /// Puts the state back. A body that is in both keeps its entity, and the log keeps its actions.
     pub fn restore(&self, world: &mut World) {
-        world.insert_resource(self.clock);
-        world.insert_resource(self.stage.clone());
-        world.insert_resource(self.controls);
-        world.insert_resource(self.progress);
-        world.insert_resource(self.touches.clone());
-        world.insert_resource(self.new_bodies.clone());
-        world.insert_resource(self.warm_start.clone());
+        for resource in &self.resources {
+            resource.restore(world);
+        }
         world.insert_resource(TickBudget::default());
         world.resource_mut::<ActionLog>().due = self.due;
 
@@ -79,25 +55,20 @@ impl Snapshot {
         kind::update_names(world);
     }
 
-    /// Despawns the bodies that came later and spawns those that have gone. Returns the entity of each id.
+    /// Despawns the bodies that came later and spawns those that have gone. Returns the entity of
+    /// each id.
     fn match_bodies(&self, world: &mut World) -> Vec<Entity> {
         for (id, body) in world.resource::<BodyIndex>().sorted() {
             if self.ids.binary_search(&id).is_err() {
                 world.despawn(body);
             }
         }
-        let gone = self
-            .ids
-            .iter()
-            .filter(|id| body::find(world, id.0).is_none());
+        let is_gone = |id: &&BodyId| body::find(world, id.0).is_none();
+        let gone = self.ids.iter().filter(is_gone);
         let gone: Vec<_> = gone.map(|&id| (id, Position::default())).collect();
         world.spawn_batch(gone);
-        world
-            .resource::<BodyIndex>()
-            .sorted()
-            .into_iter()
-            .map(|(_, body)| body)
-            .collect()
+        let bodies = world.resource::<BodyIndex>().sorted();
+        bodies.into_iter().map(|(_, body)| body).collect()
     }
 
     /// A lower bound on the memory that a snapshot of this world would take.
@@ -107,13 +78,13 @@ impl Snapshot {
 
     /// The memory that this takes, beyond what it shares with the snapshot before it.
     pub fn bytes(&self, earlier: Option<&Self>) -> usize {
-        let columns: usize = self.columns.iter().map(|column| column.bytes()).sum();
-        let stage = self.stage.bytes(earlier.map(|earlier| &earlier.stage));
-        size_of::<Self>()
-            + size_of_val(self.ids.as_slice())
-            + columns
-            + self.warm_start.bytes()
-            + self.touches.bytes()
-            + stage
+        let mut bytes = size_of::<Self>() + size_of_val(self.ids.as_slice());
+        for column in &self.columns {
+            bytes += column.bytes();
+        }
+        for (index, resource) in self.resources.iter().enumerate() {
+            bytes += resource.bytes(earlier.map(|earlier| &*earlier.resources[index]));
+        }
+        bytes
     }
 }

@@ -8,12 +8,12 @@ use super::error::ActionError;
 use super::kind::{self, InitialMotion, Kind};
 use super::stage::Stage;
 use crate::sim::body::{BodyId, BodyRng, KindDef, KindId, Seed};
-use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::motion::{Heading, Position};
 use crate::sim::rules::respawn::{NewBodies, RespawnPoint};
 use crate::sim::steering::Patrol;
 use crate::sim::terrain::meter::QueryMeter;
 use crate::sim::terrain::{Arena, Edges, depenetration};
+use crate::sim::tick::budget::{Overrun, TickBudget};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spawn {

@@ -22,10 +22,10 @@ use super::tick::Clock;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rules>()
-        .init_resource::<goal::GoalProgress>()
+        .register_resource_state::<goal::GoalProgress>()
         .init_resource::<step_path::Bends>()
-        .init_resource::<touches::OngoingTouches>()
-        .init_resource::<respawn::NewBodies>()
+        .register_large_resource_state::<touches::OngoingTouches>(|saved, _| saved.bytes())
+        .register_resource_state::<respawn::NewBodies>()
         .add_message::<touches::RuleTouch>()
         .register_state::<respawn::RespawnPoint>();
 }

@@ -11,12 +11,12 @@ use super::rule::{Effect, Rule, Rules};
 use super::step_path::{self, Bends, StepPath, TimedLeg};
 use super::swept_bodies::{SweptBodies, SweptBody};
 use crate::sim::body::{BodyId, KindId, Kinds, Shape};
-use crate::sim::budget::Overrun;
 use crate::sim::collision::Solid;
 use crate::sim::limits::{MAX_RULE_CHECKS, MAX_RULE_TOUCHES};
 use crate::sim::motion::{Position, StepStart};
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
+use crate::sim::tick::budget::Overrun;
 
 /// Pixels. Solid bodies never overlap for long, so this near counts as touching.
 const SOLID_SKIN: f32 = 0.1;

@@ -2,21 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::knock;
+use super::knockback;
 use crate::sim::body::Motor;
-use crate::sim::motion::gravity::Gravity;
-
-/// The unit vector that a body falls along, or zero if it does not fall.
-#[inline]
-pub fn down(gravity: Option<&Gravity>) -> Vec2 {
-    gravity.map_or(Vec2::ZERO, |gravity| gravity.0.normalize_or_zero())
-}
-
-/// The part of `vector` that legs can change. A body that falls can only steer sideways.
-#[inline]
-pub fn sideways(vector: Vec2, down: Vec2) -> Vec2 {
-    vector - down * vector.dot(down)
-}
+use crate::sim::motion::gravity::sideways;
 
 /// What a steering behaviour may change of a body during one tick.
 pub struct Steering<'a> {
@@ -48,11 +36,11 @@ impl Steering<'_> {
     /// Works toward the velocity `wish`, leaving motion along `down` to gravity.
     pub fn reach(&mut self, wish: Vec2, down: Vec2, rate: Option<f32>) {
         self.motor.is_on |= wish != Vec2::ZERO;
-        let staggered =
-            (self.motor.knock > 0.0).then(|| (self.motor.knock + wish.length()) / knock::RECOVERY);
+        let staggered = (self.motor.knockback_speed > 0.0)
+            .then(|| (self.motor.knockback_speed + wish.length()) / knockback::RECOVERY);
         let rate = rate.into_iter().chain(staggered).reduce(f32::min);
-        if let Some(rate) = rate.filter(|_| self.motor.unsteered > 0.0) {
-            let owed = rate * std::mem::take(&mut self.motor.unsteered);
+        if let Some(rate) = rate.filter(|_| self.motor.missed_steering > 0.0) {
+            let owed = rate * std::mem::take(&mut self.motor.missed_steering);
             *self.velocity += sideways(wish - *self.velocity, down).clamp_length_max(owed);
         }
         if rate.is_none() {

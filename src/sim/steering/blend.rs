@@ -3,16 +3,16 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::approach::{down, sideways};
 use super::flee::Flee;
 use super::flock::Flock;
 use super::forces::SteeringForces;
 use super::wander::{Wander, WanderState};
 use crate::sim::body::{BodyId, Motor, Shape};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Position, Velocity};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
+use crate::sim::tick::parallel::{Work, for_each_body};
 
 use crate::sim::terrain::{Arena, normals_near};
 use crate::sim::tick::{Clock, TickSet};
@@ -145,8 +145,8 @@ fn turned(direction: Vec2, force: Vec2, dt: f32) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn a_huge_force_turns_a_body_by_half_a_right_angle_at_most() {

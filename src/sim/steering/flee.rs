@@ -7,9 +7,9 @@ use super::forces::SteeringForces;
 use super::target::{Target, TargetFinder};
 use crate::sim::body::BodyId;
 use crate::sim::motion::Position;
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 use crate::sim::tick::TickSet;
+use crate::sim::tick::parallel::{Work, for_each_body};
 
 pub fn plugin(app: &mut App) {
     app.register_behaviour::<Flee>().add_tick_system(
@@ -121,8 +121,8 @@ fn flee(mut fleers: Query<Fleer>, mut targets: TargetFinder) {
 mod tests {
     use super::*;
     use crate::sim::motion::Velocity;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn speed_grows_with_fear_over_the_outer_quarter_of_the_radius() {

@@ -8,9 +8,9 @@ use super::forces::SteeringForces;
 use crate::sim::body::{BodyId, KindId};
 use crate::sim::collision::SpatialGrid;
 use crate::sim::motion::{Heading, Position, Velocity};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
 use crate::sim::terrain::Arena;
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -212,8 +212,8 @@ impl Group {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     const ONLY: Flock = Flock {
         radius: 40.0,

@@ -5,15 +5,12 @@ pub mod blend;
 pub mod flee;
 pub mod flock;
 pub mod forces;
-pub mod kd_tree;
-pub mod knock;
+pub mod knockback;
 pub mod passing;
 pub mod patrol;
-pub mod pursuit;
 pub mod seek;
 pub mod target;
 pub mod wander;
-pub mod wayfinding;
 
 pub use self::flee::Flee;
 pub use self::flock::Flock;

@@ -3,11 +3,11 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::approach::down;
-use super::pursuit::Pursuit;
+use super::seek::Pursuit;
 use crate::sim::body::{BodyId, Motor, Shape};
 use crate::sim::collision::{Solid, SpatialGrid};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::down;
 use crate::sim::motion::{Acceleration, Position, Velocity};
 use crate::sim::params::RegisterBehaviour;
 use crate::sim::terrain::Arena;
@@ -59,7 +59,7 @@ impl GuardReadOnlyItem<'_, '_> {
     fn walker(&self) -> Option<MovingGuard> {
         let way = (self.motor.drive + self.motor.thrust).try_normalize()?;
         let shape = RoundedBox::of(self.shape);
-        (self.motor.is_taken && self.solid.enabled && down(self.gravity) == Vec2::ZERO).then_some(
+        (self.motor.is_claimed && self.solid.enabled && down(self.gravity) == Vec2::ZERO).then_some(
             MovingGuard {
                 id: *self.id,
                 position: self.position.0,

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::approach::{Steering, down, sideways};
-use super::wayfinding::Wayfinding;
+use super::approach::Steering;
+use super::target::wayfinding::Wayfinding;
 use crate::sim::body::{BodyId, Motor, Shape};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Acceleration, Position, StepStart, Velocity};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
 use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg};
 use crate::sim::terrain::{Arena, depenetration, sight};
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -121,7 +122,7 @@ fn patrol(
     clock: Res<Clock>,
 ) {
     for_each_body(Work::Heavy, &mut patrollers, |mut body| {
-        if body.motor.is_taken {
+        if body.motor.is_claimed {
             *body.state = PatrolState {
                 next: body.state.next,
                 ..default()
@@ -136,7 +137,7 @@ fn patrol(
             body.state.tried = Some(step);
             step / clock.dt
         };
-        body.motor.is_taken = true;
+        body.motor.is_claimed = true;
         let mut steering = Steering {
             velocity: &mut body.velocity.0,
             acceleration: &mut body.acceleration.0,

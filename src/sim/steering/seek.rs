@@ -4,20 +4,21 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::approach::{Steering, down, sideways};
+use super::approach::Steering;
 use super::patrol::Patrol;
-use super::pursuit::{Pursuer, Pursuit};
+use super::target::wayfinding::Wayfinding;
 use super::target::{Target, TargetFinder};
 use super::wander::Wander;
 use crate::sim::body::{BodyId, KindId, Kinds, Motor, Shape};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Acceleration, Position, Velocity};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
-use crate::sim::terrain::Arena;
-use crate::sim::terrain::navigation::{Navigation, NextLeg};
+use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg};
+use crate::sim::terrain::{Arena, sight};
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -117,6 +118,92 @@ impl Behaviour for Seek {
     }
 }
 
+/// What a seeker remembers from tick to tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pursuit {
+    /// Where its target was when it last knew. `None` while it is not chasing.
+    pub goal: Option<Vec2>,
+    /// Ticks since it saw that.
+    pub unseen_for: u32,
+    pub wayfinding: Wayfinding,
+}
+
+/// One seeker, and all that it can look at.
+pub struct Pursuer<'a, 'w, 's> {
+    pub seek: &'a Seek,
+    pub id: BodyId,
+    pub kind: Option<KindId>,
+    pub position: Vec2,
+    pub shape: &'a Shape,
+    pub targets: &'a TargetFinder<'w, 's>,
+    pub navigation: &'a Navigation,
+    pub arena: &'a Arena,
+    pub clock: Clock,
+}
+
+impl Pursuer<'_, '_, '_> {
+    fn nearest_seen(&self, radius: f32) -> Option<Vec2> {
+        let is_seen = |way: Vec2| sight::can_see(self.arena, [self.position, self.position + way]);
+        self.targets
+            .way_to_nearest(&self.seek.target, self.position, self.id, radius, is_seen)
+    }
+
+    /// The vector to the target, or to where that was last seen. `None` if it is not chasing.
+    #[inline]
+    pub fn way_to_goal(&self, pursuit: &mut Pursuit) -> Option<Vec2> {
+        let seen = match self.seek.sight {
+            Some(radius) => self.nearest_seen(radius),
+            None => self
+                .targets
+                .way_to(&self.seek.target, self.position, self.id),
+        };
+        if let Some(way) = seen {
+            (pursuit.goal, pursuit.unseen_for) = (Some(self.position + way), 0);
+            return seen;
+        }
+        let has_patience = (pursuit.unseen_for as f32 + 0.5) * self.clock.dt < self.seek.give_up;
+        if self.seek.sight.is_none() || !has_patience || pursuit.goal.is_none() {
+            *pursuit = Pursuit::default();
+        }
+        pursuit.unseen_for += u32::from(pursuit.goal.is_some());
+        pursuit
+            .goal
+            .map(|goal| self.arena.shortest(goal - self.position))
+    }
+
+    /// The first leg of the way to a goal that is `direct` from it.
+    #[inline]
+    pub fn next_leg(&self, pursuit: &mut Pursuit, direct: Vec2) -> NextLeg {
+        let line = [self.position, self.position + direct];
+        pursuit.wayfinding.update(
+            self.position,
+            self.seek.speed * self.clock.dt,
+            self.id,
+            self.clock,
+            || {
+                // One field leads a crowd to any of a kind, but not to those in sight alone, or to each other.
+                let crowd = self
+                    .targets
+                    .bodies_of(&self.seek.target)
+                    .filter(|(kind, _)| self.seek.sight.is_none() && Some(*kind) != self.kind);
+                let to = crowd.map_or(Destination::Point(line[1]), |(kind, places)| {
+                    Destination::Nearest(kind, places)
+                });
+                self.navigation.next_leg(self.arena, self.shape, line, to)
+            },
+        )
+    }
+
+    /// The vector to the target that the way round has ended beside, once that is in view.
+    pub fn way_to_neighbour(&self, direct: Vec2) -> Option<Vec2> {
+        let is_in_view = sight::can_see(self.arena, [self.position, self.position + direct]);
+        is_in_view.then_some(direct).or_else(|| {
+            self.nearest_seen(6.0 * self.arena.cell.max_element())
+                .filter(|_| self.seek.sight.is_none())
+        })
+    }
+}
+
 /// Pixels from the target that count as being on it.
 const ARRIVED: f32 = 0.002;
 
@@ -171,7 +258,7 @@ fn seek(
         if goal.is_none() && is_guard && (body.patrols || body.wanders) {
             return;
         }
-        body.motor.is_taken = is_guard;
+        body.motor.is_claimed = is_guard;
 
         let direct = goal.unwrap_or_default();
         let goes_round = seek.around_walls && goal.is_some() && down(body.gravity) == Vec2::ZERO;
@@ -266,8 +353,8 @@ fn may_come_to_meet(target: &Target, kinds: &Kinds) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn it_goes_at_its_speed_and_stops_on_the_target() {

@@ -26,8 +26,8 @@ pub use self::shapes::collection::TerrainShapes;
 pub use self::shapes::shape::{TerrainShape, Wall, Zone};
 pub use self::shapes::{outline, path};
 pub use self::surfaces::probe::{Probe, normals_near};
-use super::budget::{Overrun, TickBudget};
 use super::tick::Clock;
+use super::tick::budget::{Overrun, TickBudget};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Arena>().init_resource::<Navigation>();

@@ -13,9 +13,9 @@ use crate::sim::animation::juice::JuiceState;
 use crate::sim::animation::{CameraFocus, SpriteAnim};
 use crate::sim::body;
 use crate::sim::body::{BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Intent};
-use crate::sim::character::control::dash::DashState;
-use crate::sim::character::control::jump::JumpState;
-use crate::sim::character::control::wall_jump::WallJumpState;
+use crate::sim::character::control::JumpState;
+use crate::sim::character::moves::dash::DashState;
+use crate::sim::character::moves::wall_jump::WallJumpState;
 use crate::sim::motion::Gravity;
 use crate::sim::motion::{Heading, Position};
 use crate::sim::params::Value;
@@ -24,9 +24,9 @@ use crate::sim::replay::{Address, Owner, Place, Snapshot, Spawn, state_hash};
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};
-use crate::sim::steering::knock::Knock;
+use crate::sim::steering::knockback::Knockback;
 use crate::sim::steering::patrol::PatrolState;
-use crate::sim::steering::pursuit::Pursuit;
+use crate::sim::steering::seek::Pursuit;
 use crate::sim::steering::wander::WanderState;
 
 const SCENE: &str = "# Mine.
@@ -334,7 +334,7 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
                 let guard = (
                     body.get::<Pursuit>(),
                     body.get::<PatrolState>(),
-                    body.get::<Knock>(),
+                    body.get::<Knockback>(),
                     body.get::<RespawnPoint>(),
                 );
                 format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")

@@ -11,13 +11,13 @@ use self::set::{AnimationSet, LEFT, Pose, RIGHT};
 use crate::sim::body::{Activity, Character, Contacts};
 use crate::sim::character::control::Control;
 use crate::sim::motion::gravity::Gravity;
-use crate::sim::motion::{Heading, Position, StepStart, Velocity, velocity};
-use crate::sim::parallel::{Work, for_each_body};
+use crate::sim::motion::{Heading, Position, StepStart, Velocity, position};
 use crate::sim::params::sheet::Clip;
 use crate::sim::params::{
     Behaviour, DynParams, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Scale,
     Value, choices, field,
 };
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, DisabledSystems, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -414,7 +414,7 @@ struct Animated {
 
 fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<DisabledSystems>) {
     // With moving switched off, a body shows what it would be doing.
-    let (dt, is_held) = (clock.dt, disabled.contains(velocity::SYSTEM));
+    let (dt, is_held) = (clock.dt, disabled.contains(position::SYSTEM));
     for_each_body(Work::Heavy, &mut sprites, |mut body| {
         let ground = body
             .contacts
@@ -471,11 +471,11 @@ impl AnimatedItem<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::testing::Rig;
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn a_moving_body_steps_through_its_frames_and_a_still_one_stands() {
-        let mut rig = Rig::new(60.0, (velocity::plugin, plugin));
+        let mut rig = Rig::new(60.0, (position::plugin, plugin));
         let runner = rig.spawn((SpriteAnim::default(), Velocity(Vec2::NEG_X * 60.0)));
         let stander = rig.spawn(SpriteAnim::default());
         rig.step(13);

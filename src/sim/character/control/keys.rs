@@ -2,16 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Control, Scheme};
+use super::{Control, Scheme, SteeredByKeys};
 use crate::sim::body::ControlKey::{
     Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
 };
 use crate::sim::body::{Controls, Intent, PlayerInput};
-
-/// The keys wrote this body's intent last tick, so they must clear it when they are let go.
-/// At any other time, idle keys leave alone what a game has written.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub struct SteeredByKeys(bool);
 
 pub fn read_keys(
     mut bodies: Query<(&Control, &mut Intent, &mut SteeredByKeys)>,
@@ -56,8 +51,8 @@ fn intent_of(keys: &PlayerInput, scheme: Scheme) -> Intent {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::Rig;
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::Rig;
 
     #[test]
     fn the_keys_steer_only_player_1_and_only_while_they_are_held() {

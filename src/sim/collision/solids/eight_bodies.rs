@@ -1,7 +1,7 @@
 //! One end of eight pairs, a field to a vector. Only circles are worked on in this form.
 
 use super::solver_body::SolverBody;
-use crate::sim::parallel::lanes::*;
+use crate::sim::tick::parallel::lanes::*;
 
 /// The first and the second bodies of up to eight pairs. The last pair fills any lanes that are over.
 #[inline(always)]

@@ -13,8 +13,9 @@ use super::pair_classes;
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use crate::sim::collision::body_impacts::BodyImpacts;
 use crate::sim::motion::restitution;
-use crate::sim::parallel::lanes::{self, *};
-use crate::sim::parallel::{Sieve, par_chunks};
+use crate::sim::tick::parallel::lanes;
+use crate::sim::tick::parallel::lanes::*;
+use crate::sim::tick::parallel::{Sieve, par_chunks};
 
 /// An impact can cause another. Chains longer than this go on in the next substep.
 const PASSES: u8 = 8;

@@ -33,17 +33,17 @@ pub use self::warm_start::WarmStart;
 use super::body_impacts::{BodyContact, BodyImpacts};
 use super::surroundings::{OpenSpace, Surroundings};
 use crate::sim::body::{BodyId, BodyIndex};
-use crate::sim::budget::TickBudget;
+use crate::sim::tick::budget::TickBudget;
 
-use crate::sim::parallel::par_chunks;
-use crate::sim::params::RegisterBehaviour;
+use crate::sim::params::{RegisterBehaviour, RegisterState};
+use crate::sim::tick::parallel::par_chunks;
 
 use crate::sim::tick::TickSet;
 
 pub const SYSTEM: &str = "solids";
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<WarmStart>()
+    app.register_large_resource_state::<WarmStart>(|saved, _| saved.bytes())
         .init_resource::<BodyImpacts>()
         .init_resource::<TickBudget>()
         .add_message::<BodyContact>()
@@ -190,12 +190,12 @@ fn collide_solids(
 mod tests {
     use super::*;
     use crate::sim::collision::walls;
-    use crate::sim::motion::{Position, Velocity, velocity};
-    use crate::sim::testing::Rig;
+    use crate::sim::motion::{Position, Velocity, position};
+    use crate::sim::simulation::testing::Rig;
 
     #[test]
     fn two_that_meet_share_their_momentum_and_one_that_is_not_enabled_is_passed_through() {
-        let mut rig = Rig::new(60.0, (velocity::plugin, walls::plugin, plugin));
+        let mut rig = Rig::new(60.0, (position::plugin, walls::plugin, plugin));
         let at = |x: f32| Position(Vec2::new(x, 100.0));
         let striker = rig.spawn((Solid::new(1.0), at(100.0), Velocity(Vec2::X * 200.0)));
         let (ghost, struck) = (

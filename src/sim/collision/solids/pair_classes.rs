@@ -10,7 +10,7 @@ use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase;
 use super::solver_body::{SolverBody, Substep};
 use super::warm_start::{ContactKey, WarmStart};
-use crate::sim::parallel::lanes::*;
+use crate::sim::tick::parallel::lanes::*;
 
 /// Elastic bodies that are on the move lean only when they overlap by this share of the smaller radius.
 const SUNK: f32 = 0.2;

@@ -7,8 +7,8 @@ use super::pair_classes;
 use super::pair_classes::PairClasses;
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use super::warm_start::WarmStart;
-use crate::sim::parallel::lanes::LANES;
-use crate::sim::parallel::{Sieve, par_chunks};
+use crate::sim::tick::parallel::lanes::LANES;
+use crate::sim::tick::parallel::{Sieve, par_chunks};
 
 /// One of the pairs that may lean.
 pub struct NearPair {

@@ -10,13 +10,13 @@ use bevy::prelude::*;
 
 use super::solid::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
-use crate::sim::body::{BodyId, Motor, Shape, Touches};
+use crate::sim::body::{BodyId, ContactLog, Motor, Shape};
 use crate::sim::collision::buried::Buried;
 use crate::sim::collision::surroundings;
 use crate::sim::collision::surroundings::Response;
 use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Velocity};
 use crate::sim::motion::{Friction, Restitution};
-use crate::sim::parallel::{sliced, zip_rows};
+use crate::sim::tick::parallel::{sliced, zip_rows};
 
 /// One query serves both ways, so that the two go in one order.
 #[derive(QueryData)]
@@ -56,10 +56,10 @@ pub type AgentQuery<'w, 's> = Query<
         Entity,
         &'static BodyId,
         Option<&'static Motor>,
-        Option<&'static mut Touches>,
+        Option<&'static mut ContactLog>,
         Option<&'static Friction>,
     ),
-    (With<Solid>, Or<(With<Motor>, With<Touches>)>),
+    (With<Solid>, Or<(With<Motor>, With<ContactLog>)>),
 >;
 
 #[derive(Default)]

@@ -12,8 +12,8 @@ use crate::sim::collision::surroundings::{self, OpenSpace};
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::collision::wall_impacts::WallImpacts;
 use crate::sim::motion::{Integrator, Trajectory, trajectory};
-use crate::sim::parallel::Work;
 use crate::sim::terrain::Arena;
+use crate::sim::tick::parallel::Work;
 
 /// Waking a thread and moving the bodies to its cache can cost as much as a pass over ten thousand.
 pub const SOLVER_WORK: Work = Work::Moderate;

@@ -5,7 +5,8 @@ use bevy::math::DVec2;
 
 use super::Sweep;
 use crate::sim::body::Activity;
-use crate::sim::motion::{Trajectory, fall};
+use crate::sim::body::fall_profile;
+use crate::sim::motion::Trajectory;
 
 impl Sweep<'_> {
     fn dash_left(&self) -> Option<f64> {
@@ -70,7 +71,7 @@ impl Sweep<'_> {
 
     pub(super) fn time_in_phase(&self, leg: &Trajectory, end: f64) -> f64 {
         let until_end = || {
-            fall::time_to_reach(
+            fall_profile::time_to_reach(
                 self.falling(leg.velocity),
                 end,
                 self.falling(leg.acceleration),

@@ -10,11 +10,11 @@ use crate::sim::collision::buried::Buried;
 use crate::sim::collision::surroundings::{self, Surroundings};
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::motion::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Trajectory, Velocity};
 use crate::sim::rules::step_path::{self, Bend, Bends, TimedLeg};
 use crate::sim::rules::swept_bodies::{SweptBodies, SweptBody};
-use crate::sim::steering::approach::{down, sideways};
-use crate::sim::steering::knock::Knock;
+use crate::sim::steering::knockback::Knockback;
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{self, RoundedBox, Segment};
 
@@ -35,7 +35,7 @@ pub struct Launchable {
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     start: &'static mut StepStart,
-    knock: Option<&'static mut Knock>,
+    knock: Option<&'static mut Knockback>,
     acceleration: &'static Acceleration,
     shape: &'static Shape,
     drag: Option<&'static Drag>,
@@ -91,7 +91,7 @@ impl Launcher<'_, '_> {
             };
             if let Some(knock) = &mut body.knock {
                 let speed = sideways(launch.velocity, down(body.gravity)).length();
-                **knock = Knock::new(speed, (1.0 - launch.share) * dt);
+                **knock = Knockback::new(speed, (1.0 - launch.share) * dt);
             }
             body.velocity.0 = launch.velocity;
             let (Some(flight), Some(arena)) = (flight, self.around.arena()) else {

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use crate::sim::body;
 use crate::sim::body::{BodyId, Shape};
-use crate::sim::character::{control, footing};
+use crate::sim::character::ground::footing;
+use crate::sim::character::moves;
 use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::motion::{Position, StepStart, Velocity};
 use crate::sim::replay::kind::Kind;
@@ -12,7 +13,7 @@ use crate::sim::replay::stage::Stage;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::rules::respawn::RespawnPoint;
 use crate::sim::rules::{Effect, Rule};
-use crate::sim::steering::knock::Knock;
+use crate::sim::steering::knockback::Knockback;
 use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::Clock;
 
@@ -65,8 +66,8 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
         Effect::Become => change_kind(&mut body, rule),
         Effect::Launch => {
             let tick = body.resource::<Clock>().tick + 1;
-            control::interrupt(&mut body, Some(tick));
-            body.insert_if_new(Knock::default());
+            moves::interrupt(&mut body, Some(tick));
+            body.insert_if_new(Knockback::default());
             Some(Fate::Launched(rule.velocity))
         }
         Effect::Win | Effect::Lose | Effect::Notify => None,
@@ -97,8 +98,8 @@ fn respawn(body: &mut EntityWorldMut) -> Option<Fate> {
             velocity: Vec2::ZERO,
         },
     ))
-    .remove::<Knock>();
-    control::interrupt(body, None);
+    .remove::<Knockback>();
+    moves::interrupt(body, None);
     footing::put_down(body, &arena);
     Some(Fate::Gone)
 }

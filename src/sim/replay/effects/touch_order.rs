@@ -13,13 +13,13 @@ use bevy::prelude::*;
 use super::launch::{Launcher, PendingLaunch};
 use super::rule_effects::{self, Fate};
 use crate::sim::body::{self, BodyId};
-use crate::sim::budget::{Overrun, TickBudget};
 use crate::sim::collision::WallImpacts;
 use crate::sim::rules::goal::{Gathering, GoalProgress, Outcome};
 use crate::sim::rules::step_path::Bends;
 use crate::sim::rules::touches::{FoundTouch, OngoingTouches, RuleTouch, TouchFinder, TouchKey};
 use crate::sim::rules::{Effect, Rules};
 use crate::sim::tick::Clock;
+use crate::sim::tick::budget::{Overrun, TickBudget};
 
 /// Touches that begin within this many seconds of each other are at the same moment.
 const SAME_MOMENT: f32 = 1e-5;

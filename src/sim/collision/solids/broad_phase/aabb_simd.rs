@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use fearless_simd::f32x16;
 
 use crate::sim::collision::spatial_grid::SpatialGrid;
-use crate::sim::parallel::lanes::{self, *};
+use crate::sim::tick::parallel::lanes;
+use crate::sim::tick::parallel::lanes::*;
 
 const WINDOW: usize = 16;
 /// As many as usually have all their neighbours in a row within one window.

@@ -7,11 +7,11 @@ use bevy::prelude::*;
 
 use self::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
-use crate::sim::budget::Overrun;
 use crate::sim::collision::spatial_grid::SpatialGrid;
 use crate::sim::limits::{MAX_SOLID_PAIRS, SOLID_PAIRS_A_BODY};
-use crate::sim::parallel::lanes::widest;
-use crate::sim::parallel::par_chunks;
+use crate::sim::tick::budget::Overrun;
+use crate::sim::tick::parallel::lanes::widest;
+use crate::sim::tick::parallel::par_chunks;
 
 /// Bodies within this share of the smaller one's half-size count as in contact.
 pub const MARGIN: f32 = 0.1;

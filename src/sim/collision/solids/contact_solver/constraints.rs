@@ -6,7 +6,8 @@
 use bevy::prelude::*;
 
 use super::spring::Spring;
-use crate::sim::parallel::lanes::{self, LANES, Simd, SimdBase, f32x8, widest};
+use crate::sim::tick::parallel::lanes;
+use crate::sim::tick::parallel::lanes::{LANES, Simd, SimdBase, f32x8, widest};
 
 /// A pressed body.
 #[derive(Clone, Copy, Debug, Default)]

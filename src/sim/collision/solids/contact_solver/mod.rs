@@ -26,7 +26,7 @@ use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::Activity;
 use crate::sim::collision::body_impacts::BodyImpacts;
 use crate::sim::collision::sweep::Mover;
-use crate::sim::parallel::Sieve;
+use crate::sim::tick::parallel::Sieve;
 
 /// A pass over few contacts is repeated up to this much work, which settles shoves and heavy loads.
 const SPARE_WORK: usize = 2_000;

@@ -1,7 +1,7 @@
 //! A contact as a stiff, heavily damped spring, integrated implicitly so that it cannot blow up
 //! (Catto, "Soft Constraints", GDC 2011).
 
-use crate::sim::parallel::lanes::{Select, Simd, SimdBase, at_least, f32x8};
+use crate::sim::tick::parallel::lanes::{Select, Simd, SimdBase, at_least, f32x8};
 
 pub const SOLVER_STEPS_A_SECOND: f32 = 300.0;
 /// Radians a second: a quarter of the solver step rate, beyond which the spring rings.

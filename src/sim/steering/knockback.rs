@@ -7,21 +7,21 @@ use crate::sim::params::RegisterState;
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.register_state::<Knock>();
+    app.register_state::<Knockback>();
 }
 
 /// Seconds that steering takes to undo a knock.
 pub const RECOVERY: f32 = 0.5;
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Knock {
+pub struct Knockback {
     speed: f32,
     seconds_left: f32,
     /// The part of its tick that came after the knock, until steering has made up for it.
     unsteered: f32,
 }
 
-impl Knock {
+impl Knockback {
     /// `speed` is the part that steering works against. The knock came `seconds_ago`, inside the last tick.
     pub fn new(speed: f32, seconds_ago: f32) -> Self {
         Self {
@@ -32,13 +32,13 @@ impl Knock {
     }
 }
 
-pub fn stagger(mut bodies: Query<(&mut Knock, &mut Motor)>, clock: Res<Clock>) {
+pub fn tick_knockback(mut bodies: Query<(&mut Knockback, &mut Motor)>, clock: Res<Clock>) {
     for (mut knock, mut motor) in bodies
         .iter_mut()
         .filter(|(knock, _)| knock.seconds_left > 0.0)
     {
-        motor.knock = knock.speed;
-        motor.unsteered = std::mem::take(&mut knock.unsteered);
+        motor.knockback_speed = knock.speed;
+        motor.missed_steering = std::mem::take(&mut knock.unsteered);
         knock.seconds_left -= clock.dt;
     }
 }

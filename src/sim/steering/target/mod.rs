@@ -1,11 +1,14 @@
 //! Things to seek or flee, and finding the way to them.
 
+mod kd_tree;
+pub mod wayfinding;
+
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::kd_tree::KdTree;
+use self::kd_tree::KdTree;
 use crate::sim::body::{BodyId, Controls, KindId, Kinds};
 use crate::sim::motion::Position;
 use crate::sim::params::{POINTER, ParamValue, Value};

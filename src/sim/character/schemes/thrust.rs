@@ -2,10 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{Controlled, Scheme, tank};
+use super::tank;
+use crate::sim::character::control::Scheme;
+use crate::sim::character::control::controlled::Controlled;
 use crate::sim::tick::Clock;
 
-pub(super) fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
+pub fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
     let dt = clock.dt;
     for mut body in bodies
         .iter_mut()
@@ -35,8 +37,8 @@ mod tests {
     use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Velocity;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn it_gains_speed_up_to_its_top_and_then_coasts() {

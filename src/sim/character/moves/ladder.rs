@@ -2,18 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::jump::{JumpState, is_within};
-use super::{Controlled, PRESSED};
+use super::jump::is_within;
 use crate::sim::body::{Activity, Contact, Shape};
+use crate::sim::character::control::JumpState;
+use crate::sim::character::control::controlled::{Controlled, PRESSED};
 use crate::sim::motion::Position;
-use crate::sim::steering::knock;
+use crate::sim::steering::knockback;
 use crate::sim::terrain::{Arena, normals_near, sight};
 use crate::sim::tick::Clock;
 
 /// Pixels. At the top, its feet stop half this above the ladder, clear of a floor that is flush with it.
 const TOEHOLD: f32 = 0.1;
 
-pub(super) fn climb(
+pub fn climb(
     mut bodies: Query<(Controlled, &mut JumpState, &Position, &Shape)>,
     arena: Res<Arena>,
     clock: Res<Clock>,
@@ -54,7 +55,8 @@ pub(super) fn climb(
                 .iter()
                 .any(|normal| normal.dot(up) > 0.9);
 
-        if !is_within(state.launched_at, knock::RECOVERY, *clock) && body.velocity.0.dot(up) <= 0.0
+        if !is_within(state.launched_at, knockback::RECOVERY, *clock)
+            && body.velocity.0.dot(up) <= 0.0
         {
             state.launched_at = None;
         }

@@ -2,42 +2,22 @@
 
 use bevy::prelude::*;
 
-use super::jump::JumpState;
-use super::{Control, PRESSED};
+use crate::sim::body::fall_profile::FallProfile;
 use crate::sim::body::{Character, Intent};
-use crate::sim::motion::Gravity;
-use crate::sim::motion::fall::FallProfile;
-use crate::sim::motion::{Acceleration, Drag, Velocity};
+use crate::sim::character::control::controlled::PRESSED;
+use crate::sim::character::control::{Control, JumpState};
+use crate::sim::collision::endless_fall::limit_endless_falls;
+use crate::sim::motion::{Acceleration, Drag, Gravity, Velocity, gravity};
+use crate::sim::params::TickSystemSet;
 
-/// How a `platformer` falls.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fall {
-    /// Times gravity, on the way down.
-    pub gravity: f32,
-    /// The top falling speed, in px/s.
-    pub max_speed: Option<f32>,
-    /// Times gravity, near the top of a held jump.
-    pub apex_gravity: f32,
-    /// It is near the top while it rises or falls at less than this many px/s.
-    pub apex_speed: f32,
-    /// Times `gravity` and `max_speed`, while back is held.
-    pub fast: f32,
+pub fn plugin(app: &mut App) {
+    let system = shape_falls
+        .after(gravity::apply_gravity)
+        .before(limit_endless_falls);
+    app.add_systems(FixedUpdate, system.in_set(TickSystemSet(gravity::SYSTEM)));
 }
 
-impl Default for Fall {
-    fn default() -> Self {
-        Self {
-            gravity: 1.0,
-            max_speed: None,
-            apex_gravity: 1.0,
-            apex_speed: 80.0,
-            fast: 1.0,
-        }
-    }
-}
-
-pub(super) fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut Character)>) {
+pub fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut Character)>) {
     for (Control { fall, .. }, intent, jump, mut character) in
         bodies.iter_mut().filter(|(control, ..)| control.jumps())
     {
@@ -68,7 +48,7 @@ type Falling<'a> = (
 
 /// Scales the gravity that has just been added, as it is when the tick begins. The sweep changes it
 /// again at the very moment of the apex or the top speed.
-pub fn shape_falls(mut bodies: Query<Falling>) {
+fn shape_falls(mut bodies: Query<Falling>) {
     for (gravity, drag, mut character, mut velocity, mut acceleration) in &mut bodies {
         let (up, profile) = (
             character.up,

@@ -3,12 +3,13 @@
 use bevy::app::Plugins;
 use bevy::prelude::*;
 
-use super::body::KindId;
-use super::params::Behaviour;
-use super::replay::stage::Stage;
-use super::terrain::Edges;
-use super::tick::{self, TickSet};
-use super::{body, simulation, terrain};
+use crate::sim::body::KindId;
+use crate::sim::params::Behaviour;
+use crate::sim::replay::stage::Stage;
+use crate::sim::terrain::Edges;
+use crate::sim::tick;
+use crate::sim::tick::TickSet;
+use crate::sim::{body, simulation, terrain};
 
 #[derive(Deref, DerefMut)]
 pub struct Rig(App);
@@ -34,7 +35,7 @@ impl Rig {
     pub fn whole(edges: Edges) -> Self {
         let mut app = App::new();
         app.insert_resource(Time::<Fixed>::from_hz(60.0))
-            .add_plugins((super::plugin, simulation::single_threaded));
+            .add_plugins((crate::sim::plugin, simulation::single_threaded));
         app.world_mut().resource_mut::<Stage>().arena.edges = edges;
         Self(app)
     }

@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::limits::{
+use crate::sim::limits::{
     MAX_RULE_CHECKS, MAX_RULE_TOUCHES, MAX_SEARCH_NODES, MAX_SOLID_PAIRS, MAX_TERRAIN_CHECKS,
     SOLID_PAIRS_A_BODY,
 };

@@ -1,15 +1,15 @@
-//! The `platformer` scheme's running. Its [`jump`](super::jump), [`fall`](super::fall) and
-//! [`ladder`](super::ladder) have files of their own.
+//! The `platformer` scheme's running. Its [`jump`](crate::sim::character::moves::jump), [`fall`](crate::sim::character::moves::fall) and
+//! [`ladder`](crate::sim::character::moves::ladder) have files of their own.
 
 use bevy::prelude::*;
 
-use super::Controlled;
-use super::wall_jump::WallJumpState;
+use crate::sim::character::control::controlled::Controlled;
+use crate::sim::character::moves::wall_jump::WallJumpState;
 use crate::sim::motion::Heading;
-use crate::sim::steering::approach::down;
+use crate::sim::motion::gravity::down;
 use crate::sim::tick::Clock;
 
-pub(super) fn run(mut bodies: Query<(Controlled, Option<&WallJumpState>)>, clock: Res<Clock>) {
+pub fn run(mut bodies: Query<(Controlled, Option<&WallJumpState>)>, clock: Res<Clock>) {
     for (mut body, wall_jump) in bodies.iter_mut().filter(|(body, _)| body.control.jumps()) {
         if body.character.is_weightless() || wall_jump.is_some_and(WallJumpState::locks_steering) {
             continue;

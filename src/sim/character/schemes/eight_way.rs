@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{Controlled, Scheme, stick};
+use crate::sim::character::control::Scheme;
+use crate::sim::character::control::controlled::{Controlled, stick};
 use crate::sim::motion::Heading;
 use crate::sim::tick::Clock;
 
-pub(super) fn walk(mut bodies: Query<Controlled>, clock: Res<Clock>) {
+pub fn walk(mut bodies: Query<Controlled>, clock: Res<Clock>) {
     for mut body in bodies
         .iter_mut()
         .filter(|body| body.control.scheme == Scheme::EightWay)
@@ -25,8 +26,8 @@ mod tests {
     use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Velocity;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn speed_follows_the_tilt_up_to_1_whatever_a_game_writes() {

@@ -1,11 +1,13 @@
 //! A world of its own that is stepped by hand: for `run`, forecasts and measurements.
 
+#[cfg(test)]
+pub mod testing;
+
 use std::sync::LazyLock;
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
-use super::budget::{Overrun, TickBudget};
 use super::collision::{BodyContact, WallContact};
 use super::params::Registry;
 use super::replay;
@@ -13,6 +15,7 @@ use super::replay::{Setup, Stage};
 use super::rules::goal::{GoalProgress, Outcome};
 use super::rules::touches::RuleTouch;
 use super::tick::Clock;
+use super::tick::budget::{Overrun, TickBudget};
 
 pub struct Simulation {
     pub world: World,

@@ -89,17 +89,17 @@ pub trait Sliced: ContiguousQueryData {
 /// beginning with one that is not optional.
 macro_rules! sliced {
     ($query:ident, $item:ident { $first:ident $(, $other:ident)* $(,)? }) => {
-        $crate::sim::parallel::sliced!(@fields $query, $item, $first, $first $(, $other)*);
+        $crate::sim::tick::parallel::sliced!(@fields $query, $item, $first, $first $(, $other)*);
     };
     (@fields $query:ident, $item:ident, $first:ident, $($field:ident),+) => {
-        impl $crate::sim::parallel::rows::Sliced for $query {
+        impl $crate::sim::tick::parallel::rows::Sliced for $query {
             fn update_table<'s, T: Send>(
-                work: $crate::sim::parallel::Work,
+                work: $crate::sim::tick::parallel::Work,
                 table: Self::Contiguous<'_, 's>,
                 list: &mut &mut [T],
                 update: &(impl Fn(Self::Item<'_, 's>, &mut T) + Sync),
             ) {
-                use $crate::sim::parallel::rows::{IntoField, IntoSlice, Slice, share};
+                use $crate::sim::tick::parallel::rows::{IntoField, IntoSlice, Slice, share};
 
                 let list = list.split_off_mut(..table.$first.len()).expect("there is an item for each body");
                 $(
@@ -119,13 +119,13 @@ macro_rules! sliced {
             }
 
             fn update_some<'s>(
-                work: $crate::sim::parallel::Work,
+                work: $crate::sim::tick::parallel::Work,
                 table: Self::Contiguous<'_, 's>,
                 is_due: impl Fn(&Self::Item<'_, 's>) -> bool + Send + Sync + Copy,
                 update: &(impl Fn(Self::Item<'_, 's>) + Sync),
             ) {
-                use $crate::sim::parallel::lanes::ones;
-                use $crate::sim::parallel::rows::{BLOCK, IntoField, IntoSlice, Slice, pick, share};
+                use $crate::sim::tick::parallel::lanes::ones;
+                use $crate::sim::tick::parallel::rows::{BLOCK, IntoField, IntoSlice, Slice, pick, share};
 
                 let mut rows = vec![(); table.$first.len()];
                 $(

@@ -6,18 +6,18 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::approach::{down, sideways};
 use super::forces::SteeringForces;
+use crate::sim::body::contacts::MIN_GROUND;
 use crate::sim::body::{BodyId, BodyRng, Character, Motor, Seed, Shape};
-use crate::sim::character::footing::MIN_GROUND;
 use crate::sim::collision::WallImpacts;
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
-use crate::sim::parallel::{Work, for_each_row, sliced};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, choices, field, reset,
 };
 use crate::sim::terrain::{Arena, corridor};
+use crate::sim::tick::parallel::{Work, for_each_row, sliced};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
@@ -210,7 +210,7 @@ fn wander(mut wanderers: Query<Wanderer>, clock: Res<Clock>, seed: Res<Seed>) {
         &mut wanderers,
         #[inline(always)]
         move |mut body| {
-            if body.motor.is_some_and(|motor| motor.is_taken) {
+            if body.motor.is_some_and(|motor| motor.is_claimed) {
                 return body
                     .state
                     .go_on_from(sideways(body.velocity.0, down(body.gravity)));
@@ -360,7 +360,7 @@ fn turn_from_walls(
             sideways(bearing, down).dot(normal) >= 0.0,
             normal.dot(down) < -MIN_GROUND,
         );
-        if is_leaving || is_floor || body.motor.is_some_and(|motor| motor.is_taken) {
+        if is_leaving || is_floor || body.motor.is_some_and(|motor| motor.is_claimed) {
             continue;
         }
         body.state.direction = if let Some(way) = follow_corridor(&mut body, &arena, bearing) {
@@ -400,8 +400,8 @@ fn follow_corridor(body: &mut TurningItem, arena: &Arena, bearing: Vec2) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn it_walks_at_its_speed_and_turns_once_an_interval() {

@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{Controlled, ControlledItem, Scheme, stick};
 use crate::sim::body::Activity;
+use crate::sim::character::control::Scheme;
+use crate::sim::character::control::controlled::{Controlled, ControlledItem, stick};
 use crate::sim::motion::Heading;
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
@@ -97,7 +98,7 @@ impl DashState {
                 .is_none_or(|most| self.used_in_air < most.max(1))
     }
 
-    pub(super) fn interrupt(&mut self) {
+    pub fn interrupt(&mut self) {
         *self = Self {
             was_held: self.was_held,
             ..default()
@@ -105,7 +106,7 @@ impl DashState {
     }
 }
 
-pub(super) fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<Clock>) {
+pub fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<Clock>) {
     for (mut body, dash, mut state) in &mut bodies {
         // Nine sixtieths of a second must count as all of 0.15.
         let has_lasted = |ticks: u32, seconds: f32| (ticks as f32 + 1e-3) * clock.dt >= seconds;

@@ -1,5 +1,8 @@
 //! Simulated time, and the phases of one step of it.
 
+pub mod budget;
+pub mod parallel;
+
 use bevy::prelude::*;
 
 /// The phases of a tick, chained in this order on `FixedUpdate`.
@@ -73,6 +76,7 @@ pub fn plugin(app: &mut App) {
 
     app.init_resource::<Time<Fixed>>()
         .init_resource::<Clock>()
+        .init_resource::<budget::TickBudget>()
         .init_resource::<DisabledSystems>()
         .configure_sets(
             FixedUpdate,

@@ -6,16 +6,16 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::control::{Control, Scheme};
 use super::footing::min_ground;
 use crate::sim::body::{Character, Contacts, GroundFrame};
+use crate::sim::character::control::{Control, Scheme};
 use crate::sim::motion::Velocity;
 use crate::sim::motion::gravity::Gravity;
-use crate::sim::parallel::{Work, for_each_body};
-use crate::sim::steering::approach::{down, sideways};
+use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::steering::patrol::Patrol;
 use crate::sim::steering::seek::Seek;
 use crate::sim::steering::wander::Wander;
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Bookkeeping, TickSet};
 
 pub fn plugin(app: &mut App) {

@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{Controlled, ControlledItem, Scheme, stick};
+use crate::sim::character::control::Scheme;
+use crate::sim::character::control::controlled::{Controlled, ControlledItem, stick};
 use crate::sim::motion::Heading;
 use crate::sim::tick::Clock;
 
-pub(super) fn drive(mut bodies: Query<Controlled>, clock: Res<Clock>) {
+pub fn drive(mut bodies: Query<Controlled>, clock: Res<Clock>) {
     for mut body in bodies
         .iter_mut()
         .filter(|body| body.control.scheme == Scheme::Tank)
@@ -17,7 +18,7 @@ pub(super) fn drive(mut bodies: Query<Controlled>, clock: Res<Clock>) {
 }
 
 /// Turns the body, and returns the way that its intent then points.
-pub(super) fn turn(body: &mut ControlledItem, dt: f32) -> Vec2 {
+pub fn turn(body: &mut ControlledItem, dt: f32) -> Vec2 {
     let intent = body.intent.clamped();
     let angle = intent.turn * body.control.turn_rate * dt;
     // Moving along the heading halfway through the turn draws a true circle.
@@ -32,8 +33,8 @@ mod tests {
     use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Position;
+    use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::{Rig, assert_near};
 
     #[test]
     fn half_a_turn_ends_a_diameter_to_the_left() {

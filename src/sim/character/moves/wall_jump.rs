@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::Controlled;
 use super::jump::{Jumper, is_within};
 use crate::sim::body::Activity;
+use crate::sim::character::control::controlled::Controlled;
 use crate::sim::motion::Heading;
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
@@ -87,7 +87,7 @@ impl WallJumpState {
     }
 }
 
-pub(super) fn slide_and_jump(
+pub fn slide_and_jump(
     mut bodies: Query<(Controlled, Jumper, &WallJump, &mut WallJumpState)>,
     clock: Res<Clock>,
 ) {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 pub struct FallProfile {
     /// The body's plain gravity. Zero until that has been applied.
     pub gravity: Vec2,
-    /// The share of it that is in the tick's [`Acceleration`](super::Acceleration).
+    /// The share of it that is in the tick's [`Acceleration`](crate::sim::motion::Acceleration).
     pub applied: f32,
     /// Times gravity, on the way down.
     pub descent: f32,

@@ -2,16 +2,17 @@
 
 use bevy::prelude::*;
 
-use super::control::Control;
-use crate::sim::body::{Contact, Contacts, Shape, Touches};
+use crate::sim::body::contacts::MIN_GROUND;
+use crate::sim::body::{Contact, ContactLog, Contacts, Shape};
+use crate::sim::character::control::Control;
 use crate::sim::collision::sweep::{Mover, Sweep};
 use crate::sim::motion::gravity::Gravity;
+use crate::sim::motion::gravity::down;
 use crate::sim::motion::{Heading, Position, StepStart, Trajectory, Velocity};
-use crate::sim::parallel::{Work, for_each_body};
 use crate::sim::params::RegisterBehaviour;
-use crate::sim::steering::approach::down;
 use crate::sim::terrain::{Arena, one_way};
 use crate::sim::tick::TickSet;
+use crate::sim::tick::parallel::{Work, for_each_body};
 
 pub fn plugin(app: &mut App) {
     app.add_tick_system(
@@ -22,16 +23,20 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// The cosine of the steepest ground of a body that has no `max_slope`: a little over 45 degrees.
-pub const MIN_GROUND: f32 = 0.7;
-
 pub fn min_ground(control: Option<&Control>) -> f32 {
     control.map_or(MIN_GROUND, |control| {
         Heading::new(control.max_slope).direction().x
     })
 }
 
-fn sort_contacts(mut bodies: Query<(&Touches, &mut Contacts, Option<&Gravity>, Option<&Control>)>) {
+fn sort_contacts(
+    mut bodies: Query<(
+        &ContactLog,
+        &mut Contacts,
+        Option<&Gravity>,
+        Option<&Control>,
+    )>,
+) {
     for_each_body(
         Work::Moderate,
         &mut bodies,
@@ -136,8 +141,8 @@ fn find_first_contacts(body: &mut EntityWorldMut, arena: &Arena) {
 mod tests {
     use super::*;
     use crate::sim::collision::Solid;
+    use crate::sim::simulation::testing::Rig;
     use crate::sim::terrain::Edges;
-    use crate::sim::testing::Rig;
 
     #[test]
     fn the_floor_and_a_crate_are_ground_and_a_weightless_body_has_none() {

@@ -1,0 +1,46 @@
+//! What a controlled body can do besides walking.
+
+pub mod dash;
+pub mod fall;
+pub mod jump;
+pub mod ladder;
+pub mod wall_jump;
+
+use bevy::prelude::*;
+
+use super::control::{Control, JumpState};
+use crate::sim::body::{Character, Contacts};
+
+/// Ends a jump, a climb or a dash, so that none of them takes back a launch or outlasts a respawn.
+pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
+    if let Some(mut state) = body.get_mut::<JumpState>() {
+        state.interrupt(launched_at);
+    }
+    if let Some(mut state) = body.get_mut::<wall_jump::WallJumpState>() {
+        *state = default();
+    }
+    if let Some(mut state) = body.get_mut::<dash::DashState>() {
+        state.interrupt();
+    }
+    if let Ok((mut character, mut contacts)) =
+        body.get_components_mut::<(&mut Character, &mut Contacts)>()
+    {
+        character.leave_ground();
+        *contacts = Contacts {
+            falls: contacts.falls,
+            ..default()
+        };
+    }
+}
+
+/// Tells the sweep how far each body may slip past a corner or step up a ledge.
+pub fn forgive_corners(mut bodies: Query<(&Control, &Contacts, &mut Character)>) {
+    for (control, contacts, mut character) in &mut bodies {
+        character.corner_nudge = control.corner_nudge;
+        character.step_up = if contacts.is_grounded() && control.jumps() {
+            control.step_up
+        } else {
+            0.0
+        };
+    }
+}
