@@ -9,8 +9,8 @@ use ecolor::Color32;
 
 use super::quads::{Quads, Style, corners};
 use super::{palette, wall_cells};
-use crate::import::map::tiled::art::{Costume, TileArt, TileQuad};
-use crate::import::map::tiled::model::BlendMode;
+use crate::import::art::{TileArt, TileQuad, TileSprite};
+use crate::import::level::BlendMode;
 use crate::sim::replay::{Action, ActionLog, Place, Spawn};
 use crate::sim::terrain::{Arena, TerrainShape};
 use crate::sim::tick::Clock;
@@ -92,15 +92,8 @@ impl<'a> MapArt<'a> {
         );
     }
 
-    pub fn bare_platforms(self) -> Vec<TerrainShape> {
-        let mut pieces: Vec<TerrainShape> = self
-            .tiles
-            .staging
-            .bare_platforms
-            .iter()
-            .cloned()
-            .map(TerrainShape::Wall)
-            .collect();
+    pub fn bare_shapes(self) -> Vec<TerrainShape> {
+        let mut pieces: Vec<TerrainShape> = self.tiles.bare_shapes().to_vec();
         pieces
             .iter_mut()
             .for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
@@ -109,17 +102,16 @@ impl<'a> MapArt<'a> {
 
     /// Finds the bodies that were spawned where the map has a tile for one.
     pub fn tile_sprites(self, log: &ActionLog) -> TileSprites<'a> {
-        let costumes = &self.tiles.staging.costumes;
         let opening = log
             .iter()
-            .take_while(|(stamp, _)| stamp.tick == 0 && !costumes.is_empty());
+            .take_while(|(stamp, _)| stamp.tick == 0 && self.tiles.has_sprites());
         let worn = opening.filter_map(|(_, action)| match **action {
             Action::Spawn(Spawn {
                 place: Place::At(at),
                 first_id,
                 count: 1,
                 ..
-            }) => Some((first_id, costumes.get(&Costume::key(at / self.arena.cell))?)),
+            }) => Some((first_id, self.tiles.sprite_at(at / self.arena.cell)?)),
             _ => None,
         });
         TileSprites {
@@ -132,17 +124,16 @@ impl<'a> MapArt<'a> {
 pub struct TileSprites<'a> {
     art: MapArt<'a>,
     /// By body id.
-    worn: HashMap<u32, &'a Costume>,
+    worn: HashMap<u32, &'a TileSprite>,
 }
 
 impl TileSprites<'_> {
     /// Tells whether the body has a tile to be drawn as.
     pub fn add(&self, quads: &mut Quads, id: u32, at: Vec2) -> bool {
-        let quad = self.worn.get(&id).and_then(|own| {
-            self.art
-                .tiles
-                .quad(own.id, own.points, own.look, self.art.seconds)
-        });
+        let quad = self
+            .worn
+            .get(&id)
+            .and_then(|own| self.art.tiles.sprite_quad(own, self.art.seconds));
         quad.inspect(|quad| self.art.add_quad(quads, quad, at))
             .is_some()
     }

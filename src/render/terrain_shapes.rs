@@ -54,7 +54,7 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
             );
         }
     }
-    let bare = art.map(MapArt::bare_platforms).unwrap_or_default();
+    let bare = art.map(MapArt::bare_shapes).unwrap_or_default();
     for wall in shown().chain(&bare).filter_map(TerrainShape::as_wall) {
         if is_visible(visible, wall.reach().inflate(3.0 * rim)) {
             add_wall(quads, wall, wall.offset(clock, blend), rim);

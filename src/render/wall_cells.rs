@@ -34,7 +34,7 @@ pub fn add(quads: &mut Quads, arena: &Arena, art: Option<MapArt>) {
     art.inspect(|art| art.add_behind_bodies(quads));
     quads.begin_layer();
     arena.cells.any_wall(low, high, |cell| {
-        if !art.is_some_and(|art| art.tiles.staging.cells.is_wall(cell)) {
+        if !art.is_some_and(|art| art.tiles.depicts_wall(cell)) {
             add_wall(quads, arena, cell);
         }
         false

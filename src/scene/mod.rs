@@ -26,9 +26,9 @@ use self::settings::{Settings, View};
 use self::share::{bundle, link};
 use crate::files::Encoding;
 use crate::files::error::SceneError;
+use crate::import::art::TileArt;
+use crate::import::gameplay::ImportReport;
 use crate::import::loader::UsedFile;
-use crate::import::map::gameplay::Survey;
-use crate::import::map::tiled::art::TileArt;
 use crate::import::{map, sheet};
 use crate::sim::params::Registry;
 use crate::sim::params::suggest::UnknownName;
@@ -55,7 +55,7 @@ pub struct SceneFile {
     pub(crate) start_letter: Option<UVec2>,
     pub(crate) tiles: Option<Arc<TileArt>>,
     /// Of a map from a level editor.
-    pub(crate) survey: Option<Arc<Survey>>,
+    pub(crate) survey: Option<Arc<ImportReport>>,
     /// The maps, sheets and images that it names.
     pub(crate) sources: Vec<PathBuf>,
     /// Those of them that sharing packs.

@@ -30,7 +30,6 @@ impl Default for Settings {
     }
 }
 
-pub const DEFAULT_CELL: f32 = 32.0;
 pub const TICK_RATE: Scale = Scale::new("/s", 10.0, 240.0).limit(10.0, 1000.0);
 
 impl Tunable for Settings {

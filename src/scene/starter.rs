@@ -10,9 +10,9 @@ use super::write::level::{LevelDraft, PLAYER};
 use super::write::{document, overrides, values};
 use super::{Origin, SceneFile};
 use crate::files::error::SceneError;
+use crate::import::gameplay::ImportReport;
 use crate::import::map;
-use crate::import::map::gameplay::Survey;
-use crate::import::map::gameplay::customs::Role;
+use crate::import::roles::Role;
 use crate::sim::body::Shape;
 use crate::sim::params::suggest::shortened;
 use crate::sim::terrain::{Arena, TerrainShape, TerrainShapes, depenetration};
@@ -101,7 +101,7 @@ pub fn text(path: &Path, origin: &Origin, changes: &[String]) -> Result<String, 
 }
 
 /// The entries of the legend. A name with two roles is left to its customs.
-fn roles(survey: &Survey) -> impl Iterator<Item = (&str, Role)> {
+fn roles(survey: &ImportReport) -> impl Iterator<Item = (&str, Role)> {
     let mut first: BTreeMap<String, Option<Role>> = BTreeMap::new();
     for feature in &survey.features {
         let own = first

@@ -4,9 +4,9 @@ use bevy_egui::egui::{Align, ComboBox, Grid, Label, Layout, RichText, ScrollArea
 
 use super::UiFrame;
 use crate::editor::command::EditorCommand;
-use crate::import::map::gameplay::customs::Role;
-use crate::import::map::gameplay::{Feature, Levels, Survey};
-use crate::import::map::legend::{Block, Meaning};
+use crate::import::gameplay::{Feature, ImportReport, Levels};
+use crate::import::roles::Role;
+use crate::import::roles::{Block, Meaning};
 use crate::render::palette;
 use crate::scene::settings::Overlay;
 use crate::scene::write::edits::Rebuild;
@@ -15,7 +15,7 @@ use crate::scene::write::level;
 /// A map may have a name for each of thousands of objects.
 const MOST_ROWS: usize = 200;
 
-pub fn show(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
+pub fn show(ui: &mut Ui, frame: &mut UiFrame, survey: &ImportReport) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.label(RichText::new("How this level plays").strong().size(15.0));
@@ -85,7 +85,7 @@ fn point_of_view(ui: &mut Ui, frame: &mut UiFrame) {
     });
 }
 
-fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &Survey) {
+fn features(ui: &mut Ui, frame: &mut UiFrame, survey: &ImportReport) {
     let mut listed: Vec<&Feature> = survey
         .features
         .iter()

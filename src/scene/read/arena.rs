@@ -8,12 +8,13 @@ use bevy::prelude::Vec2;
 
 use super::table::{Field, ReadResult, Table};
 use crate::files::error::{Cause, SceneError};
+use crate::import::art::TileArt;
+use crate::import::gameplay::ImportReport;
+use crate::import::grid;
 use crate::import::map;
-use crate::import::map::gameplay::Survey;
-use crate::import::map::legend::{Block, Legend, Meaning};
-use crate::import::map::tiled::art::TileArt;
-use crate::import::map::{Map, MapOptions, MapSpawn, grid};
-use crate::scene::settings::{DEFAULT_CELL, Settings};
+use crate::import::map::{Map, MapOptions, MapSpawn};
+use crate::import::roles::{Block, Legend, Meaning};
+use crate::scene::settings::Settings;
 use crate::sim::body::Kinds;
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::params::suggest::UnknownName;
@@ -29,7 +30,7 @@ pub struct Level {
     pub arena: Arena,
     pub has_map: bool,
     pub tiles: Option<Arc<TileArt>>,
-    pub survey: Option<Arc<Survey>>,
+    pub survey: Option<Arc<ImportReport>>,
     /// The bodies that the legend puts in the map.
     pub spawns: Vec<Spawn>,
 }
@@ -58,7 +59,7 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
             }
             let arena = Arena::empty(
                 settings.size,
-                Vec2::splat(settings.cell.unwrap_or(DEFAULT_CELL)),
+                Vec2::splat(settings.cell.unwrap_or(grid::DEFAULT_CELL)),
             );
             return Ok(Level {
                 arena,
@@ -118,7 +119,7 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
         arena,
         has_map: true,
         tiles: map.tiles.map(Arc::new),
-        survey: map.survey.map(Arc::new),
+        survey: map.report.map(Arc::new),
         spawns,
     })
 }
@@ -190,8 +191,8 @@ fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
         };
         blamed.unwrap_or(field).blame(error)
     })?;
-    match (&map.survey, level) {
-        (Some(Survey { levels: None, .. }), Some(level)) => {
+    match (&map.report, level) {
+        (Some(ImportReport { levels: None, .. }), Some(level)) => {
             return Err(level.error("only an LDtk project has levels; remove this key"));
         }
         // A name may be for another of a project's levels.
@@ -208,7 +209,7 @@ fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
     Ok(map)
 }
 
-fn warn_of_unused_names(root: &Table, survey: &Survey) -> ReadResult<()> {
+fn warn_of_unused_names(root: &Table, survey: &ImportReport) -> ReadResult<()> {
     // Each warning searches all the map's names for a likeness.
     const MOST_WARNINGS: usize = 50;
     let legend = root.table(LEGEND)?;

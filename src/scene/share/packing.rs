@@ -11,10 +11,10 @@ use super::rewriting::{self, TextPlace};
 use crate::files;
 use crate::files::error::SceneError;
 use crate::files::{Files, Memory, PathFinder};
+use crate::import::gameplay::ImportReport;
 use crate::import::image;
 use crate::import::loader::{FileRole, UsedFile};
-use crate::import::map::gameplay::Survey;
-use crate::import::map::tiled;
+use crate::import::tiled;
 use crate::scene::{Package, SceneFile};
 
 /// One line of the list that the user sees before anything leaves.
@@ -45,7 +45,7 @@ pub struct Packer<'a> {
     /// Each file once.
     used: Vec<&'a UsedFile>,
     /// Its names decide how the level plays, so they are kept even if they look like paths.
-    survey: Option<&'a Survey>,
+    survey: Option<&'a ImportReport>,
     /// By identity. A file that is named and not packed gets one too, so that no other is taken for it.
     names: HashMap<PathBuf, String>,
     /// Folded.
@@ -57,7 +57,7 @@ pub struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(files: &'a Files, used: &'a [UsedFile], survey: Option<&'a Survey>) -> Self {
+    pub fn new(files: &'a Files, used: &'a [UsedFile], survey: Option<&'a ImportReport>) -> Self {
         let mut seen = HashSet::new();
         let used: Vec<_> = used
             .iter()
@@ -150,7 +150,7 @@ impl<'a> Packer<'a> {
                 return self.name_of(&folder.join(files::base_name(text.trim())));
             }
         }
-        let is_name = |survey: &Survey| survey.names.contains(&text.to_lowercase());
+        let is_name = |survey: &ImportReport| survey.names.contains(&text.to_lowercase());
         if !text.contains(['/', '\\']) || self.survey.is_some_and(is_name) {
             text.to_owned()
         } else if place == TextPlace::Comment {

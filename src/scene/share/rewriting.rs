@@ -6,7 +6,7 @@ use std::path::Path;
 use toml_parser::lexer::TokenKind;
 
 use crate::files::error::SceneError;
-use crate::import::map::tiled::xml;
+use crate::import::tiled::xml;
 
 /// Where a piece of text stands in its file.
 #[derive(Clone, Copy, PartialEq, Eq)]

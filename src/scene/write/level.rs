@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::{document, values};
-use crate::import::map::gameplay::Feature;
-use crate::import::map::gameplay::customs::Role;
-use crate::import::map::legend::Meaning;
+use crate::import::gameplay::Feature;
+use crate::import::roles::Meaning;
+use crate::import::roles::Role;
 use crate::scene::SceneFile;
 use crate::sim::character::Control;
 use crate::sim::motion::Gravity;

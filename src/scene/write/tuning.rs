@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 use super::document::{self, text_at};
 use super::{actions, changes, elements, layout, quick_controls, values};
 use crate::files::error::SceneError;
-use crate::import::map::grid;
+use crate::import::grid;
 use crate::scene::SceneFile;
 use crate::scene::layout::Layout;
 use crate::scene::quick_controls::nameable_kinds;
