@@ -6,15 +6,15 @@ pub const MAX_KINDS: usize = 1_000;
 pub const MAX_CELLS: u32 = 4_096;
 /// Walls and zones with ids. A legend may make as many again.
 pub const MAX_TERRAIN_SHAPES: usize = 200_000;
-/// Of one polygon, line or path.
+/// Points of one polygon, line or path.
 pub const MAX_POINTS: usize = 100_000;
-/// Of all the walls and zones together.
+/// Points of all the walls and zones together.
 pub const MAX_TOTAL_POINTS: usize = 1_000_000;
-/// Of a level file's shapes, once neighbours have been joined.
+/// Points of a level file's shapes, once neighbours have been joined.
 pub const MAX_MAP_POINTS: usize = 4_000_000;
 pub const MAX_ELEMENT_ID: u32 = 1_000_000_000;
 pub const MAX_RULES: usize = 1_000;
-/// In one tick, under all the rules together.
+/// Touches in one tick, under all the rules together.
 pub const MAX_RULE_TOUCHES: usize = 2_000_000;
 /// The bodies and the sides of zones that the rules look at in one tick.
 pub const MAX_RULE_CHECKS: usize = 100_000_000;
@@ -22,19 +22,19 @@ pub const MAX_RULE_CHECKS: usize = 100_000_000;
 pub const MAX_SOLID_PAIRS: usize = 2_000_000;
 /// A huge pile may have more pairs than that, up to this many for each of its bodies.
 pub const SOLID_PAIRS_A_BODY: usize = 5;
-/// The walls that bodies look at in one tick or one spawn, in the places where walls are crowded together.
+/// The walls that bodies look at in one tick or one spawn, where walls are crowded together.
 pub const MAX_TERRAIN_CHECKS: usize = 50_000_000;
-/// In all the searches for ways round walls that are in use.
+/// Nodes in all the searches for ways round walls that are in use.
 pub const MAX_SEARCH_NODES: usize = 10_000_000;
 pub const MAX_SCORE: f32 = 1_000_000.0;
 pub const MAX_PLAYERS: usize = 4;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
-/// Of a bundle, once it is unpacked.
+/// The size of a bundle, once it is unpacked.
 pub const MAX_BUNDLE_BYTES: u64 = 256 << 20;
 pub const MAX_BUNDLE_FILES: usize = 10_000;
-/// Characters. Firefox opens no longer address than 1,048,576.
+/// Characters in a link. Firefox opens no address that is longer than 1,048,576.
 pub const MAX_LINK: usize = 1_000_000;
-/// Of a lesson's sliders, of its steps and of its plots.
+/// A lesson may have this many sliders, as many steps and as many plots.
 pub const MAX_LESSON_PARTS: usize = 100;
 /// Characters of one formula.
 pub const MAX_FORMULA: usize = 500;

@@ -31,20 +31,17 @@ pub mod simulation;
 
 use bevy::prelude::*;
 
-use self::animation::{camera, juice, sprite};
 use self::body::{contacts, motor, shape, tint};
 use self::character::ground::{footing, frame};
 use self::collision::{body_impacts, buried, endless_fall, solids, wall_impacts, walls};
-use self::motion::gravity;
-use self::motion::{drag, heading, position, velocity};
-use self::motion::{friction, restitution};
+use self::motion::{heading, position, velocity};
 use self::replay::stage::{Stage, publish_stage};
-use self::steering::{blend, flee, flock, forces, knockback, passing, patrol, seek, wander};
-
+use self::steering::{forces, knockback, wander};
 use self::terrain::navigation;
-use self::tick::{Bookkeeping, TickSet, budget};
+use self::tick::{TickSet, add_bookkeeping, budget};
 
-/// One tick, from top to bottom. Within a phase, systems run in the order that their plugins are added.
+/// One tick, from top to bottom. Within a phase, systems run in the order in which their plugins
+/// are added. The `mod.rs` of a folder lists the plugins or systems that it stands for here.
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         tick::plugin,
@@ -69,52 +66,22 @@ pub fn plugin(app: &mut App) {
         navigation::refresh_navigation,
         contacts::clear_contact_logs,
     );
-    app.add_systems(
-        FixedUpdate,
-        prepare
-            .chain()
-            .in_set(TickSet::Prepare)
-            .in_set(Bookkeeping(TickSet::Prepare)),
-    );
+    add_bookkeeping(app, TickSet::Prepare, prepare.chain());
 
     // Steer
-    app.add_plugins((
-        frame::plugin,
-        knockback::plugin,
-        character::plugin,
-        seek::plugin,
-        patrol::plugin,
-        passing::plugin,
-        flock::plugin,
-        flee::plugin,
-        blend::plugin,
-        wander::plugin,
-    ));
+    app.add_plugins((frame::plugin, character::plugin, steering::plugin));
 
-    // Accelerate
-    app.add_plugins((gravity::plugin, endless_fall::plugin));
-
-    // Move
-    app.add_plugins((velocity::plugin, position::plugin, drag::plugin));
+    // Accelerate and Move
+    app.add_plugins((motion::plugin, endless_fall::plugin));
 
     // Collide
-    app.add_plugins((
-        restitution::plugin,
-        friction::plugin,
-        buried::plugin,
-        walls::plugin,
-        solids::plugin,
-        wander::turn_plugin,
-    ));
+    app.add_plugins((buried::plugin, walls::plugin, solids::plugin));
+    app.add_plugins(wander::turn::plugin);
 
     // Animate
     app.add_plugins((shape::plugin, tint::plugin));
-    app.add_plugins((
-        heading::plugin::<character::Control>,
-        footing::plugin,
-        sprite::plugin,
-    ));
-    app.add_plugins((juice::plugin, camera::plugin));
+    app.add_plugins(heading::plugin::<character::Control>);
+    app.add_plugins((footing::plugin, animation::plugin));
 
     // Arrive
     let arrive = (
@@ -128,13 +95,7 @@ pub fn plugin(app: &mut App) {
         rules::goal::evaluate_goal,
         replay::apply_due_actions,
     );
-    app.add_systems(
-        FixedUpdate,
-        arrive
-            .chain()
-            .in_set(TickSet::Arrive)
-            .in_set(Bookkeeping(TickSet::Arrive)),
-    );
+    add_bookkeeping(app, TickSet::Arrive, arrive.chain());
 }
 
 #[cfg(test)]
@@ -144,14 +105,14 @@ mod tests {
     use super::*;
 
     fn is_unambiguous(mut app: App) -> bool {
-        app.world_mut()
-            .schedule_scope(FixedUpdate, |world, schedule| {
-                schedule.set_build_settings(ScheduleBuildSettings {
-                    ambiguity_detection: LogLevel::Error,
-                    ..default()
-                });
-                schedule.initialize(world).is_ok()
-            })
+        let world = app.world_mut();
+        world.schedule_scope(FixedUpdate, |world, schedule| {
+            schedule.set_build_settings(ScheduleBuildSettings {
+                ambiguity_detection: LogLevel::Error,
+                ..default()
+            });
+            schedule.initialize(world).is_ok()
+        })
     }
 
     #[test]
@@ -167,12 +128,8 @@ mod tests {
 
         let mut app = App::new();
         app.add_plugins(plugin);
-        app.add_tick_system(
-            TickSet::Prepare,
-            "first",
-            "",
-            |_: Query<&mut motion::Acceleration>| {},
-        );
+        let accelerate = |_: Query<&mut motion::Acceleration>| {};
+        app.add_tick_system(TickSet::Prepare, "first", "", accelerate);
         app.add_tick_system(TickSet::Arrive, "last", "", |_: ResMut<tick::Clock>| {});
         assert!(is_unambiguous(app));
     }

@@ -4,9 +4,8 @@
 use bevy::math::ops;
 use bevy::prelude::*;
 
-use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::motion::{Position, Velocity};
+use crate::sim::motion::{Gravity, Position, Velocity};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
 };
@@ -14,14 +13,10 @@ use crate::sim::terrain::Arena;
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<CameraRig>()
-        .register_state::<CameraFocus>();
-    app.add_tick_system(
-        TickSet::Animate,
-        "camera",
-        "Moves the point that a following camera looks at.",
-        follow,
-    );
+    app.register_behaviour::<CameraRig>();
+    app.register_state::<CameraFocus>();
+    let help = "Moves the point that a following camera looks at.";
+    app.add_tick_system(TickSet::Animate, "camera", help, follow);
 }
 
 /// How a camera follows this body. It moves the body's [`CameraFocus`].
@@ -30,11 +25,11 @@ pub fn plugin(app: &mut App) {
 #[require(Position, CameraFocus)]
 #[non_exhaustive]
 pub struct CameraRig {
-    /// Seconds in which it makes up 63% of its lag.
+    /// Seconds in which the camera makes up 63% of its lag.
     pub smoothing: f32,
-    /// The width and height of the box that the body moves in without moving it.
+    /// The width and height of the box that the body moves in without moving the camera.
     pub dead_zone: Vec2,
-    /// It looks at where the body will be in this many seconds.
+    /// The camera looks at where the body will be in this many seconds.
     pub look_ahead: f32,
 }
 
@@ -99,7 +94,8 @@ impl CameraFocus {
         }
     }
 
-    /// The point, `blend` of the way through the last tick. For a frame, that is `Time<Fixed>::overstep_fraction`.
+    /// The point, `blend` of the way through the last tick. For a frame, `blend` is
+    /// `Time<Fixed>::overstep_fraction`.
     pub fn at(&self, blend: f32) -> Vec2 {
         self.before.lerp(self.now, blend)
     }
@@ -119,7 +115,7 @@ fn follow(mut bodies: Query<Followed>, arena: Res<Arena>, clock: Res<Clock>) {
             *focus = CameraFocus::on(position.0);
             continue;
         };
-        // It goes through a wrapped edge with the body.
+        // The camera goes through a wrapped edge with the body.
         let wrapped = position.0 - followed - arena.shortest(position.0 - followed);
         let target = position.0 + sideways(velocity.0, down(gravity)) * rig.look_ahead;
         let anchor = (focus.anchor + wrapped)
@@ -150,14 +146,12 @@ mod tests {
             (0.3, 40.0, 0.5, 0.8),
         ] {
             let mut rig = Rig::whole(Edges::Open);
-            let body = rig.spawn((
-                CameraRig {
-                    smoothing,
-                    dead_zone: Vec2::splat(dead_zone),
-                    look_ahead,
-                },
-                Velocity(Vec2::X * 100.0),
-            ));
+            let camera = CameraRig {
+                smoothing,
+                dead_zone: Vec2::splat(dead_zone),
+                look_ahead,
+            };
+            let body = rig.spawn((camera, Velocity(Vec2::X * 100.0)));
             rig.step(300);
             assert_near(rig.get::<CameraFocus>(body).at(1.0), 500.0 + lead, 0.0, 0.1);
         }

@@ -5,23 +5,18 @@ use bevy::math::ops;
 use bevy::prelude::*;
 
 use crate::sim::body::{Activity, Character, Contacts, Shape};
-use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::motion::{Position, StepStart};
+use crate::sim::motion::{Gravity, Position, StepStart};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field,
 };
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Juice>()
-        .register_state::<JuiceState>();
-    app.add_tick_system(
-        TickSet::Animate,
-        "juice",
-        "Squashes, stretches and raises dust.",
-        add_juice,
-    );
+    app.register_behaviour::<Juice>();
+    app.register_state::<JuiceState>();
+    let help = "Squashes, stretches and raises dust.";
+    app.add_tick_system(TickSet::Animate, "juice", help, add_juice);
 }
 
 /// Stretches as it takes off, squashes as it lands, and raises dust. `DrawPlugin` shows them.
@@ -64,14 +59,14 @@ impl Behaviour for Juice {
     ];
 }
 
-/// Seconds.
+/// Seconds that a puff of dust lasts.
 pub const PUFF_LIFE: f32 = 0.35;
 /// Seconds between the puffs of a slide or a dash.
 const TRAIL_INTERVAL: f32 = 0.04;
-/// Seconds in which it gets 63% of its shape back.
+/// Seconds in which a body gets 63% of its shape back.
 const SPRINGINESS: f32 = 0.09;
-/// A landing at this many of its own heights a second squashes it fully.
-const HARD: f32 = 18.0;
+/// A body that lands at this many of its own heights a second is squashed fully.
+const HARD_LANDING: f32 = 18.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Puff {
@@ -90,7 +85,7 @@ pub struct JuiceState {
 }
 
 impl JuiceState {
-    /// Times its width and its height. It keeps its area.
+    /// The factors for the body's width and height, which keep its area.
     pub fn scale(&self, juice: &Juice) -> Vec2 {
         let height = ops::exp(0.7 * self.stretch * juice.squash);
         Vec2::new(1.0 / height, height)
@@ -112,13 +107,13 @@ struct Juiced {
 
 fn add_juice(mut bodies: Query<Juiced>, clock: Res<Clock>) {
     for mut body in &mut bodies {
-        let (state, half, down) = (&mut *body.state, body.shape.half_size(), down(body.gravity));
+        let state = &mut *body.state;
+        let half = body.shape.half_size();
+        let down = down(body.gravity);
         state.stretch *= ops::exp(-clock.dt / SPRINGINESS);
         state.puffs.retain_mut(|puff| {
-            (puff.position, puff.age) = (
-                puff.position + puff.velocity * clock.dt,
-                puff.age + clock.dt,
-            );
+            puff.position += puff.velocity * clock.dt;
+            puff.age += clock.dt;
             puff.age < PUFF_LIFE
         });
         let puff = |position: Vec2, way: Vec2| Puff {
@@ -127,46 +122,40 @@ fn add_juice(mut bodies: Query<Juiced>, clock: Res<Clock>) {
             age: 0.0,
         };
 
-        let falling = (body.start.velocity.dot(down) / (HARD * 2.0 * half.y)).clamp(-1.0, 1.0);
+        let falling =
+            (body.start.velocity.dot(down) / (HARD_LANDING * 2.0 * half.y)).clamp(-1.0, 1.0);
         let is_airborne = body.contacts.is_airborne();
-        let (lands, takes_off) = (
-            !is_airborne && falling > 0.15,
-            is_airborne && falling < -0.15,
-        );
-        if std::mem::replace(&mut state.was_airborne, is_airborne) != is_airborne
-            && (lands || takes_off)
-        {
+        let lands = state.was_airborne && !is_airborne && falling > 0.15;
+        let takes_off = !state.was_airborne && is_airborne && falling < -0.15;
+        state.was_airborne = is_airborne;
+        if lands || takes_off {
             state.stretch = -falling;
-            let feet = if lands {
+            let centre = if lands {
                 body.position.0
             } else {
                 body.start.position
-            } + down * half;
-            state.puffs.extend(
-                [-1.0, -0.4, 0.4, 1.0].map(|side| puff(feet, down.perp() * side - down * 0.25)),
-            );
+            };
+            for side in [-1.0, -0.4, 0.4, 1.0] {
+                let outward = down.perp() * side - down * 0.25;
+                state.puffs.push(puff(centre + down * half, outward));
+            }
         }
 
-        let is_due = state
-            .puffs
-            .last()
-            .is_none_or(|last| last.age >= TRAIL_INTERVAL);
-        match (
-            body.character.map(|character| character.activity),
-            body.contacts.wall(),
-        ) {
-            (Some(Activity::Dashing { .. }), _) => {
-                let way = body.start.velocity.normalize_or_zero();
-                state.stretch = 0.7 * (way.y.abs() - way.x.abs());
-                state
-                    .puffs
-                    .extend(is_due.then(|| puff(body.start.position, -way * 0.3)));
+        let newest = state.puffs.last();
+        let is_due = newest.is_none_or(|puff| puff.age >= TRAIL_INTERVAL);
+        match body.character.map(|character| character.activity) {
+            Some(Activity::Dashing { .. }) => {
+                let forward = body.start.velocity.normalize_or_zero();
+                state.stretch = 0.7 * (forward.y.abs() - forward.x.abs());
+                if is_due {
+                    state.puffs.push(puff(body.start.position, -forward * 0.3));
+                }
             }
-            (Some(Activity::WallSliding), Some(wall)) if is_due => {
-                state.puffs.push(puff(
-                    body.position.0 - sideways(wall.normal, down) * half,
-                    wall.normal * 0.2,
-                ));
+            Some(Activity::WallSliding) if is_due => {
+                if let Some(wall) = body.contacts.wall() {
+                    let side = body.position.0 - sideways(wall.normal, down) * half;
+                    state.puffs.push(puff(side, wall.normal * 0.2));
+                }
             }
             _ => {}
         }
@@ -184,22 +173,14 @@ mod tests {
 
     #[test]
     fn a_landing_squashes_and_raises_dust_unless_they_are_off_and_both_pass() {
-        for (juice, shows) in [
-            (Juice::default(), true),
-            (
-                Juice {
-                    squash: 0.0,
-                    dust: false,
-                },
-                false,
-            ),
-        ] {
+        for (squash, shows) in [(0.5, true), (0.0, false)] {
+            let juice = Juice {
+                squash,
+                dust: shows,
+            };
             let mut rig = Rig::whole(Edges::Bounce);
-            let body = rig.spawn((
-                juice,
-                Gravity(Vec2::NEG_Y * 800.0),
-                Position(Vec2::new(100.0, 108.0)),
-            ));
+            let position = Position(Vec2::new(100.0, 108.0));
+            let body = rig.spawn((juice, Gravity(Vec2::NEG_Y * 800.0), position));
             let mut looks_after = |ticks: u32| {
                 rig.step(ticks);
                 let state: JuiceState = rig.get(body);

@@ -1,9 +1,13 @@
 //! What is only for the eye: sprite frames, squash and dust, and the camera.
 
-pub mod camera;
-pub mod juice;
-pub mod sprite;
-
 pub use self::camera::{CameraFocus, CameraRig};
 pub use self::juice::Juice;
 pub use self::sprite::{PlayMode, SpriteAnim};
+use super::params::plugin_list as cfg_if;
+
+// Each line declares a module and adds its plugin. Within a phase, systems run in this order.
+cfg_if::plugins! { if #[cfg(true)] {
+    pub mod sprite;
+    pub mod juice;
+    pub mod camera;
+}}

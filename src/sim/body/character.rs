@@ -1,7 +1,7 @@
-//! A body with legs and moves, as the solvers see it.
+//! A body that walks, jumps or dashes, as the collision solvers see it.
 //!
-//! The behaviours fill it in afresh each tick, and the sweep carries it out at the right moments
-//! inside the tick.
+//! The behaviours fill in a [`Character`] afresh in each tick. The sweep then carries out what it
+//! says at the right moments inside the tick.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -13,15 +13,15 @@ use super::motor::Motor;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(Contacts, Motor)]
 pub struct Character {
-    /// Against its gravity, or zero.
+    /// The unit vector against its gravity, or zero.
     pub up: Vec2,
     /// The cosine of the steepest slope that it walks on. `None` if it does not walk.
     pub min_ground: Option<f32>,
     /// What its steering is relative to. In the air, that is the ground that it last left.
     pub frame: GroundFrame,
-    /// Its feet keep to the terrain of `frame`.
+    /// Its feet follow the terrain of `frame`.
     pub is_standing: bool,
-    /// Pixels, and zero while it is off the ground.
+    /// The highest ledge that it walks up, in pixels. Zero while it is off the ground.
     pub step_up: f32,
     pub corner_nudge: f32,
     /// Pixels by which any side may miss being flush with another, and still pass.
@@ -65,11 +65,12 @@ impl Character {
 
     /// For a move that sets a whole new velocity, which the ground's is not to be added to.
     pub fn leave_ground(&mut self) {
-        (self.is_standing, self.frame) = (false, GroundFrame::default());
+        self.is_standing = false;
+        self.frame = GroundFrame::default();
     }
 }
 
-/// A piece of ground, from which it is itself level and still.
+/// A frame of reference in which a piece of ground is level and still.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroundFrame {
     /// The turn from level to its slope, as a cosine and a sine.
@@ -88,20 +89,17 @@ impl Default for GroundFrame {
 
 impl GroundFrame {
     pub fn new(up: Vec2, normal: Vec2, velocity: Vec2) -> Self {
-        Self {
-            tilt: if normal == up {
-                Vec2::X
-            } else {
-                Vec2::new(up.dot(normal), up.perp_dot(normal))
-            },
-            velocity,
-        }
+        let tilt = if normal == up {
+            Vec2::X
+        } else {
+            Vec2::new(up.dot(normal), up.perp_dot(normal))
+        };
+        Self { tilt, velocity }
     }
 
     pub fn to_local(self, velocity: Vec2) -> Vec2 {
-        self.tilt
-            .with_y(-self.tilt.y)
-            .rotate(velocity - self.velocity)
+        let untilt = self.tilt.with_y(-self.tilt.y);
+        untilt.rotate(velocity - self.velocity)
     }
 
     pub fn to_world(self, velocity: Vec2) -> Vec2 {

@@ -20,7 +20,7 @@ pub struct Contact {
     pub(crate) centre: Vec2,
     pub(crate) grip: f32,
     pub(crate) is_one_way: bool,
-    /// Ground that the body's feet keep to.
+    /// Ground that the body's feet are following.
     pub(crate) is_followed: bool,
 }
 
@@ -69,8 +69,8 @@ impl Contacts {
 #[derive(Component, Clone, Debug, Default)]
 pub struct ContactLog(pub Vec<Contact>);
 
-pub fn clear_contact_logs(mut bodies: Query<&mut ContactLog>) {
-    for mut touches in &mut bodies {
-        touches.0.clear();
+pub fn clear_contact_logs(mut logs: Query<&mut ContactLog>) {
+    for mut log in &mut logs {
+        log.0.clear();
     }
 }

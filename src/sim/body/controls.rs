@@ -87,7 +87,7 @@ impl Controls {
 /// One player's keys and stick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PlayerInput {
-    held: u8,
+    held: [bool; ControlKey::ALL.len()],
     /// Right and forward, after the dead zone.
     pub stick: Vec2,
 }
@@ -95,21 +95,18 @@ pub struct PlayerInput {
 impl PlayerInput {
     pub fn holding(keys: impl IntoIterator<Item = ControlKey>) -> Self {
         let mut input = Self::default();
-        keys.into_iter().for_each(|key| input.set(key, true));
+        for key in keys {
+            input.set(key, true);
+        }
         input
     }
 
     pub fn set(&mut self, key: ControlKey, held: bool) {
-        let bit = 1 << key as u8;
-        self.held = if held {
-            self.held | bit
-        } else {
-            self.held & !bit
-        };
+        self.held[key as usize] = held;
     }
 
     pub fn holds(&self, key: ControlKey) -> bool {
-        self.held & 1 << key as u8 != 0
+        self.held[key as usize]
     }
 
     pub fn is_active(&self) -> bool {
@@ -117,9 +114,8 @@ impl PlayerInput {
     }
 
     pub fn held(self) -> impl Iterator<Item = ControlKey> {
-        ControlKey::ALL
-            .into_iter()
-            .filter(move |&key| self.holds(key))
+        let keys = ControlKey::ALL.into_iter();
+        keys.filter(move |&key| self.holds(key))
     }
 
     /// 1, -1, or 0 when neither key or both are down.

@@ -17,7 +17,8 @@ pub struct FallProfile {
     pub apex_speed: f32,
     /// The falling speed that counts as the top. It is that of the lift, for a jump from one.
     pub apex_at: f32,
-    /// It is negative for a slide on a wall that rises faster than the body slips.
+    /// The top falling speed. It is negative for a slide on a wall that rises faster than the body
+    /// slips.
     pub max_speed: f32,
 }
 
@@ -40,34 +41,26 @@ impl FallProfile {
         self.descent != 1.0 || self.apex != 1.0 || self.max_speed.is_finite()
     }
 
-    /// The times gravity at this speed downward, and the speed at which that next changes.
+    /// The factor on gravity at this downward speed, and the speed at which that next changes.
     pub fn phase(&self, falling: f64, drag: f64) -> (f64, f64) {
-        let [descent, apex, near, top, most] = [
-            self.descent,
-            self.apex,
-            self.apex_speed,
-            self.apex_at,
-            self.max_speed,
-        ]
-        .map(f64::from);
-        let phases = [
+        let descent = f64::from(self.descent);
+        let apex = f64::from(self.apex);
+        let near = f64::from(self.apex_speed);
+        let top = f64::from(self.apex_at);
+        let most = f64::from(self.max_speed);
+        for (factor, end) in [
             (1.0, top - near),
             (apex, top),
             (apex * descent, top + near),
             (descent, most),
-        ]
-        .map(|(scale, end)| (scale, end.min(most)));
-        // At the top speed, just enough is left to cancel drag.
-        let steady = || {
-            (
-                (drag * most / f64::from(self.gravity.length())).min(descent),
-                f64::INFINITY,
-            )
-        };
-        phases
-            .into_iter()
-            .find(|(_, end)| falling < end - 1e-6)
-            .unwrap_or_else(steady)
+        ] {
+            if falling < end.min(most) - 1e-6 {
+                return (factor, end.min(most));
+            }
+        }
+        // At the top speed, just enough gravity is left to cancel drag.
+        let steady = drag * most / f64::from(self.gravity.length());
+        (steady.min(descent), f64::INFINITY)
     }
 }
 
@@ -87,10 +80,12 @@ pub fn time_to_reach(speed: f64, end: f64, pull: f64, drag: f64) -> f64 {
 
 /// The speed that peaks at `height`, under `gravity` and with this profile's hang at the apex.
 ///
-/// Against drag k, slowing from v to rest takes v / k - g / k² ln(1 + k v / g) pixels, which Newton's method inverts.
+/// Against drag k, slowing from v to rest takes v / k - g / k² ln(1 + k v / g) pixels, which
+/// Newton's method inverts.
 pub fn launch_speed(height: f32, gravity: f32, drag: f32, profile: &FallProfile) -> f32 {
-    let [h, g, k, apex, near] =
-        [height, gravity, drag, profile.apex, profile.apex_speed].map(f64::from);
+    let h = f64::from(height);
+    let g = f64::from(gravity);
+    let k = f64::from(drag);
     if g == 0.0 {
         return 0.0;
     }
@@ -111,10 +106,12 @@ pub fn launch_speed(height: f32, gravity: f32, drag: f32, profile: &FallProfile)
             in_a_vacuum
         }
     };
-    let hang = rise(near, g * apex);
-    (if h <= hang {
-        speed_for(h, g * apex)
+    let near = f64::from(profile.apex_speed);
+    let apex_gravity = g * f64::from(profile.apex);
+    let hang = rise(near, apex_gravity);
+    if h <= hang {
+        speed_for(h, apex_gravity) as f32
     } else {
-        speed_for(h + (rise(near, g) - hang), g)
-    }) as f32
+        speed_for(h + (rise(near, g) - hang), g) as f32
+    }
 }

@@ -37,7 +37,7 @@ impl NextId {
 
 const PAGE: u32 = 64;
 
-/// Each body's entity, by id. Ids come in runs, so pages of them take a third of a plain map's memory.
+/// Each body's entity, by id. Ids come in runs, so pages take a third of a plain map's memory.
 #[derive(Resource, Default)]
 pub struct BodyIndex {
     pages: HashMap<u32, Box<[Option<Entity>; PAGE as usize]>>,
@@ -55,20 +55,16 @@ impl BodyIndex {
         pages.sort_unstable_by_key(|(page, _)| **page);
         let mut bodies = Vec::with_capacity(self.count);
         for (page, slots) in pages {
-            bodies.extend(
-                (0..)
-                    .zip(&**slots)
-                    .filter_map(|(slot, body)| Some((BodyId(page * PAGE + slot), (*body)?))),
-            );
+            for (slot, body) in (0..).zip(**slots) {
+                bodies.extend(body.map(|body| (BodyId(page * PAGE + slot), body)));
+            }
         }
         bodies
     }
 
     fn insert(&mut self, id: u32, body: Entity) {
-        let page = self
-            .pages
-            .entry(id / PAGE)
-            .or_insert_with(|| Box::new([None; PAGE as usize]));
+        let page = self.pages.entry(id / PAGE);
+        let page = page.or_insert_with(|| Box::new([None; PAGE as usize]));
         self.count += usize::from(page[(id % PAGE) as usize].replace(body).is_none());
     }
 
@@ -83,23 +79,20 @@ impl BodyIndex {
     }
 }
 
-/// Also numbers a body that a game spawned, or cloned from another.
+/// Adds a body to the index. A body that a game spawned or cloned first gets a number of its own.
 fn enter_index(mut world: DeferredWorld, context: HookContext) {
-    let (Some(index), Some(&(mut id))) = (
-        world.get_resource::<BodyIndex>(),
-        world.get::<BodyId>(context.entity),
-    ) else {
-        return;
-    };
-    if id == BodyId::UNASSIGNED || index.get(id.0).is_some() {
-        id = BodyId(world.resource_mut::<NextId>().take(1));
-        if let Some(mut own) = world.get_mut::<BodyId>(context.entity) {
-            *own = id;
+    let body = context.entity;
+    if let Some(index) = world.get_resource::<BodyIndex>()
+        && let Some(&BodyId(mut id)) = world.get(body)
+    {
+        if BodyId(id) == BodyId::UNASSIGNED || index.get(id).is_some() {
+            id = world.resource_mut::<NextId>().take(1);
+            if let Some(mut own) = world.get_mut::<BodyId>(body) {
+                own.0 = id;
+            }
         }
+        world.resource_mut::<BodyIndex>().insert(id, body);
     }
-    world
-        .resource_mut::<BodyIndex>()
-        .insert(id.0, context.entity);
 }
 
 fn leave_index(mut world: DeferredWorld, context: HookContext) {
@@ -136,20 +129,14 @@ mod tests {
         let far = world.spawn(BodyId(4_000_000_000)).id();
         let first = world.spawn(BodyId::default()).id();
         let clone = world.entity_mut(first).clone_and_spawn();
-        assert_eq!(
-            world.resource::<BodyIndex>().sorted(),
-            [
-                (BodyId(0), first),
-                (BodyId(1), clone),
-                (BodyId(4_000_000_000), far)
-            ]
-        );
+        let expected = [(0, first), (1, clone), (4_000_000_000, far)];
+        let expected = expected.map(|(id, body)| (BodyId(id), body));
+        assert_eq!(world.resource::<BodyIndex>().sorted(), expected);
 
         world.despawn(first);
-        assert_eq!(
-            (find(&world, 0), find(&world, 1), count(&world)),
-            (None, Some(clone), 2)
-        );
+        assert_eq!(find(&world, 0), None);
+        assert_eq!(find(&world, 1), Some(clone));
+        assert_eq!(count(&world), 2);
         despawn_all(&mut world);
         assert!(world.resource::<BodyIndex>().pages.is_empty());
     }

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-/// What a body is being asked to do. Its [`Control`](crate::behaviours::Control) turns that into motion.
+/// What a body is being asked to do. Its [`Control`](crate::behaviours::Control) turns that into
+/// motion.
 ///
 /// Write it before [`TickSet::Steer`](crate::TickSet::Steer), from keys or from an AI, and it stays
 /// until you write it again. While a key of [`Controls`](crate::Controls) is held, that takes its

@@ -78,10 +78,10 @@ impl KindDef {
         let found = self
             .behaviours()
             .position(|own| own.behaviour_type() == wanted);
-        let place = found.unwrap_or_else(|| {
+        let place = found.unwrap_or(self.behaviours.len());
+        if found.is_none() {
             self.behaviours.push((wanted.default)());
-            self.behaviours.len() - 1
-        });
+        }
         &mut *self.behaviours[place]
     }
 
@@ -97,10 +97,8 @@ impl KindDef {
     /// The parameters that can name a kind or the pointer, with their values.
     fn targets(&self) -> impl Iterator<Item = (ParamId, Value)> {
         self.behaviours().flat_map(|own| {
-            let params = own
-                .behaviour_type()
-                .params()
-                .filter(|param| param.spec().param_type.names_kind());
+            let params = own.behaviour_type().params();
+            let params = params.filter(|param| param.spec().param_type.names_kind());
             params.map(|param| (param, own.get(param.index)))
         })
     }
@@ -124,16 +122,14 @@ impl KindDef {
 pub struct Kinds {
     by_id: Arc<Vec<Option<Arc<KindDef>>>>,
     by_name: Arc<HashMap<Arc<str>, KindId>>,
-    /// How many there have ever been, which picks the next one's colour.
+    /// How many kinds have ever been added, which picks the next one's colour.
     added: usize,
 }
 
 impl Kinds {
     pub fn iter(&self) -> impl Iterator<Item = (KindId, &KindDef)> {
-        self.by_id
-            .iter()
-            .zip(0..)
-            .filter_map(|(kind, id)| Some((KindId(id), kind.as_deref()?)))
+        let slots = self.by_id.iter().zip(0..);
+        slots.filter_map(|(kind, id)| Some((KindId(id), kind.as_deref()?)))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -146,38 +142,28 @@ impl Kinds {
     }
 
     pub fn get(&self, id: KindId) -> Result<&KindDef, KindError> {
-        self.by_id
-            .get(id.index())
-            .and_then(Option::as_deref)
-            .ok_or(KindError::Missing)
+        let kind = self.by_id.get(id.index()).and_then(Option::as_deref);
+        kind.ok_or(KindError::Missing)
     }
 
     pub fn get_mut(&mut self, id: KindId) -> Result<&mut KindDef, KindError> {
-        let slot = Arc::make_mut(&mut self.by_id).get_mut(id.index());
-        slot.and_then(Option::as_mut)
-            .map(Arc::make_mut)
-            .ok_or(KindError::Missing)
+        match Arc::make_mut(&mut self.by_id).get_mut(id.index()) {
+            Some(Some(kind)) => Ok(Arc::make_mut(kind)),
+            _ => Err(KindError::Missing),
+        }
     }
 
-    /// Returns the name that it had.
+    /// Returns the name that the kind had.
     pub fn rename(&mut self, id: KindId, to: &Arc<str>) -> Result<Arc<str>, KindError> {
-        let old = self.get(id)?.clone();
-        let from = old.name.clone();
-        self.set(
-            id,
-            Some(KindDef {
-                name: to.clone(),
-                ..old
-            }),
-        );
+        let mut kind = self.get(id)?.clone();
+        let from = std::mem::replace(&mut kind.name, to.clone());
+        self.set(id, Some(kind));
         Ok(from)
     }
 
     fn set(&mut self, id: KindId, kind: Option<KindDef>) {
-        let (by_id, by_name) = (
-            Arc::make_mut(&mut self.by_id),
-            Arc::make_mut(&mut self.by_name),
-        );
+        let by_id = Arc::make_mut(&mut self.by_id);
+        let by_name = Arc::make_mut(&mut self.by_name);
         by_id.resize(by_id.len().max(id.index() + 1), None);
         if let Some(old) = &by_id[id.index()] {
             by_name.remove(&old.name);
@@ -188,12 +174,15 @@ impl Kinds {
 
     /// The chosen kind, or the first if that one is gone.
     pub fn chosen_or_first(&self, chosen: Option<KindId>) -> Option<(KindId, &KindDef)> {
-        chosen
-            .and_then(|id| Some((id, self.get(id).ok()?)))
-            .or_else(|| self.iter().next())
+        let chosen = chosen.and_then(|id| self.entry(id));
+        chosen.or_else(|| self.iter().next())
     }
 
-    /// For a message or a file. A kind that is not here at this tick has a stand-in.
+    fn entry(&self, id: KindId) -> Option<(KindId, &KindDef)> {
+        Some((id, self.get(id).ok()?))
+    }
+
+    /// The kind's name for a message or a file, or `#ID` if there is no such kind at this tick.
     pub fn name_of(&self, id: KindId) -> Arc<str> {
         self.get(id)
             .map_or_else(|_| format!("#{}", id.0).into(), |kind| kind.name.clone())
@@ -204,20 +193,18 @@ impl Kinds {
     }
 
     pub fn named(&self, name: &str) -> Result<(KindId, &KindDef), UnknownName> {
-        let found = self
-            .id_of(name)
-            .and_then(|id| Some((id, self.get(id).ok()?)));
+        let found = self.id_of(name).and_then(|id| self.entry(id));
         found.ok_or_else(|| UnknownName::new("kind", name, self.names()))
     }
 
     /// Each kind, and parameter of it, that names the kind `name`.
     pub fn references_to(&self, name: &str) -> Vec<(KindId, ParamId)> {
-        let all = self
-            .iter()
-            .flat_map(|(id, kind)| kind.references().map(move |reference| (id, reference)));
-        all.filter(|(_, (_, named))| &**named == name)
-            .map(|(id, (param, _))| (id, param))
-            .collect()
+        let mut found = Vec::new();
+        for (id, kind) in self.iter() {
+            let own = kind.references().filter(|(_, named)| &**named == name);
+            found.extend(own.map(|(param, _)| (id, param)));
+        }
+        found
     }
 
     pub fn check_new_name(&self, name: &str) -> Result<(), KindError> {
@@ -265,7 +252,7 @@ impl Kinds {
         self.set(self.id_of(&kind.name).unwrap_or(self.next_id()), Some(kind));
     }
 
-    /// The next kind gets the colour that it would in a file with only these.
+    /// Gives the next kind the colour that it would get in a file with only the present kinds.
     pub fn forget_removed(&mut self) {
         self.added = self.iter().count();
     }
@@ -277,9 +264,7 @@ impl Kinds {
     /// Whether the two hold the very same, unedited kinds.
     pub fn is_shared_with(&self, other: &Self) -> bool {
         let address = |kind: &Option<Arc<KindDef>>| kind.as_ref().map(Arc::as_ptr);
-        self.by_id
-            .iter()
-            .map(address)
-            .eq(other.by_id.iter().map(address))
+        let addresses = self.by_id.iter().map(address);
+        addresses.eq(other.by_id.iter().map(address))
     }
 }

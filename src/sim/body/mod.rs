@@ -1,6 +1,4 @@
-//! What every body has, and how it moves when nothing is in its way.
-//!
-//! Start with [`position`] and [`velocity`].
+//! What a body is, apart from its motion: its id, kind and shape, its input and its contacts.
 
 mod character;
 pub mod contacts;

@@ -65,10 +65,10 @@ impl Shape {
     }
 
     fn set_box(&mut self, value: &Value) {
-        *self = Vec2::from_value(value).map_or(
-            Self::circle(self.half_size().min_element()),
-            Self::upright_box,
-        );
+        *self = match Vec2::from_value(value) {
+            Some(size) => Self::upright_box(size),
+            None => Self::circle(self.half_size().min_element()),
+        };
     }
 }
 

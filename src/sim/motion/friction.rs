@@ -1,4 +1,5 @@
-//! Grip on walls, and between solid bodies. It has no system of its own: the solvers apply it at each contact.
+//! Grip on walls, and between solid bodies. It has no system of its own: the collision solvers
+//! apply it at each contact.
 
 use bevy::prelude::*;
 
@@ -10,7 +11,8 @@ pub fn plugin(app: &mut App) {
     app.register_behaviour::<Friction>();
 }
 
-/// Coulomb's coefficient of friction, against walls and other solid bodies that have it. It lets go while the body is steering.
+/// Coulomb's coefficient of friction, against walls and other solid bodies that have it. It lets
+/// go while the body is steering.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[require(Position, Motor)]

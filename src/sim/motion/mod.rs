@@ -3,14 +3,8 @@
 //! Start with [`position`], [`velocity`] and [`gravity`].
 
 mod arctangent;
-pub mod drag;
-pub mod friction;
-pub mod gravity;
 pub mod heading;
-pub mod position;
-pub mod restitution;
 pub mod trajectory;
-pub mod velocity;
 
 pub use self::drag::Drag;
 pub use self::friction::Friction;
@@ -20,3 +14,14 @@ pub use self::position::{Position, StepStart};
 pub use self::restitution::Restitution;
 pub use self::trajectory::{Integrator, Trajectory};
 pub use self::velocity::{Acceleration, Velocity};
+use super::params::plugin_list as cfg_if;
+
+// Each line declares a module and adds its plugin. Within a phase, systems run in this order.
+cfg_if::plugins! { if #[cfg(true)] {
+    pub mod gravity;
+    pub mod velocity;
+    pub mod position;
+    pub mod drag;
+    pub mod restitution;
+    pub mod friction;
+}}

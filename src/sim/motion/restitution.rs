@@ -1,5 +1,6 @@
-//! Bouncing. It has no system of its own: the solvers for [`walls`](crate::sim::collision::walls) and
-//! [`solids`](crate::sim::collision::solids) find the moment of an impact, and then apply the formulas here.
+//! Bouncing. It has no system of its own: the solvers for [`walls`](crate::sim::collision::walls)
+//! and [`solids`](crate::sim::collision::solids) find the moment of an impact, and then apply the
+//! formulas here.
 
 use bevy::prelude::*;
 
@@ -66,11 +67,10 @@ mod tests {
     #[test]
     fn a_bounce_keeps_its_share_of_the_speed_into_the_wall_and_all_of_that_along_it() {
         let mut rig = Rig::new(60.0, (plugin, position::plugin, walls::plugin));
-        let thrown = (
-            Position(Vec2::new(100.0, 58.0)),
-            Velocity(Vec2::new(30.0, -100.0)),
-        );
-        let (ball, puck) = (rig.spawn((thrown, Restitution(0.5))), rig.spawn(thrown));
+        let position = Position(Vec2::new(100.0, 58.0));
+        let velocity = Velocity(Vec2::new(30.0, -100.0));
+        let ball = rig.spawn((position, velocity, Restitution(0.5)));
+        let puck = rig.spawn((position, velocity));
         rig.step(60);
         assert_eq!(rig.get::<Velocity>(ball), Velocity(Vec2::new(30.0, 50.0)));
         assert_eq!(rig.get::<Velocity>(puck), Velocity(Vec2::new(30.0, 0.0)));

@@ -73,17 +73,16 @@ impl Trajectory {
     fn after_with_drag(self, time: f64) -> Self {
         let terminal = self.acceleration / self.drag;
         let lost = -libm::expm1(-self.drag * time);
-        let velocity = self.velocity + (terminal - self.velocity) * lost;
+        let position =
+            self.position + terminal * time + (self.velocity - terminal) * lost / self.drag;
+        let mut velocity = self.velocity + (terminal - self.velocity) * lost;
+        // Decay alone never reaches zero, and the subnormal numbers on the way are slow.
+        if velocity.length_squared() < 1e-12 {
+            velocity = DVec2::ZERO;
+        }
         Self {
-            position: self.position
-                + terminal * time
-                + (self.velocity - terminal) * lost / self.drag,
-            // Decay alone never reaches zero, and the subnormal numbers on the way are slow.
-            velocity: if velocity.length_squared() < 1e-12 {
-                DVec2::ZERO
-            } else {
-                velocity
-            },
+            position,
+            velocity,
             ..self
         }
     }
@@ -131,17 +130,11 @@ mod tests {
     #[test]
     fn many_short_flights_equal_one_long_one() {
         for drag in [0.0, 1e-9, 0.5, 40.0] {
-            let start = Trajectory::new(
-                Vec2::ZERO,
-                Vec2::new(300.0, 490.0),
-                Vec2::new(0.0, -980.0),
-                drag,
-            );
+            let velocity = Vec2::new(300.0, 490.0);
+            let start = Trajectory::new(Vec2::ZERO, velocity, Vec2::NEG_Y * 980.0, drag);
             let stepped = (0..100).fold(start, |flight, _| flight.after(0.01));
-            assert!(
-                stepped.position.distance(start.after(1.0).position) < 1e-6,
-                "drag {drag}"
-            );
+            let error = stepped.position.distance(start.after(1.0).position);
+            assert!(error < 1e-6, "drag {drag}");
         }
     }
 }

@@ -3,13 +3,13 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 
-use bevy::ecs::component::{Mutable, RequiredComponents};
+use bevy::ecs::component::Mutable;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::overrides::Overrides;
+use super::overrides::{Overrides, required_components};
 use super::param::{self, DynParams, Param, ParamSpec, Tunable};
 
 /// A component that a scene's kinds can have. Its keys are read from the file, checked, shown as
@@ -27,13 +27,18 @@ use super::param::{self, DynParams, Param, ParamSpec, Tunable};
 /// impl Behaviour for Sail {
 ///     const NAME: &str = "sail";
 ///     const HELP: &str = "Catches the wind.";
-///     const PARAMS: &[Param<Self>] =
-///         &[Param::new("sail.area", field!(area), ParamType::Number(Scale::new("m²", 0.0, 50.0)), "Its size.")];
+///     const PARAMS: &[Param<Self>] = &[Param::new(
+///         "sail.area",
+///         field!(area),
+///         ParamType::Number(Scale::new("m²", 0.0, 50.0)),
+///         "Its size.",
+///     )];
 /// }
 ///
 /// let mut app = App::new();
 /// app.register_behaviour::<Sail>();
-/// let scene = wanderlab::SceneFile::parse_with("kind.boat.sail.area = 12", app.world().resource())?;
+/// let registry = app.world().resource();
+/// let scene = wanderlab::SceneFile::parse_with("kind.boat.sail.area = 12", registry)?;
 /// # Ok::<(), wanderlab::SceneError>(())
 /// ```
 pub trait Behaviour: Component<Mutability = Mutable> + Clone + Default {
@@ -44,7 +49,7 @@ pub trait Behaviour: Component<Mutability = Mutable> + Clone + Default {
     /// Its settings. What changes from tick to tick belongs in a second component.
     const PARAMS: &'static [Param<Self>];
 
-    /// Readies the body's running state, when a kind gives it this component and when a level begins.
+    /// Readies the body's running state when a kind gives it this component or a level begins.
     fn start(_body: &mut EntityWorldMut) {}
 
     /// Finds a mistake that no single value shows.
@@ -133,13 +138,12 @@ impl BehaviourType {
 
     /// The components that inserting it brings along, through `#[require]`.
     pub fn required(&self, world: &World) -> Vec<TypeId> {
-        let components = world.components();
-        let required = components
-            .get_id((self.type_id)())
-            .and_then(|id| world.get_required_components_by_id(id));
-        let ids = required.into_iter().flat_map(RequiredComponents::iter_ids);
-        ids.filter_map(|id| components.get_info(id)?.type_id())
-            .collect()
+        required_components(world, (self.type_id)())
+    }
+
+    /// Whether a game has inserted this behaviour on the body itself.
+    pub fn is_overridden_on(&self, body: &EntityWorldMut) -> bool {
+        Overrides::contains(body, (self.type_id)())
     }
 
     pub fn param(&'static self, key: &str) -> Option<ParamId> {

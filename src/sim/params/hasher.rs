@@ -1,4 +1,4 @@
-//! A hash that is the same on every platform and in every release. Random streams are seeded with it.
+//! A hash that is the same on every platform and in every release. It also seeds random streams.
 
 use bevy::prelude::*;
 
@@ -24,11 +24,8 @@ impl StateHasher {
 
     pub fn text(&mut self, text: &str) -> &mut Self {
         for chunk in text.as_bytes().chunks(8) {
-            self.word(
-                chunk
-                    .iter()
-                    .fold(0, |word, &byte| word << 8 | u64::from(byte)),
-            );
+            let append = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
+            self.word(chunk.iter().fold(0, append));
         }
         self.word(text.len() as u64)
     }

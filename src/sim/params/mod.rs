@@ -7,6 +7,7 @@ mod behaviour;
 mod hasher;
 mod overrides;
 mod param;
+pub mod plugin_list;
 mod registry;
 mod scale;
 pub mod sheet;

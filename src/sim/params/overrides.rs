@@ -2,19 +2,18 @@
 
 use std::any::TypeId;
 
+use bevy::ecs::component::RequiredComponents;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use super::behaviour::{Behaviour, BehaviourType};
-
 /// Only a game's world has this. In the lab, every component comes from a kind or an action.
 ///
-/// An observer notes each insertion, and a kind takes the note back when the insertion was its own.
+/// An observer records every insertion, and a kind then removes the record of its own.
 #[derive(Resource, Default)]
 pub struct Overrides(HashSet<(Entity, TypeId)>);
 
 impl Overrides {
-    pub(super) fn track<T: Behaviour>(world: &mut World) {
+    pub(super) fn track<T: Component>(world: &mut World) {
         world.add_observer(|insert: On<Insert, T>, mut overrides: ResMut<Self>| {
             overrides.0.insert((insert.entity, TypeId::of::<T>()));
         });
@@ -23,31 +22,39 @@ impl Overrides {
         });
     }
 
-    pub fn contains(body: &EntityWorldMut, behaviour: &BehaviourType) -> bool {
-        body.get_resource::<Self>()
-            .is_some_and(|all| all.0.contains(&(body.id(), (behaviour.type_id)())))
+    pub fn contains(body: &EntityWorldMut, component: TypeId) -> bool {
+        let all = body.get_resource::<Self>();
+        all.is_some_and(|all| all.0.contains(&(body.id(), component)))
     }
 
-    /// Inserts a behaviour that is the kind's, as is all that it brings along.
-    pub fn insert_for_kind<T: Behaviour>(body: &mut EntityWorldMut, behaviour: T) {
-        if !body.world().contains_resource::<Self>() {
-            body.insert(behaviour);
-            return;
+    /// Inserts a behaviour that belongs to the kind, as does everything that it brings along.
+    pub fn insert_for_kind<T: Component>(body: &mut EntityWorldMut, behaviour: T) {
+        let mut inserted = Vec::new();
+        if body.world().contains_resource::<Self>() {
+            inserted = required_components(body.world(), TypeId::of::<T>());
+            inserted.retain(|required| !body.contains_type_id(*required));
+            inserted.push(TypeId::of::<T>());
         }
-        let (entity, mut inserted) = (body.id(), BehaviourType::of::<T>().required(body.world()));
-        inserted.retain(|required| !body.contains_type_id(*required));
-        inserted.push(TypeId::of::<T>());
         body.insert(behaviour);
-        let mut all = body.resource_mut::<Self>();
         for component in inserted {
+            Self::forget(body, component);
+        }
+    }
+
+    pub fn forget(body: &mut EntityWorldMut, component: TypeId) {
+        let entity = body.id();
+        if let Some(mut all) = body.get_resource_mut::<Self>() {
             all.0.remove(&(entity, component));
         }
     }
+}
 
-    pub fn forget(body: &mut EntityWorldMut, behaviour: &BehaviourType) {
-        let entity = body.id();
-        if let Some(mut all) = body.get_resource_mut::<Self>() {
-            all.0.remove(&(entity, (behaviour.type_id)()));
-        }
-    }
+/// The components that inserting `component` brings along, through `#[require]`.
+pub fn required_components(world: &World, component: TypeId) -> Vec<TypeId> {
+    let components = world.components();
+    let id = components.get_id(component);
+    let required = id.and_then(|id| world.get_required_components_by_id(id));
+    let ids = required.into_iter().flat_map(RequiredComponents::iter_ids);
+    ids.filter_map(|id| components.get_info(id)?.type_id())
+        .collect()
 }

@@ -145,14 +145,15 @@ impl<T> Param<T> {
         param_type: ParamType,
         help: &'static str,
     ) -> Self {
+        let spec = ParamSpec {
+            key,
+            param_type,
+            help,
+            absent: None,
+            is_advanced: false,
+        };
         Self {
-            spec: ParamSpec {
-                key,
-                param_type,
-                help,
-                absent: None,
-                is_advanced: false,
-            },
+            spec,
             access,
             applies: |_| true,
         }

@@ -108,28 +108,18 @@ impl RegisterBehaviour for App {
             registry.system(name).is_err(),
             "there is a system `{name}` already; choose another name"
         );
-        let place = registry
-            .systems
-            .partition_point(|earlier| earlier.phase as u8 <= phase as u8);
-        let previous = registry.systems[..place]
-            .last()
-            .map(|previous| TickSystemSet(previous.name));
-        registry
-            .systems
-            .insert(place, TickSystem { name, help, phase });
+        let all = &mut registry.systems;
+        let index = all.partition_point(|earlier| earlier.phase as u8 <= phase as u8);
+        let previous = all[..index].last().map(|previous| previous.name);
+        all.insert(index, TickSystem { name, help, phase });
 
         let is_enabled = move |disabled: Res<DisabledSystems>| !disabled.contains(name);
-        self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name)))
-            .configure_sets(
-                FixedUpdate,
-                TickSystemSet(name)
-                    .in_set(phase)
-                    .after(Bookkeeping(phase))
-                    .run_if(is_enabled),
-            );
+        let mut set = TickSystemSet(name).in_set(phase).after(Bookkeeping(phase));
         if let Some(previous) = previous {
-            self.configure_sets(FixedUpdate, TickSystemSet(name).after(previous));
+            set = set.after(TickSystemSet(previous));
         }
+        self.configure_sets(FixedUpdate, set.run_if(is_enabled));
+        self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name)));
         self
     }
 }
@@ -153,67 +143,45 @@ impl Registry {
     }
 
     pub(crate) fn behaviour(&self, name: &str) -> Result<&'static BehaviourType, UnknownName> {
-        let found = self.behaviours().find(|known| known.name == name);
-        found.ok_or_else(|| {
-            UnknownName::new("component", name, self.behaviours().map(|known| known.name))
-        })
+        find_named("component", name, || self.behaviours(), |own| own.name)
     }
 
     pub(crate) fn param(&self, key: &str) -> Result<ParamId, UnknownName> {
-        let found = self.params().find(|known| known.spec().key == key);
-        found.ok_or_else(|| {
-            UnknownName::new("key", key, self.params().map(|known| known.spec().key))
-        })
+        find_named("key", key, || self.params(), |own| own.spec().key)
     }
 
     pub(crate) fn system(&self, name: &str) -> Result<TickSystem, UnknownName> {
-        let found = self
-            .systems
-            .iter()
-            .copied()
-            .find(|known| known.name == name);
-        found.ok_or_else(|| {
-            UnknownName::new("system", name, self.systems.iter().map(|known| known.name))
-        })
+        let systems = || self.systems.iter().copied();
+        find_named("system", name, systems, |own| own.name)
     }
 
     /// This registry, followed by the behaviours and systems of `other` that it has no name for.
     pub(crate) fn merged_with(&self, other: &Self) -> Self {
-        let mut merged = self.clone();
-        merged.behaviours.extend(
-            other
-                .behaviours()
-                .filter(|added| self.behaviour(added.name).is_err()),
-        );
-        merged.systems.extend(
-            other
-                .systems
-                .iter()
-                .filter(|added| self.system(added.name).is_err()),
-        );
-        merged
+        let mut added = other.clone();
+        added
+            .behaviours
+            .retain(|own| self.behaviour(own.name).is_err());
+        added.systems.retain(|own| self.system(own.name).is_err());
+        Self {
+            behaviours: [&*self.behaviours, &added.behaviours].concat(),
+            systems: [&*self.systems, &added.systems].concat(),
+        }
     }
 
     fn check(&self, new: &'static BehaviourType) -> Result<(), DeclarationError> {
-        let is_bare = |word: &str| {
-            !word.is_empty()
-                && word
-                    .chars()
-                    .all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
-        };
+        let is_allowed = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
+        let is_bare = |word: &str| !word.is_empty() && word.chars().all(is_allowed);
         if !is_bare(new.name) {
             return Err(DeclarationError::BadKey(new.name));
         }
         if let Some(key) = new.keys().find(|key| !key.split('.').all(is_bare)) {
             return Err(DeclarationError::BadKey(key));
         }
-        for owner in self.behaviours() {
-            if let Some(key) = top_keys(new).find(|key| top_keys(owner).any(|taken| taken == *key))
-            {
-                return Err(DeclarationError::Taken {
-                    key,
-                    owner: owner.name,
-                });
+        for other in self.behaviours() {
+            let is_taken = |key: &&str| top_keys(other).any(|taken| taken == *key);
+            if let Some(key) = top_keys(new).find(is_taken) {
+                let owner = other.name;
+                return Err(DeclarationError::Taken { key, owner });
             }
         }
         let default = (new.default)();
@@ -231,12 +199,21 @@ impl Registry {
     }
 }
 
+/// The item with this name, or an error that suggests the nearest name.
+fn find_named<I: Iterator>(
+    what: &'static str,
+    name: &str,
+    items: impl Fn() -> I,
+    name_of: impl Fn(&I::Item) -> &'static str,
+) -> Result<I::Item, UnknownName> {
+    let found = items().find(|item| name_of(item) == name);
+    found.ok_or_else(|| UnknownName::new(what, name, items().map(|item| name_of(&item))))
+}
+
 /// The names that a behaviour takes up at the top of a kind's table.
 pub fn top_keys(behaviour: &'static BehaviourType) -> impl Iterator<Item = &'static str> {
-    behaviour
-        .keys()
-        .filter_map(|key| key.split('.').next())
-        .chain([behaviour.name])
+    let tables = behaviour.keys().filter_map(|key| key.split('.').next());
+    tables.chain([behaviour.name])
 }
 
 #[cfg(test)]
@@ -251,53 +228,40 @@ mod tests {
         use DeclarationError::{BadDefault, BadKey, Overlap, Taken};
 
         macro_rules! behaviour {
-        ($name:literal, $default:expr, $($key:literal),*) => {{
-            #[derive(Component, Clone)]
-            struct Declared(f32);
-            impl Default for Declared {
-                fn default() -> Self {
-                    Self($default)
+            ($name:literal, $default:expr, $($key:literal),*) => {{
+                #[derive(Component, Clone)]
+                struct Declared(f32);
+                impl Default for Declared {
+                    fn default() -> Self {
+                        Self($default)
+                    }
                 }
-            }
-            impl Behaviour for Declared {
-                const NAME: &str = $name;
-                const HELP: &str = "";
-                const PARAMS: &[Param<Self>] = &[$(Param::new($key, field!(0), NUMBER, "")),*];
-            }
-            BehaviourType::of::<Declared>()
-        }};
-    }
+                impl Behaviour for Declared {
+                    const NAME: &str = $name;
+                    const HELP: &str = "";
+                    const PARAMS: &[Param<Self>] = &[$(Param::new($key, field!(0), NUMBER, "")),*];
+                }
+                BehaviourType::of::<Declared>()
+            }};
+        }
 
         let registry = Registry {
             behaviours: vec![behaviour!("sail", 0.0, "sail.area")],
             ..default()
         };
+        let taken = || Taken {
+            key: "sail",
+            owner: "sail",
+        };
+        let overlap = Overlap("oar", "oar.length");
         for (declared, outcome) in [
             (behaviour!("oar", 1.0, "oar.a", "oar.ab"), Ok(())),
             (behaviour!("oar", 2.0, "oar"), Err(BadDefault("oar"))),
-            (
-                behaviour!("oar", 0.0, "oar", "oar.length"),
-                Err(Overlap("oar", "oar.length")),
-            ),
-            (
-                behaviour!("oar", 0.0, "sail.oar"),
-                Err(Taken {
-                    key: "sail",
-                    owner: "sail",
-                }),
-            ),
-            (
-                behaviour!("sail", 0.0, "mast"),
-                Err(Taken {
-                    key: "sail",
-                    owner: "sail",
-                }),
-            ),
+            (behaviour!("oar", 0.0, "oar", "oar.length"), Err(overlap)),
+            (behaviour!("oar", 0.0, "sail.oar"), Err(taken())),
+            (behaviour!("sail", 0.0, "mast"), Err(taken())),
             (behaviour!("", 0.0, "oar"), Err(BadKey(""))),
-            (
-                behaviour!("oar", 0.0, "oar..length"),
-                Err(BadKey("oar..length")),
-            ),
+            (behaviour!("oar", 0.0, "oar..a"), Err(BadKey("oar..a"))),
         ] {
             assert_eq!(registry.check(declared), outcome);
         }

@@ -44,16 +44,12 @@ fn spaced(unit: &str) -> String {
 
 impl Scale {
     /// A map with large cells has large jumps, so the slider of a length goes further there.
-    pub(crate) fn for_cell(self, cell: f32) -> Self {
-        let reach = if self.unit.starts_with("px") {
-            (cell / 32.0).floor().max(1.0)
-        } else {
-            1.0
-        };
-        Self {
-            slider: (self.slider.0, (self.slider.1 * reach).min(self.limit.1)),
-            ..self
+    pub(crate) fn for_cell(mut self, cell: f32) -> Self {
+        if self.unit.starts_with("px") {
+            self.slider.1 *= (cell / 32.0).floor().max(1.0);
         }
+        self.slider.1 = self.slider.1.min(self.limit.1);
+        self
     }
 
     pub(crate) const COORDINATE: Self = Self::new("px", 0.0, 1280.0).signed();

@@ -13,7 +13,7 @@ pub struct RgbaImage {
 
 impl PartialEq for RgbaImage {
     fn eq(&self, other: &Self) -> bool {
-        // It is nearly always compared with itself, through a shared pointer.
+        // An image is nearly always compared with itself, through a shared pointer.
         std::ptr::eq(self, other) || (self.size, &self.rgba) == (other.size, &other.rgba)
     }
 }
@@ -30,9 +30,11 @@ pub struct SpriteFrame {
     pub source: Rect,
     /// Stored a quarter turn clockwise.
     pub rotated: bool,
-    /// From its pivot, or else the centre of the untrimmed frame, to the centre of these pixels, with y up.
+    /// The vector from its pivot, or else from the centre of the untrimmed frame, to the centre of
+    /// these pixels, with y up.
     pub shift: Vec2,
-    /// Of the untrimmed frame, to stand it on its bottom. It is 0 for one that stands on its pivot.
+    /// The height of the untrimmed frame, to stand it on its bottom. It is 0 for a frame that
+    /// stands on its pivot.
     pub height: f32,
     pub seconds: Option<f32>,
 }
@@ -65,6 +67,15 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Loops forward from frame `from` to frame `to`.
+    pub fn new(from: u32, to: u32) -> Self {
+        Self {
+            from,
+            to,
+            ..default()
+        }
+    }
+
     pub fn direction(&self) -> &'static str {
         match (self.ping_pong, self.reversed) {
             (false, false) => "forward",
@@ -92,7 +103,7 @@ pub struct Sheet {
 pub const RUNNER: &str = "runner";
 /// How far right of true the helmet is drawn in each of the runner's six strides.
 pub const RUNNER_OFFSETS: [f32; 6] = [0.0, 2.0, -3.0, -2.0, -1.0, 4.0];
-/// Six strides, then standing, a leap, a fall, a wall slide, a dash and two of climbing, side by side.
+/// Side by side: six strides, standing, a leap, a fall, a wall slide, a dash and two of climbing.
 pub const RUNNER_FRAMES: u32 = 13;
 pub const RUNNER_CELL: Vec2 = Vec2::new(26.0, 24.0);
 
@@ -100,16 +111,7 @@ impl Sheet {
     pub fn runner() -> Arc<Self> {
         static SHEET: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
             let grid = UVec2::new(RUNNER_FRAMES, 1);
-            let tag = |name: &str, from: u32, to: u32| {
-                (
-                    name.to_owned(),
-                    Clip {
-                        from,
-                        to,
-                        ..default()
-                    },
-                )
-            };
+            let tag = |name: &str, from, to| (name.to_owned(), Clip::new(from, to));
             Arc::new(Sheet {
                 source: RUNNER.to_owned(),
                 files: Vec::new(),

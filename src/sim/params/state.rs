@@ -66,6 +66,13 @@ impl StateRegistry {
         resources.iter().map(|own| own.save_again(world)).collect()
     }
 
+    #[cfg(test)]
+    pub fn has_resource(&self, resource: std::any::TypeId) -> bool {
+        self.resources
+            .iter()
+            .any(|own| own.resource_type() == resource)
+    }
+
     pub fn reset_resources(world: &mut World) {
         for initial in world.resource::<Self>().resources.clone() {
             initial.restore(world);
@@ -75,6 +82,8 @@ impl StateRegistry {
 
 /// A copy of one resource, with its type erased.
 pub trait SavedResource: Any + Send + Sync {
+    #[cfg(test)]
+    fn resource_type(&self) -> std::any::TypeId;
     /// A new copy of the same resource, as it is in `world`.
     fn save_again(&self, world: &World) -> Box<dyn SavedResource>;
     fn restore(&self, world: &mut World);
@@ -88,6 +97,11 @@ struct ResourceCopy<R> {
 }
 
 impl<R: Resource + Clone> SavedResource for ResourceCopy<R> {
+    #[cfg(test)]
+    fn resource_type(&self) -> std::any::TypeId {
+        self.value.type_id()
+    }
+
     fn save_again(&self, world: &World) -> Box<dyn SavedResource> {
         let value = world.resource::<R>().clone();
         Box::new(Self { value, ..*self })

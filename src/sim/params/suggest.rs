@@ -1,4 +1,4 @@
-//! "That name is unknown, and here is the one you probably meant."
+//! The error for an unknown name, which suggests the name that was probably meant.
 
 use thiserror::Error;
 
@@ -32,11 +32,9 @@ impl UnknownName {
         let name = shortened(name);
         let likeness =
             |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-        match known
-            .iter()
-            .rev()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        {
+        // Reversed, so that the first of two equally near names wins.
+        let candidates = known.iter().rev();
+        match candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
             None => Self::NoneKnown { what, name },
             Some(nearest) if likeness(nearest) > 0.75 => Self::Misspelt {
                 what,
@@ -72,16 +70,8 @@ mod tests {
 
     #[test]
     fn a_near_miss_gets_one_name_and_a_far_one_the_list() {
-        let known = ["radius", "restitution"];
-        assert!(
-            UnknownName::new("key", "restitusion", known)
-                .to_string()
-                .ends_with("did you mean `restitution`?")
-        );
-        assert!(
-            UnknownName::new("key", "zzz", known)
-                .to_string()
-                .ends_with("radius, restitution")
-        );
+        let message = |name| UnknownName::new("key", name, ["radius", "restitution"]).to_string();
+        assert!(message("restitusion").ends_with("did you mean `restitution`?"));
+        assert!(message("zzz").ends_with("radius, restitution"));
     }
 }

@@ -118,12 +118,8 @@ impl ParamValue for Arc<[Vec2]> {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        Some(
-            Arc::<[f32]>::from_value(value)?
-                .chunks_exact(2)
-                .map(Vec2::from_slice)
-                .collect(),
-        )
+        let numbers = Arc::<[f32]>::from_value(value)?;
+        Some(numbers.chunks_exact(2).map(Vec2::from_slice).collect())
     }
 }
 

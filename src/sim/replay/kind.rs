@@ -12,7 +12,7 @@ use crate::sim::body::{BodyId, BodyRng, KindDef, KindId, Seed, Shape};
 use crate::sim::character::ground::footing;
 use crate::sim::motion::heading::FollowedVelocity;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
-use crate::sim::params::{BehaviourType, Overrides, Registry};
+use crate::sim::params::{Overrides, Registry};
 use crate::sim::steering::Wander;
 use crate::sim::terrain::Arena;
 
@@ -142,12 +142,12 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
         return;
     }
     if body.get().is_some_and(Shape::is_placeholder) {
-        Overrides::forget(body, BehaviourType::of::<Shape>());
+        Overrides::forget(body, std::any::TypeId::of::<Shape>());
     }
     // Decided first, because inserting one behaviour may bring another that it requires.
     let wanted: Vec<_> = kind
         .behaviours()
-        .filter(|own| !Overrides::contains(body, own.behaviour_type()))
+        .filter(|own| !own.behaviour_type().is_overridden_on(body))
         .collect();
     for behaviour in wanted {
         behaviour.insert_into(body);
@@ -185,7 +185,7 @@ fn change_behaviours(body: &mut EntityWorldMut, kind: &KindDef) {
         .flat_map(|own| own.behaviour_type().required(body.world()))
         .collect();
     let changeable: Vec<_> = registered
-        .filter(|behaviour| !Overrides::contains(body, behaviour))
+        .filter(|behaviour| !behaviour.is_overridden_on(body))
         .collect();
     for behaviour in changeable {
         match (

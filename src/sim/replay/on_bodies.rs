@@ -14,7 +14,7 @@ use crate::sim::body::{BodyIndex, KindId, Shape};
 use crate::sim::character::ground::footing;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
-use crate::sim::params::{BehaviourType, DynBehaviour, Overrides, ParamId, Registry, Value};
+use crate::sim::params::{BehaviourType, DynBehaviour, ParamId, Registry, Value};
 use crate::sim::terrain::{Arena, TerrainShape, depenetration};
 use crate::sim::tick::Clock;
 
@@ -169,7 +169,7 @@ fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, va
 
 /// A change to a kind passes over a component that a game gave the body itself.
 fn is_overridden(body: &EntityWorldMut, owner: Owner, behaviour: &BehaviourType) -> bool {
-    matches!(owner, Owner::Kind(_)) && Overrides::contains(body, behaviour)
+    matches!(owner, Owner::Kind(_)) && behaviour.is_overridden_on(body)
 }
 
 /// Where a body that is put down at `at` comes to be.

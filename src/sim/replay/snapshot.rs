@@ -88,3 +88,95 @@ impl Snapshot {
         bytes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::any::TypeId;
+
+    use super::*;
+    use crate::sim::params::{RegisterState, Registry};
+    use crate::sim::replay::{Setup, Stage};
+    use crate::sim::{collision, motion, rules, terrain, tick};
+
+    /// The simulation's resources that a rewind may leave alone, and why.
+    fn unsaved_resources() -> Vec<TypeId> {
+        vec![
+            // Fixed for a whole run.
+            TypeId::of::<Registry>(),
+            TypeId::of::<StateRegistry>(),
+            TypeId::of::<Time<Fixed>>(),
+            TypeId::of::<body::Seed>(),
+            // The actions outlast a rewind, and so do the ids that they have taken.
+            TypeId::of::<ActionLog>(),
+            TypeId::of::<body::NextId>(),
+            // Copied out of the `Stage`, which is saved.
+            TypeId::of::<terrain::Arena>(),
+            TypeId::of::<body::Kinds>(),
+            TypeId::of::<rules::Rules>(),
+            TypeId::of::<motion::Integrator>(),
+            TypeId::of::<tick::DisabledSystems>(),
+            // Worked out from what is saved.
+            TypeId::of::<BodyIndex>(),
+            TypeId::of::<terrain::navigation::Navigation>(),
+            // Filled afresh in each tick.
+            TypeId::of::<TickBudget>(),
+            TypeId::of::<collision::WallImpacts>(),
+            TypeId::of::<collision::BodyImpacts>(),
+            TypeId::of::<rules::step_path::Bends>(),
+            // Sent to a game, and never read by the simulation.
+            TypeId::of::<Messages<collision::WallContact>>(),
+            TypeId::of::<Messages<collision::BodyContact>>(),
+            TypeId::of::<Messages<rules::touches::RuleTouch>>(),
+        ]
+    }
+
+    fn resources_of(app: &App) -> Vec<TypeId> {
+        let resources = app.world().iter_resources();
+        resources.filter_map(|(info, _)| info.type_id()).collect()
+    }
+
+    /// The resources that the simulation and `more` add without saying whether they rewind.
+    fn forgotten_resources(more: fn(&mut App)) -> Vec<TypeId> {
+        let mut app = App::new();
+        let allowed = [resources_of(&app), unsaved_resources()].concat();
+        app.add_plugins((crate::sim::plugin, more));
+        app.world_mut().run_schedule(FixedUpdate);
+        let registry = app.world().resource::<StateRegistry>();
+        let mut resources = resources_of(&app);
+        resources.retain(|own| !allowed.contains(own) && !registry.has_resource(*own));
+        resources
+    }
+
+    #[derive(Resource, Clone, Debug, Default, PartialEq)]
+    struct Tide(u32);
+
+    #[test]
+    fn every_resource_is_registered_for_rewinding_or_listed_as_not_needing_it() {
+        let advice = "give a new resource to `register_resource_state`, or to `unsaved_resources`";
+        assert_eq!(forgotten_resources(|_| {}), [], "{advice}");
+        let forgotten = forgotten_resources(|app| _ = app.init_resource::<Tide>());
+        assert_eq!(forgotten, [TypeId::of::<Tide>()]);
+    }
+
+    #[test]
+    fn a_registered_resource_rewinds_and_is_reset_when_a_level_begins() {
+        let mut app = App::new();
+        app.insert_resource(Tide(1));
+        app.register_resource_state::<Tide>();
+        let world = app.add_plugins(crate::sim::plugin).world_mut();
+        world.insert_resource(Tide(2));
+        let snapshot = Snapshot::take(world);
+        world.insert_resource(Tide(3));
+        snapshot.restore(world);
+        assert_eq!(world.resource::<Tide>(), &Tide(2));
+
+        let setup = Setup {
+            seed: 0,
+            tick_rate: 60.0,
+            stage: Stage::default(),
+            log: ActionLog::default(),
+        };
+        setup.install(world);
+        assert_eq!(world.resource::<Tide>(), &Tide(1));
+    }
+}

@@ -8,8 +8,10 @@ use crate::sim::motion::{Position, Velocity};
 use crate::sim::params::StateHasher;
 use crate::sim::tick::Clock;
 
-/// The hash of the tick, and of each body's id, kind, position and velocity. Recordings store it, so
-/// it must never change. It leaves out settings and inner state, which later releases may add to.
+/// The hash of the tick, and of each body's id, kind, position and velocity.
+///
+/// Recordings store it, so it must never change. That is why it leaves out the settings and the
+/// registered state, which grow with each new behaviour.
 pub fn state_hash(world: &World) -> u64 {
     let kinds = &world.resource::<Stage>().kinds;
     // A sum is the same in any query order.

@@ -47,7 +47,7 @@ impl Simulation {
         self.world.resource::<Clock>().tick
     }
 
-    /// The budget that the last step went over. That step left out work, so nothing should go on from it.
+    /// The budget that the last step went over. That step left out work, so the run should stop.
     pub fn overrun(&self) -> Option<Overrun> {
         self.world.resource::<TickBudget>().overrun()
     }
@@ -61,7 +61,7 @@ impl Simulation {
         (outcome != Outcome::Open || self.world.resource::<Stage>().can_end()).then_some(outcome)
     }
 
-    /// If there are rules, or have been.
+    /// The score, if the run has rules or has had any.
     pub fn score(&self) -> Option<u32> {
         let score = self.world.resource::<GoalProgress>().score;
         (score > 0 || !self.world.resource::<Stage>().rules.0.is_empty()).then_some(score)

@@ -3,12 +3,11 @@
 use bevy::app::Plugins;
 use bevy::prelude::*;
 
-use crate::sim::body::KindId;
+use crate::sim::body::{Intent, KindId};
 use crate::sim::params::Behaviour;
 use crate::sim::replay::stage::Stage;
 use crate::sim::terrain::Edges;
-use crate::sim::tick;
-use crate::sim::tick::TickSet;
+use crate::sim::tick::{self, TickSet};
 use crate::sim::{body, simulation, terrain};
 
 #[derive(Deref, DerefMut)]
@@ -59,6 +58,11 @@ impl Rig {
 
     pub fn get<T: Component + Clone>(&self, body: Entity) -> T {
         self.world().get::<T>(body).unwrap().clone()
+    }
+
+    /// The input of a controlled body, to be written to.
+    pub fn intent(&mut self, body: Entity) -> Mut<'_, Intent> {
+        self.world_mut().get_mut(body).unwrap()
     }
 
     pub fn step(&mut self, ticks: u32) {

@@ -1,53 +1,58 @@
-//! What the steering behaviours share: reaching a wished-for velocity, and living with gravity.
+//! Working toward a wished-for velocity, as seeking, patrolling and control all do.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::knockback;
 use crate::sim::body::Motor;
-use crate::sim::motion::gravity::sideways;
+use crate::sim::motion::gravity::{self, sideways};
+use crate::sim::motion::{Acceleration, Gravity, Velocity};
 
-/// What a steering behaviour may change of a body during one tick.
-pub struct Steering<'a> {
-    pub velocity: &'a mut Vec2,
-    pub acceleration: &'a mut Vec2,
-    pub motor: &'a mut Motor,
-    pub dt: f32,
+/// What a steering behaviour may change of a body, and the gravity that it has to live with.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Steering {
+    pub velocity: &'static mut Velocity,
+    pub acceleration: &'static mut Acceleration,
+    pub motor: &'static mut Motor,
+    pub gravity: Option<&'static Gravity>,
 }
 
-impl Steering<'_> {
-    /// Works toward changing the velocity by `change`: at `rate` px/s², or else at once.
-    ///
-    /// A rate goes through the acceleration, so that stopping takes v² / 2a at any tick rate.
-    pub fn change_by(&mut self, change: Vec2, rate: Option<f32>) {
-        match rate {
-            // The last thousandth is rounding, which acceleration would never quite remove.
-            Some(rate) if change.length_squared() > 1e-6 => {
-                self.accelerate((change / self.dt).clamp_length_max(rate));
-            }
-            _ => *self.velocity += change,
-        }
+impl SteeringItem<'_, '_> {
+    pub fn down(&self) -> Vec2 {
+        gravity::down(self.gravity)
     }
 
     pub fn accelerate(&mut self, thrust: Vec2) {
-        *self.acceleration += thrust;
+        self.acceleration.0 += thrust;
         self.motor.thrust += thrust;
     }
 
-    /// Works toward the velocity `wish`, leaving motion along `down` to gravity.
-    pub fn reach(&mut self, wish: Vec2, down: Vec2, rate: Option<f32>) {
+    /// Works toward the velocity `wish`, at `rate` px/s² or else at once, and leaves motion along
+    /// `down` to gravity.
+    pub fn approach(&mut self, wish: Vec2, down: Vec2, mut rate: Option<f32>, dt: f32) {
         self.motor.is_on |= wish != Vec2::ZERO;
-        let staggered = (self.motor.knockback_speed > 0.0)
-            .then(|| (self.motor.knockback_speed + wish.length()) / knockback::RECOVERY);
-        let rate = rate.into_iter().chain(staggered).reduce(f32::min);
-        if let Some(rate) = rate.filter(|_| self.motor.missed_steering > 0.0) {
-            let owed = rate * std::mem::take(&mut self.motor.missed_steering);
-            *self.velocity += sideways(wish - *self.velocity, down).clamp_length_max(owed);
+        if self.motor.knockback_speed > 0.0 {
+            let most = (self.motor.knockback_speed + wish.length()) / knockback::RECOVERY;
+            rate = Some(rate.map_or(most, |rate| rate.min(most)));
         }
-        if rate.is_none() {
+        let Some(rate) = rate else {
             self.motor.drive = sideways(wish, down);
-            *self.velocity = self.motor.drive + down * self.velocity.dot(down);
+            self.velocity.0 = self.motor.drive + down * self.velocity.0.dot(down);
+            return;
+        };
+        if self.motor.missed_steering > 0.0 {
+            let owed = rate * std::mem::take(&mut self.motor.missed_steering);
+            let change = sideways(wish - self.velocity.0, down);
+            self.velocity.0 += change.clamp_length_max(owed);
+        }
+        let change = sideways(wish - self.velocity.0, down);
+        if change.length_squared() > 1e-6 {
+            // Through the acceleration, stopping takes v² / 2a at any tick rate.
+            self.accelerate((change / dt).clamp_length_max(rate));
         } else {
-            self.change_by(sideways(wish - *self.velocity, down), rate);
+            // The last thousandth is rounding, which acceleration would never quite remove.
+            self.velocity.0 += change;
         }
     }
 }

@@ -8,22 +8,17 @@ use super::flock::Flock;
 use super::forces::SteeringForces;
 use super::wander::{Wander, WanderState};
 use crate::sim::body::{BodyId, Motor, Shape};
-use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::motion::{Position, Velocity};
+use crate::sim::motion::{Gravity, Position, Velocity};
 use crate::sim::params::{RegisterBehaviour, RegisterState};
-use crate::sim::tick::parallel::{Work, for_each_body};
-
 use crate::sim::terrain::{Arena, normals_near};
+use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_state::<SteeringForces>().add_tick_system(
-        TickSet::Steer,
-        "blend",
-        "Adds up flocking, fear and wall avoidance.",
-        (avoid_walls, blend).chain(),
-    );
+    app.register_state::<SteeringForces>();
+    let help = "Adds up flocking, fear and wall avoidance.";
+    app.add_tick_system(TickSet::Steer, "blend", help, (avoid_walls, blend).chain());
 }
 
 /// Radians a second that a force of length 1 turns a body, from the side.
@@ -46,11 +41,11 @@ fn avoid_walls(
         }
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let whisker = position.0 + side * reach;
-            let feels_piece = || {
+            let feels_shaped_wall = || {
                 arena.has_shapes()
                     && arena.touches_shaped_wall(whisker.min(position.0), whisker.max(position.0))
             };
-            if !arena.is_clear(whisker, whisker) || feels_piece() {
+            if !arena.is_clear(whisker, whisker) || feels_shaped_wall() {
                 forces.walls -= side * 1.5;
             }
         }
@@ -88,28 +83,22 @@ fn blend(mut bodies: Query<Blended, FlocksOrFlees>, arena: Res<Arena>, clock: Re
         // With no direction of its own to bend, the velocity itself is bent.
         let down = down(body.gravity);
         let own = sideways(body.velocity.0, down);
-        let calm = if body.flees {
-            own.length() / (1.0 + CALMING * dt)
-        } else {
-            own.length()
-        };
-        let direction = turned(
-            own.normalize_or(forces.flee.normalize_or_zero()),
-            forces.total(),
-            dt,
-        );
-        let direction = if forces.fear > 0.0 {
-            along_walls(&body, &arena, direction)
-        } else {
-            direction
-        };
+        let mut calm = own.length();
+        if body.flees {
+            calm /= 1.0 + CALMING * dt;
+        }
+        let facing = own.normalize_or(forces.flee.normalize_or_zero());
+        let mut direction = turned(facing, forces.total(), dt);
+        if forces.fear > 0.0 {
+            direction = along_walls(&body, &arena, direction);
+        }
         let speed = forces.speed(if calm < 0.5 { 0.0 } else { calm });
         body.velocity.0 += sideways(direction * speed, down) - own;
     });
 }
 
-/// The way for a frightened body that `direction` would take into a wall: along that, if it is no
-/// nearer to the threat.
+/// If `direction` would take a frightened body into a wall, it runs along the wall instead, unless
+/// that leads toward the threat.
 fn along_walls(body: &BlendedItem, arena: &Arena, direction: Vec2) -> Vec2 {
     let normals = normals_near(arena, body.shape, body.position.0, 0.0);
     let is_open = |way: &Vec2| normals.iter().all(|normal| normal.dot(*way) > -1e-4);
@@ -117,11 +106,8 @@ fn along_walls(body: &BlendedItem, arena: &Arena, direction: Vec2) -> Vec2 {
         return direction;
     }
     // With the threat square behind it, its id picks the side.
-    let side = if body.id.0.is_multiple_of(2) {
-        1.0
-    } else {
-        -1.0
-    };
+    let is_even = body.id.0.is_multiple_of(2);
+    let side = if is_even { 1.0 } else { -1.0 };
     let ways = normals
         .iter()
         .flat_map(|normal| [normal.perp() * side, -normal.perp() * side]);
@@ -135,8 +121,9 @@ fn turned(direction: Vec2, force: Vec2, dt: f32) -> Vec2 {
     let (Some(facing), Some(wanted)) = (direction.try_normalize(), force.try_normalize()) else {
         return direction;
     };
-    let (sine, cosine) = (facing.perp_dot(wanted), facing.dot(wanted));
-    // A force from behind turns as hard as one from the side, or a body could walk straight at a threat.
+    let sine = facing.perp_dot(wanted);
+    let cosine = facing.dot(wanted);
+    // A force from behind turns as hard as one from the side, or a body could walk at a threat.
     let leverage = if cosine < 0.0 { sine.signum() } else { sine };
     let turn = leverage * (AGILITY * force.length() * dt).min(1.0);
     (facing + facing.perp() * turn).normalize() * direction.length()
@@ -150,12 +137,8 @@ mod tests {
 
     #[test]
     fn a_huge_force_turns_a_body_by_half_a_right_angle_at_most() {
-        assert_near(
-            turned(Vec2::X * 2.0, Vec2::Y * 1e6, 0.01),
-            2.0_f32.sqrt(),
-            2.0_f32.sqrt(),
-            1e-5,
-        );
+        let direction = turned(Vec2::X * 2.0, Vec2::Y * 1e6, 0.01);
+        assert_near(direction, 2.0_f32.sqrt(), 2.0_f32.sqrt(), 1e-5);
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Keeping away from something.
 
-use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::forces::SteeringForces;
@@ -12,12 +11,8 @@ use crate::sim::tick::TickSet;
 use crate::sim::tick::parallel::{Work, for_each_body};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Flee>().add_tick_system(
-        TickSet::Steer,
-        "flee",
-        "Looks out for threats.",
-        flee,
-    );
+    app.register_behaviour::<Flee>();
+    app.add_tick_system(TickSet::Steer, "flee", "Looks out for threats.", flee);
 }
 
 /// Runs from a threat that comes near.
@@ -47,11 +42,7 @@ impl Flee {
 
 impl Default for Flee {
     fn default() -> Self {
-        Self {
-            from: Target::Pointer,
-            radius: 120.0,
-            speed: 140.0,
-        }
+        Self::new(Target::Pointer, 120.0, 140.0)
     }
 }
 
@@ -85,36 +76,22 @@ const FRINGE: f32 = 0.25;
 /// Full fear outweighs flocking and walls at their default strengths.
 const PANIC: f32 = 4.0;
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-struct Fleer {
-    flee: &'static Flee,
-    id: &'static BodyId,
-    position: &'static Position,
-    forces: &'static mut SteeringForces,
-}
-
-fn flee(mut fleers: Query<Fleer>, mut targets: TargetFinder) {
-    targets.prepare(fleers.iter().map(|body| &body.flee.from));
-    for_each_body(
-        Work::Heavy,
-        &mut fleers,
-        |FleerItem {
-             flee,
-             id,
-             position,
-             mut forces,
-         }| {
-            if let Some(threat) =
-                targets.way_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true)
-                && threat.length() < flee.radius
-            {
-                forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);
-                forces.flee = -threat.normalize_or(Vec2::X) * PANIC * forces.fear;
-                forces.flee_speed = flee.speed;
-            }
-        },
-    );
+fn flee(
+    mut bodies: Query<(&Flee, &BodyId, &Position, &mut SteeringForces)>,
+    mut targets: TargetFinder,
+) {
+    targets.prepare(bodies.iter().map(|(flee, ..)| &flee.from));
+    for_each_body(Work::Heavy, &mut bodies, |body| {
+        let (flee, id, position, mut forces) = body;
+        let threat = targets.offset_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true);
+        if let Some(threat) = threat
+            && threat.length() < flee.radius
+        {
+            forces.fear = ((1.0 - threat.length() / flee.radius) / FRINGE).min(1.0);
+            forces.flee = -threat.normalize_or(Vec2::X) * PANIC * forces.fear;
+            forces.flee_speed = flee.speed;
+        }
+    });
 }
 
 #[cfg(test)]
@@ -128,10 +105,8 @@ mod tests {
     fn speed_grows_with_fear_over_the_outer_quarter_of_the_radius() {
         for (distance, speed) in [(101.0, 0.0), (87.5, 70.0), (75.0, 140.0), (10.0, 140.0)] {
             let mut rig = Rig::whole(Edges::Open);
-            let body = rig.spawn((
-                Flee::new(Target::Point(Vec2::ZERO), 100.0, 140.0),
-                Position(Vec2::Y * distance),
-            ));
+            let flee = Flee::new(Target::Point(Vec2::ZERO), 100.0, 140.0);
+            let body = rig.spawn((flee, Position(Vec2::Y * distance)));
             rig.step(1);
             assert_near(rig.get::<Velocity>(body).0, 0.0, speed, 0.01);
         }

@@ -14,12 +14,8 @@ use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Flock>().add_tick_system(
-        TickSet::Steer,
-        "flock",
-        "Weighs up the neighbours.",
-        flock,
-    );
+    app.register_behaviour::<Flock>();
+    app.add_tick_system(TickSet::Steer, "flock", "Weighs up the neighbours.", flock);
 }
 
 /// Moves with others of its kind. Bodies that have no [`Kind`](crate::Kind) flock with each other.
@@ -82,10 +78,11 @@ impl Behaviour for Flock {
     ];
 }
 
-/// In a throng, a body looks at an even sample of about this many, so a heap stays linear.
-const ATTENTION: usize = 32;
+/// In a dense crowd a body looks at an even sample of about this many neighbours, so that the work
+/// grows only in step with the crowd.
+const SAMPLE_SIZE: usize = 32;
 /// Neighbours within this share of the radius are too close.
-const PERSONAL: f32 = 0.45;
+const PERSONAL_SPACE: f32 = 0.45;
 
 #[derive(Clone, Copy, Default)]
 struct Neighbour {
@@ -124,25 +121,27 @@ fn flock(
     clock: Res<Clock>,
 ) {
     sort_into_groups(&flockers, &mut groups, &arena);
-    let (groups, arena, tick) = (&*groups, &*arena, clock.tick);
-    for_each_body(Work::VeryHeavy, &mut flockers, move |mut body| {
+    let arena = &*arena;
+    for_each_body(Work::VeryHeavy, &mut flockers, |mut body| {
         let flock = body.flock;
-        let (mut seen, mut middle, mut flow, mut crowding) =
-            (0.0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        let sample = body.id.0.wrapping_add(tick);
+        let mut seen = 0.0;
+        let mut middle = Vec2::ZERO;
+        let mut flow = Vec2::ZERO;
+        let mut crowding = Vec2::ZERO;
+        let sample = body.id.0.wrapping_add(clock.tick);
         groups[group_of(body.kind)].visit_sample(body.position.0, flock.radius, sample, |other| {
-            let way = arena.shortest(other.position - body.position.0);
-            if way.length_squared() >= flock.radius * flock.radius || other.id == *body.id {
+            let offset = arena.shortest(other.position - body.position.0);
+            if offset.length_squared() >= flock.radius * flock.radius || other.id == *body.id {
                 return;
             }
             seen += 1.0;
-            middle += way;
+            middle += offset;
             flow += other.direction;
-            let closeness = 1.0 - way.length() / (PERSONAL * flock.radius);
+            let closeness = 1.0 - offset.length() / (PERSONAL_SPACE * flock.radius);
             if closeness > 0.0 {
                 // Bodies on one point part by the golden angle.
-                let any_way = || Heading::new(body.id.0 as f32 * 137.5).direction();
-                crowding -= way.try_normalize().unwrap_or_else(any_way) * closeness;
+                let any_direction = || Heading::new(body.id.0 as f32 * 137.5).direction();
+                crowding -= offset.try_normalize().unwrap_or_else(any_direction) * closeness;
             }
         });
         if seen > 0.0 {
@@ -163,11 +162,11 @@ fn sort_into_groups(flockers: &Query<Flocker>, groups: &mut Vec<Group>, arena: &
         if index >= groups.len() {
             groups.resize_with(index + 1, Group::default);
         }
-        let (group, direction) = (&mut groups[index], body.velocity.0.normalize_or_zero());
+        let group = &mut groups[index];
         group.radius = group.radius.max(body.flock.radius);
         group.members.push(Neighbour {
             position: body.position.0,
-            direction,
+            direction: body.velocity.0.normalize_or_zero(),
             id: *body.id,
         });
     }
@@ -184,7 +183,8 @@ fn sort_into_groups(flockers: &Query<Flocker>, groups: &mut Vec<Group>, arena: &
 }
 
 impl Group {
-    /// Visits the members in the cells around `centre`, or in a throng an even sample, which `sample` picks.
+    /// Visits the members in the cells around `centre`. Of a dense crowd it visits every nth, and
+    /// `sample` picks the first.
     #[inline]
     fn visit_sample(
         &self,
@@ -196,7 +196,7 @@ impl Group {
         let around = self.grid.around(centre, Vec2::splat(radius));
         let mut nearby = 0;
         around.for_each(|row| nearby += row.len());
-        let stride = nearby.div_ceil(ATTENTION).max(1);
+        let stride = nearby.div_ceil(SAMPLE_SIZE).max(1);
         let mut next = sample as usize % stride;
         around.for_each(|row| {
             let row = &self.grid.items()[row];
@@ -215,12 +215,14 @@ mod tests {
     use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
 
-    const ONLY: Flock = Flock {
-        radius: 40.0,
-        separation: 0.0,
-        alignment: 0.0,
-        cohesion: 0.0,
-    };
+    fn weights(separation: f32, alignment: f32, cohesion: f32) -> Flock {
+        Flock {
+            radius: 40.0,
+            separation,
+            alignment,
+            cohesion,
+        }
+    }
 
     /// A body that goes up at the origin, and one `apart` to its right with its own velocity.
     fn pair(flock: &Flock, apart: f32, velocity: Vec2) -> (Rig, [Entity; 2]) {
@@ -232,13 +234,7 @@ mod tests {
 
     #[test]
     fn each_rule_gives_the_force_of_its_formula() {
-        let flock = Flock {
-            separation: 1.5,
-            alignment: 2.0,
-            cohesion: 4.0,
-            ..ONLY
-        };
-        let (mut rig, [left, _]) = pair(&flock, 9.0, Vec2::NEG_Y * 30.0);
+        let (mut rig, [left, _]) = pair(&weights(1.5, 2.0, 4.0), 9.0, Vec2::NEG_Y * 30.0);
         rig.step(1);
         let forces: SteeringForces = rig.get(left);
         assert_near(forces.separation, -1.5, 0.0, 1e-5);
@@ -254,45 +250,24 @@ mod tests {
             let [left, right] = bodies.map(|body| rig.get::<Position>(body).0);
             right.x - left.x
         };
-        assert!(
-            gap_after(
-                Flock {
-                    separation: 1.0,
-                    ..ONLY
-                },
-                5.0
-            ) > 15.0
-        );
-        assert!(
-            gap_after(
-                Flock {
-                    cohesion: 1.0,
-                    ..ONLY
-                },
-                30.0
-            ) < 20.0
-        );
+        assert!(gap_after(weights(1.0, 0.0, 0.0), 5.0) > 15.0);
+        assert!(gap_after(weights(0.0, 0.0, 1.0), 30.0) < 20.0);
         assert_eq!(gap_after(Flock::default(), 41.0), 41.0);
     }
 
     #[test]
     fn alignment_brings_two_to_one_heading_at_their_own_speeds_unless_their_kinds_differ() {
         for (is_one_kind, angle) in [(true, 0.0), (false, 30.0)] {
-            let flock = Flock {
-                alignment: 1.0,
-                radius: 200.0,
-                ..ONLY
-            };
+            let mut flock = weights(0.0, 1.0, 0.0);
+            flock.radius = 200.0;
             let (mut rig, [left, right]) = pair(&flock, 20.0, Heading(120.0).direction() * 60.0);
             let kinds = ["a", "b"].map(|name| rig.add_kind(name, flock.clone()));
             rig.insert(left, kinds[0]);
             rig.insert(right, kinds[usize::from(!is_one_kind)]);
             rig.step(90);
             let [left, right] = [left, right].map(|body| rig.get::<Velocity>(body).0);
-            assert!(
-                (left.angle_to(right).to_degrees() - angle).abs() < 0.1,
-                "{left} and {right}"
-            );
+            let apart = left.angle_to(right).to_degrees();
+            assert!((apart - angle).abs() < 0.1, "{left} and {right}");
             assert!((left.length() - 60.0).abs() < 0.01);
         }
     }

@@ -1,16 +1,8 @@
 //! Bodies that choose their own way.
 
 pub mod approach;
-pub mod blend;
-pub mod flee;
-pub mod flock;
 pub mod forces;
-pub mod knockback;
-pub mod passing;
-pub mod patrol;
-pub mod seek;
 pub mod target;
-pub mod wander;
 
 pub use self::flee::Flee;
 pub use self::flock::Flock;
@@ -19,3 +11,16 @@ pub use self::patrol::Patrol;
 pub use self::seek::Seek;
 pub use self::target::Target;
 pub use self::wander::{Wander, WanderMode};
+use super::params::plugin_list as cfg_if;
+
+// Each line declares a module and adds its plugin. Within a phase, systems run in this order.
+cfg_if::plugins! { if #[cfg(true)] {
+    pub mod knockback;
+    pub mod seek;
+    pub mod patrol;
+    pub mod passing;
+    pub mod flock;
+    pub mod flee;
+    pub mod blend;
+    pub mod wander;
+}}

@@ -8,9 +8,8 @@ use bevy::prelude::*;
 use super::approach::Steering;
 use super::target::wayfinding::Wayfinding;
 use crate::sim::body::{BodyId, Motor, Shape};
-use crate::sim::motion::gravity::Gravity;
-use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::motion::{Acceleration, Position, StepStart, Velocity};
+use crate::sim::motion::gravity::sideways;
+use crate::sim::motion::{Position, StepStart};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
@@ -20,18 +19,14 @@ use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Patrol>()
-        .register_state::<PatrolState>();
-    app.add_tick_system(
-        TickSet::Steer,
-        "patrol",
-        "Walks a route, unless it is chasing.",
-        patrol,
-    );
+    app.register_behaviour::<Patrol>();
+    app.register_state::<PatrolState>();
+    let help = "Walks a route, unless it is chasing.";
+    app.add_tick_system(TickSet::Steer, "patrol", help, patrol);
 }
 
-/// Goes to each point of a route in turn, round any walls, and then from the first again. It skips a point
-/// that it cannot get to, and gives way to a [`Seek`](super::Seek) that is chasing.
+/// Goes to each point of a route in turn, round any walls, and then from the first again. It skips
+/// a point that it cannot get to, and gives way to a [`Seek`](super::Seek) that is chasing.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(opaque, Component, Clone, Default)]
 #[require(Position, Motor, PatrolState)]
@@ -85,19 +80,19 @@ impl Behaviour for Patrol {
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct PatrolState {
-    /// The place in the route of the point that it is going to.
+    /// The index in the route of the point that it is going to.
     pub next: usize,
     pub wayfinding: Wayfinding,
     /// The step that it tried to take in the last tick.
     tried: Option<Vec2>,
-    /// Seconds for which it has been held up, less those for which it has got on since.
-    held_up_for: f32,
+    /// Seconds for which it has been blocked, less those in which it has made progress since.
+    blocked_for: f32,
 }
 
-/// Seconds for which a guard pushes on toward a point that it gets no nearer to. It also allows the time
-/// that it takes to walk its own width, for stepping round another guard.
+/// Seconds for which a guard pushes on toward a point that it gets no nearer to. It also allows the
+/// time that it takes to walk its own width, for stepping round another guard.
 const PATIENCE: f32 = 1.0;
-/// A guard is held up while it covers less than this share of each step.
+/// A guard is blocked while it covers less than this share of each step.
 const LEAST_PROGRESS: f32 = 0.25;
 
 #[derive(QueryData)]
@@ -109,10 +104,7 @@ struct Patroller {
     position: &'static Position,
     start: &'static StepStart,
     shape: &'static Shape,
-    velocity: &'static mut Velocity,
-    acceleration: &'static mut Acceleration,
-    motor: &'static mut Motor,
-    gravity: Option<&'static Gravity>,
+    steering: Steering,
 }
 
 fn patrol(
@@ -122,95 +114,75 @@ fn patrol(
     clock: Res<Clock>,
 ) {
     for_each_body(Work::Heavy, &mut patrollers, |mut body| {
-        if body.motor.is_claimed {
-            *body.state = PatrolState {
-                next: body.state.next,
-                ..default()
-            };
+        if body.steering.motor.is_claimed {
+            body.head_for(body.state.next);
             return;
         }
-        let wish = if body.patrol.route.is_empty() {
-            Vec2::ZERO
-        } else {
-            body.give_up_if_stuck(clock.dt);
+        let mut wish = Vec2::ZERO;
+        if !body.patrol.route.is_empty() {
+            body.give_up_if_blocked(clock.dt);
             let step = body.next_step(&arena, &navigation, *clock);
             body.state.tried = Some(step);
-            step / clock.dt
-        };
-        body.motor.is_claimed = true;
-        let mut steering = Steering {
-            velocity: &mut body.velocity.0,
-            acceleration: &mut body.acceleration.0,
-            motor: &mut body.motor,
-            dt: clock.dt,
-        };
-        steering.reach(wish, down(body.gravity), None);
+            wish = step / clock.dt;
+        }
+        body.steering.motor.is_claimed = true;
+        body.steering
+            .approach(wish, body.steering.down(), None, clock.dt);
     });
 }
 
 impl PatrollerItem<'_, '_> {
-    fn go_on_to_next_point(&mut self) {
-        *self.state = PatrolState {
-            next: self.state.next + 1,
-            ..default()
-        };
+    /// Starts afresh toward the point with this index.
+    fn head_for(&mut self, next: usize) {
+        *self.state = PatrolState { next, ..default() };
     }
 
-    fn give_up_if_stuck(&mut self, dt: f32) {
+    fn give_up_if_blocked(&mut self, dt: f32) {
         let Some(tried) = self.state.tried else {
             return;
         };
         let progress = (self.position.0 - self.start.position).dot(tried);
-        let change = if progress <= LEAST_PROGRESS * tried.length_squared() {
-            dt
-        } else {
-            -dt
-        };
-        self.state.held_up_for = (self.state.held_up_for + change).max(0.0);
+        let is_blocked = progress <= LEAST_PROGRESS * tried.length_squared();
+        let change = if is_blocked { dt } else { -dt };
+        self.state.blocked_for = (self.state.blocked_for + change).max(0.0);
         let width = 2.0 * self.shape.half_size().max_element();
-        if self.state.held_up_for > PATIENCE + width / self.patrol.speed {
-            self.go_on_to_next_point();
+        if self.state.blocked_for > PATIENCE + width / self.patrol.speed {
+            self.head_for(self.state.next + 1);
         }
     }
 
-    /// The vector to its next point, or to as near that as it fits.
-    fn way_to_point(&mut self, arena: &Arena) -> Vec2 {
+    /// The vector to its next point, or to the nearest place to that where it fits.
+    fn offset_to_point(&mut self, arena: &Arena) -> Vec2 {
         self.state.next %= self.patrol.route.len();
         let point = self.patrol.route[self.state.next];
         let place = depenetration::nearest_free(arena, self.shape, point, 1).unwrap_or(point);
-        sideways(arena.shortest(place - self.position.0), down(self.gravity))
+        sideways(
+            arena.shortest(place - self.position.0),
+            self.steering.down(),
+        )
     }
 
     fn next_step(&mut self, arena: &Arena, navigation: &Navigation, clock: Clock) -> Vec2 {
-        let (at, step, way) = (
-            self.position.0,
-            self.patrol.speed * clock.dt,
-            self.way_to_point(arena),
-        );
-        if way.length() <= step {
-            // What is left of the step goes toward the point after, so a lap takes its length over the speed.
-            self.go_on_to_next_point();
-            return way + (self.way_to_point(arena) - way).clamp_length_max(step - way.length());
+        let here = self.position.0;
+        let step = self.patrol.speed * clock.dt;
+        let mut offset = self.offset_to_point(arena);
+        if offset.length() <= step {
+            // The rest of the step goes toward the point after, so that a lap loses no time.
+            self.head_for(self.state.next + 1);
+            let onward = self.offset_to_point(arena) - offset;
+            return offset + onward.clamp_length_max(step - offset.length());
         }
-        let look = || {
-            navigation.next_leg(
-                arena,
-                self.shape,
-                [at, at + way],
-                Destination::Point(at + way),
-            )
-        };
-        let is_weightless = down(self.gravity) == Vec2::ZERO;
-        match is_weightless.then(|| {
-            self.state
-                .wayfinding
-                .update(at, step, *self.id, clock, look)
-        }) {
-            Some(NextLeg::Via(waypoint)) => (waypoint - at).clamp_length_max(step),
-            Some(NextLeg::Last(waypoint)) if !sight::can_see(arena, [at, at + way]) => {
-                (waypoint - at).clamp_length_max(step)
+        if self.steering.down() == Vec2::ZERO {
+            let line = [here, here + offset];
+            let find_leg =
+                || navigation.next_leg(arena, self.shape, line, Destination::Point(line[1]));
+            let wayfinding = &mut self.state.wayfinding;
+            match wayfinding.update(here, step, *self.id, clock, find_leg) {
+                NextLeg::Via(waypoint) => offset = waypoint - here,
+                NextLeg::Last(waypoint) if !sight::can_see(arena, line) => offset = waypoint - here,
+                _ => {}
             }
-            _ => way.clamp_length_max(step),
         }
+        offset.clamp_length_max(step)
     }
 }

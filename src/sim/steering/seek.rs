@@ -10,9 +10,8 @@ use super::target::wayfinding::Wayfinding;
 use super::target::{Target, TargetFinder};
 use super::wander::Wander;
 use crate::sim::body::{BodyId, KindId, Kinds, Motor, Shape};
-use crate::sim::motion::gravity::Gravity;
-use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::motion::{Acceleration, Position, Velocity};
+use crate::sim::motion::Position;
+use crate::sim::motion::gravity::sideways;
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
@@ -22,9 +21,9 @@ use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Seek>()
-        .register_state::<Pursuit>()
-        .add_tick_system(TickSet::Steer, "seek", "Heads for a target.", seek);
+    app.register_behaviour::<Seek>();
+    app.register_state::<Pursuit>();
+    app.add_tick_system(TickSet::Steer, "seek", "Heads for a target.", seek);
 }
 
 /// Heads for a target, and stops on it.
@@ -42,7 +41,8 @@ pub struct Seek {
     pub accel: Option<f32>,
     /// Whether it finds a way round walls. A body with gravity does not.
     pub around_walls: bool,
-    /// It chases only a target that is within this many pixels, and not behind a wall. `None` always knows.
+    /// It chases only a target that is within this many pixels, and not behind a wall. With `None`
+    /// it always knows where its target is.
     pub sight: Option<f32>,
     /// Seconds after losing sight at which it stops chasing.
     pub give_up: f32,
@@ -123,85 +123,9 @@ impl Behaviour for Seek {
 pub struct Pursuit {
     /// Where its target was when it last knew. `None` while it is not chasing.
     pub goal: Option<Vec2>,
-    /// Ticks since it saw that.
+    /// Ticks since it last saw its target.
     pub unseen_for: u32,
     pub wayfinding: Wayfinding,
-}
-
-/// One seeker, and all that it can look at.
-pub struct Pursuer<'a, 'w, 's> {
-    pub seek: &'a Seek,
-    pub id: BodyId,
-    pub kind: Option<KindId>,
-    pub position: Vec2,
-    pub shape: &'a Shape,
-    pub targets: &'a TargetFinder<'w, 's>,
-    pub navigation: &'a Navigation,
-    pub arena: &'a Arena,
-    pub clock: Clock,
-}
-
-impl Pursuer<'_, '_, '_> {
-    fn nearest_seen(&self, radius: f32) -> Option<Vec2> {
-        let is_seen = |way: Vec2| sight::can_see(self.arena, [self.position, self.position + way]);
-        self.targets
-            .way_to_nearest(&self.seek.target, self.position, self.id, radius, is_seen)
-    }
-
-    /// The vector to the target, or to where that was last seen. `None` if it is not chasing.
-    #[inline]
-    pub fn way_to_goal(&self, pursuit: &mut Pursuit) -> Option<Vec2> {
-        let seen = match self.seek.sight {
-            Some(radius) => self.nearest_seen(radius),
-            None => self
-                .targets
-                .way_to(&self.seek.target, self.position, self.id),
-        };
-        if let Some(way) = seen {
-            (pursuit.goal, pursuit.unseen_for) = (Some(self.position + way), 0);
-            return seen;
-        }
-        let has_patience = (pursuit.unseen_for as f32 + 0.5) * self.clock.dt < self.seek.give_up;
-        if self.seek.sight.is_none() || !has_patience || pursuit.goal.is_none() {
-            *pursuit = Pursuit::default();
-        }
-        pursuit.unseen_for += u32::from(pursuit.goal.is_some());
-        pursuit
-            .goal
-            .map(|goal| self.arena.shortest(goal - self.position))
-    }
-
-    /// The first leg of the way to a goal that is `direct` from it.
-    #[inline]
-    pub fn next_leg(&self, pursuit: &mut Pursuit, direct: Vec2) -> NextLeg {
-        let line = [self.position, self.position + direct];
-        pursuit.wayfinding.update(
-            self.position,
-            self.seek.speed * self.clock.dt,
-            self.id,
-            self.clock,
-            || {
-                // One field leads a crowd to any of a kind, but not to those in sight alone, or to each other.
-                let crowd = self
-                    .targets
-                    .bodies_of(&self.seek.target)
-                    .filter(|(kind, _)| self.seek.sight.is_none() && Some(*kind) != self.kind);
-                let to = crowd.map_or(Destination::Point(line[1]), |(kind, places)| {
-                    Destination::Nearest(kind, places)
-                });
-                self.navigation.next_leg(self.arena, self.shape, line, to)
-            },
-        )
-    }
-
-    /// The vector to the target that the way round has ended beside, once that is in view.
-    pub fn way_to_neighbour(&self, direct: Vec2) -> Option<Vec2> {
-        let is_in_view = sight::can_see(self.arena, [self.position, self.position + direct]);
-        is_in_view.then_some(direct).or_else(|| {
-            self.nearest_seen(6.0 * self.arena.cell.max_element())
-                .filter(|_| self.seek.sight.is_none())
-        })
-    }
 }
 
 /// Pixels from the target that count as being on it.
@@ -211,15 +135,12 @@ const ARRIVED: f32 = 0.002;
 #[query_data(mutable)]
 struct Seeker {
     seek: &'static Seek,
+    pursuit: &'static mut Pursuit,
+    steering: Steering,
     id: &'static BodyId,
     position: &'static Position,
-    velocity: &'static mut Velocity,
-    acceleration: &'static mut Acceleration,
-    motor: &'static mut Motor,
-    pursuit: &'static mut Pursuit,
     shape: &'static Shape,
     kind: Option<&'static KindId>,
-    gravity: Option<&'static Gravity>,
     patrols: Has<Patrol>,
     wanders: Has<Wander>,
 }
@@ -227,108 +148,157 @@ struct Seeker {
 fn seek(
     mut seekers: Query<Seeker>,
     mut targets: TargetFinder,
-    (kinds, arena, navigation): (Res<Kinds>, Res<Arena>, Res<Navigation>),
+    navigation: Res<Navigation>,
     clock: Res<Clock>,
 ) {
     targets.prepare(seekers.iter().map(|body| &body.seek.target));
-    let (targets, navigation, arena, clock) = (&targets, &*navigation, &*arena, *clock);
     for_each_body(Work::Heavy, &mut seekers, |mut body| {
-        let (seek, id, position, shape, kind) = (
-            body.seek,
-            *body.id,
-            body.position.0,
-            body.shape,
-            body.kind.copied(),
-        );
-        let pursuer = Pursuer {
-            seek,
-            id,
-            kind,
-            position,
-            shape,
-            targets,
-            navigation,
-            arena,
-            clock,
-        };
-        let goal = pursuer.way_to_goal(&mut body.pursuit);
+        let seek = body.seek;
+        let goal = body.offset_to_goal(&targets, clock.dt);
 
-        // A plain seeker that also wanders does both at once.
+        // A guard goes back to its other business between chases. A plain seeker that also wanders
+        // does both at once.
         let is_guard = seek.sight.is_some() || seek.around_walls || body.patrols;
         if goal.is_none() && is_guard && (body.patrols || body.wanders) {
             return;
         }
-        body.motor.is_claimed = is_guard;
+        body.steering.motor.is_claimed = is_guard;
 
-        let direct = goal.unwrap_or_default();
-        let goes_round = seek.around_walls && goal.is_some() && down(body.gravity) == Vec2::ZERO;
-        let way = match if goes_round {
-            pursuer.next_leg(&mut body.pursuit, direct)
-        } else {
-            NextLeg::Straight
-        } {
-            NextLeg::Via(waypoint) => return body.pass_through(waypoint - position, clock.dt),
-            NextLeg::Last(waypoint) => pursuer
-                .way_to_neighbour(direct)
-                .unwrap_or(waypoint - position),
-            NextLeg::Straight => direct,
-        };
-        body.arrive(
-            way,
-            if may_come_to_meet(&seek.target, &kinds) {
-                0.5
-            } else {
-                1.0
-            },
-            clock.dt,
-        );
+        let mut offset = goal.unwrap_or_default();
+        if seek.around_walls && goal.is_some() && body.steering.down() == Vec2::ZERO {
+            let here = body.position.0;
+            match body.next_leg(&targets, &navigation, offset, *clock) {
+                NextLeg::Via(waypoint) => return body.pass_through(waypoint - here, clock.dt),
+                NextLeg::Last(waypoint) => {
+                    offset = body
+                        .target_in_view(&targets, offset)
+                        .unwrap_or(waypoint - here);
+                }
+                NextLeg::Straight => {}
+            }
+        }
+        let is_mutual = target_also_seeks(&seek.target, &targets.kinds);
+        body.arrive(offset, if is_mutual { 0.5 } else { 1.0 }, clock.dt);
     });
 }
 
 impl SeekerItem<'_, '_> {
-    /// Goes `share` of `way`, and stops there.
-    fn arrive(&mut self, way: Vec2, share: f32, dt: f32) {
-        let way = sideways(way, down(self.gravity));
-        let (distance, direction) = (share * way.length(), way.normalize_or_zero());
+    fn can_see(&self, arena: &Arena, offset: Vec2) -> bool {
+        sight::can_see(arena, [self.position.0, self.position.0 + offset])
+    }
+
+    fn nearest_seen(&self, targets: &TargetFinder, radius: f32) -> Option<Vec2> {
+        let is_seen = |offset| self.can_see(&targets.arena, offset);
+        targets.offset_to_nearest(
+            &self.seek.target,
+            self.position.0,
+            *self.id,
+            radius,
+            is_seen,
+        )
+    }
+
+    /// The vector to the target, or to where that was last seen. `None` if it is not chasing.
+    fn offset_to_goal(&mut self, targets: &TargetFinder, dt: f32) -> Option<Vec2> {
+        let seek = self.seek;
+        let here = self.position.0;
+        let seen = match seek.sight {
+            Some(radius) => self.nearest_seen(targets, radius),
+            None => {
+                targets.offset_to_nearest(&seek.target, here, *self.id, f32::INFINITY, |_| true)
+            }
+        };
+        if let Some(offset) = seen {
+            self.pursuit.goal = Some(here + offset);
+            self.pursuit.unseen_for = 0;
+            return seen;
+        }
+        let has_patience = (self.pursuit.unseen_for as f32 + 0.5) * dt < seek.give_up;
+        if let Some(goal) = self.pursuit.goal
+            && seek.sight.is_some()
+            && has_patience
+        {
+            self.pursuit.unseen_for += 1;
+            return Some(targets.arena.shortest(goal - here));
+        }
+        *self.pursuit = Pursuit::default();
+        None
+    }
+
+    /// The first leg of the way round the walls to a goal that is `offset` from it.
+    fn next_leg(
+        &mut self,
+        targets: &TargetFinder,
+        navigation: &Navigation,
+        offset: Vec2,
+        clock: Clock,
+    ) -> NextLeg {
+        let here = self.position.0;
+        let find_leg = || {
+            let destination = match targets.bodies_of(&self.seek.target) {
+                // One flow field leads a whole crowd to the nearest body of a kind. It cannot
+                // choose those that are in sight, and would lead one of that kind to itself.
+                Some((kind, places)) if self.seek.sight.is_none() && self.kind != Some(&kind) => {
+                    Destination::Nearest(kind, places)
+                }
+                _ => Destination::Point(here + offset),
+            };
+            navigation.next_leg(
+                &targets.arena,
+                self.shape,
+                [here, here + offset],
+                destination,
+            )
+        };
+        let step = self.seek.speed * clock.dt;
+        self.pursuit
+            .wayfinding
+            .update(here, step, *self.id, clock, find_leg)
+    }
+
+    /// At the end of the way round: the vector to its goal, or else to another target nearby, once
+    /// that is in view.
+    fn target_in_view(&self, targets: &TargetFinder, offset: Vec2) -> Option<Vec2> {
+        if self.can_see(&targets.arena, offset) {
+            return Some(offset);
+        }
+        let nearby = self.nearest_seen(targets, 6.0 * targets.arena.cell.max_element());
+        nearby.filter(|_| self.seek.sight.is_none())
+    }
+
+    /// Goes `share` of `offset`, and stops there.
+    fn arrive(&mut self, offset: Vec2, share: f32, dt: f32) {
+        let down = self.steering.down();
+        let velocity = self.steering.velocity.0;
+        let offset = sideways(offset, down);
+        let distance = share * offset.length();
+        let direction = offset.normalize_or_zero();
         let exact_step = if distance < ARRIVED {
             0.0
         } else {
             distance / dt
         };
         // Within one tick's braking of the target, it steps onto it.
-        let accel = self
-            .seek
-            .accel
-            .filter(|accel| self.velocity.0.length().max(exact_step) > accel * dt);
+        let needs_braking = |accel: &f32| velocity.length().max(exact_step) > accel * dt;
+        let accel = self.seek.accel.filter(needs_braking);
         let speed = match accel {
-            Some(accel) => arrival_speed(distance, self.velocity.0.dot(direction), accel, dt),
+            Some(accel) => arrival_speed(distance, velocity.dot(direction), accel, dt),
             None => exact_step,
         };
-        self.steer(direction * speed.min(self.seek.speed), accel, dt);
+        let wish = direction * speed.min(self.seek.speed);
+        self.steering.approach(wish, down, accel, dt);
     }
 
     /// Heads for a waypoint without stopping on it.
-    fn pass_through(&mut self, way: Vec2, dt: f32) {
-        // Slowly enough to turn onto it, or it would circle round.
-        let turnable = self
-            .seek
-            .accel
-            .map_or(f32::INFINITY, |accel| (2.0 * accel * way.length()).sqrt());
-        self.steer(
-            (way / dt).clamp_length_max(self.seek.speed.min(turnable)),
-            self.seek.accel,
-            dt,
-        );
-    }
-
-    fn steer(&mut self, wish: Vec2, accel: Option<f32>, dt: f32) {
-        let mut steering = Steering {
-            velocity: &mut self.velocity.0,
-            acceleration: &mut self.acceleration.0,
-            motor: &mut self.motor,
-            dt,
-        };
-        steering.reach(wish, down(self.gravity), accel);
+    fn pass_through(&mut self, offset: Vec2, dt: f32) {
+        let mut speed = self.seek.speed;
+        if let Some(accel) = self.seek.accel {
+            // Any faster, it could not turn onto the waypoint and would circle round it.
+            speed = speed.min((2.0 * accel * offset.length()).sqrt());
+        }
+        let wish = (offset / dt).clamp_length_max(speed);
+        self.steering
+            .approach(wish, self.steering.down(), self.seek.accel, dt);
     }
 }
 
@@ -340,19 +310,19 @@ fn arrival_speed(distance: f32, closing_speed: f32, accel: f32, dt: f32) -> f32 
 }
 
 /// Two that seek each other must each go half the way, or they would swap places for ever.
-fn may_come_to_meet(target: &Target, kinds: &Kinds) -> bool {
+fn target_also_seeks(target: &Target, kinds: &Kinds) -> bool {
     let Target::Kind(name) = target else {
         return false;
     };
-    let theirs = kinds
-        .id_of(name)
-        .and_then(|id| kinds.get(id).ok()?.get::<Seek>());
+    let kind = kinds.id_of(name).and_then(|id| kinds.get(id).ok());
+    let theirs = kind.and_then(|kind| kind.get::<Seek>());
     theirs.is_some_and(|seek| matches!(seek.target, Target::Kind(_)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::motion::{Gravity, Velocity};
     use crate::sim::simulation::testing::{Rig, assert_near};
     use crate::sim::terrain::Edges;
 

@@ -1,6 +1,8 @@
-//! Budgets for the work that grows faster than a scene does: pairs of bodies, crowded walls, touches and path searches.
+//! Budgets for the work that grows faster than a scene does: pairs of bodies, crowded walls,
+//! touches and path searches.
 //!
-//! They depend on where the bodies are, so they are checked in each tick and not when a file is read.
+//! That work depends on where the bodies are, so it is checked in each tick and not when a file
+//! is read.
 
 use bevy::prelude::*;
 use thiserror::Error;

@@ -1,8 +1,9 @@
-//! Simulated time, and the phases of one step of it.
+//! Simulated time, the phases of one step of it, and the work that a step may take.
 
 pub mod budget;
 pub mod parallel;
 
+use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
 /// The phases of a tick, chained in this order on `FixedUpdate`.
@@ -14,7 +15,8 @@ pub enum TickSet {
     /// Reads the tick's length and clears every [`Acceleration`](crate::Acceleration).
     Prepare,
     /// Input, wandering, seeking, fleeing and flocking choose velocities. Until the next phase, the
-    /// [`Velocity`](crate::Velocity) of a body that walks is relative to its ground, as if that were level.
+    /// [`Velocity`](crate::Velocity) of a body that walks is relative to its ground, as if that
+    /// were level.
     Steer,
     /// Forces add to [`Acceleration`](crate::Acceleration).
     Accelerate,
@@ -24,11 +26,11 @@ pub enum TickSet {
     Collide,
     /// Headings, contacts and sprite frames follow the motion.
     Animate,
-    /// Counts the tick, judges the goal and applies the actions that are due.
+    /// Counts the tick, evaluates the goal and applies the actions that are due.
     Arrive,
 }
 
-/// The tick's own work in a phase, which comes before that phase's named systems.
+/// The part of a phase that comes before its named systems, and that no scene can switch off.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bookkeeping(pub TickSet);
 
@@ -74,14 +76,22 @@ impl DisabledSystems {
 pub fn plugin(app: &mut App) {
     use TickSet::{Accelerate, Animate, Arrive, Collide, Move, Prepare, Steer};
 
-    app.init_resource::<Time<Fixed>>()
-        .init_resource::<Clock>()
-        .init_resource::<budget::TickBudget>()
-        .init_resource::<DisabledSystems>()
-        .configure_sets(
-            FixedUpdate,
-            (Prepare, Steer, Accelerate, Move, Collide, Animate, Arrive).chain(),
-        );
+    app.init_resource::<Time<Fixed>>();
+    app.init_resource::<Clock>();
+    app.init_resource::<budget::TickBudget>();
+    app.init_resource::<DisabledSystems>();
+    let phases = (Prepare, Steer, Accelerate, Move, Collide, Animate, Arrive);
+    app.configure_sets(FixedUpdate, phases.chain());
+}
+
+/// Runs `systems` in the [`Bookkeeping`] of a phase.
+pub fn add_bookkeeping<M>(
+    app: &mut App,
+    phase: TickSet,
+    systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+) {
+    let systems = systems.in_set(phase).in_set(Bookkeeping(phase));
+    app.add_systems(FixedUpdate, systems);
 }
 
 /// The length of a tick belongs to whoever owns the app, so it is only read here.

@@ -84,7 +84,7 @@ fn the_walk_through_one_tick_quotes_the_code_and_its_result() {
             .into_iter()
             .filter(|(page, _)| page.ends_with("one-tick.md"))
     };
-    let source = ["behaviours/gravity.rs", "body/velocity.rs"]
+    let source = ["motion/gravity.rs", "motion/position.rs"]
         .map(|file| std::fs::read_to_string(project("src/sim").join(file)).unwrap())
         .concat();
     assert_eq!(

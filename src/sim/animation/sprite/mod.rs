@@ -1,5 +1,9 @@
-//! Picks the frame that a body shows. Drawing it is somebody else's business.
+//! Picks the frame that a body shows. The `render` layer draws it.
+//!
+//! What the body is doing gives a [`Pose`], the pose and the facing give a clip from the
+//! [`AnimationSet`], and the playhead steps through that clip by time or by distance.
 
+mod params;
 pub mod set;
 
 use std::sync::{Arc, LazyLock};
@@ -9,41 +13,18 @@ use bevy::prelude::*;
 
 use self::set::{AnimationSet, LEFT, Pose, RIGHT};
 use crate::sim::body::{Activity, Character, Contacts};
-use crate::sim::character::control::Control;
-use crate::sim::motion::gravity::Gravity;
-use crate::sim::motion::{Heading, Position, StepStart, Velocity, position};
+use crate::sim::character::Control;
+use crate::sim::motion::{Gravity, Heading, Position, StepStart, Velocity, position};
 use crate::sim::params::sheet::Clip;
-use crate::sim::params::{
-    Behaviour, DynParams, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Scale,
-    Value, choices, field,
-};
+use crate::sim::params::{RegisterBehaviour, choices};
 use crate::sim::tick::parallel::{Work, for_each_body};
 use crate::sim::tick::{Clock, DisabledSystems, TickSet};
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<SpriteAnim>()
-        .add_observer(give_contacts);
-    app.add_tick_system(
-        TickSet::Animate,
-        "sprite",
-        "Picks each sprite's frame.",
-        animate,
-    );
-}
-
-type LacksContacts = (With<SpriteAnim>, With<Gravity>, Without<Contacts>);
-
-/// Only a sprite that falls has to know whether it is in the air.
-fn give_contacts(
-    added: On<Add, (SpriteAnim, Gravity)>,
-    sprites: Query<(), LacksContacts>,
-    mut commands: Commands,
-) {
-    if sprites.contains(added.entity) {
-        commands
-            .entity(added.entity)
-            .try_insert_if_new(Contacts::default());
-    }
+    app.register_behaviour::<SpriteAnim>();
+    app.add_observer(add_contacts);
+    let help = "Picks each sprite's frame.";
+    app.add_tick_system(TickSet::Animate, "sprite", help, animate);
 }
 
 /// The order in which a run of frames plays.
@@ -118,285 +99,16 @@ impl SpriteAnim {
 
     /// Pixels to shift the frame to the right, so that its reference point advances evenly.
     pub fn shift(&self) -> f32 {
-        let offset = self
-            .animations
-            .offsets()
-            .get(self.playhead.frame as usize)
-            .copied()
-            .unwrap_or(0.0);
-        if self.playhead.mirrored {
-            offset
-        } else {
-            -offset
-        }
+        let offsets = self.animations.offsets();
+        let offset = offsets.get(self.frame() as usize).copied().unwrap_or(0.0);
+        if self.mirrored() { offset } else { -offset }
     }
 }
 
-/// The access to a field of the shared [`AnimationSet`].
-macro_rules! shared_field {
-    ($($path:tt)+) => {
-        (
-            |anim: &Self| anim.animations.$($path)+.to_value(),
-            |anim: &mut Self, value| {
-                anim.edit_animations(value, |animations, value| animations.$($path)+ = value)
-            },
-        )
-    };
-}
-
+/// Ticks a frame, when neither the kind nor the sheet says.
 const DEFAULT_HOLD: f32 = 4.0;
 /// Below this many px/s a body stands still.
 const STILL: f32 = 0.5;
-
-impl Behaviour for SpriteAnim {
-    const NAME: &str = "sprite";
-    const HELP: &str = "Shows an animated frame.";
-    const PARAMS: &[Param<Self>] = &[
-        Param::new(
-            "sprite.sheet",
-            (|anim| anim.animations.sheet.to_value(), Self::set_sheet),
-            ParamType::Sheet,
-            "`runner`, an Aseprite file, an Aseprite or TexturePacker JSON file, or a picture.",
-        ),
-        Param::<Self>::new(
-            "sprite.grid",
-            shared_field!(grid),
-            ParamType::Pair(Scale::new("", 1.0, 16.0).limit(1.0, 1024.0).whole()),
-            "The columns and rows of frames in a picture.",
-        )
-        .only_if(|anim| anim.animations.sheet.is_plain),
-        Param::new(
-            "sprite.tag",
-            shared_field!(tags[Pose::Moving as usize]),
-            ParamType::Tags,
-            "The frames for moving.",
-        ),
-        Param::new(
-            "sprite.stand",
-            shared_field!(tags[Pose::Standing as usize]),
-            ParamType::Tags,
-            "The frames for standing still.",
-        ),
-        Param::new(
-            "sprite.air",
-            shared_field!(tags[Pose::InAir as usize]),
-            ParamType::Tags,
-            "The frames for being in the air.",
-        ),
-        Param::new(
-            "sprite.fall",
-            shared_field!(tags[Pose::Falling as usize]),
-            ParamType::Tags,
-            "The frames for the way down. Left out, a file's tag `fall` or `falling`.",
-        )
-        .advanced(),
-        Param::new(
-            "sprite.slide",
-            shared_field!(tags[Pose::WallSliding as usize]),
-            ParamType::Tags,
-            "The frames for sliding down a wall. Left out, a tag such as `wall_slide` or `slide`.",
-        )
-        .advanced(),
-        Param::new(
-            "sprite.dash",
-            shared_field!(tags[Pose::Dashing as usize]),
-            ParamType::Tags,
-            "The frames for a dash. Left out, a tag `dash` or `dashing`.",
-        )
-        .advanced(),
-        Param::new(
-            "sprite.climb",
-            shared_field!(tags[Pose::Climbing as usize]),
-            ParamType::Tags,
-            "The frames for a ladder. Left out, a tag `climb`, `climbing` or `ladder`.",
-        )
-        .advanced(),
-        Param::new(
-            "sprite.mode",
-            field!(mode),
-            ParamType::Choice(PlayMode::WORDS),
-            "The order of the frames.",
-        )
-        .optional("the tag's own"),
-        Param::<Self>::new(
-            "sprite.hold",
-            field!(hold),
-            ParamType::Number(Scale::new("ticks", 1.0, 30.0).at_least(1.0).whole()),
-            "Ticks a frame. Left out, the sheet's durations apply, or else 4 ticks.",
-        )
-        .optional("the sheet's own")
-        .only_if(|anim| anim.stride.is_none()),
-        Param::new(
-            "sprite.stride",
-            field!(stride),
-            ParamType::Number(Scale::new("px", 1.0, 40.0).at_least(0.01)),
-            "Pixels travelled a frame, so that feet do not slide. It takes the place of `hold`.",
-        )
-        .optional("by time"),
-        Param::new(
-            "sprite.offsets",
-            shared_field!(offsets),
-            ParamType::List(Scale::new("px", -8.0, 8.0).signed()),
-            "How far right of true each frame's reference point lies. The view shifts it back.",
-        )
-        .optional("the sheet's own"),
-        Param::new(
-            "sprite.scale",
-            field!(scale),
-            ParamType::Number(Scale::new("×", 0.25, 8.0).limit(0.01, 1000.0)),
-            "How large the frames are shown.",
-        ),
-    ];
-
-    fn start(body: &mut EntityWorldMut) {
-        if let Ok((heading, velocity, mut anim)) =
-            body.get_components_mut::<(&Heading, &Velocity, &mut Self)>()
-        {
-            let pose = if velocity.0.length() < STILL {
-                Pose::Standing
-            } else {
-                Pose::Moving
-            };
-            anim.show(pose, *heading, velocity.0.x, 0.0, 0.0);
-        }
-    }
-
-    fn validate(&self) -> Result<(), InvalidParam> {
-        self.animations.validate()
-    }
-
-    fn copy_param(&mut self, kind: &Self, index: usize) {
-        DynParams::set(self, index, &kind.get(index));
-        // Setting made a private copy, and a crowd should share one.
-        if !Arc::ptr_eq(&self.animations, &kind.animations) && self.animations == kind.animations {
-            self.animations = kind.animations.clone();
-        }
-    }
-}
-
-impl SpriteAnim {
-    fn edit_animations<T: ParamValue>(
-        &mut self,
-        value: &Value,
-        edit: impl FnOnce(&mut AnimationSet, T),
-    ) {
-        if let Some(value) = T::from_value(value) {
-            let animations = Arc::make_mut(&mut self.animations);
-            edit(animations, value);
-            animations.resolve();
-        }
-    }
-
-    fn set_sheet(&mut self, value: &Value) {
-        self.edit_animations(value, |animations, sheet| {
-            animations.sheet = sheet;
-            animations.forget_other_sheet();
-        });
-    }
-
-    /// Advances by one tick of `dt` seconds, in which the body went `distance` pixels.
-    fn show(&mut self, pose: Pose, heading: Heading, vx: f32, distance: f32, dt: f32) {
-        // It faces the way it moves, or at rest its heading. Straight up or down, it stays as it was.
-        if vx.abs() > STILL {
-            self.playhead.faces_left = vx < 0.0;
-        } else if (heading.0 % 180.0 - 90.0).abs() > 1.0 {
-            self.playhead.faces_left = (90.0..270.0).contains(&heading.0);
-        }
-        // A clip for this very facing is best, then one for its side, and last a mirrored one.
-        let facing = ((heading.0 + 45.0) / 90.0) as usize % 4;
-        let (mut clip, is_drawn_facing) = self.animations.clip(pose, facing);
-        self.playhead.mirrored = self.playhead.faces_left && !is_drawn_facing;
-        if !is_drawn_facing
-            && let (side, true) = self.animations.clip(
-                pose,
-                if self.playhead.faces_left {
-                    LEFT
-                } else {
-                    RIGHT
-                },
-            )
-        {
-            (clip, self.playhead.mirrored) = (side, false);
-        }
-        if let Some(mode) = self.mode {
-            clip.ping_pong = mode == PlayMode::PingPong;
-            clip.repeat = (mode == PlayMode::Once).into();
-        }
-
-        // A new pose starts its clip from the beginning.
-        if pose != self.playhead.pose {
-            (
-                self.playhead.pose,
-                self.playhead.step,
-                self.playhead.progress,
-            ) = (pose, 0, 0.0);
-        } else if dt > 0.0 && (pose != Pose::Climbing || distance > 0.0) {
-            self.advance(clip, distance, dt);
-        }
-        self.playhead.frame = frame_at(clip, self.playhead.step);
-    }
-
-    fn advance(&mut self, clip: Clip, distance: f32, dt: f32) {
-        // Thirty sixtieths of a second must count as half a second.
-        const NEARLY_ONE: f32 = 1.0 - 1e-4;
-        let seconds = |step: u32| {
-            self.animations
-                .sheet
-                .frames
-                .get(frame_at(clip, step) as usize)?
-                .seconds
-        };
-        let own_length = seconds(self.playhead.step).filter(|_| self.hold.is_none());
-        match (
-            self.stride
-                .filter(|_| matches!(self.playhead.pose, Pose::Moving | Pose::Climbing)),
-            own_length,
-        ) {
-            (None, Some(mut length)) => {
-                let mut elapsed = self.playhead.progress * length + dt;
-                while elapsed >= length * NEARLY_ONE {
-                    elapsed -= length;
-                    self.playhead.step = self.playhead.step.wrapping_add(1);
-                    length = seconds(self.playhead.step).unwrap_or(length);
-                }
-                self.playhead.progress = elapsed.max(0.0) / length;
-            }
-            (stride, _) => {
-                self.playhead.progress += stride
-                    .map_or(1.0 / self.hold.unwrap_or(DEFAULT_HOLD), |stride| {
-                        distance / stride
-                    });
-                let passed = (self.playhead.progress + (1.0 - NEARLY_ONE)) as u32;
-                self.playhead.step = self.playhead.step.wrapping_add(passed);
-                self.playhead.progress = (self.playhead.progress - passed as f32).clamp(0.0, 1.0);
-            }
-        }
-    }
-}
-
-/// The frame that is showing after `step` changes.
-fn frame_at(clip: Clip, step: u32) -> u32 {
-    let last = clip.to - clip.from;
-    let place = if last == 0 {
-        0
-    } else if clip.ping_pong {
-        let step = if clip.repeat > 0 {
-            step.min(clip.repeat.saturating_mul(last))
-        } else {
-            step
-        };
-        last - (step % (2 * last)).abs_diff(last)
-    } else if clip.repeat > 0 && step / (last + 1) >= clip.repeat {
-        last
-    } else {
-        step % (last + 1)
-    };
-    if clip.reversed {
-        clip.to - place
-    } else {
-        clip.from + place
-    }
-}
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -413,58 +125,153 @@ struct Animated {
 }
 
 fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<DisabledSystems>) {
-    // With moving switched off, a body shows what it would be doing.
-    let (dt, is_held) = (clock.dt, disabled.contains(position::SYSTEM));
+    let dt = clock.dt;
+    let can_move = !disabled.contains(position::SYSTEM);
     for_each_body(Work::Heavy, &mut sprites, |mut body| {
-        let ground = body
-            .contacts
-            .and_then(Contacts::ground)
-            .map_or(Vec2::ZERO, |ground| ground.velocity);
-        let (velocity, tried) = (
-            body.velocity.0 - ground,
-            (body.start.velocity - ground).length(),
-        );
-        let distance = (body.position.0 - body.start.position - ground * dt).length();
-        let [speed, real_speed] = [
-            velocity.length(),
-            if is_held { tried } else { distance / dt },
-        ];
-        // One that is jammed among others still trembles a little.
-        let is_still = speed.min(real_speed) < STILL || speed.max(real_speed) < 0.1 * tried;
+        // All motion is relative to the ground, so that a body on a platform stands.
+        let ground = body.contacts.and_then(Contacts::ground);
+        let carried = ground.map_or(Vec2::ZERO, |ground| ground.velocity);
+        let velocity = body.velocity.0 - carried;
+        let distance = (body.position.0 - body.start.position - carried * dt).length();
+
+        let tried_speed = (body.start.velocity - carried).length();
+        // With moving switched off, a body shows what it would be doing.
+        let real_speed = if can_move { distance / dt } else { tried_speed };
+        // A body that is jammed among others still trembles a little.
+        let is_jammed = velocity.length().max(real_speed) < 0.1 * tried_speed;
+        let pose = body.pose(is_jammed || velocity.length().min(real_speed) < STILL);
+
         // A player who backs up or strafes keeps facing the way they point.
         let vx = if body.is_controlled { 0.0 } else { velocity.x };
-        let pose = body.pose(is_still);
         body.anim.show(pose, *body.heading, vx, distance, dt);
     });
 }
 
 impl AnimatedItem<'_, '_> {
-    /// The most telling pose that it has frames for.
+    /// The most specific pose that the body has frames for.
     fn pose(&self, is_still: bool) -> Pose {
+        let has = |pose| self.anim.animations.has(pose);
         let is_airborne =
             self.gravity.is_some() && self.contacts.is_some_and(Contacts::is_airborne);
-        let of_move = self
-            .character
-            .and_then(|character| match character.activity {
-                Activity::Free => None,
-                Activity::WallSliding => Some(Pose::WallSliding),
-                Activity::Climbing => Some(Pose::Climbing),
-                Activity::Dashing { .. } => Some(Pose::Dashing),
-            });
-        let is_falling = is_airborne
-            && self
-                .gravity
-                .is_some_and(|gravity| gravity.0.dot(self.velocity.0) > 0.0);
-        let mut telling = of_move
-            .into_iter()
-            .chain(is_falling.then_some(Pose::Falling));
-        telling
-            .find(|pose| self.anim.animations.has(*pose))
-            .unwrap_or(match (is_airborne, is_still) {
-                (true, _) => Pose::InAir,
-                (false, true) => Pose::Standing,
-                (false, false) => Pose::Moving,
-            })
+        let pull = self.gravity.map_or(Vec2::ZERO, |gravity| gravity.0);
+        let is_falling = is_airborne && pull.dot(self.velocity.0) > 0.0;
+        match self.character.map(|character| character.activity) {
+            Some(Activity::WallSliding) if has(Pose::WallSliding) => Pose::WallSliding,
+            Some(Activity::Climbing) if has(Pose::Climbing) => Pose::Climbing,
+            Some(Activity::Dashing { .. }) if has(Pose::Dashing) => Pose::Dashing,
+            _ if is_falling && has(Pose::Falling) => Pose::Falling,
+            _ if is_airborne => Pose::InAir,
+            _ if is_still => Pose::Standing,
+            _ => Pose::Moving,
+        }
+    }
+}
+
+impl SpriteAnim {
+    /// Advances by one tick of `dt` seconds, in which the body went `distance` pixels.
+    fn show(&mut self, pose: Pose, heading: Heading, vx: f32, distance: f32, dt: f32) {
+        let mut clip = self.face(pose, heading, vx);
+        if let Some(mode) = self.mode {
+            clip.ping_pong = mode == PlayMode::PingPong;
+            clip.repeat = (mode == PlayMode::Once).into();
+        }
+        if pose != self.playhead.pose {
+            self.playhead.pose = pose;
+            self.playhead.step = 0;
+            self.playhead.progress = 0.0;
+        } else if dt > 0.0 && (pose != Pose::Climbing || distance > 0.0) {
+            self.advance(clip, distance, dt);
+        }
+        self.playhead.frame = frame_at(clip, self.playhead.step);
+    }
+
+    /// Turns the sprite the way it moves, or at rest to its heading, and returns the clip to play.
+    fn face(&mut self, pose: Pose, heading: Heading, vx: f32) -> Clip {
+        let playhead = &mut self.playhead;
+        let points_up_or_down = (heading.0 % 180.0 - 90.0).abs() <= 1.0;
+        if vx.abs() > STILL {
+            playhead.faces_left = vx < 0.0;
+        } else if !points_up_or_down {
+            playhead.faces_left = (90.0..270.0).contains(&heading.0);
+        }
+        // A clip for this very facing is best, then one for its side, and last a mirrored one.
+        let facing = ((heading.0 + 45.0) / 90.0) as usize % 4;
+        let side = if playhead.faces_left { LEFT } else { RIGHT };
+        for wanted in [facing, side] {
+            if let (clip, true) = self.animations.clip(pose, wanted) {
+                playhead.mirrored = false;
+                return clip;
+            }
+        }
+        playhead.mirrored = playhead.faces_left;
+        self.animations.clip(pose, facing).0
+    }
+
+    /// Moves the playhead on: by `stride`, or else by `hold`, or else by the sheet's durations.
+    fn advance(&mut self, clip: Clip, distance: f32, dt: f32) {
+        // Thirty sixtieths of a second must count as half a second.
+        const NEARLY_ONE: f32 = 1.0 - 1e-4;
+        let playhead = &mut self.playhead;
+        let frames = &self.animations.sheet.frames;
+        let duration = |step: u32| frames.get(frame_at(clip, step) as usize)?.seconds;
+        let walks = matches!(playhead.pose, Pose::Moving | Pose::Climbing);
+        let stride = self.stride.filter(|_| walks);
+        if stride.is_none()
+            && self.hold.is_none()
+            && let Some(mut length) = duration(playhead.step)
+        {
+            let mut elapsed = playhead.progress * length + dt;
+            while elapsed >= length * NEARLY_ONE {
+                elapsed -= length;
+                playhead.step = playhead.step.wrapping_add(1);
+                length = duration(playhead.step).unwrap_or(length);
+            }
+            playhead.progress = elapsed.max(0.0) / length;
+            return;
+        }
+        playhead.progress += match stride {
+            Some(stride) => distance / stride,
+            None => 1.0 / self.hold.unwrap_or(DEFAULT_HOLD),
+        };
+        let passed = (playhead.progress + (1.0 - NEARLY_ONE)) as u32;
+        playhead.step = playhead.step.wrapping_add(passed);
+        playhead.progress = (playhead.progress - passed as f32).clamp(0.0, 1.0);
+    }
+}
+
+/// The frame that is showing after `step` changes.
+fn frame_at(clip: Clip, mut step: u32) -> u32 {
+    let last = clip.to - clip.from;
+    let place = if last == 0 {
+        0
+    } else if clip.ping_pong {
+        if clip.repeat > 0 {
+            step = step.min(clip.repeat.saturating_mul(last));
+        }
+        last - (step % (2 * last)).abs_diff(last)
+    } else if clip.repeat > 0 && step / (last + 1) >= clip.repeat {
+        last
+    } else {
+        step % (last + 1)
+    };
+    if clip.reversed {
+        clip.to - place
+    } else {
+        clip.from + place
+    }
+}
+
+type LacksContacts = (With<SpriteAnim>, With<Gravity>, Without<Contacts>);
+
+/// Only a sprite that falls has to know whether it is in the air.
+fn add_contacts(
+    added: On<Add, (SpriteAnim, Gravity)>,
+    sprites: Query<(), LacksContacts>,
+    mut commands: Commands,
+) {
+    if sprites.contains(added.entity) {
+        let mut body = commands.entity(added.entity);
+        body.try_insert_if_new(Contacts::default());
     }
 }
 
@@ -479,52 +286,31 @@ mod tests {
         let runner = rig.spawn((SpriteAnim::default(), Velocity(Vec2::NEG_X * 60.0)));
         let stander = rig.spawn(SpriteAnim::default());
         rig.step(13);
-        let [runner, stander] = [runner, stander].map(|body| rig.get::<SpriteAnim>(body));
-        assert_eq!(
-            (runner.frame(), runner.mirrored(), stander.frame()),
-            (3, true, 6)
-        );
-    }
-
-    fn played(clip: Clip) -> Vec<u32> {
-        (0..9).map(|step| frame_at(clip, step)).collect()
+        let runner: SpriteAnim = rig.get(runner);
+        assert_eq!(runner.frame(), 3);
+        assert!(runner.mirrored());
+        assert_eq!(rig.get::<SpriteAnim>(stander).frame(), 6);
     }
 
     #[test]
     fn each_direction_and_repeat_plays_in_its_order() {
-        let clip = Clip {
-            from: 4,
-            to: 6,
-            ..default()
-        };
-        assert_eq!(played(clip), [4, 5, 6, 4, 5, 6, 4, 5, 6]);
-        assert_eq!(
-            played(Clip {
-                reversed: true,
-                ..clip
-            }),
-            [6, 5, 4, 6, 5, 4, 6, 5, 4]
-        );
-        assert_eq!(
-            played(Clip {
-                ping_pong: true,
-                ..clip
-            }),
-            [4, 5, 6, 5, 4, 5, 6, 5, 4]
-        );
-        assert_eq!(
-            played(Clip {
-                ping_pong: true,
-                reversed: true,
-                repeat: 2,
-                ..clip
-            }),
-            [6, 5, 4, 5, 6, 6, 6, 6, 6]
-        );
-        assert_eq!(
-            played(Clip { repeat: 1, ..clip }),
-            [4, 5, 6, 6, 6, 6, 6, 6, 6]
-        );
+        for (reversed, ping_pong, repeat, frames) in [
+            (false, false, 0, [4, 5, 6, 4, 5, 6, 4, 5, 6]),
+            (true, false, 0, [6, 5, 4, 6, 5, 4, 6, 5, 4]),
+            (false, true, 0, [4, 5, 6, 5, 4, 5, 6, 5, 4]),
+            (true, true, 2, [6, 5, 4, 5, 6, 6, 6, 6, 6]),
+            (false, false, 1, [4, 5, 6, 6, 6, 6, 6, 6, 6]),
+        ] {
+            let clip = Clip {
+                from: 4,
+                to: 6,
+                reversed,
+                ping_pong,
+                repeat,
+            };
+            let played: Vec<u32> = (0..9).map(|step| frame_at(clip, step)).collect();
+            assert_eq!(played, frames, "{clip:?}");
+        }
     }
 
     #[test]
@@ -533,15 +319,11 @@ mod tests {
             hold: Some(1.0),
             ..default()
         };
-        anim.show(Pose::Moving, Heading(0.0), 60.0, 1.0, 0.01);
-        assert_eq!(
-            (anim.frame(), anim.mirrored(), anim.shift()),
-            (1, false, -2.0)
-        );
-        anim.show(Pose::Moving, Heading(180.0), -60.0, 1.0, 0.01);
-        assert_eq!(
-            (anim.frame(), anim.mirrored(), anim.shift()),
-            (2, true, -3.0)
-        );
+        let mut shown = |heading: f32, vx: f32| {
+            anim.show(Pose::Moving, Heading(heading), vx, 1.0, 0.01);
+            (anim.frame(), anim.mirrored(), anim.shift())
+        };
+        assert_eq!(shown(0.0, 60.0), (1, false, -2.0));
+        assert_eq!(shown(180.0, -60.0), (2, true, -3.0));
     }
 }

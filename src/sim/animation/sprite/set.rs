@@ -52,15 +52,15 @@ pub struct AnimationSet {
 
 impl Default for AnimationSet {
     fn default() -> Self {
-        let mut art = Self {
+        let mut set = Self {
             sheet: Sheet::runner(),
             grid: Vec2::ONE,
             tags: default(),
             offsets: None,
             clips: default(),
         };
-        art.resolve();
-        art
+        set.resolve();
+        set
     }
 }
 
@@ -69,7 +69,8 @@ impl AnimationSet {
         self.clips[RIGHT][pose as usize].is_some()
     }
 
-    /// For a pose that it [`has`](Self::has), as it always has the first three.
+    /// The clip for a pose that the set [`has`](Self::has), and whether that was drawn for this
+    /// facing. A set always has the first three poses.
     pub fn clip(&self, pose: Pose, facing: usize) -> (Clip, bool) {
         self.clips[facing][pose as usize].unwrap_or_default()
     }
@@ -85,43 +86,39 @@ impl AnimationSet {
     pub fn frame(&self, index: u32) -> SpriteFrame {
         let index = index.min(self.count() - 1);
         if self.sheet.is_plain {
-            SpriteFrame::in_grid(
-                self.sheet.frames[0].source.size(),
-                self.grid.as_uvec2(),
-                index,
-            )
+            let size = self.sheet.frames[0].source.size();
+            SpriteFrame::in_grid(size, self.grid.as_uvec2(), index)
         } else {
             self.sheet.frames[index as usize]
         }
     }
 
     pub fn offsets(&self) -> &[f32] {
-        self.offsets
-            .as_deref()
-            .unwrap_or(if self.sheet.is_runner() {
-                &RUNNER_OFFSETS
-            } else {
-                &[]
-            })
+        match &self.offsets {
+            Some(offsets) => offsets,
+            None if self.sheet.is_runner() => &RUNNER_OFFSETS,
+            None => &[],
+        }
+    }
+
+    /// The clip of the sheet's first tag whose name `matches`.
+    fn find_tag(&self, matches: impl Fn(&str) -> bool) -> Option<Clip> {
+        let tag = self.sheet.tags.iter().find(|(name, _)| matches(name))?;
+        Some(tag.1)
     }
 
     /// A tag of the sheet, or frames by number, such as `4` or `0-5`.
     fn find(&self, name: &str) -> Option<Clip> {
-        let tags = || self.sheet.tags.iter();
-        let named = tags()
-            .find(|tag| tag.0 == name)
-            .or_else(|| tags().find(|tag| tag.0.eq_ignore_ascii_case(name)));
-        named.map(|tag| tag.1).or_else(|| {
-            let (from, to) = name.split_once('-').unwrap_or((name, name));
-            let (from, to): (u32, u32) = (from.trim().parse().ok()?, to.trim().parse().ok()?);
-            let clip = Clip {
-                from: from.min(to),
-                to: from.max(to),
-                reversed: from > to,
-                ..default()
-            };
-            (clip.to < self.count()).then_some(clip)
-        })
+        let exact = self.find_tag(|tag| tag == name);
+        if let Some(clip) = exact.or_else(|| self.find_tag(|tag| tag.eq_ignore_ascii_case(name))) {
+            return Some(clip);
+        }
+        let (from, to) = name.split_once('-').unwrap_or((name, name));
+        let from: u32 = from.trim().parse().ok()?;
+        let to: u32 = to.trim().parse().ok()?;
+        let mut clip = Clip::new(from.min(to), from.max(to));
+        clip.reversed = from > to;
+        (clip.to < self.count()).then_some(clip)
     }
 
     /// Drops what made sense only for the sheet that was here before.
@@ -129,62 +126,52 @@ impl AnimationSet {
         if !self.sheet.is_plain {
             self.grid = Vec2::ONE;
         }
-        let kept = |tags: &[String; 4]| {
-            Arc::new(tags.clone().map(|tag| {
-                if self.find(&tag).is_some() {
-                    tag
-                } else {
-                    String::new()
-                }
-            }))
-        };
-        self.tags = self.tags.each_ref().map(|tags| kept(tags));
+        let mut tags = self.tags.clone();
+        for tag in tags.iter_mut().flat_map(Arc::make_mut) {
+            if self.find(tag).is_none() {
+                tag.clear();
+            }
+        }
+        self.tags = tags;
     }
 
-    /// Works out the clips, once per edit and not once per body a tick.
+    /// The clip that the kind names for the pose in `slot`, and whether it is for this very facing.
+    fn named_clip(&self, slot: usize, facing: usize) -> Option<(Clip, bool)> {
+        let tags = &self.tags[slot];
+        if let Some(clip) = self.find(&tags[facing]) {
+            // The same tag for every facing is one clip, to be mirrored.
+            return Some((clip, tags.iter().any(|tag| *tag != tags[0])));
+        }
+        let other_facing = tags.iter().find_map(|tag| self.find(tag))?;
+        Some((other_facing, false))
+    }
+
+    /// The clip whose tag has one of the usual names for the pose in `slot`.
+    fn usual_clip(&self, slot: usize) -> Option<(Clip, bool)> {
+        // The built-in runner falls in its stride unless the kind says otherwise.
+        if self.sheet.is_runner() && slot == Pose::Falling as usize {
+            return None;
+        }
+        let mut names = SLOTS[slot].1.iter();
+        let clip = names.find_map(|name| self.find_tag(|tag| is_same_word(tag, name)))?;
+        Some((clip, false))
+    }
+
+    /// Works out the clips, once for each edit and not once for each body in each tick.
     pub fn resolve(&mut self) {
         let built_in = |tag: &str| self.find(tag).filter(|_| self.sheet.is_runner());
-        let named = |tags: &[String; 4], facing: usize| {
-            // The same tag for every facing is one clip, to be mirrored.
-            let is_one_tag = tags.iter().all(|tag| *tag == tags[0]);
-            let own = self.find(&tags[facing]).map(|clip| (clip, !is_one_tag));
-            own.or_else(|| {
-                tags.iter()
-                    .find_map(|tag| self.find(tag))
-                    .map(|clip| (clip, false))
-            })
-        };
-        let usual = |names: &[&str]| {
-            let tag = |name: &&str| {
-                self.sheet
-                    .tags
-                    .iter()
-                    .find(|tag| is_same_word(&tag.0, name))
-            };
-            // The runner leaves the ground in its stride unless it is told otherwise.
-            names
-                .iter()
-                .find_map(tag)
-                .filter(|tag| !(self.sheet.is_runner() && tag.0 == "fall"))
-                .map(|tag| (tag.1, false))
-        };
-        let all = Clip {
-            to: self.count() - 1,
-            ..default()
-        };
+        let run = built_in("run").unwrap_or(Clip::new(0, self.count() - 1));
         self.clips = std::array::from_fn(|facing| {
-            let moving = named(&self.tags[Pose::Moving as usize], facing)
-                .unwrap_or((built_in("run").unwrap_or(all), false));
-            let first = Clip {
-                from: moving.0.from,
-                to: moving.0.from,
-                ..default()
+            let moving = self.named_clip(Pose::Moving as usize, facing);
+            let moving = moving.unwrap_or((run, false));
+            let standing = match built_in("stand") {
+                Some(clip) => (clip, false),
+                None => (Clip::new(moving.0.from, moving.0.from), moving.1),
             };
-            let standing = built_in("stand").map_or((first, moving.1), |clip| (clip, false));
             let fallbacks = [moving, standing, moving];
             std::array::from_fn(|slot| {
-                named(&self.tags[slot], facing)
-                    .or(usual(SLOTS[slot].1))
+                self.named_clip(slot, facing)
+                    .or(self.usual_clip(slot))
                     .or(fallbacks.get(slot).copied())
             })
         });
@@ -192,10 +179,8 @@ impl AnimationSet {
 
     pub fn validate(&self) -> Result<(), InvalidParam> {
         if self.grid != Vec2::ONE && !self.sheet.is_plain {
-            return Err(InvalidParam::new(
-                "sprite.grid",
-                "only a plain picture is cut by `grid`; remove it",
-            ));
+            let message = "only a plain picture is cut by `grid`; remove it";
+            return Err(InvalidParam::new("sprite.grid", message));
         }
         let size = self.sheet.frames[0].source.size();
         if self.sheet.is_plain && size % self.grid != Vec2::ZERO {
@@ -206,17 +191,11 @@ impl AnimationSet {
             return Err(InvalidParam::new("sprite.grid", message));
         }
         for ((key, _), tags) in SLOTS.into_iter().zip(&self.tags) {
-            if let Some(tag) = tags
-                .iter()
-                .find(|tag| !tag.is_empty() && self.find(tag).is_none())
-            {
+            let is_unknown = |tag: &&String| !tag.is_empty() && self.find(tag).is_none();
+            if let Some(tag) = tags.iter().find(is_unknown) {
                 let all = format!("0-{}", self.count() - 1);
-                let known = self
-                    .sheet
-                    .tags
-                    .iter()
-                    .map(|tag| tag.0.as_str())
-                    .chain([all.as_str()]);
+                let known = self.sheet.tags.iter().map(|(name, _)| name.as_str());
+                let known = known.chain([all.as_str()]);
                 return Err(InvalidParam::new(key, UnknownName::new("tag", tag, known)));
             }
         }

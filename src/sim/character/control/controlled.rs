@@ -7,9 +7,9 @@ use super::Control;
 use crate::sim::body::{Character, Contacts, Intent, Motor};
 use crate::sim::motion::gravity::{down, sideways};
 use crate::sim::motion::{Acceleration, Gravity, Heading, Velocity};
-use crate::sim::steering::approach::Steering;
+use crate::sim::steering::approach::SteeringItem;
 
-/// Partial grip or air control needs a rate to be a part of, so "instant" counts as this many seconds.
+/// Ice and air control scale a rate, so for them an instant start or stop takes this many seconds.
 const INSTANT: f32 = 0.05;
 /// The sine of the angle above or below level from which a top-down scheme flies as if weightless.
 const FLYING: f32 = 0.5;
@@ -32,13 +32,23 @@ pub struct Controlled {
 }
 
 impl ControlledItem<'_, '_> {
-    pub fn steering(&mut self, dt: f32) -> Steering<'_> {
-        Steering {
-            velocity: &mut self.velocity.0,
-            acceleration: &mut self.acceleration.0,
-            motor: &mut self.motor,
-            dt,
+    pub fn steering(&mut self) -> SteeringItem<'_, '_> {
+        SteeringItem {
+            velocity: self.velocity.reborrow(),
+            acceleration: self.acceleration.reborrow(),
+            motor: self.motor.reborrow(),
+            gravity: self.gravity,
         }
+    }
+
+    /// The size of its gravity, in px/s².
+    pub fn gravity_strength(&self) -> f32 {
+        self.gravity.map_or(0.0, |gravity| gravity.0.length())
+    }
+
+    /// Its upward speed.
+    pub fn rise(&self) -> f32 {
+        self.velocity.0.dot(self.character.up)
     }
 
     /// The unit vector along level ground, to the right.
@@ -47,18 +57,19 @@ impl ControlledItem<'_, '_> {
         if level.x < 0.0 { -level } else { level }
     }
 
-    /// The px/s² at which it works toward going `way`, or with zero toward rest. `None` is at once.
-    pub fn rate(&self, way: Vec2, dt: f32) -> Option<f32> {
-        let (control, against) = (self.control, -self.velocity.0.dot(way.normalize_or_zero()));
+    /// The px/s² at which it works toward going along `stick`, or with zero toward rest. `None` is
+    /// at once.
+    pub fn rate(&self, stick: Vec2, dt: f32) -> Option<f32> {
+        let control = self.control;
+        let opposing_speed = -self.velocity.0.dot(stick.normalize_or_zero());
         let rate = match control.turn_brake {
-            _ if way == Vec2::ZERO => control.brake,
-            // In the tick that it turns in, each rate has its share of the time.
-            Some(turn) if against > 0.0 => Some(
-                control
-                    .accel
-                    .unwrap_or(turn)
-                    .lerp(turn, (against / (turn * dt)).min(1.0)),
-            ),
+            _ if stick == Vec2::ZERO => control.brake,
+            Some(turn_brake) if opposing_speed > 0.0 => {
+                // In the tick in which it turns, each rate has its share of the time.
+                let braking = (opposing_speed / (turn_brake * dt)).min(1.0);
+                let accel = control.accel.unwrap_or(turn_brake);
+                Some(accel.lerp(turn_brake, braking))
+            }
             _ => control.accel,
         };
         let share = match self.contacts.ground() {
@@ -66,8 +77,11 @@ impl ControlledItem<'_, '_> {
             None if self.contacts.is_airborne() && control.jumps() => control.jump.air_control,
             None => 1.0,
         };
-        rate.or((share < 1.0).then(|| control.speed / INSTANT))
-            .map(|rate| rate * share)
+        match rate {
+            Some(rate) => Some(rate * share),
+            None if share < 1.0 => Some(control.speed / INSTANT * share),
+            None => None,
+        }
     }
 
     /// Works toward `stick` times the top speed, or brakes if that is zero.
@@ -75,31 +89,25 @@ impl ControlledItem<'_, '_> {
         if self.character.is_dashing() {
             return;
         }
-        let (wish, rate, down) = (
-            stick * self.control.speed,
-            self.rate(stick, dt),
-            down(self.gravity),
-        );
-        // Pushing up or down flies against gravity, and pushing level leaves the fall alone.
-        let flying = stick.normalize_or_zero().dot(down).abs() / FLYING;
-        if flying == 0.0 || flying >= 1.0 {
-            return self.steering(dt).reach(
-                wish,
-                if flying == 0.0 { down } else { Vec2::ZERO },
-                rate,
-            );
-        }
+        let wish = stick * self.control.speed;
         let change = wish - self.velocity.0;
-        if let Some(rate) = rate {
-            let [level, free] =
-                [sideways(change, down), change].map(|change| (change / dt).clamp_length_max(rate));
-            self.steering(dt).accelerate(level.lerp(free, flying));
+        let rate = self.rate(stick, dt);
+        let down = down(self.gravity);
+        // Pushing level leaves the fall alone, and pushing up or down flies against gravity.
+        let flying = stick.normalize_or_zero().dot(down).abs() / FLYING;
+        if flying == 0.0 {
+            self.steering().approach(wish, down, rate, dt);
+        } else if flying >= 1.0 {
+            self.steering().approach(wish, Vec2::ZERO, rate, dt);
+        } else if let Some(rate) = rate {
+            let level = (sideways(change, down) / dt).clamp_length_max(rate);
+            let free = (change / dt).clamp_length_max(rate);
+            self.steering().accelerate(level.lerp(free, flying));
             self.motor.is_on = true;
         } else {
-            // Its say over the fall grows from none to instant.
-            let most = self.gravity.map_or(0.0, |gravity| gravity.0.length()) * dt * flying
-                / (1.0 - flying);
-            self.steering(dt).reach(wish, down, None);
+            // Between the two, its control over the fall grows from none to instant.
+            let most = self.gravity_strength() * dt * flying / (1.0 - flying);
+            self.steering().approach(wish, down, None, dt);
             self.velocity.0 += down * change.dot(down).clamp(-most, most);
         }
     }
@@ -107,15 +115,12 @@ impl ControlledItem<'_, '_> {
     /// Goes at `velocity` for this tick, whatever it was doing.
     pub fn drive_at(&mut self, velocity: Vec2) {
         self.velocity.0 = velocity;
-        *self.motor = Motor {
-            is_on: true,
-            drive: velocity,
-            ..*self.motor
-        };
+        self.motor.is_on = true;
+        self.motor.drive = velocity;
     }
 }
 
-/// An intent's forward and sideways as one vector, of length 1 at most, when forward is along `facing`.
+/// An intent's forward and sideways as one vector of length 1 at most, with forward along `facing`.
 pub fn stick(intent: Intent, facing: Vec2) -> Vec2 {
     let tilt = Vec2::new(intent.sideways, intent.forward).length().min(1.0);
     (facing * intent.forward - facing.perp() * intent.sideways).normalize_or_zero() * tilt

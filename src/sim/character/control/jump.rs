@@ -39,7 +39,7 @@ pub struct JumpState {
     pub was_held: bool,
     /// In a jump that letting go would cut short.
     pub rising: bool,
-    /// The upward speed of the ground or the wall that it jumped from. The jump is relative to that.
+    /// The upward speed of the ground or wall that it jumped from. The jump is relative to that.
     pub boost: f32,
     /// The most speed that letting go may take away, so that a tap in the air never loses height.
     pub most_cut: f32,

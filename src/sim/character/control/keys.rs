@@ -13,10 +13,9 @@ pub fn read_keys(
     keys: Res<Controls>,
 ) {
     for (control, mut intent, mut steered) in &mut bodies {
-        let input = control
-            .player
-            .and_then(|player| keys.players.get(player.checked_sub(1)? as usize))
-            .filter(|input| input.is_active());
+        let index = control.player.and_then(|player| player.checked_sub(1));
+        let input = index.and_then(|index| keys.players.get(index as usize));
+        let input = input.filter(|input| input.is_active());
         if let Some(input) = input {
             intent.set_if_neq(intent_of(input, control.scheme));
         } else if steered.0 {
@@ -29,10 +28,8 @@ pub fn read_keys(
 /// Left and right turn a body that turns, and move any other across the screen.
 fn intent_of(keys: &PlayerInput, scheme: Scheme) -> Intent {
     let stick = keys.stick.clamp_length_max(1.0);
-    let (across, strafe) = (
-        keys.axis(Right, Left) + stick.x,
-        keys.axis(StrafeRight, StrafeLeft),
-    );
+    let across = keys.axis(Right, Left) + stick.x;
+    let strafe = keys.axis(StrafeRight, StrafeLeft);
     let (sideways, turn) = match scheme {
         Scheme::Tank | Scheme::Thrust => (strafe, 0.0 - across),
         Scheme::EightWay => (across + strafe, 0.0),
@@ -61,14 +58,16 @@ mod tests {
             turn: 0.5,
             ..default()
         };
+        let back = Intent {
+            forward: -1.0,
+            ..default()
+        };
         let bodies = [Some(1), Some(2), None].map(|player| {
-            rig.spawn((
-                Control {
-                    player,
-                    ..default()
-                },
-                own,
-            ))
+            let control = Control {
+                player,
+                ..default()
+            };
+            rig.spawn((control, own))
         });
         let mut intents_with = |keys: Controls| {
             rig.insert_resource(keys);
@@ -76,20 +75,7 @@ mod tests {
             bodies.map(|body| rig.get::<Intent>(body))
         };
         assert_eq!(intents_with(Controls::default()), [own; 3]);
-        assert_eq!(
-            intents_with(Controls::holding([Back])),
-            [
-                Intent {
-                    forward: -1.0,
-                    ..default()
-                },
-                own,
-                own
-            ]
-        );
-        assert_eq!(
-            intents_with(Controls::default()),
-            [Intent::default(), own, own]
-        );
+        assert_eq!(intents_with(Controls::holding([Back])), [back, own, own]);
+        assert_eq!(intents_with(Controls::default()), [default(), own, own]);
     }
 }

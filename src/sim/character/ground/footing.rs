@@ -6,81 +6,68 @@ use crate::sim::body::contacts::MIN_GROUND;
 use crate::sim::body::{Contact, ContactLog, Contacts, Shape};
 use crate::sim::character::control::Control;
 use crate::sim::collision::sweep::{Mover, Sweep};
-use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::gravity::down;
-use crate::sim::motion::{Heading, Position, StepStart, Trajectory, Velocity};
+use crate::sim::motion::{Gravity, Heading, Position, StepStart, Trajectory, Velocity};
 use crate::sim::params::RegisterBehaviour;
 use crate::sim::terrain::{Arena, one_way};
 use crate::sim::tick::TickSet;
 use crate::sim::tick::parallel::{Work, for_each_body};
 
 pub fn plugin(app: &mut App) {
-    app.add_tick_system(
-        TickSet::Animate,
-        "footing",
-        "Sorts contacts into ground, wall and ceiling.",
-        sort_contacts,
-    );
+    let help = "Sorts contacts into ground, wall and ceiling.";
+    app.add_tick_system(TickSet::Animate, "footing", help, sort_contacts);
 }
 
+/// The cosine of the steepest slope that counts as ground for this body.
 pub fn min_ground(control: Option<&Control>) -> f32 {
-    control.map_or(MIN_GROUND, |control| {
-        Heading::new(control.max_slope).direction().x
-    })
+    match control {
+        Some(control) => Heading::new(control.max_slope).direction().x,
+        None => MIN_GROUND,
+    }
 }
 
-fn sort_contacts(
-    mut bodies: Query<(
-        &ContactLog,
-        &mut Contacts,
-        Option<&Gravity>,
-        Option<&Control>,
-    )>,
-) {
-    for_each_body(
-        Work::Moderate,
-        &mut bodies,
-        |(touches, mut contacts, gravity, control)| {
-            contacts.set_if_neq(sorted(&touches.0, -down(gravity), min_ground(control)));
-        },
-    );
+type Footing<'a> = (&'a mut Contacts, Option<&'a Gravity>, Option<&'a Control>);
+
+fn sort_contacts(mut bodies: Query<(&ContactLog, Footing)>) {
+    for_each_body(Work::Moderate, &mut bodies, |(log, footing)| {
+        let (mut contacts, gravity, control) = footing;
+        contacts.set_if_neq(sorted(&log.0, -down(gravity), min_ground(control)));
+    });
 }
 
-fn sorted(touches: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
+fn sorted(log: &[Contact], up: Vec2, min_ground: f32) -> Contacts {
     let mut contacts = Contacts {
         falls: up != Vec2::ZERO,
         ..default()
     };
-    for &touch in touches {
-        let rise = touch.normal.dot(up);
-        // Two steep slopes hold a body up between them.
-        let other_bank = contacts.wall.filter(|wall| {
-            rise > 0.0
-                && wall.normal.dot(up) > 0.0
-                && up.perp_dot(wall.normal) * up.perp_dot(touch.normal) < 0.0
-        });
+    for &contact in log {
+        let rise = contact.normal.dot(up);
+        let is_opposite_slope = |wall: Contact| {
+            let faces_it = up.perp_dot(wall.normal) * up.perp_dot(contact.normal) < 0.0;
+            faces_it && rise > 0.0 && wall.normal.dot(up) > 0.0
+        };
         if rise >= min_ground - 1e-6 {
-            // The latest counts, unless the feet are keeping to another.
-            contacts.ground = contacts
-                .ground
-                .filter(|ground| ground.is_followed && !touch.is_followed)
-                .or(Some(touch));
+            // The latest ground counts, unless the feet are following an earlier one.
+            if contact.is_followed || !contacts.ground.is_some_and(|ground| ground.is_followed) {
+                contacts.ground = Some(contact);
+            }
         } else if rise <= -MIN_GROUND {
-            contacts.ceiling = Some(touch);
-        } else if other_bank.is_some() {
-            contacts.ground = contacts.ground.or(Some(Contact {
+            contacts.ceiling = Some(contact);
+        } else if contacts.wall.is_some_and(is_opposite_slope) {
+            // Two steep slopes hold a body up between them.
+            contacts.ground.get_or_insert(Contact {
                 normal: up,
-                ..touch
-            }));
+                ..contact
+            });
         } else {
-            contacts.wall = Some(touch);
+            contacts.wall = Some(contact);
         }
     }
     contacts
 }
 
-/// Where a body that is put down at `position` stands. One that falls goes on top of a one-way platform
-/// that it overlaps, if its centre is above that.
+/// Where a body that is put down at `position` stands. A body that falls goes on top of a one-way
+/// platform that it overlaps, if its centre is above that.
 pub fn standing_place(
     arena: &Arena,
     shape: &Shape,
@@ -112,29 +99,17 @@ pub fn put_down(body: &mut EntityWorldMut, arena: &Arena) {
     find_first_contacts(body, arena);
 }
 
-/// Gives a new body the contacts that it has with the terrain, so that it can jump on its first tick.
+/// Gives a new body its contacts with the terrain, so that it can jump on its first tick.
 fn find_first_contacts(body: &mut EntityWorldMut, arena: &Arena) {
-    let Ok((position, velocity, &shape, gravity, control, mut contacts)) = body
-        .get_components_mut::<(
-            &Position,
-            &Velocity,
-            &Shape,
-            Option<&Gravity>,
-            Option<&Control>,
-            &mut Contacts,
-        )>()
-    else {
+    let parts = body.get_components_mut::<(&Position, &Velocity, &Shape, Footing)>();
+    let Ok((position, velocity, &shape, (mut contacts, gravity, control))) = parts else {
         return;
     };
-    let mut touches = Vec::new();
-    let sweep = Sweep::new(
-        arena,
-        Mover { shape, ..default() },
-        Trajectory::new(position.0, velocity.0, Vec2::ZERO, 0.0),
-        0.0,
-    );
-    sweep.observed(&mut |_| {}, Some(&mut touches)).travel(0.0);
-    *contacts = sorted(&touches, -down(gravity), min_ground(control));
+    let mut log = Vec::new();
+    let trajectory = Trajectory::new(position.0, velocity.0, Vec2::ZERO, 0.0);
+    let sweep = Sweep::new(arena, Mover { shape, ..default() }, trajectory, 0.0);
+    sweep.observed(&mut |_| {}, Some(&mut log)).travel(0.0);
+    *contacts = sorted(&log, -down(gravity), min_ground(control));
 }
 
 #[cfg(test)]
@@ -148,11 +123,8 @@ mod tests {
     fn the_floor_and_a_crate_are_ground_and_a_weightless_body_has_none() {
         let mut rig = Rig::whole(Edges::Bounce);
         let at = |x: f32, y: f32| (Position(Vec2::new(x, y)), Contacts::default());
-        let falls = (
-            Gravity::default(),
-            Solid::new(1.0),
-            Shape::upright_box(Vec2::splat(16.0)),
-        );
+        let square = Shape::upright_box(Vec2::splat(16.0));
+        let falls = (Gravity::default(), Solid::new(1.0), square);
         let bodies = [
             rig.spawn((at(100.0, 8.0), falls)),
             rig.spawn((at(100.0, 24.0), falls)),
@@ -160,12 +132,14 @@ mod tests {
             rig.spawn(at(300.0, 8.0)),
         ];
         rig.step(30);
-        let found = bodies
-            .map(|body| rig.get::<Contacts>(body))
-            .map(|own| (own.is_grounded(), own.is_airborne()));
+        let contacts = bodies.map(|body| rig.get::<Contacts>(body));
         assert_eq!(
-            found,
-            [(true, false), (true, false), (false, true), (false, false)]
+            contacts.map(|own| own.is_grounded()),
+            [true, true, false, false]
+        );
+        assert_eq!(
+            contacts.map(|own| own.is_airborne()),
+            [false, false, true, false]
         );
     }
 }

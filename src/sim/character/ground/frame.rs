@@ -12,26 +12,14 @@ use crate::sim::character::control::{Control, Scheme};
 use crate::sim::motion::Velocity;
 use crate::sim::motion::gravity::Gravity;
 use crate::sim::motion::gravity::{down, sideways};
-use crate::sim::steering::patrol::Patrol;
-use crate::sim::steering::seek::Seek;
-use crate::sim::steering::wander::Wander;
+use crate::sim::steering::{Patrol, Seek, Wander};
 use crate::sim::tick::parallel::{Work, for_each_body};
-use crate::sim::tick::{Bookkeeping, TickSet};
+use crate::sim::tick::{TickSet, add_bookkeeping};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        FixedUpdate,
-        enter
-            .in_set(TickSet::Steer)
-            .in_set(Bookkeeping(TickSet::Steer)),
-    )
-    .add_systems(
-        FixedUpdate,
-        leave
-            .in_set(TickSet::Accelerate)
-            .in_set(Bookkeeping(TickSet::Accelerate)),
-    )
-    .add_observer(give_legs);
+    add_bookkeeping(app, TickSet::Steer, enter_frames);
+    add_bookkeeping(app, TickSet::Accelerate, leave_frames);
+    app.add_observer(add_character);
 }
 
 /// Slower than this many px/s away from its ground, a body is still on it.
@@ -43,16 +31,15 @@ type Walks = (
     Without<Character>,
 );
 
-/// A weightless crowd has no use for legs, and is spared their memory.
-fn give_legs(
+/// Only a walker that falls needs a [`Character`], so a weightless crowd is spared the memory.
+fn add_character(
     added: On<Add, (Gravity, Wander, Seek, Patrol)>,
     walkers: Query<(), Walks>,
     mut commands: Commands,
 ) {
     if walkers.contains(added.entity) {
-        commands
-            .entity(added.entity)
-            .try_insert_if_new(Character::default());
+        let mut body = commands.entity(added.entity);
+        body.try_insert_if_new(Character::default());
     }
 }
 
@@ -69,16 +56,16 @@ struct Walker {
     patrols: Has<Patrol>,
 }
 
-fn enter(mut walkers: Query<Walker>) {
+fn enter_frames(mut walkers: Query<Walker>) {
     for_each_body(Work::Moderate, &mut walkers, |mut body| {
-        let (up, carried) = (-down(body.gravity), body.character.frame.velocity);
+        let up = -down(body.gravity);
+        let carried = body.character.frame.velocity;
         *body.character = Character { up, ..default() };
-        let has_legs = body
-            .control
-            .map_or(body.wanders || body.seeks || body.patrols, |control| {
-                control.scheme != Scheme::Thrust
-            });
-        if !has_legs || up == Vec2::ZERO {
+        let walks = match body.control {
+            Some(control) => control.scheme != Scheme::Thrust,
+            None => body.wanders || body.seeks || body.patrols,
+        };
+        if !walks || up == Vec2::ZERO {
             return;
         }
         let ground = body.contacts.ground();
@@ -90,36 +77,28 @@ fn enter(mut walkers: Query<Walker>) {
             ground.filter(|ground| ground.entity.is_none() || ground.normal.dot(up) > 0.99);
         let velocity = carrier.map_or(sideways(carried, up), |ground| ground.velocity);
         let frame = GroundFrame::new(up, standing.map_or(up, |ground| ground.normal), velocity);
-        *body.character = Character {
-            up,
-            frame,
-            min_ground: Some(min_ground(body.control)),
-            is_standing: standing.is_some(),
-            ..default()
-        };
+        body.character.frame = frame;
+        body.character.min_ground = Some(min_ground(body.control));
+        body.character.is_standing = standing.is_some();
         if frame != GroundFrame::default() {
-            let local = frame.to_local(body.velocity.0);
-            body.velocity.0 = if local.dot(up).abs() < RESTING {
-                sideways(local, up)
-            } else {
-                local
-            };
+            body.velocity.0 = frame.to_local(body.velocity.0);
+            if body.velocity.0.dot(up).abs() < RESTING {
+                body.velocity.0 = sideways(body.velocity.0, up);
+            }
         }
     });
 }
 
-fn leave(mut walkers: Query<(&mut Character, &mut Velocity)>) {
-    for_each_body(
-        Work::Moderate,
-        &mut walkers,
-        |(mut character, mut velocity)| {
-            // A jump goes straight up from any slope.
-            if velocity.0.dot(character.up) > RESTING {
-                (character.is_standing, character.frame.tilt) = (false, Vec2::X);
-            }
-            if character.frame != GroundFrame::default() {
-                velocity.0 = character.frame.to_world(velocity.0);
-            }
-        },
-    );
+fn leave_frames(mut walkers: Query<(&mut Character, &mut Velocity)>) {
+    for_each_body(Work::Moderate, &mut walkers, |body| {
+        let (mut character, mut velocity) = body;
+        // A jump goes straight up from any slope.
+        if velocity.0.dot(character.up) > RESTING {
+            character.is_standing = false;
+            character.frame.tilt = Vec2::X;
+        }
+        if character.frame != GroundFrame::default() {
+            velocity.0 = character.frame.to_world(velocity.0);
+        }
+    });
 }

@@ -12,8 +12,8 @@ use crate::sim::params::{
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<Dash>()
-        .register_state::<DashState>();
+    app.register_behaviour::<Dash>();
+    app.register_state::<DashState>();
 }
 
 /// Lets a controlled body dash once a press, the way that its stick points or else its heading.
@@ -83,19 +83,17 @@ impl Behaviour for Dash {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct DashState {
     was_held: bool,
-    /// Ticks since the last one began, until its cooldown is over.
+    /// Ticks since the last dash began, until its cooldown is over.
     ticks: Option<u32>,
     direction: Vec2,
     used_in_air: u32,
 }
 
 impl DashState {
-    /// Whether a press would begin one.
+    /// Whether a press would begin a dash.
     pub fn is_ready(&self, dash: &Dash) -> bool {
-        self.ticks.is_none()
-            && dash
-                .in_air
-                .is_none_or(|most| self.used_in_air < most.max(1))
+        let most = dash.in_air.map_or(u32::MAX, |most| most.max(1));
+        self.ticks.is_none() && self.used_in_air < most
     }
 
     pub fn interrupt(&mut self) {
@@ -110,21 +108,20 @@ pub fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<C
     for (mut body, dash, mut state) in &mut bodies {
         // Nine sixtieths of a second must count as all of 0.15.
         let has_lasted = |ticks: u32, seconds: f32| (ticks as f32 + 1e-3) * clock.dt >= seconds;
-        state.ticks = state
-            .ticks
-            .map(|ticks| ticks + 1)
-            .filter(|ticks| !has_lasted(*ticks, dash.time + dash.cooldown));
-        let (is_airborne, is_pressed) = (
-            body.contacts.is_airborne(),
-            body.intent.dash && !state.was_held,
-        );
+        let ticks = state.ticks.map(|ticks| ticks + 1);
+        state.ticks = ticks.filter(|ticks| !has_lasted(*ticks, dash.time + dash.cooldown));
+        let is_airborne = body.contacts.is_airborne();
+        let is_pressed = body.intent.dash && !state.was_held;
         state.was_held = body.intent.dash;
-        state.used_in_air *= u32::from(is_airborne);
+        if !is_airborne {
+            state.used_in_air = 0;
+        }
 
         let (aim, steering) = aim_and_steering(&body);
         let is_spent = is_airborne && dash.in_air.is_some_and(|most| state.used_in_air >= most);
         if is_pressed && state.ticks.is_none() && !is_spent {
-            (state.ticks, state.direction) = (Some(0), aim.normalize_or(body.heading.direction()));
+            state.ticks = Some(0);
+            state.direction = aim.normalize_or(body.heading.direction());
             state.used_in_air += u32::from(is_airborne);
             if body.control.jumps() && steering != Vec2::ZERO {
                 *body.heading = Heading::along(steering);
@@ -139,33 +136,25 @@ pub fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<C
             body.character.leave_ground();
         }
         body.drive_at(state.direction * dash.distance / dash.time);
-        let left = dash.time - ticks as f32 * clock.dt;
-        let left = if has_lasted(ticks + 1, dash.time) {
-            left.min(clock.dt)
-        } else {
-            left
-        };
-        body.character.activity = Activity::Dashing {
-            left,
-            then: steering * body.control.speed,
-        };
+        let mut left = dash.time - ticks as f32 * clock.dt;
+        if has_lasted(ticks + 1, dash.time) {
+            left = left.min(clock.dt);
+        }
+        let then = steering * body.control.speed;
+        body.character.activity = Activity::Dashing { left, then };
     }
 }
 
 /// The way that its stick points, and the share of its top speed that steering would give.
 fn aim_and_steering(body: &ControlledItem) -> (Vec2, Vec2) {
     let intent = body.intent.clamped();
-    let stick = stick(
-        intent,
-        if body.control.turns() {
-            body.heading.direction()
-        } else {
-            Vec2::Y
-        },
-    );
-    if body.control.scheme != Scheme::Platformer {
-        return (stick, stick);
-    }
-    let run = body.rightward() * intent.sideways;
-    (run + body.rightward().perp() * intent.forward, run)
+    let stick = match body.control.scheme {
+        Scheme::Tank | Scheme::Thrust => stick(intent, body.heading.direction()),
+        Scheme::EightWay => stick(intent, Vec2::Y),
+        Scheme::Platformer => {
+            let run = body.rightward() * intent.sideways;
+            return (run + body.rightward().perp() * intent.forward, run);
+        }
+    };
+    (stick, stick)
 }

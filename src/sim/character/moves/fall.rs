@@ -18,14 +18,13 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut Character)>) {
-    for (Control { fall, .. }, intent, jump, mut character) in
-        bodies.iter_mut().filter(|(control, ..)| control.jumps())
-    {
-        let haste = if intent.forward < -PRESSED {
-            fall.fast
-        } else {
-            1.0
-        };
+    for (control, intent, jump, mut character) in &mut bodies {
+        if !control.jumps() {
+            continue;
+        }
+        let fall = control.fall;
+        let holds_back = intent.forward < -PRESSED;
+        let haste = if holds_back { fall.fast } else { 1.0 };
         let hangs = intent.jump && fall.apex_gravity != 1.0;
         character.fall = FallProfile {
             descent: fall.gravity * haste,
@@ -50,13 +49,9 @@ type Falling<'a> = (
 /// again at the very moment of the apex or the top speed.
 fn shape_falls(mut bodies: Query<Falling>) {
     for (gravity, drag, mut character, mut velocity, mut acceleration) in &mut bodies {
-        let (up, profile) = (
-            character.up,
-            FallProfile {
-                gravity: gravity.0,
-                ..character.fall
-            },
-        );
+        character.fall.gravity = gravity.0;
+        let profile = character.fall;
+        let up = character.up;
         let falling = -velocity.0.dot(up);
         let applied = if character.is_weightless() {
             0.0
@@ -67,6 +62,6 @@ fn shape_falls(mut bodies: Query<Falling>) {
             1.0
         };
         acceleration.0 += gravity.0 * (applied - 1.0);
-        character.fall = FallProfile { applied, ..profile };
+        character.fall.applied = applied;
     }
 }

@@ -25,55 +25,51 @@ pub struct Jumper {
 
 impl JumperItem<'_, '_> {
     /// Whether a press is waiting, and the body is free to act on it.
-    pub fn is_asked(&self, body: &ControlledItem, clock: Clock) -> bool {
+    pub fn wants_jump(&self, body: &ControlledItem, clock: Clock) -> bool {
         is_within(self.state.pressed_at, body.control.jump.buffer, clock)
             && !body.character.is_dashing()
     }
 
+    /// Whether it is on the ground, or left it within the coyote time.
     pub fn has_ground(&self, body: &ControlledItem, clock: Clock) -> bool {
         is_within(self.state.grounded_at, body.control.jump.coyote, clock)
     }
 
     /// The upward speed of a jump that peaks `height` above here.
     fn speed_for(&self, body: &ControlledItem, height: f32) -> f32 {
-        let gravity = body.gravity.map_or(0.0, |gravity| gravity.0.length());
+        let gravity = body.gravity_strength();
         fall_profile::launch_speed(height, gravity, Drag::of(self.drag), &body.character.fall)
     }
 
     /// Uses up the press, and starts a jump at this upward speed.
     fn take_off(&mut self, body: &mut ControlledItem, speed: f32, most_cut: f32) {
         let up = body.character.up;
-        let rise = body.velocity.0.dot(up);
-        body.velocity.0 += up * (speed - rise);
+        let gain = speed - body.rise();
+        body.velocity.0 += up * gain;
         body.character.activity = Activity::Free;
         let boost = body.character.frame.velocity.dot(up);
         body.character.fall.apex_at = -boost;
-        *self.state = JumpState {
-            rising: true,
-            boost,
-            most_cut,
-            grounded_at: None,
-            pressed_at: None,
-            is_climbing: false,
-            ..*self.state
-        };
+        self.state.rising = true;
+        self.state.boost = boost;
+        self.state.most_cut = most_cut;
+        self.state.grounded_at = None;
+        self.state.pressed_at = None;
+        self.state.is_climbing = false;
     }
 
-    /// The upward speed that a jump would add. It is zero for a body that a spring has thrown faster.
+    /// The upward speed that a jump would add: zero for a body that a spring has thrown faster.
     fn gain_in_air(&self, body: &ControlledItem) -> f32 {
-        (self.speed_for(body, body.control.jump.height) - body.velocity.0.dot(body.character.up))
-            .max(0.0)
+        (self.speed_for(body, body.control.jump.height) - body.rise()).max(0.0)
     }
 
     /// An air jump or a wall jump, which never slows a body's rise.
     pub fn take_off_in_air(&mut self, body: &mut ControlledItem) {
-        let speed = self
-            .speed_for(body, body.control.jump.height)
-            .max(body.velocity.0.dot(body.character.up));
-        self.take_off(body, speed, self.gain_in_air(body));
+        let speed = self.speed_for(body, body.control.jump.height);
+        self.take_off(body, speed.max(body.rise()), self.gain_in_air(body));
     }
 
-    /// Puts its feet just below the one-way platform that it stands on, which then cannot stop it. Any other still does.
+    /// Puts its feet just below the one-way platform that it stands on, which then cannot stop it.
+    /// Any other platform still does.
     fn drop_through(&mut self, body: &mut ControlledItem, ground: Contact) {
         let up = body.character.up;
         // Positions are coarser far from the origin.
@@ -90,10 +86,10 @@ impl JumperItem<'_, '_> {
 }
 
 pub fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, clock: Res<Clock>) {
-    for (body, mut state) in bodies
-        .iter_mut()
-        .filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
-    {
+    for (body, mut state) in &mut bodies {
+        if !body.control.jumps() || body.gravity.is_none() {
+            continue;
+        }
         if !body.contacts.is_airborne() || state.is_climbing {
             state.grounded_at = Some(clock.tick);
             state.air_jumps_used = 0;
@@ -111,21 +107,21 @@ pub fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, clock: Res<
 }
 
 pub fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
-    for (mut body, mut jumper) in bodies
-        .iter_mut()
-        .filter(|(body, _)| body.control.jumps() && body.gravity.is_some())
-    {
+    for (mut body, mut jumper) in &mut bodies {
+        if !body.control.jumps() || body.gravity.is_none() {
+            continue;
+        }
         let jump = body.control.jump;
-        let is_asked = jumper.is_asked(&body, *clock);
+        let wants_jump = jumper.wants_jump(&body, *clock);
         let one_way = body.contacts.ground().filter(|ground| ground.is_one_way);
         let has_air_jump = jumper.state.air_jumps_used < jump.air_jumps;
-        if let Some(ground) = one_way.filter(|_| is_asked && body.intent.forward < -PRESSED) {
+        if let Some(ground) = one_way.filter(|_| wants_jump && body.intent.forward < -PRESSED) {
             jumper.drop_through(&mut body, ground);
-        } else if is_asked && jumper.has_ground(&body, *clock) {
+        } else if wants_jump && jumper.has_ground(&body, *clock) {
             let height = (jump.height - height_of_bounce(&body, &jumper.position)).max(0.0);
             let speed = jumper.speed_for(&body, height);
             jumper.take_off(&mut body, speed, f32::INFINITY);
-        } else if is_asked && has_air_jump && jumper.gain_in_air(&body) > 0.0 {
+        } else if wants_jump && has_air_jump && jumper.gain_in_air(&body) > 0.0 {
             jumper.state.air_jumps_used += 1;
             jumper.take_off_in_air(&mut body);
         } else {
@@ -136,18 +132,19 @@ pub fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
 
 /// How far a body has come up since it struck still ground in the last tick.
 fn height_of_bounce(body: &ControlledItem, position: &Position) -> f32 {
-    let struck = body
-        .contacts
-        .ground()
-        .filter(|ground| !body.character.is_standing && ground.velocity == Vec2::ZERO);
-    struck.map_or(0.0, |ground| {
-        (position.0 - ground.centre).dot(body.character.up).max(0.0)
-    })
+    match body.contacts.ground() {
+        Some(ground) if !body.character.is_standing && ground.velocity == Vec2::ZERO => {
+            (position.0 - ground.centre).dot(body.character.up).max(0.0)
+        }
+        _ => 0.0,
+    }
 }
 
+/// Takes away upward speed when the button is let go during the rise.
 fn cut_short(body: &mut ControlledItem, state: &mut JumpState) {
-    let (up, is_held) = (body.character.up, body.intent.jump);
-    let rise = body.velocity.0.dot(up) - state.boost;
+    let up = body.character.up;
+    let is_held = body.intent.jump;
+    let rise = body.rise() - state.boost;
     let is_rising = state.rising && rise > 0.0 && !body.character.is_weightless();
     state.rising = is_rising && is_held;
     if is_rising && !is_held {
@@ -158,54 +155,35 @@ fn cut_short(body: &mut ControlledItem, state: &mut JumpState) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::Intent;
-    use crate::sim::character::{Control, Jump, Scheme};
-    use crate::sim::motion::Gravity;
-    use crate::sim::motion::Velocity;
+    use crate::sim::character::{Control, Scheme};
+    use crate::sim::motion::{Gravity, Velocity};
     use crate::sim::simulation::testing::Rig;
     use crate::sim::terrain::Edges;
 
     /// It jumps at 600 px/s, and loses 30 px/s a tick.
-    fn jumper(jump: Jump, accel: Option<f32>, height: f32) -> (Rig, Entity) {
+    fn jumper(height: f32, tune: impl FnOnce(&mut Control)) -> (Rig, Entity) {
         let mut rig = Rig::whole(Edges::Bounce);
-        let control = Control {
-            jump: Jump {
-                height: 100.0,
-                ..jump
-            },
-            accel,
-            ..Control::new(Scheme::Platformer, 200.0)
-        };
-        let body = rig.spawn((
-            control,
-            Gravity(Vec2::NEG_Y * 1800.0),
-            Position(Vec2::new(100.0, 8.0 + height)),
-        ));
+        let mut control = Control::new(Scheme::Platformer, 200.0);
+        control.jump.height = 100.0;
+        tune(&mut control);
+        let position = Position(Vec2::new(100.0, 8.0 + height));
+        let body = rig.spawn((control, Gravity(Vec2::NEG_Y * 1800.0), position));
         rig.step(1);
         (rig, body)
     }
 
     #[test]
     fn letting_go_early_keeps_the_cuts_share_of_the_upward_speed() {
-        // After five ticks it is 43.75 px up at 450 px/s, of which the rest of the rise is v² / 2g.
+        // After five ticks it is 43.75 px up at 450 px/s, and the rest of the rise is v² / 2g.
         for (cut, peak) in [(1.0, 100.0), (0.4, 43.75 + 9.0), (0.0, 43.75)] {
-            let (mut rig, body) = jumper(Jump { cut, ..default() }, None, 0.0);
+            let (mut rig, body) = jumper(0.0, |control| control.jump.cut = cut);
             let mut highest = 0.0_f32;
             for tick in 0..40 {
-                rig.insert(
-                    body,
-                    Intent {
-                        jump: tick < 5,
-                        ..default()
-                    },
-                );
+                rig.intent(body).jump = tick < 5;
                 rig.step(1);
                 highest = highest.max(rig.get::<Position>(body).0.y - 8.0);
             }
-            assert!(
-                (highest - peak).abs() < 0.01,
-                "{highest} with a cut of {cut}"
-            );
+            assert!((highest - peak).abs() < 0.01, "{highest} at {cut}");
         }
     }
 
@@ -218,27 +196,14 @@ mod tests {
             (0.25, Some(600.0), 0.0, 100.0),
             (0.15, None, 500.0, 100.0),
         ] {
-            let (mut rig, body) = jumper(
-                Jump {
-                    air_control,
-                    ..default()
-                },
-                accel,
-                height,
-            );
-            rig.insert(
-                body,
-                Intent {
-                    sideways: 1.0,
-                    ..default()
-                },
-            );
+            let (mut rig, body) = jumper(height, |control| {
+                control.jump.air_control = air_control;
+                control.accel = accel;
+            });
+            rig.intent(body).sideways = 1.0;
             rig.step(10);
             let got = rig.get::<Velocity>(body).0.x;
-            assert!(
-                (got - speed).abs() < 0.01,
-                "{got} with {air_control} at {height} px"
-            );
+            assert!((got - speed).abs() < 0.01, "{air_control} at {height} px");
         }
     }
 }

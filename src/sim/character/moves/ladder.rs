@@ -11,7 +11,8 @@ use crate::sim::steering::knockback;
 use crate::sim::terrain::{Arena, normals_near, sight};
 use crate::sim::tick::Clock;
 
-/// Pixels. At the top, its feet stop half this above the ladder, clear of a floor that is flush with it.
+/// Pixels. At the top of a ladder the feet stop half this far above it, which clears a floor that
+/// is flush with it.
 const TOEHOLD: f32 = 0.1;
 
 pub fn climb(
@@ -19,23 +20,20 @@ pub fn climb(
     arena: Res<Arena>,
     clock: Res<Clock>,
 ) {
-    for (mut body, mut state, position, shape) in
-        bodies.iter_mut().filter(|(body, ..)| body.control.jumps())
-    {
-        let (up, intent) = (
-            body.character.up.normalize_or(Vec2::Y),
-            body.intent.clamped(),
-        );
+    for (mut body, mut state, position, shape) in &mut bodies {
+        if !body.control.jumps() {
+            continue;
+        }
+        let up = body.character.up.normalize_or(Vec2::Y);
+        let intent = body.intent.clamped();
         let height = shape.half_size().dot(up.abs());
         let is_ladder = |above_feet: f32| {
-            arena.has_shapes()
-                && arena
-                    .shapes
-                    .index()
-                    .is_on_ladder(position.0 + up * (above_feet - height))
+            let point = position.0 + up * (above_feet - height);
+            arena.has_shapes() && arena.shapes.index().is_on_ladder(point)
         };
-        let (can_rise, can_sink) = (is_ladder(TOEHOLD) || is_ladder(height), is_ladder(-TOEHOLD));
-        // With its middle over the ladder's hole, it may climb down although a foot is still on the rim.
+        let can_rise = is_ladder(TOEHOLD) || is_ladder(height);
+        let can_sink = is_ladder(-TOEHOLD);
+        // With its middle over the ladder's hole, it may climb down with a foot still on the rim.
         let is_going_down_hole = |ground: Contact| {
             let below_feet = position.0 - up * (height + TOEHOLD);
             intent.forward < -PRESSED
@@ -44,10 +42,8 @@ pub fn climb(
         };
         let is_way_down =
             |ground: Contact| can_sink && (ground.is_one_way || is_going_down_hole(ground));
-        let is_on_floor = body
-            .contacts
-            .ground()
-            .is_some_and(|ground| !is_way_down(ground));
+        let ground = body.contacts.ground();
+        let is_on_floor = ground.is_some_and(|ground| !is_way_down(ground));
         let is_at_landing = can_sink
             && !can_rise
             && intent.forward >= 0.0
@@ -55,9 +51,8 @@ pub fn climb(
                 .iter()
                 .any(|normal| normal.dot(up) > 0.9);
 
-        if !is_within(state.launched_at, knockback::RECOVERY, *clock)
-            && body.velocity.0.dot(up) <= 0.0
-        {
+        let is_knocked_back = is_within(state.launched_at, knockback::RECOVERY, *clock);
+        if !is_knocked_back && body.velocity.0.dot(up) <= 0.0 {
             state.launched_at = None;
         }
         // A jump or a launch off a ladder would otherwise catch hold again at once.
@@ -71,12 +66,11 @@ pub fn climb(
             continue;
         }
 
-        let mut stick = Vec2::new(intent.sideways, intent.forward).clamp_length_max(1.0)
-            * body.control.climb_speed;
+        let stick = Vec2::new(intent.sideways, intent.forward).clamp_length_max(1.0);
+        let mut stick = stick * body.control.climb_speed;
         if stick.y > 0.0 {
-            stick.y = longest_rise(stick.y * clock.dt, |rise| {
-                is_ladder(rise - TOEHOLD / 2.0) || is_ladder(rise + height)
-            }) / clock.dt;
+            let holds_on = |rise: f32| is_ladder(rise - TOEHOLD / 2.0) || is_ladder(rise + height);
+            stick.y = longest_rise(stick.y * clock.dt, holds_on) / clock.dt;
         }
         let velocity = body.rightward() * stick.x + up * stick.y;
         body.character.leave_ground();
@@ -99,13 +93,12 @@ fn longest_rise(wanted: f32, holds_on: impl Fn(f32) -> bool) -> f32 {
     if holds_on(wanted) {
         return wanted;
     }
-    (1..12)
-        .map(|halvings| wanted / (1 << halvings) as f32)
-        .fold(0.0, |rise, more| {
-            if holds_on(rise + more) {
-                rise + more
-            } else {
-                rise
-            }
-        })
+    let mut rise = 0.0;
+    for halvings in 1..12 {
+        let higher = rise + wanted / (1 << halvings) as f32;
+        if holds_on(higher) {
+            rise = higher;
+        }
+    }
+    rise
 }

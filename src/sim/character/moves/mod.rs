@@ -26,10 +26,9 @@ pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
         body.get_components_mut::<(&mut Character, &mut Contacts)>()
     {
         character.leave_ground();
-        *contacts = Contacts {
-            falls: contacts.falls,
-            ..default()
-        };
+        contacts.ground = None;
+        contacts.wall = None;
+        contacts.ceiling = None;
     }
 }
 
@@ -37,10 +36,7 @@ pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
 pub fn forgive_corners(mut bodies: Query<(&Control, &Contacts, &mut Character)>) {
     for (control, contacts, mut character) in &mut bodies {
         character.corner_nudge = control.corner_nudge;
-        character.step_up = if contacts.is_grounded() && control.jumps() {
-            control.step_up
-        } else {
-            0.0
-        };
+        let can_step = contacts.is_grounded() && control.jumps();
+        character.step_up = if can_step { control.step_up } else { 0.0 };
     }
 }

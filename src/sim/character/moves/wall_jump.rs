@@ -12,8 +12,8 @@ use crate::sim::params::{
 use crate::sim::tick::Clock;
 
 pub fn plugin(app: &mut App) {
-    app.register_behaviour::<WallJump>()
-        .register_state::<WallJumpState>();
+    app.register_behaviour::<WallJump>();
+    app.register_state::<WallJumpState>();
 }
 
 /// Lets a `platformer` slide down a wall that it holds toward, and jump off any that it touches.
@@ -72,8 +72,9 @@ impl Behaviour for WallJump {
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct WallJumpState {
-    /// The last tick beside a wall, until a jump uses it up, and the way out of that wall.
+    /// The last tick beside a wall, until a jump uses it up.
     touched_at: Option<u32>,
+    /// The level unit vector out of that wall.
     away: Vec2,
     /// That wall's own velocity, which the slide and the jump are relative to.
     wall_velocity: Vec2,
@@ -91,20 +92,23 @@ pub fn slide_and_jump(
     mut bodies: Query<(Controlled, Jumper, &WallJump, &mut WallJumpState)>,
     clock: Res<Clock>,
 ) {
-    for (mut body, mut jumper, wall_jump, mut state) in
-        bodies.iter_mut().filter(|(body, ..)| body.control.jumps())
-    {
+    for (mut body, mut jumper, wall_jump, mut state) in &mut bodies {
+        if !body.control.jumps() {
+            continue;
+        }
         if !body.contacts.is_airborne() || body.character.is_weightless() {
             *state = WallJumpState::default();
             continue;
         }
         state.locked = state.locked.saturating_sub(1);
-        let (rightward, wall) = (body.rightward(), body.contacts.wall());
+        let rightward = body.rightward();
+        let wall = body.contacts.wall();
         if let Some(wall) = wall {
             state.touched_at = Some(clock.tick);
             state.away = rightward * wall.normal.dot(rightward).signum();
             // A solid body that flies past does not drag it along.
-            state.wall_velocity = if wall.entity.is_none() {
+            let is_terrain = wall.entity.is_none();
+            state.wall_velocity = if is_terrain {
                 wall.velocity
             } else {
                 Vec2::ZERO
@@ -114,13 +118,14 @@ pub fn slide_and_jump(
         let up = body.character.up;
         let rise = (body.velocity.0 - state.wall_velocity).dot(up);
         let has_wall = is_within(state.touched_at, body.control.jump.coyote, *clock);
-        if has_wall && jumper.is_asked(&body, *clock) && !jumper.has_ground(&body, *clock) {
+        if has_wall && jumper.wants_jump(&body, *clock) && !jumper.has_ground(&body, *clock) {
             body.character.leave_ground();
             body.character.frame.velocity = state.wall_velocity;
             body.velocity.0 = state.away * wall_jump.push + up * rise;
             *body.heading = Heading::along(state.away);
             jumper.take_off_in_air(&mut body);
-            (state.touched_at, state.locked) = (None, (wall_jump.lock / clock.dt).round() as u32);
+            state.touched_at = None;
+            state.locked = (wall_jump.lock / clock.dt).round() as u32;
         } else if wall.is_some() && (rightward * body.intent.sideways).dot(state.away) < 0.0 {
             let fall = &mut body.character.fall;
             fall.max_speed = fall.max_speed.min(wall_jump.slide) - state.wall_velocity.dot(up);

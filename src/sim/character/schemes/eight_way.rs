@@ -8,10 +8,10 @@ use crate::sim::motion::Heading;
 use crate::sim::tick::Clock;
 
 pub fn walk(mut bodies: Query<Controlled>, clock: Res<Clock>) {
-    for mut body in bodies
-        .iter_mut()
-        .filter(|body| body.control.scheme == Scheme::EightWay)
-    {
+    for mut body in &mut bodies {
+        if body.control.scheme != Scheme::EightWay {
+            continue;
+        }
         let stick = stick(body.intent.clamped(), Vec2::Y);
         body.follow_stick(stick, clock.dt);
         if stick != Vec2::ZERO {
@@ -23,7 +23,6 @@ pub fn walk(mut bodies: Query<Controlled>, clock: Res<Clock>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Velocity;
     use crate::sim::simulation::testing::{Rig, assert_near};
@@ -38,14 +37,9 @@ mod tests {
             (f32::NAN, -5.0, 0.0, -100.0),
         ] {
             let mut rig = Rig::whole(Edges::Open);
-            let body = rig.spawn((
-                Control::new(Scheme::EightWay, 100.0),
-                Intent {
-                    sideways,
-                    forward,
-                    ..default()
-                },
-            ));
+            let body = rig.spawn(Control::new(Scheme::EightWay, 100.0));
+            rig.intent(body).sideways = sideways;
+            rig.intent(body).forward = forward;
             rig.step(1);
             assert_near(rig.get::<Velocity>(body).0, vx, vy, 0.01);
         }

@@ -1,5 +1,5 @@
-//! The `platformer` scheme's running. Its [`jump`](crate::sim::character::moves::jump), [`fall`](crate::sim::character::moves::fall) and
-//! [`ladder`](crate::sim::character::moves::ladder) have files of their own.
+//! The `platformer` scheme's running. Its jump, fall and climb are among the
+//! [`moves`](crate::sim::character::moves).
 
 use bevy::prelude::*;
 
@@ -10,18 +10,18 @@ use crate::sim::motion::gravity::down;
 use crate::sim::tick::Clock;
 
 pub fn run(mut bodies: Query<(Controlled, Option<&WallJumpState>)>, clock: Res<Clock>) {
-    for (mut body, wall_jump) in bodies.iter_mut().filter(|(body, _)| body.control.jumps()) {
-        if body.character.is_weightless() || wall_jump.is_some_and(WallJumpState::locks_steering) {
+    for (mut body, wall_jump) in &mut bodies {
+        let is_locked = wall_jump.is_some_and(WallJumpState::locks_steering);
+        if !body.control.jumps() || body.character.is_weightless() || is_locked {
             continue;
         }
-        let (way, down) = (
-            body.rightward() * body.intent.clamped().sideways,
-            down(body.gravity),
-        );
-        let (wish, rate) = (way * body.control.speed, body.rate(way, clock.dt));
-        body.steering(clock.dt).reach(wish, down, rate);
-        if way != Vec2::ZERO {
-            *body.heading = Heading::along(way);
+        let stick = body.rightward() * body.intent.clamped().sideways;
+        let wish = stick * body.control.speed;
+        let rate = body.rate(stick, clock.dt);
+        let down = down(body.gravity);
+        body.steering().approach(wish, down, rate, clock.dt);
+        if stick != Vec2::ZERO {
+            *body.heading = Heading::along(stick);
         }
     }
 }

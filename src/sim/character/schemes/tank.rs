@@ -8,12 +8,11 @@ use crate::sim::motion::Heading;
 use crate::sim::tick::Clock;
 
 pub fn drive(mut bodies: Query<Controlled>, clock: Res<Clock>) {
-    for mut body in bodies
-        .iter_mut()
-        .filter(|body| body.control.scheme == Scheme::Tank)
-    {
-        let stick = turn(&mut body, clock.dt);
-        body.follow_stick(stick, clock.dt);
+    for mut body in &mut bodies {
+        if body.control.scheme == Scheme::Tank {
+            let stick = turn(&mut body, clock.dt);
+            body.follow_stick(stick, clock.dt);
+        }
     }
 }
 
@@ -30,7 +29,6 @@ pub fn turn(body: &mut ControlledItem, dt: f32) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Position;
     use crate::sim::simulation::testing::{Rig, assert_near};
@@ -39,22 +37,13 @@ mod tests {
     #[test]
     fn half_a_turn_ends_a_diameter_to_the_left() {
         let mut rig = Rig::whole(Edges::Open);
-        let body = rig.spawn((
-            Control::new(Scheme::Tank, 200.0),
-            Intent {
-                forward: 0.5,
-                turn: 0.5,
-                ..default()
-            },
-        ));
+        let body = rig.spawn(Control::new(Scheme::Tank, 200.0));
+        rig.intent(body).forward = 0.5;
+        rig.intent(body).turn = 0.5;
         rig.step(120);
         // 100 px/s at 90 degrees a second.
-        assert_near(
-            rig.get::<Position>(body).0,
-            0.0,
-            400.0 / std::f32::consts::PI,
-            0.01,
-        );
+        let diameter = 400.0 / std::f32::consts::PI;
+        assert_near(rig.get::<Position>(body).0, 0.0, diameter, 0.01);
         assert!((rig.get::<Heading>(body).0 - 180.0).abs() < 1e-3);
     }
 }

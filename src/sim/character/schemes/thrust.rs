@@ -9,21 +9,22 @@ use crate::sim::tick::Clock;
 
 pub fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
     let dt = clock.dt;
-    for mut body in bodies
-        .iter_mut()
-        .filter(|body| body.control.scheme == Scheme::Thrust)
-    {
-        let (control, stick) = (body.control, tank::turn(&mut body, dt));
+    for mut body in &mut bodies {
+        let control = body.control;
+        if control.scheme != Scheme::Thrust {
+            continue;
+        }
+        let stick = tank::turn(&mut body, dt);
         if body.character.is_dashing() || stick == Vec2::ZERO && control.brake.is_none() {
             continue;
         }
         match control.accel.and(body.rate(stick, dt)) {
             Some(accel) if stick != Vec2::ZERO => {
-                // The engine never adds speed past the top, but does not take away what a fall or a shove gave.
+                // The engine adds no speed past the top, but leaves what a fall or a shove gave.
                 let velocity = body.velocity.0;
-                let next = (velocity + stick * accel * dt)
-                    .clamp_length_max(control.speed.max(velocity.length()));
-                body.steering(dt).accelerate((next - velocity) / dt);
+                let top_speed = control.speed.max(velocity.length());
+                let next = (velocity + stick * accel * dt).clamp_length_max(top_speed);
+                body.steering().accelerate((next - velocity) / dt);
                 body.motor.is_on = true;
             }
             _ => body.follow_stick(stick, dt),
@@ -34,7 +35,6 @@ pub fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::body::Intent;
     use crate::sim::character::Control;
     use crate::sim::motion::Velocity;
     use crate::sim::simulation::testing::{Rig, assert_near};
@@ -49,13 +49,7 @@ mod tests {
         };
         let body = rig.spawn(control);
         for (forward, speed) in [(1.0, 100.0), (0.0, 100.0), (1.0, 150.0)] {
-            rig.insert(
-                body,
-                Intent {
-                    forward,
-                    ..default()
-                },
-            );
+            rig.intent(body).forward = forward;
             rig.step(60);
             assert_near(rig.get::<Velocity>(body).0, speed, 0.0, 0.01);
         }

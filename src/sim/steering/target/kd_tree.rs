@@ -22,16 +22,10 @@ impl KdTree {
         self.0.clear();
     }
 
-    /// [`Self::build`] must follow the last one.
+    /// Call [`Self::build`] after adding the last point.
     pub fn add(&mut self, point: Vec2, id: BodyId) {
-        self.0.push(Branch {
-            point,
-            id,
-            bounds: Rect {
-                min: point,
-                max: point,
-            },
-        });
+        let bounds = Rect::from_corners(point, point);
+        self.0.push(Branch { point, id, bounds });
     }
 
     pub fn build(&mut self) {
@@ -42,32 +36,32 @@ impl KdTree {
         self.0.iter().map(|branch| branch.point)
     }
 
-    /// The nearest body but `own` that is within `radius`, and whose vector `counts`. In an arena
-    /// that wraps, the asker also looks from its copies beyond the nearer edges.
+    /// The nearest body but `own` that is within `radius`, and whose vector passes `filter`. In an
+    /// arena that wraps, the search is repeated from beyond the nearer edges.
     pub fn nearest(
         &self,
         from: Vec2,
         own: BodyId,
         period: Option<Vec2>,
         radius: f32,
-        counts: impl Fn(Vec2) -> bool,
+        filter: impl Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
-        let mut descent = Descent {
+        let mut search = Search {
             from,
             own,
-            counts,
+            filter,
             least_squared: (radius * radius).next_up(),
             found: None,
         };
-        descent.visit(&self.0, 0);
+        search.visit(&self.0, 0);
         if let Some(period) = period {
             let across = period.copysign(period / 2.0 - from);
             for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
-                descent.from = from + across * axes;
-                descent.visit(&self.0, 0);
+                search.from = from + across * axes;
+                search.visit(&self.0, 0);
             }
         }
-        descent.found
+        search.found
     }
 }
 
@@ -77,9 +71,8 @@ fn split(branches: &mut [Branch], axis: usize) -> Rect {
         return branches.first().map_or(Rect::EMPTY, |leaf| leaf.bounds);
     }
     let order = |a: &Branch, b: &Branch| {
-        a.point[axis]
-            .total_cmp(&b.point[axis])
-            .then(a.id.cmp(&b.id))
+        let along_axis = a.point[axis].total_cmp(&b.point[axis]);
+        along_axis.then(a.id.cmp(&b.id))
     };
     let (below, median, above) = branches.select_nth_unstable_by(branches.len() / 2, order);
     median.bounds = split(below, 1 - axis)
@@ -88,45 +81,40 @@ fn split(branches: &mut [Branch], axis: usize) -> Rect {
     median.bounds
 }
 
-struct Descent<F> {
+struct Search<F> {
     from: Vec2,
     own: BodyId,
-    counts: F,
+    filter: F,
     least_squared: f32,
     found: Option<Vec2>,
 }
 
-impl<F: Fn(Vec2) -> bool> Descent<F> {
+impl<F: Fn(Vec2) -> bool> Search<F> {
     fn visit(&mut self, branches: &[Branch], axis: usize) {
         let middle = branches.len() / 2;
         let Some(&Branch { point, id, bounds }) = branches.get(middle) else {
             return;
         };
-        if self
-            .from
-            .max(bounds.min)
-            .min(bounds.max)
-            .distance_squared(self.from)
-            >= self.least_squared
-        {
+        let nearest_in_bounds = self.from.max(bounds.min).min(bounds.max);
+        if nearest_in_bounds.distance_squared(self.from) >= self.least_squared {
             return;
         }
         if id != self.own {
             let squared = point.distance_squared(self.from);
-            if squared < self.least_squared && (self.counts)(point - self.from) {
-                (self.least_squared, self.found) = (squared, Some(point));
+            if squared < self.least_squared && (self.filter)(point - self.from) {
+                self.least_squared = squared;
+                self.found = Some(point);
             }
-            // A heap on one point is all seen or all hidden.
+            // Bodies on one point all pass the filter or all fail it, so one stands for them.
             if bounds.min == bounds.max {
                 return;
             }
         }
-        let (below, above) = (&branches[..middle], &branches[middle + 1..]);
-        let (near, far) = if self.from[axis] < point[axis] {
-            (below, above)
-        } else {
-            (above, below)
-        };
+        let mut near = &branches[middle + 1..];
+        let mut far = &branches[..middle];
+        if self.from[axis] < point[axis] {
+            std::mem::swap(&mut near, &mut far);
+        }
         self.visit(near, 1 - axis);
         self.visit(far, 1 - axis);
     }
@@ -141,15 +129,12 @@ mod tests {
     fn the_tree_finds_what_a_plain_search_finds_in_a_spread_a_cluster_and_a_line() {
         let mut rng = BodyRng::new(Seed(1), BodyId(0), "test", 0);
         let arena = Rect::new(0.0, 0.0, 100.0, 100.0);
-        for area in [
-            arena,
-            Rect::new(5.0, 5.0, 6.0, 6.0),
-            Rect::new(20.0, 0.0, 20.0, 100.0),
-        ] {
-            let bodies: Vec<_> = (0..300).map(|id| (rng.within(area), BodyId(id))).collect();
-            let outsiders: Vec<_> = (300..400)
-                .map(|id| (rng.within(arena), BodyId(id)))
-                .collect();
+        let cluster = Rect::new(5.0, 5.0, 6.0, 6.0);
+        let line = Rect::new(20.0, 0.0, 20.0, 100.0);
+        for area in [arena, cluster, line] {
+            let mut place = |id, area| (rng.within(area), BodyId(id));
+            let bodies: Vec<_> = (0..300).map(|id| place(id, area)).collect();
+            let outsiders: Vec<_> = (300..400).map(|id| place(id, arena)).collect();
             let mut tree = KdTree::default();
             bodies.iter().for_each(|&(point, id)| tree.add(point, id));
             tree.build();
@@ -157,18 +142,14 @@ mod tests {
                 for &(from, own) in bodies.iter().chain(&outsiders) {
                     let distance = |other: Vec2| {
                         let apart = (other - from).abs();
-                        period
-                            .map_or(apart, |period| apart.min(period - apart))
-                            .length()
+                        let wrapped = period.map_or(apart, |period| apart.min(period - apart));
+                        wrapped.length()
                     };
                     let others = bodies.iter().filter(|other| other.1 != own);
-                    let plain = others
-                        .map(|other| distance(other.0))
-                        .fold(f32::INFINITY, f32::min);
-                    let found = tree
-                        .nearest(from, own, period, f32::INFINITY, |_| true)
-                        .unwrap();
-                    assert!((distance(found) - plain).abs() < 1e-4);
+                    let distances = others.map(|other| distance(other.0));
+                    let plain = distances.fold(f32::INFINITY, f32::min);
+                    let found = tree.nearest(from, own, period, f32::INFINITY, |_| true);
+                    assert!((distance(found.unwrap()) - plain).abs() < 1e-4);
                 }
             }
         }

@@ -64,8 +64,8 @@ pub struct TargetIndex {
 #[derive(SystemParam)]
 pub struct TargetFinder<'w, 's> {
     index: Local<'s, TargetIndex>,
-    kinds: Res<'w, Kinds>,
-    arena: Res<'w, Arena>,
+    pub kinds: Res<'w, Kinds>,
+    pub arena: Res<'w, Arena>,
     controls: Res<'w, Controls>,
     bodies: Query<'w, 's, (&'static KindId, &'static Position, &'static BodyId)>,
 }
@@ -88,51 +88,44 @@ impl TargetFinder<'_, '_> {
             }
         }
         if wanted.contains(&true) {
-            for (kind, position, id) in self
-                .bodies
-                .iter()
-                .filter(|(kind, ..)| wanted.get(kind.index()) == Some(&true))
-            {
-                trees[kind.index()].add(position.0, *id);
+            for (kind, position, id) in &self.bodies {
+                if wanted.get(kind.index()) == Some(&true) {
+                    trees[kind.index()].add(position.0, *id);
+                }
             }
             trees.iter_mut().for_each(KdTree::build);
         }
     }
 
-    /// The vector from the body `own`, which is at `from`, to its target.
+    /// The vector from the body `own`, which is at `from`, to the nearest target within `radius`
+    /// whose vector passes `filter`.
     #[inline]
-    pub fn way_to(&self, target: &Target, from: Vec2, own: BodyId) -> Option<Vec2> {
-        self.way_to_nearest(target, from, own, f32::INFINITY, |_| true)
-    }
-
-    /// The same for the nearest target within `radius` whose vector `counts`.
-    #[inline]
-    pub fn way_to_nearest(
+    pub fn offset_to_nearest(
         &self,
         target: &Target,
         from: Vec2,
         own: BodyId,
         radius: f32,
-        counts: impl Fn(Vec2) -> bool,
+        filter: impl Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
         let point = match target {
             Target::Pointer => self.controls.pointer?,
             Target::Point(point) => *point,
             Target::Kind(name) => {
                 let tree = &self.index.trees[self.kinds.id_of(name)?.index()];
-                let found = tree.nearest(from, own, self.arena.period(), radius, counts);
+                let found = tree.nearest(from, own, self.arena.period(), radius, filter);
                 return found.map(|point| self.arena.shortest(point - from));
             }
         };
-        Some(self.arena.shortest(point - from)).filter(|way| way.length() <= radius && counts(*way))
+        let offset = self.arena.shortest(point - from);
+        (offset.length() <= radius && filter(offset)).then_some(offset)
     }
 
     pub fn bodies_of(&self, target: &Target) -> Option<(KindId, &dyn Places)> {
         let Target::Kind(name) = target else {
             return None;
         };
-        self.kinds
-            .id_of(name)
-            .map(|id| (id, &self.index.trees[id.index()] as &dyn Places))
+        let id = self.kinds.id_of(name)?;
+        Some((id, &self.index.trees[id.index()]))
     }
 }

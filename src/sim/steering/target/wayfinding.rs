@@ -16,29 +16,26 @@ pub struct Wayfinding {
 }
 
 impl Wayfinding {
-    /// Calls `look` now and then, and when the body is within `step` pixels of its waypoint. Bodies
-    /// take turns by id, so a crowd's cost is spread over the ticks.
+    /// Calls `find_leg` every so often, and when the body is within `step` pixels of its waypoint.
+    /// Bodies take turns by id, so a crowd's cost is spread over the ticks.
     #[inline]
     pub fn update(
         &mut self,
-        at: Vec2,
+        position: Vec2,
         step: f32,
         id: BodyId,
         clock: Clock,
-        look: impl FnOnce() -> NextLeg,
+        find_leg: impl FnOnce() -> NextLeg,
     ) -> NextLeg {
-        let is_its_turn = clock
-            .tick
-            .wrapping_add(id.0)
-            .is_multiple_of((INTERVAL / clock.dt) as u32 + 1);
-        let still_holds = |leg: &NextLeg| match leg {
-            NextLeg::Via(waypoint) => waypoint.distance_squared(at) > step * step,
-            NextLeg::Straight | NextLeg::Last(_) => true,
+        let period = (INTERVAL / clock.dt) as u32 + 1;
+        let is_its_turn = clock.tick.wrapping_add(id.0).is_multiple_of(period);
+        let is_under_way = match self.leg {
+            Some(NextLeg::Via(waypoint)) => waypoint.distance_squared(position) > step * step,
+            _ => true,
         };
-        let leg = self
-            .leg
-            .filter(|leg| !is_its_turn && still_holds(leg))
-            .unwrap_or_else(look);
-        *self.leg.insert(leg)
+        if is_its_turn || !is_under_way {
+            self.leg = None;
+        }
+        *self.leg.get_or_insert_with(find_leg)
     }
 }

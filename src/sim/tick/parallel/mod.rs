@@ -43,7 +43,7 @@ const _: () = assert!(
 /// A page has none, and knowing that leaves the code for them out of its download.
 const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
 
-/// The compute pool, if `count` items of this work are worth sharing and there are threads to share with.
+/// The compute pool, if it has threads to share with and `count` items are worth sharing.
 #[inline]
 fn pool_for(work: Work, count: usize) -> Option<&'static ComputeTaskPool> {
     ComputeTaskPool::try_get().filter(|pool| pool.thread_num() > 1 && count >= work as usize)
