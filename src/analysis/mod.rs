@@ -1,4 +1,4 @@
-//! Questions about a scene that are answered by playing it: how it feels, and whether it can be won.
+//! Questions that are answered by playing a scene: how it feels, and whether it can be won.
 
 pub mod feel;
 pub mod search;

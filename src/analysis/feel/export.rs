@@ -2,12 +2,11 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{FeelRig, Figure};
+use super::rig::FeelRig;
 use crate::scene::write::values;
 use crate::sim::body::KindId;
 use crate::sim::params::Value;
 use crate::sim::replay::Stage;
-use crate::sim::terrain::Zone;
 
 /// Each controlled kind under its name.
 pub fn all_kinds(stage: &Stage, tick_rate: f32) -> Map<String, Json> {
@@ -18,44 +17,32 @@ pub fn all_kinds(stage: &Stage, tick_rate: f32) -> Map<String, Json> {
         .collect()
 }
 
-/// `None` if it is not controlled.
+/// `None` if the kind is not controlled.
 pub fn of_kind(stage: &Stage, id: KindId, tick_rate: f32) -> Option<Json> {
-    let (mut rig, kind) = (
-        FeelRig::new(stage, id, tick_rate)?,
-        stage.kinds.get(id).ok()?,
-    );
+    let mut rig = FeelRig::new(stage, id, tick_rate)?;
     let mut parameters = Map::new();
-    for behaviour in kind.behaviours() {
+    for behaviour in stage.kinds.get(id).ok()?.behaviours() {
         for (index, spec) in behaviour.specs().into_iter().enumerate() {
-            let value = behaviour.get(index);
-            let written = if value == Value::None {
-                Json::Null
-            } else {
-                from_toml(&values::parameter(spec.param_type, &value))
+            let value = match behaviour.get(index) {
+                Value::None => Json::Null,
+                value => from_toml(&values::parameter(spec.param_type, &value)),
             };
-            parameters.insert(spec.key.to_owned(), written);
+            parameters.insert(spec.key.to_owned(), value);
         }
     }
-    let number = |figure: Option<f32>| {
-        figure.map_or(Json::Null, |figure| from_toml(&values::number(figure)))
-    };
+    let number = |number: f32| from_toml(&values::number(number));
     let mut figures = Map::new();
-    for figure in Figure::all_for(kind, stage.zones().any(Zone::is_ladder)) {
-        figures.insert(
-            figure.about().name.replace(',', "").replace(' ', "_"),
-            number(rig.measure(figure)),
-        );
+    for (figure, measured) in rig.measure_all() {
+        let key = figure.about().name.replace(',', "").replace(' ', "_");
+        figures.insert(key, measured.map_or(Json::Null, number));
     }
-    figures.extend(
-        rig.jump_speed()
-            .map(|speed| ("jump_speed".to_owned(), number(Some(speed)))),
-    );
-    Some(
-        json!({ "tick_rate": number(Some(tick_rate)), "parameters": parameters, "figures": figures }),
-    )
+    if let Some(speed) = rig.jump_speed() {
+        figures.insert("jump_speed".to_owned(), number(speed));
+    }
+    Some(json!({ "tick_rate": number(tick_rate), "parameters": parameters, "figures": figures }))
 }
 
-/// By way of the scene file's form, so that a value reads the same in both.
+/// Values go through their TOML form, so that they read the same as in the scene file.
 fn from_toml(value: &toml_edit::Value) -> Json {
     use toml_edit::Value::{Array, Boolean, Datetime, Float, InlineTable, Integer, String};
     match value {

@@ -9,7 +9,7 @@ use crate::sim::replay::{Action, Address, Owner};
 use crate::sim::simulation::built_in_registry;
 
 /// The side of a cell that the behaviours' defaults were chosen for.
-const USUAL_CELL: f32 = 32.0;
+const DEFAULT_CELL: f32 = 32.0;
 
 pub const PRESETS: [(&str, &str); 4] = [
     (
@@ -27,7 +27,7 @@ pub const PRESETS: [(&str, &str); 4] = [
     ("icy", "Fast, and slides a long way."),
 ];
 
-/// A key, and its value in each preset.
+/// Each parameter's key, and its value in each of the [`PRESETS`].
 const STEERING: [(&str, [f32; 4]); 4] = [
     ("control.speed", [6.0, 8.0, 6.5, 9.0]),
     ("control.accel", [25.0, 110.0, 18.0, 12.0]),
@@ -45,25 +45,20 @@ const JUMPING: [(&str, [f32; 4]); 7] = [
 ];
 
 fn is_length(param: ParamId) -> bool {
-    param
-        .spec()
-        .param_type
-        .scale()
-        .is_some_and(|scale| scale.unit.starts_with("px"))
+    let scale = param.spec().param_type.scale();
+    scale.is_some_and(|scale| scale.unit.starts_with("px"))
 }
 
-fn set(owner: Owner, param: ParamId, value: Value) -> Action {
-    let (low, high) = param
-        .spec()
-        .param_type
-        .scale()
-        .map_or((f32::MIN, f32::MAX), |scale| scale.limit);
-    let value = match value {
-        Value::Number(number) => Value::Number(number.clamp(low, high)),
-        Value::Pair(pair) => Value::Pair(pair.clamp(Vec2::splat(low), Vec2::splat(high))),
-        other => other,
+/// The edit that sets a parameter to `value` times `factor`, within the parameter's limits.
+fn set_scaled(owner: Owner, param: ParamId, value: &Value, factor: f32) -> Option<Action> {
+    let (low, high) = param.spec().param_type.scale()?.limit;
+    let scaled = |number: f32| (number * factor).clamp(low, high);
+    let value = match *value {
+        Value::Number(number) => Value::Number(scaled(number)),
+        Value::Pair(pair) => Value::Pair(pair.map(scaled)),
+        _ => return None,
     };
-    Action::Set(Address::Param(owner, param), value.into())
+    Some(Action::Set(Address::Param(owner, param), value.into()))
 }
 
 /// The edits that give the nth preset to an owner with this `control` and `gravity`.
@@ -81,44 +76,38 @@ pub fn apply(
     let edit = |(key, values): &(&str, [f32; 4])| {
         let param = built_in_registry().param(key).ok()?;
         let amount = values[nth] * if is_length(param) { cell } else { 1.0 };
-        Some(set(
-            owner,
-            param,
-            if *key == "gravity" {
-                Value::Pair(down * amount)
-            } else {
-                Value::Number(amount)
-            },
-        ))
+        let unit = match *key {
+            "gravity" => Value::Pair(down),
+            _ => Value::Number(1.0),
+        };
+        set_scaled(owner, param, &unit, amount)
     };
     rows.filter_map(edit).collect()
 }
 
-/// The edits that scale a move's lengths to the cell, of those that are still at their defaults.
-pub fn fit_to_cell(owner: Owner, own: &dyn DynBehaviour, cell: f32) -> Vec<Action> {
+/// The edits that scale a move's lengths to the cell. Only lengths at their defaults are scaled.
+pub fn fit_to_cell(owner: Owner, component: &dyn DynBehaviour, cell: f32) -> Vec<Action> {
     let moves = [
         BehaviourType::of::<Control>(),
         BehaviourType::of::<Gravity>(),
         BehaviourType::of::<Dash>(),
         BehaviourType::of::<WallJump>(),
     ];
-    let (behaviour, scale) = (own.behaviour_type(), cell / USUAL_CELL);
-    let lengths = behaviour
-        .params()
-        .filter(|param| moves.contains(&behaviour) && is_length(*param));
-    let edit = |param: ParamId| {
-        let value = own.get(param.index);
-        let scaled = match value {
-            Value::Number(number) => Value::Number(number * scale),
-            Value::Pair(pair) => Value::Pair(pair * scale),
-            _ => return None,
-        };
-        (value == own.default_of(param.index) && scaled != value).then(|| set(owner, param, scaled))
-    };
-    lengths.filter_map(edit).collect()
+    let behaviour = component.behaviour_type();
+    if !moves.contains(&behaviour) || cell == DEFAULT_CELL {
+        return Vec::new();
+    }
+    let mut edits = Vec::new();
+    for param in behaviour.params().filter(|param| is_length(*param)) {
+        let value = component.get(param.index);
+        if value == component.default_of(param.index) && value != Value::Number(0.0) {
+            edits.extend(set_scaled(owner, param, &value, cell / DEFAULT_CELL));
+        }
+    }
+    edits
 }
 
-/// What else choosing a scheme changes. A platformer cannot jump without gravity.
+/// The edits that go with choosing a scheme. A platformer gets gravity, which it needs to jump.
 pub fn with_scheme(
     owner: Owner,
     scheme: Scheme,
@@ -137,27 +126,21 @@ pub fn with_scheme(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::feel::{FeelRig, Figure};
+    use crate::analysis::feel::FeelRig;
+    use crate::analysis::feel::Figure::{AirTime, JumpHeight, StoppingDistance};
     use crate::scene::SceneFile;
     use crate::sim::body::KindId;
 
     const OWNER: Owner = Owner::Kind(KindId(0));
 
     fn measured(actions: Vec<Action>) -> [f32; 3] {
-        let mut stage = SceneFile::parse("kind.a.control.scheme = 'platformer'")
-            .unwrap()
-            .setup
-            .stage;
-        actions
-            .iter()
-            .for_each(|action| stage.perform(action).unwrap());
+        let scene = SceneFile::parse("kind.a.control.scheme = 'platformer'").unwrap();
+        let mut stage = scene.setup.stage;
+        for action in &actions {
+            stage.perform(action).unwrap();
+        }
         let mut rig = FeelRig::new(&stage, KindId(0), 60.0).unwrap();
-        [
-            Figure::JumpHeight,
-            Figure::AirTime,
-            Figure::StoppingDistance,
-        ]
-        .map(|figure| rig.measure(figure).unwrap())
+        [JumpHeight, AirTime, StoppingDistance].map(|figure| rig.measure(figure).unwrap())
     }
 
     #[test]
@@ -167,10 +150,8 @@ mod tests {
             [0, 1, 2, 3].map(|nth| measured(apply(nth, OWNER, &control, None, 32.0)));
         assert!(floaty[1] > 1.5 * tight[1] && heavy[0] < tight[0] && heavy[1] < tight[1]);
         assert!(tight[2] < 8.0 && icy[2] > 300.0);
-        assert_eq!(
-            apply(0, OWNER, &control, None, 32.0).len(),
-            STEERING.len() + JUMPING.len()
-        );
+        let edits = apply(0, OWNER, &control, None, 32.0);
+        assert_eq!(edits.len(), STEERING.len() + JUMPING.len());
     }
 
     #[test]
@@ -178,9 +159,8 @@ mod tests {
         let control = Control::new(Scheme::Platformer, 200.0);
         let preset = |cell: f32| apply(2, OWNER, &control, None, cell);
         let scheme = |cell: f32| with_scheme(OWNER, Scheme::Platformer, &control, false, cell);
-        for [small, large] in
-            [[32.0, 128.0].map(preset), [32.0, 128.0].map(scheme)].map(|pair| pair.map(measured))
-        {
+        for edits in [[32.0, 128.0].map(preset), [32.0, 128.0].map(scheme)] {
+            let [small, large] = edits.map(measured);
             assert!((large[0] / small[0] - 4.0).abs() < 1e-3 && (large[1] - small[1]).abs() < 1e-3);
         }
     }

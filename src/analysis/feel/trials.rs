@@ -1,81 +1,101 @@
 //! The keys that are pressed to measure each figure.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
-use super::{FeelRig, Figure};
+use super::figure::Figure;
+use super::rig::FeelRig;
 use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right};
-use crate::sim::body::{Character, Contacts};
+use crate::sim::body::{Character, Contacts, fall_profile};
 use crate::sim::character::{Control, Dash};
 use crate::sim::collision::WallContact;
+use crate::sim::motion::{Drag, Gravity};
 use crate::sim::terrain::outline::Outline;
 use crate::sim::terrain::{TerrainShape, Wall, Zone};
 
-/// Pixels up at which a trial of falling begins. Any higher, and positions would be too coarse.
-const HIGH: f32 = 20_000.0;
+/// After this many seconds, a body is taken never to stop, land or reach its speed.
+const TIMEOUT: f32 = 30.0;
+/// The height from which a falling trial begins. Any higher, and an `f32` position is too coarse.
+const DROP_HEIGHT: f32 = 20_000.0;
 
 /// A jump, from the ground to the ground.
 #[derive(Default)]
 struct Flight {
-    /// At each tick, from the start.
+    /// The height at each tick.
     heights: Vec<f32>,
-    height: f32,
-    /// Seconds.
-    peak_at: f32,
-    time: f32,
+    peak: f32,
+    peak_time: f32,
+    air_time: f32,
     length: f32,
 }
 
 impl FeelRig {
+    pub(super) fn measure_all(&mut self) -> Vec<(Figure, Option<f32>)> {
+        let figures = self.figures.clone().into_iter();
+        figures
+            .map(|figure| (figure, self.measure(figure)))
+            .collect()
+    }
+
     /// `None` if the figure does not exist, as when a coasting body never stops.
     pub fn measure(&mut self, figure: Figure) -> Option<f32> {
         self.begin(Vec2::X, None);
-        match figure {
-            Figure::TimeToTopSpeed => self.run_up(),
-            Figure::StoppingDistance => self.run_up().and_then(|_| self.stop()),
-            Figure::TurningDistance => self.run_up().and_then(|_| self.turn_round()),
-            Figure::TurningCircle => self.run_up().and_then(|_| self.circle()),
-            Figure::JumpHeight => self.jump(&[], &[]).map(|flight| flight.height),
-            Figure::AirTime => self.jump(&[], &[]).map(|flight| flight.time),
-            Figure::JumpLength => self
-                .run_up()
-                .and_then(|_| self.jump(&[Right], &[]))
-                .map(|flight| flight.length),
-            Figure::DashJumpLength => self
-                .run_up()
-                .and_then(|_| self.jump(&[Right], &[ControlKey::Dash]))
-                .map(|flight| flight.length),
-            Figure::FallTime => self
-                .jump(&[], &[])
-                .map(|flight| flight.time - flight.peak_at),
-            Figure::FastFallTime => self
-                .jump(&[Back], &[])
-                .map(|flight| flight.time - flight.peak_at),
-            Figure::HangTime => self
-                .jump(&[], &[])
-                .map(|flight| ticks_above(&flight.heights, 0.9 * flight.height) * self.dt()),
-            Figure::DropToTopSpeed => self.drop_until_steady(&[]).map(|(drop, _)| drop),
-            Figure::SlideSpeed => self.drop_until_steady(&[Left]).map(|(_, speed)| speed),
-            Figure::HeightWithAirJumps => self.jump_again_and_again(),
-            Figure::WallJumpDistance => self.wall_jump(),
-            Figure::DashDistance => self.dash(),
-            Figure::CornerSlipped => self.widest_passed(Vec2::Y),
-            Figure::LedgeStepped => self.widest_passed(Vec2::X),
+        Some(match figure {
+            Figure::TimeToTopSpeed => self.run_up()?,
+            Figure::StoppingDistance => self.stop()?,
+            Figure::TurningDistance => self.turn_round()?,
+            Figure::TurningCircle => self.circle()?,
+            Figure::JumpHeight => self.jump(&[], &[])?.peak,
+            Figure::AirTime => self.jump(&[], &[])?.air_time,
+            Figure::JumpLength => self.running_jump(&[])?,
+            Figure::DashJumpLength => self.running_jump(&[ControlKey::Dash])?,
+            Figure::FallTime => self.fall_time(&[])?,
+            Figure::FastFallTime => self.fall_time(&[Back])?,
+            Figure::HangTime => self.hang_time()?,
+            Figure::DropToTopSpeed => self.drop_until_steady(&[])?.0,
+            Figure::SlideSpeed => self.drop_until_steady(&[Left])?.1,
+            Figure::HeightWithAirJumps => self.chain_air_jumps()?,
+            Figure::WallJumpDistance => self.wall_jump()?,
+            Figure::DashDistance => self.dash()?,
+            Figure::CornerSlipped => self.widest_obstacle(Vec2::Y)?,
+            Figure::LedgeStepped => self.widest_obstacle(Vec2::X)?,
             Figure::ClimbSpeed => self.climb(),
-        }
+        })
     }
 
+    /// The upward speed that a held jump begins with, by the jump's own formula.
+    pub(super) fn jump_speed(&mut self) -> Option<f32> {
+        let control = self.kind()?.get::<Control>()?;
+        let height = control.jumps().then_some(control.jump.height)?;
+        self.begin(Vec2::X, None);
+        self.step(&[Jump]);
+        let gravity = self.body::<Gravity>()?.0.length();
+        let drag = Drag::of(self.body());
+        let profile = &self.body::<Character>()?.fall;
+        Some(fall_profile::launch_speed(height, gravity, drag, profile))
+    }
+
+    fn dt(&self) -> f32 {
+        1.0 / self.setup.tick_rate
+    }
+
+    fn ticks(&self) -> Range<u32> {
+        0..(TIMEOUT * self.setup.tick_rate) as u32
+    }
+
+    /// Accelerates to top speed, and returns the seconds that it took.
     fn run_up(&mut self) -> Option<f32> {
-        let (mut speed, mut gains) = (0.0, [0.0_f32; 2]);
+        let mut speed = 0.0;
+        let mut gains = [0.0_f32; 2];
         for tick in self.ticks() {
-            let gain = self.step(&[self.go]).1.length() - speed;
+            let gain = self.step(&[self.ahead]).velocity().length() - speed;
             speed += gain;
             if gain <= 1e-4 * speed {
-                // The last tick that gained was only partly needed. One tick alone is "instant".
-                return Some(if tick < 2 {
-                    0.0
-                } else {
-                    ((tick - 1) as f32 + (gains[1] / gains[0]).min(1.0)) * self.dt()
-                });
+                // Only part of the last tick that gained was needed. One tick counts as instant.
+                let part = (gains[1] / gains[0]).min(1.0);
+                let seconds = (tick as f32 - 1.0 + part) * self.dt();
+                return Some(if tick < 2 { 0.0 } else { seconds });
             }
             gains = [gains[1], gain];
         }
@@ -83,210 +103,212 @@ impl FeelRig {
     }
 
     fn stop(&mut self) -> Option<f32> {
-        let (start, mut last) = self.state();
+        self.run_up()?;
+        let start = self.position();
         for _ in self.ticks() {
-            let (position, velocity) = self.step(&[]);
-            if velocity.length() < 0.01 {
-                return Some(position.distance(start));
-            } else if velocity == last {
+            let before = self.velocity();
+            let after = self.step(&[]).velocity();
+            if after.length() < 0.01 {
+                return Some(self.position().distance(start));
+            } else if after == before {
                 return None;
             }
-            last = velocity;
         }
         None
     }
 
     /// The width of the third full turn, by which time a sluggish body has settled into it.
     fn circle(&mut self) -> Option<f32> {
+        self.run_up()?;
         let turn_rate = self.kind()?.get::<Control>()?.turn_rate;
-        let lap = Some((360.0 / turn_rate / self.dt()).ceil() as u32)
-            .filter(|lap| self.ticks().contains(lap))?;
-        let path: Vec<Vec2> = (0..3 * lap)
-            .map(|_| self.step(&[Forward, Left]).0)
-            .skip(2 * lap as usize)
-            .collect();
-        let bounds = path
-            .iter()
-            .fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
+        let lap = (360.0 / turn_rate / self.dt()).ceil() as u32;
+        if !self.ticks().contains(&lap) {
+            return None;
+        }
+        let mut bounds = Rect::EMPTY;
+        for tick in 0..3 * lap {
+            self.step(&[Forward, Left]);
+            if tick >= 2 * lap {
+                bounds = bounds.union_point(self.position());
+            }
+        }
         Some(bounds.size().element_sum() / 2.0)
     }
 
     fn turn_round(&mut self) -> Option<f32> {
-        let (start, way) = self.state();
-        self.furthest(
-            &[if self.go == Right { Left } else { Back }],
-            way.try_normalize()?,
-        )
-        .map(|end| end - start.dot(way.normalize()))
+        self.run_up()?;
+        let direction = self.velocity().try_normalize()?;
+        let start = self.position().dot(direction);
+        let back = if self.ahead == Right { Left } else { Back };
+        Some(self.turning_point(&[back], direction)? - start)
     }
 
-    /// How far along `way` it gets, with these keys held, before it turns back.
-    fn furthest(&mut self, keys: &[ControlKey], way: Vec2) -> Option<f32> {
-        let (mut position, mut velocity) = self.state();
+    /// The coordinate along `direction` at which the body turns back, with these keys held.
+    fn turning_point(&mut self, keys: &[ControlKey], direction: Vec2) -> Option<f32> {
+        let dt = self.dt();
         for _ in self.ticks() {
-            let next = self.step(keys);
-            let (before, after) = (velocity.dot(way), next.1.dot(way));
+            let start = self.position();
+            let before = self.velocity().dot(direction);
+            let after = self.step(keys).velocity().dot(direction);
             if after <= 0.0 {
-                // It slowed evenly until then, unless it turned at once.
-                let went_on = (next.0 - position).dot(way) > after * self.dt() + 1e-3;
-                return Some(
-                    position.dot(way)
-                        + if went_on {
-                            before * before * self.dt() / (2.0 * (before - after))
-                        } else {
-                            0.0
-                        },
-                );
+                // Within this tick it slowed evenly to a stop, unless it turned at once.
+                let mut furthest = start.dot(direction);
+                if (self.position() - start).dot(direction) > after * dt + 1e-3 {
+                    furthest += before * before * dt / (2.0 * (before - after));
+                }
+                return Some(furthest);
             }
-            (position, velocity) = next;
         }
         None
     }
 
-    /// A held jump with `keys` down, and from its peak `at_peak` too.
-    fn jump(&mut self, keys: &[ControlKey], at_peak: &[ControlKey]) -> Option<Flight> {
-        let (mut keys, start) = ([keys, &[Jump]].concat(), self.state().0);
-        let (mut flight, mut is_rising) = (
-            Flight {
-                heights: vec![0.0],
-                ..default()
-            },
-            true,
-        );
+    /// A held jump with `keys` down throughout, and with `from_peak` down as well after its peak.
+    fn jump(&mut self, keys: &[ControlKey], from_peak: &[ControlKey]) -> Option<Flight> {
+        let mut keys = [keys, &[Jump]].concat();
+        let start = self.position();
+        let mut flight = Flight::default();
+        flight.heights.push(0.0);
+        let mut is_rising = true;
         for tick in self.ticks() {
-            let (position, velocity) = self.step(&keys);
-            let (seconds, height) = ((tick + 1) as f32 * self.dt(), position.y - start.y);
+            let height = self.step(&keys).position().y - start.y;
+            let rise = self.velocity().y;
+            let seconds = (tick + 1) as f32 * self.dt();
             let contacts = self.simulation.world.resource::<Messages<WallContact>>();
             if let Some(landing) = contacts.iter_current_update_messages().next() {
-                return Some(Flight {
-                    time: seconds - self.dt() + landing.time,
-                    length: landing.point.x - start.x,
-                    ..flight
-                });
+                flight.air_time = seconds - self.dt() + landing.time;
+                flight.length = landing.point.x - start.x;
+                return Some(flight);
             } else if height <= 0.0 {
                 return None;
             }
             flight.heights.push(height);
-            if is_rising && (velocity.y > 0.0 || tick == 0) {
+            if is_rising && (rise > 0.0 || tick == 0) {
+                // The peak falls between two ticks, so it is extrapolated from the one before.
                 let fall = self.body::<Character>()?.fall;
                 let gravity = fall.gravity.length() * fall.apex;
-                (flight.height, flight.peak_at) = (
-                    height + velocity.y * velocity.y / (2.0 * gravity),
-                    seconds + velocity.y / gravity,
-                );
-            } else if std::mem::take(&mut is_rising) {
-                keys.extend(at_peak);
+                flight.peak = height + rise * rise / (2.0 * gravity);
+                flight.peak_time = seconds + rise / gravity;
+            } else if is_rising {
+                is_rising = false;
+                keys.extend(from_peak);
             }
         }
         None
     }
 
-    /// The drop and the speed at which a fall beside the left wall stops gaining.
+    fn running_jump(&mut self, from_peak: &[ControlKey]) -> Option<f32> {
+        self.run_up()?;
+        Some(self.jump(&[Right], from_peak)?.length)
+    }
+
+    fn fall_time(&mut self, keys: &[ControlKey]) -> Option<f32> {
+        let flight = self.jump(keys, &[])?;
+        Some(flight.air_time - flight.peak_time)
+    }
+
+    /// The seconds spent in the top tenth of a jump, taking the path as straight between ticks.
+    fn hang_time(&mut self) -> Option<f32> {
+        let flight = self.jump(&[], &[])?;
+        let mut ticks = 0.0;
+        for &[from, to] in flight.heights.array_windows() {
+            let share = (from.max(to) - 0.9 * flight.peak) / (from - to).abs().max(1e-9);
+            ticks += share.clamp(0.0, 1.0);
+        }
+        Some(ticks * self.dt())
+    }
+
+    /// The distance and the speed at which a fall beside the left wall stops gaining speed.
     fn drop_until_steady(&mut self, keys: &[ControlKey]) -> Option<(f32, f32)> {
-        self.begin(Vec2::Y * HIGH, None);
-        let ((start, mut velocity), mut gains) = (self.state(), [0.0_f32; 2]);
+        self.begin(Vec2::Y * DROP_HEIGHT, None);
+        let start = self.position();
+        let mut gains = [0.0_f32; 2];
         for _ in self.ticks() {
-            let (position, next) = self.step(keys);
+            let before = -self.velocity().y;
+            let speed = -self.step(keys).velocity().y;
             if self.body::<Contacts>()?.is_grounded() {
                 return None;
             }
-            let (speed, gain) = (-next.y, velocity.y - next.y);
-            if gain <= 1e-4 * speed {
-                // This tick was all at that speed, and so was some of the one before.
-                let steady = 2.0 - (gains[1] / gains[0]).min(1.0);
-                return Some((
-                    (start.y - position.y - speed * steady * self.dt()).max(0.0),
-                    speed,
-                ));
+            if speed - before <= 1e-4 * speed {
+                // All of this tick was at that speed, and so was part of the one before.
+                let steady_ticks = 2.0 - (gains[1] / gains[0]).min(1.0);
+                let distance = start.y - self.position().y - speed * steady_ticks * self.dt();
+                return Some((distance.max(0.0), speed));
             }
-            (velocity, gains) = (next, [gains[1], gain]);
+            gains = [gains[1], speed - before];
         }
         None
     }
 
-    fn jump_again_and_again(&mut self) -> Option<f32> {
-        let (floor, jumps) = (
-            self.state().0.y,
-            self.kind()?
-                .get::<Control>()?
-                .jump
-                .air_jumps
-                .saturating_add(1),
-        );
-        let (mut top, mut left) = (0.0_f32, self.ticks());
-        for _ in 0..jumps {
-            left.find(|_| self.step(&[Jump]).1.y <= 0.0)?;
-            top = top.max(self.state().0.y - floor);
+    fn chain_air_jumps(&mut self) -> Option<f32> {
+        let floor = self.position().y;
+        let air_jumps = self.kind()?.get::<Control>()?.jump.air_jumps;
+        let mut peak = 0.0_f32;
+        let mut ticks_left = self.ticks();
+        for _ in 0..=air_jumps {
+            ticks_left.find(|_| self.step(&[Jump]).velocity().y <= 0.0)?;
+            peak = peak.max(self.position().y - floor);
             self.step(&[]);
         }
-        Some(top)
+        Some(peak)
     }
 
     fn wall_jump(&mut self) -> Option<f32> {
-        self.begin(Vec2::Y * HIGH, None);
-        let wall = self.state().0.x;
+        self.begin(Vec2::Y * DROP_HEIGHT, None);
+        let start = self.position().x;
         self.step(&[Jump]);
-        self.furthest(&[Jump, Left], Vec2::X).map(|end| end - wall)
+        Some(self.turning_point(&[Jump, Left], Vec2::X)? - start)
     }
 
     fn dash(&mut self) -> Option<f32> {
-        let (start, ticks) = (
-            self.state().0,
-            (self.kind()?.get::<Dash>()?.time / self.dt() - 1e-3).ceil() as u32,
-        );
-        (0..ticks)
-            .map(|_| self.step(&[ControlKey::Dash]).0.distance(start))
-            .last()
+        let start = self.position();
+        let ticks = (self.kind()?.get::<Dash>()?.time / self.dt() - 1e-3).ceil() as u32;
+        for _ in 0..ticks {
+            self.step(&[ControlKey::Dash]);
+        }
+        (ticks > 0).then(|| self.position().distance(start))
     }
 
-    /// By bisection, the most that a wall may stick into its way as it goes along `way`.
-    fn widest_passed(&mut self, way: Vec2) -> Option<f32> {
-        let (kind, side) = (self.kind()?, way.yx());
-        let (half, control) = (kind.shape().half_size(), kind.get::<Control>()?.clone());
-        let keys: &[ControlKey] = match (way == Vec2::X, control.jumps()) {
-            (true, _) => &[Right],
-            (false, true) => &[Jump],
-            (false, false) => &[Forward],
+    /// Bisects for the most that a wall can stick into a path along `direction`, and be passed.
+    fn widest_obstacle(&mut self, direction: Vec2) -> Option<f32> {
+        let half = self.kind()?.shape().half_size();
+        let control = self.kind()?.get::<Control>()?;
+        let (key, allowance) = if direction == Vec2::X {
+            (Right, control.corner_nudge.max(control.step_up))
+        } else if control.jumps() {
+            (Jump, control.corner_nudge)
+        } else {
+            (Forward, control.corner_nudge)
         };
-        let (corner, mut passed) = (Vec2::X * (4.0 * half.x + 10.0), 0.0);
-        let mut step = 1.5
-            * control
-                .corner_nudge
-                .max(if way == Vec2::X { control.step_up } else { 0.0 });
+        let side = direction.yx();
+        let corner = Vec2::X * (4.0 * half.x + 10.0);
+        let mut passed = 0.0;
+        let mut step = 1.5 * allowance;
         for _ in 0..12 {
-            let near = corner + (2.0 * half + 0.5) * way + side * (passed + step);
+            let overlap = passed + step;
+            let near = corner + (2.0 * half + 0.5) * direction + side * overlap;
+            let far = near + (direction - side) * 1e4;
             let wall = Wall {
-                outline: Outline::rect(Rect::from_corners(near, near + (way - side) * 1e4)),
+                outline: Outline::rect(Rect::from_corners(near, far)),
                 ..default()
             };
             self.begin(corner, Some(TerrainShape::Wall(wall)));
-            let (start, ticks) = (self.state().0, (0.3 / self.dt()) as u32);
-            if (0..ticks).any(|_| (self.step(keys).0 - start).dot(side) > passed + step - 0.01) {
-                passed += step;
+            let start = self.position();
+            let mut ticks = 0..(0.3 / self.dt()) as u32;
+            if ticks.any(|_| (self.step(&[key]).position() - start).dot(side) > overlap - 0.01) {
+                passed = overlap;
             }
             step /= 2.0;
         }
         Some(passed)
     }
 
-    fn climb(&mut self) -> Option<f32> {
-        let outline = Outline::rect(Rect::new(0.0, 0.0, HIGH, HIGH));
-        self.begin(
-            Vec2::X,
-            Some(TerrainShape::Zone(Zone {
-                outline,
-                ladder: true,
-                ..default()
-            })),
-        );
-        Some(self.step(&[Forward]).1.y)
+    fn climb(&mut self) -> f32 {
+        let ladder = Zone {
+            outline: Outline::rect(Rect::new(0.0, 0.0, DROP_HEIGHT, DROP_HEIGHT)),
+            ladder: true,
+            ..default()
+        };
+        self.begin(Vec2::X, Some(TerrainShape::Zone(ladder)));
+        self.step(&[Forward]).velocity().y
     }
-}
-
-/// For how many ticks a path that is straight between them is above `level`.
-fn ticks_above(heights: &[f32], level: f32) -> f32 {
-    let share = |&[from, to]: &[f32; 2]| {
-        ((from.max(to) - level) / (from - to).abs().max(1e-9)).clamp(0.0, 1.0)
-    };
-    heights.array_windows().map(share).sum()
 }

@@ -1,14 +1,16 @@
-//! How far one value can go before a level is no longer won, found by stepping away and then halving.
+//! How far one value can go before a level is no longer won. It steps away from the scene's own
+//! value until a step fails, and then bisects.
 
 use thiserror::Error;
 
-use super::{Replay, Search, Solution};
+use super::go_explore::Search;
+use super::solution::{Replay, Solution};
 use crate::sim::params::Scale;
 use crate::sim::replay::{Action, Address, Setup};
 
-/// Played keys may win again further off, so they are followed from here in this many steps.
+/// Fixed keys may fail and then win again further on, so their steps are small.
 const STEPS_FOR_KEYS: f32 = 40.0;
-/// A win costs far less than a search that finds none, so it pays to come at the limit from the winning side.
+/// A search that wins costs far less than one that fails, so stepping beats bisecting at once.
 const STEPS_FOR_SEARCH: f32 = 8.0;
 
 #[derive(Debug, Error)]
@@ -19,135 +21,123 @@ pub enum LimitError {
     NotANumber,
 }
 
-/// What has to win.
+/// How the level is played at each value.
 #[derive(Clone)]
 pub enum Strategy {
-    /// With this effort.
+    /// By a search with this effort.
     Search(u64),
+    /// With the same keys every time.
     Keys(Solution),
 }
 
-enum LimitTrial {
-    /// Some keys, which for a search are its last win. They often win again, at no cost.
+enum Trial {
+    /// The keys that last won are tried first, because they often win again and cost little.
     Replay(Box<Replay>),
     Search(Box<Search>),
 }
 
-/// It begins at a value that is known to win.
 pub struct Limit {
     setup: Setup,
     address: Address,
     scale: Scale,
-    contender: Strategy,
+    strategy: Strategy,
     last_win: Option<Solution>,
     end: f32,
     stride: f32,
-    /// The furthest value that has won so far, and the nearest that has not.
+    /// The furthest value that has won so far.
     pub wins: f32,
+    /// The nearest value that has not won.
     pub fails: Option<f32>,
-    /// The value under test.
-    trial: Option<(f32, LimitTrial)>,
+    /// The value under test, and its test.
+    trial: Option<(f32, Trial)>,
 }
 
-/// The value at `address` as the run begins, and its slider.
+/// The value at `address` when the run begins, and its slider's scale.
 pub fn number_at(setup: &Setup, address: Address) -> Result<(f32, Scale), LimitError> {
     let param_type = address.spec().param_type;
-    let number = setup
-        .opening_stage()
-        .value(address)
-        .and_then(|value| param_type.number_in(&value));
+    let value = setup.opening_stage().value(address);
+    let number = value.and_then(|value| param_type.number_in(&value));
     number.zip(param_type.scale()).ok_or(LimitError::NotANumber)
 }
 
 impl Limit {
-    /// Toward `end`. `win` is a way that wins at the scene's own value, if one is known.
+    /// Goes from the scene's own value, which must win, toward `end`. `win` is a solution for the
+    /// scene's own value, if one is known.
     pub fn new(
         setup: &Setup,
         address: Address,
         end: f32,
-        contender: Strategy,
+        strategy: Strategy,
         win: Option<Solution>,
     ) -> Result<Self, LimitError> {
-        let (own, scale) = number_at(setup, address)?;
-        let (stride, last_win) = match &contender {
-            Strategy::Search(_) => ((end - own) / STEPS_FOR_SEARCH, win),
-            Strategy::Keys(way) => ((end - own) / STEPS_FOR_KEYS, Some(way.clone())),
+        let (start, scale) = number_at(setup, address)?;
+        let (steps, last_win) = match &strategy {
+            Strategy::Search(_) => (STEPS_FOR_SEARCH, win),
+            Strategy::Keys(keys) => (STEPS_FOR_KEYS, Some(keys.clone())),
         };
-        let stride = if scale.whole {
-            stride.abs().ceil().copysign(stride)
-        } else {
-            stride
-        };
+        let mut stride = (end - start) / steps;
+        if scale.whole {
+            stride = stride.abs().ceil().copysign(stride);
+        }
         Ok(Self {
             setup: setup.clone(),
             address,
             scale,
-            contender,
+            strategy,
             last_win,
             end,
             stride,
-            wins: own,
+            wins: start,
             fails: None,
             trial: None,
         })
     }
 
-    /// `None` once the limit is known to 1%, or there is none.
+    /// `None` once the limit is known to 1%, or every value up to the end has won.
     fn next_value(&self) -> Option<f32> {
+        let wins = self.wins;
         let Some(fails) = self.fails else {
-            let is_last = (self.end - self.wins).abs() <= 1.001 * self.stride.abs();
-            return (self.wins != self.end).then_some(if is_last {
+            let is_last = (self.end - wins).abs() <= 1.001 * self.stride.abs();
+            let next = if is_last {
                 self.end
             } else {
-                self.wins + self.stride
-            });
+                wins + self.stride
+            };
+            return (wins != self.end).then_some(next);
         };
-        let middle = self.wins.midpoint(fails);
+        let middle = wins.midpoint(fails);
         let middle = if self.scale.whole {
             middle.round()
         } else {
             format!("{middle:.3e}").parse().ok()?
         };
-        // Toward zero, 1% of the value would never be reached.
-        let is_close = (self.wins - fails).abs()
-            <= 0.01
-                * self
-                    .wins
-                    .abs()
-                    .min(fails.abs())
-                    .max(0.1 * self.stride.abs());
-        (!is_close && middle != self.wins && middle != fails).then_some(middle)
+        // The stride gives a floor, because a limit at zero is never known to 1% of itself.
+        let size = wins.abs().min(fails.abs()).max(0.1 * self.stride.abs());
+        let is_close = (wins - fails).abs() <= 0.01 * size;
+        (!is_close && middle != wins && middle != fails).then_some(middle)
     }
 
     pub fn is_found(&self) -> bool {
         self.next_value().is_none()
     }
 
-    /// The value under test, and how far that has got.
+    /// The value under test, and the progress of that test.
     pub fn testing(&self) -> Option<(f32, f32)> {
-        self.trial.as_ref().map(|(value, trial)| {
-            (
-                *value,
-                if let LimitTrial::Search(search) = trial {
-                    search.progress()
-                } else {
-                    0.0
-                },
-            )
-        })
+        match self.trial.as_ref()? {
+            (value, Trial::Replay(_)) => Some((*value, 0.0)),
+            (value, Trial::Search(search)) => Some((*value, search.progress())),
+        }
     }
 
     /// `None` if the scene would refuse the value.
     fn setup_with(&self, number: f32) -> Option<Setup> {
-        let value = self
-            .address
-            .spec()
-            .param_type
-            .with_number(&self.setup.opening_stage().value(self.address)?, number);
-        let (edit, mut setup) = (Action::Set(self.address, value.into()), self.setup.clone());
-        // A value that the scene's own actions give at tick 0 has to be set after them.
+        let old = self.setup.opening_stage().value(self.address)?;
+        let new = self.address.spec().param_type.with_number(&old, number);
+        let edit = Action::Set(self.address, new.into());
+        let mut setup = self.setup.clone();
+        // If the scene's own actions set this value at tick 0, the edit has to come after them.
         if !setup.stage.attempt(&edit)
-            || number_at(&setup, self.address).is_ok_and(|(own, _)| own != number)
+            || number_at(&setup, self.address).is_ok_and(|(actual, _)| actual != number)
         {
             setup.opening_stage().perform(&edit).ok()?;
             setup.log.push(0, edit);
@@ -155,55 +145,52 @@ impl Limit {
         Some(setup)
     }
 
-    fn search(&self, setup: &Setup) -> Option<LimitTrial> {
-        let Strategy::Search(effort) = self.contender else {
-            return None;
-        };
-        Some(LimitTrial::Search(Box::new(
-            Search::new(setup, effort).ok()?,
-        )))
-    }
-
-    /// Does a few ticks' work.
-    pub fn step(&mut self) {
-        let (value, next) = match self.trial.take() {
-            None => {
-                let Some(value) = self.next_value() else {
-                    return;
-                };
-                let replay = |setup: &Setup| {
-                    Some(LimitTrial::Replay(Box::new(Replay::new(
-                        setup,
-                        self.last_win.clone()?,
-                    ))))
-                };
-                (
-                    value,
-                    self.setup_with(value)
-                        .and_then(|setup| replay(&setup).or_else(|| self.search(&setup))),
-                )
+    /// Tests `value` with `keys`, or else by a search. If neither is possible, the value fails.
+    fn begin_trial(&mut self, value: f32, keys: Option<Solution>) {
+        let trial = match (self.setup_with(value), keys, &self.strategy) {
+            (Some(setup), Some(keys), _) => Some(Trial::Replay(Replay::new(&setup, keys).into())),
+            (Some(setup), None, &Strategy::Search(effort)) => {
+                let search = Search::new(&setup, effort).ok();
+                search.map(|search| Trial::Search(search.into()))
             }
-            Some((value, LimitTrial::Replay(mut replay))) => match replay.step() {
-                None => (value, Some(LimitTrial::Replay(replay))),
-                Some(true) => return self.wins = value,
-                Some(false) => (
-                    value,
-                    self.setup_with(value).and_then(|setup| self.search(&setup)),
-                ),
-            },
-            Some((value, LimitTrial::Search(mut search))) => match search.verdict() {
-                None => {
-                    search.step();
-                    (value, Some(LimitTrial::Search(search)))
-                }
-                Some(_) if search.free_some_memory() => (value, Some(LimitTrial::Search(search))),
-                Some(true) => return (self.wins, self.last_win) = (value, search.win),
-                Some(false) => (value, None),
-            },
+            _ => None,
         };
-        match next {
+        match trial {
             Some(trial) => self.trial = Some((value, trial)),
             None => self.fails = Some(value),
         }
     }
+
+    /// Does a few ticks' work.
+    pub fn step(&mut self) {
+        let Some((value, mut trial)) = self.trial.take() else {
+            if let Some(value) = self.next_value() {
+                self.begin_trial(value, self.last_win.clone());
+            }
+            return;
+        };
+        let has_won = match &mut trial {
+            Trial::Replay(replay) => replay.step(),
+            Trial::Search(search) => step_search(search),
+        };
+        match (has_won, trial) {
+            (None, trial) => self.trial = Some((value, trial)),
+            (Some(true), Trial::Replay(_)) => self.wins = value,
+            (Some(false), Trial::Replay(_)) => self.begin_trial(value, None),
+            (Some(true), Trial::Search(search)) => {
+                self.wins = value;
+                self.last_win = search.win;
+            }
+            (Some(false), Trial::Search(_)) => self.fails = Some(value),
+        }
+    }
+}
+
+/// Returns the verdict, once the search has one and has also freed its memory.
+fn step_search(search: &mut Search) -> Option<bool> {
+    let Some(has_won) = search.verdict() else {
+        search.step();
+        return None;
+    };
+    (!search.free_some_memory()).then_some(has_won)
 }

@@ -1,4 +1,4 @@
-//! What a search has to know of a level before it starts.
+//! What a search has to know about a level before it starts.
 
 use bevy::prelude::*;
 use thiserror::Error;
@@ -10,7 +10,7 @@ use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
 use crate::sim::terrain::Arena;
 
-/// Units beyond the level, its start and its goal from which a body is taken to be gone for good.
+/// A player this many units outside the level, its start and its goals is taken to be gone.
 const MARGIN: f32 = 12.0;
 
 #[derive(Clone, Copy, Debug, Error)]
@@ -20,9 +20,9 @@ pub struct NoPlayer;
 pub struct Problem {
     pub player: BodyId,
     pub kind: KindId,
-    /// The place of its player's input.
+    /// The player's index in `Controls::players`.
     pub slot: usize,
-    /// The length that tells places apart: a cell, unless the body is far larger or smaller than one.
+    /// The length that tells places apart: a cell, unless the player is far larger or smaller.
     pub unit: f32,
     pub bounds: Rect,
     pub arena: Arena,
@@ -31,112 +31,88 @@ pub struct Problem {
     pub is_timed: bool,
     /// The score that a win needs.
     pub needed_score: u32,
-    /// The bodies that add to the score.
-    pub coins: Vec<(BodyId, Vec2)>,
-    /// The other bodies that bear on the player, once the rest have been left out.
+    /// The bodies that add to the score, by id, each with its bounds at the start.
+    pub coins: Vec<(BodyId, Rect)>,
+    /// The other bodies that can affect the player. Pruning fills this in.
     pub others: Vec<BodyId>,
 }
 
 impl Problem {
-    /// For the lowest id among the bodies of the lowest player.
+    /// The search plays the body with the lowest id among those of the lowest player.
     pub fn of(world: &World) -> Result<Self, NoPlayer> {
         let stage = world.resource::<Stage>();
-        let bodies: Vec<(BodyId, EntityRef)> = world
-            .resource::<BodyIndex>()
-            .sorted()
-            .into_iter()
-            .map(|(id, body)| (id, world.entity(body)))
-            .collect();
-        let controlled = bodies
-            .iter()
-            .filter_map(|(id, body)| Some((body.get::<Control>()?.player?, *id, *body)));
-        let (number, player, body) = controlled
+        let (number, player, body) = bodies(world)
+            .filter_map(|(id, body)| Some((body.get::<Control>()?.player?, id, body)))
             .min_by_key(|(number, id, _)| (*number, *id))
             .ok_or(NoPlayer)?;
         let (&kind, &Position(start), shape) = body
             .get_components::<(&KindId, &Position, &Shape)>()
             .map_err(|_| NoPlayer)?;
         let size = (2.0 * shape.half_size()).max(Vec2::ONE);
-        let unit = stage
-            .arena
-            .cell
-            .min_element()
-            .clamp(size.min_element(), 4.0 * size.max_element());
+        let cell = stage.arena.cell.min_element();
+        let unit = cell.clamp(size.min_element(), 4.0 * size.max_element());
 
-        let touched_to = |effect: Effect, name: &str| {
-            stage
-                .rules
-                .0
-                .values()
-                .any(|rule| rule.then == effect && &*rule.touches == name)
-        };
-        let bodies_touched_to = |effect: Effect| {
-            let kinds: Vec<KindId> = stage
-                .kinds
-                .iter()
-                .filter(|(_, kind)| touched_to(effect, &kind.name))
-                .map(|(id, _)| id)
-                .collect();
-            let own = bodies
-                .iter()
-                .filter(move |(_, body)| body.get().is_some_and(|kind| kinds.contains(kind)));
-            own.filter_map(|(id, body)| {
-                Some((
-                    *id,
-                    Rect::from_center_half_size(
-                        body.get::<Position>()?.0,
-                        body.get::<Shape>()?.half_size(),
-                    ),
-                ))
-            })
-        };
-        let zones = stage
-            .zones()
-            .filter(|zone| touched_to(Effect::Win, zone.name()))
-            .map(|zone| zone.outline.bounds);
-        let goals: Vec<Rect> = stage
-            .goal
-            .iter()
-            .map(|goal| goal.into)
-            .chain(zones)
-            .chain(bodies_touched_to(Effect::Win).map(|(_, area)| area))
-            .collect();
-        let win_scores = stage
-            .rules
-            .0
-            .values()
-            .filter(|rule| rule.then == Effect::Win)
-            .map(|rule| rule.score);
+        let mut goals: Vec<Rect> = stage.goal.iter().map(|goal| goal.into).collect();
+        for zone in stage.zones() {
+            if has_rule(stage, zone.name(), Effect::Win) {
+                goals.push(zone.outline.bounds);
+            }
+        }
+        for (_, area) in bodies_with_rule(world, Effect::Win) {
+            goals.push(area);
+        }
+        let level = stage.arena.bounds().union_point(start);
+        let bounds = goals.iter().fold(level, |all, goal| all.union(*goal));
+
+        // A `[goal]` wins at any score.
+        let wins = stage.rules.0.values();
+        let wins = wins.filter(|rule| rule.then == Effect::Win && stage.goal.is_none());
         Ok(Self {
             player,
             kind,
             slot: number as usize - 1,
             unit,
-            bounds: goals
-                .iter()
-                .fold(stage.arena.bounds().union_point(start), |all, goal| {
-                    all.union(*goal)
-                })
-                .inflate(MARGIN * unit),
+            bounds: bounds.inflate(MARGIN * unit),
             arena: stage.arena.clone(),
-            needed_score: win_scores
-                .chain(stage.goal.as_ref().map(|_| 0))
-                .min()
-                .unwrap_or(0),
+            needed_score: wins.map(|rule| rule.score).min().unwrap_or(0),
             goals,
-            is_timed: stage
-                .goal
-                .as_ref()
-                .is_some_and(|goal| goal.within.is_some()),
-            coins: bodies_touched_to(Effect::Collect)
-                .map(|(id, area)| (id, area.center()))
-                .collect(),
+            is_timed: stage.goal.iter().any(|goal| goal.within.is_some()),
+            coins: bodies_with_rule(world, Effect::Collect),
             others: Vec::new(),
         })
     }
 
-    /// The square of this many units a side that a point is in.
+    /// The square that holds `point`, on a grid whose squares are `units` wide.
     pub fn square(&self, point: Vec2, units: f32) -> IVec2 {
         (point / (units * self.unit)).floor().as_ivec2()
     }
+}
+
+/// Every body, in order of id.
+pub fn bodies(world: &World) -> impl Iterator<Item = (BodyId, EntityRef<'_>)> {
+    let sorted = world.resource::<BodyIndex>().sorted().into_iter();
+    sorted.map(|(id, body)| (id, world.entity(body)))
+}
+
+/// Whether touching the kind or zone called `name` can have this effect.
+fn has_rule(stage: &Stage, name: &str, effect: Effect) -> bool {
+    let mut rules = stage.rules.0.values();
+    rules.any(|rule| rule.then == effect && &*rule.touches == name)
+}
+
+/// The id and bounds of each body that has this effect when it is touched.
+fn bodies_with_rule(world: &World, effect: Effect) -> Vec<(BodyId, Rect)> {
+    let stage = world.resource::<Stage>();
+    let mut kinds: Vec<_> = stage.kinds.iter().collect();
+    kinds.retain(|(_, kind)| has_rule(stage, &kind.name, effect));
+    let mut found = Vec::new();
+    for (id, body) in bodies(world) {
+        if let Ok((kind, position, shape)) = body.get_components::<(&KindId, &Position, &Shape)>()
+            && kinds.iter().any(|(id, _)| id == kind)
+        {
+            let area = Rect::from_center_half_size(position.0, shape.half_size());
+            found.push((id, area));
+        }
+    }
+    found
 }

@@ -1,31 +1,35 @@
-//! Where a search has got the player to, and what it has missed.
+//! Where a search has taken the player, and which coins and ledges it has missed.
+
+use std::collections::BTreeMap;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::policy::Moment;
+use super::input_tree::InputId;
+use super::player_state::PlayerState;
 use super::problem::Problem;
-use super::ways::WayId;
-use crate::sim::body;
-use crate::sim::body::Shape;
+use crate::sim::body::{self, Shape};
 use crate::sim::character::Control;
 use crate::sim::collision::Solid;
-use crate::sim::motion::Gravity;
-use crate::sim::motion::Velocity;
+use crate::sim::motion::{Gravity, Velocity};
 use crate::sim::steering::{Flee, Flock, Patrol, Seek, Wander};
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
 use crate::sim::terrain::{Arena, depenetration};
 
-/// The first time that the player's body covered a patch.
+/// Coins are looked up on a coarser grid, whose squares are this many patches wide.
+const COIN_SQUARE: f32 = 8.0;
+
+/// The earliest tick at which the player's body covered a patch, and the keys that led there.
 #[derive(Clone, Copy)]
 pub struct Visit {
-    pub way: WayId,
+    pub input: InputId,
     pub tick: u32,
 }
 
-#[derive(Clone, Copy)]
+/// A small square of the level.
+#[derive(Default)]
 struct Patch {
-    covered: Option<Visit>,
+    visit: Option<Visit>,
     was_stood_on: bool,
 }
 
@@ -39,224 +43,170 @@ pub struct Reach {
     /// The side of a patch, in pixels.
     pub side: f32,
     patches: HashMap<IVec2, Patch>,
-    /// For the player's middle, in quarter patches and with whether it stood: the earliest tick noted.
-    noted: HashMap<(IVec2, bool), u32>,
-    /// Those that keep still. Whether a moving one can be caught depends on when.
+    /// The earliest tick at which the player's centre was in each quarter of a patch, grounded or
+    /// not. A later pass through the same quarter is not recorded.
+    earliest: HashMap<(IVec2, bool), u32>,
+    /// Only the coins that keep still, since catching a moving one depends on the moment.
     pub coins: Vec<Coin>,
-    coins_near: HashMap<IVec2, Vec<u32>>,
+    coins_near: HashMap<IVec2, Vec<usize>>,
     pub goals: Vec<Rect>,
-    /// Its shape, and the cosine of the steepest slope that it stands on, if it stands with y up.
+    /// For a platformer that falls straight down: its shape, and the cosine of its steepest slope.
     walker: Option<(Shape, f32)>,
 }
 
-/// Patches a side of the squares that coins are looked up by.
-const COIN_SQUARE: f32 = 8.0;
+/// The squares that cover the area from `min` to `max`, on a grid of squares `side` wide.
+fn squares(min: Vec2, max: Vec2, side: f32) -> impl Iterator<Item = IVec2> {
+    let min = square_at(min, side);
+    let max = square_at(max, side);
+    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
+}
 
-fn squares(area: IRect) -> impl Iterator<Item = IVec2> {
-    (area.min.y..=area.max.y)
-        .flat_map(move |row| (area.min.x..=area.max.x).map(move |column| IVec2::new(column, row)))
+fn square_at(point: Vec2, side: f32) -> IVec2 {
+    (point / side).floor().as_ivec2()
 }
 
 fn keeps_still(body: EntityRef) -> bool {
-    let steers = body.contains::<Wander>()
+    let moves = body.contains::<Wander>()
         || body.contains::<Seek>()
         || body.contains::<Flee>()
         || body.contains::<Flock>()
-        || body.contains::<Patrol>();
-    let is_pushed = body
-        .get::<Gravity>()
-        .is_some_and(|gravity| gravity.0 != Vec2::ZERO)
+        || body.contains::<Patrol>()
+        || body.get().is_some_and(|Gravity(pull)| *pull != Vec2::ZERO)
+        || body.get().is_some_and(|Velocity(now)| *now != Vec2::ZERO)
         || body.get::<Solid>().is_some_and(|solid| solid.enabled);
-    !steers
-        && !is_pushed
-        && body
-            .get::<Velocity>()
-            .is_none_or(|velocity| velocity.0 == Vec2::ZERO)
+    !moves
+}
+
+fn walker(player: EntityRef) -> Option<(Shape, f32)> {
+    let (shape, gravity, control) = player
+        .get_components::<(&Shape, &Gravity, &Control)>()
+        .ok()?;
+    let walks = control.jumps() && gravity.0.x == 0.0 && gravity.0.y < 0.0;
+    walks.then(|| (*shape, ops::cos(control.max_slope.to_radians())))
 }
 
 impl Reach {
     pub(super) fn new(world: &World, problem: &Problem) -> Self {
-        let body = |id: u32| body::find(world, id).map(|body| world.entity(body));
-        let coins = problem.coins.iter().filter_map(|&(id, at)| {
-            Some(Coin {
+        let find = |id: u32| body::find(world, id).map(|body| world.entity(body));
+        let player = find(problem.player.0);
+        let player_shape = player.and_then(|body| body.get::<Shape>().copied());
+        let player_half = player_shape.unwrap_or_default().half_size();
+        // A very long body is not worth covering with small patches.
+        let side = (problem.unit / 2.0).max(player_half.max_element() / 8.0);
+
+        let mut coins = Vec::new();
+        let mut coins_near: HashMap<IVec2, Vec<usize>> = default();
+        for (id, area) in &problem.coins {
+            let still = find(id.0).filter(|body| keeps_still(*body));
+            let Some(&shape) = still.and_then(|body| body.get::<Shape>()) else {
+                continue;
+            };
+            // The margin of one square covers a step, except for a dash at a low tick rate.
+            let touching = (shape.half_size() + player_half).min(Vec2::splat(64.0 * side));
+            let range = touching + COIN_SQUARE * side;
+            let at = area.center();
+            for square in squares(at - range, at + range, COIN_SQUARE * side) {
+                coins_near.entry(square).or_default().push(coins.len());
+            }
+            coins.push(Coin {
                 at,
-                shape: *body(id.0).filter(|body| keeps_still(*body))?.get()?,
+                shape,
                 is_reached: false,
-            })
-        });
-        let player = body(problem.player.0);
-        let shape: Shape = player
-            .and_then(|body| body.get().copied())
-            .unwrap_or_default();
-        let falls_down = |body: &EntityRef| {
-            body.get::<Gravity>()
-                .is_some_and(|gravity| gravity.0.x == 0.0 && gravity.0.y < 0.0)
-        };
-        let control = player
-            .filter(falls_down)
-            .and_then(|body| body.get::<Control>())
-            .filter(|control| control.jumps());
-        let mut reach = Self {
-            // A very long body is not worth covering with small patches.
-            side: (problem.unit / 2.0).max(shape.half_size().max_element() / 8.0),
+            });
+        }
+        Self {
+            side,
             patches: default(),
-            noted: default(),
-            coins: coins.collect(),
-            coins_near: default(),
+            earliest: default(),
+            coins,
+            coins_near,
             goals: problem.goals.clone(),
-            walker: control.map(|control| (shape, ops::cos(control.max_slope.to_radians()))),
-        };
-        for (coin, number) in reach.coins.iter().zip(0..) {
-            // A step is shorter than a square, but for a dash at a low tick rate.
-            let half = (coin.shape.half_size() + shape.half_size())
-                .min(Vec2::splat(64.0 * reach.side))
-                + COIN_SQUARE * reach.side;
-            let [min, max] =
-                [coin.at - half, coin.at + half].map(|corner| reach.patch_at(corner / COIN_SQUARE));
-            squares(IRect { min, max })
-                .for_each(|square| reach.coins_near.entry(square).or_default().push(number));
+            walker: player.and_then(walker),
         }
-        reach
     }
 
-    fn patch_at(&self, point: Vec2) -> IVec2 {
-        (point / self.side).floor().as_ivec2()
-    }
-
-    pub(super) fn note(&mut self, now: &Moment, way: WayId) {
-        for &number in self
-            .coins_near
-            .get(&self.patch_at(now.position / COIN_SQUARE))
-            .into_iter()
-            .flatten()
-        {
-            let coin = &mut self.coins[number as usize];
-            let both = RoundedBox::of(&now.shape).plus(RoundedBox::of(&coin.shape));
-            coin.is_reached =
-                coin.is_reached || both.is_crossed_by([now.from - coin.at, now.position - coin.at]);
+    pub(super) fn record(&mut self, player: &PlayerState, input: InputId) {
+        let side = self.side;
+        let position = player.position;
+        let tick = player.tick;
+        let square = square_at(position, COIN_SQUARE * side);
+        for &index in self.coins_near.get(&square).into_iter().flatten() {
+            let coin = &mut self.coins[index];
+            let both = RoundedBox::of(&player.shape).plus(RoundedBox::of(&coin.shape));
+            let step = [player.step_start - coin.at, position - coin.at];
+            coin.is_reached = coin.is_reached || both.is_crossed_by(step);
         }
-        let earliest = self
-            .noted
-            .entry((self.patch_at(2.0 * now.position), now.is_grounded))
-            .or_insert(u32::MAX);
-        if now.tick >= *earliest {
+
+        let quarter = (square_at(position, side / 2.0), player.is_grounded);
+        let earliest = self.earliest.entry(quarter).or_insert(u32::MAX);
+        if tick >= *earliest {
             return;
         }
-        *earliest = now.tick;
-        let (empty, half) = (
-            Patch {
-                covered: None,
-                was_stood_on: false,
-            },
-            now.shape.half_size().min(Vec2::splat(16.0 * self.side)),
-        );
-        // The patches whose middles it covers, or at least the one that it is in.
-        let inner = (half - self.side / 2.0).max(Vec2::ZERO);
-        for patch in squares(IRect {
-            min: self.patch_at(now.position - inner),
-            max: self.patch_at(now.position + inner),
-        }) {
-            let covered = &mut self.patches.entry(patch).or_insert(empty).covered;
-            *covered = covered
-                .filter(|visit| visit.tick <= now.tick)
-                .or(Some(Visit {
-                    way,
-                    tick: now.tick,
-                }));
+        *earliest = tick;
+
+        // The player visits the patches whose centres it covers, or at least the one it is in.
+        let half = player.shape.half_size().min(Vec2::splat(16.0 * side));
+        let inner = (half - side / 2.0).max(Vec2::ZERO);
+        for square in squares(position - inner, position + inner, side) {
+            let patch = self.patches.entry(square).or_default();
+            if patch.visit.is_none_or(|visit| tick < visit.tick) {
+                patch.visit = Some(Visit { input, tick });
+            }
         }
-        let (feet, around) = (
-            now.position - Vec2::Y * half.y,
-            Vec2::new(half.x + self.side / 2.0, 0.75 * self.side),
-        );
-        for patch in squares(IRect {
-            min: self.patch_at(feet - around),
-            max: self.patch_at(feet + around),
-        })
-        .filter(|_| now.is_grounded)
-        {
-            self.patches.entry(patch).or_insert(empty).was_stood_on = true;
+        if player.is_grounded {
+            let feet = position - Vec2::Y * half.y;
+            let around = Vec2::new(half.x + side / 2.0, 0.75 * side);
+            for square in squares(feet - around, feet + around, side) {
+                self.patches.entry(square).or_default().was_stood_on = true;
+            }
         }
     }
 
     pub fn visit_at(&self, point: Vec2) -> Option<Visit> {
-        self.patches.get(&self.patch_at(point))?.covered
+        self.patches.get(&square_at(point, self.side))?.visit
     }
 
-    /// In any order.
+    /// The patches that the player has covered, in no particular order.
     pub fn covered(&self) -> impl Iterator<Item = Rect> {
-        let covered = self
-            .patches
-            .iter()
-            .filter(|(_, patch)| patch.covered.is_some());
-        covered.map(|(patch, _)| Rect {
-            min: patch.as_vec2() * self.side,
-            max: (patch + 1).as_vec2() * self.side,
+        let patches = self.patches.iter();
+        let visited = patches.filter(|(_, patch)| patch.visit.is_some());
+        visited.map(|(square, _)| Rect {
+            min: square.as_vec2() * self.side,
+            max: (square + 1).as_vec2() * self.side,
         })
     }
 
     /// The stretches of fixed ground in `area` that the player would fit on, and has not stood on.
-    /// `is_deadly` tells the places that are not meant to be stood at.
+    /// Places for which `is_deadly` is true are not meant to be stood at, and are left out.
     pub fn missed_ledges(
         &self,
         arena: &Arena,
         area: Rect,
         is_deadly: impl Fn(Vec2) -> bool,
     ) -> Vec<Segment> {
-        let Some((shape, least_up)) = self.walker else {
+        let Some((shape, min_cosine)) = self.walker else {
             return Vec::new();
         };
-        let mut tops: Vec<Segment> = Vec::new();
-        arena
-            .cells
-            .any_wall(arena.cell_at(area.min), arena.cell_at(area.max), |cell| {
-                let bounds = arena.cell_bounds(cell);
-                tops.extend(
-                    (!arena.is_wall(cell + IVec2::Y))
-                        .then_some([bounds.max.with_x(bounds.min.x), bounds.max]),
-                );
-                false
-            });
-        let mut edges = Vec::new();
-        arena
-            .shapes
-            .index()
-            .edges
-            .any(area.min, area.max, |number, edge| {
-                edges.push((number, edge.ends));
-                false
-            });
-        edges.sort_unstable_by_key(|(number, _)| *number);
-        edges.dedup_by_key(|(number, _)| *number);
-        tops.extend(edges.into_iter().map(|(_, ends)| ends));
-
-        let (half, mut missed) = (shape.half_size(), Vec::new());
-        for [from, to] in tops.into_iter().filter(|[from, to]| {
-            (to.x - from.x).abs() >= least_up * from.distance(*to) && from.x != to.x
-        }) {
-            let (count, slope) = (
-                (from.distance(to) / self.side).ceil().clamp(1.0, 4096.0),
-                ((to.y - from.y) / (to.x - from.x)).abs(),
-            );
-            for stretch in (0..count as u32)
-                .map(|step| [step, step + 1].map(|end| from.lerp(to, end as f32 / count)))
-            {
+        let half = shape.half_size();
+        let terrain = arena.shapes.index();
+        let mut missed = Vec::new();
+        for [from, to] in possible_ledges(arena, area) {
+            let extent = (to - from).abs();
+            if extent.x == 0.0 || extent.x < min_cosine * extent.length() {
+                continue;
+            }
+            let centre_height = half.y + half.x * (extent.y / extent.x) + 0.5;
+            let count = (extent.length() / self.side).ceil().clamp(1.0, 4096.0);
+            for step in 0..count as u32 {
+                let stretch = [step, step + 1].map(|end| from.lerp(to, end as f32 / count));
                 let middle = stretch[0].midpoint(stretch[1]);
-                let standing = middle + Vec2::Y * (half.y + half.x * slope + 0.5);
-                let was_stood_on = self
-                    .patches
-                    .get(&self.patch_at(middle))
-                    .is_some_and(|patch| patch.was_stood_on);
-                let is_ground = || {
-                    depenetration::is_free(arena, standing, &shape)
-                        && !arena
-                            .shapes
-                            .index()
-                            .is_in_fixed_wall((middle + Vec2::Y * 0.25).as_dvec2())
-                };
-                if !was_stood_on
+                let standing = middle + Vec2::Y * centre_height;
+                let patch = self.patches.get(&square_at(middle, self.side));
+                if patch.is_none_or(|patch| !patch.was_stood_on)
                     && area.contains(middle)
                     && arena.bounds().contains(standing)
-                    && is_ground()
+                    && depenetration::is_free(arena, standing, &shape)
+                    && !terrain.is_in_fixed_wall((middle + Vec2::Y * 0.25).as_dvec2())
                     && !is_deadly(middle + Vec2::Y)
                 {
                     missed.push(stretch);
@@ -265,4 +215,27 @@ impl Reach {
         }
         missed
     }
+}
+
+/// The open tops of the wall cells in `area`, and every edge of the fixed shapes there.
+fn possible_ledges(arena: &Arena, area: Rect) -> Vec<Segment> {
+    let mut ledges = Vec::new();
+    let first = arena.cell_at(area.min);
+    let last = arena.cell_at(area.max);
+    arena.cells.any_wall(first, last, |cell| {
+        if !arena.is_wall(cell + IVec2::Y) {
+            let bounds = arena.cell_bounds(cell);
+            ledges.push([bounds.max.with_x(bounds.min.x), bounds.max]);
+        }
+        false
+    });
+    // The index may give an edge more than once.
+    let mut edges = BTreeMap::new();
+    let index = &arena.shapes.index().edges;
+    index.any(area.min, area.max, |number, edge| {
+        edges.insert(number, edge.ends);
+        false
+    });
+    ledges.extend(edges.into_values());
+    ledges
 }

@@ -1,13 +1,14 @@
+use bevy::prelude::*;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::limit::{Limit, Strategy};
-use super::*;
+use super::{Replay, Search, Solution};
 use crate::scene::SceneFile;
-use crate::sim::body::{Contacts, ControlKey};
+use crate::sim::body::{self, Contacts, ControlKey, Controls};
 use crate::sim::motion::Position;
-use crate::sim::replay::Address;
-use crate::sim::simulation::built_in_registry;
+use crate::sim::replay::{Address, Setup};
+use crate::sim::simulation::{Simulation, built_in_registry};
 
 const PLAYER: &str = "[kind.a]\nbox = [18, 40]\ngravity = 1800\ncontrol = { scheme = 'platformer', speed = 240, jump_height = 104 }\n";
 const SPAWN: &str = "[[spawn]]\nkind = 'a'\nat = [50, 20]\n";
@@ -32,20 +33,19 @@ fn searched(setup: &Setup, until_won: bool) -> Search {
     search
 }
 
-fn replayed(setup: &Setup, way: Solution) -> (bool, Vec2) {
-    let mut replay = Replay::new(setup, way);
-    let has_won = std::iter::repeat_with(|| replay.step())
-        .flatten()
-        .next()
-        .unwrap();
-    let world = &replay.simulation.world;
-    (
-        has_won,
-        world
-            .get::<Position>(body::find(world, 0).unwrap())
-            .unwrap()
-            .0,
-    )
+/// Whether the solution wins, and where the player ends up.
+fn replayed(setup: &Setup, solution: Solution) -> (bool, Vec2) {
+    let mut replay = Replay::new(setup, solution);
+    loop {
+        if let Some(has_won) = replay.step() {
+            return (has_won, player::<Position>(&replay.simulation).0);
+        }
+    }
+}
+
+fn player<T: Component>(simulation: &Simulation) -> &T {
+    let world = &simulation.world;
+    world.get(body::find(world, 0).unwrap()).unwrap()
 }
 
 #[test]
@@ -54,43 +54,36 @@ fn it_reaches_every_place_where_random_input_has_stood() {
     for _ in 0..8 {
         let mut walls = String::new();
         for _ in 0..5 {
-            let (x, y, width) = (
-                rng.random_range(90..420),
-                rng.random_range(0..200),
-                rng.random_range(30..120),
-            );
-            walls += &match rng.random_range(0..4) {
-                0 => format!(
-                    "[[wall]]\nline = [[{x}, {y}], [{}, {y}]]\none_way = true\n",
-                    x + width
-                ),
+            let x = rng.random_range(90..420);
+            let y = rng.random_range(0..200);
+            let width = rng.random_range(30..120);
+            let right = x + width;
+            let keys = match rng.random_range(0..4) {
+                0 => format!("line = [[{x}, {y}], [{right}, {y}]]\none_way = true"),
                 1 => format!(
-                    "[[wall]]\npolygon = [[{x}, {y}], [{0}, {y}], [{0}, {1}]]\n",
-                    x + width,
-                    y + width / 2
+                    "polygon = {:?}",
+                    [[x, y], [right, y], [right, y + width / 2]]
                 ),
                 2 => format!(
-                    "[[wall]]\nrect = [{x}, {y}, {}, {}]\npath = [[0, 0], [0, 60]]\nspeed = 50\n",
-                    x + width,
-                    y + 10
+                    "rect = {:?}\npath = [[0, 0], [0, 60]]\nspeed = 50",
+                    [x, y, right, y + 10]
                 ),
-                _ => format!("[[wall]]\nrect = [{x}, {y}, {}, {}]\n", x + width, y + 24),
+                _ => format!("rect = {:?}", [x, y, right, y + 24]),
             };
+            walls += &format!("[[wall]]\n{keys}\n");
         }
         let setup = level(&walls);
-        let (search, mut simulation, mut stood) =
-            (searched(&setup, false), Simulation::new(&setup), 0);
+        let search = searched(&setup, false);
+        let mut simulation = Simulation::new(&setup);
+        let mut stood = 0;
         for _ in 0..400 {
             let keys = [ControlKey::Left, ControlKey::Right, ControlKey::Jump]
                 .into_iter()
                 .filter(|_| rng.random_bool(0.5));
             simulation.world.insert_resource(Controls::holding(keys));
             (0..rng.random_range(1..25)).for_each(|_| simulation.step());
-            let body = simulation
-                .world
-                .entity(body::find(&simulation.world, 0).unwrap());
-            if body.get::<Contacts>().unwrap().is_grounded() {
-                let at = body.get::<Position>().unwrap().0;
+            if player::<Contacts>(&simulation).is_grounded() {
+                let at = player::<Position>(&simulation).0;
                 assert!(search.solution_to(at).is_some(), "{at} among\n{walls}");
                 stood += 1;
             }
@@ -100,7 +93,7 @@ fn it_reaches_every_place_where_random_input_has_stood() {
 }
 
 #[test]
-fn a_way_leads_to_its_place_and_what_is_too_high_is_marked() {
+fn a_solution_leads_to_its_place_and_what_is_too_high_is_marked() {
     let coins = "[kind.coin]\n[[spawn]]\nkind = 'coin'\nat = [100, 150]\n[[spawn]]\nkind = 'coin'\nat = [150, 154]\n\
                  [[rule]]\nwhen = 'a'\ntouches = 'coin'\nthen = 'collect'\n";
     let setup = level(&(ledge(110) + coins));
@@ -111,17 +104,10 @@ fn a_way_leads_to_its_place_and_what_is_too_high_is_marked() {
     assert!(at.distance(Vec2::new(250.0, 100.0)) < 36.0, "{at}");
 
     // Its head gets to 144 px, and a coin's radius is 8.
-    assert!(
-        search
-            .reach
-            .coins
-            .iter()
-            .map(|coin| coin.is_reached)
-            .eq([true, false])
-    );
-    let missed = search
-        .reach
-        .missed_ledges(&setup.stage.arena, setup.stage.arena.bounds(), |_| false);
+    let reached = search.reach.coins.iter().map(|coin| coin.is_reached);
+    assert!(reached.eq([true, false]));
+    let arena = &setup.stage.arena;
+    let missed = search.reach.missed_ledges(arena, arena.bounds(), |_| false);
     assert!(
         missed.len() > 9 && missed.iter().flatten().all(|end| end.y == 110.0),
         "{missed:?}"
@@ -148,10 +134,8 @@ fn a_crowd_that_cannot_touch_the_player_is_left_out_and_a_crate_is_not() {
         ledge(130)
     );
     let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
-    assert_eq!(
-        (body::count(&search.simulation.world), search.verdict()),
-        (2, Some(true))
-    );
+    assert_eq!(body::count(&search.simulation.world), 2);
+    assert_eq!(search.verdict(), Some(true));
 }
 
 #[test]
@@ -161,20 +145,16 @@ fn a_win_that_only_leaving_something_out_allows_is_not_reported() {
                 [[edit]]\ntick = 1\nset = 'kind.door.solid'\nto = true\n";
     let text = format!("arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{door}{GOAL}");
     let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
-    assert!(search.has_whole_cast && search.win.is_none());
+    assert!(!search.is_pruned && search.win.is_none());
 }
 
 #[test]
 fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
     let setup = level(&ledge(96));
-    let address = Address::parse(
-        "kind.a.control.jump_height",
-        &setup.stage.kinds,
-        built_in_registry(),
-    )
-    .unwrap();
-    let found = |end: f32, contender: Strategy| {
-        let mut limit = Limit::new(&setup, address, end, contender, None).unwrap();
+    let key = "kind.a.control.jump_height";
+    let address = Address::parse(key, &setup.stage.kinds, built_in_registry()).unwrap();
+    let found = |end: f32, strategy: Strategy| {
+        let mut limit = Limit::new(&setup, address, end, strategy, None).unwrap();
         while !limit.is_found() {
             limit.step();
         }
@@ -187,11 +167,8 @@ fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
     );
 
     // One jump at the foot of the wall.
-    let held = |keys: &[ControlKey]| Controls::holding(keys.iter().copied());
-    let (run, jump) = (
-        held(&[ControlKey::Right]),
-        held(&[ControlKey::Right, ControlKey::Jump]),
-    );
+    let run = Controls::holding([ControlKey::Right]);
+    let jump = Controls::holding([ControlKey::Right, ControlKey::Jump]);
     let keys = Strategy::Keys(Solution {
         inputs: vec![(0, run), (70, jump)],
         ticks: 200,

@@ -1,0 +1,117 @@
+//! What a search reads off the player after each tick.
+
+use bevy::prelude::*;
+
+use super::problem::Problem;
+use crate::sim::body::{self, Character, Contacts, Controls, PlayerInput, Shape};
+use crate::sim::character::moves::dash::DashState;
+use crate::sim::character::control::JumpState;
+use crate::sim::character::{Control, Dash, Scheme, WallJump};
+use crate::sim::motion::{Heading, Position, StepStart, Velocity};
+use crate::sim::tick::Clock;
+
+/// A platform within this many units, or a body within twice that, is worth waiting for.
+const NEAR: f32 = 4.0;
+
+#[derive(Clone, Copy)]
+pub struct PlayerState {
+    pub tick: u32,
+    pub keys: PlayerInput,
+    pub step_start: Vec2,
+    pub position: Vec2,
+    /// As a multiple of the player's top speed.
+    pub velocity: Vec2,
+    pub heading: f32,
+    pub shape: Shape,
+    pub up: Vec2,
+    pub scheme: Scheme,
+    pub is_grounded: bool,
+    pub is_on_one_way: bool,
+    pub is_at_ladder: bool,
+    pub can_wall_jump: bool,
+    pub can_dash: bool,
+    pub air_jumps: u32,
+    /// The position and velocity of the nearest platform or other body, if one is near.
+    pub neighbour: Option<(Vec2, Vec2)>,
+}
+
+impl PlayerState {
+    /// `None` once the player is gone, or is no longer controlled.
+    pub fn of(world: &World, problem: &Problem) -> Option<Self> {
+        let body = world.entity(body::find(world, problem.player.0)?);
+        let control = body.get::<Control>()?;
+        let contacts = body.get::<Contacts>()?;
+        let position = body.get::<Position>()?.0;
+        let shape = *body.get::<Shape>()?;
+        let up = body.get::<Character>()?.up;
+        let dash = body.get::<Dash>().zip(body.get::<DashState>());
+        let clock = *world.resource::<Clock>();
+        let terrain = problem.arena.shapes.index();
+        let feet = position - up * (shape.half_size().y + 0.1);
+        Some(Self {
+            tick: clock.tick,
+            keys: world.resource::<Controls>().players[problem.slot],
+            step_start: body.get::<StepStart>()?.position,
+            position,
+            velocity: body.get::<Velocity>()?.0 / control.speed.max(1.0),
+            heading: body.get::<Heading>()?.0,
+            shape,
+            up,
+            scheme: control.scheme,
+            is_grounded: contacts.is_grounded(),
+            is_on_one_way: contacts.ground().is_some_and(|ground| ground.is_one_way),
+            is_at_ladder: control.jumps()
+                && (terrain.is_on_ladder(position) || terrain.is_on_ladder(feet)),
+            can_wall_jump: contacts.is_airborne()
+                && contacts.wall().is_some()
+                && body.contains::<WallJump>(),
+            can_dash: dash.is_some_and(|(dash, state)| state.is_ready(dash)),
+            air_jumps: body.get::<JumpState>()?.air_jumps_left(&control.jump),
+            neighbour: neighbour(world, problem, position, clock),
+        })
+    }
+
+    pub fn is_rising(&self) -> bool {
+        !self.is_grounded && self.velocity.dot(self.up) > 0.0
+    }
+
+    /// Whether the player stands, clings to a wall or climbs. From above, it always has footing.
+    pub fn has_footing(&self) -> bool {
+        self.is_grounded
+            || self.can_wall_jump
+            || self.is_at_ladder
+            || self.scheme != Scheme::Platformer
+    }
+
+    /// Whether something has happened since `before` that a person would react to.
+    pub fn calls_for_new_keys(&self, before: &Self) -> bool {
+        self.is_grounded != before.is_grounded
+            || self.is_rising() != before.is_rising()
+            || self.can_wall_jump != before.can_wall_jump
+            || self.is_at_ladder != before.is_at_ladder
+    }
+}
+
+fn neighbour(world: &World, problem: &Problem, at: Vec2, clock: Clock) -> Option<(Vec2, Vec2)> {
+    let range = NEAR * problem.unit;
+    let mut near = Vec::new();
+    let platforms = &problem.arena.shapes.index().platforms;
+    platforms.any(at - range, at + range, |_, platform| {
+        let motion = platform.motion(clock.seconds());
+        let position = platform.outline.bounds.center() + motion.offset.as_vec2();
+        near.push((position, motion.velocity.as_vec2()));
+        false
+    });
+    for id in &problem.others {
+        if let Some(body) = body::find(world, id.0)
+            && let Some(&Position(position)) = world.get(body)
+            && let Some(&Velocity(velocity)) = world.get(body)
+            && position.distance(at) < 2.0 * range
+        {
+            near.push((position, velocity));
+        }
+    }
+    let distance = |(position, _): &(Vec2, Vec2)| position.distance_squared(at);
+    near.into_iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
