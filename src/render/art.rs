@@ -1,5 +1,6 @@
 //! Quads for a map's own pictures.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,13 +8,18 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use ecolor::Color32;
 
+use super::palette;
 use super::quads::{Quads, Style, corners};
-use super::{palette, wall_cells};
 use crate::import::art::{TileArt, TileQuad, TileSprite};
 use crate::import::level::BlendMode;
-use crate::sim::replay::{Action, ActionLog, Place, Spawn};
+use crate::sim::replay::{Action, ActionLog, Place};
 use crate::sim::terrain::{Arena, TerrainShape};
 use crate::sim::tick::Clock;
+
+/// Whether a cell is large enough on the display for tiles and wall edges to be told apart.
+pub fn is_detailed(arena: &Arena, pixel_scale: f32) -> bool {
+    arena.cell.min_element() * pixel_scale >= 4.0
+}
 
 /// A map's art at one moment.
 #[derive(Clone, Copy)]
@@ -24,7 +30,7 @@ pub struct MapArt<'a> {
 }
 
 impl<'a> MapArt<'a> {
-    /// `None` from so far away that tiles are too small to tell. `blend` is how far the display is through the last tick.
+    /// `None` if tiles are too small to see. `blend` is how far the display is through the tick.
     pub fn new(
         tiles: &'a TileArt,
         arena: &'a Arena,
@@ -32,7 +38,7 @@ impl<'a> MapArt<'a> {
         blend: f32,
         pixel_scale: f32,
     ) -> Option<Self> {
-        wall_cells::is_detailed(arena, pixel_scale).then(|| Self {
+        is_detailed(arena, pixel_scale).then(|| Self {
             tiles,
             arena,
             seconds: clock.seconds_shown(blend),
@@ -41,10 +47,8 @@ impl<'a> MapArt<'a> {
 
     pub fn add_behind_bodies(self, quads: &mut Quads) {
         if let Some(background) = self.tiles.background {
-            quads.flat(
-                corners(self.arena.bounds()),
-                palette::FLOOR.blend(color(background)),
-            );
+            let floor = palette::FLOOR.blend(color(background));
+            quads.flat(corners(self.arena.bounds()), floor);
         }
         self.add_layers(quads, self.tiles.behind_bodies());
     }
@@ -58,17 +62,19 @@ impl<'a> MapArt<'a> {
             min: quads.visible.min / self.arena.cell,
             max: quads.visible.max / self.arena.cell,
         };
-        let mut last = None;
+        let mut last_batch = None;
         self.tiles.visit(layers, view, self.seconds, |quad| {
-            if quad
-                .wall
-                .is_some_and(|cell| !self.arena.cells.is_wall(cell))
+            // The tile of a wall that has been erased goes with it.
+            if let Some(cell) = quad.wall
+                && !self.arena.cells.is_wall(cell)
             {
                 return;
             }
+            // Tiles must be drawn in order, so a change of picture starts a new layer.
             let batch = Some((Arc::as_ptr(quad.picture), quad.look.blend));
-            if std::mem::replace(&mut last, batch) != batch {
+            if batch != last_batch {
                 quads.begin_layer();
+                last_batch = batch;
             }
             self.add_quad(quads, &quad, Vec2::ZERO);
         });
@@ -83,59 +89,57 @@ impl<'a> MapArt<'a> {
             BlendMode::Normal | BlendMode::Other => Style::Picture,
         };
         let points = quad.points.map(|point| origin + point * self.arena.cell);
-        quads.picture(
-            style,
-            quad.picture,
-            points,
-            quad.pixels,
-            color(quad.look.tint),
-        );
+        let tint = color(quad.look.tint);
+        quads.picture(style, quad.picture, points, quad.pixels, tint);
     }
 
-    pub fn bare_shapes(self) -> Vec<TerrainShape> {
-        let mut pieces: Vec<TerrainShape> = self.tiles.bare_shapes().to_vec();
-        pieces
-            .iter_mut()
-            .for_each(|piece| piece.scale(self.arena.cell.x / self.tiles.cell().x));
-        pieces
-    }
-
-    /// Finds the bodies that were spawned where the map has a tile for one.
-    pub fn tile_sprites(self, log: &ActionLog) -> TileSprites<'a> {
-        let opening = log
-            .iter()
-            .take_while(|(stamp, _)| stamp.tick == 0 && self.tiles.has_sprites());
-        let worn = opening.filter_map(|(_, action)| match **action {
-            Action::Spawn(Spawn {
-                place: Place::At(at),
-                first_id,
-                count: 1,
-                ..
-            }) => Some((first_id, self.tiles.sprite_at(at / self.arena.cell)?)),
-            _ => None,
-        });
-        TileSprites {
-            art: self,
-            worn: worn.collect(),
+    /// The map's walls and zones that no picture shows, at the arena's scale.
+    pub fn bare_shapes(self) -> Cow<'a, [TerrainShape]> {
+        let mut shapes = Cow::Borrowed(self.tiles.bare_shapes());
+        let scale = self.arena.cell.x / self.tiles.cell().x;
+        if scale != 1.0 {
+            for shape in shapes.to_mut() {
+                shape.scale(scale);
+            }
         }
+        shapes
+    }
+
+    /// Finds the bodies that were spawned at tick 0 where the map has a tile for a body.
+    pub fn tile_sprites(self, log: &ActionLog) -> TileSprites<'a> {
+        let mut by_body = HashMap::new();
+        for (stamp, action) in log.iter() {
+            if stamp.tick > 0 || !self.tiles.has_sprites() {
+                break;
+            }
+            if let Action::Spawn(spawn) = &**action
+                && let Place::At(at) = spawn.place
+                && spawn.count == 1
+                && let Some(sprite) = self.tiles.sprite_at(at / self.arena.cell)
+            {
+                by_body.insert(spawn.first_id, sprite);
+            }
+        }
+        TileSprites { art: self, by_body }
     }
 }
 
+/// The tiles that bodies are drawn as.
 pub struct TileSprites<'a> {
     art: MapArt<'a>,
-    /// By body id.
-    worn: HashMap<u32, &'a TileSprite>,
+    by_body: HashMap<u32, &'a TileSprite>,
 }
 
 impl TileSprites<'_> {
-    /// Tells whether the body has a tile to be drawn as.
+    /// Draws the body with this id as its tile, and returns whether it has one.
     pub fn add(&self, quads: &mut Quads, id: u32, at: Vec2) -> bool {
-        let quad = self
-            .worn
-            .get(&id)
-            .and_then(|own| self.art.tiles.sprite_quad(own, self.art.seconds));
-        quad.inspect(|quad| self.art.add_quad(quads, quad, at))
-            .is_some()
+        if let Some(sprite) = self.by_body.get(&id)
+            && let Some(quad) = self.art.tiles.sprite_quad(sprite, self.art.seconds)
+        {
+            self.art.add_quad(quads, &quad, at);
+            return true;
+        }
+        false
     }
 }
 

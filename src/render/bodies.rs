@@ -12,17 +12,16 @@ use crate::sim::animation::juice::{JuiceState, PUFF_LIFE};
 use crate::sim::animation::{Juice, SpriteAnim};
 use crate::sim::body::{BodyId, Shape, Tint};
 use crate::sim::character::Control;
-use crate::sim::motion::Gravity;
-use crate::sim::motion::Heading;
+use crate::sim::motion::{Gravity, Heading};
 use crate::sim::params::sheet::SpriteFrame;
 use crate::sim::steering::Flock;
 
 /// Up to this many bodies are drawn back to front. In a bigger crowd nobody can tell.
-const SORTED: usize = 4_000;
-/// Display pixels across, below which a body is one dot.
-const TINY: f32 = 1.5;
+const MAX_SORTED: usize = 4_000;
+/// A body that is fewer display pixels across than this is drawn as one dot.
+const DOT_SIZE: f32 = 1.5;
 
-/// All that decides how a body is drawn, but for where.
+/// Everything that decides how a body is drawn, except its position.
 #[derive(QueryData)]
 pub struct Appearance {
     id: Option<&'static BodyId>,
@@ -36,7 +35,7 @@ pub struct Appearance {
     juice: Option<(&'static Juice, &'static JuiceState)>,
 }
 
-/// `count` is about how many `bodies` there are, each with its place.
+/// Draws each of `bodies` at its position, with players on top. `count` is roughly their number.
 pub fn add<'w, 's>(
     quads: &mut Quads,
     bodies: impl Iterator<Item = (Vec2, AppearanceItem<'w, 's>)>,
@@ -44,25 +43,26 @@ pub fn add<'w, 's>(
     sprite_scale: f32,
     tile_sprites: Option<&TileSprites>,
 ) {
-    let mut later = Vec::new();
+    let mut sorted = Vec::new();
     bodies.for_each(|(at, body)| {
-        let costumed = tile_sprites.zip(body.id).filter(|_| body.sprite.is_none());
-        if costumed.is_some_and(|(tile_sprites, id)| tile_sprites.add(quads, id.0, at)) {
+        if let Some((tiles, id)) = tile_sprites.zip(body.id)
+            && body.sprite.is_none()
+            && tiles.add(quads, id.0, at)
+        {
             return;
         }
-        if count <= SORTED || body.is_player {
-            later.push((at, body));
+        if count <= MAX_SORTED || body.is_player {
+            sorted.push((at, body));
         } else {
             body.add(quads, at, sprite_scale);
         }
     });
 
-    later.sort_by(|a, b| {
-        a.1.is_player
-            .cmp(&b.1.is_player)
-            .then(b.0.y.total_cmp(&a.0.y))
+    sorted.sort_by(|(a_at, a), (b_at, b)| {
+        let far_first = b_at.y.total_cmp(&a_at.y);
+        a.is_player.cmp(&b.is_player).then(far_first)
     });
-    for layer in later.chunk_by(|a, b| a.1.is_player == b.1.is_player) {
+    for layer in sorted.chunk_by(|a, b| a.1.is_player == b.1.is_player) {
         quads.begin_layer();
         for (at, body) in layer {
             body.add(quads, *at, sprite_scale);
@@ -76,31 +76,23 @@ impl AppearanceItem<'_, '_> {
         if let Some((_, state)) = self.juice {
             self.add_dust(quads, state);
         }
-        if self
-            .sprite
-            .is_some_and(|sprite| self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale))
+        if let Some(sprite) = self.sprite
+            && self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale)
         {
             return;
         }
-        let (half, color) = (self.shape.half_size(), palette::of(self.tint));
-        let area = self.squashed(
-            Rect {
-                min: at - half,
-                max: at + half,
-            },
-            at,
-        );
-        if !is_worth_a_quad(quads, area, color) {
+        let half = self.shape.half_size();
+        let color = palette::of(self.tint);
+        let area = self.squashed(at - half, at + half, at);
+        if !needs_quad(quads, area, color) {
             return;
         }
         if !self.shape.is_round() {
             quads.flat(corners(area), color.lerp_to_gamma(Color32::BLACK, 0.3));
             quads.flat(corners(area.inflate(-0.15 * half.min_element())), color);
         } else if self.flocks {
-            let (ahead, side) = (
-                self.heading.direction() * half.x,
-                self.heading.direction().perp() * half.x,
-            );
+            let ahead = self.heading.direction() * half.x;
+            let side = ahead.perp();
             let dart = [
                 2.0 * ahead,
                 side * 1.2 - ahead * 1.4,
@@ -113,85 +105,64 @@ impl AppearanceItem<'_, '_> {
         }
     }
 
-    /// What falls is squashed onto its feet, and anything else about its middle.
+    /// The area from `min` to `max`, after squash and stretch. A body that falls is squashed onto
+    /// its feet, and any other about its centre `at`.
     #[inline]
-    fn squashed(&self, area: Rect, at: Vec2) -> Rect {
+    fn squashed(&self, min: Vec2, max: Vec2, mut at: Vec2) -> Rect {
         let Some((juice, state)) = self.juice else {
-            return area;
+            return Rect { min, max };
         };
-        let (anchor, scale) = (
-            at - if self.falls {
-                self.shape.half_size().with_x(0.0)
-            } else {
-                Vec2::ZERO
-            },
-            state.scale(juice),
-        );
-        Rect {
-            min: anchor + (area.min - anchor) * scale,
-            max: anchor + (area.max - anchor) * scale,
+        if self.falls {
+            at.y -= self.shape.half_size().y;
         }
+        let [min, max] = [min, max].map(|corner| at + (corner - at) * state.scale(juice));
+        Rect { min, max }
     }
 
     fn add_dust(&self, quads: &mut Quads, state: &JuiceState) {
         for puff in &state.puffs {
             let spent = puff.age / PUFF_LIFE;
             let radius = self.shape.half_size().max_element() * (0.12 + 0.16 * spent);
-            quads.ellipse(
-                Rect::from_center_half_size(puff.position, Vec2::splat(radius)),
-                palette::INK.gamma_multiply(0.55 * (1.0 - spent)),
-            );
+            let area = Rect::from_center_half_size(puff.position, Vec2::splat(radius));
+            quads.ellipse(area, palette::INK.gamma_multiply(0.55 * (1.0 - spent)));
         }
     }
 
     /// Returns false if the sheet has no picture.
     #[inline]
     fn add_sprite(&self, quads: &mut Quads, at: Vec2, sprite: &SpriteAnim, scale: f32) -> bool {
-        let (animations, tint) = (&sprite.animations, palette::of(self.tint));
-        let (style, picture, frame, color) = match &animations.sheet.image {
-            Some(picture) => (
-                Style::Picture,
-                picture,
-                animations.frame(sprite.frame()),
-                Color32::WHITE,
-            ),
-            None if animations.sheet.is_runner() => (
-                Style::Tinted,
-                &RUNNER.picture,
-                RUNNER.frames[sprite.frame() as usize % RUNNER.frames.len()],
-                tint,
-            ),
-            None => return false,
+        let animations = &sprite.animations;
+        let tint = palette::of(self.tint);
+        let (style, picture, frame, color) = if let Some(picture) = &animations.sheet.image {
+            let frame = animations.frame(sprite.frame());
+            (Style::Picture, picture, frame, Color32::WHITE)
+        } else if animations.sheet.is_runner() {
+            let frame = RUNNER.frames[sprite.frame() as usize % RUNNER.frames.len()];
+            (Style::Tinted, &RUNNER.picture, frame, tint)
+        } else {
+            return false;
         };
         let (area, pixels) = lay_out(&frame, sprite.mirrored());
-        // What falls stands on its feet, however much taller than its shape it is drawn.
-        let lift = if self.falls {
-            frame.height * scale / 2.0 - self.shape.half_size().y
-        } else {
-            0.0
-        };
-        let origin = at + Vec2::new(sprite.shift() * scale, lift);
-        let area = self.squashed(
-            Rect {
-                min: origin + area.min * scale,
-                max: origin + area.max * scale,
-            },
-            at,
-        );
-        if is_worth_a_quad(quads, area, tint) {
+        let mut origin = at + Vec2::X * sprite.shift() * scale;
+        if self.falls {
+            // The sprite stands on the body's feet, however much taller than the body it is.
+            origin.y += frame.height * scale / 2.0 - self.shape.half_size().y;
+        }
+        let area = self.squashed(origin + area.min * scale, origin + area.max * scale, at);
+        if needs_quad(quads, area, tint) {
             quads.picture(style, picture, corners(area), pixels, color);
         }
         true
     }
 }
 
-/// Passes over what is off the screen, and draws what is tiny as a dot.
+/// An area off the screen needs no quad. Nor does a tiny one, which this draws as a dot.
 #[inline]
-fn is_worth_a_quad(quads: &mut Quads, area: Rect, color: Color32) -> bool {
-    if (area.max.cmplt(quads.visible.min) | area.min.cmpgt(quads.visible.max)).any() {
+fn needs_quad(quads: &mut Quads, area: Rect, color: Color32) -> bool {
+    if !quads.is_visible(area) {
         return false;
     }
-    let is_tiny = area.size().max_element() * quads.pixel_scale < TINY;
+    let is_tiny = area.size().max_element() * quads.pixel_scale < DOT_SIZE;
     if is_tiny {
         quads.dot(area.center(), color);
     }
@@ -203,29 +174,18 @@ fn is_worth_a_quad(quads: &mut Quads, area: Rect, color: Color32) -> bool {
 fn lay_out(frame: &SpriteFrame, mirrored: bool) -> (Rect, [Vec2; 4]) {
     // The picture's y points down, so its corners come top left first.
     let [top_left, top_right, bottom_right, bottom_left] = corners(frame.source);
-    let (size, [a, b, c, d]) = if frame.rotated {
-        (
-            frame.source.size().yx(),
-            [top_left, bottom_left, bottom_right, top_right],
-        )
-    } else {
-        (
-            frame.source.size(),
-            [bottom_left, bottom_right, top_right, top_left],
-        )
-    };
-    let (centre, pixels) = if mirrored {
-        (frame.shift * Vec2::new(-1.0, 1.0), [b, a, d, c])
-    } else {
-        (frame.shift, [a, b, c, d])
-    };
-    (
-        Rect {
-            min: centre - size / 2.0,
-            max: centre + size / 2.0,
-        },
-        pixels,
-    )
+    let mut pixels = [bottom_left, bottom_right, top_right, top_left];
+    let mut size = frame.source.size();
+    let mut centre = frame.shift;
+    if frame.rotated {
+        pixels.rotate_right(1);
+        size = size.yx();
+    }
+    if mirrored {
+        pixels = [pixels[1], pixels[0], pixels[3], pixels[2]];
+        centre.x = -centre.x;
+    }
+    (Rect::from_center_size(centre, size), pixels)
 }
 
 #[cfg(test)]

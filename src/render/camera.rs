@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use crate::sim::animation::CameraFocus;
 use crate::sim::replay::Stage;
 
-/// Put it on your `Camera2d`, and `DrawPlugin` keeps that on a body and inside the level. The body's
-/// [`CameraRig`](crate::behaviours::CameraRig), if it has one, says how.
+/// Put this on your `Camera2d`, and `DrawPlugin` keeps the camera on a body and inside the level.
+/// The body's [`CameraRig`](crate::behaviours::CameraRig), if it has one, says how it follows.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct FollowCamera(pub Entity);
 
@@ -17,19 +17,15 @@ pub(super) fn follow(
     time: Res<Time<Fixed>>,
 ) {
     for (follow, projection, mut transform) in &mut cameras {
-        let (Ok((body, focus)), Projection::Orthographic(projection)) =
-            (bodies.get(follow.0), projection)
-        else {
-            continue;
-        };
-        let wanted = focus.map_or(body.translation.truncate(), |focus| {
-            focus.at(time.overstep_fraction().min(1.0))
-        });
-        let seen = projection.area.half_size() * transform.scale.truncate().abs();
-        transform.translation = stage
-            .arena
-            .keep_in_view(wanted, seen)
-            .extend(transform.translation.z);
+        if let Ok((body, focus)) = bodies.get(follow.0)
+            && let Projection::Orthographic(projection) = projection
+        {
+            let blend = time.overstep_fraction().min(1.0);
+            let wanted = focus.map_or(body.translation.truncate(), |focus| focus.at(blend));
+            let half_view = projection.area.half_size() * transform.scale.truncate().abs();
+            let centre = stage.arena.keep_in_view(wanted, half_view);
+            transform.translation = centre.extend(transform.translation.z);
+        }
     }
 }
 
@@ -49,23 +45,13 @@ mod tests {
             ..OrthographicProjection::default_2d()
         });
         for (x, seen_at) in [(50.0, 200.0), (700.0, 700.0), (1270.0, 1080.0)] {
-            let body = app
-                .world_mut()
-                .spawn(Transform::from_xyz(x, 10.0, 0.0))
-                .id();
-            let camera = app
-                .world_mut()
-                .spawn((
-                    FollowCamera(body),
-                    projection.clone(),
-                    Transform::from_xyz(0.0, 0.0, 5.0),
-                ))
-                .id();
-            app.update();
-            assert_eq!(
-                app.world().get::<Transform>(camera).unwrap().translation,
-                Vec3::new(seen_at, 360.0, 5.0)
-            );
+            let world = app.world_mut();
+            let body = world.spawn(Transform::from_xyz(x, 10.0, 0.0)).id();
+            let view = (projection.clone(), Transform::from_xyz(0.0, 0.0, 5.0));
+            let camera = world.spawn((FollowCamera(body), view)).id();
+            world.run_schedule(Update);
+            let transform = world.get::<Transform>(camera).unwrap();
+            assert_eq!(transform.translation, Vec3::new(seen_at, 360.0, 5.0));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What walls, tiles and bodies look like, as batches of [`quads`].
 //!
-//! The wanderlab window sends the batches straight to the GPU. In a game, [`plugin`] makes meshes of them.
+//! The wanderlab window sends the batches straight to the GPU. In a game, `DrawPlugin` makes meshes
+//! of them.
 
 pub mod art;
 pub mod bodies;

@@ -1,4 +1,4 @@
-//! The colours of everything but bodies. Meaning never rests on red against green.
+//! The colours of everything but bodies. No meaning depends on telling red from green.
 
 use ecolor::Color32;
 

@@ -12,7 +12,7 @@ use crate::sim::params::sheet::RgbaImage;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Flat,
-    /// Flat, with any transparency. That costs a software renderer much more.
+    /// A flat colour that is blended, which costs a software renderer much more.
     Translucent,
     Disc,
     /// A picture with any transparency.
@@ -21,7 +21,7 @@ pub enum Style {
     Added,
     Multiplied,
     Screened,
-    /// A picture whose pixels are there or not, and whose greys take the colour.
+    /// A picture whose pixels are opaque or clear, and whose greys take the vertex colour.
     Tinted,
     /// One vertex and one pixel, for what is too small to have a shape.
     Dot,
@@ -46,12 +46,12 @@ pub struct Quads {
     pub batches: Vec<Batch>,
     /// Batches before this one are closed, so that what comes later is drawn over them.
     open_from: usize,
-    /// The arena point that a vertex counts from, and its units to an arena pixel.
+    /// A vertex's position is `(point - origin) * scale`, for a point in the arena.
     origin: Vec2,
     scale: Vec2,
     /// What lies outside this part of the arena may be left out.
     pub visible: Rect,
-    /// Display pixels to an arena pixel.
+    /// Display pixels per arena pixel.
     pub pixel_scale: f32,
 }
 
@@ -67,7 +67,7 @@ pub fn corners(area: Rect) -> [Vec2; 4] {
 }
 
 impl Quads {
-    /// With vertices in the arena's own pixels.
+    /// The vertices are in the arena's own pixels, unless the quads are then `projected`.
     pub fn new(visible: Rect, pixel_scale: f32) -> Self {
         Self {
             batches: Vec::new(),
@@ -87,28 +87,30 @@ impl Quads {
         }
     }
 
+    #[inline]
+    pub fn is_visible(&self, area: Rect) -> bool {
+        (area.max.cmpge(self.visible.min) & area.min.cmple(self.visible.max)).all()
+    }
+
     pub fn begin_layer(&mut self) {
         self.open_from = self.batches.len();
     }
 
     #[inline]
     fn batch(&mut self, style: Style, picture: Option<&Arc<RgbaImage>>) -> &mut Vec<Vertex> {
-        let is_it = |batch: &Batch| {
-            batch.style == style
-                && batch.picture.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
-        };
-        let place = self.batches[self.open_from..]
-            .iter()
-            .rposition(is_it)
-            .map_or(self.batches.len(), |place| self.open_from + place);
-        if place == self.batches.len() {
+        let picture_address = picture.map(Arc::as_ptr);
+        let open = self.batches[self.open_from..].iter().rposition(|batch| {
+            batch.style == style && batch.picture.as_ref().map(Arc::as_ptr) == picture_address
+        });
+        let index = open.map_or(self.batches.len(), |index| self.open_from + index);
+        if open.is_none() {
             self.batches.push(Batch {
                 style,
                 picture: picture.cloned(),
                 vertices: Vec::new(),
             });
         }
-        &mut self.batches[place].vertices
+        &mut self.batches[index].vertices
     }
 
     #[inline]
@@ -138,6 +140,11 @@ impl Quads {
         self.quad(Style::Translucent, None, points, [Vec2::ZERO; 4], color);
     }
 
+    pub fn line(&mut self, [from, to]: [Vec2; 2], width: f32, color: Color32) {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        self.translucent([from - side, to - side, to + side, from + side], color);
+    }
+
     pub fn flat(&mut self, points: [Vec2; 4], color: Color32) {
         self.quad(Style::Flat, None, points, [Vec2::ZERO; 4], color);
     }
@@ -150,27 +157,14 @@ impl Quads {
 
     #[inline]
     pub fn ellipse(&mut self, area: Rect, color: Color32) {
+        // Half a display pixel is added all round, for the shader to soften the edge in.
         let rim = 0.5 / self.pixel_scale;
-        let (drawn, reach) = (
-            Rect {
-                min: area.min - rim,
-                max: area.max + rim,
-            },
-            1.0 + rim / area.half_size(),
-        );
-        self.quad(
-            Style::Disc,
-            None,
-            corners(drawn),
-            corners(Rect {
-                min: -reach,
-                max: reach,
-            }),
-            color,
-        );
+        let radii = 1.0 + rim / area.half_size();
+        let uvs = corners(Rect::from_corners(-radii, radii));
+        self.quad(Style::Disc, None, corners(area.inflate(rim)), uvs, color);
     }
 
-    /// `pixels` are the picture's, at each of the `points`.
+    /// `pixels` gives the position in the picture for each of the `points`.
     #[inline]
     pub fn picture(
         &mut self,
@@ -180,7 +174,7 @@ impl Quads {
         pixels: [Vec2; 4],
         color: Color32,
     ) {
-        // Staying a hair inside the edges keeps rounding from reaching a neighbouring frame.
+        // Staying just inside the edges keeps rounding from reaching a neighbouring frame.
         let middle = pixels[0].midpoint(pixels[2]);
         let inset = pixels.map(|pixel| pixel + (middle - pixel).signum() * 0.02);
         self.quad(style, Some(picture), points, inset, color);

@@ -9,7 +9,7 @@ use crate::sim::params::sheet::{RgbaImage, Sheet, SpriteFrame};
 
 pub struct Runner {
     pub picture: Arc<RgbaImage>,
-    /// Cut down to their own pixels, which halves the area that a crowd has to fill.
+    /// The frames are trimmed of clear pixels, which halves the area that a crowd has to fill.
     pub frames: Vec<SpriteFrame>,
 }
 
@@ -17,7 +17,7 @@ pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
     let picture = image::decode(include_bytes!("../../assets/runner.png"), &default())
         .expect("a test decodes the built-in picture");
     let trimmed = |cell: &SpriteFrame| {
-        let source = outline(&picture, cell.source);
+        let source = opaque_bounds(&picture, cell.source);
         SpriteFrame {
             source,
             shift: (source.center() - cell.source.center()) * Vec2::new(1.0, -1.0),
@@ -31,17 +31,17 @@ pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
 });
 
 /// The box around the pixels in `area` that are not transparent.
-fn outline(picture: &RgbaImage, area: Rect) -> Rect {
+fn opaque_bounds(picture: &RgbaImage, area: Rect) -> Rect {
     let area = area.as_urect();
-    let pixels = (area.min.y..area.max.y)
-        .flat_map(|y| (area.min.x..area.max.x).map(move |x| UVec2::new(x, y)));
-    let drawn = pixels
-        .filter(|pixel| picture.rgba[4 * (pixel.y * picture.size.x + pixel.x) as usize + 3] > 0);
-    drawn.fold(Rect::EMPTY, |bounds, pixel| {
-        bounds
-            .union_point(pixel.as_vec2())
-            .union_point(pixel.as_vec2() + 1.0)
-    })
+    let mut bounds = URect::EMPTY;
+    for y in area.min.y..area.max.y {
+        for x in area.min.x..area.max.x {
+            if picture.rgba[4 * (y * picture.size.x + x) as usize + 3] > 0 {
+                bounds = bounds.union(URect::new(x, y, x + 1, y + 1));
+            }
+        }
+    }
+    bounds.as_rect()
 }
 
 #[cfg(test)]
@@ -51,12 +51,10 @@ mod tests {
 
     /// How far right of its cell's middle the helmet, which is a frame's top rows, is drawn.
     fn helmet(index: usize) -> f32 {
-        let figure = RUNNER.frames[index].source;
-        let top = Rect {
-            max: figure.max.with_y(figure.min.y + 6.0),
-            ..figure
-        };
-        outline(&RUNNER.picture, top).center().x - Sheet::runner().frames[index].source.center().x
+        let mut top = RUNNER.frames[index].source;
+        top.max.y = top.min.y + 6.0;
+        let cell = Sheet::runner().frames[index].source;
+        opaque_bounds(&RUNNER.picture, top).center().x - cell.center().x
     }
 
     #[test]

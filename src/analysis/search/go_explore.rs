@@ -11,10 +11,10 @@ use super::pruning;
 use super::reach::Reach;
 use super::solution::{Replay, Solution};
 use crate::sim::body::{self, BodyId, BodyRng, Controls, Seed};
-use crate::sim::tick::budget::Overrun;
 use crate::sim::replay::{Address, Setup};
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::simulation::Simulation;
+use crate::sim::tick::budget::Overrun;
 
 /// The ticks that a search may take.
 pub const DEFAULT_EFFORT: u64 = 1_000_000;

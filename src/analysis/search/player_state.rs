@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::problem::Problem;
 use crate::sim::body::{self, Character, Contacts, Controls, PlayerInput, Shape};
-use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::control::JumpState;
+use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::{Control, Dash, Scheme, WallJump};
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::tick::Clock;
