@@ -185,7 +185,9 @@ fn lay_out(frame: &SpriteFrame, mirrored: bool) -> (Rect, [Vec2; 4]) {
         pixels = [pixels[1], pixels[0], pixels[3], pixels[2]];
         centre.x = -centre.x;
     }
-    (Rect::from_center_size(centre, size), pixels)
+    let min = centre - size / 2.0;
+    let max = centre + size / 2.0;
+    (Rect { min, max }, pixels)
 }
 
 #[cfg(test)]

@@ -32,35 +32,30 @@ pub fn keep_egui_in_view(
         RenderTarget::Window(WindowRef::Entity(window)) => Some(*window),
         _ => None,
     };
-    // It stays in the window that it is in, and otherwise goes to the main one.
-    let held = cameras
-        .iter()
-        .filter(|own| own.has_egui)
-        .find_map(|own| window_of(own.target));
-    let Some(window) = held.or(primary.single().ok()) else {
+    // egui stays in the window that it is in, and otherwise goes to the primary one.
+    let with_egui = || cameras.iter().filter(|view| view.has_egui);
+    let current = with_egui().find_map(|view| window_of(view.target));
+    let Some(window) = current.or(primary.single().ok()) else {
         return;
     };
-    let on_screen = || {
-        cameras
-            .iter()
-            .filter(|own| own.camera.is_active && window_of(own.target) == Some(window))
-    };
+    let mut on_screen: Vec<_> = cameras.iter().collect();
+    on_screen.retain(|view| view.camera.is_active && window_of(view.target) == Some(window));
     let is_covered = |under: &Camera| {
-        on_screen().map(|over| over.camera).any(|over| {
+        on_screen.iter().map(|view| view.camera).any(|over| {
             over.order > under.order
                 && over.viewport.is_none()
                 && !matches!(over.clear_color, ClearColorConfig::None)
         })
     };
-    if on_screen().any(|own| own.has_egui && !is_covered(own.camera)) {
+    let mut views = on_screen.iter();
+    if views.any(|view| view.has_egui && !is_covered(view.camera)) {
         return;
     }
-    let Some(best) =
-        on_screen().max_by_key(|own| (own.camera.viewport.is_none(), own.camera.order))
-    else {
+    let rank = |view: &&CandidateItem| (view.camera.viewport.is_none(), view.camera.order);
+    let Some(best) = on_screen.iter().max_by_key(rank) else {
         return;
     };
-    for old in cameras.iter().filter(|own| own.has_egui) {
+    for old in with_egui() {
         commands
             .entity(old.entity)
             .remove_with_requires::<PrimaryEguiContext>();
@@ -73,43 +68,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn egui_moves_on_when_its_camera_goes_is_switched_off_or_is_covered_and_not_for_an_overlay_or_another_window()
-     {
+    fn egui_leaves_a_camera_only_when_it_is_gone_inactive_or_covered_in_its_own_window() {
         let mut app = App::new();
         app.init_resource::<EguiGlobalSettings>()
             .add_systems(Update, keep_egui_in_view);
         let world = app.world_mut();
         let holder = |world: &mut World| {
             world.run_schedule(Update);
-            world
-                .query_filtered::<Entity, With<PrimaryEguiContext>>()
-                .single(world)
-                .unwrap()
+            let mut holders = world.query_filtered::<Entity, With<PrimaryEguiContext>>();
+            holders.single(world).unwrap()
+        };
+        let camera = |order: isize, clear_color: ClearColorConfig| Camera {
+            order,
+            clear_color,
+            ..default()
         };
         world.spawn(PrimaryWindow);
         let other_window = RenderTarget::Window(WindowRef::Entity(world.spawn_empty().id()));
-        world.spawn((
-            Camera {
-                order: 9,
-                ..default()
-            },
-            other_window,
-        ));
+        world.spawn((camera(9, default()), other_window));
         let first = world.spawn((Camera::default(), PrimaryEguiContext)).id();
-        let overlay = world
-            .spawn(Camera {
-                order: 1,
-                clear_color: ClearColorConfig::None,
-                ..default()
-            })
-            .id();
+        let overlay = world.spawn(camera(1, ClearColorConfig::None)).id();
         assert_eq!(holder(world), first);
-        let cover = world
-            .spawn(Camera {
-                order: 2,
-                ..default()
-            })
-            .id();
+        let cover = world.spawn(camera(2, default())).id();
         assert_eq!(holder(world), cover);
         world.get_mut::<Camera>(cover).unwrap().is_active = false;
         assert_eq!(holder(world), overlay);

@@ -18,34 +18,32 @@ pub enum TypedNumberError {
     Unreadable(String),
 }
 
-/// Reads what was typed. The box's own unit may be left on.
+/// Reads a typed number, which may end in the scale's unit.
 pub fn parse(text: &str, scale: Scale) -> Result<f32, TypedNumberError> {
     let text = text.trim();
     let text = text.strip_suffix(scale.unit).unwrap_or(text).trim_end();
-    Ok(scale.check(
-        text.parse()
-            .map_err(|_| TypedNumberError::Unreadable(text.to_owned()))?,
-    )?)
+    let unreadable = |_| TypedNumberError::Unreadable(text.to_owned());
+    Ok(scale.check(text.parse().map_err(unreadable)?)?)
 }
 
-/// A value's scale as the user has chosen to see it.
+/// A parameter's scale in the units that the user has chosen to see, pixels or metres.
 #[derive(Clone, Copy)]
 pub struct DisplayScale {
     pub scale: Scale,
     stored: Scale,
-    /// Stored units to a shown one.
+    /// Stored units per shown unit.
     factor: f32,
 }
 
 impl DisplayScale {
-    /// `metre` is in pixels, if lengths are to be shown in metres.
+    /// `metre` is the pixels in a metre, if lengths are to be shown in metres.
     pub fn new(stored: Scale, metre: Option<f32>) -> Self {
-        let units = [("px", "m"), ("px/s", "m/s"), ("px/s²", "m/s²")];
-        let metric = units
-            .into_iter()
-            .find(|units| units.0 == stored.unit)
-            .map(|units| units.1);
-        let (unit, factor) = metric.zip(metre).unwrap_or((stored.unit, 1.0));
+        let (unit, factor) = match (stored.unit, metre) {
+            ("px", Some(metre)) => ("m", metre),
+            ("px/s", Some(metre)) => ("m/s", metre),
+            ("px/s²", Some(metre)) => ("m/s²", metre),
+            (unit, _) => (unit, 1.0),
+        };
         let [slider, limit] =
             [stored.slider, stored.limit].map(|(low, high)| (low / factor, high / factor));
         Self {
@@ -65,14 +63,12 @@ impl DisplayScale {
     }
 
     pub fn to_stored(self, shown: f32) -> f32 {
-        let exact = shown * self.factor;
-        // Six digits, so that 9.8 m/s² is saved as 980 and not as 980.00006.
-        let rounded = if self.factor == 1.0 {
-            exact
-        } else {
-            format!("{exact:.5e}").parse().unwrap_or(exact)
-        };
-        rounded.clamp(self.stored.limit.0, self.stored.limit.1)
+        let mut stored = shown * self.factor;
+        if self.factor != 1.0 {
+            // Six digits, so that 9.8 m/s² is saved as 980 and not as 980.00006.
+            stored = format!("{stored:.5e}").parse().unwrap_or(stored);
+        }
+        stored.clamp(self.stored.limit.0, self.stored.limit.1)
     }
 }
 
@@ -84,16 +80,14 @@ pub fn short(number: f64) -> String {
         10.0.. => 2,
         _ => 3,
     };
-    let text = format!("{number:.decimals$}");
-    let text = if decimals > 0 {
-        text.trim_end_matches('0').trim_end_matches('.')
-    } else {
-        &text
-    };
+    let mut text = &*format!("{number:.decimals$}");
+    if decimals > 0 {
+        text = text.trim_end_matches('0').trim_end_matches('.');
+    }
     if text == "-0" { "0" } else { text }.to_owned()
 }
 
-/// Returns the new value if there is one. What cannot be taken goes to `errors`, under `name`.
+/// Returns the new value if there is one. A refusal goes to `errors`, under `name`.
 pub fn field(
     ui: &mut Ui,
     name: &str,
@@ -101,17 +95,14 @@ pub fn field(
     scale: Scale,
     errors: &mut Vec<String>,
 ) -> (Response, Option<f32>) {
-    let (mut edited, refusal, shown) = (value, Cell::new(None), short(value.into()));
-    let space = if scale.unit.starts_with(['/', '°', '×']) || scale.unit.is_empty() {
-        ""
-    } else {
-        " "
-    };
-    // egui tells a box for two frames that it has lost the focus, and would take its text in the second.
+    let mut edited = value;
+    let shown = short(value.into());
+    let refusal = Cell::new(None);
+    let needs_space = !scale.unit.is_empty() && !scale.unit.starts_with(['/', '°', '×']);
+    let space = if needs_space { " " } else { "" };
+    // After Escape, egui reports the lost focus for two frames and takes the text in the second.
     let cancel_id = ui.next_auto_id().with("cancelled");
-    let was_cancelled = ui
-        .data_mut(|data| data.remove_temp::<bool>(cancel_id))
-        .unwrap_or(false);
+    let was_cancelled = ui.data_mut(|data| data.remove_temp(cancel_id)) == Some(true);
     let widget = DragValue::new(&mut edited)
         .speed((scale.slider.1 - scale.slider.0) / 300.0)
         .range(scale.limit.0..=scale.limit.1)
@@ -121,15 +112,15 @@ pub fn field(
         .custom_formatter(|number, _| short(number))
         .custom_parser(|text| {
             // Clicking in and out again must not round the value to what is shown.
-            let typed = (text != shown && !was_cancelled).then(|| parse(text, scale))?;
-            typed
-                .map_err(|message| refusal.set(Some(message)))
-                .ok()
-                .map(f64::from)
+            if text == shown || was_cancelled {
+                return None;
+            }
+            let typed = parse(text, scale).map_err(|error| refusal.set(Some(error)));
+            typed.ok().map(f64::from)
         });
     let response = ui.add_sized([WIDTH, ui.spacing().interact_size.y], widget);
-    if response.lost_focus() && (was_cancelled || ui.input(|input| input.key_pressed(Key::Escape)))
-    {
+    let is_cancelled = was_cancelled || ui.input(|input| input.key_pressed(Key::Escape));
+    if response.lost_focus() && is_cancelled {
         ui.data_mut(|data| data.insert_temp(cancel_id, true));
     }
     errors.extend(refusal.take().map(|message| format!("{name}: {message}")));
@@ -137,7 +128,7 @@ pub fn field(
     (response, (edited != value).then_some(edited))
 }
 
-/// A [`field`], and a slider in the rest of a row that runs from right to left. The response is the slider's.
+/// A [`field`] and a slider, in a row that runs from right to left. The response is the slider's.
 pub fn slider(
     ui: &mut Ui,
     label: &Response,
@@ -154,8 +145,7 @@ pub fn slider(
         .show_value(false)
         .clamping(SliderClamping::Never);
     let response = ui.add(slider).labelled_by(label.id).on_hover_text(help);
-    let slid = response
-        .changed()
-        .then(|| if scale.whole { slid.round() } else { slid });
+    let slid = if scale.whole { slid.round() } else { slid };
+    let slid = response.changed().then_some(slid);
     (response, typed.or(slid))
 }

@@ -5,7 +5,9 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
-use super::{KindsPanel, Tuner, TunerOutput, camera, elements, quick_controls, rules};
+use super::kinds::KindsPanel;
+use super::tuner::{Tuner, TunerOutput};
+use super::{camera, elements, quick_controls, rules};
 use crate::analysis::feel::FeelMeter;
 use crate::plugin::CurrentLevel;
 use crate::scene::Origin;
@@ -50,10 +52,8 @@ pub(super) struct HostPanel {
 
 fn show(world: &mut World) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    if let Ok(context) = contexts
-        .single_mut(world)
-        .map(|mut context| context.get_mut().clone())
-    {
+    if let Ok(mut context) = contexts.single_mut(world) {
+        let context = context.get_mut().clone();
         let window = egui::Window::new("Tuning")
             .pivot(egui::Align2::RIGHT_TOP)
             .default_pos(context.content_rect().right_top())
@@ -138,7 +138,7 @@ impl HostPanel {
             ui.label(&self.status);
         }
         let chosen = world.resource::<CurrentLevel>().quick_controls.clone();
-        // A game's panel is for its makers, so nothing is guessed and nothing is folded unless the scene chooses.
+        // A game's panel is for its makers, so it has quick controls only if the scene lists them.
         let is_open = chosen.is_none();
         let controls = chosen.unwrap_or_default();
         quick_controls::show(ui, &mut tuner, &controls);
@@ -150,8 +150,9 @@ impl HostPanel {
             });
         ui.collapsing("Walls, zones and rules", |ui| {
             self.element = elements::menu(ui, &tuner, self.element).or(self.element);
-            self.element
-                .inspect(|id| elements::sliders(ui, &mut tuner, *id));
+            if let Some(id) = self.element {
+                elements::sliders(ui, &mut tuner, id);
+            }
             rules::show(ui, &mut tuner);
         });
         (tuner.output, wants_save)

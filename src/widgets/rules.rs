@@ -3,48 +3,44 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::default;
-use bevy_egui::egui::{self, Button, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Button, Ui};
 
-use super::{Tuner, elements, params};
+use super::tuner::Tuner;
+use super::{elements, params};
 use crate::sim::character::Control;
 use crate::sim::params::{DynParams, Value};
-use crate::sim::replay::{Action, Address, Element, ElementId, ElementType};
+use crate::sim::replay::{Action, Address, Element, ElementId, ElementType, Stage};
 use crate::sim::rules::{Effect, Rule};
 
 const MENU_WIDTH: f32 = 82.0;
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
     let stage = tuner.stage;
-    let zones: BTreeSet<&str> = stage
-        .zones()
-        .map(|zone| zone.name())
-        .filter(|name| !name.is_empty())
-        .collect();
+    let mut zones: BTreeSet<&str> = stage.zones().map(|zone| zone.name()).collect();
+    zones.remove("");
     let touchable: Vec<&str> = stage.kinds.names().chain(zones).collect();
     for (id, rule) in stage.rules.0.iter() {
         let id = ElementId(ElementType::Rule, *id);
         ui.push_id(id.to_string(), |ui| row(ui, tuner, id, rule, &touchable));
         if !touchable.contains(&&*rule.touches) {
-            ui.colored_label(
-                ui.visuals().warn_fg_color,
-                format!("Nothing is called {} now.", rule.touches),
-            );
+            let warning = format!("Nothing is called {} now.", rule.touches);
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
         }
         elements::sliders(ui, tuner, id);
         ui.separator();
     }
-    let first = first_guess(tuner, &touchable);
-    if ui
-        .add_enabled(first.is_some(), Button::new("Add a rule"))
-        .clicked()
+    let suggested = suggest_rule(tuner, &touchable);
+    let button = ui.add_enabled(suggested.is_some(), Button::new("Add a rule"));
+    if let Some(rule) = suggested
+        && button.clicked()
     {
-        first.map(|rule| tuner.add(Element::Rule(rule)));
+        tuner.add(Element::Rule(rule));
     }
 }
 
-/// The player, and the first thing that no rule is about yet.
-fn first_guess(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
-    let (kinds, rules) = (&tuner.stage.kinds, &tuner.stage.rules);
+/// A rule about the player, and the first thing that no rule is about yet.
+fn suggest_rule(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
+    let Stage { kinds, rules, .. } = tuner.stage;
     let player = kinds
         .iter()
         .find(|(_, kind)| kind.get::<Control>().is_some());
@@ -67,49 +63,36 @@ fn first_guess(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
 }
 
 fn row(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[&str]) {
-    let (kinds, mut edits) = (tuner.stage.kinds.names().collect::<Vec<_>>(), Vec::new());
+    let kinds: Vec<&str> = tuner.stage.kinds.names().collect();
+    let mut set = |key: &str, value: Value| {
+        if let Some(index) = rule.index_of(key) {
+            tuner.set(Address::Element(id, index), value);
+        }
+    };
     ui.horizontal(|ui| {
-        edits.extend(
-            menu(ui, rule, "when", &rule.when, &kinds)
-                .map(|(index, name)| (index, Value::Text(name.into()))),
-        );
-        edits.extend(
-            menu(ui, rule, "touches", &rule.touches, touchable)
-                .map(|(index, name)| (index, Value::Text(name.into()))),
-        );
+        if let Some(name) = menu(ui, "when", &rule.when, &kinds) {
+            set("when", Value::Text(name.into()));
+        }
+        if let Some(name) = menu(ui, "touches", &rule.touches, touchable) {
+            set("touches", Value::Text(name.into()));
+        }
     });
-    ui.horizontal(|ui| {
-        edits.extend(
-            menu(ui, rule, "then", rule.then.word(), Effect::WORDS)
-                .map(|(index, word)| (index, Value::Word(word))),
-        );
-        let remove = ui.add(Button::new(egui::RichText::new("remove").small().weak()).frame(false));
-        remove
-            .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("remove {id}")));
-        tuner
-            .output
-            .actions
-            .extend(remove.clicked().then_some(Action::RemoveElement(id)));
+    let remove = ui.horizontal(|ui| {
+        if let Some(word) = menu(ui, "then", rule.then.word(), Effect::WORDS) {
+            set("then", Value::Word(word));
+        }
+        params::remove_button(ui, &id.to_string())
     });
-    for (index, value) in edits {
-        tuner.set(Address::Element(id, index), value);
+    if remove.inner {
+        tuner.push(Action::RemoveElement(id));
     }
 }
 
-/// Returns the place of the parameter `key`, and the option that was clicked.
-fn menu<'a>(
-    ui: &mut Ui,
-    rule: &Rule,
-    key: &str,
-    current: &str,
-    options: &[&'a str],
-) -> Option<(usize, &'a str)> {
-    let (label, height) = (ui.label(key), ui.spacing().interact_size.y);
-    let chosen = ui
-        .allocate_ui([MENU_WIDTH, height].into(), |ui| {
-            params::menu(ui, &label, current, options.iter().copied())
-        })
-        .inner;
-    rule.index_of(key)
-        .zip(chosen.filter(|chosen| *chosen != current))
+/// Returns the option that was clicked, unless it is the current one.
+fn menu<'a>(ui: &mut Ui, key: &str, current: &str, options: &[&'a str]) -> Option<&'a str> {
+    let label = ui.label(key);
+    let size = [MENU_WIDTH, ui.spacing().interact_size.y];
+    let menu = |ui: &mut Ui| params::menu(ui, &label, current, options.iter().copied());
+    let clicked = ui.allocate_ui(size.into(), menu).inner;
+    clicked.filter(|clicked| *clicked != current)
 }

@@ -1,25 +1,31 @@
+use std::path::Path;
+
 use bevy::prelude::*;
 use bevy_egui::egui::accesskit::Role;
-use bevy_egui::egui::{Key, Modifiers};
+use bevy_egui::egui::{Event, Key, Modifiers, Ui};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::plugin::HostPanel;
-use super::*;
+use super::{KindsPanel, Tuner};
+use crate::analysis::feel::FeelMeter;
+use crate::sim::body::KindId;
+use crate::sim::replay::Stage;
+
 use crate::plugin::WanderlabPlugin;
 use crate::scene::{Origin, SceneFile};
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body::kinds::is_essential;
 use crate::sim::character::Control;
 use crate::sim::motion::Gravity;
-use crate::sim::params::{Behaviour, Param, RegisterBehaviour, Scale, choices, field};
+use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, choices, field};
 use crate::sim::simulation::{Simulation, built_in_registry};
 use crate::sim::steering::Wander;
 use crate::sim::{body, replay};
 
 struct Fixture {
     world: World,
-    opening: Stage,
+    saved: Stage,
     feel: FeelMeter,
     chosen: Option<KindId>,
     metre: Option<f32>,
@@ -27,59 +33,52 @@ struct Fixture {
 }
 
 fn harness(kind: &str) -> Harness<'static, Fixture> {
-    let setup = SceneFile::parse(&format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'"))
-        .unwrap()
-        .setup;
-    let (world, opening) = (Simulation::new(&setup).world, setup.stage);
+    let text = format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'");
+    let setup = SceneFile::parse(&text).unwrap().setup;
     let fixture = Fixture {
-        world,
-        opening,
+        world: Simulation::new(&setup).world,
+        saved: setup.stage,
         feel: default(),
         chosen: None,
         metre: None,
         errors: Vec::new(),
     };
     let mut panel = KindsPanel::default();
-    let show = move |ui: &mut bevy_egui::egui::Ui, fixture: &mut Fixture| {
-        let Fixture {
-            world,
-            opening,
-            feel,
-            chosen,
-            metre,
-            errors,
-        } = fixture;
-        feel.update(world.resource(), chosen.unwrap_or_default(), 60.0);
-        let mut tuner = Tuner {
-            metre: *metre,
-            ..Tuner::new(world, opening, feel, *chosen)
-        };
+    let show = move |ui: &mut Ui, fixture: &mut Fixture| {
+        let world = &mut fixture.world;
+        let kind = fixture.chosen.unwrap_or_default();
+        fixture.feel.update(world.resource(), kind, 60.0);
+        let mut tuner = Tuner::new(world, &fixture.saved, &fixture.feel, fixture.chosen);
+        tuner.metre = fixture.metre;
         panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));
         panel.sliders(ui, &mut tuner);
-        let mut asked = tuner.output;
-        *chosen = asked.choice.or(*chosen);
-        errors.extend(asked.errors);
-        let resolve = |request: &Request| {
-            request
-                .resolve(world.resource(), &Origin::default(), 60.0)
-                .unwrap()
-        };
-        asked.actions.extend(asked.requests.iter().map(resolve));
-        asked
-            .actions
-            .iter()
-            .for_each(|action| replay::apply(world, action).unwrap());
+        let mut output = tuner.output;
+        fixture.chosen = output.choice.or(fixture.chosen);
+        fixture.errors.extend(output.errors);
+        for request in output.requests {
+            let action = request.resolve(world.resource(), &Origin::default(), 60.0);
+            output.actions.push(action.unwrap());
+        }
+        for action in &output.actions {
+            replay::apply(world, action).unwrap();
+        }
     };
     Harness::builder()
         .with_size([320.0, 2000.0])
         .build_ui_state(show, fixture)
 }
 
-fn host_harness(app: App) -> Harness<'static, (HostPanel, App)> {
-    let show = |ui: &mut bevy_egui::egui::Ui, (panel, app): &mut (HostPanel, App)| {
-        panel.update(ui, app.world_mut())
-    };
+/// A game on the scene file at `path`, which is first written with `text`.
+fn game_on_file(path: &Path, text: &str) -> App {
+    std::fs::write(path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(path).unwrap()));
+    app
+}
+
+fn game_harness(app: App) -> Harness<'static, (HostPanel, App)> {
+    let show = |ui: &mut Ui, (panel, app): &mut (HostPanel, App)| panel.update(ui, app.world_mut());
     Harness::builder()
         .with_size([320.0, 2000.0])
         .build_ui_state(show, (default(), app))
@@ -90,11 +89,16 @@ fn click<T>(harness: &mut Harness<T>, label: &str) {
     harness.run_steps(3);
 }
 
+fn click_on<T>(harness: &mut Harness<T>, role: Role, label: &str) {
+    harness.get_by_role_and_label(role, label).click();
+    harness.run_steps(3);
+}
+
 fn type_into<T>(harness: &mut Harness<T>, role: Role, label: &str, text: &str) {
     harness.get_by_role_and_label(role, label).focus();
     harness.run_steps(2);
     harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    harness.event(bevy_egui::egui::Event::Text(text.to_owned()));
+    harness.event(Event::Text(text.to_owned()));
     harness.key_press(Key::Enter);
     harness.run_steps(4);
 }
@@ -107,10 +111,7 @@ fn on_body<T: Component + Clone>(harness: &Harness<Fixture>) -> Option<T> {
 #[test]
 fn a_slider_a_typed_value_and_a_reset_each_reach_the_bodies_already_there() {
     let mut harness = harness("gravity = 300");
-    harness
-        .get_by_role_and_label(Role::Slider, "gravity")
-        .click();
-    harness.run_steps(3);
+    click_on(&mut harness, Role::Slider, "gravity");
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 1000.0)));
 
     type_into(&mut harness, Role::SpinButton, "gravity", "25000.5");
@@ -136,15 +137,8 @@ fn a_reset_still_knows_the_scenes_value_after_a_rename() {
     click(&mut harness, "Rename ball");
     type_into(&mut harness, Role::TextInput, "new name", "rock");
     click(&mut harness, "reset gravity");
-    assert!(
-        harness
-            .state()
-            .world
-            .resource::<Stage>()
-            .kinds
-            .id_of("rock")
-            .is_some()
-    );
+    let stage = harness.state().world.resource::<Stage>();
+    assert!(stage.kinds.id_of("rock").is_some());
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 300.0)));
 }
 
@@ -162,10 +156,7 @@ fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels(
 #[test]
 fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
     let mut harness = harness("control = { speed = 200 }");
-    harness
-        .get_by_role_and_label(Role::TextInput, "stopping distance")
-        .click();
-    harness.run_steps(3);
+    click_on(&mut harness, Role::TextInput, "stopping distance");
     harness
         .get_by_role_and_label(Role::TextInput, "stopping distance")
         .type_text("40");
@@ -202,13 +193,8 @@ fn every_component_can_be_added_shown_and_removed() {
         let defaults = (behaviour.default)();
         let mut harness = harness("");
         let is_on_body = |harness: &Harness<Fixture>| {
-            (behaviour.get)(
-                harness
-                    .state()
-                    .world
-                    .entity(body::find(&harness.state().world, 0).unwrap()),
-            )
-            .is_some()
+            let world = &harness.state().world;
+            (behaviour.get)(world.entity(body::find(world, 0).unwrap())).is_some()
         };
         click(&mut harness, "Add a component");
         click(&mut harness, behaviour.name);
@@ -245,17 +231,8 @@ fn a_kind_is_duplicated_renamed_spawned_and_cleared() {
     type_into(&mut harness, Role::TextInput, "new name", "twin");
     click(&mut harness, "+100");
     let stage = harness.state().world.resource::<Stage>();
-    assert_eq!(
-        stage
-            .kinds
-            .named("twin")
-            .unwrap()
-            .1
-            .get::<Wander>()
-            .unwrap()
-            .speed,
-        33.0
-    );
+    let (_, twin) = stage.kinds.named("twin").unwrap();
+    assert_eq!(twin.get::<Wander>().unwrap().speed, 33.0);
     assert_eq!(body::count(&harness.state().world), 101);
     click(&mut harness, "Clear");
     assert_eq!(body::count(&harness.state().world), 1);
@@ -272,15 +249,10 @@ fn typing_over_a_stopping_distance_solves_for_the_brake() {
 fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
     let mut harness = harness("control = {}\n[arena]\nsize = [4000, 4000]\ncell = 128");
     let jump_height = |harness: &Harness<Fixture>| on_body::<Control>(harness).unwrap().jump.height;
-    harness
-        .get_by_role_and_label(Role::ComboBox, "scheme")
-        .click();
-    harness.run_steps(3);
+    click_on(&mut harness, Role::ComboBox, "scheme");
     click(&mut harness, "platformer");
-    assert_eq!(
-        (jump_height(&harness), on_body(&harness)),
-        (384.0, Some(Gravity(Vec2::NEG_Y * 3920.0)))
-    );
+    assert_eq!(jump_height(&harness), 384.0);
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 3920.0)));
     click(&mut harness, "heavy");
     assert_eq!(jump_height(&harness), 320.0);
     type_into(&mut harness, Role::TextInput, "jump height", "4 tiles");
@@ -311,21 +283,13 @@ fn a_reset_is_lit_only_on_a_changed_value_and_never_switches_it_off() {
 #[test]
 fn a_rule_is_made_from_menus_in_a_game_and_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (
-        folder.path().join("game.toml"),
-        "[kind.ball]\n[kind.coin]\n",
-    );
-    std::fs::write(&path, text).unwrap();
-    let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
-    let mut harness = host_harness(app);
+    let path = folder.path().join("game.toml");
+    let text = "[kind.ball]\n[kind.coin]\n";
+    let mut harness = game_harness(game_on_file(&path, text));
     click(&mut harness, "Walls, zones and rules");
     harness.run_steps(10);
     click(&mut harness, "Add a rule");
-    harness
-        .get_by_role_and_label(Role::ComboBox, "then")
-        .click();
-    harness.run_steps(3);
+    click_on(&mut harness, Role::ComboBox, "then");
     click(&mut harness, "launch");
     click(&mut harness, &format!("Save to {}", path.display()));
     let rule =
@@ -342,35 +306,22 @@ fn a_platform_is_tuned_in_a_game() {
         SceneFile::parse("[[wall]]\nrect = [0, 0, 9, 9]\npath = [[0, 0], [50, 0]]").unwrap();
     let mut app = App::new();
     app.add_plugins(WanderlabPlugin::new(scene));
-    let mut harness = host_harness(app);
+    let mut harness = game_harness(app);
     click(&mut harness, "Walls, zones and rules");
     harness.run_steps(10);
     harness.get_by_role(Role::ComboBox).click();
     harness.run_steps(3);
     click(&mut harness, "wall.0: moving platform at 4, 4");
     type_into(&mut harness, Role::SpinButton, "grip", "0.25");
-    assert_eq!(
-        harness
-            .state()
-            .1
-            .world()
-            .resource::<Stage>()
-            .shaped_walls()
-            .next()
-            .unwrap()
-            .grip(),
-        0.25
-    );
+    let stage = harness.state().1.world().resource::<Stage>();
+    assert_eq!(stage.shaped_walls().next().unwrap().grip(), 0.25);
 }
 
 #[test]
 fn the_panel_in_a_game_saves_to_the_file_but_never_over_an_outside_change() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.toml");
-    std::fs::write(&path, "[kind.ball]\ngravity = 300 # light\n").unwrap();
-    let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
-    let mut harness = host_harness(app);
+    let mut harness = game_harness(game_on_file(&path, "[kind.ball]\ngravity = 300 # light\n"));
 
     let save = format!("Save to {}", path.display());
     type_into(&mut harness, Role::SpinButton, "gravity", "450");
@@ -393,20 +344,10 @@ fn the_panel_in_a_game_saves_to_the_file_but_never_over_an_outside_change() {
 #[test]
 fn typing_a_sheets_path_loads_it() {
     let mut harness = harness("sprite = {}");
-    type_into(
-        &mut harness,
-        Role::TextInput,
-        "sheet",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hero.json"),
-    );
-    assert!(
-        on_body::<SpriteAnim>(&harness)
-            .unwrap()
-            .animations
-            .sheet
-            .image
-            .is_some()
-    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hero.json");
+    type_into(&mut harness, Role::TextInput, "sheet", path);
+    let sprite: SpriteAnim = on_body(&harness).unwrap();
+    assert!(sprite.animations.sheet.image.is_some());
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -456,25 +397,17 @@ impl Behaviour for Boss {
 fn a_games_own_behaviours_are_added_slid_and_saved_and_the_lab_still_opens_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.toml");
-    std::fs::write(&path, "[kind.ball] # mine\n").unwrap();
-    let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()));
+    let mut app = game_on_file(&path, "[kind.ball] # mine\n");
     app.register_behaviour::<Jetpack>()
         .register_behaviour::<Boss>();
     let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
 
-    let mut harness = host_harness(app);
+    let mut harness = game_harness(app);
     for label in ["Add a component", "jetpack", "Add a component", "boss"] {
         click(&mut harness, label);
     }
-    harness
-        .get_by_role_and_label(Role::Slider, "thrust")
-        .click();
-    harness.run_steps(3);
-    harness
-        .get_by_role_and_label(Role::ComboBox, "fuel")
-        .click();
-    harness.run_steps(3);
+    click_on(&mut harness, Role::Slider, "thrust");
+    click_on(&mut harness, Role::ComboBox, "fuel");
     click(&mut harness, "ion");
     click(&mut harness, &format!("Save to {}", path.display()));
 
@@ -499,21 +432,17 @@ fn a_games_panel_has_the_scenes_own_controls_and_saves_a_new_choice() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.toml");
     let text = include_str!("../../tests/fixtures/format-1-panel.toml");
-    std::fs::write(&path, text).unwrap();
-    let mut app = App::new();
-    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()))
-        .register_behaviour::<Jetpack>();
+    let mut app = game_on_file(&path, text);
+    app.register_behaviour::<Jetpack>();
     let ball = app.world_mut().spawn(crate::Kind::new("ball")).id();
-    let mut harness = host_harness(app);
+    let mut harness = game_harness(app);
 
     type_into(&mut harness, Role::SpinButton, "pull", "40");
     click(&mut harness, "+50 sheep");
     click(&mut harness, "Switch on jetpack thrust");
     let world = harness.state().1.world();
-    assert_eq!(
-        (world.get(ball), body::count(world)),
-        (Some(&Gravity(Vec2::NEG_Y * 40.0)), 51)
-    );
+    assert_eq!(world.get(ball), Some(&Gravity(Vec2::NEG_Y * 40.0)));
+    assert_eq!(body::count(world), 51);
     assert!(world.entity(ball).contains::<Jetpack>());
 
     click(&mut harness, "Kinds");

@@ -11,7 +11,7 @@ mod solve;
 mod tests;
 mod trials;
 
-pub use self::figure::{About, Figure};
+pub use self::figure::Figure;
 pub use self::meter::FeelMeter;
 pub use self::rig::FeelRig;
 pub use self::solve::FeelError;
