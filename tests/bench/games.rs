@@ -13,10 +13,8 @@ const TICKS_A_TURN: u32 = 60;
 
 /// Corridors one cell wide, with one way between any two places, by a depth-first search.
 fn maze() -> String {
-    let (mut cells, mut rng) = (
-        vec![['#'; SIDE]; SIDE],
-        BodyRng::new(Seed(1), BodyId(0), "maze", 0),
-    );
+    let mut cells = vec![['#'; SIDE]; SIDE];
+    let mut rng = BodyRng::new(Seed(1), BodyId(0), "maze", 0);
     let mut trail = vec![IVec2::ONE];
     cells[1][1] = '.';
     while let Some(&at) = trail.last() {
@@ -48,7 +46,8 @@ fn maze() -> String {
 fn compare(what: &str, turns: usize, texts: [String; 2]) -> Result {
     let [first, second] =
         texts.map(|text| SceneFile::parse(&text).map(|scene| Simulation::new(&scene.setup)));
-    let (mut first, mut second) = (first?, second?);
+    let mut first = first?;
+    let mut second = second?;
     let play = |simulation: &mut Simulation| (0..TICKS_A_TURN).for_each(|_| simulation.step());
     let [first, second] = race(turns, || play(&mut first), || play(&mut second))
         .map(|time| time / f64::from(TICKS_A_TURN));

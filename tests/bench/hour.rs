@@ -25,10 +25,8 @@ pub fn run() -> Result {
 }
 
 fn abuse(scene: &str, seed: u64) -> Result {
-    let (mut world, mut random) = (
-        with_timeline(SceneFile::builtin(scene)),
-        RandomActions::new(seed),
-    );
+    let mut world = with_timeline(SceneFile::builtin(scene));
+    let mut random = RandomActions::new(seed);
     let mut ticking = 0.0;
     world.resource_mut::<Timeline>().snapshots.budget = BUDGET_MB << 20;
     for second in 1..=3600 {
@@ -59,7 +57,8 @@ fn abuse(scene: &str, seed: u64) -> Result {
         for _ in 0..60 {
             ticking += milliseconds(|| simulation::step(&mut world));
             let arena = &world.resource::<Stage>().arena;
-            let (bounds, edges) = (arena.bounds(), arena.edges);
+            let bounds = arena.bounds();
+            let edges = arena.edges;
             let mut bodies = world.query::<(&Position, &Velocity)>();
             if let Some(stray) = bodies.iter(&world).find(|(position, velocity)| {
                 !bounds.contains(position.0) || !velocity.0.is_finite()
@@ -71,10 +70,8 @@ fn abuse(scene: &str, seed: u64) -> Result {
             }
         }
         if second % 1200 == 0 {
-            let (actions, snapshots) = (
-                world.resource::<ActionLog>().iter().count(),
-                world.resource::<Timeline>().snapshots.bytes(),
-            );
+            let actions = world.resource::<ActionLog>().iter().count();
+            let snapshots = world.resource::<Timeline>().snapshots.bytes();
             println!(
                 "| `{scene}` | {} | {} | {actions} | {:.2} ms | {:.1} MB | {} |",
                 second / 60,

@@ -13,13 +13,15 @@ const TICKS: u32 = 36_000;
 
 pub fn run() -> Result {
     let scene = SceneFile::builtin("playground");
-    let (mut plain, mut world) = (Simulation::new(&scene.setup), with_timeline(scene));
+    let mut plain = Simulation::new(&scene.setup);
+    let mut world = with_timeline(scene);
     Timeline::with(&mut world, |timeline, world| {
         timeline.traces.watch(&[0], world)
     });
 
     // Each turn is one second, and so has one snapshot in it.
-    let (mut random, mut same_random) = (RandomActions::new(1), RandomActions::new(1));
+    let mut random = RandomActions::new(1);
+    let mut same_random = RandomActions::new(1);
     let without = || {
         for _ in 0..4 {
             plain.world.insert_resource(same_random.keys(&plain.world));
@@ -47,7 +49,8 @@ pub fn run() -> Result {
         world.resource::<Timeline>().snapshots.bytes() >> 20
     );
 
-    let (mut slowest_seek, mut slowest_forecast) = (0.0_f64, 0.0_f64);
+    let mut slowest_seek = 0.0_f64;
+    let mut slowest_forecast = 0.0_f64;
     for _ in 0..200 {
         let tick = random.below(TICKS);
         slowest_seek = slowest_seek.max(milliseconds(|| {

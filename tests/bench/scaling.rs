@@ -161,7 +161,8 @@ pub fn run() -> Result {
             (0..count).map(actions).collect::<String>()
         )
     };
-    let [few, many] = [edited(2_000), edited(20_000)];
+    let few = edited(2_000);
+    let many = edited(20_000);
     let play = |spawn: &str| {
         let mut simulation = crowd("", "", spawn).expect("the scene is sound");
         (0..21).for_each(|_| simulation.step());

@@ -64,10 +64,8 @@ fn spawn(
     mut images: ResMut<Assets<Image>>,
     mut layouts: ResMut<Assets<TextureAtlasLayout>>,
 ) -> Result {
-    let (png, formats) = (
-        include_bytes!("../../assets/runner.png"),
-        CompressedImageFormats::NONE,
-    );
+    let png = include_bytes!("../../assets/runner.png");
+    let formats = CompressedImageFormats::NONE;
     let image = images.add(Image::from_buffer(
         png,
         ImageType::Extension("png"),

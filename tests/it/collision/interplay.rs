@@ -366,7 +366,8 @@ fn a_round_player_keeps_its_pace_and_its_footing_up_stairs_either_way() {
     for (rate, way) in RATES.into_iter().flat_map(|rate| [(rate, 1), (rate, -1)]) {
         for (radius, tread) in [(12, 16), (20, 8), (6, 24)] {
             let step = |nth: i32| {
-                let [near, far] = [640 + way * (60 + tread * nth), 640 + way * 640];
+                let near = 640 + way * (60 + tread * nth);
+                let far = 640 + way * 640;
                 wall(&format!(
                     "rect = [{}, 0, {}, {}]",
                     near.min(far),

@@ -37,7 +37,8 @@ fn random_case(seed: u64) -> Case {
         })
         .collect();
     let mut pick = |choices: &[f32]| choices[random.random_range(0..choices.len())];
-    let (is_round, is_solid) = (seed.is_multiple_of(2), seed.is_multiple_of(3));
+    let is_round = seed.is_multiple_of(2);
+    let is_solid = seed.is_multiple_of(3);
     let sizes = [0.5, 3.0, 8.0, 16.0, 21.0];
     let half_size = if is_round {
         Vec2::splat(pick(&sizes))
@@ -162,17 +163,16 @@ fn polygon_wall(points: &[Vec2], more: &str) -> String {
 
 /// Whether a body, made a hundredth of a pixel smaller, crosses the polygon's outline or is inside it.
 fn is_in(polygon: &[Vec2], at: Vec2, half_size: Vec2, is_round: bool) -> bool {
-    let (half, sides) = (half_size - 0.01, || {
+    let half = half_size - 0.01;
+    let sides = || {
         polygon
             .iter()
             .zip(polygon.iter().cycle().skip(1))
             .map(|(a, b)| (a - at, b - at))
-    });
+    };
     let crosses = |(a, b): (Vec2, Vec2)| {
-        let (nearest, normal) = (
-            a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0)),
-            (b - a).perp(),
-        );
+        let nearest = a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0));
+        let normal = (b - a).perp();
         let meets_box = (a.min(b).cmplt(half) & a.max(b).cmpgt(-half)).all()
             && normal.dot(a).abs() < normal.abs().dot(half);
         if is_round {
@@ -225,7 +225,8 @@ fn no_body_ends_inside_fixed_polygons_whatever_it_does_and_whatever_platforms_do
             more += &hold(&keys, from, from + 15);
         }
         let mut pick = |choices: &[f32]| choices[random.random_range(0..choices.len())];
-        let (is_round, width) = (seed % 2 == 0, pick(&[1.0, 4.0, 9.0, 15.0]));
+        let is_round = seed % 2 == 0;
+        let width = pick(&[1.0, 4.0, 9.0, 15.0]);
         let half_size = Vec2::new(
             width,
             if is_round {
@@ -255,10 +256,8 @@ fn no_body_ends_inside_fixed_polygons_whatever_it_does_and_whatever_platforms_do
             "seed = {seed}\n{}{more}",
             scene("size = [500, 400]", &kind, &spawn)
         );
-        let (mut game, room) = (
-            Game::new(&text),
-            Rect::from_corners(half_size, Vec2::new(500.0, 400.0) - half_size).inflate(0.01),
-        );
+        let mut game = Game::new(&text);
+        let room = Rect::from_corners(half_size, Vec2::new(500.0, 400.0) - half_size).inflate(0.01);
         for tick in 1..=240 {
             for body in game.step(1).bodies() {
                 let is_free = room.contains(body.at)

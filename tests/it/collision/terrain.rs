@@ -60,7 +60,8 @@ fn a_runner_keeps_its_speed_and_its_feet_over_every_crest_and_join() {
     let strips: String = (0..5)
         .map(|strip| 300.0 + 37.3 * strip as f32)
         .map(|x| {
-            let (end, height) = (x + 37.3, |x: f32| (x - 300.0) / 12.0);
+            let end = x + 37.3;
+            let height = |x: f32| (x - 300.0) / 12.0;
             wall(&format!(
                 "polygon = [[{x}, 32], [{end}, 32], [{end}, {}], [{x}, {}]]",
                 32.0 + height(end),
@@ -105,9 +106,11 @@ fn a_runner_keeps_its_speed_and_its_feet_over_every_crest_and_join() {
                     &format!("at = [{from}, 52]"),
                 ) + &walls
                     + &hold(&[key], 0, 9999);
-                let (mut game, step) = (Game::new(&text), speed as f32 / 60.0);
+                let mut game = Game::new(&text);
+                let step = speed as f32 / 60.0;
                 for _ in 0..30_000 / speed {
-                    let (before, after) = (game.body(), game.step(1).body());
+                    let before = game.body();
+                    let after = game.step(1).body();
                     let moved = before.at.distance(after.at);
                     assert!(
                         game.touching().is_grounded()
@@ -433,7 +436,8 @@ fn the_lesson_on_slopes_shows_what_it_says() {
 #[test]
 fn a_spawn_finds_the_one_free_cell_among_ninety_thousand_that_pieces_fill() {
     for corner in [Vec2::new(992.0, 1600.0), Vec2::new(1024.0, 8000.0)] {
-        let (Vec2 { x, y }, Vec2 { x: right, y: top }) = (corner, corner + 32.0);
+        let Vec2 { x, y } = corner;
+        let Vec2 { x: right, y: top } = corner + 32.0;
         let around = [
             [0.0, 0.0, 9600.0, y],
             [0.0, top, 9600.0, 9600.0],

@@ -1,5 +1,5 @@
 //! Stored scenes, maps and sprite sheets.
 
 mod format_1;
-mod levels;
-mod maps_and_sheets;
+mod map_and_sheet_formats;
+mod played_levels;

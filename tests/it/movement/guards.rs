@@ -23,7 +23,8 @@ fn length_of_way(text: &str, goal: [f32; 2]) -> f32 {
 
 #[test]
 fn the_way_round_a_cup_is_within_a_tenth_of_the_shortest_among_cells_polygons_and_lines() {
-    let (air, side) = (".".repeat(15), ".........#.....");
+    let air = ".".repeat(15);
+    let side = ".........#.....";
     let cells = map(&[
         &air,
         &air,

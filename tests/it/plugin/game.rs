@@ -235,10 +235,8 @@ fn transforms_advance_in_equal_steps_on_any_display_and_a_teleport_leaves_no_str
         .insert_resource(Time::<Fixed>::from_hz(60.0));
         let mut game = Game(app);
         let moving = (Position(Vec2::splat(500.0)), Velocity(Vec2::X * 100.0));
-        let (bare, layered) = (
-            game.spawn(moving),
-            game.spawn((moving, Transform::from_xyz(0.0, 0.0, 7.0))),
-        );
+        let bare = game.spawn(moving);
+        let layered = game.spawn((moving, Transform::from_xyz(0.0, 0.0, 7.0)));
         let shown = |game: &mut Game| {
             game.0.update();
             game.get::<Transform>(bare).unwrap().translation

@@ -41,7 +41,8 @@ fn the_bodies_that_a_scene_spawns_have_their_kind_through_a_rename() {
 #[test]
 fn a_new_kind_replaces_the_old_ones_components_and_keeps_the_motion() {
     let mut game = Game::without_actions(KINDS);
-    let (position, velocity) = (Position(Vec2::splat(300.0)), Velocity(Vec2::X * 40.0));
+    let position = Position(Vec2::splat(300.0));
+    let velocity = Velocity(Vec2::X * 40.0);
     let body = game.spawn((Kind::new("walker"), position, velocity));
     game.entity(body).insert(Kind::new("ghost"));
 

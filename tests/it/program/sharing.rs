@@ -49,7 +49,8 @@ fn link_of(text: &[u8]) -> String {
 
 #[test]
 fn a_link_or_a_bundle_gives_the_same_run_with_none_of_the_files_there() {
-    let (maker, friend) = (Folder::with_fixtures(), Folder::new());
+    let maker = Folder::with_fixtures();
+    let friend = Folder::new();
     maker.write("scenes/mine.toml", WITH_FILES);
     for scene in [
         "scenes/mine.toml",
@@ -131,12 +132,10 @@ fn nothing_in_a_link_or_a_bundle_reaches_the_users_own_files() {
 fn a_zip_as_people_make_it_opens_or_says_what_is_in_it() {
     let folder = Folder::with_fixtures();
     let read = |name: &str| std::fs::read(folder.path(name)).unwrap();
-    let (map, tiles, picture, start) = (
-        read("level.tmx"),
-        read("tiles.tsx"),
-        read("tiles.png"),
-        read("start.tx"),
-    );
+    let map = read("level.tmx");
+    let tiles = read("tiles.tsx");
+    let picture = read("tiles.png");
+    let start = read("start.tx");
     let mut files: Vec<(&str, &[u8])> = vec![
         ("My Game/level.tmx", &map),
         ("My Game/TILES.tsx", &tiles),

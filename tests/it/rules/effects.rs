@@ -102,10 +102,8 @@ fn solid_bodies_touch_when_they_bounce_or_lean_and_a_game_hears_of_the_one_blow(
             + &others("b", &solid, &[[203, 100]])
             + &rule("b", "a", "notify");
         let mut game = Game::new(&text);
-        let (touches, blows) = (
-            game.step(60).messages::<RuleTouch>(),
-            game.messages::<BodyContact>(),
-        );
+        let touches = game.step(60).messages::<RuleTouch>();
+        let blows = game.messages::<BodyContact>();
         assert_eq!((touches.len(), blows.len()), (1, 1), "{restitution}");
         assert!(
             blows[0].bodies.contains(&touches[0].body)

@@ -324,7 +324,8 @@ fn level_with_a_gap(rows: [&str; 4], start: [i32; 2]) -> String {
 
 #[test]
 fn a_level_that_is_opened_alone_has_a_pit_unless_it_starts_on_the_arenas_edge() {
-    let (air, banks) = (&*".".repeat(30), &*format!("####{}####", ".".repeat(22)));
+    let air = &*".".repeat(30);
+    let banks = &*format!("####{}####", ".".repeat(22));
     let block = &*format!("{}#{}", ".".repeat(15), ".".repeat(14));
     for (rows, start, can_be_won) in [
         ([air, air, air, banks], [16, 32], false),

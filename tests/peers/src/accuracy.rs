@@ -23,10 +23,8 @@ pub fn judge(opening: &Opening, balls: &[Ball]) -> (f32, String) {
     }
     let overlaps = overlaps(balls, 2.0 * opening.radius);
     let mean = overlaps.iter().sum::<f32>() / overlaps.len().max(1) as f32;
-    let (worst, speed) = (
-        overlaps.into_iter().fold(0.0, f32::max),
-        (energy(balls) / balls.len() as f64).sqrt(),
-    );
+    let worst = overlaps.into_iter().fold(0.0, f32::max);
+    let speed = (energy(balls) / balls.len() as f64).sqrt();
     (
         mean,
         format!(
@@ -39,7 +37,8 @@ pub fn judge(opening: &Opening, balls: &[Ball]) -> (f32, String) {
 
 /// For each pair that overlaps, by what share of the diameter.
 fn overlaps(balls: &[Ball], diameter: f32) -> Vec<f32> {
-    let (mut cells, mut found) = (HashMap::<IVec2, Vec<Vec2>>::new(), Vec::new());
+    let mut cells = HashMap::<IVec2, Vec<Vec2>>::new();
+let mut found = Vec::new();
     for &(position, _) in balls {
         let cell = (position / diameter).floor().as_ivec2();
         let around = (0..9)

@@ -31,7 +31,8 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
             ..b2DefaultWorldDef()
         });
         let mut shape = b2DefaultShapeDef();
-        (shape.material.friction, shape.material.restitution) = (0.0, opening.restitution);
+        shape.material.friction = 0.0;
+        shape.material.restitution = opening.restitution;
         for (centre, half) in opening.slabs() {
             let slab = b2CreateBody(
                 world,

@@ -69,7 +69,8 @@ struct Times {
 
 /// The table's cells for another's times beside ours.
 fn cells(other: Times, own: Times) -> String {
-    let (ratio, best) = (other.median / own.median, other.best / own.best);
+    let ratio = other.median / own.median;
+    let best = other.best / own.best;
     format!(
         "{:.2} | {:.2} | {ratio:.2} | {best:.2}",
         other.median, own.median
@@ -176,7 +177,8 @@ fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed
             ))
         };
         // Speed and accuracy each get the peer's better scale, even if it is not the same one.
-        let ((first_times, first), (second_times, second)) = (trial(10.0)?, trial(100.0)?);
+        let (first_times, first) = trial(10.0)?;
+        let (second_times, second) = trial(100.0)?;
         let [time, own] = std::cmp::min_by(first_times, second_times, |a, b| {
             (a[0].median / a[1].median).total_cmp(&(b[0].median / b[1].median))
         });

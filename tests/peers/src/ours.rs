@@ -26,7 +26,8 @@ impl Ours {
     }
 
     pub fn opening(&mut self) -> Opening {
-        let (balls, world) = (self.balls(), self.0.world_mut());
+        let balls = self.balls();
+        let world = self.0.world_mut();
         let mut bodies = world.query::<(&Shape, Option<&Gravity>, Option<&Restitution>)>();
         let (shape, gravity, restitution) = bodies
             .iter(world)

@@ -62,16 +62,19 @@ impl Loop {
             due &= due - 1;
         }
         for axis in 0..2 {
-            let (low, high) = (self.low[axis], self.high[axis]);
+            let low = self.low[axis];
+            let high = self.high[axis];
             let positions = &mut self.positions[axis].as_chunks_mut::<BLOCK>().0[block];
             let velocities = &mut self.velocities[axis].as_chunks_mut::<BLOCK>().0[block];
-            let (mut moved, mut turned) = (*positions, *velocities);
+            let mut moved = *positions;
+            let mut turned = *velocities;
             for (position, velocity) in moved.iter_mut().zip(&mut turned) {
                 let free = *position + *velocity * DT;
                 *position = free.max(low).min(high);
                 *velocity = f32::from_bits(velocity.to_bits() ^ u32::from(*position != free) << 31);
             }
-            (*positions, *velocities) = (moved, turned);
+            *positions = moved;
+            *velocities = turned;
         }
     }
 }

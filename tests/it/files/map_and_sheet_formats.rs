@@ -235,7 +235,8 @@ fn a_sheet_plays_by_its_durations_tags_and_facings() {
 
 #[test]
 fn a_png_that_would_expand_past_the_limit_is_refused_by_its_header() {
-    let (folder, mut header) = (Folder::new(), Vec::new());
+    let folder = Folder::new();
+    let mut header = Vec::new();
     drop(
         png::Encoder::new(&mut header, 60_000, 60_000)
             .write_header()
@@ -264,10 +265,8 @@ fn no_mutation_of_a_fixture_makes_a_reader_panic() {
         "<",
         "{",
     ];
-    let (folder, mut random) = (
-        Folder::with_fixtures(),
-        rand::rngs::Xoshiro128PlusPlus::seed_from_u64(7),
-    );
+    let folder = Folder::with_fixtures();
+    let mut random = rand::rngs::Xoshiro128PlusPlus::seed_from_u64(7);
     folder.write(
         "walker.toml",
         scene("", "sprite = { sheet = 'walker.aseprite' }", "speed = 60"),
@@ -300,7 +299,8 @@ fn no_mutation_of_a_fixture_makes_a_reader_panic() {
         ("hero.json", "sheet.toml"),
         ("hero.png", "sheet.toml"),
     ]) {
-        let (original, mut refused) = (std::fs::read(folder.path(name)).unwrap(), 0);
+        let original = std::fs::read(folder.path(name)).unwrap();
+        let mut refused = 0;
         for _ in 0..300 {
             let mut bytes = original.clone();
             let at = random.random_range(0..bytes.len());
