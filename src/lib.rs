@@ -22,9 +22,10 @@
 //! ```
 //!
 //! With `default-features = false` there is no renderer and no egui. The feature `draw` adds
-//! `DrawPlugin`, `panel` adds `TuningPanelPlugin`, and the default feature `app` is the wanderlab window.
+//! `DrawPlugin` and `panel` adds `TuningPanelPlugin`. The default, `app`, is the wanderlab window.
 
-// Saving, rewinding and tile art have no caller without the window. The default build checks them.
+// Much of the timeline, the analysis and the map art is called only by the window, so the other
+// builds would need a `cfg` on each such item. The default build still finds code that is dead.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 // Each layer imports only from those above it in this list.
@@ -36,11 +37,11 @@ mod import;
 
 mod scene;
 
-mod plugin;
-
 mod timeline;
 
 mod analysis;
+
+mod plugin;
 
 #[cfg(any(feature = "draw", feature = "lab"))]
 mod render;
@@ -65,9 +66,7 @@ pub use scene::SceneFile;
 pub use sim::animation::{PlayMode, SpriteAnim};
 pub use sim::body::{Contact, Contacts, ControlKey, Controls, Intent, Shape};
 pub use sim::collision::{BodyContact, WallContact};
-pub use sim::motion::Gravity;
-pub use sim::motion::Restitution;
-pub use sim::motion::{Acceleration, Heading, Position, Velocity};
+pub use sim::motion::{Acceleration, Gravity, Heading, Position, Restitution, Velocity};
 pub use sim::replay::Stage;
 pub use sim::replay::kind::Kind;
 pub use sim::rules::Effect;
@@ -86,9 +85,7 @@ pub mod behaviours {
     pub use crate::sim::body::{Shape, Tint};
     pub use crate::sim::character::{Control, Dash, Fall, Jump, Scheme, WallJump};
     pub use crate::sim::collision::Solid;
-    pub use crate::sim::motion::Drag;
-    pub use crate::sim::motion::Gravity;
-    pub use crate::sim::motion::{Friction, Restitution};
+    pub use crate::sim::motion::{Drag, Friction, Gravity, Restitution};
     pub use crate::sim::steering::{Flee, Flock, Patrol, Seek, Target, Wander, WanderMode};
 }
 
@@ -96,8 +93,8 @@ pub mod behaviours {
 pub mod params {
     pub use crate::sim::body::{BodyId, BodyRng, Seed};
     pub use crate::sim::params::{
-        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, RegisterState,
-        Registry, Scale, Value,
+        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Registry, Scale,
+        Value,
     };
     pub use crate::sim::tick::Clock;
     #[doc(inline)]

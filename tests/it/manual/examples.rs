@@ -43,38 +43,24 @@ fn every_scene_in_the_manual_runs() {
 #[test]
 fn every_headless_command_in_the_manual_and_the_help_works() {
     let folder = Folder::with_fixtures();
-    ["run.toml", "my-scene.toml"]
-        .into_iter()
-        .for_each(|name| folder.write(name, folder.read("format-1-recording.toml")));
-    let text = blocks("sh")
-        .into_iter()
-        .map(|(_, text)| text)
-        .collect::<String>()
-        + &folder.output("--help");
-    let commands = text
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("wanderlab ")?.split("  ").next());
-    let headless = commands.filter(|command| {
-        ["run ", "check ", "share ", "solve ", "feel ", "scenes"]
-            .iter()
-            .any(|verb| command.starts_with(verb))
-    });
-    assert!(
-        headless
-            .inspect(|command| _ = folder.output(command))
-            .count()
-            >= 6
-    );
-}
-
-#[test]
-fn the_guide_shows_the_example_game_whole() {
-    let game = std::fs::read_to_string(project("docs/your-game.rs")).unwrap();
-    assert!(game.lines().count() < 80);
-    assert!(
-        blocks("rust").iter().any(|(_, shown)| *shown == game),
-        "paste docs/your-game.rs into docs/your-game.md"
-    );
+    for name in ["run.toml", "my-scene.toml"] {
+        folder.write(name, folder.read("format-1-recording.toml"));
+    }
+    let mut text = folder.output("--help");
+    text.extend(blocks("sh").into_iter().map(|(_, block)| block));
+    let verbs = ["run ", "check ", "share ", "solve ", "feel ", "scenes"];
+    let mut count = 0;
+    for line in text.lines() {
+        // In the help, two spaces part a command from its description.
+        if let Some(rest) = line.trim().strip_prefix("wanderlab ")
+            && let Some(command) = rest.split("  ").next()
+            && verbs.iter().any(|verb| command.starts_with(verb))
+        {
+            folder.output(command);
+            count += 1;
+        }
+    }
+    assert!(count >= 6);
 }
 
 #[test]

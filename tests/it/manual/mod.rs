@@ -1,6 +1,6 @@
-//! The manual's programs and examples work as it says.
+//! The manual's programs and examples do what it says.
 
 mod examples;
-#[allow(clippy::style, clippy::suspicious, reason = "the file is frozen")]
-mod released_api;
-mod released_api_2;
+mod plugin_reference;
+#[cfg(feature = "app")]
+mod your_game;
