@@ -1,4 +1,5 @@
-//! An hour each of `playground` and `platformer`, with random keys and actions, and sliders thrown to their ends.
+//! An hour each of `playground` and `platformer`, with random keys and actions, and sliders thrown
+//! to their ends.
 
 use bevy::prelude::*;
 

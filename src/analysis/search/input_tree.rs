@@ -1,4 +1,4 @@
-//! The keys that lead to each state of a search. States share their early keys, so they form a tree.
+//! The keys that lead to each state of a search. Their shared beginnings make them a tree.
 
 use super::solution::Solution;
 use crate::sim::body::{Controls, PlayerInput};

@@ -1,4 +1,5 @@
-//! Where two features meet: one-way platforms, moving ground, ladders, stairs, guards and new walls.
+//! Where two features meet: one-way platforms, moving ground, ladders, stairs, guards and new
+//! walls.
 
 use bevy::prelude::*;
 

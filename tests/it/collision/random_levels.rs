@@ -1,7 +1,8 @@
-//! Seeded properties: random levels that mix platforms, ladders, rules and moves, played with random keys.
+//! Seeded properties: random levels that mix platforms, ladders, rules and moves, played with
+//! random keys.
 //!
-//! Each level is a room with a floor and a curtain of spikes right across it. The player starts on the left.
-//! A flag, a coin and the exit lie just behind the curtain, and so can never be reached.
+//! Each level is a room with a floor and a curtain of spikes right across it. The player starts on
+//! the left. A flag, a coin and the exit lie just behind the curtain, and so can never be reached.
 
 use bevy::prelude::*;
 use rand::rngs::Xoshiro128PlusPlus;

@@ -161,7 +161,8 @@ fn polygon_wall(points: &[Vec2], more: &str) -> String {
     ))
 }
 
-/// Whether a body, made a hundredth of a pixel smaller, crosses the polygon's outline or is inside it.
+/// Whether a body, made a hundredth of a pixel smaller, crosses the polygon's outline or is inside
+/// it.
 fn is_in(polygon: &[Vec2], at: Vec2, half_size: Vec2, is_round: bool) -> bool {
     let half = half_size - 0.01;
     let sides = || {

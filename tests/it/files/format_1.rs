@@ -1,7 +1,8 @@
-//! Files of format 1 must open, whole, for ever. The `format-1-*` fixtures use every key that it has.
+//! Files of format 1 must open, whole, for ever. The `format-1-*` fixtures use every key that it
+//! has.
 //!
-//! They are frozen: a new key gets a new fixture. Each `.csv` is the paths that its scene must take, and
-//! changes only when the physics is corrected.
+//! They are frozen: a new key gets a new fixture. Each `.csv` is the paths that its scene must
+//! take, and changes only when the physics is corrected.
 
 use crate::support::Folder;
 

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use crate::support::{Folder, project};
 
-/// What `share` said, and the files of the bundle. A link has to hold the same, and both have to run as the scene does.
+/// What `share` said, and the files of the bundle. A link has to hold the same, and both have to
+/// run as the scene does.
 fn shared(folder: &Folder, scene: &str) -> (String, BTreeMap<String, Vec<u8>>) {
     let done = folder.call(&format!("share {scene} --bundle out.zip"));
     let said = String::from_utf8(done.stderr).unwrap();

@@ -281,7 +281,8 @@ fn a_ladder_does_not_cancel_a_launch() {
             at_rate(rate, &(text + &hold(&["forward"], 0, 9999))).path(rate * 3 / 2)
         };
         assert_near(path([300, 300]).last().unwrap().at.x, 375.0, 0.5);
-        // It is launched from 80 px after half a second, rises 400 px in 2/3 s, and then climbs on within a tick.
+        // It is launched from 80 px after half a second, rises 400 px in 2/3 s, and then climbs on
+        // within a tick.
         assert_near(highest(&path([0, 1200])), 517.5, 3.0);
     }
 }

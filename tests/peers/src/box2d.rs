@@ -16,7 +16,8 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
         x: pixels.x / scale,
         y: pixels.y / scale,
     };
-    // SAFETY: the definitions start from Box2D's own defaults, and outlive the calls that read them.
+    // SAFETY: the definitions start from Box2D's own defaults, and outlive the calls that read
+    // them.
     unsafe {
         let world = b2CreateWorld(&b2WorldDef {
             gravity: metres(opening.gravity),

@@ -1,6 +1,7 @@
 //! Runs the same scenes on wanderlab, Box2D, Rapier and Avian, and prints one table.
 //!
-//! `cargo run --release --example peers -- [--box2d] [SCENE_FOLDER]`. `--box2d` leaves out the two slower peers.
+//! `cargo run --release --example peers -- [--box2d] [SCENE_FOLDER]`. `--box2d` leaves out the two
+//! slower peers.
 
 mod accuracy;
 mod avian;
@@ -77,7 +78,8 @@ fn cells(other: Times, own: Times) -> String {
     )
 }
 
-/// Each engine's milliseconds a tick over `timed` ticks, after `untimed` ones: the median, and the mean of its best turn.
+/// Each engine's milliseconds a tick over `timed` ticks, after `untimed` ones: the median, and the
+/// mean of its best turn.
 ///
 /// The two take turns, a few ticks at a time, so that a busy spell on the machine slows both.
 fn race(mut engines: [&mut dyn Engine; 2], untimed: u32, timed: u32) -> [Times; 2] {

@@ -1,4 +1,5 @@
-//! The floor for wandering: 20 bytes a body, on one thread, with no branch but the one for a new draw.
+//! The floor for wandering: 20 bytes a body, on one thread, with no branch but the one for a new
+//! draw.
 //!
 //! It is compiled for the widest vector instructions that the machine has.
 
