@@ -69,7 +69,7 @@ impl Controls {
     }
 
     /// Whether a key is down.
-    pub fn holds(&self, key: ControlKey) -> bool {
+    pub(crate) fn holds(&self, key: ControlKey) -> bool {
         self.players[0].holds(key)
     }
 

@@ -42,7 +42,7 @@ impl Heading {
     }
 
     /// The heading that points along `vector`.
-    pub fn along(vector: Vec2) -> Self {
+    pub(crate) fn along(vector: Vec2) -> Self {
         Self::new(angle_of(vector).to_degrees())
     }
 
