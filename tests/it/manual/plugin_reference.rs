@@ -52,7 +52,7 @@ fn every_name_in_the_guide_is_used_by_a_test() {
     let names = spans.filter(|span| !span.contains([' ', '[']));
     let mut missing: Vec<&str> = names.flat_map(|span| span.split(is_break)).collect();
     assert!(missing.len() > 80);
-    let not_ours = ["", "Sprite", "Mesh2d", "draw", "panel"];
+    let not_ours = ["", "Reflect", "Sprite", "Mesh2d", "draw", "panel"];
     missing.retain(|name| !used.contains(name) && !not_ours.contains(name));
     assert!(missing.is_empty(), "{missing:?}");
 }
