@@ -75,7 +75,7 @@ Object.assign(wanderlabPage, {
       const { entry, addresses } = JSON.parse(tab.getItem(REOPEN));
       return addresses.includes(firstAddress) ? entry : undefined;
     }),
-  uniqueWord: () => `${Date.now()}-${Math.random().toString(36).slice(2)}`,
+  uniqueId: () => `${Date.now()}-${Math.random().toString(36).slice(2)}`,
   lock(name) {
     if (otherTabs.includes(PREFIX + name)) return false;
     const released = new Promise((release) => locks.set(name, release));

@@ -1,4 +1,4 @@
-// Loads the program, and gives it the browser's services as `wanderlabPage`. See `src/app/web/page.rs`.
+// Loads the program, and gives it the browser's services as `wanderlabPage`. See `src/editor/platform/web/page.rs`.
 
 const element = (id) => document.getElementById(id);
 const canvas = element("lab");

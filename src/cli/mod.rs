@@ -201,6 +201,8 @@ fn list_scenes() -> Result<(), CliError> {
 
 #[cfg(feature = "app")]
 fn play(cli: Cli) -> Result<(), CliError> {
+    use crate::editor::platform::desktop;
+
     let name = argument_or_input(&cli.scene)?;
     let held_link = link::in_file(&files::Files::default(), &name);
     let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
@@ -214,13 +216,13 @@ fn play(cli: Cli) -> Result<(), CliError> {
             || link::is_play_only(held_link.as_deref().unwrap_or(&name.to_string_lossy())),
     };
     let scene = match open(&name, &options.changes) {
-        Err(error) if options.can_ask_about(&error) => {
+        Err(error) if desktop::can_ask_about(&error, &options) => {
             options.ask_about = Some(name);
             SceneFile::blank("format = 1", &Origin::default())?
         }
         opened => opened?,
     };
-    Ok(crate::editor::desktop::play(scene, options)?)
+    Ok(desktop::play(scene, options)?)
 }
 
 #[cfg(not(feature = "app"))]

@@ -6,7 +6,6 @@
 mod apex;
 mod editing;
 mod history;
-pub mod lesson;
 pub mod overrun;
 pub mod preview;
 #[cfg(test)]
@@ -31,11 +30,9 @@ use self::trace::Traces;
 
 use crate::scene::quick_controls::QuickControls;
 use crate::scene::{Recorded, SceneFile};
-use crate::sim::body::{Controls, KindId, NextId};
+use crate::sim::body::{Controls, NextId};
 use crate::sim::replay;
-use crate::sim::replay::{
-    Action, ActionError, ActionLog, ActionStamp, ElementId, ElementType, Setup, Stage,
-};
+use crate::sim::replay::{Action, ActionError, ActionLog, ActionStamp, Setup, Stage};
 use crate::sim::simulation;
 use crate::sim::tick::budget::{Overrun, TickBudget};
 use crate::sim::tick::{Clock, TickSet};
@@ -464,28 +461,6 @@ impl Timeline {
         [&self.history.done, &self.history.undone]
             .map(|steps| steps.last().map(|step| step.label.as_str()))
     }
-}
-
-/// The id for a kind that is added now, which no kind has at any tick of the run.
-pub fn next_kind(world: &World) -> KindId {
-    world
-        .resource::<ActionLog>()
-        .next_kind()
-        .max(world.resource::<Stage>().kinds.next_id())
-}
-
-/// Likewise for a wall, a zone or a rule.
-pub fn next_element(world: &World, element_type: ElementType) -> ElementId {
-    let logged = world
-        .resource::<ActionLog>()
-        .iter()
-        .filter_map(|(_, action)| action.element());
-    let taken = world
-        .resource::<Stage>()
-        .element_ids()
-        .chain(logged)
-        .filter(|id| id.0 == element_type);
-    ElementId(element_type, taken.map(|id| id.1 + 1).max().unwrap_or(0))
 }
 
 /// Steps toward the tick that was sought, for as long as `keep_going` allows.

@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
 use crate::sim::motion::Heading;
 use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
-use crate::sim::replay::{Action, Address, Element, Owner, Place, Spawn, Stage, WorldSettings};
+use crate::sim::replay::{
+    Action, ActionLog, Address, Element, Owner, Place, Spawn, Stage, WorldSettings,
+};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::simulation::built_in_registry;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
@@ -130,7 +132,7 @@ impl RandomActions {
             3 => Action::Attach(owner, behaviour),
             4 | 5 => Action::Detach(owner, behaviour),
             6 => Action::NewKind {
-                id: super::next_kind(world),
+                id: world.resource::<ActionLog>().free_kind_id(world.resource()),
                 name,
                 like: Some(kind).filter(|_| self.below(2) == 0),
             },
@@ -164,7 +166,9 @@ impl RandomActions {
             18 | 19 => {
                 let element = self.element(stage, point)?;
                 Action::AddElement(
-                    super::next_element(world, element.element_type()),
+                    world
+                        .resource::<ActionLog>()
+                        .free_element_id(world.resource(), element.element_type()),
                     Box::new(element),
                 )
             }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::overrun::check_first_tick;
 use super::tuning::Bodies;
-use super::{Run, Timeline, When, next_kind};
+use super::{Run, Timeline, When};
 use crate::files::error::SceneError;
 use crate::scene::SceneFile;
 use crate::scene::write::{actions, changes, room};
@@ -110,7 +110,8 @@ impl Timeline {
         gesture: u64,
     ) -> Result<(), SceneError> {
         let tuned = self.tuning(world, Bodies::AsPlaced).stage;
-        for change in changes::between(&tuned, &scene.setup.painted_stage(), next_kind(world)) {
+        let next_kind = world.resource::<ActionLog>().free_kind_id(world.resource());
+        for change in changes::between(&tuned, &scene.setup.painted_stage(), next_kind) {
             self.perform(world, change, gesture, When::Now)
                 .map_err(|error| SceneError::new(&scene.origin.name, error))?;
         }

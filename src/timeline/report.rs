@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::trace::{Sample, Trace};
-use crate::sim::body::{self, Shape};
+use crate::sim::body::Shape;
 use crate::sim::collision::Solid;
 use crate::sim::motion::Gravity;
 
@@ -38,13 +38,12 @@ pub struct BodyEvent {
 impl<'a> BodyReport<'a> {
     /// `scale` is how many of the `unit` a pixel is.
     pub fn new(
-        world: &World,
+        body: EntityRef,
         id: u32,
         trace: &'a Trace,
         tick_rate: f32,
         (unit, scale): (&'static str, f64),
     ) -> Option<Self> {
-        let body = world.entity(body::find(world, id)?);
         Some(Self {
             id,
             trace,
@@ -166,7 +165,14 @@ mod tests {
             .trace(vec![0])
             .advance(|| true)
             .unwrap();
-        let report = BodyReport::new(&world, 0, &traces.of[&0], 60.0, ("m", 0.01)).unwrap();
+        let report = BodyReport::new(
+            world.entity(crate::sim::body::find(&world, 0).unwrap()),
+            0,
+            &traces.of[&0],
+            60.0,
+            ("m", 0.01),
+        )
+        .unwrap();
 
         let csv = report.events_csv();
         let apexes = csv.lines().filter(|row| row.contains("apex"));
@@ -200,9 +206,14 @@ mod tests {
                 .preview(&world, 0, 180 * tick_rate);
             let traces = preview.trace(vec![0, 2, 3]).advance(|| true).unwrap();
             for (id, restitution, least) in [(0, 0.95_f64, 95), (2, 0.8, 22), (3, 0.5, 7)] {
-                let report =
-                    BodyReport::new(&world, id, &traces.of[&id], tick_rate as f32, ("px", 1.0))
-                        .unwrap();
+                let report = BodyReport::new(
+                    world.entity(crate::sim::body::find(&world, id).unwrap()),
+                    id,
+                    &traces.of[&id],
+                    tick_rate as f32,
+                    ("px", 1.0),
+                )
+                .unwrap();
                 let events = report.events();
                 assert!(
                     events.len() > 2 * least,

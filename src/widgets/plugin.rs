@@ -130,7 +130,14 @@ impl HostPanel {
     fn show(&mut self, ui: &mut egui::Ui, world: &World) -> (TunerOutput, bool) {
         let scene = world.resource::<CurrentLevel>().scene.as_ref();
         let opening = scene.map_or(world.resource(), |scene| &scene.setup.stage);
-        let mut tuner = Tuner::new(world, opening, &self.feel, self.chosen);
+        let mut tuner = Tuner::new(
+            world.resource(),
+            world.resource(),
+            world.resource(),
+            opening,
+            &self.feel,
+            self.chosen,
+        );
         let file = scene.and_then(|scene| scene.origin.path.as_ref());
         let wants_save =
             file.is_some_and(|path| ui.button(format!("Save to {}", path.display())).clicked());

@@ -48,7 +48,14 @@ fn harness(kind: &str) -> Harness<'static, Fixture> {
         let world = &mut fixture.world;
         let kind = fixture.chosen.unwrap_or_default();
         fixture.feel.update(world.resource(), kind, 60.0);
-        let mut tuner = Tuner::new(world, &fixture.saved, &fixture.feel, fixture.chosen);
+        let mut tuner = Tuner::new(
+            world.resource(),
+            world.resource(),
+            world.resource(),
+            &fixture.saved,
+            &fixture.feel,
+            fixture.chosen,
+        );
         tuner.metre = fixture.metre;
         panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));

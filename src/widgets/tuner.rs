@@ -1,6 +1,5 @@
 //! What the widgets read, and where they leave what the user asks for.
 
-use bevy::prelude::World;
 use bevy_egui::egui::Response;
 
 use super::marks::SliderMarks;
@@ -8,11 +7,11 @@ use crate::analysis::feel::FeelMeter;
 use crate::scene::quick_controls::QuickControls;
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::params::{ParamType, Registry, Value};
-use crate::sim::replay::{Action, Address, Element, ElementId, Place, Spawn, Stage};
+use crate::sim::replay::{Action, ActionLog, Address, Element, ElementId, Place, Spawn, Stage};
 use crate::timeline::request::Request;
 
 pub struct Tuner<'a> {
-    world: &'a World,
+    log: &'a ActionLog,
     pub stage: &'a Stage,
     /// The stage as the scene file has it, which a reset goes back to.
     pub saved: &'a Stage,
@@ -46,19 +45,21 @@ pub struct TunerOutput {
 
 impl<'a> Tuner<'a> {
     pub fn new(
-        world: &'a World,
+        stage: &'a Stage,
+        log: &'a ActionLog,
+        registry: &'a Registry,
         saved: &'a Stage,
         feel: &'a FeelMeter,
         chosen: Option<KindId>,
     ) -> Self {
         Self {
-            world,
-            stage: world.resource(),
+            log,
+            stage,
             saved,
-            registry: world.resource(),
+            registry,
             feel,
             chosen,
-            next_kind: crate::timeline::next_kind(world),
+            next_kind: log.free_kind_id(stage),
             metre: None,
             marks: None,
             can_pin: false,
@@ -101,7 +102,7 @@ impl<'a> Tuner<'a> {
 
     /// Asks for a new wall, zone or rule, and returns the id that it will have.
     pub fn add(&mut self, element: Element) -> ElementId {
-        let id = crate::timeline::next_element(self.world, element.element_type());
+        let id = self.log.free_element_id(self.stage, element.element_type());
         self.push(Action::AddElement(id, Box::new(element)));
         id
     }

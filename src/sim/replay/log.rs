@@ -6,6 +6,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::action::Action;
+use super::element::{ElementId, ElementType};
+use super::stage::Stage;
 use crate::sim::body::{Controls, KindId};
 
 /// Where an action stands in the log. Within a tick, the one logged later is applied later.
@@ -45,9 +47,19 @@ impl ActionLog {
         self.next_serial
     }
 
-    /// An id that no action here, past or to come, gives to a kind.
-    pub fn next_kind(&self) -> KindId {
-        self.next_kind
+    /// The id for a kind that is added now, which no kind has at any tick of the run.
+    pub fn free_kind_id(&self, stage: &Stage) -> KindId {
+        self.next_kind.max(stage.kinds.next_id())
+    }
+
+    /// The id for a wall, a zone or a rule that is added now.
+    pub fn free_element_id(&self, stage: &Stage, element_type: ElementType) -> ElementId {
+        let logged = self.iter().filter_map(|(_, action)| action.element());
+        let taken = stage
+            .element_ids()
+            .chain(logged)
+            .filter(|id| id.0 == element_type);
+        ElementId(element_type, taken.map(|id| id.1 + 1).max().unwrap_or(0))
     }
 
     pub fn retain(&mut self, keeps: impl Fn(ActionStamp, &Action) -> bool) {

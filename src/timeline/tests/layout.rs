@@ -157,7 +157,12 @@ fn deleting_a_wall_drops_its_edits_and_leaves_the_others_their_ids() {
         ..default()
     });
     lab.perform(
-        Action::AddElement(next_element(&lab.world, ElementType::Wall), Box::new(new)),
+        Action::AddElement(
+            lab.world
+                .resource::<ActionLog>()
+                .free_element_id(lab.world.resource(), ElementType::Wall),
+            Box::new(new),
+        ),
         When::Now,
     )
     .unwrap();

@@ -12,6 +12,7 @@ use crate::scene::write::changes;
 use crate::sim::animation::juice::JuiceState;
 use crate::sim::animation::{CameraFocus, SpriteAnim};
 use crate::sim::body;
+use crate::sim::body::KindId;
 use crate::sim::body::{BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Intent};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::moves::dash::DashState;
@@ -21,6 +22,7 @@ use crate::sim::motion::{Heading, Position};
 use crate::sim::params::Value;
 use crate::sim::replay::kind::Kind;
 use crate::sim::replay::{Address, Owner, Place, Snapshot, Spawn, state_hash};
+use crate::sim::replay::{ElementId, ElementType};
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};
@@ -596,11 +598,23 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
         for step in 0..40 {
             lab.seek(random.below(10));
             let name = Arc::<str>::from(["a", "b", "c", "d"][random.below(4) as usize]);
-            let [kind, other] =
-                [(); 2].map(|()| KindId(random.below(next_kind(&lab.world).0.into()) as u16));
+            let [kind, other] = [(); 2].map(|()| {
+                KindId(
+                    random.below(
+                        lab.world
+                            .resource::<ActionLog>()
+                            .free_kind_id(lab.world.resource())
+                            .0
+                            .into(),
+                    ) as u16,
+                )
+            });
             let action = match random.below(9) {
                 0 => Action::NewKind {
-                    id: next_kind(&lab.world),
+                    id: lab
+                        .world
+                        .resource::<ActionLog>()
+                        .free_kind_id(lab.world.resource()),
                     name,
                     like: None,
                 },

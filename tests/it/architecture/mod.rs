@@ -84,7 +84,7 @@ fn only_the_disk_and_the_store_touch_files_and_nothing_starts_a_thread_or_reads_
             ".metadata()",
             ".read_dir()",
         ];
-        let may_touch_files = path == "files/disk.rs" || path.ends_with("desktop/store.rs");
+        let may_touch_files = path == "files/disk.rs" || path.ends_with("store/folder.rs");
         assert_eq!(
             files
                 .iter()

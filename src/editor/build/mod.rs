@@ -1,0 +1,25 @@
+//! Building a level: the mouse's tools in the arena, the Level tab, and an imported map's legend.
+
+mod legend;
+mod level_tab;
+mod mouse;
+mod shapes;
+mod sketch;
+mod stencil;
+mod tool;
+mod toolbar;
+mod walls;
+
+use bevy::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        tool::plugin,
+        toolbar::plugin,
+        shapes::plugin,
+        mouse::plugin,
+        walls::plugin,
+        level_tab::plugin,
+        legend::plugin,
+    ));
+}

@@ -1,0 +1,198 @@
+//! The things that can be drawn, and what a drag or some clicks make of each.
+
+use bevy::prelude::*;
+
+use super::sketch::{Level, Picked, SketchRole};
+use crate::editor::document;
+use crate::editor::playback::request_edit;
+use crate::scene::settings::Label;
+use crate::scene::write::edits::Rebuild;
+use crate::sim::body::KindId;
+use crate::sim::character::Control;
+use crate::sim::replay::{Action, Element, Owner};
+use crate::sim::rules::goal::Goal;
+use crate::sim::terrain::outline::{Outline, OutlineForm};
+use crate::sim::terrain::path::PlatformPath;
+use crate::sim::terrain::{Wall, Zone};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stencil {
+    /// Draws nothing, and changes what is there.
+    #[default]
+    Edit,
+    Block,
+    Slope,
+    Polygon,
+    Line,
+    OneWay,
+    Platform,
+    Zone,
+    Ladder,
+    Goal,
+    Start,
+    Route,
+    Label,
+}
+
+#[derive(PartialEq)]
+pub enum DrawnBy {
+    Drag,
+    Click,
+    Clicks,
+}
+
+impl Stencil {
+    pub const ALL: [(Self, &str); 13] = [
+        (Self::Edit, "Edit"),
+        (Self::Block, "Block"),
+        (Self::Slope, "Slope"),
+        (Self::Polygon, "Polygon"),
+        (Self::Line, "Line"),
+        (Self::OneWay, "One-way"),
+        (Self::Platform, "Platform"),
+        (Self::Zone, "Zone"),
+        (Self::Ladder, "Ladder"),
+        (Self::Goal, "Goal"),
+        (Self::Start, "Start"),
+        (Self::Route, "Route"),
+        (Self::Label, "Label"),
+    ];
+
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Edit => {
+                "Drag a shape or its points. Pull a dot out for a new point, and right-click one \
+                 to remove it"
+            }
+            Self::Block => "Drag out a rectangular wall",
+            Self::Slope => "Drag from one end of the slope to the other",
+            Self::Polygon | Self::Line => "Click each point. Right-click or press Enter to finish",
+            Self::OneWay => "Drag out a ledge that can be jumped through",
+            Self::Platform => "Drag out a moving platform, and then drag the ends of its path",
+            Self::Zone => "Drag out an area, name it, and add a rule for it",
+            Self::Ladder => "Drag out a ladder",
+            Self::Goal => "Drag out the area to reach",
+            Self::Start => "Click where the player starts",
+            Self::Route => {
+                "Click each point of a patrol for the selected body, or else the chosen kind. \
+                 Right-click to finish"
+            }
+            Self::Label => "Click, and type",
+        }
+    }
+
+    pub fn drawn_by(self) -> DrawnBy {
+        match self {
+            Self::Polygon | Self::Line | Self::Route => DrawnBy::Clicks,
+            Self::Start | Self::Label => DrawnBy::Click,
+            _ => DrawnBy::Drag,
+        }
+    }
+
+    /// `points` are the ends of the drag, or the clicks. There is at least one.
+    pub fn outline(self, points: &[Vec2]) -> Outline {
+        let from = points[0];
+        let to = points[points.len() - 1];
+        match self {
+            Self::Slope => {
+                let higher = if from.y < to.y { to } else { from };
+                let foot = higher.with_y(from.y.min(to.y));
+                Outline::new(OutlineForm::Polygon, [from, foot, to].into())
+            }
+            Self::Polygon | Self::Route => Outline::new(OutlineForm::Polygon, points.into()),
+            Self::Line | Self::OneWay => Outline::new(OutlineForm::Line, points.into()),
+            // A level drag would have no height.
+            Self::Platform if from.y == to.y => {
+                Outline::rect(Rect::from_corners(from, to - Vec2::Y * 12.0))
+            }
+            _ => Outline::rect(Rect::from_corners(from, to)),
+        }
+    }
+
+    /// Requests the new thing, and returns what it will be.
+    pub fn make(
+        self,
+        points: Vec<Vec2>,
+        selected_body: Option<u32>,
+        chosen_kind: Option<KindId>,
+        level: &Level,
+        commands: &mut Commands,
+    ) -> Option<Picked> {
+        let outline = self.outline(&points);
+        let stage = &level.stage;
+        let chosen_kind = stage.kinds.chosen_or_first(chosen_kind);
+        let sketch = match self {
+            Self::Edit => return None,
+            Self::Start => Picked::Start.sketch(SketchRole::Point, &points),
+            Self::Route => {
+                let owner = match selected_body {
+                    Some(id) => Owner::Body(id),
+                    None => Owner::Kind(chosen_kind?.0),
+                };
+                Picked::Route(owner).sketch(SketchRole::Route, &points)
+            }
+            Self::Goal if stage.goal.is_some() => {
+                Picked::Goal.sketch(SketchRole::Outline(outline.form), &outline.points)
+            }
+            Self::Goal => {
+                let mut kinds = stage.kinds.iter();
+                let player = kinds.find(|(_, kind)| kind.get::<Control>().is_some());
+                let goal = Goal {
+                    gather: player.or(chosen_kind)?.1.name.clone(),
+                    into: outline.bounds,
+                    ..default()
+                };
+                document::rebuild(commands, Rebuild::Goal(Some(goal)));
+                return Some(Picked::Goal);
+            }
+            Self::Label => {
+                let label = Label {
+                    at: points[0],
+                    text: "Label".to_owned(),
+                };
+                level.edit_labels(commands, |labels| labels.push(label));
+                return Some(Picked::Label(level.labels().len()));
+            }
+            _ => {
+                let element = self.element(outline, level);
+                let id = level.log.free_element_id(stage, element.element_type());
+                request_edit(commands, Action::AddElement(id, Box::new(element)));
+                return Some(Picked::Element(id));
+            }
+        };
+        sketch.commit(level, commands);
+        Some(sketch.of)
+    }
+
+    fn element(self, outline: Outline, level: &Level) -> Element {
+        match self {
+            Self::Zone => {
+                // Zones that are drawn in a row are usually of one sort, with one rule for all.
+                let last = level.stage.zones().filter(|zone| !zone.ladder).last();
+                Element::Zone(Zone {
+                    name: last.map_or("zone".into(), |zone| zone.name.clone()),
+                    outline,
+                    ladder: false,
+                })
+            }
+            Self::Ladder => Element::Zone(Zone {
+                name: "ladder".into(),
+                outline,
+                ladder: true,
+            }),
+            Self::Platform => {
+                let offsets = [Vec2::ZERO, Vec2::X * 4.0 * level.stage.arena.cell.x];
+                Element::Wall(Wall {
+                    outline,
+                    path: Some(PlatformPath::new(offsets.into())),
+                    ..default()
+                })
+            }
+            _ => Element::Wall(Wall {
+                outline,
+                one_way: self == Self::OneWay,
+                ..default()
+            }),
+        }
+    }
+}

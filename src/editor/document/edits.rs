@@ -1,0 +1,68 @@
+//! The changes to the scene that are not actions. Each is one step of undo.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use crate::editor::playback;
+use crate::editor::shell::{AddWidget, Notices, RequestExt, RunReplaced, SceneReloaded, Slot};
+use crate::files::error::SceneError;
+use crate::render::palette;
+use crate::scene::quick_controls::QuickControls;
+use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::timeline::Timeline;
+
+pub fn plugin(app: &mut App) {
+    let has_any = |world: &World| run_only_changes(world) > 0;
+    app.add_widget_if(Slot::Status, offer_to_keep, has_any);
+}
+
+/// Changes the scene's words or its view. The run goes on.
+pub fn present(commands: &mut Commands, edit: Presentation) {
+    commands
+        .request(|world| Timeline::with(world, |timeline, world| timeline.present(world, edit)));
+}
+
+/// Changes something that no run can change, such as the arena's size. The run restarts.
+pub fn rebuild(commands: &mut Commands, edit: Rebuild) {
+    commands.request(move |world| -> Result<(), SceneError> {
+        Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
+        world.trigger(SceneReloaded);
+        world.trigger(RunReplaced);
+        playback::wait_for_first_key(world);
+        Ok(())
+    });
+}
+
+pub fn choose_quick_controls(commands: &mut Commands, controls: QuickControls) {
+    commands.request(|world| {
+        Timeline::with(world, |timeline, world| {
+            timeline.choose_quick_controls(world, controls);
+        });
+    });
+}
+
+/// The number of changes to bodies that belong to this run alone.
+pub fn run_only_changes(world: &World) -> usize {
+    world.resource::<Timeline>().run_only_changes(world)
+}
+
+fn offer_to_keep(InMut(ui): InMut<Ui>, world: &World, mut commands: Commands) {
+    let text = match run_only_changes(world) {
+        1 => "1 change belongs to this run alone.".to_owned(),
+        count => format!("{count} changes belong to this run alone."),
+    };
+    ui.horizontal(|ui| {
+        let help = "Bodies that are added, moved or changed after tick 0 go back at a restart.";
+        ui.colored_label(palette::YELLOW, text).on_hover_text(help);
+        let help = "Make the scene start with these bodies as you have put them.";
+        if ui.button("Keep").on_hover_text(help).clicked() {
+            commands.request(keep);
+        }
+    });
+}
+
+fn keep(world: &mut World) {
+    Timeline::with(world, Timeline::keep);
+    let mut notices = world.resource_mut::<Notices>();
+    notices.info("Kept. The scene now starts that way.");
+}

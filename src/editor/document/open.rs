@@ -1,0 +1,200 @@
+//! Opening what the user has picked, dropped or pasted.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::window::FileDragAndDrop;
+
+use super::file_choice::{self, FileChoice};
+use super::scene_file::{self, Document};
+use super::{recent, save, sheets, stored};
+use crate::editor::input::{AddShortcut, Shortcut};
+use crate::editor::shell::dialog::Dialog;
+use crate::editor::shell::{FrameSet, Outcome, RequestExt, WindowOptions, has_tools};
+use crate::files::Files;
+use crate::files::error::{Cause, SceneError};
+use crate::import::sheet;
+use crate::scene::share::{bundle, entry};
+use crate::scene::{Origin, SceneFile};
+use crate::timeline::{Timeline, overrun};
+
+pub fn plugin(app: &mut App) {
+    let open_dropped_files = open_dropped_files.run_if(has_tools);
+    app.init_resource::<ArrivedFiles>()
+        .add_shortcut(Shortcut::chord('o'), ask_for_file)
+        .add_systems(RunFixedMainLoop, open_dropped_files.in_set(FrameSet::Input));
+}
+
+/// In a page, the files that have just been given to it. The open scene must not see them, because
+/// they may have the names of its own files.
+#[derive(Resource, Default)]
+pub struct ArrivedFiles(pub Option<Files>);
+
+/// Asks which layers of a map are its walls.
+#[derive(Component)]
+#[require(Dialog)]
+pub struct WallLayers {
+    pub map: PathBuf,
+    pub changes: Vec<String>,
+    /// Each layer's name, and whether it is ticked.
+    pub layers: Vec<(String, bool)>,
+}
+
+/// Asks which of several scenes to open.
+#[derive(Component)]
+#[require(Dialog)]
+pub struct SceneChoice {
+    pub among: Vec<PathBuf>,
+    pub changes: Vec<String>,
+}
+
+/// Asks for the files that `needed_by` refers to. A page can read only what it is given.
+#[derive(Component)]
+#[require(Dialog)]
+pub struct MissingFiles {
+    pub needed_by: PathBuf,
+    pub files: Vec<PathBuf>,
+}
+
+/// Shows the scene that the window starts with.
+pub fn start(world: &mut World, scene: SceneFile) {
+    let options = world.resource::<WindowOptions>();
+    let changes = options.changes.clone();
+    let ask_about = options.ask_about.clone();
+    let is_editing = options.is_interactive() && !options.is_play_only;
+    scene_file::show(world, scene.clone());
+    world.resource_mut::<Document>().changes = changes.clone();
+    stored::start(world, &scene);
+    if is_editing {
+        recent::note_recent(world, Path::new(&scene.origin.name));
+        stored::offer_stored_work(world, &scene.origin);
+    }
+    if let Some(name) = ask_about {
+        world.commands().request(|world| open(world, name, changes));
+    }
+    world.flush();
+}
+
+/// Where a file that is opened comes from.
+fn outside(world: &World) -> Origin {
+    let mut origin = world.resource::<Timeline>().template().origin.outside();
+    if let Some(arrived) = &world.resource::<ArrivedFiles>().0 {
+        origin.files = arrived.clone();
+    }
+    origin
+}
+
+pub fn ask_for_file(world: &mut World) {
+    let origin = outside(world);
+    let folder = origin.files.absolute(&origin.folder).join("");
+    world.spawn(FileChoice {
+        title: "Open a scene, a bundle, a map or a sprite sheet",
+        is_for_saving: false,
+        extensions: file_choice::known_extensions(),
+        typed: folder.display().to_string(),
+        has_dialog: true,
+        on_choice: Arc::new(|world, path, _| open(world, path, Vec::new())),
+    });
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
+    let mut paths = Vec::new();
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            paths.push(path_buf.clone());
+        }
+    }
+    if !paths.is_empty() {
+        commands.request_after_typing(|world| open_among(world, paths));
+    }
+}
+
+/// Of several files that arrived together, opens the one that uses the others.
+pub fn open_among(world: &mut World, paths: Vec<PathBuf>) -> Outcome {
+    let mut among = entry::candidates(&outside(world).files, &paths, false);
+    // A single file of no known type is opened too, because the error then says what it is.
+    if among.is_empty() && paths.len() == 1 {
+        among = paths;
+    }
+    let changes = Vec::new();
+    if among.len() > 1 {
+        world.spawn(SceneChoice { among, changes });
+        return Ok(());
+    }
+    open(world, entry::only(among, Path::new(""))?, changes)
+}
+
+/// Opens a scene, a map, a bundle, a link or a sheet. `changes` are `--set` overrides.
+pub fn open(world: &mut World, name: PathBuf, changes: Vec<String>) -> Outcome {
+    if sheet::is_sheet_file(&outside(world).files, &name) {
+        return sheets::give_to_chosen_kind(world, &name);
+    }
+    save::after_saving(world, move |world: &mut World| {
+        replace_scene(world, name.clone(), changes.clone())
+    })
+}
+
+/// Opens a scene with this text, which is in no file yet.
+pub fn open_blank(world: &mut World, text: &'static str) -> Outcome {
+    save::after_saving(world, move |world: &mut World| {
+        let scene = SceneFile::blank(text, &world.resource::<Timeline>().template().origin)?;
+        scene_file::show(world, scene);
+        Ok(())
+    })
+}
+
+/// Whether the user could put this error right by answering a question.
+pub fn can_ask_about(error: &SceneError, changes: &[String]) -> bool {
+    match error.cause {
+        Cause::UnknownWallLayers(_) => !changes.iter().any(|change| change.contains("wall_layers")),
+        Cause::SeveralScenes(_) => true,
+        _ => false,
+    }
+}
+
+/// Opens a scene without asking about unsaved work.
+pub fn replace_scene(world: &mut World, name: PathBuf, changes: Vec<String>) -> Outcome {
+    let origin = outside(world);
+    let file = bundle::containing(&origin.files, &name).unwrap_or(&name);
+    let was_given_to_page = !origin.files.lasts() && origin.files.is_file(file);
+    let missing = match SceneFile::open(&name, &changes, &origin) {
+        Ok(scene) => {
+            overrun::check_first_tick(&scene)?;
+            let missing = scene.missing_sources();
+            scene_file::show(world, scene);
+            recent::note_recent(world, &name);
+            world.resource_mut::<Document>().changes = changes;
+            missing
+        }
+        Err(error) => match &error.cause {
+            Cause::Missing(path) if was_given_to_page => vec![path.clone()],
+            _ => return ask_about(world, error, name, changes),
+        },
+    };
+    if was_given_to_page && !missing.is_empty() {
+        world.spawn(MissingFiles {
+            needed_by: name,
+            files: missing,
+        });
+    }
+    Ok(())
+}
+
+fn ask_about(world: &mut World, error: SceneError, name: PathBuf, changes: Vec<String>) -> Outcome {
+    match &error.cause {
+        Cause::UnknownWallLayers(layers) if can_ask_about(&error, &changes) => {
+            world.spawn(WallLayers {
+                map: name,
+                changes,
+                layers: layers.iter().map(|layer| (layer.clone(), false)).collect(),
+            })
+        }
+        Cause::SeveralScenes(among) => world.spawn(SceneChoice {
+            among: among.clone(),
+            changes,
+        }),
+        _ => return Err(error.into()),
+    };
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The keyboard and gamepads: the keys that steer, the shortcuts, and the list of both.
+
+mod bindings;
+pub mod gamepad;
+mod help;
+mod keyboard;
+mod latch;
+mod pacing;
+mod shortcuts;
+
+use bevy::prelude::*;
+
+pub use self::bindings::{Bindings, key_label};
+pub use self::help::Help;
+pub use self::keyboard::{Keyboard, read_keys};
+pub use self::latch::Latch;
+pub use self::shortcuts::{AddShortcut, Shortcut};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Bindings>()
+        .init_resource::<Latch>()
+        .add_plugins((
+            pacing::plugin,
+            keyboard::plugin,
+            gamepad::plugin,
+            shortcuts::plugin,
+            help::plugin,
+        ));
+}

@@ -1,0 +1,105 @@
+//! A lesson's plots, which are recorded at every tick.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use super::readings::{self, Readings, has_lesson, lesson_of};
+use super::tab::LESSON_TAB;
+use crate::editor::document;
+use crate::editor::shell::{AddWidget, SceneOpened};
+use crate::editor::tuning::plots;
+use crate::files::csv;
+use crate::timeline::NoteTick;
+use crate::timeline::trace::MEMORY;
+
+pub fn plugin(app: &mut App) {
+    let each_tick = (readings::update_launches, record).chain();
+    app.init_resource::<PlotHistory>()
+        .add_observer(|_: On<SceneOpened>, mut history: ResMut<PlotHistory>| history.0.clear())
+        .add_systems(FixedUpdate, each_tick.after(NoteTick).run_if(has_lesson))
+        .add_widget_if(LESSON_TAB, show_plots, has_lesson);
+}
+
+/// For each tick, the value of every line of every plot. A rewind keeps the later ticks, because a
+/// seek may jump forward over them. Any that an edit has changed are played again before they show.
+#[derive(Resource, Default)]
+pub struct PlotHistory(BTreeMap<u32, Vec<Option<f64>>>);
+
+fn record(mut history: ResMut<PlotHistory>, readings: Readings) {
+    let Some(lesson) = lesson_of(&readings.timeline) else {
+        return;
+    };
+    let lines = lesson.plots.iter().flat_map(|plot| &plot.lines);
+    let values = lines.map(|(_, formula)| readings.evaluate(formula));
+    history.0.insert(readings.clock.tick, values.collect());
+    if let Some(old) = readings.clock.tick.checked_sub(MEMORY) {
+        history.0.remove(&old);
+    }
+}
+
+impl PlotHistory {
+    /// The time in seconds and the values, for each tick so far.
+    fn rows(&self, readings: &Readings) -> impl DoubleEndedIterator<Item = (f64, &[Option<f64>])> {
+        let tick_rate = f64::from(readings.timeline.setup().tick_rate);
+        let so_far = self.0.range(..=readings.clock.tick);
+        so_far.map(move |(tick, values)| (f64::from(*tick) / tick_rate, &values[..]))
+    }
+
+    pub fn csv(&self, readings: &Readings) -> String {
+        let mut text = "time".to_owned();
+        let mut columns = 0;
+        for plot in lesson_of(&readings.timeline)
+            .iter()
+            .flat_map(|lesson| &lesson.plots)
+        {
+            for (name, _) in &plot.lines {
+                text += &format!(",{}", csv::text(&format!("{}: {name}", plot.title)));
+                columns += 1;
+            }
+        }
+        for (seconds, values) in self.rows(readings) {
+            let Some(values) = values.get(..columns) else {
+                continue;
+            };
+            text += &format!("\n{seconds}");
+            for value in values {
+                text += ",";
+                if let Some(value) = value {
+                    // Adding zero turns -0 into 0.
+                    text += &(*value as f32 + 0.0).to_string();
+                }
+            }
+        }
+        text + "\n"
+    }
+}
+
+fn show_plots(
+    InMut(ui): InMut<Ui>,
+    history: Res<PlotHistory>,
+    readings: Readings,
+    mut commands: Commands,
+) {
+    let Some(lesson) = lesson_of(&readings.timeline) else {
+        return;
+    };
+    let ticks = (plots::SECONDS_SHOWN * f64::from(readings.timeline.setup().tick_rate)) as usize;
+    let mut column = 0;
+    for plot in &lesson.plots {
+        let mut lines = Vec::new();
+        for (name, _) in &plot.lines {
+            let recent = history.rows(&readings).rev().take(ticks);
+            let points = recent.filter_map(|(time, values)| Some([time, (*values.get(column)?)?]));
+            lines.push((name.as_str(), points.collect()));
+            column += 1;
+        }
+        ui.separator();
+        ui.push_id(column, |ui| plots::lines(ui, &plot.title, 90.0, lines));
+    }
+    if column > 0 {
+        let csv = || history.csv(&readings);
+        ui.horizontal(|ui| document::export_csv_button(ui, &mut commands, "plots", csv));
+    }
+}

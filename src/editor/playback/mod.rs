@@ -1,0 +1,36 @@
+//! Playing the run: the clock, steering, rewinding, editing with undo, and previews of paths.
+
+mod clock;
+mod editing;
+mod paths;
+pub mod previews;
+mod score;
+mod seeking;
+mod steering;
+mod timeline_bar;
+mod timings;
+mod transport;
+
+use bevy::prelude::*;
+
+pub use self::clock::{Playback, RunStopped, wait_for_first_key};
+#[cfg(test)]
+pub use self::editing::undo;
+pub use self::editing::{Editing, edit, perform, request_edit};
+pub use self::score::{HAND_BACK, HandBackRun};
+pub use self::seeking::{restart, seek};
+pub use self::timings::Timings;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        clock::plugin,
+        timings::plugin,
+        steering::plugin,
+        seeking::plugin,
+        editing::plugin,
+        previews::plugin,
+        paths::plugin,
+        transport::plugin,
+        score::plugin,
+    ));
+}

@@ -1,0 +1,15 @@
+//! Handing the scene or the run to somebody else: as a link, a bundle, or a page of its own.
+
+mod dialog;
+mod sharing;
+
+use bevy::prelude::*;
+
+#[cfg(not(feature = "app"))]
+pub use self::sharing::ExportPage;
+pub use self::sharing::{CopyText, PageAddress};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<PageAddress>()
+        .add_plugins(dialog::plugin);
+}

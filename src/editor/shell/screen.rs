@@ -1,0 +1,76 @@
+//! The egui context that the window is drawn in, and the part of it that is left for the arena.
+
+use bevy::prelude::*;
+use bevy_egui::egui::layers::ShapeIdx;
+use bevy_egui::egui::{Align2, Area, Context, Frame, PointerButton, Response, Shadow, Ui};
+
+/// Points between a card and the edge of the arena.
+const CARD_MARGIN: f32 = 8.0;
+
+#[derive(Resource, Default)]
+pub struct Screen {
+    pub context: Context,
+    /// The device is worked with fingers.
+    pub is_touched: bool,
+    /// A text box or a dialog has the keyboard.
+    pub is_typing: bool,
+}
+
+/// The space between the panels. It is a widget, so it never gets a drag that began on a slider.
+#[derive(Resource)]
+pub struct ArenaWidget {
+    pub response: Response,
+    /// A place in egui's list of shapes, under the panels, for their background.
+    pub backdrop: Option<ShapeIdx>,
+}
+
+impl ArenaWidget {
+    pub fn just_pressed(&self, button: PointerButton) -> bool {
+        self.response
+            .ctx
+            .input(|input| input.pointer.button_pressed(button))
+    }
+
+    pub fn just_released(&self, button: PointerButton) -> bool {
+        self.response
+            .ctx
+            .input(|input| input.pointer.button_released(button))
+    }
+
+    pub fn any_pressed(&self) -> bool {
+        self.response.ctx.input(|input| input.pointer.any_down())
+    }
+
+    pub fn is_shifted(&self) -> bool {
+        self.response.ctx.input(|input| input.modifiers.shift)
+    }
+
+    /// Two fingers are on the screen.
+    pub fn is_pinched(&self) -> bool {
+        self.response.ctx.multi_touch().is_some()
+    }
+
+    /// A box of widgets that floats at one side or corner of the arena.
+    pub fn card(&self, name: &'static str, anchor: Align2, content: impl FnOnce(&mut Ui)) {
+        let area = self.area(name, anchor, CARD_MARGIN);
+        show_card(&self.response.ctx, area, content);
+    }
+
+    /// A card that lets clicks through to the arena.
+    pub fn readout(&self, name: &'static str, anchor: Align2, content: impl FnOnce(&mut Ui)) {
+        let area = self.area(name, anchor, CARD_MARGIN).interactable(false);
+        show_card(&self.response.ctx, area, content);
+    }
+
+    pub(super) fn area(&self, name: &'static str, anchor: Align2, margin: f32) -> Area {
+        let corner = anchor.pos_in_rect(&self.response.rect.shrink(margin));
+        Area::new(name.into()).pivot(anchor).fixed_pos(corner)
+    }
+}
+
+pub fn show_card(context: &Context, area: Area, content: impl FnOnce(&mut Ui)) {
+    area.fade_in(false).show(context, |ui| {
+        let frame = Frame::popup(ui.style()).shadow(Shadow::NONE);
+        frame.inner_margin(8.0).show(ui, content)
+    });
+}

@@ -1,0 +1,134 @@
+//! What leaves the window is what the user meant.
+
+use super::*;
+use crate::editor::viewport::Viewer;
+use crate::sim::simulation::Simulation;
+
+fn with_art(home: &Home) {
+    home.write(
+        "game/hero.png",
+        include_bytes!("../../../tests/fixtures/hero.png"),
+    );
+    home.write(
+        "private/tiles.png",
+        include_bytes!("../../../tests/fixtures/tiles.png"),
+    );
+    let kinds = "[kind.hero]\nsprite.sheet = 'hero.png'\n[kind.other]\nsprite.sheet = '../private/tiles.png'\n";
+    home.write("game/scene.toml", format!("{SCENE}{kinds}"));
+}
+
+#[test]
+fn after_a_restart_the_run_that_was_played_is_handed_back() {
+    for view in ["", "[view]\nwait = true"] {
+        let home = Home::with(&format!("{SCENE}{view}"));
+        let mut session = home.play_only("scene.toml");
+        session.hold(&[KeyCode::KeyD], 60);
+        let played = session.player();
+        for label in [
+            "Restart",
+            "Restart",
+            "Hand back this run",
+            "Save a bundle...",
+        ] {
+            session.click(label);
+        }
+        session.name_file(&home.path("run"));
+
+        let run = home.scene("run.zip");
+        let recorded = run.recorded.unwrap();
+        let mut replay = Simulation::new(&run.setup);
+        for _ in 0..recorded.ticks {
+            replay.step();
+        }
+        assert_eq!(
+            replay.world.get(body::find(&replay.world, 0).unwrap()),
+            Some(&Position(played))
+        );
+        assert_eq!(recorded.hash, Some(replay.hash()));
+    }
+}
+
+#[test]
+fn before_any_play_there_is_nothing_to_hand_back() {
+    let home = Home::with(&format!("{SCENE}[view]\nwait = true"));
+    let mut session = home.play_only("scene.toml");
+    session.click("Hand back this run");
+    assert!(session.shows("Nothing has been played yet") && !session.shows("Copy link"));
+}
+
+#[test]
+fn a_name_with_no_ending_saves_a_bundles_scene_as_a_bundle_and_another_as_a_scene() {
+    let home = Home::with(SCENE);
+    with_art(&home);
+    home.scene("game/scene.toml")
+        .save_as_bundle(&home.path("game.zip"))
+        .unwrap();
+    for (opened, typed, saved) in [
+        ("game.zip", "factory", "factory.zip"),
+        ("game.zip", "factory 1.2", "factory 1.2.zip"),
+        ("scene.toml", "factory 1.2", "factory 1.2.toml"),
+        ("scene.toml", "packed.ZIP", "packed.ZIP"),
+    ] {
+        let mut session = home.open(opened);
+        session.click("File");
+        session.click("Save as...");
+        session.name_file(&home.path(typed));
+        assert_eq!(
+            home.scene(saved).sources.len(),
+            home.scene(opened).sources.len()
+        );
+    }
+}
+
+#[test]
+fn share_and_hand_back_list_what_is_packed_and_point_out_what_lies_outside_the_folder() {
+    let home = Home::with(SCENE);
+    with_art(&home);
+    home.write("game/notes.txt", "not used");
+    for (is_play_only, button) in [(false, "Share"), (true, "Hand back this run")] {
+        let options = WindowOptions {
+            is_play_only,
+            ..default()
+        };
+        let mut session = home.start(home.scene("game/scene.toml"), options);
+        session.click(button);
+        assert!(
+            session.shows("3 files") && session.shows("hero.png") && !session.shows("notes.txt")
+        );
+        assert!(session.shows("1 is from outside the scene's folder"));
+        assert!(session.shows(&Path::new("private").join("tiles.png").display().to_string()));
+    }
+    let mut session = home.open("scene.toml");
+    session.click("Share");
+    assert!(session.shows("scene's text alone") && !session.shows("outside"));
+}
+
+#[test]
+fn a_ball_that_is_selected_after_three_minutes_exports_its_bounces_from_the_first() {
+    let home = Home::with(&SceneFile::builtin("bounce").text);
+    let mut session = home.open("scene.toml");
+    session.seek(180 * 60);
+    session.world_mut().resource_mut::<Viewer>().view.select = Some(2);
+    session.frames(2);
+    while session.shows("replaying...") {
+        session.frames(1);
+    }
+    session
+        .harness
+        .get_all_by_label("Export CSV")
+        .last()
+        .unwrap()
+        .click();
+    session.frames(4);
+    session.name_file(&home.path("bounces"));
+
+    let csv = home.read("bounces.csv");
+    let apexes = csv.lines().filter(|row| row.contains(",apex,"));
+    let heights: Vec<f32> = apexes
+        .map(|row| row.split(',').nth(3).unwrap().parse().unwrap())
+        .collect();
+    assert!(
+        heights.len() > 22 && (heights[0] - 2.56).abs() < 1e-3,
+        "{csv}"
+    );
+}
