@@ -2,8 +2,8 @@
 
 /// Declares each module, and a function `plugin` that adds their plugins in the same order.
 ///
-/// The only macros in which rustfmt looks for modules are those written `cfg_if::…! { if #[…] {`.
-/// So a folder imports this file under that name, and the `if` is there for rustfmt alone.
+/// rustfmt looks for modules inside a macro only if its path begins with `cfg_if` and its body
+/// with an `if`. So a folder imports this file under that name, and the `if` does nothing else.
 macro_rules! plugins {
     (if #[cfg(true)] { $(pub mod $name:ident;)* }) => {
         $(pub mod $name;)*

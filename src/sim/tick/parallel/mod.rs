@@ -40,7 +40,7 @@ const _: () = assert!(
     "the test of thread counts needs a larger crowd"
 );
 
-/// A page has none, and knowing that leaves the code for them out of its download.
+/// A web page has no threads. As a constant, this leaves their code out of its download.
 const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
 
 /// The compute pool, if it has threads to share with and `count` items are worth sharing.
@@ -49,7 +49,8 @@ fn pool_for(work: Work, count: usize) -> Option<&'static ComputeTaskPool> {
     ComputeTaskPool::try_get().filter(|pool| pool.thread_num() > 1 && count >= work as usize)
 }
 
-/// Calls `update` once for each body, in any order.
+/// Calls `update` once for each body, in any order. `par_iter_mut` alone would panic in a world
+/// with no thread pool, and would slow a small world down.
 #[inline]
 pub fn for_each_body<'s, D: IterQueryData, F: QueryFilter>(
     work: Work,
@@ -71,7 +72,8 @@ pub fn par_chunks<T: Send>(
     items: &mut [T],
     update: impl Fn(usize, &mut [T]) + Sync,
 ) {
-    let (update, length) = (&update, chunk_length(work, count, items.len()));
+    let update = &update;
+    let length = chunk_length(work, count, items.len());
     if !HAS_THREADS || length >= items.len() {
         return update(0, items);
     }
@@ -98,7 +100,8 @@ fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
     if !HAS_THREADS || jobs.len() <= 1 {
         return jobs.for_each(|job| job());
     }
-    let (pool, busy) = (ComputeTaskPool::get(), &AtomicUsize::new(0));
+    let pool = ComputeTaskPool::get();
+    let busy = &AtomicUsize::new(0);
     let jobs = &Mutex::new(VecDeque::from_iter(jobs));
     let queue = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
     pool.scope(|scope| {
@@ -110,7 +113,7 @@ fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
             });
         }
         std::iter::from_fn(|| queue().pop_front()).for_each(|job| job());
-        // The others are on their last jobs, which end sooner than this thread could sleep and wake.
+        // The other threads' last jobs end sooner than this thread could sleep and wake.
         (0..SPINS)
             .take_while(|_| busy.load(Relaxed) > 0)
             .for_each(|_| std::hint::spin_loop());
