@@ -93,8 +93,8 @@ pub mod behaviours {
 pub mod params {
     pub use crate::sim::body::{BodyId, BodyRng, Seed};
     pub use crate::sim::params::{
-        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, Registry, Scale,
-        Value,
+        Behaviour, InvalidParam, Param, ParamType, ParamValue, RegisterBehaviour, RegisterState,
+        Registry, Scale, Value,
     };
     pub use crate::sim::tick::Clock;
     #[doc(inline)]

@@ -90,10 +90,10 @@ pub fn hold_still(
 /// `Velocity` and `Heading` cannot `#[require(Position)]`, because `Position` requires them.
 fn add_missing_position(
     added: On<Add, (Velocity, Heading)>,
-    unplaced: Query<(), Without<Position>>,
+    placed: Query<(), With<Position>>,
     mut commands: Commands,
 ) {
-    if unplaced.contains(added.entity) {
+    if !placed.contains(added.entity) {
         let mut body = commands.entity(added.entity);
         body.try_insert_if_new(Position::default());
     }

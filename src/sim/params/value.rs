@@ -123,7 +123,7 @@ impl ParamValue for Arc<[Vec2]> {
     }
 }
 
-/// Gives a `Copy` enum its words in the scene file: `choices!(Gait { Walk = "walk", Run = "run" })`.
+/// Gives a `Copy` enum its words in a scene: `choices!(Gait { Walk = "walk", Run = "run" })`.
 /// `Gait::WORDS` is then the list for [`ParamType::Choice`](crate::params::ParamType::Choice).
 #[doc(hidden)]
 #[macro_export]

@@ -118,9 +118,11 @@ fn along_walls(body: &BlendedItem, arena: &Arena, direction: Vec2) -> Vec2 {
 
 /// Turns `direction` toward `force`, keeping its length and never turning past it.
 fn turned(direction: Vec2, force: Vec2, dt: f32) -> Vec2 {
-    let (Some(facing), Some(wanted)) = (direction.try_normalize(), force.try_normalize()) else {
+    let facing = direction.normalize_or_zero();
+    let wanted = force.normalize_or_zero();
+    if facing == Vec2::ZERO || wanted == Vec2::ZERO {
         return direction;
-    };
+    }
     let sine = facing.perp_dot(wanted);
     let cosine = facing.dot(wanted);
     // A force from behind turns as hard as one from the side, or a body could walk at a threat.

@@ -102,6 +102,21 @@ fn a_scenes_spawns_are_played_only_with_actions() {
 }
 
 #[test]
+fn a_resource_that_is_registered_as_state_starts_afresh_with_each_level() {
+    #[derive(Resource, Clone, Default)]
+    struct Tide(u32);
+
+    let mut game = Game::without_actions(LEVEL);
+    RegisterState::register_resource_state::<Tide>(&mut game.0);
+    let world = game.0.world_mut();
+    world.resource_mut::<Tide>().0 = 7;
+    let level = LoadLevel::new(SceneFile::parse(LEVEL).unwrap());
+    world.commands().queue(level);
+    world.flush();
+    assert_eq!(world.resource::<Tide>().0, 0);
+}
+
+#[test]
 fn a_kind_gives_its_components_and_a_landing_gives_contacts_and_a_message() {
     let (mut game, player) = game_with_player();
     assert_eq!(game.get::<Kind>(player).unwrap().name(), "player");
