@@ -1,12 +1,19 @@
 //! The machine's own files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{FileInfo, FileSource, folder_of};
+use super::paths::folder_of;
+use super::source::{FileInfo, FileSource, Files};
 
 pub struct Disk;
+
+impl Default for Files {
+    fn default() -> Self {
+        Self::new(Disk)
+    }
+}
 
 impl FileSource for Disk {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
@@ -23,13 +30,8 @@ impl FileSource for Disk {
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
-        Box::new(
-            fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path()),
-        )
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        Box::new(entries.map(|entry| entry.path()))
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
@@ -62,12 +64,10 @@ impl FileSource for Disk {
             return fs::write(&target, bytes);
         }
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "the file is read-only",
-            ));
+            let message = "the file is read-only";
+            return Err(io::Error::new(ErrorKind::PermissionDenied, message));
         }
-        // Made by hand because a temporary file is otherwise private to its owner.
+        // The file is created here because `tempfile` would make it private to its owner.
         let mut new = tempfile::Builder::new()
             .prefix(".wanderlab-")
             .make_in(folder_of(&target), |path| File::create_new(path))?;
@@ -76,27 +76,23 @@ impl FileSource for Disk {
             new.as_file().set_permissions(old.permissions())?;
         }
         new.as_file().sync_all()?;
-        new.persist(&target)
-            .map(drop)
-            .map_err(|failure| failure.error)
+        new.persist(&target)?;
+        Ok(())
     }
 }
 
 /// The one name of a file that does not exist yet, which a link may already point to.
 fn where_made(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let follow = |path: &PathBuf| {
-        fs::read_link(path)
-            .ok()
-            .map(|target| folder_of(path).join(target))
-    };
-    let end = std::iter::successors(Some(path.to_owned()), follow)
-        .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default();
-    fs::canonicalize(folder_of(&end))
-        .unwrap_or_else(|_| folder_of(&end))
-        .join(end.file_name().unwrap_or_default())
+    let mut end = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&end) else {
+            break;
+        };
+        end = folder_of(&end).join(target);
+    }
+    let folder = fs::canonicalize(folder_of(&end)).unwrap_or_else(|_| folder_of(&end));
+    folder.join(end.file_name().unwrap_or_default())
 }
 
 /// What only the command line needs.
@@ -109,7 +105,7 @@ impl Disk {
     /// Finds out, without writing it, whether a file could be written.
     pub fn check_writable(path: &Path) -> io::Result<()> {
         if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
+            return Err(ErrorKind::IsADirectory.into());
         }
         tempfile::tempfile_in(folder_of(path)).map(drop)
     }

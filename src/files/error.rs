@@ -46,34 +46,30 @@ impl SceneError {
         }
     }
 
-    pub(crate) fn on_line(self, line: usize) -> Self {
-        Self {
-            line: Some(line),
-            ..self
-        }
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
     }
 
-    /// For the scene around a map, which has no lines that the user could look at.
-    pub(crate) fn without_scene(self) -> Self {
+    pub(crate) fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// For the scene that is made up around a map, which has no lines that the user could look at.
+    pub(crate) fn without_scene(mut self) -> Self {
+        self.line = None;
         if self.key == "arena.map_file" {
-            Self {
-                file: String::new(),
-                line: None,
-                key: String::new(),
-                ..self
-            }
-        } else {
-            Self { line: None, ..self }
+            self.file.clear();
+            self.key.clear();
         }
+        self
     }
 
     /// Whether the two are one mistake, on whatever line.
     pub(crate) fn is_same_mistake(&self, other: &Self) -> bool {
-        *self
-            == Self {
-                line: self.line,
-                ..other.clone()
-            }
+        let mut other = other.clone();
+        other.line = self.line;
+        *self == other
     }
 
     pub(crate) fn from_json(
@@ -82,24 +78,17 @@ impl SceneError {
         exporter: &str,
     ) -> Self {
         let text = error.to_string();
-        let cause = shortened(
-            text.rsplit_once(" at line ")
-                .map_or(&text, |(cause, _)| cause),
-        );
-        Self::new(
-            file,
-            format!("{cause}; correct the JSON, or export it again from {exporter}"),
-        )
-        .on_line(error.line())
+        let (cause, _) = text.rsplit_once(" at line ").unwrap_or((&text, ""));
+        let cause = shortened(cause);
+        let message = format!("{cause}; correct the JSON, or export it again from {exporter}");
+        Self::new(file, message).on_line(error.line())
     }
 }
 
 /// The line, counted from 1, that a byte offset is on.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + text[..offset.min(text.len())]
-        .iter()
-        .filter(|&&byte| byte == b'\n')
-        .count()
+    let before = &text[..offset.min(text.len())];
+    1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
 impl fmt::Display for SceneError {

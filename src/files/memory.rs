@@ -4,11 +4,12 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, UNIX_EPOCH};
 
-use super::{FileInfo, FileSource, Files, folded};
+use super::paths::{confined, folded};
+use super::source::{FileInfo, FileSource, Files};
 
 /// Clones share their files.
 #[derive(Clone, Default)]
@@ -17,9 +18,9 @@ pub struct Memory(Arc<Mutex<HeldFiles>>);
 #[derive(Clone, Default)]
 struct HeldFiles {
     by_path: BTreeMap<PathBuf, HeldFile>,
-    /// From another way to spell the name of a file or a folder, folded, to the name that it has here.
-    readings: BTreeMap<String, String>,
-    /// What they were unpacked from.
+    /// For each other spelling of a file's or folder's name, folded, the name that it has here.
+    spellings: BTreeMap<String, String>,
+    /// The zip that the files were unpacked from.
     zip: Option<Arc<[u8]>>,
 }
 
@@ -30,19 +31,6 @@ pub struct HeldFile {
     pub revision: u64,
     /// Its place in the directory of the zip that it was unpacked from.
     pub zip_entry: Option<usize>,
-}
-
-/// The path from the top, with no `.` or `..` in it.
-pub fn confined(path: &Path) -> PathBuf {
-    let mut inside = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => inside.push(name),
-            Component::ParentDir => _ = inside.pop(),
-            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
-        }
-    }
-    inside
 }
 
 impl HeldFiles {
@@ -58,14 +46,14 @@ impl HeldFiles {
     /// The path from the top, with each name as it is spelt here.
     fn resolve(&self, path: &Path) -> PathBuf {
         let path = confined(path);
-        if self.readings.is_empty() {
+        if self.spellings.is_empty() {
             return path;
         }
         let mut found = PathBuf::new();
         for part in &path {
             found.push(part);
-            let reading = self.readings.get(&folded(&part.to_string_lossy()));
-            if let Some(own) = reading.filter(|_| !self.has(&found)) {
+            let spelling = self.spellings.get(&folded(&part.to_string_lossy()));
+            if let Some(own) = spelling.filter(|_| !self.has(&found)) {
                 found.set_file_name(own);
             }
         }
@@ -75,10 +63,9 @@ impl HeldFiles {
 
 impl Memory {
     pub(super) fn of_zip(zip: &[u8]) -> Self {
-        Self(Arc::new(Mutex::new(HeldFiles {
-            zip: Some(zip.into()),
-            ..HeldFiles::default()
-        })))
+        let memory = Self::default();
+        memory.held().zip = Some(zip.into());
+        memory
     }
 
     pub(super) fn zip(&self) -> Option<Arc<[u8]>> {
@@ -111,10 +98,10 @@ impl Memory {
     }
 
     /// Each is another spelling, and the name that it stands for.
-    pub(super) fn add_readings(&self, readings: Vec<(String, String)>) {
+    pub(super) fn add_spellings(&self, spellings: Vec<(String, String)>) {
         let mut held = self.held();
-        for (reading, name) in readings {
-            held.readings.entry(folded(&reading)).or_insert(name);
+        for (spelling, name) in spellings {
+            held.spellings.entry(folded(&spelling)).or_insert(name);
         }
     }
 
@@ -123,22 +110,20 @@ impl Memory {
     }
 
     pub fn contents(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
-        self.held_files()
-            .into_iter()
-            .map(|(path, file)| (path, file.bytes))
-            .collect()
+        let files = self.held_files().into_iter();
+        files.map(|(path, file)| (path, file.bytes)).collect()
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
         self.held().by_path.keys().cloned().collect()
     }
 
-    /// One that shares no later changes.
+    /// Unlike a clone, a copy shares no later changes.
     pub fn copy(&self) -> Self {
         Self(Arc::new(Mutex::new(self.held().clone())))
     }
 
-    /// Files that are picked together lose their folders, so a path is also tried without its first ones.
+    /// Files that are picked together lose their folders, so a path is also tried without those.
     fn find(&self, path: &Path) -> Option<(PathBuf, HeldFile)> {
         let held = self.held();
         let path = held.resolve(path);
@@ -165,15 +150,11 @@ impl From<Memory> for Files {
 
 impl FileSource for Memory {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let missing = || {
-            io::Error::new(
-                io::ErrorKind::NotFound,
-                "it is not among the files that were given",
-            )
+        let Some((_, file)) = self.find(path) else {
+            let message = "it is not among the files that were given";
+            return Err(io::Error::new(io::ErrorKind::NotFound, message));
         };
-        Ok(Box::new(Cursor::new(
-            self.find(path).ok_or_else(missing)?.1.bytes,
-        )))
+        Ok(Box::new(Cursor::new(file.bytes)))
     }
 
     fn info(&self, path: &Path) -> Option<FileInfo> {
@@ -184,30 +165,21 @@ impl FileSource for Memory {
                 modified: None,
             });
         }
-        let (
-            _,
-            HeldFile {
-                bytes, revision, ..
-            },
-        ) = self.find(path)?;
-        let modified = Some(UNIX_EPOCH + Duration::from_secs(revision));
+        let (_, file) = self.find(path)?;
         Some(FileInfo {
             is_folder: false,
-            bytes: bytes.len() as u64,
-            modified,
+            bytes: file.bytes.len() as u64,
+            modified: Some(UNIX_EPOCH + Duration::from_secs(file.revision)),
         })
     }
 
     fn list(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
         let held = self.held();
         let folder = held.resolve(folder);
-        let inside = held
-            .by_path
-            .range(folder.clone()..)
-            .map_while(|(path, _)| path.strip_prefix(&folder).ok());
-        let mut entries: Vec<PathBuf> = inside
-            .filter_map(|rest| Some(folder.join(rest.iter().next()?)))
-            .collect();
+        let from_folder_on = held.by_path.range(folder.clone()..);
+        let inside = from_folder_on.map_while(|(path, _)| path.strip_prefix(&folder).ok());
+        let first_parts = inside.filter_map(|rest| rest.iter().next());
+        let mut entries: Vec<PathBuf> = first_parts.map(|name| folder.join(name)).collect();
         entries.dedup();
         Box::new(entries.into_iter())
     }
@@ -234,16 +206,10 @@ mod tests {
     #[test]
     fn a_scene_finds_its_map_tileset_and_sheet_among_files_that_have_lost_their_folders() {
         let memory = Memory::default();
-        for entry in Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/fixtures")
-            .read_dir()
-            .unwrap()
-            .flatten()
-        {
-            memory.put(
-                Path::new(&entry.file_name()),
-                std::fs::read(entry.path()).unwrap(),
-            );
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        for entry in fixtures.read_dir().unwrap().flatten() {
+            let bytes = std::fs::read(entry.path()).unwrap();
+            memory.put(Path::new(&entry.file_name()), bytes);
         }
         let text = "arena.map_file = 'maps/level.tmx'\nkind.hero.sprite.sheet = '../HERO.json'";
         memory.put(Path::new("mine.toml"), text.as_bytes());

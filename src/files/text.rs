@@ -16,11 +16,7 @@ pub struct Encoding {
 
 impl Encoding {
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = if self.marked.is_some() {
-            "\u{feff}"
-        } else {
-            ""
-        };
+        let mark = self.marked.map_or("", |_| "\u{feff}");
         let text = mark.to_owned() + &text.replace('\n', if self.crlf { "\r\n" } else { "\n" });
         // `encoding_rs` reads UTF-16, and does not write it.
         if self.marked == Some(UTF_16LE) {
@@ -37,14 +33,13 @@ impl Encoding {
 pub fn decode_text(bytes: &[u8], path: &Path) -> Result<(String, Encoding), SceneError> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     if text.contains('\0') {
-        let message = "this has zero bytes in it, so it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8";
+        let message = "this has zero bytes in it, so it is not text, or is UTF-16 with no \
+                       byte-order mark; save it as UTF-8";
         return Err(SceneError::new(path.display(), message));
     }
     if is_malformed {
-        let line = line_at(
-            text.as_bytes(),
-            text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0),
-        );
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let line = line_at(text.as_bytes(), offset);
         let message = "this is not UTF-8 or UTF-16 text; save it as UTF-8";
         return Err(SceneError::new(path.display(), message).on_line(line));
     }
@@ -55,12 +50,12 @@ pub fn decode_text(bytes: &[u8], path: &Path) -> Result<(String, Encoding), Scen
 
 /// Also drops a byte-order mark, and tells whether the text had Windows line ends.
 pub fn with_unix_line_ends(text: &str) -> (String, bool) {
-    (
-        text.trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n"),
-        text.contains("\r\n"),
-    )
+    let text = text.trim_start_matches('\u{feff}');
+    if !text.contains('\r') {
+        return (text.to_owned(), false);
+    }
+    let unix = text.replace("\r\n", "\n").replace('\r', "\n");
+    (unix, text.contains("\r\n"))
 }
 
 #[cfg(test)]
@@ -68,9 +63,8 @@ mod tests {
     use super::*;
 
     fn refusal(bytes: &[u8]) -> String {
-        decode_text(bytes, Path::new("a.txt"))
-            .unwrap_err()
-            .to_string()
+        let decoded = decode_text(bytes, Path::new("a.txt"));
+        decoded.unwrap_err().to_string()
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A map's own tiles, tile objects and image layers, ready to draw.
+//! A level's own tiles, tile objects and image layers, ready to draw.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,124 +6,65 @@ use std::sync::Arc;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use super::tiled::bounds::{Bounds, each_cell, upward};
-use super::tiled::linked_files::LinkedFiles;
-use super::tiled::model::{Layer, LayerContent, Look, PlacedTile, TiledMap};
-use super::tiled::objects::Object;
-use super::tiled::placement;
-use super::tiled::tilesets::Tilesets;
-use crate::files::error::SceneError;
-use crate::import::level::BlendMode;
+use super::level::{
+    Backdrop, BlendMode, Layer, Level, LinkedFiles, Look, Object, PlacedTile, Tile, each_cell,
+    extent_of, flip_y, moved,
+};
 use crate::sim::params::sheet::RgbaImage;
 use crate::sim::terrain::{Cells, TerrainShape, Wall};
 
-/// A picture is repeated at most this often along an axis, and a tile is looked for this many cells away.
-const FURTHEST: f32 = 128.0;
+/// A picture is repeated at most this often along an axis.
+const MOST_REPEATS: f32 = 128.0;
+/// A large tile is looked for at most this many cells outside the view.
+const FURTHEST_REACH: f32 = 128.0;
 
-/// What playing a map means for drawing it.
+/// What the way that a level plays means for drawing it.
 #[derive(Default)]
-pub struct Staging {
+pub struct ArtPlan {
     /// One for each layer.
-    pub layers: Vec<LayerStaging>,
+    pub layers: Vec<LayerPlan>,
     /// The layers from this one on are in front of the bodies.
     pub first_in_front: usize,
-    pub costumes: HashMap<IVec2, TileSprite>,
-    /// The cells that the map makes walls of.
-    pub cells: Cells,
+    /// By [`TileSprite::key`].
+    pub sprites: HashMap<IVec2, TileSprite>,
+    /// The wall cells that the art stands for.
+    pub depicted_walls: Cells,
+    /// Some wall tiles are meant to be seen, and their picture is missing.
     pub lacks_wall_pictures: bool,
-    /// The moving platforms that have no tile, which no fixed art can stand for.
+    /// The walls, platforms and zones that no picture shows.
     pub bare_shapes: Vec<TerrainShape>,
 }
 
 #[derive(Default)]
-pub struct LayerStaging {
+pub struct LayerPlan {
     pub has_walls: bool,
-    /// The ids of the tiles, and the places in the list of the objects, that are not drawn with the layer.
+    /// The numbers of the tiles that a body takes the place of.
     pub hidden_tiles: HashSet<u32>,
+    /// The indices of the objects that a body takes the place of.
     pub hidden_objects: HashSet<usize>,
+    /// The moving platforms, by the indices of their objects.
     pub platforms: HashMap<usize, Wall>,
 }
 
 /// A tile that is drawn on the body that is spawned in its place.
 pub struct TileSprite {
-    pub id: u32,
-    /// As in a [`TileQuad`], but from the body.
+    pub tile: Arc<Tile>,
+    /// As in a [`TileQuad`], but relative to the body.
     pub points: [Vec2; 4],
     pub look: Look,
 }
 
 impl TileSprite {
-    /// What one is kept under, for a place in cells. The odd factor keeps usual places off the rounding's edges.
+    /// The key for a place in cells. The odd factor keeps usual places away from a rounding tie.
     pub fn key(place: Vec2) -> IVec2 {
         (place * 97.3).round().as_ivec2()
-    }
-}
-
-pub struct TileArt {
-    pub background: Option<Vec4>,
-    /// Whether some walls would be invisible without their outlines.
-    pub needs_outlines: bool,
-    pub staging: Staging,
-    layers: Vec<ArtLayer>,
-    tilesets: Tilesets,
-    bounds: Bounds,
-    parallax_origin: Vec2,
-    /// Pixels that a tile may reach beyond its cell.
-    reach: f32,
-    /// The axes along which tiles are drawn from the far end.
-    backwards: BVec2,
-}
-
-struct ArtLayer {
-    layer: Layer,
-    /// Those that show a tile, lowest first, each with its place in the layer's list.
-    objects: Vec<(usize, Object)>,
-    backdrop: Option<(Arc<RgbaImage>, BVec2)>,
-}
-
-impl ArtLayer {
-    fn new(
-        mut layer: Layer,
-        objects: Vec<Object>,
-        staging: &LayerStaging,
-        links: &mut LinkedFiles,
-    ) -> Result<Self, SceneError> {
-        let mut objects: Vec<(usize, Object)> = objects.into_iter().enumerate().collect();
-        objects.retain(|(place, object)| {
-            object.visible && object.tile.is_some() && !staging.hidden_objects.contains(place)
-        });
-        if !layer.is_in_file_order {
-            objects.sort_by(|(_, a), (_, b)| a.at.y.total_cmp(&b.at.y));
-        }
-        // Walls must be seen where they are.
-        if staging.has_walls {
-            layer.look.parallax = Vec2::ONE;
-        }
-        if layer.look.blend == BlendMode::Other && is_shown(&layer) {
-            let name = &layer.name;
-            links.warn(&format!(
-                "the layer `{name}` is drawn without its blend mode; only add, multiply and screen are known"
-            ));
-        }
-        let backdrop = match layer.backdrop.as_ref().filter(|_| is_shown(&layer)) {
-            Some((Some(image), repeats)) => links
-                .picture(&links.folder(), image)?
-                .map(|picture| (picture, *repeats)),
-            _ => None,
-        };
-        layer.objects = Vec::new();
-        Ok(Self {
-            layer,
-            objects,
-            backdrop,
-        })
     }
 }
 
 /// One picture to draw.
 pub struct TileQuad<'a> {
     pub picture: &'a Arc<RgbaImage>,
-    /// Its bottom left, bottom right, top right and top left, in our cells.
+    /// Its bottom left, bottom right, top right and top left, in arena cells.
     pub points: [Vec2; 4],
     /// The picture's pixels at those points.
     pub pixels: [Vec2; 4],
@@ -132,92 +73,173 @@ pub struct TileQuad<'a> {
     pub wall: Option<IVec2>,
 }
 
-/// In the order of [`TileQuad::points`], as shares of the size from the top left.
-const CORNERS: [Vec2; 4] = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
+impl<'a> TileQuad<'a> {
+    fn new(tile: &'a Tile, points: [Vec2; 4], look: Look, seconds: f64) -> Option<Self> {
+        let cutout = tile.cutout_at((seconds * 1e3).round() as u64)?;
+        let pixel = |share| cutout.area.min + cutout.area.size() * tile.flip.undo(share);
+        Some(Self {
+            picture: &cutout.picture,
+            points,
+            pixels: Tile::CORNERS.map(pixel),
+            look,
+            wall: None,
+        })
+    }
+}
 
-pub fn corners(area: Rect) -> [Vec2; 4] {
-    CORNERS.map(|share| area.min + share * area.size())
+pub struct TileArt {
+    pub background: Option<Vec4>,
+    /// Whether some walls would be invisible without their outlines.
+    pub needs_outlines: bool,
+    plan: ArtPlan,
+    /// Its layers have been moved to `layers`.
+    level: Level,
+    layers: Vec<ArtLayer>,
+    pictures: Vec<Arc<RgbaImage>>,
+}
+
+struct ArtLayer {
+    layer: Layer,
+    /// The objects that show a tile, lowest first, each with its index in the layer.
+    objects: Vec<(usize, Object)>,
+    /// The most pixels that a tile reaches from the corner that it stands on.
+    reach: f32,
+}
+
+impl ArtLayer {
+    fn new(mut layer: Layer, plan: &LayerPlan, links: &mut LinkedFiles) -> Self {
+        let mut objects: Vec<_> = layer.objects.drain(..).enumerate().collect();
+        objects
+            .retain(|(index, object)| object.is_pictured() && !plan.hidden_objects.contains(index));
+        if !layer.draws_in_list_order {
+            objects.sort_by(|(_, a), (_, b)| a.shape.origin.y.total_cmp(&b.shape.origin.y));
+        }
+        // Walls must be seen where they are.
+        if plan.has_walls {
+            layer.look.parallax = Vec2::ONE;
+        }
+        if layer.look.blend == BlendMode::Other && layer.is_shown() {
+            links.warn(&format!(
+                "the layer `{}` is drawn without its blend mode; only add, multiply and screen \
+                 are known",
+                layer.name
+            ));
+        }
+        let areas = layer.tiles().map(|tile| tile.area_in_cell(layer.cell));
+        let reaches = areas.map(|area| area.max.max(-area.min).max_element());
+        let reach = reaches.fold(0.0, f32::max);
+        Self {
+            reach: reach.min(FURTHEST_REACH * layer.cell.min_element()),
+            layer,
+            objects,
+        }
+    }
+
+    fn shows_tiles(&self) -> bool {
+        let has_tiles = !self.objects.is_empty() || self.layer.tiles().any(Tile::has_picture);
+        self.layer.is_shown() && has_tiles
+    }
+
+    fn backdrop(&self) -> Option<(&Arc<RgbaImage>, BVec2)> {
+        let Backdrop { picture, repeats } = self.layer.backdrop.as_ref()?;
+        Some((picture.as_ref()?, *repeats))
+    }
+
+    /// Visits each tile that may reach into `window`, in the order that they cover each other.
+    fn each_tile(&self, window: Rect, backwards: BVec2, mut visit: impl FnMut(PlacedTile)) {
+        let layer = &self.layer;
+        let window = window.inflate(self.reach + layer.cell.max_element());
+        let cell_at = |pixels: Vec2| {
+            ((pixels - layer.look.offset) / layer.cell)
+                .floor()
+                .as_ivec2()
+        };
+        for chunk in &layer.chunks {
+            let size = chunk.size.as_ivec2();
+            let from = cell_at(window.min)
+                .saturating_sub(chunk.first)
+                .max(IVec2::ZERO);
+            let to = cell_at(window.max)
+                .saturating_sub(chunk.first)
+                .min(size - 1);
+            for y in from.y..=to.y {
+                for forwards in (from.x..=to.x).map(|x| IVec2::new(x, y)) {
+                    let inner = IVec2::select(backwards, from + to - forwards, forwards);
+                    let number = chunk.numbers[(inner.y * size.x + inner.x) as usize];
+                    if number != 0 {
+                        visit(layer.tile_in_cell(chunk.first.saturating_add(inner), number));
+                    }
+                }
+            }
+        }
+        let loose = layer.loose_tiles.iter().copied();
+        loose
+            .filter(|tile| window.contains(tile.foot))
+            .for_each(visit);
+    }
 }
 
 impl TileArt {
     /// `None` if there is no picture to draw with.
-    pub fn new(
-        map: TiledMap,
-        (objects, staging): (Vec<Vec<Object>>, Staging),
-        (tilesets, bounds): (Tilesets, Bounds),
-        links: &mut LinkedFiles,
-    ) -> Result<Option<Self>, SceneError> {
+    pub fn new(mut level: Level, plan: ArtPlan, links: &mut LinkedFiles) -> Option<Self> {
         let mut layers = Vec::new();
-        for ((layer, objects), own) in map.layers.into_iter().zip(objects).zip(&staging.layers) {
-            layers.push(ArtLayer::new(layer, objects, own, links)?);
+        for (layer, plan) in level.layers.drain(..).zip(&plan.layers) {
+            layers.push(ArtLayer::new(layer, plan, links));
         }
-        let shows_tiles = tilesets.pictures().next().is_some()
-            && layers.iter().filter(|art| is_shown(&art.layer)).any(|art| {
-                let ids = art.layer.placed_tiles(bounds.tile).map(|tile| tile.id);
-                ids.chain(art.objects.iter().filter_map(|(_, object)| object.tile))
-                    .any(|id| tilesets.cutout(id, 0).is_some())
-            });
-        let has_pictures = shows_tiles
-            || !staging.costumes.is_empty() && tilesets.pictures().next().is_some()
-            || layers.iter().any(|art| art.backdrop.is_some());
-        Ok(has_pictures.then(|| Self {
-            background: map.background,
-            needs_outlines: !shows_tiles || staging.lacks_wall_pictures,
-            staging,
+        let pictures = links.pictures();
+        let shows_tiles = layers.iter().any(ArtLayer::shows_tiles);
+        let shows_sprites = !plan.sprites.is_empty() && !pictures.is_empty();
+        let shows_backdrop = layers.iter().any(|layer| layer.backdrop().is_some());
+        (shows_tiles || shows_sprites || shows_backdrop).then_some(Self {
+            background: level.background,
+            needs_outlines: !shows_tiles || plan.lacks_wall_pictures,
+            plan,
+            level,
             layers,
-            reach: tilesets.reach().min(FURTHEST * bounds.tile.min_element()),
-            tilesets,
-            bounds,
-            parallax_origin: map.parallax_origin,
-            backwards: BVec2::new(
-                map.render_order.starts_with("left"),
-                map.render_order.ends_with("up"),
-            ),
-        }))
+            pictures,
+        })
     }
 
-    /// In the map's own pixels.
+    /// The size of a cell in the map's own pixels.
     pub fn cell(&self) -> Vec2 {
-        self.bounds.tile
+        self.level.bounds.cell
     }
 
+    /// The terrain that no picture shows, in the map's own pixels.
     pub fn bare_shapes(&self) -> &[TerrainShape] {
-        &self.staging.bare_shapes
+        &self.plan.bare_shapes
     }
 
     pub fn depicts_wall(&self, cell: IVec2) -> bool {
-        self.staging.cells.is_wall(cell)
+        self.plan.depicted_walls.is_wall(cell)
     }
 
     pub fn has_sprites(&self) -> bool {
-        !self.staging.costumes.is_empty()
+        !self.plan.sprites.is_empty()
     }
 
+    /// The tile for a body that is spawned at this place, in cells.
     pub fn sprite_at(&self, place: Vec2) -> Option<&TileSprite> {
-        self.staging.costumes.get(&TileSprite::key(place))
+        self.plan.sprites.get(&TileSprite::key(place))
     }
 
-    pub fn sprite_quad(&self, sprite: &TileSprite, seconds: f64) -> Option<TileQuad<'_>> {
-        self.quad(sprite.id, sprite.points, sprite.look, seconds)
+    pub fn sprite_quad<'a>(&self, sprite: &'a TileSprite, seconds: f64) -> Option<TileQuad<'a>> {
+        TileQuad::new(&sprite.tile, sprite.points, sprite.look, seconds)
     }
 
     pub fn behind_bodies(&self) -> Range<usize> {
-        0..self.staging.first_in_front
+        0..self.plan.first_in_front
     }
 
     pub fn in_front_of_bodies(&self) -> Range<usize> {
-        self.staging.first_in_front..self.layers.len()
+        self.plan.first_in_front..self.layers.len()
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
-        self.tilesets.pictures().chain(
-            self.layers
-                .iter()
-                .filter_map(|art| Some(&art.backdrop.as_ref()?.0)),
-        )
+        self.pictures.iter()
     }
 
-    /// Visits what some layers show in a view of our cells after `seconds` of play, lowest first.
+    /// Visits what some layers show in a view of arena cells after `seconds` of play, lowest first.
     pub fn visit<'a>(
         &'a self,
         layers: Range<usize>,
@@ -225,33 +247,23 @@ impl TileArt {
         seconds: f64,
         mut visit: impl FnMut(TileQuad<'a>),
     ) {
-        let (view, arena) = (
-            self.bounds.pixels(view),
-            self.bounds
-                .pixels(Rect::from_corners(Vec2::ZERO, self.bounds.size.as_vec2())),
-        );
-        let staged = self
-            .layers
-            .iter()
-            .zip(&self.staging.layers)
-            .take(layers.end)
-            .skip(layers.start);
-        for (art, staging) in staged.filter(|(art, _)| is_shown(&art.layer)) {
-            let look = art.layer.look;
-            let shift = (view.center() - self.parallax_origin) * (1.0 - look.parallax);
-            let seen = view.intersect(arena);
-            let window = Rect {
-                min: seen.min - shift,
-                max: seen.max - shift,
-            };
-            let place = |point: Vec2| self.bounds.place(point + shift);
+        let bounds = self.level.bounds;
+        let view = bounds.to_level_rect(view);
+        let arena = bounds.to_level_rect(Rect::from_corners(Vec2::ZERO, bounds.size.as_vec2()));
+        let planned = self.layers.iter().zip(&self.plan.layers);
+        let chosen = planned.take(layers.end).skip(layers.start);
+        for (art, plan) in chosen.filter(|(art, _)| art.layer.is_shown()) {
+            let Layer { look, cell, .. } = art.layer;
+            let shift = (view.center() - self.level.parallax_origin) * (1.0 - look.parallax);
+            let window = moved(view.intersect(arena), -shift);
+            let place = |point: Vec2| bounds.to_cells(point + shift);
             let wall_at = |point: Vec2| {
-                Some(place(point).floor().as_ivec2())
-                    .filter(|cell| staging.has_walls && self.staging.cells.is_wall(*cell))
+                let cell = place(point).floor().as_ivec2();
+                (plan.has_walls && self.depicts_wall(cell)).then_some(cell)
             };
-            if let Some((picture, repeats)) = &art.backdrop {
-                let pixels = corners(Rect::from_corners(Vec2::ZERO, picture.size.as_vec2()));
-                for corner in repeated(look.offset, picture.size.as_vec2(), *repeats, window) {
+            if let Some((picture, repeats)) = art.backdrop() {
+                let pixels = Tile::corners(Rect::from_corners(Vec2::ZERO, picture.size.as_vec2()));
+                for corner in repeated(look.offset, picture.size.as_vec2(), repeats, window) {
                     visit(TileQuad {
                         picture,
                         points: pixels.map(|point| place(corner + point)),
@@ -261,118 +273,41 @@ impl TileArt {
                     });
                 }
             }
-            let cell = art.layer.grid.unwrap_or(self.bounds.tile);
-            self.each_tile(&art.layer, window, |PlacedTile { foot, id, opacity }| {
-                let points = corners(placement::tile_area(&self.tilesets, id, cell))
-                    .map(|point| place(foot + point));
-                let look = look.faded(opacity);
-                if let Some(quad) = self
-                    .quad(id, points, look, seconds)
-                    .filter(|_| !staging.hidden_tiles.contains(&id))
+            art.each_tile(window, self.level.draws_backwards, |placed| {
+                let tile = &art.layer.palette[&placed.number].tile;
+                let points = tile.corners_in_cell(placed.foot, cell).map(place);
+                if !plan.hidden_tiles.contains(&placed.number)
+                    && let Some(quad) =
+                        TileQuad::new(tile, points, look.faded(placed.opacity), seconds)
                 {
-                    visit(TileQuad {
-                        wall: wall_at(foot + upward(cell) / 2.0),
-                        ..quad
-                    });
+                    let wall = wall_at(placed.foot + flip_y(cell) / 2.0);
+                    visit(TileQuad { wall, ..quad });
                 }
             });
-            for (number, object) in &art.objects {
-                let (id, platform) = (object.tile.unwrap_or(0), staging.platforms.get(number));
-                let moved = platform.map_or(Vec2::ZERO, |wall| {
-                    upward(wall.motion(seconds).offset.as_vec2())
-                });
-                let points = corners(placement::object_area(&self.tilesets, id, object))
-                    .map(|point| object.place(point) + moved);
-                let covered = points
-                    .into_iter()
-                    .fold(Rect::EMPTY, |all, point| all.union_point(point));
-                if let Some(quad) = self
-                    .quad(id, points.map(place), look.faded(object.opacity), seconds)
-                    .filter(|_| !covered.intersect(window).is_empty())
+            for (index, object) in &art.objects {
+                let Some(tile) = &object.tile else { continue };
+                let (travelled, wall) = match plan.platforms.get(index) {
+                    Some(platform) => (flip_y(platform.motion(seconds).offset.as_vec2()), None),
+                    None => (Vec2::ZERO, wall_at(object.shape.middle())),
+                };
+                let points = object.tile_corners(tile).map(|point| point + travelled);
+                let look = look.faded(object.opacity);
+                if !extent_of(points).intersect(window).is_empty()
+                    && let Some(quad) = TileQuad::new(tile, points.map(place), look, seconds)
                 {
-                    visit(TileQuad {
-                        wall: wall_at(object.middle()).filter(|_| platform.is_none()),
-                        ..quad
-                    });
+                    visit(TileQuad { wall, ..quad });
                 }
             }
         }
     }
-
-    /// A tile, drawn at these points.
-    pub fn quad(
-        &self,
-        id: u32,
-        points: [Vec2; 4],
-        look: Look,
-        seconds: f64,
-    ) -> Option<TileQuad<'_>> {
-        let cutout = self.tilesets.cutout(id, (seconds * 1e3).round() as u64)?;
-        let pixels = CORNERS
-            .map(|share| cutout.area.min + cutout.area.size() * placement::unflip(share, id));
-        Some(TileQuad {
-            picture: cutout.picture,
-            points,
-            pixels,
-            look,
-            wall: None,
-        })
-    }
-
-    /// Visits each tile that may reach into `window`, in the map's order.
-    fn each_tile(&self, layer: &Layer, window: Rect, mut visit: impl FnMut(PlacedTile)) {
-        let window = window.inflate(self.reach + self.bounds.tile.max_element());
-        let tile_at = |pixels: Vec2| {
-            ((pixels - layer.look.offset) / self.bounds.tile)
-                .floor()
-                .as_ivec2()
-        };
-        let (low, high) = (tile_at(window.min), tile_at(window.max));
-        for chunk in &layer.chunks {
-            let from = low.saturating_sub(chunk.first).max(IVec2::ZERO);
-            let to = high
-                .saturating_sub(chunk.first)
-                .min(chunk.size.as_ivec2() - 1);
-            for inner in
-                (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| IVec2::new(x, y)))
-            {
-                let inner = IVec2::select(self.backwards, from + to - inner, inner);
-                let id = chunk.ids[(inner.y * chunk.size.x as i32 + inner.x) as usize];
-                if id != 0 {
-                    visit(PlacedTile {
-                        foot: layer.foot(chunk.first.saturating_add(inner), self.bounds.tile),
-                        id,
-                        opacity: 1.0,
-                    });
-                }
-            }
-        }
-        layer
-            .loose_tiles
-            .iter()
-            .copied()
-            .filter(|tile| window.contains(tile.foot))
-            .for_each(visit);
-    }
-}
-
-pub fn is_shown(layer: &Layer) -> bool {
-    layer.look.tint.w > 0.0 && layer.content != LayerContent::OnlyValues
 }
 
 /// The top left of each copy of a picture that is needed to fill `window`.
 fn repeated(offset: Vec2, size: Vec2, repeats: BVec2, window: Rect) -> impl Iterator<Item = Vec2> {
-    let first = Vec2::select(
-        repeats,
-        offset + ((window.min - offset) / size).floor() * size,
-        offset,
-    );
-    let count = ((window.max - first) / size)
-        .ceil()
-        .min(Vec2::splat(FURTHEST));
-    let copies = URect {
-        min: UVec2::ZERO,
-        max: Vec2::select(repeats, count, Vec2::ONE).as_uvec2(),
-    };
+    let first_in_window = offset + ((window.min - offset) / size).floor() * size;
+    let first = Vec2::select(repeats, first_in_window, offset);
+    let needed = ((window.max - first) / size).ceil();
+    let count = Vec2::select(repeats, needed.min(Vec2::splat(MOST_REPEATS)), Vec2::ONE);
+    let copies = URect::from_corners(UVec2::ZERO, count.as_uvec2());
     each_cell(copies).map(move |copy| first + copy.as_vec2() * size)
 }

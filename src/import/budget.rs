@@ -7,6 +7,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+
 use crate::files::error::{Cause, SceneError};
 use crate::sim::limits::MAX_CELLS;
 
@@ -22,7 +24,7 @@ pub enum ReadCost {
     BlendedPixels,
     Layers,
     Tiles,
-    /// The shapes of the tiles that are walls or zones, which take far longer than a tile that is only drawn.
+    /// The shapes of wall and zone tiles, which take far longer than a tile that is only drawn.
     TileShapes,
     /// Bytes of names, properties and shapes, counted again for each thing that inherits them.
     Descriptions,
@@ -51,10 +53,7 @@ pub struct OverReadBudget(pub ReadCost);
 
 impl OverReadBudget {
     pub fn in_file(self, path: &Path) -> SceneError {
-        SceneError {
-            cause: Cause::OverReadBudget,
-            ..SceneError::new(path.display(), self)
-        }
+        SceneError::new(path.display(), self).with_cause(Cause::OverReadBudget)
     }
 }
 
@@ -63,53 +62,41 @@ impl fmt::Display for OverReadBudget {
         let limit = self.0.limit();
         let megabytes = limit >> 20;
         let millions = limit / 1_000_000;
-        match self.0 {
-            ReadCost::Files => write!(
-                out,
-                "the scene names over the limit of {limit} files; use fewer"
-            ),
-            ReadCost::FileBytes => {
-                write!(
-                    out,
-                    "the scene's files are over the limit of {megabytes} MB in all; use smaller ones"
-                )
+        let message = match self.0 {
+            ReadCost::Files => {
+                format!("the scene names over the limit of {limit} files; use fewer")
             }
-            ReadCost::ParsedText => write!(
-                out,
-                "the text has so many values that it would be over the limit of {megabytes} MB once parsed; use fewer"
+            ReadCost::FileBytes => format!(
+                "the scene's files are over the limit of {megabytes} MB in all; use smaller ones"
             ),
-            ReadCost::Pixels => write!(
-                out,
-                "the scene's pictures are over the limit of {millions} million pixels in all; use fewer, or smaller ones"
+            ReadCost::ParsedText => format!(
+                "the text has so many values that it would be over the limit of {megabytes} MB \
+                 once parsed; use fewer"
             ),
-            ReadCost::BlendedPixels => write!(
-                out,
-                "the scene's Aseprite layers are over the limit of {millions} million pixels in all; flatten them, or use fewer frames"
+            ReadCost::Pixels => format!(
+                "the scene's pictures are over the limit of {millions} million pixels in all; use \
+                 fewer, or smaller ones"
+            ),
+            ReadCost::BlendedPixels => format!(
+                "the scene's Aseprite layers are over the limit of {millions} million pixels in \
+                 all; flatten them, or use fewer frames"
             ),
             ReadCost::Layers => {
-                write!(
-                    out,
-                    "the map is over the limit of {limit} layers; merge or remove some"
-                )
+                format!("the map is over the limit of {limit} layers; merge or remove some")
             }
-            ReadCost::Tiles => {
-                write!(
-                    out,
-                    "the layers together are over the limit of {limit} cells; merge or remove some"
-                )
-            }
-            ReadCost::TileShapes => {
-                write!(
-                    out,
-                    "its tiles make over the limit of {limit} walls and zones; merge or remove some layers"
-                )
-            }
-            ReadCost::Descriptions => write!(
-                out,
-                "the names, properties and shapes of the scene's tiles, objects and frames are over the limit of {megabytes} MB, \
-                 with all that they inherit; use fewer"
+            ReadCost::Tiles => format!(
+                "the layers together are over the limit of {limit} cells; merge or remove some"
             ),
-        }
+            ReadCost::TileShapes => format!(
+                "its tiles make over the limit of {limit} walls and zones; merge or remove some \
+                 layers"
+            ),
+            ReadCost::Descriptions => format!(
+                "the names, properties and shapes of the scene's tiles, objects and frames are \
+                 over the limit of {megabytes} MB, with all that they inherit; use fewer"
+            ),
+        };
+        out.write_str(&message)
     }
 }
 
@@ -130,16 +117,34 @@ impl ReadBudget {
             Ok(())
         }
     }
+}
 
-    /// `object_bytes` is the size of the largest thing that the reader makes of one JSON object.
-    pub fn spend_on_json(&self, text: &str, object_bytes: u64) -> Result<(), OverReadBudget> {
+/// The JSON that one program writes.
+pub struct JsonFormat {
+    /// The program that an error says to export from again.
+    pub exporter: &'static str,
+    /// The most memory that the reader takes for one JSON object, with its share of a growing list.
+    pub object_bytes: u64,
+}
+
+impl JsonFormat {
+    /// Pays for an estimate of the parsed size first.
+    pub fn parse<T: DeserializeOwned>(
+        &self,
+        text: &str,
+        path: &Path,
+        budget: &ReadBudget,
+    ) -> Result<T, SceneError> {
         let bytes = text.bytes().map(|byte| match byte {
-            b'{' => object_bytes,
+            b'{' => self.object_bytes,
             b'[' => 128,
             b',' => 32,
             b'"' => 48,
             _ => 0,
         });
-        self.spend(ReadCost::ParsedText, bytes.sum())
+        let spent = budget.spend(ReadCost::ParsedText, bytes.sum());
+        spent.map_err(|over| over.in_file(path))?;
+        serde_json::from_str(text)
+            .map_err(|error| SceneError::from_json(path.display(), &error, self.exporter))
     }
 }

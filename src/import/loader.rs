@@ -1,4 +1,4 @@
-//! What reading a scene has at hand, and what it has touched and noticed besides its own text.
+//! Reads the files that a scene names, and records which they were and what warnings they gave.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::files::error::SceneError;
 use crate::files::{Files, PathFinder};
 use crate::sim::params::sheet::{RgbaImage, Sheet};
 
-/// A file that was read without a mistake, and that the scene would look or play differently without.
+/// A file that was read without an error, and that affects how the scene looks or plays.
 #[derive(Clone)]
 pub struct UsedFile {
     pub path: PathBuf,
@@ -32,11 +32,11 @@ pub struct Loader {
     pub files: Files,
     /// Every file that the scene names, also those that are missing or unreadable.
     pub sources: Vec<PathBuf>,
-    /// Those that sharing packs.
+    /// The files that sharing packs.
     pub used: Vec<UsedFile>,
     pub warnings: Vec<String>,
     pub budget: ReadBudget,
-    /// By the path that the scene gives, so that any number of kinds share one.
+    /// By the path that the scene gives, so that any number of kinds share one sheet.
     pub sheets: HashMap<String, Arc<Sheet>>,
     pictures: HashMap<PathBuf, Arc<RgbaImage>>,
     finder: PathFinder,
@@ -50,6 +50,12 @@ impl Loader {
         }
     }
 
+    /// Spends from the budget, and blames the file at `path` if that runs out.
+    pub fn spend(&self, cost: ReadCost, amount: u64, path: &Path) -> Result<(), SceneError> {
+        let spent = self.budget.spend(cost, amount);
+        spent.map_err(|over| over.in_file(path))
+    }
+
     pub fn locate(&mut self, folder: &Path, written: &str) -> PathBuf {
         self.finder.locate(&self.files, folder, written)
     }
@@ -60,9 +66,7 @@ impl Loader {
 
     /// Notes a file that is named and not needed, so that no output replaces it.
     pub fn note_unread(&mut self, folder: &Path, written: &str) -> Result<(), SceneError> {
-        self.budget
-            .spend(ReadCost::Files, 1)
-            .map_err(|over| over.in_file(&folder.join(written)))?;
+        self.spend(ReadCost::Files, 1, &folder.join(written))?;
         let found = self.locate_nearby(folder, written);
         self.sources.extend(found);
         Ok(())
@@ -76,14 +80,10 @@ impl Loader {
     }
 
     pub fn read_bytes(&mut self, path: &Path) -> Result<Vec<u8>, SceneError> {
-        self.budget
-            .spend(ReadCost::Files, 1)
-            .map_err(|over| over.in_file(path))?;
+        self.spend(ReadCost::Files, 1, path)?;
         self.sources.push(path.to_owned());
         let bytes = self.files.read_bytes(path)?;
-        self.budget
-            .spend(ReadCost::FileBytes, bytes.len() as u64)
-            .map_err(|over| over.in_file(path))?;
+        self.spend(ReadCost::FileBytes, bytes.len() as u64, path)?;
         Ok(bytes)
     }
 
@@ -98,8 +98,8 @@ impl Loader {
             return Ok(known.clone());
         }
         let bytes = self.read_bytes(path)?;
-        let picture =
-            Arc::new(image::decode(&bytes, &self.budget).map_err(|error| error.in_file(path))?);
+        let picture = image::decode(&bytes, &self.budget).map_err(|error| error.in_file(path))?;
+        let picture = Arc::new(picture);
         self.mark_used(path, FileRole::Plain);
         self.pictures.insert(identity, picture.clone());
         Ok(picture)

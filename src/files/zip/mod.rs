@@ -1,5 +1,6 @@
 //! A zip, unpacked into memory and packed from it.
 
+mod error;
 mod names;
 mod splice;
 
@@ -12,33 +13,12 @@ use flate2::write::DeflateEncoder;
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::path::EntryPath;
 use rawzip::{CompressionMethod, Header, ZipArchive, ZipArchiveWriter, ZipFileHeaderRecord};
-use thiserror::Error;
 
+use self::error::LONGEST_NAME;
+pub use self::error::ZipError;
 use self::names::EntryName;
-use super::Memory;
-use super::memory::HeldFile;
+use super::memory::{HeldFile, Memory};
 use crate::sim::limits::{MAX_BUNDLE_BYTES, MAX_BUNDLE_FILES, MAX_FILE_BYTES};
-
-/// Bytes of a path in a zip.
-const LONGEST_NAME: usize = 1_000;
-
-#[derive(Debug, Error)]
-pub enum ZipError {
-    #[error("this zip is damaged or cut short ({0}); download it or make it again")]
-    Damaged(#[from] rawzip::Error),
-    #[error("this zip has a password or an unusual compression; make it again as an ordinary zip")]
-    Unsupported,
-    #[error(
-        "a bundle holds at most {MAX_BUNDLE_FILES} files and {} MB, and is {} MB when packed; keep only the scene, its maps and its art",
-        MAX_BUNDLE_BYTES >> 20,
-        MAX_FILE_BYTES >> 20
-    )]
-    TooLarge,
-    #[error(
-        "a path in this zip is over {LONGEST_NAME} characters long; make it again with shorter ones"
-    )]
-    LongName,
-}
 
 pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
     let archive = ZipArchive::from_slice(zip)?;
@@ -57,11 +37,8 @@ pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
         }
     }
     // Entries that share their packed bytes would make a small zip slow to read.
-    let packed: u128 = files
-        .iter()
-        .map(|(_, file)| u128::from(file.compressed_size_hint()))
-        .sum();
-    if packed > zip.len() as u128 {
+    let packed = files.iter().map(|(_, file)| file.compressed_size_hint());
+    if packed.map(u128::from).sum::<u128>() > zip.len() as u128 {
         return Err(ZipError::TooLarge);
     }
 
@@ -77,22 +54,20 @@ pub fn unpack(zip: &[u8]) -> Result<Memory, ZipError> {
             CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.data())),
             _ => return Err(ZipError::Unsupported),
         };
-        // One byte more than it claims is enough to show a false size up.
+        // One byte more than it claims is enough to reveal a false size.
         let reader = reader.take(file.uncompressed_size_hint() + 1);
         let mut bytes = Vec::new();
-        stored
-            .verifying_reader(reader)
-            .read_to_end(&mut bytes)
-            .map_err(rawzip::Error::from)?;
+        let read = stored.verifying_reader(reader).read_to_end(&mut bytes);
+        read.map_err(rawzip::Error::from)?;
         let name = EntryName::of(&file);
         memory.put_entry(Path::new(&name.path), bytes, index);
-        memory.add_readings(name.readings);
+        memory.add_spellings(name.spellings);
     }
     Ok(memory)
 }
 
-/// Files that were unpacked and not changed are copied from their zip untouched, and so are its folders.
-/// It refuses to make what [`unpack`] would refuse.
+/// Folders, and files that were unpacked and not changed, are copied from their zip untouched.
+/// A zip that [`unpack`] would refuse is not made.
 pub fn pack(memory: &Memory) -> Result<Vec<u8>, ZipError> {
     let mut files = memory.held_files();
     let bytes: u64 = files.iter().map(|(_, file)| file.bytes.len() as u64).sum();
@@ -101,44 +76,35 @@ pub fn pack(memory: &Memory) -> Result<Vec<u8>, ZipError> {
     }
     files.retain(|(_, file)| file.zip_entry.is_none() || file.revision > 0);
     let source = memory.zip();
+    let mut records = Vec::new();
+    let mut entries = Vec::new();
+    let mut comment = Vec::new();
     let original = source.as_deref().map(ZipArchive::from_slice).transpose()?;
-    let records = original
-        .iter()
-        .flat_map(|archive| archive.entries())
-        .collect::<Result<Vec<_>, _>>()?;
+    if let Some((zip, archive)) = source.as_deref().zip(original.as_ref()) {
+        records = archive.entries().collect::<Result<_, _>>()?;
+        entries = splice::raw_entries(zip)?;
+        comment.extend(archive.comment().as_bytes());
+    }
 
     let mut changed = Vec::new();
     let mut writer = ZipArchiveWriter::new(&mut changed);
     for (path, file) in &files {
-        write_entry(
-            &mut writer,
-            path,
-            file,
-            file.zip_entry.map(|index| &records[index]),
-        )?;
+        let replaced = file.zip_entry.map(|index| &records[index]);
+        write_entry(&mut writer, path, file, replaced)?;
     }
     writer.finish()?;
 
-    let mut entries = source
-        .as_deref()
-        .map(splice::raw_entries)
-        .transpose()?
-        .unwrap_or_default();
     for ((_, file), entry) in files.iter().zip(splice::raw_entries(&changed)?) {
         match file.zip_entry {
             Some(index) => entries[index] = entry,
             None => entries.push(entry),
         }
     }
-    let comment = original
-        .as_ref()
-        .map(|archive| archive.comment().as_bytes());
-    let zip = splice::join(&entries, comment.unwrap_or_default())?;
+    let zip = splice::join(&entries, &comment)?;
     if zip.len() as u64 > MAX_FILE_BYTES {
-        Err(ZipError::TooLarge)
-    } else {
-        Ok(zip)
+        return Err(ZipError::TooLarge);
     }
+    Ok(zip)
 }
 
 /// An entry that replaces another takes over its name, in the same bytes.
@@ -177,25 +143,17 @@ mod tests {
         let memory = Memory::default();
         memory.put(Path::new("a/b.txt"), vec![b'x'; 5_000]);
         let mut zip = pack(&memory).unwrap();
-        let directory = zip
-            .windows(4)
-            .position(|bytes| bytes == b"PK\x01\x02")
-            .unwrap();
-        zip[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        let directory = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02");
+        zip[directory.unwrap() + 24..][..4].copy_from_slice(&size.to_le_bytes());
         zip
     }
 
     #[test]
     fn a_size_that_is_false_or_too_large_is_refused() {
-        assert_eq!(
-            unpack(&claiming(5_000)).unwrap().contents()[0].1.len(),
-            5_000
-        );
-        assert!(matches!(unpack(&claiming(10)), Err(ZipError::Damaged(_))));
-        assert!(matches!(
-            unpack(&claiming(1 << 30)),
-            Err(ZipError::TooLarge)
-        ));
+        let unpacked = |size| unpack(&claiming(size));
+        assert_eq!(unpacked(5_000).unwrap().contents()[0].1.len(), 5_000);
+        assert!(matches!(unpacked(10), Err(ZipError::Damaged(_))));
+        assert!(matches!(unpacked(1 << 30), Err(ZipError::TooLarge)));
     }
 
     #[test]
@@ -207,10 +165,8 @@ mod tests {
             zip[place] ^= 0x55;
             let saved = unpack(&zip).and_then(|memory| unpack(&pack(&memory)?));
             let files = saved.map(|memory| memory.contents()).unwrap_or_default();
-            assert!(
-                files.iter().all(|(_, bytes)| **bytes == [b'x'; 5_000]),
-                "byte {place}"
-            );
+            let is_whole = files.iter().all(|(_, bytes)| **bytes == [b'x'; 5_000]);
+            assert!(is_whole, "byte {place}");
         }
     }
 }

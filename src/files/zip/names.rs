@@ -1,4 +1,4 @@
-//! The names in a zip. Windows writes them in its language's old code page, and does not say which.
+//! The names in a zip. Windows writes them in an old code page, and does not say which.
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_874, WINDOWS_1252, WINDOWS_1258};
 use oem_cp::code_table::{
@@ -24,10 +24,10 @@ static TABLES: [&[char; 128]; 9] = [
 ];
 
 pub struct EntryName {
-    /// With `/` between its parts. A name in an old code page is read as page 437, as the zip format says.
+    /// With `/` between its parts. An old code page is taken for page 437, as the zip format says.
     pub path: String,
     /// What a part of `path` reads as in another code page, and that part.
-    pub readings: Vec<(String, String)>,
+    pub spellings: Vec<(String, String)>,
 }
 
 impl EntryName {
@@ -37,29 +37,28 @@ impl EntryName {
         if let Ok(name) = str::from_utf8(unicode_name(entry).unwrap_or(stored)) {
             return Self {
                 path: name.replace('\\', "/"),
-                readings: Vec::new(),
+                spellings: Vec::new(),
             };
         }
         let mut parts = Vec::new();
-        let mut readings = Vec::new();
+        let mut spellings = Vec::new();
         for bytes in split(stored) {
             let part =
                 decode_string_complete_table(bytes, &DECODING_TABLE_CP437).replace('\\', "¥");
-            readings.extend(readings_of(bytes).map(|reading| (reading, part.clone())));
+            spellings.extend(spellings_of(bytes).map(|spelling| (spelling, part.clone())));
             parts.push(part);
         }
         Self {
             path: parts.join("/"),
-            readings,
+            spellings,
         }
     }
 }
 
-/// Some programs add the name in UTF-8, after a version and the checksum of the name that it stands for.
+/// Some programs add the name in UTF-8, after a version and the checksum of the stored name.
 fn unicode_name<'a>(entry: &'a ZipFileHeaderRecord) -> Option<&'a [u8]> {
-    let (_, field) = entry
-        .extra_fields()
-        .find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
+    let mut fields = entry.extra_fields();
+    let (_, field) = fields.find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
     let checksum = rawzip::crc32(entry.file_path().as_bytes()).to_le_bytes();
     field.strip_prefix(&[1])?.strip_prefix(&checksum)
 }
@@ -74,23 +73,12 @@ fn split(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-fn readings_of(bytes: &[u8]) -> impl Iterator<Item = String> {
-    let by_table = TABLES
-        .iter()
-        .map(|table| decode_string_complete_table(bytes, table));
+fn spellings_of(bytes: &[u8]) -> impl Iterator<Item = String> {
+    let by_table = TABLES.map(|table| decode_string_complete_table(bytes, table));
     let turkish = decode_string_incomplete_table_lossy(bytes, &DECODING_TABLE_CP857);
-    let others = [
-        SHIFT_JIS,
-        GBK,
-        BIG5,
-        EUC_KR,
-        WINDOWS_874,
-        WINDOWS_1258,
-        WINDOWS_1252,
-    ]
-    .map(|encoding| encoding.decode_without_bom_handling(bytes).0.into_owned());
-    by_table
-        .chain([turkish])
-        .chain(others)
-        .filter(|reading| !reading.is_ascii())
+    let east_asian = [SHIFT_JIS, GBK, BIG5, EUC_KR].into_iter();
+    let others = east_asian.chain([WINDOWS_874, WINDOWS_1258, WINDOWS_1252]);
+    let others = others.map(|page| page.decode_without_bom_handling(bytes).0.into_owned());
+    let all = by_table.into_iter().chain([turkish]).chain(others);
+    all.filter(|spelling| !spelling.is_ascii())
 }

@@ -1,11 +1,11 @@
 //! Makes a zip out of the entries of other zips, byte for byte.
 //!
-//! A zip is each entry's header and data, then a directory with a record for each, then an end record.
-//! An entry that is copied whole keeps its name's bytes, its dates, its permissions and its compression.
+//! A zip is each entry's header and data, then a directory with a record for each, then an end
+//! record. An entry that is copied whole keeps its raw name, dates, permissions and compression.
 
 use rawzip::ZipArchive;
 
-use super::ZipError;
+use super::error::ZipError;
 use crate::sim::limits::MAX_FILE_BYTES;
 
 /// Bytes of a directory record before its name, its extra fields and its comment.
@@ -13,7 +13,7 @@ const RECORD_BYTES: usize = 46;
 /// Where a record has the lengths of those three, and where it has its entry's place.
 const LENGTHS_AT: [usize; 3] = [28, 30, 32];
 const OFFSET_AT: usize = 42;
-/// Of the checksum and sizes that may follow an entry's data.
+/// The most bytes of the checksum and sizes that may follow an entry's data.
 const LONGEST_DESCRIPTOR: u64 = 24;
 const END_SIGNATURE: &[u8] = b"PK\x05\x06";
 
@@ -27,26 +27,23 @@ pub struct RawEntry<'a> {
 pub fn raw_entries(zip: &[u8]) -> Result<Vec<RawEntry<'_>>, ZipError> {
     let archive = ZipArchive::from_slice(zip)?;
     let entries = archive.entries().collect::<Result<Vec<_>, _>>()?;
-    let mut starts: Vec<u64> = entries
-        .iter()
-        .map(|entry| entry.local_header_offset())
-        .collect();
+    let starts = entries.iter().map(|entry| entry.local_header_offset());
+    let mut starts: Vec<u64> = starts.collect();
     starts.push(archive.directory_offset());
     starts.sort_unstable();
 
     let mut raw = Vec::new();
     for entry in entries {
-        let (_, data_end) = archive
-            .get_entry(entry.wayfinder())?
-            .compressed_data_range();
+        let stored = archive.get_entry(entry.wayfinder())?;
+        let (_, data_end) = stored.compressed_data_range();
         let next_start = starts.get(starts.partition_point(|start| *start < data_end));
         let end = next_start.map_or(data_end, |next| (data_end + LONGEST_DESCRIPTOR).min(*next));
         let record = &zip[entry.central_directory_offset() as usize..];
         let lengths =
             LENGTHS_AT.map(|at| usize::from(u16::from_le_bytes([record[at], record[at + 1]])));
+        let start = entry.local_header_offset() as usize;
         raw.push(RawEntry {
-            header_and_data: &zip
-                [entry.local_header_offset() as usize..zip.len().min(end as usize)],
+            header_and_data: &zip[start..zip.len().min(end as usize)],
             record: &record[..RECORD_BYTES + lengths.iter().sum::<usize>()],
         });
     }

@@ -1,271 +1,225 @@
-//! Goes through a map's layers, and makes of each tile and object what it has been cast as.
+//! Goes through a level's layers, and makes of each tile and object what it means.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use super::Drawing;
-use super::casting::{Casting, Feature};
 use super::colliders::{self, Collider};
 use super::joining;
+use super::map::{MapOptions, MapSpawn};
+use super::pictured::PicturedCells;
+use super::role_resolver::RoleResolver;
 use super::routes::{MapRoute, Routes};
-use super::start::{Marking, StartMark};
-use super::terrain::{MapTerrain, Mould};
+use super::start::{MarkedBy, StartMark};
+use super::terrain::{ColliderTemplate, MapTerrain};
 use super::wall_layers::Solidity;
-use crate::import::art;
-use crate::import::art::{LayerStaging, Staging, TileSprite};
-use crate::import::level::error::MapError;
-use crate::import::map::MapSpawn;
-use crate::import::roles::naming_conventions;
-use crate::import::roles::{Block, Meaning};
-use crate::import::tiled::bounds::upward;
-use crate::import::tiled::model::{LayerContent, Look};
-use crate::import::tiled::objects::Object;
-use crate::import::tiled::placement;
+use crate::import::art::{ArtPlan, LayerPlan, TileSprite};
+use crate::import::level::{Layer, LayerContent, Level, MapError, Object, flip_y, moved};
+use crate::import::roles::naming_conventions::has_word;
+use crate::import::roles::{Block, Meaning, Role};
 use crate::sim::limits::MAX_TERRAIN_SHAPES;
 use crate::sim::terrain::TerrainShape;
 
 /// Cells a second, for a platform that gives no speed.
-const USUAL_SPEED: f32 = 2.0;
+const DEFAULT_PLATFORM_SPEED: f32 = 2.0;
 
-pub struct BuiltLevel {
-    pub features: Vec<Feature>,
-    pub names: HashSet<String>,
+pub struct LevelBuilder<'a> {
+    pub resolver: RoleResolver<'a>,
     pub terrain: MapTerrain,
     pub spawns: Vec<MapSpawn>,
     pub starts: Vec<StartMark>,
-    pub staging: Staging,
+    pub art: ArtPlan,
     /// The names of platforms that sound as if they moved, and have nowhere to go.
-    pub stranded: BTreeSet<String>,
-}
-
-struct LevelBuilder<'a> {
-    drawing: &'a Drawing<'a>,
+    pub unmoving_platforms: BTreeSet<String>,
+    level: &'a Level,
     routes: Routes<'a>,
-    casting: Casting<'a>,
-    /// The objects' fixed shapes, which are welded to each other at the end.
-    shapes: Vec<(Collider, Meaning)>,
-    level: BuiltLevel,
+    /// These are welded to each other at the end.
+    fixed_shapes: Vec<FixedShape>,
 }
 
-/// What every tile of one id in a layer makes.
+/// A collider of an object that does not move.
+struct FixedShape {
+    collider: Collider,
+    meaning: Meaning,
+    has_own_picture: bool,
+}
+
+/// What every tile of one number in a layer makes.
 struct TileRecipe {
     meaning: Meaning,
+    count: u32,
     block: Rect,
-    moulds: Vec<Mould>,
+    colliders: Vec<Collider>,
+    /// The colliders, once they are welded.
+    templates: Vec<ColliderTemplate>,
     start: Option<StartMark>,
 }
 
-fn has_shape(meaning: &Meaning) -> bool {
-    meaning.is_solid() || meaning.is_area() || *meaning == Meaning::Block(Block::OneWay)
-}
-
-/// Whether a body or the player takes its place.
-fn is_replaced(meaning: &Meaning) -> bool {
-    matches!(
-        meaning,
-        Meaning::Spawn(_) | Meaning::Block(Block::Hidden | Block::Start)
-    )
-}
-
-pub fn build<'a>(
-    drawing: &'a Drawing<'a>,
-    casting: Casting<'a>,
-    solidities: &[Solidity],
-) -> Result<BuiltLevel, MapError> {
-    let (features, names, spawns, starts, staging, stranded) = default();
-    let level = BuiltLevel {
-        features,
-        names,
-        terrain: MapTerrain::new(drawing.bounds),
-        spawns,
-        starts,
-        staging,
-        stranded,
-    };
-    let routes = Routes::new(drawing.objects, drawing.bounds);
-    let mut builder = LevelBuilder {
-        drawing,
-        routes,
-        casting,
-        shapes: Vec::new(),
-        level,
-    };
-    builder.add_layers(solidities)?;
-    Ok(BuiltLevel {
-        features: builder.casting.features,
-        names: builder.casting.names_seen,
-        ..builder.level
-    })
-}
-
 impl<'a> LevelBuilder<'a> {
-    fn add_layers(&mut self, solidities: &[Solidity]) -> Result<(), MapError> {
-        for (index, solidity) in solidities.iter().copied().enumerate() {
-            let mut staging = LayerStaging::default();
-            if self.drawing.layers[index].content != LayerContent::OnlyArt {
-                self.add_tiles(index, solidity, &mut staging)?;
-                for place in 0..self.drawing.objects[index].len() {
-                    self.add_object(index, place, solidity, &mut staging)?;
+    /// `solidities` has an entry for each layer.
+    pub fn build(
+        level: &'a Level,
+        solidities: &[Solidity],
+        options: &'a MapOptions,
+    ) -> Result<Self, MapError> {
+        let mut builder = Self {
+            resolver: RoleResolver::new(options),
+            terrain: MapTerrain::new(level.bounds),
+            spawns: Vec::new(),
+            starts: Vec::new(),
+            art: ArtPlan::default(),
+            unmoving_platforms: BTreeSet::new(),
+            level,
+            routes: Routes::new(level),
+            fixed_shapes: Vec::new(),
+        };
+        for (layer, solidity) in level.layers.iter().zip(solidities) {
+            let mut plan = LayerPlan::default();
+            if layer.content != LayerContent::OnlyArt {
+                builder.add_tiles(layer, *solidity, &mut plan)?;
+                for index in 0..layer.objects.len() {
+                    builder.add_object(layer, index, *solidity, &mut plan)?;
                 }
             }
-            self.level.staging.layers.push(staging);
+            builder.art.layers.push(plan);
         }
-        joining::weld(
-            self.shapes.iter_mut().map(|(shape, _)| shape),
-            self.drawing.bounds.tile,
-        );
-        for (shape, meaning) in &self.shapes {
-            Mould::new(shape).map_or(Ok(()), |mould| {
-                self.level.terrain.add(&mould, Vec2::ZERO, meaning)
-            })?;
+        builder.finish_terrain()?;
+        Ok(builder)
+    }
+
+    /// The index of the layer that is being added.
+    fn layer_index(&self) -> usize {
+        self.art.layers.len()
+    }
+
+    /// Adds the objects' fixed shapes, and tells the art which of them no picture shows.
+    fn finish_terrain(&mut self) -> Result<(), MapError> {
+        let colliders = self.fixed_shapes.iter_mut().map(|own| &mut own.collider);
+        joining::weld(colliders, self.level.bounds.cell);
+        let pictured = OnceCell::new();
+        let mut bare = MapTerrain::new(self.level.bounds);
+        for shape in &self.fixed_shapes {
+            let Some(template) = ColliderTemplate::new(&shape.collider) else {
+                continue;
+            };
+            self.terrain.add(&template, Vec2::ZERO, &shape.meaning)?;
+            if !shape.has_own_picture
+                && let Some(pictured) = pictured.get_or_init(|| PicturedCells::of(self.level))
+                && shape.is_bare(pictured)
+            {
+                bare.add(&template, Vec2::ZERO, &shape.meaning)?;
+            }
         }
-        self.level.terrain.join();
+        self.terrain.join();
+        bare.join();
+        self.art.bare_shapes.extend(bare.shapes);
+        self.art.depicted_walls = self.terrain.cells.clone();
+        for cell in bare.cells.walls() {
+            self.art.depicted_walls.set(cell, false);
+        }
         Ok(())
     }
 
-    fn recipes(&mut self, index: usize, solidity: Solidity) -> HashMap<u32, TileRecipe> {
-        let Drawing {
-            layers,
-            tilesets,
-            bounds,
-            used,
-            ..
-        } = self.drawing;
-        let (layer, mut drafts) = (&layers[index], Vec::new());
-        let cell = layer.grid.unwrap_or(bounds.tile);
-        for (&id, &count) in &used[index] {
-            let feature = self.casting.tile((layer, solidity), tilesets, id, count);
-            let (meaning, block) = (
-                feature.meaning.clone(),
-                colliders::tile_block(tilesets, id, cell),
-            );
-            let start = StartMark::of(feature, Marking::Tile, block, index);
-            let shapes = match meaning {
-                Meaning::Block(Block::SlopeUp | Block::SlopeDown) => vec![Collider::rect(block)],
-                _ if has_shape(&meaning) => {
-                    self.fit_for(&meaning, colliders::of_tile(tilesets, id, cell))
-                }
-                _ => Vec::new(),
+    fn recipes(&mut self, layer: &Layer, solidity: Solidity) -> BTreeMap<u32, TileRecipe> {
+        let layer_index = self.layer_index();
+        let mut recipes = BTreeMap::new();
+        for (number, entry) in &layer.palette {
+            let feature = self
+                .resolver
+                .tile(layer, solidity, &entry.tile, entry.count);
+            let meaning = feature.meaning.clone();
+            let block = colliders::tile_block(&entry.tile, layer.cell);
+            let start = StartMark::of(feature, MarkedBy::Tile, block, layer_index);
+            let colliders = if meaning.is_slope() {
+                vec![Collider::rect(block)]
+            } else if meaning.has_shape() {
+                self.fit_for(&meaning, colliders::of_tile(&entry.tile, layer.cell))
+            } else {
+                Vec::new()
             };
-            drafts.push((
-                id,
-                TileRecipe {
-                    meaning,
-                    block,
-                    moulds: Vec::new(),
-                    start,
-                },
-                shapes,
-            ));
+            let recipe = TileRecipe {
+                meaning,
+                count: entry.count,
+                block,
+                colliders,
+                templates: Vec::new(),
+                start,
+            };
+            recipes.insert(*number, recipe);
         }
-        joining::weld(drafts.iter_mut().flat_map(|(.., shapes)| shapes), cell);
-        let finish = |(id, recipe, shapes): (u32, TileRecipe, Vec<Collider>)| {
-            (
-                id,
-                TileRecipe {
-                    moulds: shapes.iter().filter_map(Mould::new).collect(),
-                    ..recipe
-                },
-            )
-        };
-        drafts.into_iter().map(finish).collect()
+        let colliders = recipes.values_mut().flat_map(|own| &mut own.colliders);
+        joining::weld(colliders, layer.cell);
+        for recipe in recipes.values_mut() {
+            let templates = recipe.colliders.iter().filter_map(ColliderTemplate::new);
+            recipe.templates = templates.collect();
+        }
+        recipes
     }
 
     /// A zone needs an area, though it may be drawn as a point or a line.
-    fn fit_for(&self, meaning: &Meaning, shapes: Vec<Collider>) -> Vec<Collider> {
-        let width = self.drawing.bounds.tile.min_element() / 2.0;
-        if meaning.is_area() {
-            shapes
-                .into_iter()
-                .flat_map(|shape| shape.with_area(width))
-                .collect()
-        } else {
-            shapes
+    fn fit_for(&self, meaning: &Meaning, colliders: Vec<Collider>) -> Vec<Collider> {
+        if !meaning.is_area() {
+            return colliders;
         }
+        let width = self.level.bounds.cell.min_element() / 2.0;
+        let with_area = colliders.into_iter().flat_map(|own| own.with_area(width));
+        with_area.collect()
     }
 
     fn add_tiles(
         &mut self,
-        index: usize,
+        layer: &Layer,
         solidity: Solidity,
-        staging: &mut LayerStaging,
+        plan: &mut LayerPlan,
     ) -> Result<(), MapError> {
-        let Drawing {
-            layers,
-            tilesets,
-            bounds,
-            used,
-            ..
-        } = self.drawing;
-        let (layer, mut recipes) = (&layers[index], self.recipes(index, solidity));
-        for (&id, TileRecipe { meaning, .. }) in &recipes {
-            staging.has_walls |= meaning.is_solid();
-            staging
-                .hidden_tiles
-                .extend(is_replaced(meaning).then_some(id));
-            self.level.staging.lacks_wall_pictures |=
-                meaning.is_solid() && art::is_shown(layer) && tilesets.cutout(id, 0).is_none();
-        }
+        let mut recipes = self.recipes(layer, solidity);
         recipes.retain(|_, recipe| recipe.meaning != Meaning::FLOOR || recipe.start.is_some());
         if recipes.is_empty() {
             return Ok(());
         }
-        // Counted ahead, so that too many are refused before any is made.
-        let corners = |(id, recipe): (&u32, &TileRecipe)| {
-            recipe
-                .moulds
-                .iter()
-                .map(Mould::loose_corners)
-                .sum::<usize>()
-                * used[index][id] as usize
-        };
-        self.level
-            .terrain
-            .spend(recipes.iter().map(corners).sum())?;
-        for (id, recipe) in &recipes {
-            let shapes = recipe.moulds.len().max(1) as u64;
-            self.level
-                .terrain
-                .spend_on_tiles(shapes * u64::from(used[index][id]))?;
+        // The corners and shapes are counted ahead, so too many are refused before any is made.
+        for recipe in recipes.values() {
+            let corners = recipe.templates.iter().map(ColliderTemplate::loose_corners);
+            let corners = corners.sum::<usize>().saturating_mul(recipe.count as usize);
+            self.terrain.spend_on_corners(corners)?;
         }
-        for tile in layer.placed_tiles(bounds.tile) {
-            let Some(TileRecipe {
-                meaning,
-                block,
-                moulds,
-                start,
-            }) = recipes.get_mut(&tile.id)
-            else {
+        for (number, recipe) in &recipes {
+            let shapes = recipe.templates.len().max(1) as u64 * u64::from(recipe.count);
+            self.terrain.spend_on_tile_shapes(shapes)?;
+            if recipe.meaning.is_solid() {
+                plan.has_walls = true;
+                let has_picture = layer.palette[number].tile.has_picture();
+                self.art.lacks_wall_pictures |= layer.is_shown() && !has_picture;
+            }
+            if recipe.meaning.is_replaced_by_body() {
+                plan.hidden_tiles.insert(*number);
+            }
+        }
+
+        for placed in layer.placed_tiles() {
+            let Some(recipe) = recipes.get_mut(&placed.number) else {
                 continue;
             };
-            let foot = bounds.point(tile.foot);
+            let TileRecipe { meaning, block, .. } = &*recipe;
+            let foot = self.level.bounds.to_arena(placed.foot);
             if meaning.is_solid() {
-                self.level.terrain.note_wall_tile(Rect {
-                    min: foot + block.min,
-                    max: foot + block.max,
-                })?;
+                self.terrain.note_wall(moved(*block, foot))?;
             }
-            moulds
-                .iter()
-                .try_for_each(|mould| self.level.terrain.add(mould, foot, meaning))?;
-            if let Some(mut mark) = start.take() {
-                mark.area = Rect::from_corners(
-                    tile.foot + upward(block.min),
-                    tile.foot + upward(block.max),
-                );
-                self.level.starts.push(mark);
+            for template in &recipe.templates {
+                self.terrain.add(template, foot, meaning)?;
             }
-            if is_replaced(meaning) {
-                let area =
-                    placement::tile_area(tilesets, tile.id, layer.grid.unwrap_or(bounds.tile));
-                let picture = (
-                    tile.id,
-                    art::corners(area).map(|corner| tile.foot + corner),
-                    layer.look,
-                );
-                self.add_body(meaning, foot + block.center(), None, Some(picture))?;
+            if meaning.is_replaced_by_body() {
+                let tile = layer.palette[&placed.number].tile.clone();
+                let points = tile.corners_in_cell(placed.foot, layer.cell);
+                let look = layer.look;
+                let sprite = TileSprite { tile, points, look };
+                self.add_body(meaning, foot + block.center(), None, Some(sprite))?;
+            }
+            if let Some(mark) = recipe.start.take() {
+                let block = Rect::from_corners(flip_y(mark.area.min), flip_y(mark.area.max));
+                let area = moved(block, placed.foot);
+                self.starts.push(StartMark { area, ..mark });
             }
         }
         Ok(())
@@ -273,138 +227,128 @@ impl<'a> LevelBuilder<'a> {
 
     fn add_object(
         &mut self,
+        layer: &Layer,
         index: usize,
-        place: usize,
         solidity: Solidity,
-        staging: &mut LayerStaging,
+        plan: &mut LayerPlan,
     ) -> Result<(), MapError> {
-        let Drawing {
-            layers,
-            objects,
-            tilesets,
-            bounds,
-            ..
-        } = self.drawing;
-        let (layer, object): (_, &'a Object) = (&layers[index], &objects[index][place]);
+        let bounds = self.level.bounds;
+        let layer_index = self.layer_index();
+        let object = &layer.objects[index];
         if self.routes.is_track(object) {
             return Ok(());
         }
         let points = self.routes.points_of(object);
-        self.level.terrain.spend(points.len())?;
-        let route = self.routes.of(object, points);
+        self.terrain.spend_on_corners(points.len())?;
+        let route = self.routes.route_of(object, points);
         let feature = self
-            .casting
-            .object((layer, solidity), object, route.is_some());
+            .resolver
+            .object(layer, solidity, object, route.is_some());
         let meaning = feature.meaning.clone();
-        self.level.starts.extend(StartMark::of(
-            feature,
-            Marking::Object,
-            StartMark::area_of(object),
-            index,
-        ));
+        let area = StartMark::area_of(object);
+        let start = StartMark::of(feature, MarkedBy::Object, area, layer_index);
+        self.starts.extend(start);
 
-        if is_replaced(&meaning) {
-            staging.hidden_objects.insert(place);
-            let corners = |id: u32| {
-                art::corners(placement::object_area(tilesets, id, object))
-                    .map(|corner| object.place(corner))
-            };
-            let picture = object
-                .tile
-                .map(|id| (id, corners(id), layer.look.faded(object.opacity)));
+        if meaning.is_replaced_by_body() {
+            plan.hidden_objects.insert(index);
+            let sprite = object.tile.clone().map(|tile| TileSprite {
+                points: object.tile_corners(&tile),
+                look: layer.look.faded(object.opacity),
+                tile,
+            });
             let route = route.or_else(|| MapRoute::across(object, bounds));
-            return self.add_body(
-                &meaning,
-                bounds.point(object.extent().center()),
-                route,
-                picture,
-            );
+            let at = bounds.to_arena(object.shape.extent().center());
+            return self.add_body(&meaning, at, route, sprite);
         }
-        if !has_shape(&meaning) {
+        if !meaning.has_shape() {
             return Ok(());
         }
-        staging.has_walls |= meaning.is_solid();
-        let shapes = colliders::of_object(tilesets, object)
-            .into_iter()
-            .map(|shape| shape.mapped(|point| bounds.point(point)));
-        let shapes = self.fit_for(&meaning, shapes.collect());
-        // Counted as they come, since a template may give any number of objects a large polygon.
-        self.level
-            .terrain
-            .spend(shapes.iter().map(|shape| shape.points.len()).sum())?;
+        plan.has_walls |= meaning.is_solid();
+        let colliders = self.fit_for(&meaning, colliders::of_object(object, bounds));
+        // Corners are counted at once, since any number of objects may share one large polygon.
+        let corners = colliders.iter().map(|own| own.points.len()).sum();
+        self.terrain.spend_on_corners(corners)?;
+        let has_own_picture = layer.is_shown() && object.is_pictured();
         let Some(route) = route.filter(|_| !meaning.is_area()) else {
-            let names = [object.name.as_str(), &object.class, &layer.name].into_iter();
-            self.level.stranded.extend(
-                names
-                    .filter(|name| {
-                        !meaning.is_area()
-                            && naming_conventions::has_word(name, "moving elevator lift")
-                    })
-                    .take(1)
-                    .map(str::to_owned),
-            );
-            self.shapes
-                .extend(shapes.into_iter().map(|shape| (shape, meaning.clone())));
+            if !meaning.is_area() {
+                self.unmoving_platforms.extend(moving_name(object, layer));
+            }
+            self.fixed_shapes
+                .extend(colliders.into_iter().map(|collider| FixedShape {
+                    collider,
+                    meaning: meaning.clone(),
+                    has_own_picture,
+                }));
             return Ok(());
         };
-        for outline in shapes
+        let usable = colliders
             .iter()
-            .filter(|shape| Mould::new(shape).is_some())
-            .filter_map(Collider::outline)
-        {
-            self.level.terrain.spend(route.corners())?;
-            meaning.shape(outline, &mut self.level.terrain.pieces);
-            if let Some(TerrainShape::Wall(wall)) = self.level.terrain.pieces.last_mut() {
-                route.drive(wall, USUAL_SPEED * bounds.tile.x);
-                staging.platforms.insert(place, wall.clone());
-                self.level.staging.bare_shapes.extend(
-                    object
-                        .tile
-                        .is_none()
-                        .then(|| TerrainShape::Wall(wall.clone())),
-                );
+            .filter(|own| ColliderTemplate::new(own).is_some());
+        for outline in usable.filter_map(Collider::outline) {
+            self.terrain.spend_on_corners(route.corners())?;
+            meaning.add_outline(outline, &mut self.terrain.shapes);
+            if let Some(TerrainShape::Wall(wall)) = self.terrain.shapes.last_mut() {
+                route.apply_to(wall, DEFAULT_PLATFORM_SPEED * bounds.cell.x);
+                plan.platforms.insert(index, wall.clone());
+                // No fixed art can stand for a platform that moves.
+                if !has_own_picture {
+                    self.art.bare_shapes.push(TerrainShape::Wall(wall.clone()));
+                }
             }
         }
         Ok(())
     }
 
-    /// `picture` is a tile, with its corners in Tiled's pixels.
+    /// `at` is in arena pixels, and the sprite's points are still in level pixels.
     fn add_body(
         &mut self,
         meaning: &Meaning,
         at: Vec2,
         route: Option<MapRoute>,
-        picture: Option<(u32, [Vec2; 4], Look)>,
+        sprite: Option<TileSprite>,
     ) -> Result<(), MapError> {
-        let bounds = self.drawing.bounds;
-        if let Some((id, corners, look)) = picture
-            .filter(|(.., look)| look.tint.w > 0.0 && *meaning != Meaning::Block(Block::Start))
+        let bounds = self.level.bounds;
+        if let Some(mut sprite) = sprite
+            && sprite.look.tint.w > 0.0
+            && *meaning != Meaning::Block(Block::Start)
         {
-            let points = corners.map(|corner| bounds.place(corner) - at / bounds.tile);
-            self.level.staging.costumes.insert(
-                TileSprite::key(at / bounds.tile),
-                TileSprite { id, points, look },
-            );
+            let place = at / bounds.cell;
+            sprite.points = sprite.points.map(|point| bounds.to_cells(point) - place);
+            self.art.sprites.insert(TileSprite::key(place), sprite);
         }
         if let Meaning::Spawn(kind) = meaning
             && at.is_finite()
         {
-            self.level.spawns.push(MapSpawn {
-                kind: kind.clone(),
-                at,
-                route: route.map(|route| route.patrol()),
-            });
+            let kind = kind.clone();
+            let route = route.map(|route| route.patrol());
+            self.spawns.push(MapSpawn { kind, at, route });
         }
-        if self
-            .level
-            .spawns
-            .len()
-            .max(self.level.staging.costumes.len())
-            > MAX_TERRAIN_SHAPES
-        {
-            Err(MapError::TooManyMarks)
-        } else {
-            Ok(())
+        if self.spawns.len().max(self.art.sprites.len()) > MAX_TERRAIN_SHAPES {
+            return Err(MapError::TooManyMarks);
+        }
+        Ok(())
+    }
+}
+
+impl FixedShape {
+    /// Whether the shape has to be drawn, because the art under it does not depict it.
+    fn is_bare(&self, pictured: &PicturedCells) -> bool {
+        let share = pictured.share_of(self.collider.extent());
+        match Role::of(&self.meaning) {
+            // These two get a marker anyway.
+            Some(Role::Exit | Role::Checkpoint) => false,
+            // A ladder or a hazard may reach a little way into the ground.
+            _ if self.meaning.is_area() => share < 1.0 / 3.0,
+            // A wall's outline may run round a large empty space.
+            _ => share == 0.0,
         }
     }
+}
+
+/// The first of an object's names that says that it should move.
+fn moving_name(object: &Object, layer: &Layer) -> Option<String> {
+    let mut names = [&object.name, &object.class, &layer.name].into_iter();
+    names
+        .find(|name| has_word(name, "moving elevator lift"))
+        .cloned()
 }

@@ -4,11 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::import::tiled::bounds::upward;
-use crate::import::tiled::model::ObjectForm;
-use crate::import::tiled::objects::Object;
-use crate::import::tiled::placement;
-use crate::import::tiled::tilesets::Tilesets;
+use crate::import::level::{
+    Bounds, Object, PlacedShape, ShapeForm, Tile, corners_of, extent_of, flip_y,
+};
 use crate::sim::terrain::outline::{Outline, OutlineForm};
 
 /// The corners of the polygon that stands for an ellipse. It is within 1% of the radius.
@@ -21,82 +19,92 @@ pub struct Collider {
 }
 
 impl Collider {
-    pub fn rect(Rect { min, max }: Rect) -> Self {
+    fn polygon(points: impl Into<Vec<Vec2>>) -> Self {
         Self {
-            points: vec![min, min.with_x(max.x), max, min.with_y(max.y)],
+            points: points.into(),
             is_filled: true,
         }
     }
 
-    pub fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Self {
-        self.points
-            .iter_mut()
-            .for_each(|point| *point = place(*point));
+    pub fn rect(area: Rect) -> Self {
+        Self::polygon(corners_of(area))
+    }
+
+    fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Self {
+        for point in &mut self.points {
+            *point = place(*point);
+        }
         self
     }
 
     pub fn extent(&self) -> Rect {
-        self.points
-            .iter()
-            .fold(Rect::EMPTY, |all, point| all.union_point(*point))
+        extent_of(self.points.iter().copied())
     }
 
-    /// If it is an upright rectangle with an area.
+    /// `None` unless it is an upright rectangle with an area.
     pub fn as_rect(&self) -> Option<Rect> {
-        let ([a, b, c, d], area) = (<[Vec2; 4]>::try_from(&self.points[..]).ok()?, self.extent());
+        let [a, b, c, d] = self.points[..] else {
+            return None;
+        };
+        let is_along_axis = |[from, to]: [Vec2; 2]| (from.x == to.x) != (from.y == to.y);
         let is_upright = [[a, b], [b, c], [c, d], [d, a]]
-            .iter()
-            .all(|[from, to]| (from.x == to.x) != (from.y == to.y));
+            .into_iter()
+            .all(is_along_axis);
+        let area = self.extent();
         (self.is_filled && is_upright && a != c && b != d && !area.is_empty()).then_some(area)
     }
 
     /// A polygon with no area is a line, and a single point is nothing.
     pub fn outline(&self) -> Option<Outline> {
-        let forms = [
-            self.is_filled.then_some(OutlineForm::Polygon),
-            Some(OutlineForm::Line),
-        ];
-        forms
-            .into_iter()
-            .flatten()
-            .map(|form| Outline::new(form, self.points[..].into()))
-            .find(|outline| outline.validate().is_ok())
+        let valid = |form: OutlineForm| {
+            let outline = Outline::new(form, self.points[..].into());
+            outline.validate().is_ok().then_some(outline)
+        };
+        if self.is_filled
+            && let Some(polygon) = valid(OutlineForm::Polygon)
+        {
+            return Some(polygon);
+        }
+        valid(OutlineForm::Line)
     }
 
-    /// Itself if it has an area, and otherwise a band of this width round each of its stretches.
+    /// Gives a line or a point an area: a band of this width round each segment, or a square.
     pub fn with_area(self, width: f32) -> Vec<Self> {
         if self.outline().is_some_and(|outline| outline.is_filled()) {
             return vec![self];
         }
         let band = |[from, to]: &[Vec2; 2]| {
             let across = (*to - *from).try_normalize()?.perp() * width / 2.0;
-            Some(Self {
-                points: vec![from - across, to - across, to + across, from + across],
-                is_filled: true,
-            })
+            Some(Self::polygon([
+                from - across,
+                to - across,
+                to + across,
+                from + across,
+            ]))
         };
         let bands: Vec<Self> = self.points.array_windows().filter_map(band).collect();
-        let square =
-            |point: &Vec2| Self::rect(Rect::from_center_half_size(*point, Vec2::splat(width)));
-        if bands.is_empty() {
-            self.points.first().map(square).into_iter().collect()
-        } else {
-            bands
+        match self.points.first() {
+            Some(point) if bands.is_empty() => {
+                let square = Rect::from_center_half_size(*point, Vec2::splat(width));
+                vec![Self::rect(square)]
+            }
+            _ => bands,
         }
     }
 }
 
-/// An object's own form, in Tiled's pixels.
-fn of_form(object: &Object) -> Collider {
-    let (middle, half) = (object.area.center(), object.area.half_size());
+fn of_shape(shape: &PlacedShape) -> Collider {
+    let middle = shape.area.center();
+    let half = shape.area.half_size();
     let on_circle = |step: usize| Vec2::from_angle(step as f32 * TAU / CURVE_CORNERS as f32);
-    let points = match &object.form {
-        ObjectForm::Polygon(points) | ObjectForm::Line(points) => points.to_vec(),
-        ObjectForm::Ellipse => (0..CURVE_CORNERS)
+    let points = match &shape.form {
+        ShapeForm::Polygon(points) | ShapeForm::Line(points) => points.to_vec(),
+        ShapeForm::Ellipse => (0..CURVE_CORNERS)
             .map(|step| middle + on_circle(step) * half)
             .collect(),
-        ObjectForm::Capsule => {
-            let (radius, steps) = (half.min_element(), CURVE_CORNERS / 4);
+        ShapeForm::Capsule => {
+            let radius = half.min_element();
+            let steps = CURVE_CORNERS / 4;
             let arc = |quarter: usize| {
                 let centre = middle + (half - radius) * on_circle(quarter * steps + 1).signum();
                 (0..=steps).map(move |step| centre + on_circle(quarter * steps + step) * radius)
@@ -105,69 +113,60 @@ fn of_form(object: &Object) -> Collider {
             points.dedup();
             points
         }
-        _ => Collider::rect(object.area).points,
+        _ => corners_of(shape.area).into(),
     };
-    Collider {
-        points,
-        is_filled: !matches!(object.form, ObjectForm::Line(_)),
-    }
-    .mapped(|point| object.place(point))
+    let is_filled = !matches!(shape.form, ShapeForm::Line(_));
+    Collider { points, is_filled }.mapped(|point| shape.place(point))
 }
 
-/// A tile's own shapes when it is drawn in `area`. A corner that was meant to be on its edge is put there.
-fn tile_shapes(tilesets: &Tilesets, id: u32, area: Rect) -> Vec<Collider> {
-    let size = tilesets.size(id).unwrap_or(area.size());
-    let slip = (0.02 * size).max(Vec2::splat(0.5));
-    let placed = |point: Vec2| {
+/// A tile's own shapes when the tile is drawn in `area`.
+fn tile_shapes(tile: &Tile, area: Rect) -> Vec<Collider> {
+    let size = tile.size.unwrap_or(area.size());
+    let tolerance = (0.02 * size).max(Vec2::splat(0.5));
+    let place = |point: Vec2| {
+        // A corner that was meant to be on the tile's edge is put there.
         let edge = (point / size).round().clamp(Vec2::ZERO, Vec2::ONE);
-        let share = Vec2::select((point - edge * size).abs().cmplt(slip), edge, point / size);
-        // Whole pixels stay whole.
-        ((area.min + placement::flip(share, id) * area.size()) * 1024.0).round() / 1024.0
+        let is_near_edge = (point - edge * size).abs().cmplt(tolerance);
+        let share = Vec2::select(is_near_edge, edge, point / size);
+        // Rounding keeps whole pixels whole.
+        ((area.min + tile.flip.apply(share) * area.size()) * 1024.0).round() / 1024.0
     };
-    let shapes = tilesets
-        .details(id)
-        .into_iter()
-        .flat_map(|tile| &tile.shapes)
-        .map(Object::of_tile);
-    shapes
-        .map(|shape| of_form(&shape).mapped(placed))
-        .filter(|shape| shape.outline().is_some())
-        .collect()
+    let shapes = tile
+        .shapes
+        .iter()
+        .map(|own| of_shape(&own.shape).mapped(place));
+    shapes.filter(|shape| shape.outline().is_some()).collect()
 }
 
-/// What a tile of a layer covers, which is never less than its cell. It counts from the cell's bottom left, with y up.
-pub fn tile_block(tilesets: &Tilesets, id: u32, cell: Vec2) -> Rect {
-    let area = placement::tile_area(tilesets, id, cell);
-    let own = Rect::from_corners(Vec2::ZERO, cell);
+/// What a tile in a layer covers, which is never less than its cell.
+/// It counts from the cell's bottom left, with y up.
+pub fn tile_block(tile: &Tile, cell: Vec2) -> Rect {
+    let area = tile.area_in_cell(cell);
     if area.size().cmple(cell).all() {
-        own
+        Rect::from_corners(Vec2::ZERO, cell)
     } else {
-        Rect::from_corners(upward(area.min), upward(area.max))
+        Rect::from_corners(flip_y(area.min), flip_y(area.max))
     }
 }
 
-/// Likewise its shapes.
-pub fn of_tile(tilesets: &Tilesets, id: u32, cell: Vec2) -> Vec<Collider> {
-    let shapes = tile_shapes(tilesets, id, placement::tile_area(tilesets, id, cell));
+/// A tile's shapes, or else its block. They count from the cell's bottom left, with y up.
+pub fn of_tile(tile: &Tile, cell: Vec2) -> Vec<Collider> {
+    let shapes = tile_shapes(tile, tile.area_in_cell(cell));
     if shapes.is_empty() {
-        return vec![Collider::rect(tile_block(tilesets, id, cell))];
+        return vec![Collider::rect(tile_block(tile, cell))];
     }
-    shapes
-        .into_iter()
-        .map(|shape| shape.mapped(upward))
-        .collect()
+    shapes.into_iter().map(|own| own.mapped(flip_y)).collect()
 }
 
-/// In Tiled's pixels.
-pub fn of_object(tilesets: &Tilesets, object: &Object) -> Vec<Collider> {
-    let shapes = object
-        .tile
-        .map(|id| tile_shapes(tilesets, id, placement::object_area(tilesets, id, object)));
-    match shapes.filter(|shapes| !shapes.is_empty()) {
-        Some(shapes) => shapes
-            .into_iter()
-            .map(|shape| shape.mapped(|point| object.place(point)))
-            .collect(),
-        None => vec![of_form(object)],
+/// The shapes of an object's tile, or else the object's own shape, in arena pixels.
+pub fn of_object(object: &Object, bounds: Bounds) -> Vec<Collider> {
+    let shapes = match &object.tile {
+        Some(tile) => tile_shapes(tile, tile.area_in_box(object.shape.area)),
+        None => Vec::new(),
+    };
+    if shapes.is_empty() {
+        return vec![of_shape(&object.shape).mapped(|point| bounds.to_arena(point))];
     }
+    let place = |point| bounds.to_arena(object.shape.place(point));
+    shapes.into_iter().map(|own| own.mapped(place)).collect()
 }

@@ -1,12 +1,15 @@
-//! How a level from an editor plays: its walls, ladders, hazards, bodies and start.
+//! How a level plays: its walls, ladders, hazards, bodies and start. Nothing here knows a format.
 //!
-//! [`wall_layers`] chooses the layers, [`casting`] gives each tile and object a meaning, and
+//! [`wall_layers`] chooses the layers, [`role_resolver`] gives each tile and object a meaning, and
 //! [`builder`] makes the terrain from their [`colliders`].
 
 mod builder;
-mod casting;
 mod colliders;
 mod joining;
+mod map;
+mod pictured;
+mod report;
+mod role_resolver;
 mod routes;
 mod start;
 mod terrain;
@@ -14,258 +17,124 @@ mod terrain;
 mod tests;
 mod wall_layers;
 
-use std::path::{Path, PathBuf};
-
-use super::roles::naming_conventions;
-use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use self::builder::BuiltLevel;
-use self::casting::Casting;
-pub use self::casting::Feature;
+use self::builder::LevelBuilder;
+pub use self::map::{Map, MapOptions, MapSpawn};
+pub use self::report::{Feature, ImportReport};
 use self::wall_layers::Solidity;
-use super::map::{Map, MapOptions};
-use super::tiled::bounds::Bounds;
-use super::tiled::contents::{MapContents, TileCounts};
-use super::tiled::linked_files::LinkedFiles;
-use super::tiled::model::{Layer, LayerContent, TiledMap};
-use super::tiled::objects::Object;
-use super::tiled::tilesets::Tilesets;
+use super::art::{LayerPlan, TileArt};
+pub use super::level::Levels;
+use super::level::{Layer, Level, LinkedFiles, MapError};
+use super::roles::naming_conventions::{has_word, is_foreground, is_scenery};
 use crate::files::error::{Cause, SceneError};
-use crate::import::art::{Staging, TileArt};
-use crate::import::level::error::MapError;
-use crate::import::loader::Loader;
-use crate::import::roles::Meaning;
-use crate::import::roles::Role;
-use crate::sim::terrain::{Cells, Start, TerrainShape};
+use crate::sim::terrain::Start;
 
-/// What was understood of a level.
-#[derive(Clone, Default)]
-pub struct ImportReport {
-    pub features: Vec<Feature>,
-    /// Every name that a legend could give a meaning, in lower case.
-    pub names: HashSet<String>,
-    /// The cells that hold a wall, of any shape.
-    pub wall_count: u32,
-    pub looks_like_side_view: bool,
-    pub is_infinite: bool,
-    /// Of the object that marks the start, in cells.
-    pub start_size: Vec2,
-    pub levels: Option<Levels>,
-}
-
-/// The levels of an LDtk project.
-#[derive(Clone)]
-pub struct Levels {
-    pub project: PathBuf,
-    pub names: Vec<String>,
-    pub chosen: usize,
-}
-
-/// A map with its linked files read.
-pub struct Drawing<'a> {
-    layers: &'a [Layer],
-    /// These two have an entry for each layer.
-    objects: &'a [Vec<Object>],
-    used: Vec<TileCounts>,
-    tilesets: &'a Tilesets,
-    bounds: Bounds,
-}
-
-pub fn read(
-    mut map: TiledMap,
-    path: &Path,
+pub fn build(
+    mut level: Level,
     options: &MapOptions,
-    loader: &mut Loader,
+    links: &mut LinkedFiles,
 ) -> Result<Map, SceneError> {
-    let fail = |error: MapError| SceneError::new(path.display(), error);
-    let mut bounds = Bounds::of(&map).map_err(fail)?;
-    let mut links = LinkedFiles::new(path, !map.is_from_ldtk, loader);
-    let MapContents {
-        tilesets,
-        objects,
-        used,
-    } = MapContents::read(&mut map, &mut links)?;
-    for object in objects
-        .iter()
-        .flatten()
-        .filter(|_| map.infinite && options.takes_in_objects)
-    {
-        match bounds.taking_in(object) {
-            Some(wider) => bounds = wider,
-            None => {
-                links.warn("an object is too far from the tiles to be in the arena; move it nearer")
-            }
-        }
+    if level.is_infinite && options.takes_in_objects {
+        take_in_objects(&mut level, links);
     }
-    let drawing = Drawing {
-        layers: &map.layers,
-        objects: &objects,
-        used,
-        tilesets: &tilesets,
-        bounds,
+    let path = links.path;
+    let bounds = level.bounds;
+    let layers = &level.layers;
+    let candidates = layers
+        .iter()
+        .filter(|layer| wall_layers::is_candidate(layer));
+    let candidates: Vec<String> = candidates.map(|layer| layer.name.clone()).collect();
+    let ask_for_walls = |error: MapError| {
+        let cause = Cause::UnknownWallLayers(candidates.clone());
+        error.in_file(path).with_cause(cause)
     };
 
-    let candidates = || {
-        map.layers
-            .iter()
-            .filter(|layer| layer.backdrop.is_none() && layer.content != LayerContent::OnlyArt)
-            .map(|layer| layer.name.clone())
-            .collect()
-    };
-    let ask = |error: MapError| SceneError {
-        cause: Cause::UnknownWallLayers(candidates()),
-        ..fail(error)
-    };
-    let solidities = wall_layers::choose(&drawing, options).map_err(ask)?;
-    let casting = Casting::new(&options.legend, options.wall_layers.is_some());
-    let BuiltLevel {
-        features,
-        names,
+    let solidities = wall_layers::choose(layers, options).map_err(ask_for_walls)?;
+    let built = LevelBuilder::build(&level, &solidities, options);
+    let LevelBuilder {
+        resolver,
         terrain,
         spawns,
         starts,
-        staging,
-        stranded,
-    } = builder::build(&drawing, casting, &solidities).map_err(fail)?;
-    let is_chosen = options.wall_layers.is_some()
-        || solidities
-            .iter()
-            .any(|solidity| *solidity != Solidity::Nothing);
+        mut art,
+        unmoving_platforms,
+        ..
+    } = built.map_err(|error| error.in_file(path))?;
+    let features = resolver.features;
+    let has_wall_layers =
+        options.wall_layers.is_some() || solidities.iter().any(|own| *own != Solidity::Nothing);
     let is_settled = |feature: &Feature| feature.is_from_legend || feature.meaning.is_solid();
-    if !is_chosen && !features.iter().any(is_settled) {
-        return Err(ask(MapError::WhichWalls(candidates())));
+    if !has_wall_layers && !features.iter().any(is_settled) {
+        return Err(ask_for_walls(MapError::WhichWalls(candidates.clone())));
     }
 
-    for (layer, _) in map
-        .layers
-        .iter()
-        .zip(&solidities)
-        .filter(|(layer, own)| layer.backdrop.is_some() && **own != Solidity::Nothing)
-    {
-        links.warn(&format!(
-            "the wall layer `{}` is an image, which makes no walls; draw them as tiles or shapes",
-            layer.name
-        ));
+    for (layer, solidity) in layers.iter().zip(solidities) {
+        if layer.backdrop.is_some() && solidity != Solidity::Nothing {
+            links.warn(&format!(
+                "the wall layer `{}` is an image, which makes no walls; draw them as tiles or \
+                 shapes",
+                layer.name
+            ));
+        }
     }
-    for name in stranded {
+    for name in unmoving_platforms {
         links.warn(&format!(
             "`{name}` stands still; give it a `path` property that points to a line"
         ));
     }
-    let start = start::strongest(starts, &drawing, &options.legend);
-    let survey = ImportReport {
-        looks_like_side_view: looks_like_side_view(
-            &drawing,
-            &features,
-            &terrain.pieces,
-            &terrain.walled,
-        ),
-        features: without_leftovers(features),
-        names,
+    let start = start::strongest(starts, layers, bounds.cell, &options.legend);
+    art.first_in_front = first_in_front(layers, &art.layers, start.map(|mark| mark.layer));
+    let report = ImportReport {
+        looks_like_side_view: report::looks_like_side_view(layers, &features, &terrain),
+        features: report::without_repeated_names(features),
+        names: resolver.names_seen,
         wall_count: terrain.walled.wall_count(),
-        is_infinite: map.infinite,
-        start_size: start.map_or(Vec2::ZERO, |mark| mark.area.size() / bounds.tile),
-        levels: None,
-    };
-    let first_in_front = first_in_front(&drawing, &staging, start.map(|mark| mark.layer));
-    let staging = Staging {
-        first_in_front,
-        cells: terrain.cells.clone(),
-        ..staging
+        is_infinite: level.is_infinite,
+        start_size: start.map_or(Vec2::ZERO, |mark| mark.area.size() / bounds.cell),
+        levels: level.levels.take(),
     };
     Ok(Map {
         cells: terrain.cells,
-        cell: bounds.tile,
+        cell: bounds.cell,
         start: start.map(|mark| Start {
-            position: bounds.place(mark.area.center()),
+            position: bounds.to_cells(mark.area.center()),
             heading: None,
         }),
-        pieces: terrain.pieces,
+        pieces: terrain.shapes,
         spawns,
-        tiles: TileArt::new(map, (objects, staging), (tilesets, bounds), &mut links)?,
-        report: Some(survey),
+        tiles: TileArt::new(level, art, links),
+        report: Some(report),
         remarks: Vec::new(),
     })
 }
 
-/// A layer that is listed as walls need not be listed again for the decoration in it.
-fn without_leftovers(mut features: Vec<Feature>) -> Vec<Feature> {
-    let is_leftover = |feature: &Feature| {
-        feature.meaning == Meaning::FLOOR && feature.guess.is_none() && !feature.is_unexplained
-    };
-    let named: HashSet<String> = features
-        .iter()
-        .filter(|feature| !is_leftover(feature))
-        .map(|feature| feature.name.clone())
-        .collect();
-    features.retain(|feature| !is_leftover(feature) || !named.contains(&feature.name));
-    features
+fn take_in_objects(level: &mut Level, links: &mut LinkedFiles) {
+    const TOO_FAR: &str = "an object is too far from the tiles to be in the arena; move it nearer";
+    for object in level.layers.iter().flat_map(|layer| &layer.objects) {
+        match level.bounds.including(object.shape.extent()) {
+            Ok(wider) => level.bounds = wider,
+            Err(_) => links.warn(TOO_FAR),
+        }
+    }
 }
 
-/// Bodies are drawn with the layer that has the start, but never behind the ground that they are on.
-fn first_in_front(drawing: &Drawing, staging: &Staging, start: Option<usize>) -> usize {
-    let layers = drawing.layers;
-    let is_foreground = |index: &usize| {
-        layers[*index]
-            .names()
-            .any(naming_conventions::is_foreground)
-            && !staging.layers[*index].has_walls
-    };
-    let is_ground = |layer: &Layer| {
-        layer.names().any(|name| {
-            naming_conventions::is_scenery(name)
-                || naming_conventions::has_word(name, "floor ground ladder")
-        })
-    };
-    let has_tiles = |index: &usize| !drawing.used[*index].is_empty();
-    let lowest = layers
+/// The index of the lowest layer that is drawn in front of the bodies. Bodies go with the layer
+/// that has the start, or behind a foreground, but never behind the ground that they are on.
+fn first_in_front(layers: &[Layer], plans: &[LayerPlan], start_layer: Option<usize>) -> usize {
+    let is_ground = |name: &str| is_scenery(name) || has_word(name, "floor ground ladder");
+    let has_tiles = |index: &usize| !layers[*index].palette.is_empty();
+    let last_ground = layers
         .iter()
-        .rposition(is_ground)
-        .max((0..layers.len()).find(has_tiles))
-        .map_or(0, |index| index + 1);
-    let named = (lowest..layers.len()).filter(is_foreground).find(|index| {
-        staging.layers[*index..]
-            .iter()
-            .zip(&drawing.used[*index..])
-            .all(|(own, used)| !own.has_walls || used.is_empty())
-    });
-    start
-        .map_or(layers.len(), |index| (index + 1).max(lowest))
-        .min(named.unwrap_or(usize::MAX))
-}
+        .rposition(|layer| layer.names().any(is_ground));
+    let first_tiles = (0..layers.len()).find(has_tiles);
+    let last_wall_tiles =
+        (0..layers.len()).rfind(|index| has_tiles(index) && plans[*index].has_walls);
+    let above = |index: Option<usize>| index.map_or(0, |index| index + 1);
 
-fn looks_like_side_view(
-    drawing: &Drawing,
-    features: &[Feature],
-    pieces: &[TerrainShape],
-    walled: &Cells,
-) -> bool {
-    let needs_gravity = |feature: &Feature| {
-        matches!(feature.role(), Some(Role::OneWay | Role::Ladder))
-            || naming_conventions::has_stem(&feature.name, "platform slope spike")
-    };
-    let has_sky = drawing.layers.iter().any(|layer| {
-        layer.look.parallax.x != 1.0
-            || layer
-                .backdrop
-                .as_ref()
-                .is_some_and(|(_, repeats)| *repeats == BVec2::new(true, false))
-    });
-    // From above, walls are as common in the north as in the south.
-    let size = walled.size();
-    let (low, high) = walled.walls().fold((0, 0), |(low, high), cell| {
-        (
-            low + u32::from(3 * cell.y < size.y),
-            high + u32::from(3 * (size.y - 1 - cell.y) < size.y),
-        )
-    });
-    let has_floor = low >= size.x.max(8) && low > 3 * high;
-    features.iter().any(needs_gravity)
-        || has_sky
-        || has_floor
-        || pieces
-            .iter()
-            .filter_map(TerrainShape::as_wall)
-            .any(|wall| wall.path.is_some())
+    let lowest = above(last_ground.max(first_tiles));
+    let foreground = (lowest.max(above(last_wall_tiles))..layers.len())
+        .find(|index| layers[*index].names().any(is_foreground) && !plans[*index].has_walls);
+    let by_start = start_layer.map_or(layers.len(), |index| lowest.max(index + 1));
+    by_start.min(foreground.unwrap_or(usize::MAX))
 }

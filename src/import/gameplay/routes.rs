@@ -1,293 +1,260 @@
-//! Where a platform or an enemy goes: along another object, through points or objects, or between bounds.
+//! Where a platform or an enemy goes: along a line, through waypoints, or between boundaries.
 
+use std::ptr;
 use std::sync::Arc;
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use crate::import::roles::naming_conventions;
-use crate::import::tiled::bounds::{Bounds, upward};
-use crate::import::tiled::model::ObjectForm;
-use crate::import::tiled::objects::Object;
-use crate::import::tiled::properties::PropertyValue;
+use crate::import::level::properties::PropertyValue;
+use crate::import::level::{Bounds, Level, Object, ShapeForm, flip_y};
+use crate::import::roles::naming_conventions::{has_word, sounds_like_route};
 use crate::sim::limits::{MAX_MAGNITUDE, MAX_POINTS};
 use crate::sim::terrain::Wall;
 use crate::sim::terrain::path::PlatformPath;
 
-/// Of the engines that give a speed in pixels a frame.
+/// The frame rate of the engines that give a speed in pixels a frame.
 const FRAMES_A_SECOND: f32 = 60.0;
+/// The properties by which the Arcade engine moves a platform along x, and along y.
+const ARCADE_KEYS: [[&str; 3]; 2] = [
+    ["boundaryleft", "boundaryright", "changex"],
+    ["boundarybottom", "boundarytop", "changey"],
+];
 
 pub struct MapRoute {
-    /// In our pixels.
+    /// In arena pixels.
     points: Vec<Vec2>,
-    /// The point that the object is at as it sets off, and how far along that is.
+    /// The point that the object is at as it sets off.
     from: Vec2,
+    /// How far along the route `from` is.
     head_start: f32,
     speed: Option<f32>,
 }
 
 impl MapRoute {
+    /// It begins at its first point.
+    fn through(points: Vec<Vec2>, speed: Option<f32>) -> Self {
+        Self {
+            from: points[0],
+            points,
+            head_start: 0.0,
+            speed,
+        }
+    }
+
+    /// In melonJS, an enemy is drawn as the stretch that it walks.
+    pub fn across(object: &Object, bounds: Bounds) -> Option<Self> {
+        let size = object.shape.area.size();
+        let middle = bounds.to_arena(object.shape.middle());
+        let reach = Vec2::X * (size.x - size.y) / 2.0;
+        let is_a_stretch = object.tile.is_none() && size.y > 0.0 && size.x > 2.5 * size.y;
+        is_a_stretch.then(|| Self::through(vec![middle - reach, middle + reach], None))
+    }
+
     pub fn corners(&self) -> usize {
         self.points.len()
     }
 
-    pub fn drive(&self, wall: &mut Wall, usual_speed: f32) {
-        wall.path = Some(PlatformPath::new(
-            self.points.iter().map(|point| point - self.from).collect(),
-        ));
-        (wall.speed, wall.head_start) = (
-            self.speed.unwrap_or(usual_speed).abs().min(MAX_MAGNITUDE),
-            self.head_start.into(),
-        );
+    /// Makes a wall a platform that follows this route.
+    pub fn apply_to(&self, wall: &mut Wall, default_speed: f32) {
+        let offsets = self.points.iter().map(|point| point - self.from);
+        wall.path = Some(PlatformPath::new(offsets.collect()));
+        wall.speed = self.speed.unwrap_or(default_speed).abs().min(MAX_MAGNITUDE);
+        wall.head_start = self.head_start.into();
     }
 
-    /// There and back, as a round.
+    /// The points of a patrol that goes there and back, or round and round if the route is closed.
     pub fn patrol(&self) -> Arc<[Vec2]> {
         let is_closed = self.points.first() == self.points.last();
         let back = self.points.iter().rev().skip(1).filter(|_| !is_closed);
         self.points.iter().skip(1).chain(back).copied().collect()
     }
+}
 
-    /// In melonJS, an enemy is drawn as the stretch that it walks.
-    pub fn across(object: &Object, bounds: &Bounds) -> Option<Self> {
-        let (size, middle) = (object.area.size(), bounds.point(object.middle()));
-        let reach = Vec2::X * (size.x - size.y) / 2.0;
-        let is_a_stretch = object.tile.is_none() && size.y > 0.0 && size.x > 2.5 * size.y;
-        is_a_stretch.then(|| Self {
-            points: vec![middle - reach, middle + reach],
-            from: middle,
-            head_start: 0.0,
-            speed: None,
-        })
-    }
+/// Arcade's limits for an object along one axis.
+struct Boundaries {
+    axis: usize,
+    /// These two are in the game's pixels.
+    low: f32,
+    high: f32,
+    /// The game's pixels a frame.
+    change: Option<f32>,
+    /// The object's own extent, in arena pixels.
+    extent: Rect,
 }
 
 pub struct Routes<'a> {
     by_id: HashMap<u32, &'a Object>,
     by_name: HashMap<&'a str, &'a Object>,
-    /// The objects that are only there to be followed.
-    tracks: HashSet<*const Object>,
-    /// For a waypoint that points to another.
-    next: HashMap<*const Object, &'a Object>,
+    /// The lines and waypoints that are only there to be followed, each with the next waypoint.
+    tracks: HashMap<*const Object, Option<&'a Object>>,
     bounds: Bounds,
-    /// Map pixels to one of those that boundaries are given in.
+    /// How many of the map's pixels make one of the game's.
     scale: f32,
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(objects: &'a [Vec<Object>], bounds: Bounds) -> Self {
-        let all = || objects.iter().flatten();
-        let by_id = all()
-            .filter(|object| object.id > 0)
-            .map(|object| (object.id, object))
-            .collect();
-        let by_name = all()
-            .filter(|object| !object.name.is_empty())
-            .map(|object| (&*object.name, object))
-            .collect();
+    pub fn new(level: &'a Level) -> Self {
+        let objects = || level.layers.iter().flat_map(|layer| &layer.objects);
+        let with_id = objects().filter(|object| object.id > 0);
+        let with_name = objects().filter(|object| !object.name.is_empty());
         let mut routes = Self {
-            by_id,
-            by_name,
+            by_id: with_id.map(|object| (object.id, object)).collect(),
+            by_name: with_name.map(|object| (&*object.name, object)).collect(),
             tracks: default(),
-            next: default(),
-            bounds,
+            bounds: level.bounds,
             scale: 1.0,
         };
-        let mut waiting: Vec<&Object> = all().flat_map(|object| routes.tracks_of(object)).collect();
+        let mut waiting: Vec<_> = objects().flat_map(|own| routes.tracks_of(own)).collect();
         while let Some(track) = waiting.pop() {
-            if routes.tracks.insert(std::ptr::from_ref(track)) {
+            if !routes.is_track(track) {
                 let next = routes.find_next(track);
-                routes
-                    .next
-                    .extend(next.map(|next| (std::ptr::from_ref(track), next)));
+                routes.tracks.insert(ptr::from_ref(track), next);
                 waiting.extend(next);
             }
         }
 
-        // Arcade's boundaries are in the game's pixels, and games scale their maps. Each object lies between its own.
-        let limits: Vec<_> = all()
-            .filter_map(|object| routes.boundaries(object))
-            .collect();
+        // Games scale their maps. The right scale puts every object between its boundaries.
+        let limits: Vec<_> = objects().filter_map(|own| routes.boundaries(own)).collect();
         let fits = |scale: &f32| {
-            limits
-                .iter()
-                .all(|(_, [low, high], [from, to])| low * scale <= *to && *from <= high * scale)
+            limits.iter().all(|own| {
+                let Rect { min, max } = own.extent;
+                own.low * scale <= max[own.axis] && min[own.axis] <= own.high * scale
+            })
         };
-        routes.scale = [1.0, 2.0, 0.5, 4.0, 0.25]
-            .into_iter()
-            .find(fits)
-            .unwrap_or(1.0);
+        let scales = [1.0, 2.0, 0.5, 4.0, 0.25];
+        routes.scale = scales.into_iter().find(fits).unwrap_or(1.0);
         routes
     }
 
     pub fn is_track(&self, object: &Object) -> bool {
-        self.tracks.contains(&std::ptr::from_ref(object))
+        self.tracks.contains_key(&ptr::from_ref(object))
     }
 
     /// The object that a value points to, by its id or its name.
     fn target(&self, value: &PropertyValue) -> Option<&'a Object> {
-        let found = match value {
-            PropertyValue::Object(id) => self.by_id.get(id),
-            PropertyValue::Text(text) => text
-                .parse()
-                .map_or(self.by_name.get(text.as_str()), |id: u32| {
-                    self.by_id.get(&id)
-                }),
+        match value {
+            PropertyValue::Object(id) => self.by_id.get(id).copied(),
+            PropertyValue::Text(text) => match text.parse::<u32>() {
+                Ok(id) => self.by_id.get(&id).copied(),
+                Err(_) => self.by_name.get(text.as_str()).copied(),
+            },
             _ => None,
-        };
-        found.copied()
+        }
     }
 
-    /// What the first property that gives a route points to: a line, or one waypoint, or a list of them.
+    /// What the first property that gives a route points to: a line, a waypoint, or a list of them.
     fn tracks_of(&self, object: &Object) -> Vec<&'a Object> {
-        let tracks_in = |(name, value): (&str, &PropertyValue)| {
-            let is_route = naming_conventions::sounds_like_route(name);
+        for (name, value) in object.properties.iter() {
+            let is_route = sounds_like_route(name);
             let track = |item: &PropertyValue| {
-                let target = self
-                    .target(item)
-                    .filter(|target| !std::ptr::eq(*target, object))?;
-                let is_line = matches!(
-                    (item, &target.form),
-                    (PropertyValue::Object(_), ObjectForm::Line(_))
-                );
-                (is_route || is_line).then_some(target)
+                let target = self.target(item).filter(|own| !ptr::eq(*own, object))?;
+                // A reference to a line is a route, whatever the property is called.
+                let is_line = matches!(target.shape.form, ShapeForm::Line(_));
+                (is_route || is_line && matches!(item, PropertyValue::Object(_))).then_some(target)
             };
-            value.items().iter().filter_map(track).collect::<Vec<_>>()
-        };
-        object
-            .properties
-            .iter()
-            .map(tracks_in)
-            .find(|tracks| !tracks.is_empty())
-            .unwrap_or_default()
+            let tracks: Vec<_> = value.items().iter().filter_map(track).collect();
+            if !tracks.is_empty() {
+                return tracks;
+            }
+        }
+        Vec::new()
     }
 
     fn find_next(&self, waypoint: &Object) -> Option<&'a Object> {
-        let leads_on = |name: &str| {
-            naming_conventions::has_word(name, "next")
-                || naming_conventions::sounds_like_route(name)
-        };
-        waypoint
-            .properties
-            .iter()
-            .filter(|(name, _)| leads_on(name))
-            .find_map(|(_, value)| self.target(value))
+        let properties = waypoint.properties.iter();
+        let mut links =
+            properties.filter(|(name, _)| has_word(name, "next") || sounds_like_route(name));
+        links.find_map(|(_, value)| self.target(value))
     }
 
-    /// The axis, the boundaries on it, and the object's own ends.
-    fn boundaries(&self, object: &Object) -> Option<(usize, [f32; 2], [f32; 2])> {
-        let extent = object.extent();
-        let extent =
-            Rect::from_corners(self.bounds.point(extent.min), self.bounds.point(extent.max));
-        let sides = [
-            ["boundaryleft", "boundaryright"],
-            ["boundarybottom", "boundarytop"],
-        ]
-        .into_iter()
-        .enumerate();
-        let given = sides.filter_map(|(axis, [low, high])| {
-            Some((
+    /// Of an object that has boundaries on both axes, those along which it moves.
+    fn boundaries(&self, object: &Object) -> Option<Boundaries> {
+        let number = |key| object.properties.number(key);
+        let on_axis = |axis: usize| {
+            let [low, high, change] = ARCADE_KEYS[axis];
+            Some(Boundaries {
                 axis,
-                [
-                    object.properties.number(low)?,
-                    object.properties.number(high)?,
-                ],
-                [extent.min[axis], extent.max[axis]],
-            ))
-        });
-        given.min_by_key(|(axis, ..)| change(object, *axis).is_none())
+                low: number(low)?,
+                high: number(high)?,
+                change: number(change).filter(|change| *change != 0.0),
+                extent: self.bounds.to_arena_rect(object.shape.extent()),
+            })
+        };
+        let given = (0..2).filter_map(on_axis);
+        given.min_by_key(|own| own.change.is_none())
     }
 
-    /// The points that its properties send it through, in our pixels.
+    fn middle_of(&self, object: &Object) -> Vec2 {
+        self.bounds.to_arena(object.shape.middle())
+    }
+
+    /// The points that an object's properties send it through, in arena pixels.
     pub fn points_of(&self, object: &Object) -> Vec<Vec2> {
-        let middle_of = |object: &Object| self.bounds.point(object.middle());
         let mut tracks = self.tracks_of(object);
         if let [track] = tracks[..] {
-            let place = |point: &Vec2| self.bounds.point(track.place(*point));
-            match &track.form {
-                ObjectForm::Line(points) => return points.iter().map(place).collect(),
-                ObjectForm::Polygon(points) => {
+            let place = |point: &Vec2| self.bounds.to_arena(track.shape.place(*point));
+            match &track.shape.form {
+                ShapeForm::Line(points) => return points.iter().map(place).collect(),
+                ShapeForm::Polygon(points) => {
                     return points.iter().chain(points.first()).map(place).collect();
                 }
                 _ => tracks = self.chain_from(track),
             }
         }
-        let start = middle_of(object);
         if !tracks.is_empty() {
-            return [start]
-                .into_iter()
-                .chain(tracks.into_iter().map(middle_of))
-                .collect();
+            let stops = [object].into_iter().chain(tracks);
+            return stops.map(|stop| self.middle_of(stop)).collect();
         }
-        let listed = object.properties.iter().find_map(|(_, value)| match value {
-            PropertyValue::Offsets(offsets) if !offsets.is_empty() => Some(offsets),
-            _ => None,
-        });
-        let from_start = |offsets: &Vec<Vec2>| {
-            [Vec2::ZERO]
-                .iter()
-                .chain(offsets)
-                .map(|offset| start + upward(*offset))
-                .collect()
-        };
-        listed.map(from_start).unwrap_or_default()
+        for (_, value) in object.properties.iter() {
+            if let PropertyValue::Offsets(offsets) = value
+                && !offsets.is_empty()
+            {
+                let start = self.middle_of(object);
+                let offsets = [Vec2::ZERO].iter().chain(offsets);
+                return offsets.map(|offset| start + flip_y(*offset)).collect();
+            }
+        }
+        Vec::new()
     }
 
     /// A waypoint and those that follow it, each once.
     fn chain_from(&self, first: &'a Object) -> Vec<&'a Object> {
         let mut seen = HashSet::new();
-        let chain = std::iter::successors(Some(first), |own| {
-            self.next.get(&std::ptr::from_ref(*own)).copied()
-        });
+        let next = |own: &&Object| *self.tracks.get(&ptr::from_ref(*own))?;
+        let chain = std::iter::successors(Some(first), next);
         chain
-            .take_while(|own| seen.insert(std::ptr::from_ref(*own)))
+            .take_while(|own| seen.insert(ptr::from_ref(*own)))
             .collect()
     }
 
     /// `points` are those of [`Self::points_of`].
-    pub fn of(&self, object: &Object, points: Vec<Vec2>) -> Option<MapRoute> {
-        let middle = self.bounds.point(object.middle());
-        let route = (2..=MAX_POINTS).contains(&points.len()).then(|| MapRoute {
-            from: points[0],
-            points,
-            head_start: 0.0,
-            speed: object.properties.number("speed"),
-        });
-        let is_usable = |route: &MapRoute| {
-            route
-                .points
-                .iter()
-                .all(|point| point.distance(middle) < MAX_MAGNITUDE)
+    pub fn route_of(&self, object: &Object, points: Vec<Vec2>) -> Option<MapRoute> {
+        let route = match points.len() {
+            2..=MAX_POINTS => MapRoute::through(points, object.properties.number("speed")),
+            _ => self.between_boundaries(object)?,
         };
-        route
-            .or_else(|| self.between_boundaries(object, middle))
-            .filter(is_usable)
+        let middle = self.middle_of(object);
+        let is_in_range = |point: &Vec2| point.distance(middle) < MAX_MAGNITUDE;
+        route.points.iter().all(is_in_range).then_some(route)
     }
 
-    fn between_boundaries(&self, object: &Object, middle: Vec2) -> Option<MapRoute> {
-        let (axis, [low, high], [from, to]) = self.boundaries(object)?;
-        let (back, on) = (
-            (low * self.scale - from).min(0.0),
-            (high * self.scale - to).max(0.0),
-        );
-        let change = change(object, axis).map(|change| change * FRAMES_A_SECOND * self.scale);
-        let ends = if change.is_some_and(|change| change < 0.0) {
-            [on, back]
-        } else {
-            [back, on]
-        };
+    fn between_boundaries(&self, object: &Object) -> Option<MapRoute> {
+        let limits = self.boundaries(object)?;
+        let axis = limits.axis;
+        let back = (limits.low * self.scale - limits.extent.min[axis]).min(0.0);
+        let forth = (limits.high * self.scale - limits.extent.max[axis]).max(0.0);
+        let speed = limits.change.map(|own| own * FRAMES_A_SECOND * self.scale);
+        let mut ends = [back, forth];
+        if speed.is_some_and(|speed| speed < 0.0) {
+            ends.reverse();
+        }
+        let middle = self.middle_of(object);
         Some(MapRoute {
             points: ends.map(|end| middle + Vec2::AXES[axis] * end).into(),
             from: middle,
             head_start: ends[0].abs(),
-            speed: change.or(object.properties.number("speed")),
+            speed: speed.or(object.properties.number("speed")),
         })
     }
-}
-
-fn change(object: &Object, axis: usize) -> Option<f32> {
-    object
-        .properties
-        .number(["changex", "changey"][axis])
-        .filter(|change| *change != 0.0)
 }

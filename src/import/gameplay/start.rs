@@ -1,18 +1,15 @@
-//! Where a map says that the player starts.
+//! Where a level says that the player starts.
 
 use bevy::prelude::*;
 
-use super::Drawing;
-use super::casting::Feature;
-use crate::import::roles::Legend;
-use crate::import::roles::Role;
-use crate::import::roles::naming_conventions;
-use crate::import::tiled::bounds::upward;
-use crate::import::tiled::objects::Object;
+use super::report::Feature;
+use crate::import::level::{Layer, Object, flip_y};
+use crate::import::roles::naming_conventions::start_rank;
+use crate::import::roles::{Legend, Role};
 
-/// How a start is marked, the strongest way first.
+/// What marks a start, the strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Marking {
+pub enum MarkedBy {
     Legend,
     Object,
     Layer,
@@ -21,60 +18,56 @@ pub enum Marking {
 
 #[derive(Clone, Copy)]
 pub struct StartMark {
-    rank: (Marking, usize),
-    /// In Tiled's pixels.
+    /// The lowest wins.
+    pub rank: (MarkedBy, usize),
+    /// In level pixels.
     pub area: Rect,
     pub layer: usize,
 }
 
 impl StartMark {
-    pub fn of(feature: &Feature, marking: Marking, area: Rect, layer: usize) -> Option<Self> {
-        let marking = if feature.is_from_legend {
-            Marking::Legend
+    /// `None` unless the feature is a start.
+    pub fn of(feature: &Feature, by: MarkedBy, area: Rect, layer: usize) -> Option<Self> {
+        if feature.role() != Some(Role::Start) {
+            return None;
+        }
+        let by = if feature.is_from_legend {
+            MarkedBy::Legend
         } else {
-            marking
+            by
         };
-        let rank = (
-            marking,
-            naming_conventions::start_rank(&feature.name).unwrap_or(0),
-        );
-        (feature.role() == Some(Role::Start)).then_some(Self { rank, area, layer })
+        let rank = (by, start_rank(&feature.name).unwrap_or(0));
+        Some(Self { rank, area, layer })
     }
 
     pub fn area_of(object: &Object) -> Rect {
-        Rect::from_center_size(object.middle(), object.area.size().abs())
+        Rect::from_center_size(object.shape.middle(), object.shape.area.size().abs())
     }
 }
 
 /// The strongest of these marks, and of the first things in layers that are named like a start.
-pub fn strongest(marks: Vec<StartMark>, drawing: &Drawing, legend: &Legend) -> Option<StartMark> {
-    let cell = drawing.bounds.tile;
-    let by_layer = drawing
-        .layers
-        .iter()
-        .zip(drawing.objects)
-        .enumerate()
-        .filter_map(|(index, (layer, objects))| {
-            let rank = naming_conventions::start_rank(&layer.name)
-                .filter(|_| legend.of_name(&layer.name).is_none())?;
-            let first_tile = || {
-                layer
-                    .placed_tiles(cell)
-                    .next()
-                    .map(|tile| Rect::from_corners(tile.foot, tile.foot + upward(cell)))
-            };
-            let first_object = objects
-                .first()
-                .filter(|object| legend.of_name(&object.name).is_none());
-            Some(StartMark {
-                rank: (Marking::Layer, rank),
-                area: first_object.map(StartMark::area_of).or_else(first_tile)?,
-                layer: index,
-            })
+pub fn strongest(
+    mut marks: Vec<StartMark>,
+    layers: &[Layer],
+    cell: Vec2,
+    legend: &Legend,
+) -> Option<StartMark> {
+    let is_not_in_legend = |name: &str| legend.of_name(name).is_none();
+    for (index, layer) in layers.iter().enumerate() {
+        let Some(rank) = start_rank(&layer.name).filter(|_| is_not_in_legend(&layer.name)) else {
+            continue;
+        };
+        let area = match (layer.objects.first(), layer.placed_tiles().next()) {
+            (Some(object), _) if is_not_in_legend(&object.name) => StartMark::area_of(object),
+            (_, Some(tile)) => Rect::from_corners(tile.foot, tile.foot + flip_y(cell)),
+            _ => continue,
+        };
+        marks.push(StartMark {
+            rank: (MarkedBy::Layer, rank),
+            area,
+            layer: index,
         });
-    marks
-        .into_iter()
-        .chain(by_layer)
-        .filter(|mark| mark.area.center().is_finite())
-        .min_by_key(|mark| mark.rank)
+    }
+    marks.retain(|mark| mark.area.center().is_finite());
+    marks.into_iter().min_by_key(|mark| mark.rank)
 }

@@ -1,13 +1,12 @@
-//! Gathers a map's shapes into cells and pieces.
+//! Gathers a level's colliders into wall cells and terrain shapes.
 
 use bevy::prelude::*;
 
 use super::colliders::Collider;
 use super::joining;
 use crate::import::budget::{ReadBudget, ReadCost};
-use crate::import::level::error::MapError;
+use crate::import::level::{Bounds, MapError, each_cell, moved};
 use crate::import::roles::{Block, Meaning};
-use crate::import::tiled::bounds::{Bounds, each_cell};
 use crate::sim::limits::MAX_MAP_POINTS;
 use crate::sim::terrain::outline::Outline;
 use crate::sim::terrain::{Cells, TerrainShape};
@@ -15,157 +14,140 @@ use crate::sim::terrain::{Cells, TerrainShape};
 /// Pixels from the origin, beyond which a shape is left out. No arena is near that large.
 const FURTHEST: f32 = 1e8;
 
-/// A collider, made ready to be put in many places.
-pub enum Mould {
+fn is_in_range(point: Vec2) -> bool {
+    point.abs().cmplt(Vec2::splat(FURTHEST)).all()
+}
+
+/// A collider that has been checked once, and can be put in many places.
+pub enum ColliderTemplate {
     Rect(Rect),
     Other(Outline),
 }
 
-impl Mould {
-    /// Those that no joining will take away. [`MapTerrain::add`] leaves it to its caller to count them.
-    pub fn loose_corners(&self) -> usize {
-        if let Self::Other(outline) = self {
-            outline.points.len()
-        } else {
-            0
+impl ColliderTemplate {
+    pub fn new(collider: &Collider) -> Option<Self> {
+        if !collider.points.iter().copied().all(is_in_range) {
+            return None;
+        }
+        match collider.as_rect() {
+            Some(area) => Some(Self::Rect(area)),
+            None => collider.outline().map(Self::Other),
         }
     }
 
-    pub fn new(collider: &Collider) -> Option<Self> {
-        let is_near = collider
-            .points
-            .iter()
-            .all(|point| point.abs().cmplt(Vec2::splat(FURTHEST)).all());
-        collider
-            .as_rect()
-            .map(Self::Rect)
-            .or_else(|| collider.outline().map(Self::Other))
-            .filter(|_| is_near)
+    /// The corners that no joining will take away. Whoever calls [`MapTerrain::add`] pays for them.
+    pub fn loose_corners(&self) -> usize {
+        match self {
+            Self::Rect(_) => 0,
+            Self::Other(outline) => outline.points.len(),
+        }
     }
 }
 
+#[derive(Default)]
 pub struct MapTerrain {
     bounds: Bounds,
+    /// The cells that are wall through and through.
     pub cells: Cells,
     /// The cells that hold a wall, of any shape.
     pub walled: Cells,
-    pub pieces: Vec<TerrainShape>,
-    /// Those that wait to be joined, for each meaning.
+    pub shapes: Vec<TerrainShape>,
+    /// For each meaning, the rectangles that wait to be joined.
     rects: Vec<(Meaning, Vec<Rect>)>,
     corners: usize,
-    /// Large tiles and stacked shapes cover cells many times over.
-    allowance: ReadBudget,
+    /// Large tiles and stacked shapes may cover the cells many times over.
+    budget: ReadBudget,
 }
 
 impl MapTerrain {
     pub fn new(bounds: Bounds) -> Self {
-        let (cells, (pieces, rects, allowance)) = (Cells::new(bounds.size), default());
         Self {
             bounds,
-            walled: cells.clone(),
-            cells,
-            pieces,
-            rects,
-            corners: 0,
-            allowance,
+            cells: Cells::new(bounds.size),
+            walled: Cells::new(bounds.size),
+            ..default()
         }
     }
 
-    pub fn note_wall_tile(&mut self, area: Rect) -> Result<(), MapError> {
+    /// Marks the cells of an area as holding a wall.
+    pub fn note_wall(&mut self, area: Rect) -> Result<(), MapError> {
         let cells = self.bounds.nearest_cells(area);
-        self.allowance.spend(
-            ReadCost::Tiles,
-            u64::from(cells.size().element_product()).saturating_sub(1),
-        )?;
+        let extra_cells = cells.size().element_product().saturating_sub(1);
+        self.budget.spend(ReadCost::Tiles, extra_cells.into())?;
         each_cell(cells).for_each(|cell| self.walled.set(cell, true));
         Ok(())
     }
 
-    pub fn add(&mut self, mould: &Mould, offset: Vec2, meaning: &Meaning) -> Result<(), MapError> {
-        match mould {
-            _ if !offset.abs().cmplt(Vec2::splat(FURTHEST)).all() => Ok(()),
-            Mould::Rect(area) => self.add_rect(
-                Rect {
-                    min: area.min + offset,
-                    max: area.max + offset,
-                },
-                meaning,
-            ),
-            Mould::Other(outline) => {
-                let placed = Outline::new(
-                    outline.form,
-                    outline.points.iter().map(|point| point + offset).collect(),
-                );
-                // Far out, rounding can take all of a small shape.
+    pub fn add(
+        &mut self,
+        template: &ColliderTemplate,
+        offset: Vec2,
+        meaning: &Meaning,
+    ) -> Result<(), MapError> {
+        match template {
+            _ if !is_in_range(offset) => {}
+            ColliderTemplate::Rect(area) => self.add_rect(moved(*area, offset), meaning)?,
+            ColliderTemplate::Other(outline) => {
+                let points = outline.points.iter().map(|point| point + offset);
+                let placed = Outline::new(outline.form, points.collect());
+                // Far from the origin, rounding can collapse a small shape.
                 if placed.validate().is_ok() {
-                    meaning.shape(placed, &mut self.pieces);
+                    meaning.add_outline(placed, &mut self.shapes);
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
 
-    pub fn spend_on_tiles(&self, shapes: u64) -> Result<(), MapError> {
-        Ok(self.allowance.spend(ReadCost::TileShapes, shapes)?)
+    pub fn spend_on_tile_shapes(&self, shapes: u64) -> Result<(), MapError> {
+        Ok(self.budget.spend(ReadCost::TileShapes, shapes)?)
     }
 
-    pub fn spend(&mut self, corners: usize) -> Result<(), MapError> {
+    pub fn spend_on_corners(&mut self, corners: usize) -> Result<(), MapError> {
         self.corners = self.corners.saturating_add(corners);
         if self.corners > MAX_MAP_POINTS {
-            Err(MapError::TooManyCorners)
-        } else {
-            Ok(())
+            return Err(MapError::TooManyCorners);
         }
+        Ok(())
     }
 
     fn add_rect(&mut self, area: Rect, meaning: &Meaning) -> Result<(), MapError> {
         if *meaning == Meaning::WALL && self.bounds.is_on_grid(area) {
             each_cell(self.bounds.nearest_cells(area)).for_each(|cell| self.cells.set(cell, true));
-            return self.note_wall_tile(area);
+            return self.note_wall(area);
         }
-        let place = self
-            .rects
-            .iter()
-            .position(|(own, _)| own == meaning)
-            .unwrap_or(self.rects.len());
-        if place == self.rects.len() {
+        let known = self.rects.iter().position(|(own, _)| own == meaning);
+        let index = known.unwrap_or_else(|| {
             self.rects.push((meaning.clone(), Vec::new()));
-        }
-        // Tiles come along rows, so most are joined as they come.
-        let rects = &mut self.rects[place].1;
-        match rects
-            .iter_mut()
-            .rev()
-            .take(4)
-            .find(|run| run.max == area.min.with_y(area.max.y) && run.min.y == area.min.y)
+            self.rects.len() - 1
+        });
+        // Tiles come along rows, so most are joined to one of the last few as they come.
+        let (_, rects) = &mut self.rects[index];
+        let mut last_few = rects.iter_mut().rev().take(4);
+        match last_few.find(|run| run.max == area.min.with_y(area.max.y) && run.min.y == area.min.y)
         {
-            Some(run) if !is_slope(meaning) => run.max.x = area.max.x,
+            Some(run) if !meaning.is_slope() => run.max.x = area.max.x,
             _ => {
                 rects.push(area);
-                self.spend(4)?;
+                self.spend_on_corners(4)?;
             }
         }
         Ok(())
     }
 
+    /// Merges the waiting rectangles, and makes terrain shapes of them.
     pub fn join(&mut self) {
         for (meaning, mut rects) in std::mem::take(&mut self.rects) {
-            let axes: &[usize] = match meaning {
-                _ if is_slope(&meaning) => &[],
-                // Each of a stack can be stood on.
-                Meaning::Block(Block::OneWay) => &[0],
-                _ => &[0, 1],
-            };
-            axes.iter()
-                .for_each(|axis| joining::merge(&mut rects, *axis));
-            rects
-                .into_iter()
-                .filter(|area| !area.is_empty())
-                .for_each(|area| meaning.fill(area, &mut self.pieces));
+            if !meaning.is_slope() {
+                joining::merge(&mut rects, 0);
+                // In a stack of one-way platforms, each can be stood on.
+                if meaning != Meaning::Block(Block::OneWay) {
+                    joining::merge(&mut rects, 1);
+                }
+            }
+            for area in rects.into_iter().filter(|area| !area.is_empty()) {
+                meaning.add_rect(area, &mut self.shapes);
+            }
         }
     }
-}
-
-fn is_slope(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::Block(Block::SlopeUp | Block::SlopeDown))
 }

@@ -1,182 +1,164 @@
 //! Which layers are walls, and how much of each.
 
-use super::{Drawing, TileCounts};
-use crate::import::level::error::MapError;
-use crate::import::map::MapOptions;
+use super::map::MapOptions;
+use crate::import::level::{Layer, LayerContent, MapError, Tile};
 use crate::import::roles::Role;
-use crate::import::roles::naming_conventions;
-use crate::import::tiled::model::{Layer, LayerContent, TileDetails};
+use crate::import::roles::naming_conventions::{
+    is_scenery, role_of, sounds_like_collision, sounds_like_ground, sounds_solid, stated_solidity,
+};
 use crate::sim::params::suggest::UnknownName;
 
+/// What in a layer is solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solidity {
     Nothing,
-    /// What has a property such as `collides`.
+    /// The tiles that have a property such as `collides`.
     Stated,
     /// The tiles of tilesets that have collision shapes.
     ShapedTilesets,
-    /// The tiles with a shape of their own, or a class like `wall`.
+    /// The tiles with a shape of their own, or with a class like `wall`.
     Recognised,
     /// All that does not say otherwise.
     All,
 }
 
-/// One for each layer.
-pub fn choose(drawing: &Drawing, options: &MapOptions) -> Result<Vec<Solidity>, MapError> {
-    let layers = drawing.layers;
-    let any_tile = |index: usize, is_it: &dyn Fn(&TileDetails) -> bool| {
-        drawing.used[index]
-            .keys()
-            .filter_map(|id| drawing.tilesets.details(*id))
-            .any(is_it)
-    };
-    let has_stated_tiles = |index: usize| {
-        any_tile(index, &|tile| {
-            naming_conventions::stated_solidity(&tile.properties)
-                .is_some_and(|(_, is_solid)| is_solid)
-        })
-    };
-    let as_its_tiles_say = |index: usize| {
-        if has_stated_tiles(index) && stated(&layers[index]) != Some(true) {
-            Solidity::Stated
-        } else {
-            Solidity::All
-        }
-    };
+/// The solidity of each layer.
+pub fn choose(layers: &[Layer], options: &MapOptions) -> Result<Vec<Solidity>, MapError> {
     let mut chosen = vec![Solidity::Nothing; layers.len()];
-    if let Some(names) = &options.wall_layers {
-        for name in names {
-            named(layers, name)?
-                .into_iter()
-                .for_each(|index| chosen[index] = as_its_tiles_say(index));
+    let walls = match &options.wall_layers {
+        Some(names) => named(layers, names)?,
+        None => plainly_walls(layers),
+    };
+    if options.wall_layers.is_some() || !walls.is_empty() {
+        for index in walls {
+            let layer = &layers[index];
+            let tiles_decide = has_solid_tiles(layer) && stated(layer) != Some(true);
+            chosen[index] = if tiles_decide {
+                Solidity::Stated
+            } else {
+                Solidity::All
+            };
         }
         return Ok(chosen);
     }
 
-    let open: Vec<usize> = (0..layers.len())
-        .filter(|index| could_be_walls(&layers[*index]))
-        .collect();
-    let matching = |is_it: &dyn Fn(usize) -> bool| -> Vec<usize> {
-        open.iter().copied().filter(|index| is_it(*index)).collect()
-    };
-    let is_named = |index: usize, is_it: fn(&str) -> bool| {
-        layers[index].names().any(is_it)
-            && layers[index]
-                .names()
-                .filter_map(naming_conventions::role_of)
-                .all(|role| role.by_custom().is_none())
-    };
-    // A solid tile that is put in the background is there to be looked at.
-    let in_play = matching(&|index| {
-        has_stated_tiles(index) && !layers[index].names().any(naming_conventions::is_scenery)
-    });
-    let with_stated_tiles = if in_play.is_empty() {
-        matching(&has_stated_tiles)
-    } else {
-        in_play
-    };
-    let outright = [
-        matching(&|index| stated(&layers[index]) == Some(true)),
-        with_stated_tiles,
-    ]
-    .concat();
-    let by_name = if outright.is_empty() {
-        naming_conventions::sounds_solid
-    } else {
-        naming_conventions::sounds_like_collision
-    };
-    let plain = [matching(&|index| is_named(index, by_name)), outright].concat();
-    plain
-        .iter()
-        .for_each(|&index| chosen[index] = as_its_tiles_say(index));
-    if !plain.is_empty() {
-        return Ok(chosen);
+    let mut guessed = matching(layers, |layer| layer.is_tile_layer);
+    if guessed.len() != 1 {
+        guessed = matching(layers, |layer| is_named(layer, sounds_like_ground));
     }
-
-    let only = Some(matching(&|index| layers[index].has_tiles)).filter(|tiled| tiled.len() == 1);
-    let guessed = only.unwrap_or_else(|| {
-        matching(&|index| is_named(index, naming_conventions::sounds_like_ground))
-    });
     for &index in &guessed {
-        chosen[index] = if is_mostly_shaped(&drawing.used[index], drawing) {
+        let is_shaped = is_mostly_shaped(&layers[index]);
+        chosen[index] = if is_shaped {
             Solidity::ShapedTilesets
         } else {
             Solidity::All
         };
     }
     if guessed.is_empty() {
-        let is_scenery = |index: usize| layers[index].names().any(naming_conventions::is_scenery);
-        matching(&|index| !is_scenery(index) && any_tile(index, &is_recognised))
-            .into_iter()
-            .for_each(|index| chosen[index] = Solidity::Recognised);
+        let has_walls = |layer: &Layer| is_in_play(layer) && layer.tiles().any(is_recognised);
+        for index in matching(layers, has_walls) {
+            chosen[index] = Solidity::Recognised;
+        }
     }
     Ok(chosen)
 }
 
-pub fn is_recognised(tile: &TileDetails) -> bool {
-    !tile.shapes.is_empty()
-        && naming_conventions::role_of(&tile.class).is_none_or(|role| role == Role::OneWay)
-        || naming_conventions::sounds_solid(&tile.class)
-}
-
-fn could_be_walls(layer: &Layer) -> bool {
-    layer.backdrop.is_none()
-        && layer.content != LayerContent::OnlyArt
-        && stated(layer) != Some(false)
-}
-
-/// What a layer's properties or class say outright.
-pub fn stated(layer: &Layer) -> Option<bool> {
-    let by_class = || {
-        layer
-            .classes
-            .iter()
-            .any(|class| naming_conventions::sounds_solid(class))
-            .then_some(true)
+/// The layers that the file says are solid, and those whose names leave little doubt.
+fn plainly_walls(layers: &[Layer]) -> Vec<usize> {
+    // A solid tile that is put in the background is there to be looked at.
+    let mut walls = matching(layers, |layer| has_solid_tiles(layer) && is_in_play(layer));
+    if walls.is_empty() {
+        walls = matching(layers, has_solid_tiles);
+    }
+    walls.extend(matching(layers, |layer| stated(layer) == Some(true)));
+    // Once the file has said what is solid, a name like `Back wall` is not enough.
+    let by_name = if walls.is_empty() {
+        sounds_solid
+    } else {
+        sounds_like_collision
     };
-    naming_conventions::stated_solidity(&layer.properties)
-        .map(|(_, is_solid)| is_solid)
-        .or_else(by_class)
+    walls.extend(matching(layers, |layer| is_named(layer, by_name)));
+    walls
 }
 
-fn named(layers: &[Layer], name: &str) -> Result<Vec<usize>, MapError> {
-    let matching = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        (0..layers.len())
-            .filter(|&index| layers[index].names().any(is_it))
+/// The layers that `wall_layers` names, in any letter case unless one is spelt exactly so.
+fn named(layers: &[Layer], names: &[&str]) -> Result<Vec<usize>, MapError> {
+    let with_name = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        let indices = 0..layers.len();
+        indices
+            .filter(|index| layers[*index].names().any(is_it))
             .collect()
     };
-    let exact = matching(&|own| own == name);
-    let found = if exact.is_empty() {
-        matching(&|own| own.to_lowercase() == name.to_lowercase())
-    } else {
-        exact
-    };
-    if found.is_empty() {
-        Err(UnknownName::new(
-            "layer",
-            name,
-            layers.iter().map(|layer| layer.name.as_str()),
-        )
-        .into())
-    } else {
-        Ok(found)
+    let mut all = Vec::new();
+    for name in names {
+        let mut found = with_name(&|own| own == *name);
+        if found.is_empty() {
+            found = with_name(&|own| own.to_lowercase() == name.to_lowercase());
+        }
+        if found.is_empty() {
+            let known = layers.iter().map(|layer| layer.name.as_str());
+            return Err(UnknownName::new("layer", name, known).into());
+        }
+        all.extend(found);
+        all.sort_unstable();
+        all.dedup();
     }
+    Ok(all)
 }
 
-fn is_mostly_shaped(used: &TileCounts, drawing: &Drawing) -> bool {
-    let is_shaped = |id: u32| {
-        drawing
-            .tilesets
-            .details(id)
-            .is_some_and(|tile| !tile.shapes.is_empty())
-    };
-    let shaped: u64 = used
+/// The indices of the layers that could be walls and pass a test.
+fn matching(layers: &[Layer], test: impl Fn(&Layer) -> bool) -> Vec<usize> {
+    let passes = |layer: &Layer| is_candidate(layer) && stated(layer) != Some(false) && test(layer);
+    (0..layers.len())
+        .filter(|index| passes(&layers[*index]))
+        .collect()
+}
+
+pub fn is_candidate(layer: &Layer) -> bool {
+    layer.backdrop.is_none() && layer.content != LayerContent::OnlyArt
+}
+
+fn is_in_play(layer: &Layer) -> bool {
+    !layer.names().any(is_scenery)
+}
+
+/// Whether a name of the layer passes the test, and none makes it something else, like a ladder.
+fn is_named(layer: &Layer, test: fn(&str) -> bool) -> bool {
+    let mut roles = layer.names().filter_map(role_of);
+    layer.names().any(test) && roles.all(|role| role.built_in_meaning().is_none())
+}
+
+fn has_solid_tiles(layer: &Layer) -> bool {
+    let is_solid = |tile: &Tile| matches!(stated_solidity(&tile.properties), Some((_, true)));
+    layer.tiles().any(is_solid)
+}
+
+pub fn is_recognised(tile: &Tile) -> bool {
+    let has_other_role = role_of(&tile.class).is_some_and(|role| role != Role::OneWay);
+    !tile.shapes.is_empty() && !has_other_role || sounds_solid(&tile.class)
+}
+
+/// Whether a layer's properties or classes say outright that it is solid, or that it is not.
+pub fn stated(layer: &Layer) -> Option<bool> {
+    if let Some((_, is_solid)) = stated_solidity(&layer.properties) {
+        return Some(is_solid);
+    }
+    layer
+        .classes
         .iter()
-        .filter(|(id, _)| is_shaped(**id))
-        .map(|(_, count)| u64::from(*count))
-        .sum();
-    let has_others = used
-        .keys()
-        .any(|id| !drawing.tilesets.is_in_set_with_shapes(*id));
-    has_others && 4 * shaped > 3 * used.values().map(|count| u64::from(*count)).sum::<u64>()
+        .any(|class| sounds_solid(class))
+        .then_some(true)
+}
+
+/// Whether over three quarters of the tiles have shapes, and some are from a tileset with none.
+fn is_mostly_shaped(layer: &Layer) -> bool {
+    let mut shaped = 0;
+    let mut all = 0;
+    for entry in layer.palette.values() {
+        all += u64::from(entry.count);
+        if !entry.tile.shapes.is_empty() {
+            shaped += u64::from(entry.count);
+        }
+    }
+    4 * shaped > 3 * all && layer.tiles().any(|tile| !tile.is_in_set_with_shapes)
 }

@@ -2,54 +2,44 @@
 
 use bevy::prelude::*;
 
-use crate::import::level::error::MapError;
-use crate::import::map::{Map, MapSpawn};
-use crate::import::roles::{Block, Meaning};
+use crate::import::gameplay::{Map, MapSpawn};
+use crate::import::level::MapError;
+use crate::import::roles::Meaning;
 use crate::sim::limits::MAX_TERRAIN_SHAPES;
 
-/// As runs along a row.
+/// Runs of cells along a row, each with one meaning.
 #[derive(Default)]
 pub struct Marks(Vec<(URect, Meaning)>);
 
 impl Marks {
     /// Cells come row by row, from left to right.
     pub fn add(&mut self, cell: UVec2, meaning: &Meaning) -> Result<(), MapError> {
-        let stands_alone = matches!(
-            meaning,
-            Meaning::Spawn(_) | Meaning::Block(Block::SlopeUp | Block::SlopeDown)
-        );
-        match self.0.last_mut() {
-            Some((run, last)) if last == meaning && !stands_alone && run.max == cell + UVec2::Y => {
-                run.max.x += 1
-            }
-            _ => self.0.push((
-                URect {
-                    min: cell,
-                    max: cell + 1,
-                },
-                meaning.clone(),
-            )),
-        }
-        if self.0.len() > MAX_TERRAIN_SHAPES {
-            Err(MapError::TooManyMarks)
+        let can_join = !meaning.is_slope() && !matches!(meaning, Meaning::Spawn(_));
+        if let Some((run, last)) = self.0.last_mut()
+            && can_join
+            && last == meaning
+            && run.max == cell + UVec2::Y
+        {
+            run.max.x += 1;
+        } else if self.0.len() < MAX_TERRAIN_SHAPES {
+            let run = URect::from_corners(cell, cell + 1);
+            self.0.push((run, meaning.clone()));
         } else {
-            Ok(())
+            return Err(MapError::TooManyMarks);
         }
+        Ok(())
     }
 
     pub fn put_in(self, map: &mut Map) {
-        for (run, meaning) in self.0 {
-            let area = Rect {
-                min: run.min.as_vec2() * map.cell,
-                max: run.max.as_vec2() * map.cell,
-            };
+        for (URect { min, max }, meaning) in self.0 {
+            let area = Rect::from_corners(min.as_vec2() * map.cell, max.as_vec2() * map.cell);
             match meaning {
                 Meaning::Spawn(kind) => map.spawns.push(MapSpawn {
                     kind,
                     at: area.center(),
                     route: None,
                 }),
-                _ => meaning.fill(area, &mut map.pieces),
+                _ => meaning.add_rect(area, &mut map.pieces),
             }
         }
     }

@@ -1,17 +1,27 @@
 //! Maps drawn in text, top row first. `#` and `1` are wall, and N, E, S or W is the start, unless
 //! a legend says otherwise.
 
+mod error;
 mod marks;
 mod rows;
 mod spreadsheet;
+mod typed;
+
+use std::fmt::Display;
+use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::map::Map;
-use crate::import::grid::marks::Marks;
-use crate::import::level::check_size;
-use crate::import::level::error::{LineResult, MapError, MapRemark};
-use crate::import::roles::{Block, Legend, Meaning};
+use self::error::{GridError, GridRemark, LineResult};
+use self::marks::Marks;
+pub use self::rows::is_wall;
+use self::rows::{NumberedLine, Rows};
+use super::gameplay::Map;
+use super::level::check_size;
+use super::loader::{FileRole, Loader};
+use super::roles::{Block, Legend, Meaning};
+use crate::files;
+use crate::files::error::{SceneError, line_at};
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::terrain::{Cells, Start};
 
@@ -19,95 +29,119 @@ use crate::sim::terrain::{Cells, Start};
 pub const DEFAULT_CELL: f32 = 32.0;
 /// Bytes. No spreadsheet pads a row of a map that fits to this length.
 const LONGEST_LINE: usize = 64 * MAX_CELLS as usize;
+/// A map that fits has no more lines than this, even with blank lines between its rows.
+const MOST_LINES: usize = 3 * MAX_CELLS as usize;
 
 /// Whether a map is one letter a cell, so that saving can redraw it.
 pub fn is_redrawable(text: &str) -> bool {
     !text.contains([',', ';', '\t', '"', '\\'])
 }
 
-/// A Chinese or Japanese keyboard types the full-width `#` and `1`.
-pub fn is_wall(letter: char) -> bool {
-    matches!(letter, '#' | '1' | '\u{ff03}' | '\u{ff11}')
+pub fn read_file(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
+    let text = loader.read_text(path)?;
+    loader.mark_used(path, FileRole::Plain);
+    let on_line =
+        |line, message: &dyn Display| SceneError::new(path.display(), message).on_line(line);
+    let (first_line, body) = without_blank_ends(&text);
+    for (number, line) in (first_line..).zip(body.lines()).take(MOST_LINES) {
+        let scene_lines = ["[kind.", "[[spawn]]", "[arena]", "format = ", "kind."];
+        if scene_lines
+            .iter()
+            .any(|start| line.trim_start().starts_with(start))
+        {
+            return Err(on_line(number, &GridError::IsAScene));
+        }
+    }
+    let has_header = files::has_extension(path, &["cub"]);
+    let map = read(&text, has_header, legend).map_err(|(line, error)| on_line(line, &error))?;
+    for (line, remark) in &map.remarks {
+        loader.warnings.push(on_line(*line, remark).to_string());
+    }
+    Ok(map)
 }
 
+/// `has_header` is for a `.cub` file.
 pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
+    let mut rows = split(text, has_header, legend)?;
+    let mut map = draw(&mut rows, legend)?;
+    for (line, remark) in rows.remarks {
+        map.remarks.push((line, remark.to_string()));
+    }
+    Ok(map)
+}
+
+/// The number of the first line that is not blank, and the text from there to the last such line.
+fn without_blank_ends(text: &str) -> (usize, &str) {
     let text = text.trim_end();
-    // Counted first, so that a huge file is refused before it is taken apart.
-    if text.lines().count() > 3 * MAX_CELLS as usize {
-        check_size(1, text.trim().lines().count() as u64).map_err(|error| (1, error))?;
+    let blank = &text[..text.len() - text.trim_start().len()];
+    let start = blank.rfind('\n').map_or(0, |end| end + 1);
+    (line_at(text.as_bytes(), start), &text[start..])
+}
+
+fn split(text: &str, has_header: bool, legend: &Legend) -> LineResult<Rows> {
+    let (first_line, text) = without_blank_ends(text);
+    // The size is checked first, so that a huge file is refused before it is taken apart.
+    let line_count = line_at(text.as_bytes(), text.len());
+    if line_count > MOST_LINES {
+        check_size(1, line_count as u64).map_err(|error| (1, error.into()))?;
     }
-    for (line, number) in text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| line.len() > LONGEST_LINE)
-    {
-        let separated = line.split([',', ';', '\t']).count();
-        let columns = if separated > 1 {
-            separated
-        } else {
-            line.trim_end().chars().count()
+    let mut lines: Vec<NumberedLine> = (first_line..).zip(text.lines()).collect();
+    for (number, line) in lines.iter().filter(|(_, line)| line.len() > LONGEST_LINE) {
+        let columns = match line.split(spreadsheet::SEPARATORS).count() {
+            1 => line.trim_end().chars().count().max(1),
+            separated => separated,
         };
-        check_size(columns.max(1) as u64, 1).map_err(|error| (number, error))?;
+        check_size(columns as u64, 1).map_err(|error| (*number, error.into()))?;
     }
-    let (rows, remarks) = rows::split(text, has_header, legend)?;
+    if has_header {
+        typed::remove_header(&mut lines, legend)?;
+    }
+    let titles = typed::title_lines(&lines, legend);
+    match spreadsheet::separator(&lines[titles..], legend) {
+        Some(separator) => spreadsheet::read(&lines, separator, legend),
+        None => Ok(typed::read(&lines, titles)),
+    }
+}
+
+/// Gives each letter its meaning.
+fn draw(Rows { rows, remarks }: &mut Rows, legend: &Legend) -> LineResult<Map> {
     let first_line = rows.first().map_or(1, |(number, _)| *number);
-    let columns = rows
-        .iter()
-        .map(|(_, row)| row.chars().count())
-        .max()
-        .unwrap_or(0);
-    let size =
-        check_size(columns as u64, rows.len() as u64).map_err(|error| (first_line, error))?;
-    let has_title = remarks.contains(&(first_line, MapRemark::Title));
+    let columns = rows.iter().map(|(_, row)| row.chars().count()).max();
+    let size = check_size(columns.unwrap_or(0) as u64, rows.len() as u64);
+    let size = size.map_err(|error| (first_line, error.into()))?;
+    let title_has_start = remarks.contains(&(first_line, GridRemark::Title))
+        && rows[0].1.contains(['E', 'N', 'W', 'S']);
 
     let mut map = Map {
         cells: Cells::new(size),
         cell: Vec2::splat(DEFAULT_CELL),
-        remarks,
         ..default()
     };
     let mut marks = Marks::default();
-    for (index, (line, row)) in rows.iter().enumerate() {
-        let fail = |error: MapError| Err((*line, error));
-        for (letter, column) in row.chars().zip(0..) {
-            let cell = UVec2::new(column, size.y - 1 - index as u32);
-            if let Some(meaning) = legend.of_letter(letter) {
-                match meaning {
-                    Meaning::Block(Block::Start) if map.start.is_some() => {
-                        return fail(MapError::SecondStart);
+    for ((line, row), y) in rows.iter().zip((0..size.y).rev()) {
+        for (letter, x) in row.chars().zip(0..) {
+            let cell = UVec2::new(x, y);
+            let meaning = legend.of_letter(letter);
+            let quarter_turns = "ENWS".find(letter).filter(|_| meaning.is_none());
+            if quarter_turns.is_some() || meaning == Some(&Meaning::Block(Block::Start)) {
+                let position = cell.as_vec2() + 0.5;
+                let heading = quarter_turns.map(|turns| 90.0 * turns as f32);
+                match map.start.replace(Start { position, heading }) {
+                    None => continue,
+                    Some(_) if title_has_start && heading.is_some() => {
+                        return Err((first_line, GridError::Title));
                     }
-                    Meaning::Block(Block::Start) => {
-                        map.start = Some(Start {
-                            position: cell.as_vec2() + 0.5,
-                            heading: None,
-                        })
-                    }
-                    Meaning::Block(block @ (Block::Wall | Block::Floor | Block::Hidden)) => {
-                        map.cells.set(cell, *block == Block::Wall)
-                    }
-                    _ => marks.add(cell, meaning).map_err(|error| (*line, error))?,
+                    Some(_) => return Err((*line, GridError::SecondStart)),
                 }
-                continue;
             }
-            match "ENWS".find(letter) {
-                Some(_) if map.start.is_some() => {
-                    let is_in_title = has_title && rows[0].1.contains(['E', 'N', 'W', 'S']);
-                    return if is_in_title {
-                        Err((first_line, MapError::Title))
-                    } else {
-                        fail(MapError::SecondStart)
-                    };
-                }
-                Some(quarters) => {
-                    map.start = Some(Start {
-                        position: cell.as_vec2() + 0.5,
-                        heading: Some(90.0 * quarters as f32),
-                    })
-                }
-                None if letter == '\t' => {
-                    return fail(MapError::TabInRow);
-                }
+            match meaning {
+                None if letter == '\t' => return Err((*line, GridError::TabInRow)),
                 None => map.cells.set(cell, is_wall(letter)),
+                Some(Meaning::Block(Block::Wall)) => map.cells.set(cell, true),
+                Some(Meaning::Block(Block::Floor | Block::Hidden)) => {}
+                Some(other) => marks
+                    .add(cell, other)
+                    .map_err(|error| (*line, error.into()))?,
             }
         }
     }
@@ -115,7 +149,7 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
         !letter.is_whitespace() && !".0ENWS".contains(letter) && legend.of_letter(letter).is_none()
     };
     if map.cells.wall_count() == 0 && rows.iter().any(|(_, row)| row.contains(is_unknown)) {
-        map.remarks.push((first_line, MapRemark::NoWalls));
+        remarks.push((first_line, GridRemark::NoWalls));
     }
     marks.put_in(&mut map);
     Ok(map)
@@ -125,17 +159,32 @@ pub fn read(text: &str, has_header: bool, legend: &Legend) -> LineResult<Map> {
 mod tests {
     use super::*;
 
-    /// Its size and its walls, and its remarks or its error, each with its line.
+    /// A map's size and its count of walls, and then its remarks or its error, each with its line.
     fn outcome(text: &str, has_header: bool) -> String {
-        match read(text, has_header, &Legend::default()) {
-            Ok(map) => format!(
+        let legend = Legend::default();
+        let described = split(text, has_header, &legend).and_then(|mut rows| {
+            let cells = draw(&mut rows, &legend)?.cells;
+            Ok(format!(
                 "{} {} {:?}",
-                map.cells.size(),
-                map.cells.wall_count(),
-                map.remarks
-            ),
-            Err((line, error)) => format!("{line} {error:?}"),
-        }
+                cells.size(),
+                cells.wall_count(),
+                rows.remarks
+            ))
+        });
+        described.unwrap_or_else(|(line, error)| format!("{line} {error:?}"))
+    }
+
+    #[test]
+    fn blank_lines_above_a_map_do_not_count_as_its_rows_and_those_inside_it_do() {
+        let blank = "\n".repeat(20_000);
+        assert_eq!(
+            outcome(&format!("{blank}#N#\n#E#"), false),
+            "20002 SecondStart"
+        );
+        assert_eq!(
+            outcome(&format!("#{blank}#"), false),
+            "1 Map(TooLarge(1, 20001))"
+        );
     }
 
     #[test]

@@ -1,107 +1,41 @@
 //! Pictures: PNG, WebP, JPEG and Aseprite's own files. A file's first bytes tell which it is.
 
 pub mod aseprite;
+mod error;
+mod pixels;
 
 use std::io::Cursor;
 use std::path::Path;
 
 use bevy::prelude::*;
-use thiserror::Error;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::budget::{OverReadBudget, ReadBudget, ReadCost};
+pub use self::error::ImageError;
+use self::pixels::{blank, from_grey, from_rgb, widen};
+pub use self::pixels::{check_size, without_color};
+use super::budget::ReadBudget;
 use crate::files;
-use crate::files::error::SceneError;
-use crate::sim::limits::MAX_IMAGE_SIDE;
 use crate::sim::params::sheet::RgbaImage;
 
-/// Of the pictures that have no frames of their own.
+/// The extensions of the pictures that have no frames of their own.
 pub const EXTENSIONS: [&str; 4] = ["png", "webp", "jpg", "jpeg"];
 /// Each scan of a progressive JPEG visits every pixel. Encoders write about ten.
 const MOST_JPEG_SCANS: usize = 32;
-
-#[derive(Debug, Error)]
-pub enum ImageError {
-    #[error("a picture of {} by {} pixels is over the limit of {MAX_IMAGE_SIDE} a side; split it up", .0.x, .0.y)]
-    TooLarge(UVec2),
-    #[error("this picture has no pixels; export it again")]
-    Empty,
-    #[error(transparent)]
-    OverBudget(#[from] OverReadBudget),
-    #[error("this is not a PNG, WebP, JPEG or Aseprite picture; export it as one of those")]
-    UnknownFormat,
-    #[error("this is not a readable PNG ({0}); export it again")]
-    Png(#[from] png::DecodingError),
-    #[error("this is not a readable WebP picture ({0}); export it again")]
-    WebP(#[from] image_webp::DecodingError),
-    #[error("this is not a readable JPEG ({}); export it again", .0.to_string().trim())]
-    Jpeg(#[from] zune_jpeg::errors::DecodeErrors),
-    #[error("this is not a readable Aseprite file; save it again from Aseprite")]
-    Aseprite,
-    #[error("the layer `{0}` has its tiles in another file; use File > Export Sprite Sheet")]
-    ExternalTileset(String),
-    #[error(
-        "the layer `{0}` has a blend mode that is not known here; use File > Export Sprite Sheet"
-    )]
-    BlendMode(String),
-}
-
-impl ImageError {
-    pub fn in_file(self, path: &Path) -> SceneError {
-        match self {
-            Self::OverBudget(over) => over.in_file(path),
-            other => SceneError::new(path.display(), other),
-        }
-    }
-}
 
 pub fn is_picture_file(path: &Path) -> bool {
     files::has_extension(path, &EXTENSIONS) || files::has_extension(path, &aseprite::EXTENSIONS)
 }
 
-pub fn check_size(size: UVec2) -> Result<(), ImageError> {
-    if size.max_element() > MAX_IMAGE_SIDE {
-        Err(ImageError::TooLarge(size))
-    } else {
-        Ok(())
-    }
-}
-
-/// A clear picture, once the limits have allowed it.
-pub fn blank(size: UVec2, budget: &ReadBudget) -> Result<RgbaImage, ImageError> {
-    check_size(size)?;
-    if size.min_element() == 0 {
-        return Err(ImageError::Empty);
-    }
-    budget.spend(ReadCost::Pixels, size.element_product().into())?;
-    Ok(RgbaImage {
-        size,
-        rgba: vec![0; 4 * size.element_product() as usize],
-    })
-}
-
-/// Of a file that has several frames, the first.
+/// Of a file that has several frames, this gives the first.
 pub fn decode(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => from_png(bytes, budget),
-        [
-            b'R',
-            b'I',
-            b'F',
-            b'F',
-            _,
-            _,
-            _,
-            _,
-            b'W',
-            b'E',
-            b'B',
-            b'P',
-            ..,
-        ] => from_webp(bytes, budget),
+        _ if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP") => {
+            from_webp(bytes, budget)
+        }
         [0xFF, 0xD8, ..] => from_jpeg(bytes, budget),
         [_, _, _, _, 0xE0, 0xA5, ..] => aseprite::first_frame(bytes, budget),
         _ => Err(ImageError::UnknownFormat),
@@ -119,7 +53,7 @@ fn from_png(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError> 
     let mut picture = blank(decoder.read_header_info()?.size().into(), budget)?;
     let frame = decoder.read_info()?.next_frame(&mut picture.rgba)?;
     if frame.color_type == png::ColorType::GrayscaleAlpha {
-        widen(&mut picture.rgba, |[grey, alpha]| [grey, grey, grey, alpha]);
+        widen(&mut picture.rgba, from_grey);
     }
     Ok(picture)
 }
@@ -132,9 +66,7 @@ fn from_webp(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError>
     } else {
         let length = picture.rgba.len() / 4 * 3;
         decoder.read_image(&mut picture.rgba[..length])?;
-        widen(&mut picture.rgba, |[red, green, blue]| {
-            [red, green, blue, 255]
-        });
+        widen(&mut picture.rgba, from_rgb);
     }
     Ok(picture)
 }
@@ -150,19 +82,8 @@ fn from_jpeg(bytes: &[u8], budget: &ReadBudget) -> Result<RgbaImage, ImageError>
     let info = decoder.info().ok_or(ImageError::UnknownFormat)?;
     let mut picture = blank(UVec2::new(info.width.into(), info.height.into()), budget)?;
     decoder.decode_into(&mut picture.rgba)?;
-    widen(&mut picture.rgba, |[red, green, blue]| {
-        [red, green, blue, 255]
-    });
+    widen(&mut picture.rgba, from_rgb);
     Ok(picture)
-}
-
-/// Spreads pixels of `N` bytes, which are at the start of the buffer, over all of it as RGBA.
-fn widen<const N: usize>(buffer: &mut [u8], to_rgba: impl Fn([u8; N]) -> [u8; 4]) {
-    // From the end, so that no pixel is overwritten before it is read.
-    for index in (0..buffer.len() / 4).rev() {
-        let pixel = to_rgba(std::array::from_fn(|byte| buffer[N * index + byte]));
-        buffer[4 * index..][..4].copy_from_slice(&pixel);
-    }
 }
 
 #[cfg(test)]
@@ -182,13 +103,8 @@ mod tests {
             assert_eq!(picture.size, UVec2::new(32, 16));
             let pixels = picture.rgba.as_chunks::<4>().0;
             for (pixel, wanted) in [pixels[0], pixels[32 * 16 - 1]].into_iter().zip(halves) {
-                assert!(
-                    pixel
-                        .iter()
-                        .zip(wanted)
-                        .all(|(own, wanted)| own.abs_diff(wanted) < 6),
-                    "{pixel:?}"
-                );
+                let is_near = |channel: usize| pixel[channel].abs_diff(wanted[channel]) < 6;
+                assert!((0..4).all(is_near), "{pixel:?}");
             }
         }
     }
@@ -209,15 +125,9 @@ mod tests {
             for place in 0..whole.len() {
                 let mut changed = whole.to_vec();
                 changed[place] ^= 0x05;
-                for picture in [&changed, &whole[..place]]
-                    .map(|bytes| decode(bytes, &default()))
-                    .into_iter()
-                    .flatten()
-                {
-                    assert_eq!(
-                        picture.rgba.len(),
-                        4 * picture.size.element_product() as usize
-                    );
+                let decoded = [&changed, &whole[..place]].map(|bytes| decode(bytes, &default()));
+                for RgbaImage { size, rgba } in decoded.into_iter().flatten() {
+                    assert_eq!(rgba.len(), 4 * size.element_product() as usize);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! LDtk's entities, as Tiled's objects.
+//! Makes [`Object`]s of a level's entities.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,26 +6,26 @@ use bevy::prelude::*;
 use serde_json::Value;
 
 use super::schema::{LdtkDefinitions, LdtkEntity, LdtkLayer};
-use super::tile_ids::TileIds;
-use crate::import::level::error::MapError;
+use super::tiles::TileReader;
+use crate::files::error::SceneError;
+use crate::import::level::properties::{self, PropertyValue};
+use crate::import::level::{Layer, Object};
 use crate::import::roles::Role;
-use crate::import::roles::naming_conventions;
-use crate::import::tiled::model::WrittenObject;
-use crate::import::tiled::properties::PropertyValue;
+use crate::import::roles::naming_conventions::{has_word, role_of, sounds_like_route, start_rank};
 
-/// The render modes that fill an entity's box with its tile. The others keep the tile's proportions.
+/// The render modes that fill an entity's box with its tile. The others keep its proportions.
 const FILLING_MODES: [&str; 4] = ["Stretch", "NineSlice", "Repeat", "Cover"];
 
-pub struct LevelEntities<'a> {
-    /// By iid, each with the number that its object gets.
-    by_iid: HashMap<&'a str, (u32, EntityPart<'a>)>,
+pub struct Entities<'a> {
+    /// By iid, each with the id that its object gets.
+    by_iid: HashMap<&'a str, (u32, ReferenceTarget<'a>)>,
     /// The uids of the definitions whose tile fills the entity.
     filled: HashSet<i64>,
 }
 
-/// What an entity is to one that refers to it.
+/// What an entity is to another entity that refers to it.
 #[derive(Clone, Copy)]
-enum EntityPart<'a> {
+enum ReferenceTarget<'a> {
     Waypoint,
     /// It has a role of its own in the game, such as the player or an exit.
     Actor,
@@ -33,17 +33,14 @@ enum EntityPart<'a> {
     Unknown(&'a str),
 }
 
-impl<'a> EntityPart<'a> {
+impl<'a> ReferenceTarget<'a> {
     fn of(identifier: &'a str) -> Self {
-        if naming_conventions::start_rank(identifier).is_some()
-            || naming_conventions::role_of(identifier) == Some(Role::Checkpoint)
-        {
+        let role = role_of(identifier);
+        if start_rank(identifier).is_some() || role == Some(Role::Checkpoint) {
             Self::Actor
-        } else if naming_conventions::sounds_like_route(identifier)
-            || naming_conventions::has_word(identifier, "point node marker")
-        {
+        } else if sounds_like_route(identifier) || has_word(identifier, "point node marker") {
             Self::Waypoint
-        } else if naming_conventions::role_of(identifier).is_some() {
+        } else if role.is_some() {
             Self::Actor
         } else {
             Self::Unknown(identifier)
@@ -51,85 +48,64 @@ impl<'a> EntityPart<'a> {
     }
 }
 
-impl<'a> LevelEntities<'a> {
+impl<'a> Entities<'a> {
     pub fn new(layers: &'a [LdtkLayer], definitions: &LdtkDefinitions) -> Self {
-        let entities = layers
-            .iter()
-            .flat_map(|layer| &layer.entity_instances)
-            .filter(|own| !own.iid.is_empty());
-        let filled = definitions
-            .entities
-            .iter()
-            .filter(|own| FILLING_MODES.contains(&own.tile_render_mode.as_str()));
-        Self {
-            by_iid: entities
-                .zip(1..)
-                .map(|(own, id)| (&*own.iid, (id, EntityPart::of(&own.identifier))))
-                .collect(),
-            filled: filled.map(|definition| definition.uid).collect(),
+        let entities = layers.iter().flat_map(|layer| &layer.entity_instances);
+        let mut by_iid = HashMap::new();
+        for (entity, id) in entities.filter(|own| !own.iid.is_empty()).zip(1..) {
+            by_iid.insert(&*entity.iid, (id, ReferenceTarget::of(&entity.identifier)));
         }
+        let definitions = definitions.entities.iter();
+        let filled = definitions.filter(|own| FILLING_MODES.contains(&&*own.tile_render_mode));
+        let filled = filled.map(|definition| definition.uid).collect();
+        Self { by_iid, filled }
     }
 
     pub fn object(
         &self,
         entity: &LdtkEntity,
-        grid: f32,
-        ids: &mut TileIds,
-    ) -> Result<WrittenObject, MapError> {
-        let tags = entity
-            .tags
-            .iter()
-            .map(|tag| (tag.clone(), PropertyValue::truth()));
-        let fields = entity
-            .field_instances
-            .iter()
-            .filter(|field| !field.value.is_null());
-        let fields = fields.map(|field| {
-            (
-                field.identifier.clone(),
-                self.field_value(&field.value, entity, grid),
-            )
-        });
-        // LDtk's own icons have no file, and are not drawn.
-        let picture = entity.tile.as_ref().and_then(|tile| {
-            Some((
-                ids.path_of(tile.tileset_uid)?,
-                [tile.x, tile.y, tile.w, tile.h],
-            ))
-        });
-        let keeps_aspect = !self.filled.contains(&entity.def_uid);
-        Ok(WrittenObject {
+        layer: &Layer,
+        tiles: &mut TileReader,
+    ) -> Result<Object, SceneError> {
+        let mut entries: Vec<_> = entity.tags.iter().map(|tag| properties::tag(tag)).collect();
+        for field in &entity.field_instances {
+            if !field.value.is_null() {
+                let value = self.field_value(&field.value, entity, layer.cell);
+                entries.push((field.identifier.clone(), value));
+            }
+        }
+        let mut tile = None;
+        if let Some(part) = &entity.tile
+            && let Some(path) = tiles.path_of(part.tileset_uid)
+        {
+            let area = [part.x, part.y, part.w, part.h];
+            let tile = tile.insert(tiles.cutout(path, area, layer.is_shown())?);
+            tile.keeps_aspect = !self.filled.contains(&entity.def_uid);
+        }
+        let size = Vec2::new(entity.width, entity.height);
+        let top_left = Vec2::from(entity.px) - Vec2::from(entity.pivot) * size + layer.look.offset;
+        Ok(Object {
             id: self.by_iid.get(&*entity.iid).map_or(0, |(id, _)| *id),
-            class: Some(entity.identifier.clone()),
-            at: Vec2::from(entity.px)
-                - Vec2::from(entity.pivot) * Vec2::new(entity.width, entity.height),
-            width: Some(entity.width),
-            height: Some(entity.height),
-            tile: picture
-                .map(|(path, cutout)| ids.of_cutout(path, cutout, keeps_aspect))
-                .transpose()?,
-            properties: tags.chain(fields).collect(),
-            ..default()
+            class: entity.identifier.clone(),
+            properties: entries.into_iter().collect(),
+            ..Object::upright(top_left, size, tile)
         })
     }
 
-    fn field_value(&self, json: &Value, entity: &LdtkEntity, grid: f32) -> PropertyValue {
-        let items = json
-            .as_array()
-            .map_or(std::slice::from_ref(json), Vec::as_slice);
-        let offset = |point: &Value| {
-            let cell = Vec2::new(point["cx"].as_f64()? as f32, point["cy"].as_f64()? as f32);
-            Some((cell - Vec2::from(entity.grid)) * grid)
+    fn field_value(&self, json: &Value, entity: &LdtkEntity, cell: Vec2) -> PropertyValue {
+        let items = match json {
+            Value::Array(items) => items,
+            single => std::slice::from_ref(single),
         };
-        let waypoints: Vec<u32> = items
-            .iter()
-            .filter_map(|item| self.waypoint(item, entity))
-            .collect();
-        match waypoints[..] {
-            [only] => PropertyValue::Object(only),
-            [_, ..] => {
-                PropertyValue::List(waypoints.into_iter().map(PropertyValue::Object).collect())
-            }
+        let offset = |point: &Value| {
+            let at = Vec2::new(point["cx"].as_f64()? as f32, point["cy"].as_f64()? as f32);
+            Some((at - Vec2::from(entity.grid)) * cell)
+        };
+        let waypoints = items.iter().filter_map(|item| self.waypoint(item, entity));
+        let waypoints: Vec<_> = waypoints.map(PropertyValue::Object).collect();
+        match &waypoints[..] {
+            [only] => only.clone(),
+            [_, ..] => PropertyValue::List(waypoints),
             [] if items.iter().any(Value::is_object) => {
                 PropertyValue::Offsets(items.iter().filter_map(offset).collect())
             }
@@ -137,11 +113,12 @@ impl<'a> LevelEntities<'a> {
         }
     }
 
-    /// The object that a reference means, if it can be a place on a path. A door that leads to a door does not move.
+    /// The id of the object that a reference means, if that can be a place on a path.
+    /// An entity of the same kind cannot, so a door that leads to a door does not move.
     fn waypoint(&self, reference: &Value, from: &LdtkEntity) -> Option<u32> {
         match *self.by_iid.get(reference["entityIid"].as_str()?)? {
-            (id, EntityPart::Waypoint) => Some(id),
-            (id, EntityPart::Unknown(identifier)) if identifier != from.identifier => Some(id),
+            (id, ReferenceTarget::Waypoint) => Some(id),
+            (id, ReferenceTarget::Unknown(identifier)) if identifier != from.identifier => Some(id),
             _ => None,
         }
     }

@@ -1,5 +1,6 @@
 //! As much of LDtk's JSON as we use. The field names are those of its documentation.
 
+use bevy::prelude::{UVec2, Vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -47,7 +48,7 @@ pub struct LdtkLayerDef {
     pub tile_pivot_y: f32,
 }
 
-/// Also a group of values.
+/// A value of an IntGrid, or a group of values.
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkValue {
@@ -70,11 +71,37 @@ pub struct LdtkTileset {
     pub enum_tags: Vec<LdtkEnumTag>,
 }
 
+impl LdtkTileset {
+    /// Pixels from one tile to the next.
+    fn pitch(&self) -> f32 {
+        (self.tile_grid_size + self.spacing).max(1.0)
+    }
+
+    fn columns_and_rows(&self) -> UVec2 {
+        let inner = Vec2::new(self.px_wid, self.px_hei) - 2.0 * self.padding;
+        (inner / self.pitch()).ceil().as_uvec2().max(UVec2::ONE)
+    }
+
+    /// Ids count along the rows.
+    pub fn id_of(&self, tile: &LdtkTile) -> u64 {
+        let count = self.columns_and_rows();
+        let place = ((Vec2::from(tile.src) - self.padding) / self.pitch()).round();
+        let place = place.as_uvec2().min(count - 1).as_u64vec2();
+        place.y * u64::from(count.x) + place.x
+    }
+
+    /// The column and row of a tile's id.
+    pub fn place_of(&self, id: u64) -> UVec2 {
+        let columns = u64::from(self.columns_and_rows().x);
+        UVec2::new((id % columns) as u32, (id / columns) as u32)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LdtkEnumTag {
     pub enum_value_id: String,
-    pub tile_ids: Vec<u32>,
+    pub tile_ids: Vec<u64>,
 }
 
 #[derive(Deserialize)]
@@ -130,14 +157,26 @@ pub struct LdtkLayer {
     pub entity_instances: Vec<LdtkEntity>,
 }
 
+impl LdtkLayer {
+    pub fn is_int_grid(&self) -> bool {
+        self.layer_type == "IntGrid"
+    }
+}
+
 #[derive(Deserialize)]
 pub struct LdtkTile {
     pub px: [f32; 2],
     pub src: [f32; 2],
-    /// Bit 0 flips x, and bit 1 flips y.
     #[serde(default)]
     pub f: u8,
     pub a: Option<f32>,
+}
+
+impl LdtkTile {
+    /// Whether it is mirrored along x, and along y.
+    pub fn flips(&self) -> [bool; 2] {
+        [self.f & 1 != 0, self.f & 2 != 0]
+    }
 }
 
 #[derive(Deserialize, Default)]

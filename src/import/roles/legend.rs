@@ -1,4 +1,4 @@
-//! What a scene says that a map's letters or names mean, and the pieces that each meaning makes.
+//! What a scene says that a map's letters or names mean, and the terrain that each meaning makes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub enum Block {
     OneWay,
     Ice,
     Ladder,
-    /// With a one-way platform to stand on.
+    /// A ladder with a one-way platform to stand on.
     LadderTop,
     Start,
     /// Floor, whose tile is drawn only on a body that is spawned there.
@@ -56,8 +56,8 @@ pub struct Legend {
 
 impl Legend {
     pub fn insert(&mut self, name: &str, meaning: Meaning) {
-        self.in_lower_case
-            .insert(name.to_lowercase(), meaning.clone());
+        let lower_case = name.to_lowercase();
+        self.in_lower_case.insert(lower_case, meaning.clone());
         self.entries.insert(name.to_owned(), meaning);
     }
 
@@ -65,11 +65,10 @@ impl Legend {
         self.entries.get(&*letter.encode_utf8(&mut [0; 4]))
     }
 
-    /// In any letter case, unless it is there as it is spelt.
+    /// An entry that is spelt exactly so comes first, and then one in any letter case.
     pub fn of_name(&self, name: &str) -> Option<&Meaning> {
-        self.entries
-            .get(name)
-            .or_else(|| self.in_lower_case.get(&name.to_lowercase()))
+        let exact = self.entries.get(name);
+        exact.or_else(|| self.in_lower_case.get(&name.to_lowercase()))
     }
 }
 
@@ -79,12 +78,27 @@ impl Meaning {
 
     /// Whether it stops bodies from every side.
     pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Block(Block::Wall | Block::Ice)) || self.is_slope()
+    }
+
+    pub fn is_slope(&self) -> bool {
+        matches!(self, Self::Block(Block::SlopeUp | Block::SlopeDown))
+    }
+
+    /// Whether it makes any terrain.
+    pub fn has_shape(&self) -> bool {
+        self.is_solid() || self.is_area() || *self == Self::Block(Block::OneWay)
+    }
+
+    /// Whether the player or another body may take the place of its tile.
+    pub fn is_replaced_by_body(&self) -> bool {
         matches!(
             self,
-            Self::Block(Block::Wall | Block::Ice | Block::SlopeUp | Block::SlopeDown)
+            Self::Spawn(_) | Self::Block(Block::Hidden | Block::Start)
         )
     }
 
+    /// Whether it makes a zone.
     pub fn is_area(&self) -> bool {
         matches!(
             self,
@@ -92,59 +106,49 @@ impl Meaning {
         )
     }
 
-    /// What it makes of a rectangle.
-    pub fn fill(&self, area: Rect, pieces: &mut Vec<TerrainShape>) {
+    /// Adds the terrain that it makes of a rectangle.
+    pub fn add_rect(&self, area: Rect, shapes: &mut Vec<TerrainShape>) {
         let Rect { min, max } = area;
         let slope =
             |peak: Vec2| Outline::new(OutlineForm::Polygon, [min, min.with_x(max.x), peak].into());
         let outline = match self {
             Self::Block(Block::SlopeUp) => slope(max),
             Self::Block(Block::SlopeDown) => slope(min.with_y(max.y)),
-            Self::Block(Block::OneWay) => top_of(area),
+            Self::Block(Block::OneWay) => {
+                Outline::new(OutlineForm::Line, [min.with_y(max.y), max].into())
+            }
             _ => Outline::rect(area),
         };
-        self.shape(outline, pieces);
+        self.add_outline(outline, shapes);
     }
 
-    /// What it makes of any outline.
-    pub fn shape(&self, outline: Outline, pieces: &mut Vec<TerrainShape>) {
-        let one_way = |outline: Outline| {
-            TerrainShape::Wall(Wall {
+    /// Adds the terrain that it makes of any outline.
+    pub fn add_outline(&self, outline: Outline, shapes: &mut Vec<TerrainShape>) {
+        let bounds = outline.bounds;
+        if self.is_area() {
+            let (name, ladder) = match self {
+                Self::Zone(name) => (name.clone(), false),
+                _ => ("ladder".into(), true),
+            };
+            shapes.push(TerrainShape::Zone(Zone {
+                name,
                 outline,
-                one_way: true,
+                ladder,
+            }));
+        } else if self.has_shape() {
+            let mut wall = Wall {
+                outline,
                 ..default()
-            })
-        };
-        let top = (*self == Self::Block(Block::LadderTop)).then(|| one_way(top_of(outline.bounds)));
-        pieces.push(match self {
-            Self::Block(Block::Wall | Block::SlopeUp | Block::SlopeDown) => {
-                TerrainShape::Wall(Wall {
-                    outline,
-                    ..default()
-                })
+            };
+            match self {
+                Self::Block(Block::OneWay) => wall.one_way = true,
+                Self::Block(Block::Ice) => wall.grip = ICE_GRIP,
+                _ => {}
             }
-            Self::Block(Block::OneWay) => one_way(outline),
-            Self::Block(Block::Ice) => TerrainShape::Wall(Wall {
-                outline,
-                grip: ICE_GRIP,
-                ..default()
-            }),
-            Self::Block(Block::Ladder | Block::LadderTop) => TerrainShape::Zone(Zone {
-                name: "ladder".into(),
-                outline,
-                ladder: true,
-            }),
-            Self::Zone(name) => TerrainShape::Zone(Zone {
-                name: name.clone(),
-                outline,
-                ladder: false,
-            }),
-            Self::Block(Block::Floor | Block::Start | Block::Hidden) | Self::Spawn(_) => return,
-        });
-        pieces.extend(top);
+            shapes.push(TerrainShape::Wall(wall));
+        }
+        if *self == Self::Block(Block::LadderTop) {
+            Self::Block(Block::OneWay).add_rect(bounds, shapes);
+        }
     }
-}
-
-fn top_of(Rect { min, max }: Rect) -> Outline {
-    Outline::new(OutlineForm::Line, [min.with_y(max.y), max].into())
 }

@@ -2,6 +2,7 @@
 
 mod legend;
 pub mod naming_conventions;
+mod role;
 
 pub use self::legend::{Block, Legend, Meaning};
-pub use self::naming_conventions::Role;
+pub use self::role::Role;

@@ -1,81 +1,12 @@
 //! What names and properties usually mean, in the engines that people make levels for.
+//!
+//! Lists of words are written as one text, with spaces between the words.
 
-use crate::import::roles::{Block, Meaning};
-use crate::import::tiled::properties::{Properties, PropertyValue, last_member, letters};
-
-/// The part that something plays in a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Nothing,
-    Wall,
-    OneWay,
-    Ice,
-    Ladder,
-    Hazard,
-    Pickup,
-    Enemy,
-    Flyer,
-    Checkpoint,
-    Exit,
-    Start,
-}
-
-impl Role {
-    pub const ALL: [(Self, &str); 12] = [
-        (Self::Nothing, "nothing"),
-        (Self::Wall, "wall"),
-        (Self::OneWay, "one-way"),
-        (Self::Ice, "ice"),
-        (Self::Ladder, "ladder"),
-        (Self::Hazard, "hazard"),
-        (Self::Pickup, "pickup"),
-        (Self::Enemy, "enemy"),
-        (Self::Flyer, "flying enemy"),
-        (Self::Checkpoint, "checkpoint"),
-        (Self::Exit, "exit"),
-        (Self::Start, "start"),
-    ];
-
-    pub fn word(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-
-    /// The entry of a legend that gives it.
-    pub fn meaning(self) -> Meaning {
-        match self {
-            Self::Nothing => Meaning::FLOOR,
-            Self::Wall => Meaning::WALL,
-            Self::OneWay => Meaning::Block(Block::OneWay),
-            Self::Ice => Meaning::Block(Block::Ice),
-            Self::Ladder => Meaning::Block(Block::LadderTop),
-            Self::Start => Meaning::Block(Block::Start),
-            Self::Hazard | Self::Checkpoint | Self::Exit => Meaning::Zone(self.word().into()),
-            Self::Pickup => Meaning::Spawn("coin".into()),
-            Self::Enemy => Meaning::Spawn("enemy".into()),
-            Self::Flyer => Meaning::Spawn("flyer".into()),
-        }
-    }
-
-    pub fn of(meaning: &Meaning) -> Option<Self> {
-        let plain_ladder = (*meaning == Meaning::Block(Block::Ladder)).then_some(Self::Ladder);
-        plain_ladder.or(Self::ALL
-            .into_iter()
-            .map(|(role, _)| role)
-            .find(|role| role.meaning() == *meaning))
-    }
-
-    /// What it makes with no legend. Bodies and rules are the scene's to ask for.
-    pub fn by_custom(self) -> Option<Meaning> {
-        match self {
-            Self::Ladder => Some(Meaning::Block(Block::Ladder)),
-            Self::OneWay | Self::Hazard => Some(self.meaning()),
-            _ => None,
-        }
-    }
-}
+use super::role::Role;
+use crate::import::level::properties::{Properties, PropertyValue, last_member, letters};
 
 /// For each role, the stems that count anywhere in a name, and the words that count only whole.
-const CUSTOMS: [(Role, &str, &str); 8] = [
+const ROLE_NAMES: [(Role, &str, &str); 8] = [
     (
         Role::OneWay,
         "oneway onesided jumpthr passthr dropthr fallthr semisolid toponly",
@@ -90,7 +21,8 @@ const CUSTOMS: [(Role, &str, &str); 8] = [
     ),
     (
         Role::Hazard,
-        "spike lava hazard lethal deadly death danger killzone killbox killplane killarea donttouch",
+        "spike lava hazard lethal deadly death danger killzone killbox killplane killarea \
+         donttouch",
         "kill killer hurt damage harm harmful acid trap saw pit",
     ),
     (Role::Checkpoint, "checkpoint savepoint", ""),
@@ -102,7 +34,7 @@ const CUSTOMS: [(Role, &str, &str); 8] = [
     (Role::Exit, "nextlevel levelend", "exit goal finish flag"),
 ];
 
-/// Split where the case changes too: `isSpike` is `is` and `Spike`.
+/// A change of letter case also begins a word: `isSpike` is `is` and `Spike`.
 fn words(name: &str) -> impl Iterator<Item = &str> {
     let mut rest = name;
     std::iter::from_fn(move || {
@@ -123,20 +55,19 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 pub fn has_word(name: &str, wanted: &str) -> bool {
     words(name).any(|word| {
         let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-        wanted
-            .split_ascii_whitespace()
-            .any(|own| own.eq_ignore_ascii_case(word) || own.eq_ignore_ascii_case(singular))
+        let mut wanted = wanted.split_ascii_whitespace();
+        wanted.any(|own| own.eq_ignore_ascii_case(word) || own.eq_ignore_ascii_case(singular))
     })
 }
 
+/// Whether a name has one of these stems anywhere among its letters.
 pub fn has_stem(name: &str, stems: &str) -> bool {
     let letters = letters(name);
-    stems
-        .split_ascii_whitespace()
-        .any(|stem| stem.len() <= letters.len() && letters.contains(stem))
+    let mut stems = stems.split_ascii_whitespace();
+    stems.any(|stem| stem.len() <= letters.len() && letters.contains(stem))
 }
 
-fn is_denied(name: &str) -> bool {
+fn is_negated(name: &str) -> bool {
     has_word(name, "no non not") || has_stem(name, "nonsolid nocolli noncolli")
 }
 
@@ -154,40 +85,39 @@ pub fn sounds_like_route(name: &str) -> bool {
 }
 
 pub fn role_of(name: &str) -> Option<Role> {
-    if is_denied(name) || is_scenery(name) {
+    if is_negated(name) || is_scenery(name) {
         return None;
     }
-    let found = CUSTOMS
-        .into_iter()
-        .find(|(_, stems, words)| has_stem(name, stems) || has_word(name, words));
-    let found = found.map(|(role, ..)| role);
-    // `Flying coins` and `Flying platform` are no enemies.
-    let is_other_flyer = found == Some(Role::Flyer) && has_stem(name, "coin platform");
-    found
-        .filter(|_| !is_other_flyer)
-        .or((letters(name) == "points" || has_stem(name, "coin")).then_some(Role::Pickup))
+    let mut rows = ROLE_NAMES.into_iter();
+    match rows.find(|(_, stems, words)| has_stem(name, stems) || has_word(name, words)) {
+        // `Flying coins` and `Flying platform` are no enemies.
+        Some((Role::Flyer, ..)) if has_stem(name, "coin") => Some(Role::Pickup),
+        Some((Role::Flyer, ..)) if has_stem(name, "platform") => None,
+        Some((role, ..)) => Some(role),
+        None => (letters(name) == "points").then_some(Role::Pickup),
+    }
 }
 
 pub fn sounds_like_collision(name: &str) -> bool {
-    !is_denied(name) && has_stem(name, "collision collide collidable solid")
+    !is_negated(name) && has_stem(name, "collision collide collidable solid")
 }
 
 pub fn sounds_solid(name: &str) -> bool {
-    sounds_like_collision(name)
-        || !is_denied(name)
-            && name
-                .to_lowercase()
-                .replace("wallpaper", "")
-                .contains("wall")
+    let has_wall = name
+        .to_lowercase()
+        .replace("wallpaper", "")
+        .contains("wall");
+    sounds_like_collision(name) || has_wall && !is_negated(name)
 }
 
 pub fn sounds_like_ground(name: &str) -> bool {
-    !is_denied(name)
+    !is_negated(name)
         && !is_scenery(name)
         && (has_stem(name, "terrain platform obstacle") || has_word(name, "ground"))
 }
 
-/// How strongly a name says "start here", lower being stronger. `Player Start` does; `enemy spawn` does not.
+/// How strongly a name says "start here", where lower is stronger. `Player Start` has a rank, and
+/// `enemy spawn` has none.
 pub fn start_rank(name: &str) -> Option<usize> {
     const WORDS: [&str; 6] = ["start", "player", "spawn", "hero", "character", "entrance"];
     const FILLERS: [&str; 12] = [
@@ -196,14 +126,15 @@ pub fn start_rank(name: &str) -> Option<usize> {
     ];
     let letters = letters(name);
     let rank = WORDS.iter().position(|word| letters.contains(word))?;
-    let rest = WORDS
-        .iter()
-        .chain(&FILLERS)
-        .fold(letters.clone(), |rest, word| rest.replace(word, ""));
+    let mut rest = letters.clone();
+    for word in WORDS.iter().chain(&FILLERS) {
+        rest = rest.replace(word, "");
+    }
     (rest.is_empty() && !letters.starts_with("spawner")).then_some(rank)
 }
 
-/// The names that properties give to their owner: of each that is on, and the value of one like `type`.
+/// The names that properties give to their owner. A property that is on gives its own name, and
+/// one like `type` or `tags` gives its value.
 pub fn labels(properties: &Properties) -> Vec<&str> {
     let mut labels = Vec::new();
     for (name, value) in properties.iter() {
@@ -219,30 +150,28 @@ pub fn labels(properties: &Properties) -> Vec<&str> {
     labels
 }
 
-/// Whether properties say outright that their owner is solid or that it is not, and the name that does.
+/// The property that says outright whether its owner is solid, and what it says.
 pub fn stated_solidity(properties: &Properties) -> Option<(&str, bool)> {
     // A class named `collision` only says so if none of its members says otherwise.
     let is_class = |(_, value): &(&str, &PropertyValue)| matches!(value, PropertyValue::Class(_));
     let plain = properties.iter().filter(|entry| !is_class(entry));
-    plain
-        .chain(properties.iter().filter(is_class))
-        .find_map(|(name, value)| {
-            let member = Some(last_member(name)).filter(|member| *member != name);
-            [name]
-                .into_iter()
-                .chain(member)
-                .find_map(|name| Some((name, solidity_by(name, value)?)))
-        })
+    for (name, value) in plain.chain(properties.iter().filter(is_class)) {
+        for name in [name, last_member(name)] {
+            if let Some(is_solid) = solidity_by(name, value) {
+                return Some((name, is_solid));
+            }
+        }
+    }
+    None
 }
 
 fn solidity_by(name: &str, value: &PropertyValue) -> Option<bool> {
-    const SOLID: &str = "collides collide collidable collider colliding collision hascollision cancollide solid \
-                         wall blocked blocks blocking obstacle";
+    const SOLID: &str = "collides collide collidable collider colliding collision hascollision \
+                         cancollide solid wall blocked blocks blocking obstacle";
     let key = letters(name);
     let is_among = |names: &str| {
-        names
-            .split_ascii_whitespace()
-            .any(|own| own == key || key.strip_prefix("is") == Some(own))
+        let mut names = names.split_ascii_whitespace();
+        names.any(|own| own == key || key.strip_prefix("is") == Some(own))
     };
     match value.is_on() {
         Some(on) if is_among(SOLID) => Some(on),
@@ -258,27 +187,22 @@ mod tests {
 
     #[test]
     fn a_name_has_its_role_in_any_spelling_and_a_lookalike_has_none() {
-        for (role, names) in [
-            (
-                Some(Role::Hazard),
-                "isSpike|ISLETHAL|Player Death Zones|kill_zone|KILLZONE|Kill|Don't Touch",
-            ),
-            (
-                Some(Role::OneWay),
-                "one-way|OneWayPlatforms|jumpThru|semi_solid",
-            ),
-            (Some(Role::Ladder), "Ladders|is_climbable"),
-            (Some(Role::Pickup), "CoinEntity|Gems|Points|Flying coins"),
-            (Some(Role::Flyer), "FlyEntity|Flies"),
-            (
-                None,
-                "skill|Starfield|Spawn Points|no spikes|Lava background|Flying platform|battery",
-            ),
-        ] {
-            names
-                .split('|')
-                .for_each(|name| assert_eq!(role_of(name), role, "{name}"));
-        }
+        let check = |role: Option<Role>, names: &str| {
+            for name in names.split('|') {
+                assert_eq!(role_of(name), role, "{name}");
+            }
+        };
+        let hazards = "isSpike|ISLETHAL|Player Death Zones|kill_zone|KILLZONE|Kill|Don't Touch";
+        check(Some(Role::Hazard), hazards);
+        check(
+            Some(Role::OneWay),
+            "one-way|OneWayPlatforms|jumpThru|semi_solid",
+        );
+        check(Some(Role::Ladder), "Ladders|is_climbable");
+        check(Some(Role::Pickup), "CoinEntity|Gems|Points|Flying coins");
+        check(Some(Role::Flyer), "FlyEntity|Flies");
+        check(None, "skill|Starfield|Spawn Points|no spikes|battery");
+        check(None, "Lava background|Flying platform");
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub fn read(bytes: &[u8], sheet: &mut Sheet, budget: &ReadBudget) -> Result<(), 
     let sprite = AsepriteSprite::read(bytes)?;
     let cell = sprite.size().as_vec2();
     let count = sprite.frames.len() as u32;
-    // As near to a square as it can be.
+    // The picture is made as near to a square as it can be.
     let columns = ((count as f32 * cell.y / cell.x).sqrt().ceil() as u32).clamp(1, count);
     let grid = UVec2::new(columns, count.div_ceil(columns));
     let picture = render::in_grid(&sprite, grid, budget)?;
@@ -30,11 +30,10 @@ pub fn read(bytes: &[u8], sheet: &mut Sheet, budget: &ReadBudget) -> Result<(), 
     }
     sheet.image = Some(Arc::new(picture));
 
-    for tag in sprite
-        .tags
-        .iter()
-        .filter(|tag| !tag.frames.is_empty() && u32::from(*tag.frames.start()) < count)
-    {
+    for tag in &sprite.tags {
+        if tag.frames.is_empty() || u32::from(*tag.frames.start()) >= count {
+            continue;
+        }
         let clip = Clip {
             from: (*tag.frames.start()).into(),
             to: u32::from(*tag.frames.end()).min(count - 1),
@@ -63,7 +62,7 @@ mod tests {
         read(bytes, &mut sheet, &default()).map(|()| sheet)
     }
 
-    /// Its body is red, green, and then the same green at half opacity. A hidden group has a blue layer over it.
+    /// The walker is red, green, and then half as opaque. A hidden group has a blue layer over it.
     #[test]
     fn frames_have_their_visible_layers_their_durations_and_their_tags() {
         let sheet = sheet_of(WALKER).unwrap();
@@ -72,31 +71,21 @@ mod tests {
             picture.rgba.as_chunks::<4>().0
                 [(frame.source.min.y * picture.size.x as f32 + frame.source.min.x) as usize]
         };
+        let pixels: Vec<_> = sheet.frames.iter().map(pixel).collect();
         assert_eq!(
-            sheet.frames.iter().map(pixel).collect::<Vec<_>>(),
+            pixels,
             [[255, 0, 0, 255], [0, 255, 0, 255], [0, 255, 0, 128]]
         );
-        assert_eq!(
-            sheet
-                .frames
-                .iter()
-                .map(|frame| frame.seconds.unwrap())
-                .collect::<Vec<_>>(),
-            [0.1, 0.05, 0.2]
-        );
-        assert_eq!(
-            sheet.tags,
-            [(
-                "Run".to_owned(),
-                Clip {
-                    from: 1,
-                    to: 2,
-                    ping_pong: true,
-                    reversed: false,
-                    repeat: 2
-                }
-            )]
-        );
+        let seconds: Vec<_> = sheet.frames.iter().map(|frame| frame.seconds).collect();
+        assert_eq!(seconds, [0.1, 0.05, 0.2].map(Some));
+        let run = Clip {
+            from: 1,
+            to: 2,
+            ping_pong: true,
+            reversed: false,
+            repeat: 2,
+        };
+        assert_eq!(sheet.tags, [("Run".to_owned(), run)]);
     }
 
     #[test]
@@ -107,11 +96,9 @@ mod tests {
             let mut bytes = WALKER.to_vec();
             bytes[round % WALKER.len()] =
                 [0, 1, 2, 3, 19, 255, (rng.unit() * 255.0) as u8][round / WALKER.len() % 7];
-            bytes.truncate(if round % 50 == 0 {
-                round % WALKER.len()
-            } else {
-                usize::MAX
-            });
+            if round % 50 == 0 {
+                bytes.truncate(round % WALKER.len());
+            }
             refused += u32::from(sheet_of(&bytes).is_err());
         }
         assert!((300..5700).contains(&refused), "{refused}");

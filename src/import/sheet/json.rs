@@ -1,7 +1,7 @@
 //! The JSON that Aseprite and TexturePacker export beside a picture.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
@@ -12,15 +12,17 @@ use thiserror::Error;
 use super::tags;
 use crate::files;
 use crate::files::error::SceneError;
-use crate::import::budget::ReadCost;
+use crate::import::budget::{JsonFormat, ReadCost};
 use crate::import::image;
 use crate::import::image::ImageError;
 use crate::import::loader::Loader;
 use crate::sim::params::sheet::{Clip, RgbaImage, Sheet, SpriteFrame};
 use crate::sim::params::suggest::{self, UnknownName};
 
-/// Of the largest thing that one object of the JSON is read into, with its share of a growing list.
-const OBJECT_BYTES: u64 = 640;
+const JSON: JsonFormat = JsonFormat {
+    exporter: "Aseprite or TexturePacker",
+    object_bytes: 640,
+};
 
 #[derive(Debug, Error)]
 enum SheetError {
@@ -46,7 +48,7 @@ struct Export {
     /// TexturePacker's layout for Phaser, in place of `frames`.
     #[serde(default)]
     textures: Vec<Texture>,
-    /// Its layout for PixiJS names the frames of each.
+    /// TexturePacker's layout for PixiJS names the frames of each animation.
     #[serde(default)]
     animations: BTreeMap<String, Vec<String>>,
     #[serde(default)]
@@ -151,127 +153,100 @@ impl<'de> Visitor<'de> for Frames {
 }
 
 pub fn read(path: &Path, sheet: &mut Sheet, loader: &mut Loader) -> Result<(), SceneError> {
-    let fail = |message: String| SceneError::new(path.display(), message);
+    let fail = |message: &dyn Display| SceneError::new(path.display(), message);
     let text = loader.read_text(path)?;
-    loader
-        .budget
-        .spend_on_json(&text, OBJECT_BYTES)
-        .map_err(|over| over.in_file(path))?;
-    let Export {
-        frames,
-        textures,
-        animations,
-        meta,
-    } = serde_json::from_str(&text).map_err(|error| {
-        SceneError::from_json(path.display(), &error, "Aseprite or TexturePacker")
-    })?;
-    image::check_size(meta.size.size().as_uvec2())
-        .map_err(|error| SceneError::new(path.display(), error))?;
-    if textures.len() > 1 {
-        loader.warnings.push(
-            fail("only the first of its pictures is read; pack the frames into one".to_owned())
-                .to_string(),
-        );
+    let mut export: Export = JSON.parse(&text, path, &loader.budget)?;
+    image::check_size(export.meta.size.size().as_uvec2()).map_err(|error| fail(&error))?;
+    if export.textures.len() > 1 {
+        let remark = "only the first of its pictures is read; pack the frames into one";
+        loader.warnings.push(fail(&remark).to_string());
     }
-    let (frames, picture) = textures
-        .into_iter()
-        .next()
-        .map_or((frames, meta.image), |first| {
-            (Some(first.frames), first.image)
-        });
-    let Some(Frames(frames)) = frames.filter(|frames| !frames.0.is_empty()) else {
-        return Err(fail(
-            "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)"
-                .to_owned(),
-        ));
-    };
+    if let Some(first) = export.textures.drain(..).next() {
+        export.frames = Some(first.frames);
+        export.meta.image = first.image;
+    }
+    let frames = export.frames.take().map_or(Vec::new(), |frames| frames.0);
+    if frames.is_empty() {
+        let message =
+            "it has no `frames`; export at least one frame, as JSON (Array) or JSON (Hash)";
+        return Err(fail(&message));
+    }
     // Each tag is looked for among the frames' names.
-    let comparisons = meta.frame_tags.len() as u64 * frames.len() as u64;
-    loader
-        .budget
-        .spend(ReadCost::Descriptions, comparisons)
-        .map_err(|over| over.in_file(path))?;
-    match find_picture(path, picture.as_deref(), loader) {
-        Some(found) => {
-            sheet.image = Some(loader.picture(&found)?);
-            sheet.files.push(found);
-        }
-        None => {
-            let twin = path.with_extension("png");
-            let remark = format!(
-                "its picture is missing, so plain shapes are drawn; save it as {}",
-                twin.display()
-            );
-            loader.warnings.push(fail(remark).to_string());
-            loader.sources.push(twin.clone());
-            sheet.files.push(twin);
-        }
+    let comparisons = export.meta.frame_tags.len() as u64 * frames.len() as u64;
+    loader.spend(ReadCost::Descriptions, comparisons, path)?;
+
+    if let Some(found) = find_picture(path, export.meta.image.as_deref(), loader) {
+        sheet.image = Some(loader.picture(&found)?);
+        sheet.files.push(found);
+    } else {
+        let expected = path.with_extension("png");
+        let name = expected.display();
+        let remark =
+            format!("its picture is missing, so plain shapes are drawn; save it as {name}");
+        loader.warnings.push(fail(&remark).to_string());
+        loader.sources.push(expected.clone());
+        sheet.files.push(expected);
     }
     for (index, frame) in frames.iter().enumerate() {
-        sheet.frames.push(
-            sprite_frame(frame, sheet.image.as_deref())
-                .map_err(|message| fail(format!("frame {index}: {message}")))?,
-        );
+        let in_frame = |error| fail(&format!("frame {index}: {error}"));
+        let frame = sprite_frame(frame, sheet.image.as_deref()).map_err(in_frame)?;
+        sheet.frames.push(frame);
+    }
+    let names: Vec<&str> = frames.iter().map(|frame| frame.filename.as_str()).collect();
+    add_tags(&export, &names, sheet).map_err(|(tag, error)| fail(&format!("tag `{tag}`: {error}")))
+}
+
+/// `names` are the frames'. An error comes with the name of its tag.
+fn add_tags(
+    export: &Export,
+    names: &[&str],
+    sheet: &mut Sheet,
+) -> Result<(), (String, SheetError)> {
+    let mut source_tags = Vec::new();
+    for tag in &export.meta.frame_tags {
+        let clip = clip(tag).map_err(|error| (tag.name.clone(), error))?;
+        source_tags.push((tag.name.clone(), clip));
+    }
+    sheet.tags = tags::in_export(source_tags, names);
+    let last = names.len() - 1;
+    for &(ref name, Clip { from, to, .. }) in &sheet.tags {
+        if to as usize > last {
+            return Err((
+                name.clone(),
+                SheetError::TagOutsideFrames { from, to, last },
+            ));
+        }
     }
 
-    let in_tag = |name: &str, error: SheetError| fail(format!("tag `{name}`: {error}"));
-    let of_source = meta.frame_tags.iter().map(|tag| {
-        Ok((
-            tag.name.clone(),
-            clip(tag).map_err(|error| in_tag(&tag.name, error))?,
-        ))
-    });
-    let names: Vec<&str> = frames.iter().map(|frame| frame.filename.as_str()).collect();
-    sheet.tags = tags::in_export(of_source.collect::<Result<_, SceneError>>()?, &names);
-    if let Some((name, clip)) = sheet
-        .tags
-        .iter()
-        .find(|(_, clip)| clip.to as usize >= names.len())
-    {
-        return Err(in_tag(
-            name,
-            SheetError::TagOutsideFrames {
-                from: clip.from,
-                to: clip.to,
-                last: names.len() - 1,
-            },
-        ));
-    }
-    let places: HashMap<&str, u32> = names.iter().copied().zip(0..).collect();
-    for (name, listed) in animations
-        .into_iter()
-        .filter(|(_, listed)| !listed.is_empty())
-    {
-        let place = |frame: &String| {
-            places.get(frame.as_str()).copied().ok_or_else(|| {
-                in_tag(
-                    &name,
-                    UnknownName::new("frame", frame, names.iter().copied().take(20)).into(),
-                )
-            })
-        };
-        let clip = tags::of_list(
-            &listed
-                .iter()
-                .map(place)
-                .collect::<Result<Vec<u32>, SceneError>>()?,
-            &mut sheet.frames,
-        );
-        sheet.tags.push((name, clip));
+    let index_by_name: HashMap<&str, u32> = names.iter().copied().zip(0..).collect();
+    for (name, listed) in &export.animations {
+        let mut indices = Vec::new();
+        for frame in listed {
+            let Some(index) = index_by_name.get(frame.as_str()) else {
+                let unknown = UnknownName::new("frame", frame, names.iter().copied().take(20));
+                return Err((name.clone(), unknown.into()));
+            };
+            indices.push(*index);
+        }
+        if !indices.is_empty() {
+            let clip = tags::of_list(&indices, &mut sheet.frames);
+            sheet.tags.push((name.clone(), clip));
+        }
     }
     Ok(())
 }
 
-/// The one that it names, or else a picture with the JSON's own name.
+/// The picture that the JSON names, or else one with the JSON's own name.
 fn find_picture(json: &Path, named: Option<&str>, loader: &mut Loader) -> Option<PathBuf> {
     let stem = json.file_stem()?.to_string_lossy();
-    let twins = image::EXTENSIONS.map(|extension| format!("{stem}.{extension}"));
-    let mut candidates = named.into_iter().chain(twins.iter().map(String::as_str));
+    let own_names = image::EXTENSIONS.map(|extension| format!("{stem}.{extension}"));
+    let mut candidates = named.into_iter().chain(own_names.iter().map(|own| &**own));
     candidates.find_map(|name| loader.locate_nearby(&files::folder_of(json), name))
 }
 
 fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<SpriteFrame, SheetError> {
-    let (corner, size) = (frame.frame.corner(), frame.frame.size());
+    let corner = frame.frame.corner();
+    let size = frame.frame.size();
     // TexturePacker gives a rotated frame's size as it is shown, not as it is stored.
     let far = corner + if frame.rotated { size.yx() } else { size };
     image::check_size(far.as_uvec2())?;
@@ -281,30 +256,27 @@ fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<Sprite
         return Err(SheetError::OutsideImage);
     }
     // Going by centres makes inner padding, which `frame` includes, fall evenly outside.
-    let shift = match (frame.sprite_source_size, frame.source_size) {
+    let mut shift = match (frame.sprite_source_size, frame.source_size) {
         (Some(trimmed), Some(whole)) => {
             (trimmed.corner() + (trimmed.size() - whole.size()) / 2.0) * Vec2::new(1.0, -1.0)
         }
         _ => Vec2::ZERO,
     };
-    if let Some(duration) = frame
-        .duration
-        .filter(|duration| !(1.0..=1e9).contains(duration))
+    if let Some(duration) = frame.duration
+        && !(1.0..=1e9).contains(&duration)
     {
         return Err(SheetError::BadDuration(duration));
     }
     let whole = frame.source_size.map_or(size, Area::size);
-    // The middle and the top left are what exporters write when no pivot was set.
-    let pivot = frame
-        .pivot
-        .or(frame.anchor)
-        .map(|pivot| Vec2::new(pivot.x, pivot.y));
-    let pivot = pivot.filter(|pivot| {
-        pivot.abs().max_element() < 100.0 && ![Vec2::ZERO, Vec2::splat(0.5)].contains(pivot)
-    });
-    let (shift, height) = pivot.map_or((shift, whole.y), |pivot| {
-        (shift + (0.5 - pivot) * whole * Vec2::new(1.0, -1.0), 0.0)
-    });
+    let mut height = whole.y;
+    if let Some(Pivot { x, y }) = frame.pivot.or(frame.anchor) {
+        let pivot = Vec2::new(x, y);
+        // The middle and the top left are what exporters write when no pivot was set.
+        if pivot.abs().max_element() < 100.0 && pivot != Vec2::ZERO && pivot != Vec2::splat(0.5) {
+            shift += (0.5 - pivot) * whole * Vec2::new(1.0, -1.0);
+            height = 0.0;
+        }
+    }
     let seconds = frame.duration.map(|milliseconds| milliseconds / 1000.0);
     Ok(SpriteFrame {
         source: Rect::from_corners(corner, far),
@@ -315,7 +287,7 @@ fn sprite_frame(frame: &JsonFrame, picture: Option<&RgbaImage>) -> Result<Sprite
     })
 }
 
-/// Its frames are those of the source sprite.
+/// The clip counts the frames of the source sprite.
 fn clip(tag: &Tag) -> Result<Clip, SheetError> {
     if tag.from < 0.0 || tag.from > tag.to || tag.from.fract() + tag.to.fract() != 0.0 {
         return Err(SheetError::BadRange(tag.from, tag.to));
@@ -325,25 +297,20 @@ fn clip(tag: &Tag) -> Result<Clip, SheetError> {
         Some(serde_json::Value::String(text)) => text.trim().parse().ok(),
         Some(other) => other.as_f64().map(|count| count as u32),
     };
-    let repeat = repeat.ok_or(SheetError::BadRepeat)?;
-    let plain = Clip {
-        from: tag.from as u32,
-        to: tag.to as u32,
-        repeat,
-        ..default()
-    };
-    let clips = [(false, false), (false, true), (true, false), (true, true)].map(
-        |(ping_pong, reversed)| Clip {
-            ping_pong,
-            reversed,
-            ..plain
-        },
-    );
     let direction = tag.direction.as_deref().unwrap_or("forward");
-    let found = clips
-        .into_iter()
-        .find(|clip| suggest::is_same_word(clip.direction(), direction));
-    found.ok_or_else(|| {
-        UnknownName::new("direction", direction, clips.map(|clip| clip.direction())).into()
-    })
+    let mut known = Vec::new();
+    for (ping_pong, reversed) in [(false, false), (false, true), (true, false), (true, true)] {
+        let clip = Clip {
+            from: tag.from as u32,
+            to: tag.to as u32,
+            reversed,
+            ping_pong,
+            repeat: repeat.ok_or(SheetError::BadRepeat)?,
+        };
+        if suggest::is_same_word(clip.direction(), direction) {
+            return Ok(clip);
+        }
+        known.push(clip.direction());
+    }
+    Err(UnknownName::new("direction", direction, known).into())
 }

@@ -21,20 +21,18 @@ use crate::sim::params::sheet::{RUNNER, Sheet, SpriteFrame};
 /// Maps and sheets both end in `.json`, so those are told apart by what they hold.
 pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
     #[derive(Deserialize)]
-    struct Outline {
+    struct Header {
         #[serde(alias = "textures")]
         frames: Option<IgnoredAny>,
     }
-    let has_frames = |text: &str| {
-        serde_json::from_str(text).map_or(text.contains("\"frames\""), |json: Outline| {
-            json.frames.is_some()
-        })
-    };
-    image::is_picture_file(path)
-        || files::has_extension(path, &["json"])
-            && files
-                .read_text(path)
-                .is_ok_and(|(text, _)| has_frames(&text))
+    if !files::has_extension(path, &["json"]) {
+        return image::is_picture_file(path);
+    }
+    let (text, _) = files.read_text(path).unwrap_or_default();
+    match serde_json::from_str::<Header>(&text) {
+        Ok(header) => header.frames.is_some(),
+        Err(_) => text.contains("\"frames\""),
+    }
 }
 
 /// The sheet that a scene in `folder` calls `source`.
@@ -56,9 +54,7 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
     };
     if files::has_extension(&path, &image::EXTENSIONS) {
         let picture = loader.picture(&path)?;
-        sheet
-            .frames
-            .push(SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0));
+        sheet.frames = vec![SpriteFrame::in_grid(picture.size.as_vec2(), UVec2::ONE, 0)];
         sheet.image = Some(picture);
         sheet.is_plain = true;
     } else if files::has_extension(&path, &image::aseprite::EXTENSIONS) {
@@ -70,7 +66,8 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
         loader.mark_used(&path, FileRole::Linking);
     } else {
         let message = format!(
-            "a sheet is `{RUNNER}`, an .aseprite file, a .json export, or a .png, .webp or .jpg picture; name one of those"
+            "a sheet is `{RUNNER}`, an .aseprite file, a .json export, or a .png, .webp or .jpg \
+             picture; name one of those"
         );
         return Err(SceneError::new(path.display(), message));
     }

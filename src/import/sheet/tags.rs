@@ -1,12 +1,18 @@
 //! Which of an export's frames a tag means.
 //!
-//! Aseprite's tags count the frames of the source sprite. An export may hold several sprites, or only some
-//! frames of one, and then only the frames' names tell which is which: `hero #Run 3.aseprite`.
+//! Aseprite's tags count the frames of the source sprite. An export may hold several sprites, or
+//! only some frames of one. Then only the frames' names tell which is which: `hero #Run 3.ase`.
 
 use crate::sim::params::sheet::{Clip, SpriteFrame};
 use crate::sim::params::suggest::is_same_word;
 
 type NamedClip = (String, Clip);
+
+/// The same clip over other frames.
+fn with_frames(clip: Clip, from: u32, count: u32) -> Clip {
+    let to = from + count - 1;
+    Clip { from, to, ..clip }
+}
 
 /// Frames that follow each other with one title and rising numbers.
 struct NameRun<'a> {
@@ -16,15 +22,19 @@ struct NameRun<'a> {
 }
 
 impl NameRun<'_> {
-    /// The clip that those of its frames make, if it has any of them.
+    /// The part of a source sprite's clip that this run has, counted in the export's frames.
     fn find(&self, clip: Clip) -> Option<Clip> {
         let from = self.numbers.partition_point(|number| *number < clip.from) as u32;
         let end = self.numbers.partition_point(|number| *number <= clip.to) as u32;
-        (from < end).then(|| Clip {
-            from: self.first + from,
-            to: self.first + end - 1,
-            ..clip
-        })
+        (from < end).then(|| with_frames(clip, self.first + from, end - from))
+    }
+
+    /// In an export that is split by tag, the whole of this run if its title names the tag.
+    fn named_after(&self, (name, clip): &NamedClip) -> Option<NamedClip> {
+        let (_, tag) = self.title.split_once(" #")?;
+        let is_named = tag == name || format!("{tag} {}", self.numbers[0]) == *name;
+        let whole = with_frames(*clip, self.first, self.numbers.len() as u32);
+        is_named.then(|| (name.clone(), whole))
     }
 }
 
@@ -32,10 +42,10 @@ impl NameRun<'_> {
 fn runs<'a>(names: &[&'a str]) -> Option<Vec<NameRun<'a>>> {
     let mut runs: Vec<NameRun> = Vec::new();
     for (name, place) in names.iter().zip(0..) {
-        let stem = name
-            .rsplit_once('.')
-            .filter(|(_, ending)| ending.chars().all(char::is_alphabetic))
-            .map_or(*name, |(stem, _)| stem);
+        let stem = match name.rsplit_once('.') {
+            Some((stem, extension)) if extension.chars().all(char::is_alphabetic) => stem,
+            _ => name,
+        };
         let title = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
         // A tag of one frame has no number, though its name may end in one.
         let is_lone = title.contains(" #") && !title.ends_with([' ', '_', '-']);
@@ -45,12 +55,11 @@ fn runs<'a>(names: &[&'a str]) -> Option<Vec<NameRun<'a>>> {
             (title, stem[title.len()..].parse().ok()?)
         };
         let title = title.trim_end_matches([' ', '_', '-']);
-        match runs
-            .last_mut()
-            .filter(|run| run.title == title && run.numbers.last() < Some(&number))
-        {
-            Some(run) => run.numbers.push(number),
-            None => runs.push(NameRun {
+        match runs.last_mut() {
+            Some(run) if run.title == title && run.numbers.last() < Some(&number) => {
+                run.numbers.push(number)
+            }
+            _ => runs.push(NameRun {
                 title,
                 first: place,
                 numbers: vec![number],
@@ -60,57 +69,32 @@ fn runs<'a>(names: &[&'a str]) -> Option<Vec<NameRun<'a>>> {
     Some(runs)
 }
 
-/// The tags as they count the export's frames, without those that it has no frame of. Where the names
-/// say nothing, they stay as they are.
+/// The tags as they count the export's frames, without those that it has no frame of.
+/// Where the names say nothing, the tags stay as they are.
 pub fn in_export(tags: Vec<NamedClip>, names: &[&str]) -> Vec<NamedClip> {
     let Some(runs) = runs(names) else { return tags };
     let last_tagged = tags.iter().map(|(_, clip)| clip.to).max().unwrap_or(0);
-    let found = match &runs[..] {
-        _ if runs.iter().any(|run| run.title.contains(" #")) => split_by_tag(&tags, &runs),
-        [run] => {
-            let has_gaps = run
-                .numbers
-                .array_windows()
-                .any(|[before, after]| after - before > 1);
-            let is_a_part = has_gaps
-                || run.numbers[0] > 1
-                || last_tagged as usize >= names.len() && run.numbers[0] > 0;
-            let of_part = tags.iter().filter(|_| is_a_part);
-            of_part
-                .filter_map(|(name, clip)| Some((name.clone(), run.find(*clip)?)))
-                .collect()
+    let found = if runs.iter().any(|run| run.title.contains(" #")) {
+        let in_its_run = |tag: &NamedClip| runs.iter().find_map(|run| run.named_after(tag));
+        tags.iter().filter_map(in_its_run).collect()
+    } else if let [run] = &runs[..] {
+        let has_gaps = run.numbers.array_windows().any(|[a, b]| b - a > 1);
+        let lacks_frames = last_tagged as usize >= names.len();
+        // Whole sprites may be numbered from 0 or from 1.
+        if !(has_gaps || run.numbers[0] > 1 || lacks_frames && run.numbers[0] > 0) {
+            return tags;
         }
+        let in_run = |(name, clip): &NamedClip| Some((name.clone(), run.find(*clip)?));
+        tags.iter().filter_map(in_run).collect()
+    } else {
         // A tag that is longer than any sprite counts the export's frames already.
-        _ if runs
-            .iter()
-            .all(|run| run.numbers.last() < Some(&last_tagged))
-            || runs.iter().any(|run| run.numbers[0] > 0) =>
-        {
-            Vec::new()
+        let fits = |run: &NameRun| run.numbers.last() >= Some(&last_tagged);
+        if !runs.iter().any(fits) || runs.iter().any(|run| run.numbers[0] > 0) {
+            return tags;
         }
-        _ => of_several_sprites(&tags, &runs),
+        of_several_sprites(&tags, &runs)
     };
     if found.is_empty() { tags } else { found }
-}
-
-fn split_by_tag(tags: &[NamedClip], runs: &[NameRun]) -> Vec<NamedClip> {
-    let whole_run = |(name, clip): &NamedClip| {
-        let is_its = |run: &&NameRun| {
-            run.title
-                .split_once(" #")
-                .is_some_and(|(_, tag)| tag == name || format!("{tag} {}", run.numbers[0]) == *name)
-        };
-        let run = runs.iter().find(is_its)?;
-        Some((
-            name.clone(),
-            Clip {
-                from: run.first,
-                to: run.first + run.numbers.len() as u32 - 1,
-                ..*clip
-            },
-        ))
-    };
-    tags.iter().filter_map(whole_run).collect()
 }
 
 /// The tags are listed sprite by sprite, and within one by their first frames.
@@ -119,7 +103,8 @@ fn of_several_sprites(tags: &[NamedClip], runs: &[NameRun]) -> Vec<NamedClip> {
     let sprite_of = |run: &NameRun<'_>| run.title.split(" (").next().unwrap_or_default().to_owned();
     let mut sprites: Vec<&NameRun> = runs.iter().collect();
     sprites.dedup_by_key(|run| sprite_of(run));
-    let (mut place, mut before) = (0, None::<Clip>);
+    let mut place = 0;
+    let mut before: Option<Clip> = None;
     let in_its_sprite = |(name, clip): &NamedClip| {
         let length = sprites[place].numbers.len() as u32;
         let starts_anew = before.is_some_and(|before| {
@@ -128,114 +113,72 @@ fn of_several_sprites(tags: &[NamedClip], runs: &[NameRun]) -> Vec<NamedClip> {
         let fitting = (place + usize::from(starts_anew)..sprites.len())
             .find(|own| sprites[*own].numbers.last() >= Some(&clip.to));
         let named = (place..sprites.len()).find(|own| is_same_word(sprites[*own].title, name));
-        (place, before) = (named.or(fitting).unwrap_or(place), Some(*clip));
+        place = named.or(fitting).unwrap_or(place);
+        before = Some(*clip);
         Some((name.clone(), sprites[place].find(*clip)?))
     };
     tags.iter().filter_map(in_its_sprite).collect()
 }
 
-/// A clip that shows the frames at these places. Unless they are in a row, copies are added to `frames`.
-pub fn of_list(places: &[u32], frames: &mut Vec<SpriteFrame>) -> Clip {
-    if places
-        .array_windows()
-        .all(|[before, after]| before + 1 == *after)
-    {
-        return Clip {
-            from: places[0],
-            to: places[places.len() - 1],
-            ..Clip::default()
-        };
+/// A clip of the frames with these indices. Unless they are in a row, copies are added to `frames`.
+pub fn of_list(indices: &[u32], frames: &mut Vec<SpriteFrame>) -> Clip {
+    let mut from = indices[0];
+    if indices.array_windows().any(|[a, b]| a + 1 != *b) {
+        from = frames.len() as u32;
+        for index in indices {
+            frames.push(frames[*index as usize]);
+        }
     }
-    let from = frames.len() as u32;
-    for place in places {
-        frames.push(frames[*place as usize]);
-    }
-    Clip {
-        from,
-        to: frames.len() as u32 - 1,
-        ..Clip::default()
-    }
+    with_frames(Clip::default(), from, indices.len() as u32)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Frames' names have `|` between them, and tags are written as `Idle 0-0, Run 1-2`.
+    fn check(names: &str, source_tags: &str, expected: &str) {
+        let parse = |tags: &str| -> Vec<NamedClip> {
+            let tag = |text: &str| {
+                let (name, range) = text.split_once(' ').unwrap();
+                let (from, to) = range.split_once('-').unwrap();
+                let [from, to] = [from, to].map(|end| end.parse::<u32>().unwrap());
+                (
+                    name.into(),
+                    with_frames(Clip::default(), from, to + 1 - from),
+                )
+            };
+            tags.split(", ").map(tag).collect()
+        };
+        let names = names.replace('|', ".aseprite|") + ".aseprite";
+        let names: Vec<&str> = names.split('|').collect();
+        let found = in_export(parse(source_tags), &names);
+        assert_eq!(found, parse(expected), "{names:?}");
+    }
+
     #[test]
     fn a_tag_finds_its_frames_however_the_sheet_was_exported() {
-        for (names, tags, expected) in [
-            (
-                "a 0|a 1|a 2",
-                &[("Idle", 0, 0), ("Run", 1, 2)][..],
-                "Idle 0-0, Run 1-2",
-            ),
-            (
-                "a 1|a 2|a 3",
-                &[("Idle", 0, 0), ("Run", 1, 2)],
-                "Idle 0-0, Run 1-2",
-            ),
-            ("a|b|c", &[("Run", 1, 2)], "Run 1-2"),
-            ("a 2|a 3", &[("Idle", 0, 1), ("Run", 2, 3)], "Run 0-1"),
-            (
-                "a 0|a 2|a 3",
-                &[("Idle", 0, 1), ("Run", 2, 3)],
-                "Idle 0-0, Run 1-2",
-            ),
-            (
-                "a #Run 0|a #Run 1",
-                &[("Idle", 0, 1), ("Run", 2, 3)],
-                "Run 0-1",
-            ),
-            (
-                "a #All 0|a #All 1|a #Hit|a #Hit2",
-                &[("All", 0, 1), ("Hit", 1, 1), ("Hit2", 0, 0)],
-                "All 0-1, Hit 2-2, Hit2 3-3",
-            ),
-            (
-                "a 0|a 1|b 0|b 1",
-                &[("Idle", 0, 1), ("Run", 0, 1)],
-                "Idle 0-1, Run 2-3",
-            ),
-            (
-                "a 0|a 1|b 0|b 1|b 2",
-                &[("Up", 0, 0), ("Down", 1, 1), ("Go", 0, 2)],
-                "Up 0-0, Down 1-1, Go 2-4",
-            ),
-            ("idle 0|idle 1|run 0|run 1", &[("Run", 0, 1)], "Run 2-3"),
-            (
-                "a 0|a 1|b 0|b 1",
-                &[("Idle", 0, 1), ("Run", 2, 3)],
-                "Idle 0-1, Run 2-3",
-            ),
-            (
-                "a (Body) 0|a (Body) 1|a (Hat) 0|a (Hat) 1",
-                &[("All", 0, 1), ("Idle", 0, 0)],
-                "All 0-1, Idle 0-0",
-            ),
-        ] {
-            let names: Vec<String> = names
-                .split('|')
-                .map(|name| format!("{name}.aseprite"))
-                .collect();
-            let tags = tags
-                .iter()
-                .map(|&(name, from, to)| {
-                    (
-                        name.to_owned(),
-                        Clip {
-                            from,
-                            to,
-                            ..Clip::default()
-                        },
-                    )
-                })
-                .collect();
-            let found = in_export(tags, &names.iter().map(String::as_str).collect::<Vec<_>>());
-            let found: Vec<String> = found
-                .iter()
-                .map(|(name, clip)| format!("{name} {}-{}", clip.from, clip.to))
-                .collect();
-            assert_eq!(found.join(", "), expected, "{names:?}");
-        }
+        check("a 0|a 1|a 2", "Idle 0-0, Run 1-2", "Idle 0-0, Run 1-2");
+        check("a 1|a 2|a 3", "Idle 0-0, Run 1-2", "Idle 0-0, Run 1-2");
+        check("a|b|c", "Run 1-2", "Run 1-2");
+        let halves = "Idle 0-1, Run 2-3";
+        check("a 2|a 3", halves, "Run 0-1");
+        check("a 0|a 2|a 3", halves, "Idle 0-0, Run 1-2");
+        check("a #Run 0|a #Run 1", halves, "Run 0-1");
+        check(
+            "a #All 0|a #All 1|a #Hit|a #Hit2",
+            "All 0-1, Hit 1-1, Hit2 0-0",
+            "All 0-1, Hit 2-2, Hit2 3-3",
+        );
+        check("a 0|a 1|b 0|b 1", "Idle 0-1, Run 0-1", halves);
+        check(
+            "a 0|a 1|b 0|b 1|b 2",
+            "Up 0-0, Down 1-1, Go 0-2",
+            "Up 0-0, Down 1-1, Go 2-4",
+        );
+        check("idle 0|idle 1|run 0|run 1", "Run 0-1", "Run 2-3");
+        check("a 0|a 1|b 0|b 1", halves, halves);
+        let layers = "a (Body) 0|a (Body) 1|a (Hat) 0|a (Hat) 1";
+        check(layers, "All 0-1, Idle 0-0", "All 0-1, Idle 0-0");
     }
 }

@@ -1,4 +1,5 @@
-//! A `.tiled-project` file. A map saves only the members of a class that were changed, and the project has the rest.
+//! A `.tiled-project` file. A map saves only those members of a class that were changed, and the
+//! project has the defaults of the rest.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -6,123 +7,152 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::properties::{self, Properties, PropertyValue};
-use super::{json, json_properties};
-use crate::files;
-use crate::files::Files;
+use super::properties::{self, Entries, member_name};
+use super::schema::JSON;
 use crate::files::error::SceneError;
+use crate::files::{self, Files};
 use crate::import::budget::{OverReadBudget, ReadBudget, ReadCost};
+use crate::import::level::LinkedFiles;
+use crate::import::level::properties::{Properties, PropertyValue};
+use crate::import::loader::FileRole;
 use crate::sim::params::suggest::shortened;
 
-/// Classes may be members of classes. Tiled allows no circle, and this ends one that was typed by hand.
+/// Classes may be members of classes. Tiled allows no cycle, and this ends one that was typed in.
 const DEEPEST: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct JsonProject {
     #[serde(default)]
-    property_types: Vec<JsonPropertyType>,
+    property_types: Vec<PropertyType>,
 }
 
+/// A class or an enum.
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
-struct JsonPropertyType {
+struct PropertyType {
     name: String,
     r#type: String,
-    members: Value,
+    #[serde(deserialize_with = "properties::deserialize")]
+    members: Properties,
+    /// The owners that a class is for, such as `tile`. A file that does not say allows all.
     use_as: Option<Vec<String>>,
     values: Vec<String>,
     values_as_flags: bool,
 }
 
-struct ProjectClass {
-    members: Properties,
-    /// Such as `tile` and `object`. A file that does not say allows all.
-    use_as: Option<Vec<String>>,
-}
-
-struct ProjectEnum {
-    values: Vec<String>,
-    is_flags: bool,
-}
-
+/// A map's project, which is looked for only once something has a class.
 #[derive(Default)]
-pub struct TiledProject {
-    classes: HashMap<String, ProjectClass>,
-    enums: HashMap<String, ProjectEnum>,
+pub struct Project {
+    types: Option<PropertyTypes>,
+    /// The project's file, until it has added to something. Only then does the scene use it.
+    unused_file: Option<PathBuf>,
+}
+
+impl Project {
+    /// Adds the defaults that the project has for an `owner` of this class, such as a `tile`.
+    pub fn add_defaults(
+        &mut self,
+        owner: &str,
+        class: &str,
+        properties: &mut Properties,
+        links: &mut LinkedFiles,
+    ) -> Result<(), SceneError> {
+        let has_custom_type = |(_, value): (_, &PropertyValue)| {
+            matches!(value, PropertyValue::Class(_) | PropertyValue::Enum { .. })
+        };
+        if class.is_empty() && !properties.iter().any(has_custom_type) {
+            return Ok(());
+        }
+        let types = match self.types.take() {
+            Some(types) => types,
+            None => self.read(links)?.unwrap_or_default(),
+        };
+        let types = self.types.insert(types);
+        let completed =
+            links.with_budget(|budget| types.complete(owner, class, properties, budget));
+        if let Some(completed) = completed? {
+            *properties = completed;
+            if let Some(path) = self.unused_file.take() {
+                links.loader.mark_used(&path, FileRole::TiledProject);
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, links: &mut LinkedFiles) -> Result<Option<PropertyTypes>, SceneError> {
+        let found = find(&links.loader.files, links.path);
+        let Some(path) = found.first() else {
+            return Ok(None);
+        };
+        if found.len() > 1 {
+            links.warn(&format!(
+                "there are {} Tiled projects, and classes are read from {}; keep one",
+                found.len(),
+                path.display()
+            ));
+        }
+        self.unused_file = Some(path.clone());
+        let text = links.loader.read_text(path);
+        let json = text.and_then(|text| JSON.parse(&text, path, &links.loader.budget));
+        let types = json.map(PropertyTypes::new);
+        links.or_warn(types, "Classes lack their default values")
+    }
 }
 
 /// The projects in the nearest folder that has any, going up from a map's.
-pub fn find(files: &Files, map: &Path) -> Vec<PathBuf> {
-    let projects_in = |folder: &Path| {
-        let mut found: Vec<_> = files
-            .list(folder)
-            .filter(|path| files::has_extension(path, &["tiled-project"]))
-            .collect();
+fn find(files: &Files, map: &Path) -> Vec<PathBuf> {
+    let is_project = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         // macOS puts a hidden file of attributes beside each file in a zip.
-        found.retain(|path| {
-            path.file_name()
-                .is_some_and(|name| !name.to_string_lossy().starts_with("._"))
-        });
-        found.sort_unstable();
-        found
+        files::has_extension(path, &["tiled-project"]) && !name.starts_with("._")
     };
-    let map = files.identity(map);
-    map.ancestors()
-        .skip(1)
-        .map(projects_in)
-        .find(|found| !found.is_empty())
-        .unwrap_or_default()
+    for folder in files.identity(map).ancestors().skip(1) {
+        let mut found: Vec<PathBuf> = files.list(folder).filter(is_project).collect();
+        if !found.is_empty() {
+            found.sort_unstable();
+            return found;
+        }
+    }
+    Vec::new()
 }
 
-/// For sharing. The rest of a project lists the user's folders and commands.
+/// The part of a project that is fit to share. The rest lists the user's folders and commands.
 pub fn with_only_types(text: &str, path: &Path) -> Result<String, SceneError> {
     let project: Value = serde_json::from_str(text)
-        .map_err(|error| SceneError::from_json(path.display(), &error, "Tiled"))?;
-    Ok(
-        serde_json::json!({ "folders": ["."], "propertyTypes": project["propertyTypes"] })
-            .to_string(),
-    )
+        .map_err(|error| SceneError::from_json(path.display(), &error, JSON.exporter))?;
+    let types = &project["propertyTypes"];
+    Ok(serde_json::json!({ "folders": ["."], "propertyTypes": types }).to_string())
 }
 
-impl TiledProject {
-    pub fn read(text: &str, path: &Path, budget: &ReadBudget) -> Result<Self, SceneError> {
-        let json: JsonProject = json::parse(text, path, budget)?;
-        let mut project = Self::default();
-        for own in json.property_types {
-            if own.r#type == "enum" {
-                project.enums.insert(
-                    own.name,
-                    ProjectEnum {
-                        values: own.values,
-                        is_flags: own.values_as_flags,
-                    },
-                );
-            } else {
-                let class = ProjectClass {
-                    members: json_properties::properties(&own.members),
-                    use_as: own.use_as,
-                };
-                project.classes.insert(own.name, class);
-            }
-        }
-        Ok(project)
+#[derive(Default)]
+struct PropertyTypes {
+    classes: HashMap<String, PropertyType>,
+    enums: HashMap<String, PropertyType>,
+}
+
+impl PropertyTypes {
+    fn new(json: JsonProject) -> Self {
+        let named = json
+            .property_types
+            .into_iter()
+            .map(|own| (own.name.clone(), own));
+        let (enums, classes) = named.partition(|(_, own)| own.r#type == "enum");
+        Self { classes, enums }
     }
 
-    /// The properties of an owner, such as a `tile`, with the defaults that it has from its class and from
-    /// the classes of its properties. `None` if the project adds nothing.
-    pub fn complete(
+    /// An owner's properties, with the defaults of its class and of its properties' classes.
+    /// `None` if the project adds nothing.
+    fn complete(
         &self,
         owner: &str,
         class: &str,
         own: &Properties,
         budget: &ReadBudget,
     ) -> Result<Option<Properties>, OverReadBudget> {
-        let is_for_owner = |class: &&ProjectClass| {
-            class
-                .use_as
-                .as_ref()
-                .is_none_or(|all| all.iter().any(|own| own == owner))
+        let is_for_owner = |class: &&PropertyType| match &class.use_as {
+            Some(owners) => owners.iter().any(|allowed| allowed == owner),
+            None => true,
         };
         let class = self.classes.get(class).filter(is_for_owner);
         if class.is_none() && !own.iter().any(|(_, value)| self.defines(value)) {
@@ -149,7 +179,7 @@ impl TiledProject {
         properties: &Properties,
         prefix: &str,
         depth: usize,
-        entries: &mut Vec<(String, PropertyValue)>,
+        entries: &mut Entries,
         budget: &ReadBudget,
     ) -> Result<(), OverReadBudget> {
         // The copies take several times the room of their text.
@@ -157,9 +187,9 @@ impl TiledProject {
         let named = || {
             properties
                 .iter()
-                .map(|(name, value)| (properties::member_name(prefix, name), value))
+                .map(|(name, value)| (member_name(prefix, name), value))
         };
-        entries.extend(named().map(|(name, value)| (name, self.spelt_out(value))));
+        entries.extend(named().map(|(name, value)| (name, self.with_enum_names(value))));
         for (name, value) in named().filter(|_| depth > 0) {
             if let PropertyValue::Class(class) = value
                 && let Some(class) = self.classes.get(class)
@@ -170,29 +200,22 @@ impl TiledProject {
         Ok(())
     }
 
-    /// An enum may be saved as the place of its value, or as a bit for each value.
-    fn spelt_out(&self, value: &PropertyValue) -> PropertyValue {
+    /// An enum may be saved as the index of its value, or as a bit for each value.
+    fn with_enum_names(&self, value: &PropertyValue) -> PropertyValue {
         let PropertyValue::Enum { of, number } = value else {
             return value.clone();
         };
         let Some((own, number)) = self.enums.get(of).zip(number.parse::<u32>().ok()) else {
             return value.clone();
         };
-        let places: Vec<u32> = if own.is_flags {
-            (0..u32::BITS)
-                .filter(|bit| number >> bit & 1 != 0)
-                .collect()
+        let indices = if own.values_as_flags {
+            let bits = 0..u32::BITS;
+            bits.filter(|bit| number >> bit & 1 != 0).collect()
         } else {
             vec![number]
         };
-        let names = places
-            .into_iter()
-            .filter_map(|place| own.values.get(place as usize));
-        PropertyValue::Text(
-            names
-                .map(|name| shortened(name))
-                .collect::<Vec<_>>()
-                .join(","),
-        )
+        let name_of = |index: u32| Some(shortened(own.values.get(index as usize)?));
+        let names: Vec<String> = indices.into_iter().filter_map(name_of).collect();
+        PropertyValue::Text(names.join(","))
     }
 }

@@ -1,199 +1,110 @@
-//! The custom properties of a tile, an object or a layer.
+//! Custom properties as Tiled saves them, in a map and in a project's classes.
 
-use std::sync::Arc;
+use roxmltree::Node;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
-use bevy::prelude::*;
-
+use super::xml::children;
+use crate::import::level::properties::{Properties, PropertyValue};
 use crate::sim::params::suggest::shortened;
 
-/// What the budget counts for a thing besides its text.
-pub const ENTRY_WEIGHT: u64 = 16;
-/// What it counts for a property, whose name is compared with every custom.
-const PROPERTY_WEIGHT: u64 = 96;
-/// What it counts for deciding what a tile or an object is.
-pub const CASTING_WEIGHT: u64 = 128;
-
-#[derive(Clone, Debug)]
-pub enum PropertyValue {
-    /// Numbers and booleans too, since people type those as text as well.
-    Text(String),
-    /// The id of another object.
-    Object(u32),
-    /// Places, as offsets in pixels from the object that has them.
-    Offsets(Vec<Vec2>),
-    /// The name of the class. Its members are properties of their own.
-    Class(String),
-    /// One that is saved as a number, which only the project can name.
-    Enum {
-        of: String,
-        number: String,
-    },
-    List(Vec<Self>),
-}
-
-impl PropertyValue {
-    pub fn truth() -> Self {
-        Self::Text("true".to_owned())
-    }
-
-    /// From JSON's own types. Of a list, only the texts can name anything.
-    pub fn of_json(json: &serde_json::Value) -> Self {
-        match json {
-            serde_json::Value::String(text) => Self::Text(text.clone()),
-            serde_json::Value::Array(items) => Self::List(
-                items
-                    .iter()
-                    .filter(|item| item.is_string())
-                    .map(Self::of_json)
-                    .collect(),
-            ),
-            serde_json::Value::Object(_) => Self::Class(String::new()),
-            plain => Self::Text(plain.to_string()),
-        }
-    }
-
-    /// From Tiled's `type` and `propertytype`, and the text of a value that is no list.
-    pub fn of_tiled(plain_type: &str, custom_type: &str, text: &str) -> Self {
-        match (plain_type, text.parse()) {
-            ("class", _) => Self::Class(custom_type.to_owned()),
-            ("object", Ok(id)) => Self::Object(id),
-            ("int", _) if !custom_type.is_empty() => Self::Enum {
-                of: custom_type.to_owned(),
-                number: text.to_owned(),
-            },
-            _ => Self::Text(text.to_owned()),
-        }
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        match self {
-            Self::Text(text) | Self::Enum { number: text, .. } => Some(text.trim()),
-            _ => None,
-        }
-    }
-
-    /// A list's items, or else the value itself.
-    pub fn items(&self) -> &[Self] {
-        if let Self::List(items) = self {
-            items
-        } else {
-            std::slice::from_ref(self)
-        }
-    }
-
-    fn weight(&self) -> u64 {
-        match self {
-            Self::Text(text) | Self::Class(text) => text.len() as u64,
-            Self::Enum { of, number } => (of.len() + number.len()) as u64,
-            Self::Object(_) => 0,
-            Self::Offsets(offsets) => offsets.len() as u64,
-            Self::List(items) => items.iter().map(|item| ENTRY_WEIGHT + item.weight()).sum(),
-        }
-    }
-
-    pub fn number(&self) -> Option<f32> {
-        self.text()?
-            .parse()
-            .ok()
-            .filter(|number: &f32| number.is_finite())
-    }
-
-    /// `None` for what is neither a boolean nor a number. A class counts as being there, and a list does not.
-    pub fn is_on(&self) -> Option<bool> {
-        if matches!(self, Self::Class(_)) {
-            return Some(true);
-        }
-        match self.text()?.to_lowercase().as_str() {
-            "true" | "yes" | "on" => Some(true),
-            "false" | "no" | "off" => Some(false),
-            _ => self.number().map(|number| number != 0.0),
-        }
-    }
-}
-
-/// A member of a class is named `property.member`. Many objects share their template's or their tile's.
-#[derive(Clone, Debug, Default)]
-pub struct Properties {
-    own: Arc<[(String, PropertyValue)]>,
-    inherited: Option<Arc<Self>>,
-}
-
-impl FromIterator<(String, PropertyValue)> for Properties {
-    fn from_iter<I: IntoIterator<Item = (String, PropertyValue)>>(entries: I) -> Self {
-        Self {
-            own: entries.into_iter().collect(),
-            inherited: None,
-        }
-    }
-}
-
-impl Properties {
-    /// These, and then those of `base`.
-    pub fn over(self, base: &Self) -> Self {
-        if self.own.is_empty() && self.inherited.is_none() {
-            return base.clone();
-        }
-        let inherited = self
-            .inherited
-            .map_or_else(|| base.clone(), |inherited| (*inherited).clone().over(base));
-        Self {
-            own: self.own,
-            inherited: Some(Arc::new(inherited)),
-        }
-    }
-
-    /// Its own first, and no inherited one that it has a value of its own for.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &PropertyValue)> {
-        let mut seen = std::collections::BTreeSet::new();
-        self.with_overridden()
-            .filter(move |(name, _)| seen.insert(*name))
-    }
-
-    fn with_overridden(&self) -> impl Iterator<Item = (&str, &PropertyValue)> {
-        let owners = std::iter::successors(Some(self), |owner| owner.inherited.as_deref());
-        owners
-            .flat_map(|owner| owner.own.iter())
-            .map(|(name, value)| (name.as_str(), value))
-    }
-
-    /// What going through them takes from the budget.
-    pub fn weight(&self) -> u64 {
-        self.with_overridden()
-            .map(|(name, value)| PROPERTY_WEIGHT + name.len() as u64 + value.weight())
-            .sum()
-    }
-
-    pub fn has_custom_types(&self) -> bool {
-        self.with_overridden()
-            .any(|(_, value)| matches!(value, PropertyValue::Class(_) | PropertyValue::Enum { .. }))
-    }
-
-    /// By its letters alone, so that `boundaryLeft` is `boundary_left`. Failing that, a class's member of that name.
-    pub fn number(&self, wanted: &str) -> Option<f32> {
-        let find =
-            |part: fn(&str) -> &str| self.iter().find(|(name, _)| letters(part(name)) == wanted);
-        find(|name| name).or_else(|| find(last_member))?.1.number()
-    }
-}
+pub type Entries = Vec<(String, PropertyValue)>;
 
 /// The name of a class's member among the properties of the class's owner.
 pub fn member_name(property: &str, member: &str) -> String {
-    if property.is_empty() {
-        member.to_owned()
-    } else {
-        format!("{}.{member}", shortened(property))
+    match property {
+        "" => member.to_owned(),
+        _ => format!("{}.{member}", shortened(property)),
     }
 }
 
-/// `solid`, of `physics.solid`.
-pub fn last_member(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
+/// From Tiled's `type` and `propertytype`, and the text of a value that is no list.
+fn single_value(plain_type: &str, custom_type: &str, text: &str) -> PropertyValue {
+    match (plain_type, text.parse()) {
+        ("class", _) => PropertyValue::Class(custom_type.to_owned()),
+        ("object", Ok(id)) => PropertyValue::Object(id),
+        ("int", _) if !custom_type.is_empty() => PropertyValue::Enum {
+            of: custom_type.to_owned(),
+            number: text.to_owned(),
+        },
+        _ => PropertyValue::Text(text.to_owned()),
+    }
 }
 
-/// A name in lower case, without its digits, spaces and signs.
-pub fn letters(name: &str) -> String {
-    name.chars()
-        .filter(|letter| letter.is_alphabetic())
-        .flat_map(char::to_lowercase)
-        .collect()
+pub fn from_xml(owner: Node) -> Properties {
+    let mut entries = Vec::new();
+    add_xml_members(owner, "", &mut entries);
+    entries.into_iter().collect()
+}
+
+/// `prefix` is the name of the property that they are members of.
+fn add_xml_members(owner: Node, prefix: &str, entries: &mut Entries) {
+    for node in children(owner, "properties").flat_map(|list| children(list, "property")) {
+        let name = member_name(prefix, node.attribute("name").unwrap_or_default());
+        entries.push((name.clone(), xml_value(node)));
+        add_xml_members(node, &name, entries);
+    }
+}
+
+/// The value of a property, or of an item in a list.
+fn xml_value(node: Node) -> PropertyValue {
+    let plain_type = node.attribute("type").unwrap_or_default();
+    if plain_type == "list" {
+        return PropertyValue::List(children(node, "item").map(xml_value).collect());
+    }
+    let custom_type = node.attribute("propertytype").unwrap_or_default();
+    let text = node.attribute("value").or(node.text()).unwrap_or_default();
+    single_value(plain_type, custom_type, text)
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(json: D) -> Result<Properties, D::Error> {
+    Ok(from_json(&Value::deserialize(json)?))
+}
+
+/// The JSON is a list of properties, or before Tiled 1.2 an object.
+pub fn from_json(json: &Value) -> Properties {
+    let mut entries = Vec::new();
+    for entry in json.as_array().into_iter().flatten() {
+        if let Some(name) = entry["name"].as_str() {
+            entries.push((name.to_owned(), typed_value(entry)));
+            add_json_members(&entry["value"], name, &mut entries);
+        }
+    }
+    add_json_members(json, "", &mut entries);
+    entries.into_iter().collect()
+}
+
+/// The members of a class are saved without their types.
+fn add_json_members(class: &Value, prefix: &str, entries: &mut Entries) {
+    for (member, value) in class.as_object().into_iter().flatten() {
+        let name = member_name(prefix, member);
+        entries.push((name.clone(), untyped_value(value)));
+        add_json_members(value, &name, entries);
+    }
+}
+
+fn untyped_value(value: &Value) -> PropertyValue {
+    let items = value.as_array().into_iter().flatten();
+    let items: Vec<_> = items
+        .filter(|item| item.is_object())
+        .map(typed_value)
+        .collect();
+    if items.is_empty() {
+        PropertyValue::of_json(value)
+    } else {
+        PropertyValue::List(items)
+    }
+}
+
+/// The value of a property, or of an item in a list.
+fn typed_value(entry: &Value) -> PropertyValue {
+    let plain_type = entry["type"].as_str().unwrap_or_default();
+    // A map spells this key one way, and a project the other.
+    let custom_type = entry.get("propertytype").or(entry.get("propertyType"));
+    let custom_type = custom_type.and_then(Value::as_str).unwrap_or_default();
+    match untyped_value(&entry["value"]) {
+        PropertyValue::Text(text) => single_value(plain_type, custom_type, &text),
+        PropertyValue::Class(_) => PropertyValue::Class(custom_type.to_owned()),
+        other => other,
+    }
 }

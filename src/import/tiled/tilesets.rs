@@ -1,262 +1,234 @@
-//! From a global tile id to its tileset and its pixels.
+//! From a global id, or gid, to its [`Tile`].
 //!
 //! Only the tilesets that a map has tiles from are read, and only the pictures that it shows.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::linked_files::LinkedFiles;
-use super::model::{Image, TILE_ID, TileDetails, Tileset};
+use super::project::Project;
+use super::schema::{TiledImage, TiledTile, TiledTileset};
+use super::{objects, syntax};
 use crate::files;
 use crate::files::error::SceneError;
 use crate::import::budget::ReadCost;
+use crate::import::level::{
+    Cutout, Flip, LinkedFiles, OptionalColor, Tile, TileFrame, TileShape, TileSheet,
+};
 use crate::sim::params::sheet::RgbaImage;
 
-/// In rising order of first id.
-#[derive(Default)]
-pub struct Tilesets(Vec<Loaded>);
+/// The bits of a gid that are not flags.
+pub const TILE_ID: u32 = 0x0FFF_FFFF;
+const FLIPPED_HORIZONTALLY: u32 = 1 << 31;
+const FLIPPED_VERTICALLY: u32 = 1 << 30;
+const FLIPPED_DIAGONALLY: u32 = 1 << 29;
 
-struct Loaded {
-    set: Tileset,
-    has_shapes: bool,
-    picture: Option<Arc<RgbaImage>>,
-    /// A collection's pictures, by local id.
-    singles: BTreeMap<u32, Arc<RgbaImage>>,
-}
-
-/// A tile's pixels.
-pub struct Cutout<'a> {
-    pub picture: &'a Arc<RgbaImage>,
-    pub area: Rect,
-}
-
-/// For each global id that a map has, without its flags, whether it is in a layer that is shown.
+/// For each id that a map has, without its flags, whether a visible layer has it.
 pub type TileUses = BTreeMap<u32, bool>;
 
-/// The map's first id for each external tileset, by the identity of its file.
-pub fn first_ids(
-    listed: &[Tileset],
-    links: &mut LinkedFiles,
-) -> Result<HashMap<PathBuf, u32>, SceneError> {
-    let mut first_ids = HashMap::new();
-    for set in listed {
-        if let Some(source) = &set.source {
-            links.note_unread(&links.folder(), source)?;
-            let file = links.locate(&links.folder(), source);
-            first_ids
-                .entry(links.identity(&file))
-                .or_insert(set.first_id);
-        }
-    }
-    Ok(first_ids)
-}
+/// The tiles that a map has, by gid, each with the point that a tile object hangs from.
+#[derive(Default)]
+pub struct Tilesets(BTreeMap<u32, (Arc<Tile>, Vec2)>);
 
 impl Tilesets {
     pub fn load(
-        mut listed: Vec<Tileset>,
+        mut listed: Vec<TiledTileset>,
+        uses: &TileUses,
+        project: &mut Project,
+        links: &mut LinkedFiles,
+    ) -> Result<Self, SceneError> {
+        listed.sort_by_cached_key(|set| set.firstgid as u32);
+        let firsts: Vec<u32> = listed.iter().map(|set| set.firstgid as u32).collect();
+        let mut tilesets = Self::default();
+        for (index, set) in listed.into_iter().enumerate() {
+            let first = firsts[index];
+            let end = firsts.get(index + 1).copied().unwrap_or(u32::MAX);
+            let local_uses = uses.range(first..end);
+            let local_uses: TileUses = local_uses.map(|(id, shown)| (id - first, *shown)).collect();
+            let set = LoadedTileset::new(set, &local_uses, links)?;
+            let anchor = set.source.anchor().unwrap_or(Vec2::Y);
+            for &id in local_uses.keys() {
+                let tile = Arc::new(set.tile(id, project, links)?);
+                tilesets.0.insert(first + id, (tile, anchor));
+            }
+        }
+        Ok(tilesets)
+    }
+
+    /// The tile, flipped as the gid's flags say, and the point that a tile object hangs from.
+    /// A gid that no tileset holds is a blank tile.
+    pub fn get(&mut self, gid: u32) -> (Arc<Tile>, Vec2) {
+        let blank = || (default(), Vec2::Y);
+        let (plain, anchor) = self.0.get(&(gid & TILE_ID)).cloned().unwrap_or_else(blank);
+        let flipped = || {
+            let has = |flag: u32| gid & flag != 0;
+            let mut tile = Tile::clone(&plain);
+            tile.flip = Flip {
+                swaps_axes: has(FLIPPED_DIAGONALLY),
+                mirrors: BVec2::new(has(FLIPPED_HORIZONTALLY), has(FLIPPED_VERTICALLY)),
+            };
+            (Arc::new(tile), anchor)
+        };
+        self.0.entry(gid).or_insert_with(flipped).clone()
+    }
+}
+
+/// A tileset with its file and its pictures read. All ids here are local.
+struct LoadedTileset {
+    source: TiledTileset,
+    tiles: BTreeMap<u32, TiledTile>,
+    has_shapes: bool,
+    sheet: Option<TileSheet>,
+    /// For the tiles that have an image of their own.
+    cutouts: BTreeMap<u32, Cutout>,
+}
+
+impl LoadedTileset {
+    fn new(
+        mut source: TiledTileset,
         uses: &TileUses,
         links: &mut LinkedFiles,
     ) -> Result<Self, SceneError> {
-        listed.sort_by_cached_key(|set| set.first_id);
-        let ends: Vec<u32> = listed
-            .iter()
-            .skip(1)
-            .map(|next| next.first_id)
-            .chain([u32::MAX])
-            .collect();
-        let mut sets = Vec::new();
-        for (set, end) in listed.into_iter().zip(ends) {
-            let own = uses
-                .range(set.first_id..end)
-                .map(|(id, is_shown)| (id - set.first_id, *is_shown))
-                .collect();
-            sets.push(Loaded::new(set, &own, links)?);
-        }
-        Ok(Self(sets))
-    }
-
-    /// The tileset that holds a tile, and the tile's local id.
-    fn holder(&self, flagged: u32) -> Option<(&Loaded, u32)> {
-        let id = Some(flagged & TILE_ID).filter(|id| *id != 0)?;
-        let loaded = self.0[..self.0.partition_point(|loaded| loaded.set.first_id <= id)].last()?;
-        Some((loaded, id - loaded.set.first_id))
-    }
-
-    pub fn set_of(&self, flagged: u32) -> Option<&Tileset> {
-        self.holder(flagged).map(|(loaded, _)| &loaded.set)
-    }
-
-    pub fn details(&self, flagged: u32) -> Option<&TileDetails> {
-        self.holder(flagged)
-            .and_then(|(loaded, local)| loaded.set.details.get(&local))
-    }
-
-    /// A tile's own size, even when its picture is missing.
-    pub fn size(&self, flagged: u32) -> Option<Vec2> {
-        let (loaded, local) = self.holder(flagged)?;
-        let details = loaded
-            .set
-            .details
-            .get(&local)
-            .filter(|details| details.image.is_some());
-        let sizes = [
-            loaded.cutout(local).map(|cutout| cutout.area.size()),
-            details.map(|details| details.size),
-            details.and_then(|details| Some(details.image.as_ref()?.size)),
-            loaded.set.image.is_some().then_some(loaded.set.tile),
-        ];
-        sizes
-            .into_iter()
-            .flatten()
-            .find(|size| size.min_element() > 0.0)
-    }
-
-    pub fn is_in_set_with_shapes(&self, flagged: u32) -> bool {
-        self.holder(flagged)
-            .is_some_and(|(loaded, _)| loaded.has_shapes)
-    }
-
-    pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
-        self.0
-            .iter()
-            .flat_map(|loaded| loaded.picture.iter().chain(loaded.singles.values()))
-    }
-
-    /// The most pixels that any tile reaches from the corner that it stands on.
-    pub fn reach(&self) -> f32 {
-        let reach = |loaded: &Loaded| {
-            let singles = loaded
-                .singles
-                .values()
-                .map(|picture| picture.size.as_vec2());
-            singles.fold(loaded.set.tile, Vec2::max).max_element()
-                + loaded.set.offset.abs().max_element()
-        };
-        self.0.iter().map(reach).fold(0.0, f32::max)
-    }
-
-    /// What a tile shows after `milliseconds` of play.
-    pub fn cutout(&self, flagged: u32, milliseconds: u64) -> Option<Cutout<'_>> {
-        let (loaded, local) = self.holder(flagged)?;
-        let frame = loaded
-            .set
-            .details
-            .get(&local)
-            .and_then(|details| details.animation.id_at(milliseconds));
-        loaded.cutout(frame.unwrap_or(local))
-    }
-}
-
-impl Loaded {
-    /// `uses` has local ids.
-    fn new(mut set: Tileset, uses: &TileUses, links: &mut LinkedFiles) -> Result<Self, SceneError> {
-        let mut folder = links.folder();
-        if let Some(source) = set.source.as_ref().filter(|_| !uses.is_empty()) {
-            let file = links.locate(&folder, source);
+        let mut folder = links.folder.clone();
+        if let Some(written) = source.source.as_ref().filter(|_| !uses.is_empty()) {
+            let file = links.locate(&folder, written);
             folder = files::folder_of(&file);
-            if let Some(external) = links.tileset(&file)? {
-                set = Tileset {
-                    first_id: set.first_id,
-                    ..external
-                };
-            }
+            source = syntax::read_linked(&file, LinkedFiles::NOT_DRAWN, links)?.unwrap_or(source);
         }
+        let tiles = source.take_tiles();
         let mut shown = BTreeSet::new();
-        for (id, details) in set
-            .details
-            .iter_mut()
-            .filter(|(id, _)| uses.contains_key(id))
-        {
-            links.spend(ReadCost::Descriptions, details.weight())?;
-            links.add_defaults("tile", &details.class, &mut details.properties)?;
-            for shape in &mut details.shapes {
-                links.add_defaults(
-                    "object",
-                    shape.class.as_deref().unwrap_or_default(),
-                    &mut shape.properties,
-                )?;
-            }
-            if uses[id] {
-                shown.extend(details.animation.ids().chain([*id]));
-            }
+        for (id, _) in uses.iter().filter(|(_, is_shown)| **is_shown) {
+            let frames = tiles.get(id).into_iter().flat_map(|tile| &tile.animation);
+            shown.extend(frames.map(|frame| frame.tileid as u32).chain([*id]));
         }
 
-        let mut singles = BTreeMap::new();
-        for (id, details) in &set.details {
-            let Some(image) = &details.image else {
-                continue;
-            };
+        let mut cutouts = BTreeMap::new();
+        for (id, tile) in &tiles {
+            let size = Vec2::new(tile.width, tile.height);
+            let image_size = Vec2::new(tile.imagewidth, tile.imageheight);
             // Where the file gives no size, even a hidden tile takes its picture's.
-            let needs_size =
-                uses.contains_key(id) && details.size.max(image.size).min_element() <= 0.0;
-            let picture = read_if(shown.contains(id) || needs_size, &folder, image, links)?;
-            singles.extend(picture.map(|picture| (*id, picture)));
-        }
-        let picture = match &set.image {
-            Some(image) => read_if(
-                uses.values().any(|is_shown| *is_shown),
+            let needs_size = uses.contains_key(id) && size.max(image_size).min_element() <= 0.0;
+            let is_needed = shown.contains(id) || needs_size;
+            let read = picture(
+                &tile.image,
+                tile.transparentcolor,
+                is_needed,
                 &folder,
-                image,
                 links,
-            )?,
-            None => None,
-        };
-        let has_shapes = set
-            .details
-            .values()
-            .any(|details| !details.shapes.is_empty());
-        Ok(Self {
-            set,
-            has_shapes,
+            );
+            if let Some(picture) = read? {
+                cutouts.insert(*id, Cutout::new(picture, Vec2::new(tile.x, tile.y), size));
+            }
+        }
+        let transparent = source.transparentcolor;
+        let read = picture(
+            &source.image,
+            transparent,
+            !shown.is_empty(),
+            &folder,
+            links,
+        );
+        let sheet = read?.map(|picture| TileSheet {
             picture,
-            singles,
+            tile_size: Vec2::new(source.tilewidth, source.tileheight),
+            margin: source.margin,
+            spacing: source.spacing,
+        });
+        Ok(Self {
+            has_shapes: tiles.values().any(|tile| !tile.shapes().is_empty()),
+            source,
+            tiles,
+            sheet,
+            cutouts,
         })
     }
 
-    fn cutout(&self, local: u32) -> Option<Cutout<'_>> {
-        let set = &self.set;
-        if let Some((picture, details)) = self.singles.get(&local).zip(set.details.get(&local)) {
-            let size = Vec2::select(
-                details.size.cmpgt(Vec2::ZERO),
-                details.size,
-                picture.size.as_vec2(),
-            );
-            return Some(Cutout {
-                picture,
-                area: Rect::from_corners(details.corner, details.corner + size),
+    fn cutout(&self, id: u32) -> Option<Cutout> {
+        if let Some(own) = self.cutouts.get(&id) {
+            return Some(own.clone());
+        }
+        let sheet = self.sheet.as_ref()?;
+        let columns = sheet.columns_and_rows().x;
+        sheet.cutout(UVec2::new(id % columns, id / columns))
+    }
+
+    /// A tile's own size, which the file may give even when its picture is missing.
+    fn size(&self, id: u32, tile: &TiledTile) -> Option<Vec2> {
+        let set = &self.source;
+        let has_own_image = tile.image != TiledImage::Absent;
+        let sizes = [
+            self.cutout(id).map(|cutout| cutout.area.size()),
+            has_own_image.then_some(Vec2::new(tile.width, tile.height)),
+            has_own_image.then_some(Vec2::new(tile.imagewidth, tile.imageheight)),
+            (set.image != TiledImage::Absent).then_some(Vec2::new(set.tilewidth, set.tileheight)),
+        ];
+        let mut known = sizes.into_iter().flatten();
+        known.find(|size| size.min_element() > 0.0)
+    }
+
+    fn tile(
+        &self,
+        id: u32,
+        project: &mut Project,
+        links: &mut LinkedFiles,
+    ) -> Result<Tile, SceneError> {
+        let set = &self.source;
+        let blank = TiledTile::default();
+        let source = self.tiles.get(&id).unwrap_or(&blank);
+        let mut properties = source.properties.clone();
+        project.add_defaults("tile", &source.class, &mut properties, links)?;
+        let mut shapes = Vec::new();
+        for shape in source.shapes() {
+            let mut object = objects::resolve(shape, &default(), None);
+            project.add_defaults("object", &object.class, &mut object.properties, links)?;
+            shapes.push(TileShape {
+                class: object.class,
+                properties: object.properties,
+                shape: object.shape,
             });
         }
-        let (picture, pitch) = (self.picture.as_ref()?, set.tile + set.spacing);
-        let count = ((picture.size.as_vec2() - set.margin + set.spacing) / pitch)
-            .as_uvec2()
-            .max(UVec2::ONE);
-        let columns = set.columns.unwrap_or(count.x);
-        let place = UVec2::new(local % columns, local / columns);
-        let corner = place
-            .cmplt(count)
-            .all()
-            .then(|| set.margin + place.as_vec2() * pitch)?;
-        Some(Cutout {
-            picture,
-            area: Rect::from_corners(corner, corner + set.tile),
-        })
+        let mut animation = Vec::new();
+        let mut end = 0;
+        for frame in &source.animation {
+            end += u64::from(frame.duration as u32);
+            let cutout = self.cutout(frame.tileid as u32);
+            animation.push(TileFrame { cutout, end });
+        }
+        let tile = Tile {
+            class: source.class.clone(),
+            properties,
+            shapes: shapes.into(),
+            is_in_set_with_shapes: self.has_shapes,
+            flip: Flip::default(),
+            size: self.size(id, source),
+            offset: Vec2::new(set.tileoffset.x, set.tileoffset.y),
+            fits_cell: set.tilerendersize.eq_ignore_ascii_case("grid"),
+            keeps_aspect: set.fillmode.eq_ignore_ascii_case("preserve-aspect-fit"),
+            cutout: self.cutout(id),
+            animation: animation.into(),
+        };
+        links.with_budget(|budget| budget.spend(ReadCost::Descriptions, tile.weight()))?;
+        Ok(tile)
     }
 }
 
-fn read_if(
+/// Reads a picture if it is needed. Otherwise it only notes that the map names the file.
+pub fn picture(
+    image: &TiledImage,
+    transparent: OptionalColor,
     is_needed: bool,
     folder: &Path,
-    image: &Image,
     links: &mut LinkedFiles,
 ) -> Result<Option<Arc<RgbaImage>>, SceneError> {
-    if is_needed {
-        return links.picture(folder, image);
-    }
-    if let Some(source) = &image.source {
-        links.note_unread(folder, source)?;
+    match image {
+        TiledImage::File(path) if is_needed => return links.picture(folder, path, transparent),
+        TiledImage::File(path) => links.loader.note_unread(folder, path)?,
+        TiledImage::Embedded if is_needed => links.warn(
+            "an image that is embedded in the file is not drawn; save it as a PNG and link to that",
+        ),
+        TiledImage::Embedded | TiledImage::Absent => {}
     }
     Ok(None)
 }

@@ -9,7 +9,7 @@ use aseprite_loader::binary::image::Image;
 use aseprite_loader::loader::{AsepriteFile, Frame, FrameCel, Layer, LayerSelection};
 use bevy::prelude::*;
 
-use crate::import::image::ImageError;
+use crate::import::image::error::ImageError;
 use crate::sim::params::sheet::RgbaImage;
 
 pub struct Blend {
@@ -26,14 +26,8 @@ impl Blend {
         target: &mut RgbaImage,
         header: Header,
     ) -> Result<(), ImageError> {
-        let covered = IRect {
-            min: corner,
-            max: corner + source.size.as_ivec2(),
-        };
-        let area = covered.intersect(IRect {
-            min: IVec2::ZERO,
-            max: target.size.as_ivec2(),
-        });
+        let covered = IRect::from_corners(corner, corner + source.size.as_ivec2());
+        let area = covered.intersect(IRect::from_corners(IVec2::ZERO, target.size.as_ivec2()));
         if area.is_empty() {
             return Ok(());
         }
@@ -50,7 +44,7 @@ impl Blend {
         Ok(())
     }
 
-    /// The loader's blend functions can be reached only by drawing a file, so each row is made into one.
+    /// The loader's blend functions are reached only by drawing a file, so each row is made a file.
     fn file_of_one_row<'a>(&self, width: u16, header: Header) -> AsepriteFile<'a> {
         let header = Header {
             width,

@@ -11,8 +11,8 @@ use flate2::bufread::ZlibDecoder;
 
 use super::palette::IndexedColours;
 use super::sprite::AsepriteSprite;
-use crate::import::image;
-use crate::import::image::ImageError;
+use crate::import::image::error::ImageError;
+use crate::import::image::pixels::{check_size, from_grey, widen};
 use crate::sim::params::sheet::RgbaImage;
 
 /// A layer's flag for the bottom one, which has no transparent colour.
@@ -39,17 +39,13 @@ impl<'a> CelPixels<'a> {
         let content = match content {
             CelContent::LinkedCel { frame_position } => {
                 let frame = sprite.frames.get(usize::from(*frame_position));
-                &frame
-                    .and_then(|frame| frame.cels.get(&layer))
-                    .ok_or(ImageError::Aseprite)?
-                    .content
+                let cel = frame.and_then(|frame| frame.cels.get(&layer));
+                &cel.ok_or(ImageError::Aseprite)?.content
             }
             own => own,
         };
         let layer = &sprite.layers[layer];
-        let tileset = layer
-            .tileset_index
-            .and_then(|index| sprite.tilesets.get(&index));
+        let tileset = layer.tileset_index.and_then(|id| sprite.tilesets.get(&id));
         let size = match (content, tileset) {
             (CelContent::Image(picture), _) => to_size(picture.width, picture.height),
             (
@@ -65,7 +61,7 @@ impl<'a> CelPixels<'a> {
             }
             _ => return Err(ImageError::Aseprite),
         };
-        image::check_size(size)?;
+        check_size(size)?;
         Ok(Self {
             sprite,
             layer,
@@ -111,7 +107,7 @@ impl<'a> CelPixels<'a> {
             ColorDepth::Rgba => read(&mut rgba)?,
             ColorDepth::Grayscale => {
                 read(&mut rgba[..2 * count])?;
-                image::widen(&mut rgba, |[grey, alpha]| [grey, grey, grey, alpha]);
+                widen(&mut rgba, from_grey);
             }
             ColorDepth::Indexed => {
                 let mut colours = palette.0;
@@ -119,7 +115,7 @@ impl<'a> CelPixels<'a> {
                     colours[usize::from(self.sprite.header.transparent_index)] = [0; 4];
                 }
                 read(&mut rgba[..count])?;
-                image::widen(&mut rgba, |[index]| colours[usize::from(index)]);
+                widen(&mut rgba, |[index]| colours[usize::from(index)]);
             }
             ColorDepth::Unknown(_) => return Err(ImageError::Aseprite),
         }
@@ -143,15 +139,11 @@ impl<'a> CelPixels<'a> {
         else {
             return Err(ImageError::Aseprite);
         };
-        let stored = tileset
-            .tiles
-            .as_ref()
-            .ok_or_else(|| ImageError::ExternalTileset(self.layer.name.to_owned()))?;
-        let strip = self.read_pixels(
-            ZlibDecoder::new(stored.data),
-            pixel_count(tileset) as usize,
-            palette,
-        )?;
+        let Some(stored) = &tileset.tiles else {
+            return Err(ImageError::ExternalTileset(self.layer.name.to_owned()));
+        };
+        let count = pixel_count(tileset) as usize;
+        let strip = self.read_pixels(ZlibDecoder::new(stored.data), count, palette)?;
         let tile = to_size(tileset.width, tileset.height);
         let grid = self.size / tile;
         let mut tiles = vec![0; 4 * grid.element_product() as usize];
@@ -175,10 +167,8 @@ impl<'a> CelPixels<'a> {
             strip.as_chunks().0[(((bits & id_bits) * tile.y + inner.y) * tile.x + inner.x) as usize]
         };
         let places = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| UVec2::new(x, y)));
-        Ok(places
-            .map(pixel_at)
-            .collect::<Vec<[u8; 4]>>()
-            .into_flattened())
+        let pixels: Vec<[u8; 4]> = places.map(pixel_at).collect();
+        Ok(pixels.into_flattened())
     }
 }
 
@@ -186,7 +176,7 @@ fn to_size(width: u16, height: u16) -> UVec2 {
     UVec2::new(width.into(), height.into())
 }
 
-/// Its tiles are one picture, each below the last.
+/// A tileset's tiles are one picture, each below the last.
 fn pixel_count(tileset: &TilesetChunk) -> u64 {
     u64::from(tileset.width) * u64::from(tileset.height) * u64::from(tileset.number_of_tiles)
 }

@@ -1,7 +1,8 @@
-//! Aseprite's own files. [`sprite`] reads the chunks, and [`render`] flattens the visible layers of a frame.
+//! Aseprite's own files. [`sprite`] reads the chunks, and [`render`] flattens the visible layers.
 
 mod blend;
 mod cel;
+mod chunk;
 mod palette;
 pub mod render;
 pub mod sprite;
@@ -11,7 +12,7 @@ mod tests;
 use bevy::prelude::UVec2;
 
 use self::sprite::AsepriteSprite;
-use super::ImageError;
+use super::error::ImageError;
 use crate::import::budget::ReadBudget;
 use crate::sim::params::sheet::RgbaImage;
 

@@ -4,10 +4,11 @@ use aseprite_loader::binary::chunks::old_palette::parse_old_palette_chunk;
 use aseprite_loader::binary::chunks::palette::parse_palette_entry;
 use aseprite_loader::binary::scalars::dword;
 
-use super::sprite::parsed;
-use crate::import::image::ImageError;
+use super::chunk::parsed;
+use crate::import::image::error::ImageError;
+use crate::import::image::pixels::from_rgb;
 
-/// Where a palette chunk has the first and the last index that it changes, and then its colours.
+/// The offsets at which a palette chunk has its first index, its last index and its colours.
 const FIRST_AT: usize = 4;
 const LAST_AT: usize = 8;
 const COLOURS_AT: usize = 20;
@@ -16,7 +17,8 @@ const COLOURS_AT: usize = 20;
 #[derive(Clone, Copy)]
 pub enum PaletteChange<'a> {
     New(&'a [u8]),
-    Old { data: &'a [u8], brightest: u16 },
+    /// With the number that stands for a channel's full brightness.
+    Old(&'a [u8], u16),
 }
 
 /// A pixel is one byte, so it cannot name any colour after these.
@@ -28,14 +30,13 @@ impl IndexedColours {
 
     /// An old chunk beside a new one is only there for old programs.
     pub fn apply(&mut self, changes: &[PaletteChange]) -> Result<(), ImageError> {
-        let has_new = changes
-            .iter()
-            .any(|change| matches!(change, PaletteChange::New(_)));
+        let is_new = |change: &PaletteChange| matches!(change, PaletteChange::New(_));
+        let has_new = changes.iter().any(is_new);
         for change in changes {
             match *change {
                 PaletteChange::New(data) => self.apply_new(data)?,
-                PaletteChange::Old { .. } if has_new => {}
-                PaletteChange::Old { data, brightest } => self.apply_old(data, brightest)?,
+                PaletteChange::Old(..) if has_new => {}
+                PaletteChange::Old(data, brightest) => self.apply_old(data, brightest)?,
             }
         }
         Ok(())
@@ -47,12 +48,8 @@ impl IndexedColours {
         let last = parsed(dword(&data[LAST_AT..]))?;
         for index in first..=last.min(u8::MAX.into()) {
             let (rest, entry) = parse_palette_entry(entries).map_err(|_| ImageError::Aseprite)?;
-            self.0[index as usize] = [
-                entry.color.red,
-                entry.color.green,
-                entry.color.blue,
-                entry.color.alpha,
-            ];
+            let color = entry.color;
+            self.0[index as usize] = [color.red, color.green, color.blue, color.alpha];
             entries = rest;
         }
         Ok(())
@@ -64,12 +61,7 @@ impl IndexedColours {
         for packet in parsed(parse_old_palette_chunk(data))?.packets {
             index += usize::from(packet.entries_to_skip);
             for (slot, colour) in self.0.iter_mut().skip(index).zip(&packet.colors) {
-                *slot = [
-                    scaled(colour.red),
-                    scaled(colour.green),
-                    scaled(colour.blue),
-                    255,
-                ];
+                *slot = from_rgb([colour.red, colour.green, colour.blue].map(scaled));
             }
             index += packet.colors.len();
         }

@@ -11,8 +11,8 @@ use super::cel::CelPixels;
 use super::palette::IndexedColours;
 use super::sprite::{AsepriteFrame, AsepriteSprite};
 use crate::import::budget::{ReadBudget, ReadCost};
-use crate::import::image;
-use crate::import::image::ImageError;
+use crate::import::image::error::ImageError;
+use crate::import::image::pixels;
 use crate::sim::params::sheet::RgbaImage;
 
 /// Flags of a layer. A reference layer is only there to be traced.
@@ -49,23 +49,18 @@ pub fn in_grid(
     budget: &ReadBudget,
 ) -> Result<RgbaImage, ImageError> {
     let cell = sprite.size();
-    let mut sheet = image::blank(grid.saturating_mul(cell), budget)?;
+    let mut sheet = pixels::blank(grid.saturating_mul(cell), budget)?;
     let layers = shown_layers(sprite)?;
-    let groups: Vec<usize> = layers
-        .iter()
-        .filter(|(_, layer)| layer.is_flattened_group)
-        .map(|(index, _)| *index)
-        .collect();
+    let groups = layers.iter().filter(|(_, layer)| layer.is_flattened_group);
+    let groups: Vec<usize> = groups.map(|(index, _)| *index).collect();
     // A group's picture is both made and blended.
     let group_cost = 2 * u64::from(cell.max(UVec2::splat(32)).element_product());
     let mut plans = Vec::new();
     for frame in &sprite.frames {
         let plan = plan(sprite, frame, &layers, &groups)?;
         for step in plan.values().flatten() {
-            budget.spend(
-                ReadCost::BlendedPixels,
-                step.cel.as_ref().map_or(group_cost, CelPixels::cost),
-            )?;
+            let cost = step.cel.as_ref().map_or(group_cost, CelPixels::cost);
+            budget.spend(ReadCost::BlendedPixels, cost)?;
         }
         plans.push(plan);
     }
@@ -83,7 +78,7 @@ pub fn in_grid(
     Ok(sheet)
 }
 
-/// By their numbers.
+/// The layers that are shown, by their indices.
 fn shown_layers(sprite: &AsepriteSprite) -> Result<BTreeMap<usize, ShownLayer>, ImageError> {
     let is_blended = |layer: &LayerChunk| !matches!(layer.blend_mode, BlendMode::Normal);
     let has_blend_modes = sprite.layers.iter().any(is_blended);
@@ -103,24 +98,19 @@ fn shown_layers(sprite: &AsepriteSprite) -> Result<BTreeMap<usize, ShownLayer>, 
         if matches!(layer.blend_mode, BlendMode::Unknown(_)) {
             return Err(ImageError::BlendMode(layer.name.to_owned()));
         }
-        let parent = group.and_then(|group| {
-            if shown[&group].is_flattened_group {
-                Some(group)
-            } else {
-                shown[&group].parent
-            }
-        });
+        let parent = match group {
+            Some(group) if !shown[&group].is_flattened_group => shown[&group].parent,
+            _ => group,
+        };
         // Where all is opaque and normal, flattening a group first changes nothing.
         let is_flattened_group = layer.layer_type == LayerType::Group
             && sprite.header.flags & GROUPS_ARE_BLENDED != 0
             && (layer.opacity < 255 || has_blend_modes);
-        shown.insert(
-            index,
-            ShownLayer {
-                parent,
-                is_flattened_group,
-            },
-        );
+        let layer = ShownLayer {
+            parent,
+            is_flattened_group,
+        };
+        shown.insert(index, layer);
     }
     Ok(shown)
 }
@@ -151,11 +141,10 @@ fn plan<'a>(
         }
     };
     let mut steps: Vec<DrawStep> = groups.iter().map(|group| step(*group, 255)).collect();
-    for (&layer, cel) in frame
-        .cels
-        .iter()
-        .filter(|(layer, _)| layers.contains_key(layer))
-    {
+    for (&layer, cel) in &frame.cels {
+        if !layers.contains_key(&layer) {
+            continue;
+        }
         steps.push(DrawStep {
             z_index: cel.z_index,
             corner: IVec2::new(cel.x.into(), cel.y.into()),
@@ -166,9 +155,8 @@ fn plan<'a>(
     steps.sort_by_cached_key(|step| (step.layer as i32 + i32::from(step.z_index), step.z_index));
     let mut plan = FramePlan::new();
     for step in steps {
-        plan.entry(layers[&step.layer].parent)
-            .or_default()
-            .push(step);
+        let parent = layers[&step.layer].parent;
+        plan.entry(parent).or_default().push(step);
     }
     Ok(plan)
 }

@@ -1,7 +1,7 @@
 //! The parts of an Aseprite file that decide how it looks.
 //!
-//! `aseprite_loader` parses each chunk. The walk through them is here, because the loader's own gives
-//! up on a whole file for one chunk that it cannot take, such as a palette of over 256 colours.
+//! `aseprite_loader` parses each chunk. The walk through them is here, because the loader's own
+//! gives up on a whole file for one chunk that it cannot take, such as a palette of 300 colours.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,9 @@ use aseprite_loader::binary::chunks::tileset::{TilesetChunk, parse_tileset_chunk
 use aseprite_loader::binary::header::{Header, parse_header};
 use bevy::prelude::UVec2;
 
+use super::chunk::{parsed, take_block};
 use super::palette::PaletteChange;
-use crate::import::image::ImageError;
+use crate::import::image::error::ImageError;
 
 const FRAME_MAGIC: u16 = 0xF1FA;
 /// Bytes between a frame's magic number and its first chunk.
@@ -42,21 +43,6 @@ pub struct AsepriteFrame<'a> {
     /// By their layers' numbers.
     pub cels: BTreeMap<usize, CelChunk<'a>>,
     pub palette_changes: Vec<PaletteChange<'a>>,
-}
-
-/// What one of the loader's parsers has made, without the bytes that it left.
-pub fn parsed<T, E>(result: Result<(&[u8], T), E>) -> Result<T, ImageError> {
-    result
-        .map(|(_, value)| value)
-        .map_err(|_| ImageError::Aseprite)
-}
-
-/// Takes a frame or a chunk off the front. Each has its length, a number for its type, and its data.
-fn take_block<'a>(bytes: &mut &'a [u8]) -> Option<(u16, &'a [u8])> {
-    let length = u32::from_le_bytes(*bytes.first_chunk()?);
-    let block = bytes.split_off(..length as usize)?;
-    let (block_type, data) = block.get(4..)?.split_first_chunk()?;
-    Some((u16::from_le_bytes(*block_type), data))
 }
 
 impl<'a> AsepriteSprite<'a> {
@@ -116,14 +102,10 @@ impl<'a> AsepriteSprite<'a> {
                     self.tilesets.insert(tileset.id, tileset);
                 }
                 PALETTE => frame.palette_changes.push(PaletteChange::New(data)),
-                OLD_PALETTE => frame.palette_changes.push(PaletteChange::Old {
-                    data,
-                    brightest: 255,
-                }),
-                OLD_PALETTE_OF_64_LEVELS => frame.palette_changes.push(PaletteChange::Old {
-                    data,
-                    brightest: 63,
-                }),
+                OLD_PALETTE => frame.palette_changes.push(PaletteChange::Old(data, 255)),
+                OLD_PALETTE_OF_64_LEVELS => {
+                    frame.palette_changes.push(PaletteChange::Old(data, 63))
+                }
                 _ => {}
             }
         }
