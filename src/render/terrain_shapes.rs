@@ -163,3 +163,29 @@ fn fill(quads: &mut Quads, outline: &Outline, offset: Vec2, color: Color32) {
         quads.translucent(quad, color);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::SceneFile;
+
+    #[test]
+    fn spikes_with_no_picture_are_drawn_in_a_map_that_has_art() {
+        let scene = SceneFile::load("tests/fixtures/hill.tmx").unwrap();
+        let stage = scene.setup.opening_stage();
+        let tiles = scene.tiles.as_deref().unwrap();
+        let clock = Clock::default();
+        let art = MapArt::new(tiles, &stage.arena, &clock, 1.0, 1.0);
+        assert!(art.is_some());
+        let mut quads = Quads::new(stage.arena.bounds(), 1.0);
+        add(&mut quads, &stage, &clock, 1.0, art);
+
+        let mut drawn = Rect::EMPTY;
+        for vertex in quads.batches.iter().flat_map(|batch| &batch.vertices) {
+            if vertex.color == palette::HAZARD.to_array() {
+                drawn = drawn.union_point(vertex.position.into());
+            }
+        }
+        assert!(drawn.size().abs_diff_eq(Vec2::new(16.0, 6.0), 0.01));
+    }
+}
