@@ -1,8 +1,9 @@
-//! The record of which solid bodies struck each other in this tick, and the message that a game gets of it.
+//! The record of which solid bodies struck each other in this tick, and the message that a game
+//! gets of it.
 
 use bevy::prelude::*;
 
-use crate::sim::body::{BodyId, BodyIndex};
+use crate::sim::body::{BodyId, BodyIndex, Shape};
 
 /// Two solid bodies struck each other. Resting on each other sends nothing more.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -27,11 +28,12 @@ pub struct BodyImpact {
     pub speed: f32,
     /// Seconds into the tick.
     pub time: f32,
-    /// An impact, as opposed to a gentle settling.
+    /// Whether the bodies struck each other, and did not just settle gently.
     pub is_fresh: bool,
 }
 
-/// A gas has thousands in each tick, so they are noted only if a game or a rule may ask.
+/// The impacts of this tick. A gas has thousands, so they are noted only if a game or a rule may
+/// ask.
 #[derive(Resource, Default)]
 pub struct BodyImpacts {
     pub has_listener: bool,
@@ -41,37 +43,35 @@ pub struct BodyImpacts {
 
 impl BodyImpacts {
     #[inline]
-    pub fn note(&mut self, blow: impl FnOnce() -> BodyImpact) {
+    pub fn note(&mut self, impact: impl FnOnce() -> BodyImpact) {
         if self.has_listener || self.has_rules {
-            self.noted.push(blow());
+            self.noted.push(impact());
         }
     }
 }
 
 pub fn send_body_contacts(
-    mut blows: ResMut<BodyImpacts>,
+    mut impacts: ResMut<BodyImpacts>,
     index: Res<BodyIndex>,
     mut contacts: MessageWriter<BodyContact>,
 ) {
-    let has_listener = blows.has_listener;
-    for BodyImpact {
-        ids,
-        point,
-        normal,
-        speed,
-        ..
-    } in blows
-        .noted
-        .drain(..)
-        .filter(|blow| has_listener && blow.is_fresh)
-    {
-        if let [Some(first), Some(second)] = ids.map(|id| index.get(id.0)) {
+    let has_listener = impacts.has_listener;
+    for impact in impacts.noted.drain(..) {
+        if has_listener
+            && impact.is_fresh
+            && let [Some(first), Some(second)] = impact.ids.map(|id| index.get(id.0))
+        {
             contacts.write(BodyContact {
                 bodies: [first, second],
-                point,
-                normal,
-                speed,
+                point: impact.point,
+                normal: impact.normal,
+                speed: impact.speed,
             });
         }
     }
+}
+
+/// Where a body touches another, as seen from its own centre. The other's centre is at `apart`.
+pub fn contact_offset(shape: &Shape, apart: Vec2, normal: Vec2) -> Vec2 {
+    apart.clamp(-shape.half_box, shape.half_box) + normal * shape.radius
 }

@@ -18,7 +18,8 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// It stands still until it fits again. The solvers leave it out, since they would push it out into the next room.
+/// The body stands still until it fits again. The solvers leave it out, because they would push it
+/// through into the next room.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Buried;
 

@@ -27,10 +27,10 @@ pub fn limit_endless_falls(
     if arena.period().is_none() {
         return;
     }
-    let has_terrain = arena.has_walls() || arena.has_shapes();
+
     for (gravity, acceleration, mut velocity, solid) in &mut bodies {
         let down = gravity.0.normalize_or_zero();
-        let can_collide = has_terrain || solid.is_some_and(|solid| solid.enabled);
+        let can_collide = arena.has_terrain() || solid.is_some_and(|solid| solid.enabled);
         if can_collide && velocity.0.dot(down) > TOP_SPEED {
             velocity.0 -= down * acceleration.0.dot(down).max(0.0) * clock.dt;
         }

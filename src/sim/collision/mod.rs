@@ -4,8 +4,10 @@
 //! again from there, for the few bodies that came near something.
 
 pub mod body_impacts;
+mod branchless_vec;
 pub mod buried;
 pub mod endless_fall;
+mod lanes;
 pub mod solids;
 mod spatial_grid;
 pub mod surroundings;

@@ -1,13 +1,13 @@
 //! Items sorted by the cell that they are in, so that neighbours lie side by side in memory.
 //!
-//! It is a uniform grid with wrapped coordinates (Ericson, Real-Time Collision Detection, chapter 7),
-//! filled by a counting sort.
+//! It is a uniform grid with wrapped coordinates (Ericson, Real-Time Collision Detection, chapter
+//! 7), filled by a counting sort.
 
 use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sim::tick::parallel::lanes::widest;
+use super::lanes::widest;
 
 /// The grid repeats like a tiling. Far-flung items therefore share cells instead of needing new
 /// ones, and an arena whose edges wrap needs no special case. Callers still check distances.
@@ -16,7 +16,7 @@ pub struct SpatialGrid<T> {
     items: Vec<T>,
     /// Where each cell's items begin, row by row, with one more entry for the end.
     starts: Vec<u32>,
-    /// Each item's cell, as the items were given.
+    /// Each item's cell, in the order that the items were given.
     cells: Vec<u32>,
     origin: Vec2,
     per_pixel: Vec2,
@@ -36,33 +36,35 @@ impl<T: Copy + Default> SpatialGrid<T> {
         self.lay_out(items.iter().map(&position), items.len(), cell, period);
         let mut cells = std::mem::take(&mut self.cells);
         cells.resize(items.len(), 0);
-        let (origin, per_pixel, size) = (self.origin, self.per_pixel, self.size);
+        let origin = self.origin;
+        let per_pixel = self.per_pixel;
+        let size = self.size;
         let mut are_inside = size.max_element() < FURTHEST as u32;
         widest!(_ => for (item, cell) in items.iter().zip(&mut cells) {
-            let place = quick_floor((position(item) - origin) * per_pixel).as_uvec2();
-            are_inside &= (place.x < size.x) & (place.y < size.y);
-            *cell = place.y.wrapping_mul(size.x).wrapping_add(place.x);
+            let index = quick_floor((position(item) - origin) * per_pixel).as_uvec2();
+            are_inside &= (index.x < size.x) & (index.y < size.y);
+            *cell = index.y.wrapping_mul(size.x).wrapping_add(index.x);
         });
         if !are_inside {
             for (item, cell) in items.iter().zip(&mut cells) {
-                let place = self.wrapped(self.cell_at(position(item)));
-                *cell = place.y * size.x + place.x;
+                let index = self.wrapped(self.cell_at(position(item)));
+                *cell = index.y * size.x + index.x;
             }
         }
 
         self.starts.clear();
-        self.starts
-            .resize(self.size.element_product() as usize + 2, 0);
+        self.starts.resize(size.element_product() as usize + 2, 0);
         let counts = &mut self.starts[2..];
         cells.iter().for_each(|&cell| counts[cell as usize] += 1);
         accumulate(&mut self.starts);
         // Each cell's cursor sits one entry up, and ends as the start of the next cell.
         self.items.resize(items.len(), T::default());
-        let (sorted, cursors) = (self.items.as_mut_slice(), &mut self.starts[1..]);
+        let sorted = self.items.as_mut_slice();
+        let cursors = &mut self.starts[1..];
         for (item, &cell) in items.iter().zip(&cells) {
-            let place = cursors[cell as usize];
-            cursors[cell as usize] = place + 1;
-            sorted[place as usize] = *item;
+            let index = cursors[cell as usize];
+            cursors[cell as usize] = index + 1;
+            sorted[index as usize] = *item;
         }
         self.cells = cells;
     }
@@ -75,7 +77,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
         period: Option<Vec2>,
     ) {
         let least = positions.fold(Vec4::MAX, |least, at| least.min((at, -at).into()));
-        let (low, high) = (least.xy(), -least.zw());
+        let low = least.xy();
+        let high = -least.zw();
         let wanted = match period {
             Some(period) => (period / cell).floor(),
             None => ((high - low) / cell).floor() + 1.0,
@@ -85,17 +88,15 @@ impl<T: Copy + Default> SpatialGrid<T> {
         let wanted = wanted.max(Vec2::ONE).min(Vec2::splat(budget));
         let shrink = (wanted.element_product() / budget).sqrt().max(1.0);
         self.size = (wanted / shrink).max(Vec2::ONE).as_uvec2();
-        (self.origin, self.per_pixel) = match period {
+        if let Some(period) = period {
             // A whole number of repeats must fit the arena, for its edges to meet.
-            Some(period) => {
-                let size = self.size.as_vec2();
-                (
-                    Vec2::ZERO,
-                    (period / cell / size).floor().max(Vec2::ONE) * size / period,
-                )
-            }
-            None => (low, Vec2::splat(1.0 / cell)),
-        };
+            let size = self.size.as_vec2();
+            self.origin = Vec2::ZERO;
+            self.per_pixel = (period / cell / size).floor().max(Vec2::ONE) * size / period;
+        } else {
+            self.origin = low;
+            self.per_pixel = Vec2::splat(1.0 / cell);
+        }
     }
 
     #[inline]
@@ -126,8 +127,9 @@ impl<T: Copy + Default> SpatialGrid<T> {
         self.size.y as usize
     }
 
-    /// The items of a row of cells: those in its first cell, those between, and those in its last.
-    /// The middle part is empty for the first and last rows, so none of its neighbours lie round an edge.
+    /// The items of a row of cells, in three parts: the first cell, the cells between, and the last
+    /// cell. No neighbour of the middle part lies across an edge of the grid, so that part is empty
+    /// in the first and last rows.
     #[inline(always)]
     pub fn row_in_parts(&self, row: usize) -> [Range<usize>; 3] {
         let width = self.size.x as usize;
@@ -152,10 +154,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
         let [first, last] =
             [first, last].map(|at| row * width + self.wrapped(self.cell_at(at)).x as usize);
         let start = |cell: usize| self.starts[cell] as usize;
-        (
-            start(last + 2),
-            start(first + width - 1)..start(last + width + 2),
-        )
+        let above = start(first + width - 1)..start(last + width + 2);
+        (start(last + 2), above)
     }
 
     /// The cell that a position is in, and the eight around it.
@@ -173,7 +173,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
     /// The cells that hold every item within `reach` of `centre`.
     #[inline(always)]
     pub fn around(&self, centre: Vec2, reach: Vec2) -> Around<'_> {
-        let (low, high) = (self.cell_at(centre - reach), self.cell_at(centre + reach));
+        let low = self.cell_at(centre - reach);
+        let high = self.cell_at(centre + reach);
         let span = |low: i32, high: i32, size: u32| high.abs_diff(low).min(size - 1) + 1;
         Around {
             starts: &self.starts,
@@ -189,7 +190,8 @@ impl<T: Copy + Default> SpatialGrid<T> {
 
 const FURTHEST: f32 = 4e6;
 
-/// Rounds down, within [`FURTHEST`] either way. `floor` and `as` would each keep a loop from being vectorised.
+/// Rounds down, within [`FURTHEST`] either way. `floor` and `as` would each keep a loop from being
+/// vectorised.
 #[inline(always)]
 fn quick_floor(point: Vec2) -> IVec2 {
     /// Floats near this are whole numbers, which their low bits count.
@@ -197,10 +199,8 @@ fn quick_floor(point: Vec2) -> IVec2 {
     let point = point.max(Vec2::splat(-FURTHEST)).min(Vec2::splat(FURTHEST));
     let floor = |value: f32| {
         let nearest = value + WHOLE;
-        nearest
-            .to_bits()
-            .wrapping_sub(WHOLE.to_bits())
-            .wrapping_sub(u32::from(nearest - WHOLE > value)) as i32
+        let count = nearest.to_bits().wrapping_sub(WHOLE.to_bits());
+        count.wrapping_sub(u32::from(nearest - WHOLE > value)) as i32
     };
     IVec2::new(floor(point.x), floor(point.y))
 }
@@ -230,11 +230,8 @@ impl Around<'_> {
         };
         let end = self.first.x + self.span.x;
         for row in self.first.y..self.first.y + self.span.y {
-            let base = if row < self.size.y {
-                row
-            } else {
-                row - self.size.y
-            } * self.size.x;
+            let repeats = if row < self.size.y { 0 } else { self.size.y };
+            let base = (row - repeats) * self.size.x;
             visit(run(base + self.first.x, base + end.min(self.size.x)));
             if end > self.size.x {
                 visit(run(base, base + end - self.size.x));
@@ -267,10 +264,8 @@ mod tests {
             for &point in &points {
                 let near = |other: &&Vec2| {
                     let apart = (**other - point).abs();
-                    period
-                        .map_or(apart, |period| apart.min(period - apart))
-                        .max_element()
-                        < 30.0
+                    let apart = period.map_or(apart, |period| apart.min(period - apart));
+                    apart.max_element() < 30.0
                 };
                 let mut found = 0;
                 grid.around(point, Vec2::splat(30.0))

@@ -8,6 +8,7 @@ use super::sweep::Mover;
 use super::wall_impacts::WallImpacts;
 use crate::sim::body::{BodyId, Character, Motor, Shape};
 use crate::sim::motion::{Drag, Friction, Integrator, Position, Restitution, StepStart, position};
+use crate::sim::terrain::overlap::Segment;
 use crate::sim::terrain::{Arena, Edges};
 use crate::sim::tick::{Clock, DisabledSystems};
 
@@ -17,8 +18,7 @@ pub const WALLS_SYSTEM: &str = "walls";
 #[inline(always)]
 pub fn passes_clear(
     arena: &Arena,
-    from: Vec2,
-    to: Vec2,
+    [from, to]: Segment,
     acceleration: Vec2,
     half_size: Vec2,
     dt: f32,
@@ -28,7 +28,7 @@ pub fn passes_clear(
     arena.is_clear(from.min(to) - reach, from.max(to) + reach)
 }
 
-/// The part of an arena in which no body meets anything. It is empty unless the arena is.
+/// The part of an arena in which a body can meet nothing. An arena with any terrain has none.
 #[derive(Clone, Copy)]
 pub struct OpenSpace {
     centre: Vec2,
@@ -38,7 +38,7 @@ pub struct OpenSpace {
 impl OpenSpace {
     pub fn of(arena: &Arena) -> Self {
         let half = match arena.edges {
-            _ if arena.has_walls() || arena.has_shapes() => Vec2::ZERO,
+            _ if arena.has_terrain() => Vec2::ZERO,
             Edges::Open => Vec2::INFINITY,
             _ => arena.size * 0.4999 - 0.1,
         };
@@ -50,7 +50,7 @@ impl OpenSpace {
 
     /// A cruder and far quicker [`passes_clear`].
     #[inline(always)]
-    pub fn holds(self, from: Vec2, to: Vec2, acceleration: Vec2, half_size: Vec2, dt: f32) -> bool {
+    pub fn holds(self, [from, to]: Segment, acceleration: Vec2, half_size: Vec2, dt: f32) -> bool {
         let reach = (to - from).abs() + half_size + acceleration.abs() * (dt * dt);
         let room = self.half - (to - self.centre).abs();
         (reach.x < room.x) & (reach.y < room.y)
@@ -67,7 +67,7 @@ pub fn wrap(arena: &Arena, position: &mut Position, start: &mut StepStart) {
     }
 }
 
-/// Looked up only for the few bodies that come near a wall.
+/// How a body responds to a wall. It is looked up only for the few bodies that come near one.
 #[derive(QueryData)]
 pub struct Response {
     pub id: &'static BodyId,
@@ -95,7 +95,7 @@ impl ResponseItem<'_, '_> {
     }
 }
 
-/// What both solvers work among.
+/// The resources that both solvers use.
 #[derive(SystemParam)]
 pub struct Surroundings<'w, 's> {
     arena: Res<'w, Arena>,
@@ -107,7 +107,7 @@ pub struct Surroundings<'w, 's> {
 }
 
 impl Surroundings<'_, '_> {
-    /// `None` while moving is switched off, when there is no step to solve again.
+    /// Returns `None` while moving is switched off, because then there is no step to solve again.
     pub fn arena(&self) -> Option<&Arena> {
         let arena = if self.disabled.contains(WALLS_SYSTEM) {
             Arena::void()

@@ -1,4 +1,4 @@
-//! The record of who touched a wall in this tick, and the message that a game gets of it.
+//! The record of which bodies met a wall in this tick, and the messages that a game gets about it.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -29,12 +29,13 @@ pub struct WallImpact {
     pub contact: WallContact,
     /// Where the body was.
     pub centre: Vec2,
-    /// An impact, as opposed to steady pressure.
+    /// Whether the body struck the wall, and did not just press on it.
     pub is_fresh: bool,
     arrival: usize,
 }
 
-/// Every wall touch of the current tick. Threads add to it in any order, and it is read sorted.
+/// Every wall impact of the current tick. Threads add to the list in any order, and it is read
+/// sorted.
 #[derive(Resource, Default)]
 pub struct WallImpacts(Mutex<Vec<WallImpact>>);
 
@@ -47,9 +48,9 @@ impl WallImpacts {
             speed: impact.speed as f32,
             time: impact.time as f32,
         };
-        let mut touches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let arrival = touches.len();
-        touches.push(WallImpact {
+        let mut impacts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let arrival = impacts.len();
+        impacts.push(WallImpact {
             id,
             contact,
             centre: impact.centre.as_vec2(),
@@ -58,17 +59,28 @@ impl WallImpacts {
         });
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&WallImpact) -> bool) {
+        self.in_order().retain(keeps);
+        // Later arrivals must still sort after these.
+        for (arrival, impact) in self.in_order().iter_mut().enumerate() {
+            impact.arrival = arrival;
+        }
+    }
+
     pub fn in_order(&mut self) -> &mut Vec<WallImpact> {
-        let touches = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        touches.sort_unstable_by_key(|touch| (touch.id, touch.arrival));
-        touches
+        let impacts = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        impacts.sort_unstable_by_key(|impact| (impact.id, impact.arrival));
+        impacts
     }
 }
 
 pub fn send_wall_contacts(
-    mut touches: ResMut<WallImpacts>,
+    mut impacts: ResMut<WallImpacts>,
     mut contacts: MessageWriter<WallContact>,
 ) {
-    let impacts = touches.in_order().drain(..).filter(|touch| touch.is_fresh);
-    contacts.write_batch(impacts.map(|touch| touch.contact));
+    let impacts = impacts
+        .in_order()
+        .drain(..)
+        .filter(|impact| impact.is_fresh);
+    contacts.write_batch(impacts.map(|impact| impact.contact));
 }

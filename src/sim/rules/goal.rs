@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::step_path::{self, Bends};
-use crate::sim::body::{BodyId, KindId, Kinds};
+use super::body_changes::BodyChanges;
+use super::step_path::Bends;
+use crate::sim::body::{BodyId, BodyIndex, KindId, Kinds};
 use crate::sim::motion::{Position, StepStart};
 use crate::sim::params::{Param, ParamType, Scale, Tunable, field};
 use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
 use crate::sim::tick::Clock;
 
-/// The resource is there only while the scene has a goal.
+/// This resource exists only while the scene has a goal.
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct Goal {
     pub gather: Arc<str>,
@@ -30,6 +32,14 @@ impl Default for Goal {
             share: 1.0,
             within: None,
         }
+    }
+}
+
+impl Goal {
+    /// How many of `count` bodies must be inside.
+    fn needed(&self, count: usize) -> u32 {
+        // The nearest float to 0.8 is a little more than 0.8, and 0.8 of 200 must be 160.
+        (f64::from(self.share) * count as f64 * (1.0 - 1e-7)).ceil() as u32
     }
 }
 
@@ -95,95 +105,112 @@ pub struct GoalProgress {
     pub score: u32,
     pub(crate) inside: u32,
     pub(crate) needed: u32,
-    /// The tick that it is up to date with.
+    /// The tick that the progress is up to date with.
     pub(crate) tick: u32,
     /// The id of the rule that ended the game, if one did.
     pub(crate) ended_by: Option<u32>,
 }
 
+#[derive(QueryData)]
+pub struct GoalBody {
+    id: &'static BodyId,
+    kind: &'static KindId,
+    start: &'static StepStart,
+    position: &'static Position,
+}
+
 /// The bodies that a goal gathers, and the paths that they took in this tick.
 #[derive(SystemParam)]
-pub struct Gathering<'w, 's> {
-    bodies: Query<
-        'w,
-        's,
-        (
-            &'static BodyId,
-            &'static KindId,
-            &'static StepStart,
-            &'static Position,
-        ),
-    >,
+pub struct GoalBodies<'w, 's> {
+    bodies: Query<'w, 's, GoalBody>,
+    index: Res<'w, BodyIndex>,
     goal: Option<Res<'w, Goal>>,
     kinds: Res<'w, Kinds>,
     bends: Res<'w, Bends>,
     arena: Res<'w, Arena>,
 }
 
-impl Gathering<'_, '_> {
-    /// Each body's id, and where it began and ended the tick.
-    fn members(&self, goal: &Goal) -> impl Iterator<Item = (BodyId, Segment)> {
-        let kind = self.kinds.id_of(&goal.gather);
-        let gathered = self
-            .bodies
+impl GoalBodies<'_, '_> {
+    fn gathered_kind(&self) -> Option<KindId> {
+        self.kinds.id_of(&self.goal.as_ref()?.gather)
+    }
+
+    fn members(&self) -> impl Iterator<Item = GoalBodyItem<'_, '_>> {
+        let kind = self.gathered_kind();
+        self.bodies
             .iter()
-            .filter(move |(_, own, ..)| Some(**own) == kind);
-        gathered.map(|(id, _, start, position)| (*id, [start.position, position.0]))
+            .filter(move |body| Some(*body.kind) == kind)
     }
 
-    fn needed(&self, goal: &Goal) -> u32 {
-        // The nearest float to 0.8 is a little more, and 0.8 of 200 must be 160.
-        (f64::from(goal.share) * self.members(goal).count() as f64 * (1.0 - 1e-7)).ceil() as u32
+    /// Several bodies must be inside at one time, but a single one need only pass through.
+    pub fn needs_only_one(&self) -> bool {
+        self.goal.as_ref().is_some_and(|goal| {
+            let too_many = (2.0 / goal.share) as usize;
+            goal.needed(self.members().take(too_many).count()) == 1
+        })
     }
 
-    /// Several must be inside at one time, but one alone need only pass through. This is each body that
-    /// does so in this tick, with the share of the tick at which it comes in.
+    /// The body, with the share of the tick at which it comes into the area after `since`.
+    fn arrival(&self, body: &GoalBodyItem, since: f32) -> Option<(BodyId, f32)> {
+        let area = self.goal.as_ref()?.into;
+        let shape = RoundedBox::sharp(area.half_size());
+        let crosses = |line: Segment| shape.is_crossed_by(line.map(|end| end - area.center()));
+        let ends = [body.start.position, body.position.0];
+        let path = self.bends.path(*body.id, ends, &self.arena);
+        let share = path
+            .legs_since(since)
+            .find_map(|leg| leg.first_share(crosses))?;
+        Some((*body.id, share))
+    }
+
+    fn arrivals(&self) -> impl Iterator<Item = (BodyId, f32)> {
+        self.members().filter_map(|body| self.arrival(&body, 0.0))
+    }
+
+    /// The arrivals of this tick, if any one of them wins.
     pub fn lone_arrivals(&self) -> Vec<(BodyId, f32)> {
-        let Some(goal) = self.goal.as_deref().filter(|goal| self.needed(goal) == 1) else {
-            return Vec::new();
+        if self.needs_only_one() {
+            self.arrivals().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The arrivals of some bodies since they were last changed.
+    pub fn arrivals_of(&self, ids: &[BodyId], changes: &BodyChanges) -> Vec<(BodyId, f32)> {
+        let kind = self.gathered_kind();
+        let arrival = |id: &BodyId| {
+            let body = self.bodies.get(self.index.get(id.0)?).ok()?;
+            let since = changes.get(*id).filter(|_| Some(*body.kind) == kind)?.share;
+            self.arrival(&body, since)
         };
-        let area = RoundedBox {
-            half: goal.into.half_size(),
-            radius: 0.0,
-        };
-        let crosses = |line: Segment| area.is_crossed_by(line.map(|end| end - goal.into.center()));
-        let arrival = |(id, ends): (BodyId, Segment)| {
-            let path = self.bends.path(id, ends, &self.arena);
-            Some((id, step_path::first_share(path.legs_since(0.0), crosses)?))
-        };
-        self.members(goal).filter_map(arrival).collect()
+        ids.iter().filter_map(arrival).collect()
     }
 }
 
-pub fn evaluate_goal(gathering: Gathering, clock: Res<Clock>, mut progress: ResMut<GoalProgress>) {
+pub fn evaluate_goal(bodies: GoalBodies, clock: Res<Clock>, mut progress: ResMut<GoalProgress>) {
     if progress.outcome != Outcome::Open {
         return;
     }
     progress.tick = clock.tick;
-    let Some(goal) = gathering.goal.as_deref() else {
+    let Some(goal) = bodies.goal.as_deref() else {
         return;
     };
-    let needed = gathering.needed(goal);
-    let inside = gathering
-        .members(goal)
-        .filter(|(_, [_, end])| goal.into.contains(*end))
-        .count();
-    let inside = inside.max(gathering.lone_arrivals().len()) as u32;
+    let mut count = 0;
+    progress.inside = 0;
+    for body in bodies.members() {
+        count += 1;
+        progress.inside += u32::from(goal.into.contains(body.position.0));
+    }
+    progress.needed = goal.needed(count);
+    if progress.needed == 1 {
+        progress.inside = progress.inside.max(bodies.arrivals().count() as u32);
+    }
 
-    let outcome = if gathering.members(goal).next().is_some() && inside >= needed {
-        Outcome::Won
-    } else if goal
-        .within
-        .is_some_and(|limit| (clock.tick as f32 + 0.5) * clock.dt >= limit)
-    {
-        Outcome::Lost
-    } else {
-        Outcome::Open
-    };
-    *progress = GoalProgress {
-        outcome,
-        inside,
-        needed,
-        ..*progress
-    };
+    let seconds = (clock.tick as f32 + 0.5) * clock.dt;
+    if count > 0 && progress.inside >= progress.needed {
+        progress.outcome = Outcome::Won;
+    } else if goal.within.is_some_and(|limit| seconds >= limit) {
+        progress.outcome = Outcome::Lost;
+    }
 }

@@ -1,21 +1,23 @@
 //! What happens when things touch, and what decides how a run ends.
 //!
-//! [`touches`] finds the touches of a tick and their moments. `actions/on_touch` carries out their effects in
-//! that order, and then the [`goal`] is judged.
+//! The [`touch_finder`] finds the touches of a tick and their moments. `replay/effects` carries out
+//! their effects in that order, and then the [`goal`] is evaluated.
 
+pub mod body_changes;
 pub mod goal;
 pub mod respawn;
 mod rule;
 pub mod step_path;
 pub mod swept_bodies;
+pub mod touch_finder;
 pub mod touches;
 
 use bevy::prelude::*;
 
 use self::goal::Goal;
 pub use self::rule::{Effect, Rule, Rules};
-use self::step_path::{Bend, Bends};
-use super::body::BodyId;
+use self::step_path::Bends;
+
 use super::collision::{BodyImpacts, WallImpacts};
 use super::params::RegisterState;
 use super::tick::Clock;
@@ -23,35 +25,32 @@ use super::tick::Clock;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rules>()
         .register_resource_state::<goal::GoalProgress>()
-        .init_resource::<step_path::Bends>()
+        .init_resource::<Bends>()
         .register_large_resource_state::<touches::OngoingTouches>(|saved, _| saved.bytes())
         .register_resource_state::<respawn::NewBodies>()
         .add_message::<touches::RuleTouch>()
         .register_state::<respawn::RespawnPoint>();
 }
 
+/// Records where each body bounced in this tick, if a rule or a goal may ask.
 pub fn note_bends(
     mut bends: ResMut<Bends>,
-    (mut walls, blows): (ResMut<WallImpacts>, Res<BodyImpacts>),
-    (rules, goal): (Res<Rules>, Option<Res<Goal>>),
+    mut wall_impacts: ResMut<WallImpacts>,
+    body_impacts: Res<BodyImpacts>,
+    rules: Res<Rules>,
+    goal: Option<Res<Goal>>,
     clock: Res<Clock>,
 ) {
     bends.clear();
     if rules.0.is_empty() && goal.is_none() {
         return;
     }
-    let bend = |id: BodyId, time: f32, centre: Vec2| Bend {
-        id,
-        share: (time / clock.dt).min(1.0),
-        centre,
-    };
-    let at_walls = walls
-        .in_order()
-        .iter()
-        .map(|touch| bend(touch.id, touch.contact.time, touch.centre));
-    let at_bodies = blows
-        .noted
-        .iter()
-        .flat_map(|blow| [0, 1].map(|side| bend(blow.ids[side], blow.time, blow.centres[side])));
-    bends.add(at_walls.chain(at_bodies));
+    for impact in wall_impacts.in_order() {
+        bends.add(impact.id, impact.contact.time / clock.dt, impact.centre);
+    }
+    for impact in &body_impacts.noted {
+        for (id, centre) in impact.ids.into_iter().zip(impact.centres) {
+            bends.add(id, impact.time / clock.dt, centre);
+        }
+    }
 }

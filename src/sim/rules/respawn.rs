@@ -1,4 +1,4 @@
-//! Where a body comes back.
+//! The place at which a body respawns.
 
 use std::ops::Range;
 
@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use crate::sim::body::BodyIndex;
 use crate::sim::motion::StepStart;
 
-/// Where a body was spawned, or its last checkpoint. Every body has one, since a rule may be added at any time.
+/// Where a body was spawned, or its last checkpoint. Every body has one, since a rule may be added
+/// at any time.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct RespawnPoint(pub Vec2);
 
@@ -15,9 +16,10 @@ pub struct RespawnPoint(pub Vec2);
 #[derive(Resource, Clone, Debug, Default)]
 pub struct NewBodies(pub Vec<Range<u32>>);
 
-/// After a body's first step, because a game places its own bodies, and the lab moves them, before that.
+/// Runs after a body's first step, because until then a game or the editor may still move the body.
 ///
-/// The scene's bodies are spawned with the component, which saves moving a whole crowd to another table.
+/// The scene's bodies are spawned with the component, which saves moving a whole crowd to another
+/// table.
 pub fn note_spawn_points(
     mut commands: Commands,
     mut new: ResMut<NewBodies>,
@@ -31,8 +33,7 @@ pub fn note_spawn_points(
         }
     }
     for (body, start) in &of_game {
-        commands
-            .entity(body)
-            .try_insert(RespawnPoint(start.position));
+        let point = RespawnPoint(start.position);
+        commands.entity(body).try_insert(point);
     }
 }

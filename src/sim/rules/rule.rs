@@ -61,7 +61,7 @@ pub struct Rule {
     pub when: Arc<str>,
     pub touches: Arc<str>,
     pub then: Effect,
-    /// Empty until it is needed.
+    /// The kind for `become`. It is empty for other effects.
     pub kind: Arc<str>,
     pub velocity: Vec2,
     pub score: u32,
@@ -83,16 +83,12 @@ impl Default for Rule {
 impl Rule {
     /// The names that must be those of kinds.
     pub fn kinds(&self) -> impl Iterator<Item = &Arc<str>> {
-        [
-            Some(&self.when),
-            Some(&self.kind).filter(|name| !name.is_empty()),
-        ]
-        .into_iter()
-        .flatten()
+        let new_kind = Some(&self.kind).filter(|name| !name.is_empty());
+        std::iter::once(&self.when).chain(new_kind)
     }
 }
 
-/// The first three are a row of menus in the panel, and not sliders.
+/// The panel shows the first three parameters as a row of menus, and not as sliders.
 impl Tunable for Rule {
     const PARAMS: &[Param<Self>] = &[
         Param::new("when", field!(when), ParamType::Kind, "A kind. Required.").only_if(|_| false),
@@ -134,25 +130,24 @@ impl Tunable for Rule {
     ];
 }
 
-/// By id, which is the order that they take effect in. Snapshots share them until one is changed.
+/// The rules by id, which is the order of their effects. Snapshots share them until one changes.
 #[derive(Resource, Clone, Debug, Default)]
 pub struct Rules(pub Arc<BTreeMap<u32, Rule>>);
 
 impl Rules {
     pub fn rename(&mut self, from: &str, to: &Arc<str>) {
-        let names = Arc::make_mut(&mut self.0)
-            .values_mut()
-            .flat_map(|rule| [&mut rule.when, &mut rule.touches, &mut rule.kind]);
-        names
-            .filter(|name| &***name == from)
-            .for_each(|name| *name = to.clone());
+        for rule in Arc::make_mut(&mut self.0).values_mut() {
+            for name in [&mut rule.when, &mut rule.touches, &mut rule.kind] {
+                if &**name == from {
+                    *name = to.clone();
+                }
+            }
+        }
     }
 
-    /// What the first rule about touching this does.
+    /// The effect of the first rule whose `touches` is this name.
     pub fn effect_of(&self, touched: &str) -> Option<Effect> {
-        self.0
-            .values()
-            .find(|rule| &*rule.touches == touched)
-            .map(|rule| rule.then)
+        let rule = self.0.values().find(|rule| &*rule.touches == touched)?;
+        Some(rule.then)
     }
 }

@@ -1,4 +1,4 @@
-//! One kind's bodies, sorted by the area that each covered in this tick.
+//! A set of bodies, indexed by the area that each covered in this tick.
 
 use bevy::prelude::*;
 
@@ -10,78 +10,66 @@ use crate::sim::terrain::overlap::{RoundedBox, Segment};
 pub struct SweptBody {
     pub id: BodyId,
     pub ends: Segment,
-    /// The share of the tick from which its path counts.
+    /// The share of the tick from which the body's path counts.
     pub since: f32,
+    /// The [`version`](super::body_changes::BodyChanges) at which this entry was made.
+    pub version: u32,
     pub shape: RoundedBox,
-    /// All that it covered during the tick.
+    /// The area that the body covers from `since` on.
     pub bounds: Rect,
     pub is_solid: bool,
 }
 
 #[derive(Default)]
 pub struct SweptBodies {
-    pub is_wanted: bool,
-    members: Vec<SweptBody>,
-    /// The usual bodies and the few large or fast ones, each with how far its bodies reach from their middles.
+    /// The bodies that have been added since the grids were filled.
+    unsorted: Vec<SweptBody>,
+    /// One grid holds the usual bodies, and the other the few large or fast ones. Each comes with
+    /// the furthest that its bodies reach from the middles of their bounds.
     grids: [(SpatialGrid<SweptBody>, Vec2); 2],
 }
 
 impl SweptBodies {
-    pub fn clear(&mut self) {
-        self.is_wanted = false;
-        self.members.clear();
+    /// Prepares for all the bodies to be added again, and for the grids to be filled with them.
+    pub fn restart(&mut self) {
+        self.unsorted.clear();
     }
 
     pub fn add(&mut self, body: SweptBody) {
-        self.members.push(body);
+        self.unsorted.push(body);
     }
 
-    /// Call this once all the bodies have been added.
+    /// Replaces what the grids hold with the bodies that have been added.
     pub fn fill_grids(&mut self, period: Option<Vec2>) {
+        let usual = &mut self.unsorted;
         // The order in which bodies are visited must not depend on query order.
-        self.members.sort_unstable_by_key(|member| member.id);
-        let size = |member: &SweptBody| member.bounds.size().max_element();
-        let usual =
-            3.0 * self.members.iter().map(size).sum::<f32>() / self.members.len().max(1) as f32;
-        let large: Vec<SweptBody> = self
-            .members
-            .extract_if(.., |member| size(member) > usual)
-            .collect();
-        for ((grid, reach), members) in self.grids.iter_mut().zip([&self.members, &large]) {
-            *reach = members.iter().fold(Vec2::ZERO, |reach, member| {
-                reach.max(member.bounds.half_size())
-            });
-            grid.fill(
-                members,
-                |member| member.bounds.center(),
-                4.0 * reach.max_element().max(1.0),
-                period,
-            );
+        usual.sort_unstable_by_key(|body| body.id);
+        let size = |body: &SweptBody| body.bounds.size().max_element();
+        let limit = 3.0 * usual.iter().map(size).sum::<f32>() / usual.len().max(1) as f32;
+        let large: Vec<SweptBody> = usual.extract_if(.., |body| size(body) > limit).collect();
+        for ((grid, reach), bodies) in self.grids.iter_mut().zip([&*usual, &large]) {
+            let half_sizes = bodies.iter().map(|body| body.bounds.half_size());
+            *reach = half_sizes.fold(Vec2::ZERO, Vec2::max);
+            let cell = 4.0 * reach.max_element().max(1.0);
+            grid.fill(bodies, |body| body.bounds.center(), cell, period);
         }
+        usual.clear();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.all().next().is_none()
-    }
-
-    /// Neighbours come together, so each looks at the cells that the last one did.
-    pub fn all(&self) -> impl Iterator<Item = &SweptBody> {
+    /// Neighbours come one after another, so each finds the cells around it in the cache.
+    pub fn in_grids(&self) -> impl Iterator<Item = &SweptBody> {
         self.grids.iter().flat_map(|(grid, _)| grid.items())
     }
 
     /// Visits the bodies that may have been in `area`, until `visit` returns true.
     #[inline]
     pub fn any_near(&self, area: Rect, mut visit: impl FnMut(&SweptBody) -> bool) {
-        let mut is_done = false;
-        for (grid, reach) in self
-            .grids
-            .iter()
-            .filter(|(grid, _)| !grid.items().is_empty())
-        {
-            grid.around(area.center(), area.half_size() + *reach)
-                .for_each(|run| {
-                    is_done = is_done || grid.items()[run].iter().any(&mut visit);
-                });
+        let mut is_done = self.unsorted.iter().any(&mut visit);
+        for (grid, reach) in &self.grids {
+            if !grid.items().is_empty() {
+                let cells = grid.around(area.center(), area.half_size() + *reach);
+                cells.for_each(|run| is_done = is_done || grid.items()[run].iter().any(&mut visit));
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The arena: its size, its edges, its grid of walls and its other shapes.
+//! The arena: its size, its edges, its grid of wall cells, and its shaped walls and zones.
 
 use std::sync::{Arc, LazyLock};
 
@@ -39,12 +39,12 @@ pub struct Arena {
     pub cell: Vec2,
     /// Shared with snapshots until a wall is painted.
     pub cells: Arc<Cells>,
-    /// Shared likewise.
+    /// Shared with snapshots until a shape is changed.
     pub shapes: Arc<TerrainShapes>,
     pub start: Option<Start>,
-    /// The tick that its platforms are at the start of.
+    /// The moving platforms are where they are at the start of this clock's tick.
     pub clock: Clock,
-    /// It runs only while bodies are being moved or spawned.
+    /// Counts queries only while bodies are being moved or spawned.
     pub meter: QueryMeter,
 }
 
@@ -56,16 +56,13 @@ impl Default for Arena {
 
 impl Arena {
     pub fn empty(size: Vec2, cell: Vec2) -> Self {
-        let cells = (size / cell)
-            .ceil()
-            .as_uvec2()
-            .clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
-        let cells = Arc::new(Cells::new(cells));
+        let cells = (size / cell).ceil().as_uvec2();
+        let cells = cells.clamp(UVec2::ONE, UVec2::splat(MAX_CELLS));
         Self {
             size,
             edges: Edges::Bounce,
             cell,
-            cells,
+            cells: Arc::new(Cells::new(cells)),
             shapes: default(),
             start: None,
             clock: default(),
@@ -73,7 +70,7 @@ impl Arena {
         }
     }
 
-    /// Nothing at all, for when walls are switched off.
+    /// An open arena with no terrain, for when walls are switched off.
     pub fn void() -> &'static Self {
         static VOID: LazyLock<Arena> = LazyLock::new(|| Arena {
             edges: Edges::Open,
@@ -95,6 +92,12 @@ impl Arena {
         self.shapes.count() > 0
     }
 
+    /// Whether the arena has anything in it: wall cells, shaped walls or zones.
+    #[inline]
+    pub fn has_terrain(&self) -> bool {
+        self.has_walls() || self.has_shapes()
+    }
+
     /// The arena's size, if its edges wrap.
     #[inline]
     pub fn period(&self) -> Option<Vec2> {
@@ -110,8 +113,8 @@ impl Arena {
         way - self.size * (way / self.size).round()
     }
 
-    /// The nearest centre for a view, `half` each way, that shows nothing beyond closed edges. A view
-    /// that is wider than the arena has it in the middle.
+    /// Moves the centre of a view, which reaches `half` each way, so that it shows nothing beyond
+    /// closed edges. A view that is wider than the arena has the arena in its middle.
     pub fn keep_in_view(&self, centre: Vec2, half: Vec2) -> Vec2 {
         let margin = half.min(self.size / 2.0);
         if self.edges == Edges::Open {
@@ -134,10 +137,9 @@ impl Arena {
     #[inline]
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         // Shifted so that truncation rounds down. Everything left of the grid is cell -1.
-        (point / self.cell + 1.0)
-            .clamp(Vec2::ZERO, Vec2::splat(MAX_CELLS as f32 + 1.0))
-            .as_ivec2()
-            - 1
+        let shifted = point / self.cell + 1.0;
+        let limit = Vec2::splat(MAX_CELLS as f32 + 1.0);
+        shifted.clamp(Vec2::ZERO, limit).as_ivec2() - 1
     }
 
     pub fn cell_bounds(&self, cell: IVec2) -> Rect {
@@ -149,10 +151,11 @@ impl Arena {
     pub fn wall_extent(&self, cell: IVec2) -> (DVec2, DVec2) {
         let half = self.cell.as_dvec2() / 2.0;
         let middle = (cell.as_dvec2() * 2.0 + 1.0) * half;
-        let cut = |size: Vec2| (middle + half - size.as_dvec2()).max(DVec2::ZERO) / 2.0;
-        self.period()
-            .map(cut)
-            .map_or((middle, half), |cut| (middle - cut, half - cut))
+        let Some(size) = self.period() else {
+            return (middle, half);
+        };
+        let cut = (middle + half - size.as_dvec2()).max(DVec2::ZERO) / 2.0;
+        (middle - cut, half - cut)
     }
 
     /// Whether a box certainly touches no wall and no edge during this tick.
@@ -170,10 +173,8 @@ impl Arena {
 
     /// Whether a box may touch the outline of a wall that is not a cell, during this tick.
     pub fn touches_shaped_wall(&self, low: Vec2, high: Vec2) -> bool {
-        let (centre, half) = (
-            low.as_dvec2().midpoint(high.as_dvec2()),
-            (high - low).as_dvec2() / 2.0,
-        );
+        let centre = low.as_dvec2().midpoint(high.as_dvec2());
+        let half = (high - low).as_dvec2() / 2.0;
         let touches =
             |edge: &Edge, offset: DVec2, half: DVec2| edge.box_gap(centre - offset, half) <= 0.0;
         self.any_edge(low, high, |edge, copy| touches(edge, copy, half))
@@ -185,7 +186,8 @@ impl Arena {
     }
 
     /// Visits the offset of each copy of the arena that a box reaches into, until `visit` returns
-    /// true. Unless the edges wrap, there is just the one. `visit` counts what it looks at, for the meter.
+    /// true. Unless the edges wrap, there is just the one. `visit` counts what it looks at, for the
+    /// meter.
     #[inline]
     fn any_copy(
         &self,
@@ -199,11 +201,10 @@ impl Arena {
         }
         let first = (low / self.size).floor();
         // A body more than twice the arena's size has no room anyway.
-        let more = ((high / self.size).floor() - first)
-            .min(Vec2::splat(3.0))
-            .as_uvec2();
-        (0..=more.y)
-            .any(|y| (0..=more.x).any(|x| visit((first + UVec2::new(x, y).as_vec2()) * self.size)))
+        let more = (high / self.size).floor() - first;
+        let more = more.min(Vec2::splat(3.0)).as_uvec2();
+        let offset = |x: u32, y: u32| (first + UVec2::new(x, y).as_vec2()) * self.size;
+        (0..=more.y).any(|y| (0..=more.x).any(|x| visit(offset(x, y))))
     }
 
     /// Visits the wall cells that a box touches, each with the offset of its copy of the arena.
@@ -215,18 +216,16 @@ impl Arena {
         mut visit: impl FnMut(IVec2, Vec2) -> bool,
     ) -> bool {
         self.any_copy(low, high, |copy, checks| {
-            self.cells.any_wall(
-                self.cell_at(low - copy),
-                self.cell_at(high - copy),
-                |cell| {
-                    *checks += 1;
-                    visit(cell, copy)
-                },
-            )
+            let first = self.cell_at(low - copy);
+            let last = self.cell_at(high - copy);
+            self.cells.any_wall(first, last, |cell| {
+                *checks += 1;
+                visit(cell, copy)
+            })
         })
     }
 
-    /// Likewise for the edges of fixed walls that may touch it.
+    /// Like [`Self::any_wall`], for the edges of fixed walls that may touch the box.
     #[inline]
     pub fn any_edge(
         &self,
@@ -243,7 +242,8 @@ impl Arena {
         })
     }
 
-    /// Likewise for the platforms whose paths come near it, each with its number.
+    /// Like [`Self::any_wall`], for the platforms whose paths come near the box, with their
+    /// numbers.
     #[inline]
     pub fn any_platform(
         &self,
@@ -261,7 +261,7 @@ impl Arena {
             })
     }
 
-    /// Likewise for the zones, each with its number.
+    /// Like [`Self::any_wall`], for the zones, with their numbers.
     pub fn any_zone(
         &self,
         low: Vec2,
@@ -277,12 +277,10 @@ impl Arena {
     }
 
     /// Whether a cell is a wall, looking round a wrapped edge.
-    pub fn is_wall(&self, cell: IVec2) -> bool {
-        let wraps = self.edges == Edges::Wrap;
-        self.cells.is_wall(if wraps {
-            cell.rem_euclid(self.cells.size().as_ivec2())
-        } else {
-            cell
-        })
+    pub fn is_wall(&self, mut cell: IVec2) -> bool {
+        if self.edges == Edges::Wrap {
+            cell = cell.rem_euclid(self.cells.size().as_ivec2());
+        }
+        self.cells.is_wall(cell)
     }
 }

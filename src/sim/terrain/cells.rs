@@ -48,10 +48,12 @@ impl Cells {
         }
     }
 
-    /// Visits the walls between two corner cells, until `visit` returns true. Tells if it did.
+    /// Visits the walls between two corner cells until `visit` returns true, and tells whether it
+    /// did.
     #[inline]
     pub fn any_wall(&self, low: IVec2, high: IVec2, mut visit: impl FnMut(IVec2) -> bool) -> bool {
-        let (low, high) = (low.max(IVec2::ZERO), high.min(self.size.as_ivec2() - 1));
+        let low = low.max(IVec2::ZERO);
+        let high = high.min(self.size.as_ivec2() - 1);
         if low.x > high.x {
             return false;
         }

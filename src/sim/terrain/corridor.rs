@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::arena::Arena;
 
-/// Pixels. A gap narrower than this is no room.
+/// A gap of less than this many pixels gives a body no room to move.
 const PLAY: f32 = 0.05;
 
-/// The open way that is nearest to `wish`, for a box with no room to go any way diagonally.
-/// It is `None` for a box that has such room, and for one that is shut in.
+/// The open direction that is nearest to `wish`, for a box that has no room to move diagonally.
+/// Returns `None` for a box that has such room, and for a box that is shut in.
 pub fn open_direction(arena: &Arena, centre: Vec2, half_size: Vec2, wish: Vec2) -> Option<Vec2> {
     let reach = half_size - PLAY / 2.0;
     let is_open =

@@ -10,7 +10,7 @@ use super::arena::{Arena, Edges};
 use super::shapes::shape::Edge;
 use super::surfaces::minkowski;
 use super::surfaces::probe::Probe;
-use super::surfaces::{Hull, Surface};
+use super::surfaces::{Hull, Surface, nearest_to};
 use crate::sim::body::Shape;
 
 /// Whether a body at `position` is inside the edges and in no fixed wall.
@@ -25,13 +25,12 @@ pub fn fits(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
         && !(arena.has_shapes() && arena.shapes.index().is_in_fixed_wall(inside()))
 }
 
-/// [`fits`], for a body that cannot be wholly inside a polygon. That takes a look at all its edges.
+/// A quicker [`fits`], for a body that cannot be wholly inside a polygon. Testing for that would
+/// take a look at all of the polygon's edges.
 pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     let allowed = 3.0 * hull.slack;
-    let (low, high) = (
-        centre - hull.half_size() + allowed,
-        centre + hull.half_size() - allowed,
-    );
+    let low = centre - hull.half_size() + allowed;
+    let high = centre + hull.half_size() - allowed;
     if arena.edges == Edges::Bounce
         && (low.cmplt(DVec2::ZERO) | high.cmpgt(arena.size.as_dvec2())).any()
     {
@@ -46,36 +45,37 @@ pub fn crosses_nothing(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     let crosses = |edge: &Edge, copy: DVec2| {
         !edge.is_one_way && minkowski::gap(edge, centre - copy, hull) < -allowed
     };
-    let (low, high) = (low.as_vec2(), high.as_vec2());
+    let low = low.as_vec2();
+    let high = high.as_vec2();
     !(arena.has_walls() && arena.any_wall(low, high, overlaps)
         || arena.has_shapes() && arena.any_edge(low, high, crosses))
 }
 
 /// The numbers of the moving platforms that a body is inside.
 fn platforms_over(probe: &Probe, centre: DVec2) -> Vec<u32> {
-    let (hull, mut found) = (&probe.hull, Vec::new());
-    let (low, high) = (
-        (centre - hull.half_size()).as_vec2(),
-        (centre + hull.half_size()).as_vec2(),
-    );
-    probe
-        .arena
-        .any_platform(low, high, |number, platform, copy| {
-            let centre = centre - copy - platform.motion(probe.seconds).offset;
-            let crosses = |edge: Edge| minkowski::gap(&edge, centre, hull) < -3.0 * hull.slack;
-            if !platform.one_way
-                && (platform.edges().any(crosses) || platform.outline.contains(centre))
-            {
-                found.push(number as u32);
-            }
-            false
-        });
+    let hull = &probe.hull;
+    let mut found = Vec::new();
+    let low = (centre - hull.half_size()).as_vec2();
+    let high = (centre + hull.half_size()).as_vec2();
+    let arena = probe.arena;
+    arena.any_platform(low, high, |number, platform, copy| {
+        let centre = centre - copy - platform.motion(probe.seconds).offset;
+        let crosses = |edge: Edge| minkowski::gap(&edge, centre, hull) < -3.0 * hull.slack;
+        if !platform.one_way && (platform.edges().any(crosses) || platform.outline.contains(centre))
+        {
+            found.push(number as u32);
+        }
+        false
+    });
     found
 }
 
-/// Moves a body out of the platforms that it is in, if that is a short way and there is room.
-/// Otherwise the probe is told to let them overlap it.
+/// Moves a body out of the platforms that it is in, if the way out is short and there is room.
+/// Otherwise the probe ignores those platforms from now on.
 pub fn out_of_platforms(probe: &mut Probe, centre: DVec2) -> DVec2 {
+    if !probe.arena.has_shapes() {
+        return centre;
+    }
     let over = platforms_over(probe, centre);
     if over.is_empty() {
         return centre;
@@ -85,37 +85,39 @@ pub fn out_of_platforms(probe: &mut Probe, centre: DVec2) -> DVec2 {
             && platforms_over(probe, place).is_empty()
             && !probe.sinks_through_one_way(centre, place)
     };
-    // Any further, and it could come out on the far side of a line.
+    // A body that moved any further could come out on the far side of a line.
     let deepest = probe.hull.half_size().min_element();
-    shallowest_way_out(probe, centre, deepest, |surface, place| {
+    let way_out = shallowest_way_out(probe, centre, deepest, |surface, place| {
         surface.wall.platform.is_some() && is_room(place)
-    })
-    .unwrap_or_else(|| {
+    });
+    if way_out.is_none() {
         probe.ignored = over;
-        centre
-    })
+    }
+    way_out.unwrap_or(centre)
 }
 
-/// The nearest place on a surface that the centre is behind, of those that `will_do`.
+/// The nearest acceptable place on a surface that the centre is behind, by `deepest` at most.
 fn shallowest_way_out(
     probe: &Probe,
     centre: DVec2,
     deepest: f64,
-    will_do: impl Fn(&Surface, DVec2) -> bool,
+    is_acceptable: impl Fn(&Surface, DVec2) -> bool,
 ) -> Option<DVec2> {
-    let mut best = (-deepest, None);
+    let mut best_gap = -deepest;
+    let mut best = None;
     probe.around(centre, 0.0, |surface| {
-        if let Some(gap) = surface
-            .gap(centre, &probe.hull)
-            .filter(|&gap| gap < -probe.hull.slack && gap > best.0)
+        if let Some(gap) = surface.gap(centre, &probe.hull)
+            && gap < -probe.hull.slack
+            && gap > best_gap
         {
             let place = centre + surface.normal_at(centre) * -gap;
-            if !surface.wall.is_one_way && will_do(&surface, place) {
-                best = (gap, Some(place));
+            if !surface.wall.is_one_way && is_acceptable(&surface, place) {
+                best_gap = gap;
+                best = Some(place);
             }
         }
     });
-    best.1
+    best
 }
 
 /// Keeps a centre inside bouncing edges. A body wider than the arena goes in the middle.
@@ -128,7 +130,7 @@ pub fn inside_edges(arena: &Arena, hull: &Hull, centre: DVec2) -> DVec2 {
     centre.clamp(margin, size - margin)
 }
 
-/// Moves out through the nearest surface, a few times over for corners.
+/// Moves a body out through the nearest surface, and repeats that a few times to leave a corner.
 fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
     let deepest =
         hull.half_size().max_element() + f64::from(arena.cell.max_element()) / 2.0 + hull.slack;
@@ -139,14 +141,12 @@ fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
         }
         // An edge has two sides, so the nearest surface may lead further in.
         let leads_out = |_: &Surface, place: DVec2| fits(arena, hull, place);
-        let straight_out = arena
-            .has_shapes()
-            .then(|| shallowest_way_out(&probe, centre, 2.0 * deepest, leads_out));
-        let way_out = straight_out.flatten().or_else(|| {
-            shallowest_way_out(&probe, centre, deepest, |surface, _| {
-                surface.wall.platform.is_none()
-            })
-        });
+        let mut way_out = None;
+        if arena.has_shapes() {
+            way_out = shallowest_way_out(&probe, centre, 2.0 * deepest, leads_out);
+        }
+        let is_fixed = |surface: &Surface, _| surface.wall.platform.is_none();
+        let way_out = way_out.or_else(|| shallowest_way_out(&probe, centre, deepest, is_fixed));
         let next = inside_edges(arena, hull, way_out.unwrap_or(centre));
         if next == centre {
             break;
@@ -156,38 +156,28 @@ fn nudged_out(arena: &Arena, hull: &Hull, mut centre: DVec2) -> Option<DVec2> {
     None
 }
 
-/// The nearest free position that is at most `rings` cells away, with no change to a free one.
+/// The nearest free position that is at most `rings` cells away. A free position stays as it is.
 pub fn nearest(arena: &Arena, hull: &Hull, centre: DVec2, rings: i32) -> Option<DVec2> {
     if fits(arena, hull, centre) {
         return Some(centre);
     }
     let centre = inside_edges(arena, hull, centre);
-    if arena.edges != Edges::Open
-        && (2.0 * (hull.half_size() - hull.slack))
-            .cmpgt(arena.size.as_dvec2())
-            .any()
-    {
+    let size = 2.0 * (hull.half_size() - hull.slack);
+    if arena.edges != Edges::Open && size.cmpgt(arena.size.as_dvec2()).any() {
         return None;
     }
-    nudged_out(arena, hull, centre).or_else(|| {
-        let (home, cell) = (arena.cell_at(centre.as_vec2()), arena.cell.as_dvec2());
-        (1..=rings).find_map(|ring| {
-            let square = (-ring..=ring).flat_map(|y| (-ring..=ring).map(move |x| IVec2::new(x, y)));
-            square
-                .filter(|step| step.abs().max_element() == ring && !arena.is_wall(home + *step))
-                .filter_map(|step| {
-                    nudged_out(
-                        arena,
-                        hull,
-                        inside_edges(arena, hull, ((home + step).as_dvec2() + 0.5) * cell),
-                    )
-                })
-                .min_by(|a, b| {
-                    a.distance_squared(centre)
-                        .total_cmp(&b.distance_squared(centre))
-                })
-        })
-    })
+    let home = arena.cell_at(centre.as_vec2());
+    let room_in = |step: IVec2| {
+        let middle = ((home + step).as_dvec2() + 0.5) * arena.cell.as_dvec2();
+        nudged_out(arena, hull, inside_edges(arena, hull, middle))
+    };
+    let nearest_in_ring = |ring: i32| {
+        let square = (-ring..=ring).flat_map(|y| (-ring..=ring).map(move |x| IVec2::new(x, y)));
+        let is_open =
+            |step: &IVec2| step.abs().max_element() == ring && !arena.is_wall(home + step);
+        nearest_to(centre, square.filter(is_open).filter_map(room_in))
+    };
+    nudged_out(arena, hull, centre).or_else(|| (1..=rings).find_map(nearest_in_ring))
 }
 
 /// Like [`nearest`], for a position as bodies store it.

@@ -1,4 +1,5 @@
-//! A budget for the queries that meet a great many walls at once, as in a heap of walls on one spot.
+//! A budget for the queries that meet a great many walls at once, as in a heap of walls on one
+//! spot.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -6,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sim::limits::MAX_TERRAIN_CHECKS;
 
-/// A query that looks at no more walls than this is not counted, so threads seldom share the count.
+/// A query that looks at no more walls than this is not counted, so threads seldom have to share
+/// the counter.
 const ORDINARY: usize = 256;
 
 /// The default meter is off, and counts nothing.
@@ -25,7 +27,8 @@ impl QueryMeter {
             .is_some_and(|checks| checks.load(Relaxed) > MAX_TERRAIN_CHECKS)
     }
 
-    /// Runs a query, which counts the walls that it looks at. Once the budget is spent, queries find nothing.
+    /// Runs a query, which counts the walls that it looks at. Once the budget is spent, queries
+    /// find nothing.
     #[inline]
     pub fn run(&self, query: impl FnOnce(&mut usize) -> bool) -> bool {
         let mut checks = 0;

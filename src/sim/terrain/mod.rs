@@ -1,4 +1,4 @@
-//! What bodies move among, and the questions that can be asked of it.
+//! The arena that bodies move in, and the queries that find walls, room and routes in it.
 
 mod arena;
 
@@ -33,7 +33,8 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Arena>().init_resource::<Navigation>();
 }
 
-/// A platform's place is worked out from the time when it is asked for, so a far one costs nothing.
+/// Only sets the time. A platform's place is worked out when a body asks, so a far platform is
+/// free.
 pub fn move_platforms(mut arena: ResMut<Arena>, clock: Res<Clock>) {
     arena.clock = *clock;
 }
@@ -52,7 +53,7 @@ pub fn report_overruns(
     }
     if std::mem::take(&mut arena.meter).reset() {
         budget.report(Overrun::TerrainChecks);
-        // Some of its searches saw no walls.
+        // Queries past the budget found no walls, so some cached searches are wrong.
         *navigation = Navigation::default();
     }
 }

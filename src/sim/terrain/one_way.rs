@@ -1,6 +1,7 @@
 //! Putting a body on top of a one-way platform.
 //!
-//! Such a platform stops only a body that is wholly above it, so one that is put down a little too low would fall through.
+//! Such a platform stops only a body that is wholly above it, so one that is put down a little too
+//! low would fall through.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -11,11 +12,11 @@ use super::surfaces::probe::Probe;
 use super::{depenetration, sight};
 use crate::sim::body::Shape;
 
-/// Places on each side at which a body looks for headroom.
+/// The number of places on each side at which a body looks for headroom.
 const SIDESTEPS: u32 = 32;
 
-/// Lifts a body onto the highest one-way platform that is between its centre and its feet. Under a low
-/// ceiling it also moves aside, by its own width and a cell at most.
+/// Lifts a body onto the highest one-way platform that is between its centre and its feet. Under a
+/// low ceiling it also moves aside, by its own width and a cell at most.
 pub fn lift_onto_platform(arena: &Arena, shape: &Shape, position: Vec2) -> Vec2 {
     let centre = position.as_dvec2();
     let hull = Hull::new(shape, centre);

@@ -1,5 +1,5 @@
-//! Whether a shape meets something as it goes along a straight line. These only say yes or no, so
-//! they are much cheaper than the sweep, which says when and where.
+//! Whether a shape meets something as it goes along a straight line. These tests only say yes or
+//! no, so they are much cheaper than the sweep, which says when and where.
 
 use bevy::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::sim::body::Shape;
 /// The two ends of a straight line.
 pub type Segment = [Vec2; 2];
 
-/// A box with rounded corners. A circle, a box, a point, and the sum of any two are all one.
+/// A box with rounded corners. It can be a circle, a box, a point, or the sum of any two of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RoundedBox {
     pub half: Vec2,
@@ -24,7 +24,12 @@ impl RoundedBox {
         }
     }
 
-    /// Where its centre cannot be without overlapping `other`.
+    /// A box with square corners.
+    pub const fn sharp(half: Vec2) -> Self {
+        Self { half, radius: 0.0 }
+    }
+
+    /// The Minkowski sum: the area in which this shape's centre makes it overlap `other`.
     pub fn plus(self, other: Self) -> Self {
         Self {
             half: self.half + other.half,
@@ -32,78 +37,74 @@ impl RoundedBox {
         }
     }
 
-    /// Larger all round, or with a negative `margin` smaller.
-    pub fn grown(self, margin: f32) -> Self {
+    /// The shape made larger all round, or smaller if `margin` is negative.
+    pub fn grown(mut self, margin: f32) -> Self {
         if self.radius > 0.0 {
-            Self {
-                radius: self.radius + margin,
-                ..self
-            }
+            self.radius += margin;
         } else {
-            Self {
-                half: self.half + margin,
-                ..self
-            }
+            self.half += margin;
         }
+        self
     }
 
     pub fn reach(self) -> Vec2 {
         self.half + self.radius
     }
 
-    /// Whether a line comes into it, when it is at the origin.
+    /// The way out of this shape that is nearest to `point`, with the shape at the origin.
+    pub fn normal_at(self, point: Vec2) -> Vec2 {
+        let outside = point.abs() - self.half;
+        let axis = if outside.x >= outside.y {
+            Vec2::X
+        } else {
+            Vec2::Y
+        };
+        outside.max(Vec2::ZERO).normalize_or(axis).copysign(point)
+    }
+
+    /// Whether a line comes into this shape, with the shape at the origin.
     #[inline]
     pub fn is_crossed_by(self, line: Segment) -> bool {
         let is_near = |point: Vec2| {
             (point.abs() - self.half).max(Vec2::ZERO).length_squared() <= self.radius * self.radius
         };
-        let corners = [
-            self.half,
-            self.half.with_x(-self.half.x),
-            -self.half,
-            self.half.with_y(-self.half.y),
-        ];
+        let is_near_corner =
+            |signs: [f32; 2]| distance_to(line, self.half * Vec2::from(signs)) <= self.radius;
+        let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
         crosses_box(line, self.reach())
             && (crosses_box(line, self.half)
                 || line.into_iter().any(is_near)
-                || corners
-                    .into_iter()
-                    .any(|corner| distance_to(line, corner) <= self.radius))
+                || corners.into_iter().any(is_near_corner))
     }
 
-    /// Whether it meets `edge` as its centre goes along `path`. It must be a circle or a box.
+    /// Whether this circle or box meets `edge` as its centre goes along `path`.
     pub fn meets_edge(self, path: Segment, edge: Segment) -> bool {
-        let axes = [
-            Vec2::X,
-            Vec2::Y,
-            (path[1] - path[0]).perp(),
-            (edge[1] - edge[0]).perp(),
-        ];
+        let across = |[from, to]: Segment| (to - from).perp();
+        let axes = [Vec2::X, Vec2::Y, across(path), across(edge)];
         let separates = |axis: Vec2| {
             let [own, other] = [path, edge].map(|line| line.map(|end| axis.dot(end - path[0])));
             let gap = (other[0].min(other[1]) - own[0].max(own[1]))
                 .max(own[0].min(own[1]) - other[0].max(other[1]));
             gap > axis.abs().dot(self.half)
         };
-        let is_near = |(line, points): (Segment, Segment)| {
-            points
-                .iter()
-                .any(|point| distance_to(line, *point) <= self.radius)
+        let is_near = |line: Segment, [a, b]: Segment| {
+            distance_to(line, a) <= self.radius || distance_to(line, b) <= self.radius
         };
         !axes.into_iter().any(separates)
-            || self.radius > 0.0 && [(path, edge), (edge, path)].into_iter().any(is_near)
+            || self.radius > 0.0 && (is_near(path, edge) || is_near(edge, path))
     }
 
-    /// Likewise for a filled outline.
+    /// Like [`Self::meets_edge`], for a filled outline.
     pub fn meets(self, path: Segment, outline: &Outline) -> bool {
-        let (own, other) = (bounds(path, self.reach()), outline.bounds);
+        let own = bounds(path, self.reach());
+        let other = outline.bounds;
         (own.min.cmple(other.max) & own.max.cmpge(other.min)).all()
             && (outline.contains(path[0].as_dvec2())
                 || outline.sides().any(|side| self.meets_edge(path, side)))
     }
 }
 
-/// All that a box covers on its way along a line.
+/// The area that a box covers on its way along a line.
 #[inline]
 pub fn bounds([from, to]: Segment, half: Vec2) -> Rect {
     Rect {
@@ -112,7 +113,7 @@ pub fn bounds([from, to]: Segment, half: Vec2) -> Rect {
     }
 }
 
-/// By the separating axis theorem, for a box at the origin.
+/// Whether a line crosses a box at the origin, by the separating axis theorem.
 #[inline]
 fn crosses_box([from, to]: Segment, half: Vec2) -> bool {
     let across = (to - from).perp();
@@ -139,17 +140,13 @@ mod tests {
         let mut met = 0;
         for round in 0..300 {
             let [path, edge] = [(); 2].map(|()| [rng.within(area), rng.within(area)]);
-            let own = RoundedBox::of(
-                &[Shape::circle(7.0), Shape::upright_box(Vec2::new(16.0, 6.0))][round % 2],
-            );
+            let shapes = [Shape::circle(7.0), Shape::upright_box(Vec2::new(16.0, 6.0))];
+            let own = RoundedBox::of(&shapes[round % 2]);
             let gap = |shape: RoundedBox, point: Vec2| {
                 let outside = point.abs() - shape.half;
                 outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - shape.radius
             };
-            let sum = own.plus(RoundedBox {
-                half: Vec2::ZERO,
-                radius: 3.0,
-            });
+            let sum = own.plus(RoundedBox::of(&Shape::circle(3.0)));
             let to_origin = points(path).map(|at| gap(sum, at)).fold(f32::MAX, f32::min);
             assert!(
                 to_origin.abs() < 1.0 || sum.is_crossed_by(path) == (to_origin < 0.0),

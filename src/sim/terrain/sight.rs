@@ -1,6 +1,6 @@
 //! Straight lines through the terrain: what can be seen, and where a body can go without turning.
 //!
-//! One-way platforms are in the way of neither, and moving ones only of sight.
+//! One-way platforms block neither sight nor movement. Moving platforms block only sight.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -10,14 +10,12 @@ use super::overlap::{RoundedBox, Segment, bounds};
 use super::shapes::shape::Edge;
 use crate::sim::body::Shape;
 
-/// The share of its size by which a body is taken to be smaller, so that it is not blocked by what it only touches.
+/// The share of its size by which a body is taken to be smaller, so that it is not blocked by what
+/// it only touches.
 const GRAZE: f32 = 0.004;
 
-/// A hair thick, so that it does not pass between cells that touch at a corner.
-const RAY: RoundedBox = RoundedBox {
-    half: Vec2::splat(0.005),
-    radius: 0.0,
-};
+/// A ray is slightly thick, so that it does not pass between cells that touch at a corner.
+const RAY: RoundedBox = RoundedBox::sharp(Vec2::splat(0.005));
 /// A moving platform is tried at this many places along its path, both ends included.
 const PLACES_ON_PATH: u32 = 17;
 
@@ -27,9 +25,8 @@ pub fn can_see(arena: &Arena, line: Segment) -> bool {
         let area = bounds(leg, RAY.half);
         arena.any_platform(area.min, area.max, |_, platform, copy| {
             let offset = copy + platform.motion(arena.clock.seconds()).offset;
-            platform
-                .edges()
-                .any(|edge| meets_edge(RAY, leg, &edge, offset))
+            let mut edges = platform.edges();
+            edges.any(|edge| meets_edge(RAY, leg, &edge, offset))
         })
     };
     !legs(arena, line)
@@ -41,7 +38,7 @@ pub fn is_clear_of_fixed_walls(arena: &Arena, line: Segment) -> bool {
     !legs(arena, line).any(|leg| meets_fixed_wall(arena, RAY, leg))
 }
 
-/// [`is_clear_of_fixed_walls`], and the line does not go down through a one-way platform either.
+/// Whether a line meets no fixed wall, and does not go down through a one-way platform either.
 pub fn is_open_way(arena: &Arena, line: Segment) -> bool {
     let area = bounds(line, RAY.half);
     let is_floor = |edge: &Edge, copy: DVec2| {
@@ -68,17 +65,14 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
     let mut most = 0;
     arena.any_platform(area.min, area.max, |_, platform, copy| {
         let blocks = |place: &u32| {
-            let offset = copy
-                + platform.offset_along_path(f64::from(*place) / f64::from(PLACES_ON_PATH - 1));
+            let share = f64::from(*place) / f64::from(PLACES_ON_PATH - 1);
+            let offset = copy + platform.offset_along_path(share);
             let line = line.map(|end| end - offset.as_vec2());
             if platform.is_filled() {
-                body.meets(line, &platform.outline)
-            } else {
-                platform
-                    .outline
-                    .edges()
-                    .any(|edge| body.meets_edge(line, edge))
+                return body.meets(line, &platform.outline);
             }
+            let mut edges = platform.outline.edges();
+            edges.any(|edge| body.meets_edge(line, edge))
         };
         if !platform.one_way {
             most = most.max((0..PLACES_ON_PATH).filter(blocks).count());
@@ -88,38 +82,25 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
     most as f32 / PLACES_ON_PATH as f32
 }
 
-/// A long line is cut up, so that the search is among few cells and stops at the first wall.
+/// Cuts a long line up, so that each search is among few cells and the first wall ends them all.
 fn legs(arena: &Arena, [from, to]: Segment) -> impl Iterator<Item = Segment> {
-    let has_any = arena.has_walls() || arena.has_shapes();
-    let count = if has_any {
-        ((to - from).abs() / (4.0 * arena.cell))
-            .max_element()
-            .min(4096.0) as u32
-            + 1
-    } else {
-        0
-    };
+    let length = ((to - from).abs() / (4.0 * arena.cell)).max_element();
+    let count = length.min(4096.0) as u32 + 1;
+    let count = if arena.has_terrain() { count } else { 0 };
     (0..count).map(move |leg| [leg, leg + 1].map(|end| from.lerp(to, end as f32 / count as f32)))
 }
 
 #[inline]
 fn meets_fixed_wall(arena: &Arena, body: RoundedBox, leg: Segment) -> bool {
-    let (area, around_cell) = (
-        bounds(leg, body.reach()),
-        body.plus(RoundedBox {
-            half: arena.cell / 2.0,
-            radius: 0.0,
-        }),
-    );
+    let area = bounds(leg, body.reach());
+    let around_cell = body.plus(RoundedBox::sharp(arena.cell / 2.0));
     let meets_cell = |cell: IVec2, copy: Vec2| {
         let middle = (cell.as_vec2() + 0.5) * arena.cell + copy;
         around_cell.is_crossed_by(leg.map(|end| end - middle))
     };
+    let meets_shape = |edge: &Edge, copy: DVec2| meets_edge(body, leg, edge, copy);
     arena.has_walls() && arena.any_wall(area.min, area.max, meets_cell)
-        || arena.has_shapes()
-            && arena.any_edge(area.min, area.max, |edge, copy| {
-                meets_edge(body, leg, edge, copy)
-            })
+        || arena.has_shapes() && arena.any_edge(area.min, area.max, meets_shape)
 }
 
 fn meets_edge(body: RoundedBox, leg: Segment, edge: &Edge, offset: DVec2) -> bool {

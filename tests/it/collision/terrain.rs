@@ -39,6 +39,32 @@ fn a_slide_gains_g_times_sin_theta_less_mu_cos_theta_or_holds() {
 }
 
 #[test]
+fn a_body_leaves_a_ledge_of_cells_as_it_leaves_the_same_ledge_drawn_as_a_polygon() {
+    let mut rows = vec!["...................."; 20];
+    let bare = map(&rows) + "\nedges = 'open'";
+    rows[19] = "####................";
+    let cells = map(&rows) + "\nedges = 'open'";
+    for rate in [30, 60, 240] {
+        for shape in ["box = [16, 16]", "radius = 8"] {
+            let path = |arena: &str, more: &str| {
+                let kind = format!("{shape}\ngravity = [900, -1000]");
+                at_rate(rate, &(scene(arena, &kind, "at = [100, 40]") + more)).path(rate / 2)
+            };
+            let on_cells = path(&cells, "");
+            assert_eq!(on_cells, path(&cells, &wall("rect = [500, 500, 510, 510]")));
+            let on_polygon = path(&bare, &wall("rect = [0, 0, 128, 32]"));
+            for (body, twin) in on_cells.iter().zip(&on_polygon) {
+                body.assert_at(twin.at.x, twin.at.y, 0.001);
+            }
+            // It slides until its foot is past the ledge at 128, and then falls freely.
+            let slide: f32 = if shape.starts_with("box") { 36.0 } else { 28.0 };
+            let fall = 0.5 - (slide / 450.0).sqrt();
+            on_cells[on_cells.len() - 1].assert_at(212.5, 40.0 - 500.0 * fall * fall, 0.01);
+        }
+    }
+}
+
+#[test]
 fn a_line_is_a_mirror_from_either_side_at_any_speed() {
     for (speed, ticks) in [(200, 120), (12_000, 2)] {
         for (from, sense, x, y) in [(300, 1, 585.858, 314.142), (900, -1, 614.142, 85.858)] {

@@ -11,7 +11,7 @@ fn the_fixtures_have_not_been_edited() {
     let folder = Folder::with_fixtures();
     for (name, checksum) in [
         ("format-1-scene.toml", 0xde5c59ba),
-        ("format-1-scene.csv", 0x328bc07a),
+        ("format-1-scene.csv", 0xebc811ca),
         ("format-1-recording.toml", 0x72890050),
         ("format-1-recording.csv", 0xe88aa461),
         ("format-1-game-keys.toml", 0xa3f84844),

@@ -1,7 +1,7 @@
 //! Rules happen at their moment inside the tick, so they give the same answer at any tick rate.
 
 use bevy::prelude::*;
-use wanderlab::{Effect, Outcome, RuleTouch, WallContact};
+use wanderlab::{BodyContact, Effect, Outcome, RuleTouch, WallContact};
 
 use crate::support::{
     Folder, Game, OPEN, assert_near, at_rate, highest, hold, others, player, rule, scene, wall,
@@ -233,6 +233,147 @@ fn a_launch_takes_no_body_through_a_wall_or_a_solid_body() {
             .step(rate)
             .body()
             .assert_at(159.0, 100.0, 0.5);
+    }
+}
+
+#[test]
+fn a_changed_body_takes_its_turn_among_the_others() {
+    let rival = others("rival", "radius = 2", &[[100, 600]]) + "velocity = [1500, 0]\n";
+    let turn = zone("turn", [305, 0, 307, 200]);
+    let become_b = rule("a", "turn", "become") + "kind = 'b'\n";
+    for rate in RATES {
+        for (change, winner) in [(&launch("turn", [1500, 0]), "a"), (&become_b, "b")] {
+            let outcome = |trap: i32| {
+                let text = shot(&rival)
+                    + "[kind.b]\nradius = 2\n"
+                    + &turn
+                    + change
+                    + &zone("exit", [308, 0, 320, 200])
+                    + &zone("trap", [trap, 500, 320, 700])
+                    + &rule(winner, "exit", "win")
+                    + &rule("rival", "trap", "lose");
+                at_rate(rate, &text).step(rate).progress().outcome
+            };
+            assert_eq!(outcome(307), Outcome::Lost, "{change} at {rate}");
+            assert_eq!(outcome(309), Outcome::Won, "{change} at {rate}");
+        }
+    }
+}
+
+#[test]
+fn two_launched_bodies_meet_on_their_new_paths() {
+    for rate in RATES {
+        let text = shot(&others("b", "radius = 2", &[[100, 130]]))
+            + "velocity = [1500, 0]\n"
+            + &zone("up", [305, 90, 310, 101])
+            + &launch("up", [0, 9000])
+            + &zone("down", [306, 129, 310, 140])
+            + &rule("b", "down", "launch")
+            + "velocity = [0, -9000]\n"
+            + &rule("a", "b", "notify")
+            + &rule("b", "a", "notify");
+        let touches = at_rate(rate, &text).step(rate).messages::<RuleTouch>();
+        let effects: Vec<Effect> = touches.iter().map(|touch| touch.effect).collect();
+        assert_eq!(
+            effects,
+            [
+                Effect::Launch,
+                Effect::Launch,
+                Effect::Notify,
+                Effect::Notify
+            ],
+            "{rate}"
+        );
+    }
+}
+
+fn between_springs(gap: f32, speed: i32) -> String {
+    let east = format!(
+        "[[zone]]\nname = 'east'\nrect = [{}, 0, 200, 200]\n",
+        102.0 + gap
+    );
+    scene(
+        OPEN,
+        "radius = 2",
+        &format!("at = [100, 100]\nvelocity = [{speed}, 0]"),
+    ) + &east
+        + &zone("west", [0, 0, 98, 200])
+        + &launch("west", [speed, 0])
+        + &launch("east", [-speed, 0])
+}
+
+#[test]
+fn no_launch_is_missed_however_many_there_are_in_a_tick() {
+    for rate in RATES {
+        let mut game = at_rate(rate, &between_springs(4.0, 12_000));
+        assert_near(game.step(rate / 10).body().at.x, 102.0, 2.01);
+        // A crossing is 4 px, and 0.005 px into each spring.
+        assert_eq!(game.messages::<RuleTouch>().len(), 299, "{rate}");
+    }
+}
+
+#[test]
+fn launches_without_end_go_over_the_budget() {
+    let text = "tick_rate = 30\n".to_owned() + &between_springs(0.0, 1_000_000);
+    Folder::with_scene(&text).assert_refused("run scene.toml --ticks 1", &["rules", "checks"]);
+}
+
+#[test]
+fn every_body_of_a_crowd_is_launched_at_its_own_moment_and_then_finds_its_coin() {
+    let column = |x: fn(i32) -> i32| Vec::from_iter((0..150).map(|row| [x(row), 100 + 10 * row]));
+    for rate in RATES {
+        let runners = others("a", "radius = 2", &column(|row| 100 + row % 23));
+        let text = format!("[arena]\n{OPEN}\n")
+            + &runners.replace("at =", "velocity = [1500, 0]\nat =")
+            + &others("coin", "radius = 1", &column(|_| 308))
+            + &zone("fan", [300, 0, 302, 2000])
+            + &launch("fan", [3000, 0])
+            + &rule("coin", "a", "remove");
+        let bodies = at_rate(rate, &text).step(rate / 5).bodies();
+        assert_eq!(bodies.len(), 150, "{rate}");
+        for (row, body) in bodies.iter().enumerate() {
+            let flown = 0.2 - (198 - row % 23) as f32 / 1500.0;
+            assert_near(body.at.x, 298.0 + 3000.0 * flown, 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_launched_solid_body_strikes_another_at_its_moment_and_both_fly_on() {
+    for rate in RATES {
+        for (restitution, speeds) in [(1.0, [-1500.0, 1500.0]), (0.0, [750.0, 750.0])] {
+            let kind = format!("solid = true\nrestitution = {restitution}");
+            let text = scene(OPEN, &kind, "at = [100, 100]\nvelocity = [90, 0]")
+                + &others("post", "solid = true\nmass = 3", &[[161, 100]])
+                + &zone("fan", [150, 0, 152, 200])
+                + &launch("fan", [3000, 0]);
+            let mut game = at_rate(rate, &text);
+            let bodies = game.step(rate / 2).bodies();
+            let after_impact = 0.5 - 42.005 / 90.0 - 2.995 / 3000.0;
+            for ((body, x), speed) in bodies.iter().zip([145.0, 161.0]).zip(speeds) {
+                assert_near(body.velocity.x, speed, 1.0);
+                body.assert_at(x + speed * after_impact, 100.0, 0.1);
+            }
+            let contacts = game.messages::<BodyContact>();
+            let impact = contacts.last().unwrap();
+            assert_near(impact.speed, 3000.0, 1.0);
+            assert_near(impact.point.x, 153.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_launch_into_a_long_row_of_solid_bodies_passes_through_none_and_keeps_its_momentum() {
+    let row = Vec::from_iter((0..12).map(|index| [161 + 30 * index, 100]));
+    for rate in RATES {
+        let text = scene(OPEN, "solid = true", "at = [100, 100]\nvelocity = [90, 0]")
+            + &others("b", "solid = true\nrestitution = 1", &row)
+            + &zone("fan", [150, 0, 152, 200])
+            + &launch("fan", [9000, 0]);
+        let bodies = at_rate(rate, &text).step(rate).bodies();
+        assert!(bodies.is_sorted_by_key(|body| body.at.x), "{rate}");
+        assert_near(bodies[12].velocity.x, 9000.0, 5.0);
+        assert_near(bodies.iter().map(|body| body.velocity.x).sum(), 9000.0, 5.0);
     }
 }
 

@@ -1,9 +1,10 @@
-//! Solid bodies against each other, and against walls while they are at it.
+//! Solid bodies against each other, and against walls between those impacts.
 //!
-//! A tick is one substep, or several if somebody moves further than their own width. In a substep
-//! the [`broad_phase`] finds the pairs that come near, and [`leaning`] sorts them. [`impacts`] are
-//! solved at their exact moments, and the bodies that lean on each other are left to the
-//! [`contact_solver`]. All work goes in order of id and of grid cell, never in query order.
+//! A tick is one substep, or several if a body moves further than its own width. In a substep the
+//! [`broad_phase`] finds the pairs that come near, and [`resting_contacts`] picks out those that
+//! rest on each other. [`impacts`] are solved at their exact moments, and the resting bodies are
+//! left to the [`contact_solver`]. All work goes in order of id and of grid cell, never in query
+//! order.
 
 mod broad_phase;
 mod contact_solver;
@@ -28,7 +29,7 @@ use self::impacts::Impacts;
 use self::resting_contacts::RestingContacts;
 pub use self::solid::Solid;
 use self::solver_bodies::{AgentQuery, SolidQuery, SolverBodies};
-use self::solver_body::{Member, SOLVER_WORK, SolverBody, Substep};
+use self::solver_body::{BodyDetails, SOLVER_WORK, SolverBody, Substep};
 pub use self::warm_start::WarmStart;
 use super::body_impacts::{BodyContact, BodyImpacts};
 use super::surroundings::{OpenSpace, Surroundings};
@@ -61,18 +62,21 @@ pub fn plugin(app: &mut App) {
 struct Workspace {
     solids: SolverBodies,
     broad_phase: BroadPhase,
-    sorted: RestingContacts,
+    contacts: RestingContacts,
     impacts: Impacts,
     contact_solver: ContactSolver,
 }
 
-/// Substeps are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge crowd.
+/// Substeps are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge
+/// crowd.
 const SUBSTEP_BUDGET: usize = 100_000;
 
-/// The substeps that elastic bodies need, after so many `impacts` in the last tick, and their [`Substep::calm_time`].
+/// The substeps that elastic bodies need, after so many `impacts` in the last tick, and their
+/// [`Substep::calm_time`].
 ///
-/// They do not lean, so each impact that is taken out of turn leaves them further inside each other.
-/// A crowd that would need more substeps than it gets is quicker to count as calm, and so settles.
+/// Elastic bodies do not rest on each other, so each impact that is solved out of turn leaves them
+/// further inside each other. A crowd that needs more substeps than it gets counts as calm sooner,
+/// and so it settles.
 fn crowding(impacts: usize, bodies: usize, dt: f32) -> (f32, f32) {
     const SUBSTEPS_AN_IMPACT: usize = 6;
     const MOST_SUBSTEPS: f32 = 8.0;
@@ -82,46 +86,39 @@ fn crowding(impacts: usize, bodies: usize, dt: f32) -> (f32, f32) {
     } else {
         0.0
     };
-    (
-        wanted.min(MOST_SUBSTEPS),
-        dt * (wanted / MOST_SUBSTEPS).max(1.0),
-    )
+    let calm_time = dt * (wanted / MOST_SUBSTEPS).max(1.0);
+    (wanted.min(MOST_SUBSTEPS), calm_time)
 }
 
+#[allow(clippy::too_many_arguments, reason = "a system's parameters")]
 fn collide_solids(
-    (mut query, mut agents_query): (SolidQuery, AgentQuery),
+    mut query: SolidQuery,
+    mut agents_query: AgentQuery,
     mut budget: ResMut<TickBudget>,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
-    mut blows: ResMut<BodyImpacts>,
+    mut impact_log: ResMut<BodyImpacts>,
     index: Res<BodyIndex>,
     around: Surroundings,
 ) {
     let Some(arena) = around.arena() else { return };
-    let (integrator, touches, clock) = (*around.integrator, &*around.impacts, &around.clock);
+    let dt = around.clock.dt;
     let Workspace {
         solids,
         broad_phase,
-        sorted,
+        contacts,
         impacts,
         contact_solver,
     } = &mut *workspace;
-    let any_is_fast = solids.gather(&mut query, clock.dt);
+    let any_is_fast = solids.gather(&query, dt);
     let has_friction = solids.gather_agents(&mut agents_query, &around.responses);
-    let SolverBodies {
-        bodies,
-        by_id,
-        agents,
-    } = solids;
-    let member = &|id: BodyId| {
+    let bodies = &mut solids.bodies;
+    let by_id = &solids.by_id;
+    let details = &|id: BodyId| {
         let entity = index.get(id.0).unwrap_or(Entity::PLACEHOLDER);
-        Member {
-            entity,
-            friction: around
-                .responses
-                .get(entity)
-                .map_or(0.0, |body| body.friction()),
-        }
+        let response = around.responses.get(entity);
+        let friction = response.map_or(0.0, |body| body.friction());
+        BodyDetails { entity, friction }
     };
 
     let mut substeps_left = (SUBSTEP_BUDGET / by_id.len().max(1)).clamp(4, 256) as f32;
@@ -130,23 +127,24 @@ fn collide_solids(
     } else {
         0.0
     };
-    let (crowding, calm_time) = crowding(warm_start.elastic_impacts, by_id.len(), clock.dt);
-    let (mut elapsed, mut elastic_impacts) = (0.0, 0);
+    let (crowding, calm_time) = crowding(warm_start.elastic_impacts, by_id.len(), dt);
+    let mut elapsed = 0.0;
+    let mut elastic_impacts = 0;
     loop {
-        let left = clock.dt - elapsed;
+        let left = dt - elapsed;
         let widths_crossed = fastest.sqrt() * left;
         let substeps = widths_crossed
             .ceil()
-            .max((crowding * left / clock.dt).round())
+            .max((crowding * left / dt).round())
             .clamp(1.0, substeps_left);
         let length = left / substeps;
         let substep = Substep {
             arena,
             open: OpenSpace::of(arena),
-            integrator,
-            touches,
-            member,
-            agents,
+            integrator: *around.integrator,
+            wall_impacts: &around.impacts,
+            details,
+            agents: &solids.agents,
             elapsed,
             length,
             calm_time,
@@ -160,17 +158,24 @@ fn collide_solids(
                 &[]
             });
         let affordable = (SUBSTEP_BUDGET / (by_id.len() + pairs.len()).max(1)).max(3) as f32;
-        sorted.sort(bodies, by_id, pairs, &warm_start, &substep);
-        let elastic = impacts.solve(bodies, &sorted.striking, &substep, &mut blows);
+        contacts.classify(bodies, by_id, pairs, &warm_start, &substep);
+        let elastic = impacts.solve(bodies, &contacts.striking, &substep, &mut impact_log);
         if elastic > 0 {
             elastic_impacts += elastic;
-            sorted.drop_freed(bodies);
+            contacts.drop_freed(bodies);
         }
-        contact_solver.solve(bodies, pairs, sorted, &mut warm_start, &substep, &mut blows);
+        contact_solver.solve(
+            bodies,
+            pairs,
+            contacts,
+            &mut warm_start,
+            &substep,
+            &mut impact_log,
+        );
         if substeps <= 1.0 {
             warm_start.elastic_impacts = elastic_impacts;
             solver_bodies::write_back(&mut query, bodies, &substep);
-            return solids.return_touches(&mut agents_query);
+            return solids.return_contact_logs(&mut agents_query);
         }
         par_chunks(SOLVER_WORK, bodies.len(), bodies, |_, bodies| {
             let enabled = bodies.iter_mut().filter(|body| body.is_enabled());
@@ -193,19 +198,25 @@ mod tests {
     use crate::sim::motion::{Position, Velocity, position};
     use crate::sim::simulation::testing::Rig;
 
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Asleep;
+
     #[test]
-    fn two_that_meet_share_their_momentum_and_one_that_is_not_enabled_is_passed_through() {
-        let mut rig = Rig::new(60.0, (position::plugin, walls::plugin, plugin));
-        let at = |x: f32| Position(Vec2::new(x, 100.0));
-        let striker = rig.spawn((Solid::new(1.0), at(100.0), Velocity(Vec2::X * 200.0)));
-        let (ghost, struck) = (
-            rig.spawn((Solid::default(), at(130.0))),
-            rig.spawn((Solid::new(3.0), at(160.0))),
-        );
-        rig.step(60);
-        assert_eq!(
-            [striker, ghost, struck].map(|body| rig.get::<Velocity>(body).0.x.round()),
-            [50.0, 0.0, 50.0]
-        );
+    fn two_that_meet_share_their_momentum_and_one_that_is_switched_off_is_passed_through() {
+        for has_holes in [false, true] {
+            let mut rig = Rig::new(60.0, (position::plugin, walls::plugin, plugin));
+            let at = |x: f32| Position(Vec2::new(x, 100.0));
+            let striker = rig.spawn((Solid::new(1.0), at(100.0), Velocity(Vec2::X * 200.0)));
+            let ghost = rig.spawn((Solid::default(), at(130.0)));
+            let struck = rig.spawn((Solid::new(3.0), at(160.0)));
+            if has_holes {
+                rig.world_mut().register_disabling_component::<Asleep>();
+                rig.insert(ghost, (Solid::new(1.0), Asleep));
+            }
+            rig.step(60);
+            let speed = |body| rig.get::<Velocity>(body).0.x.round();
+            assert_eq!([striker, ghost, struck].map(speed), [50.0, 0.0, 50.0]);
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::solver_body::{SEAM, SolverBody};
+use super::solver_body::{SEAM, SolverBody, Substep};
+use crate::sim::collision::body_impacts::{BodyImpact, contact_offset};
 use crate::sim::motion::Heading;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,11 +14,20 @@ pub struct Separation {
     pub gap: f32,
 }
 
-/// How the two stand when the second's centre is `apart` from the first's.
+/// The separation of two bodies where they are.
+#[inline(always)]
+pub fn separation(first: &SolverBody, second: &SolverBody, substep: &Substep) -> Separation {
+    let apart = substep.arena.shortest(second.position - first.position);
+    between(first, second, apart)
+}
+
+/// The separation of two bodies when the second's centre is `apart` from the first's.
 #[inline(always)]
 pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separation {
-    let (a, b) = (first.shape, second.shape);
-    let (half_box, radius) = (a.half_box + b.half_box, a.radius + b.radius);
+    let a = first.shape;
+    let b = second.shape;
+    let half_box = a.half_box + b.half_box;
+    let radius = a.radius + b.radius;
     let outside = apart.abs() - half_box;
     if outside.min_element() > 0.0 {
         let distance = outside.length();
@@ -37,14 +47,12 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
         };
     }
     let mut is_across = outside.x >= outside.y;
-    // A box that is sunk a hair into one box must not catch on the corner of the next.
+    // A box that is sunk slightly into one box must not catch on the corner of the next.
     if radius == 0.0 && outside.min_element() > -SEAM * first.size().min(second.size()) {
         let passing = (second.velocity - first.velocity).abs();
-        is_across = if passing.x == passing.y {
-            is_across
-        } else {
-            passing.x < passing.y
-        };
+        if passing.x != passing.y {
+            is_across = passing.x < passing.y;
+        }
     }
     let axis = if is_across { Vec2::X } else { Vec2::Y };
     Separation {
@@ -53,20 +61,17 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
     }
 }
 
-/// Bodies on one point part in a direction that their ids fix.
+/// Two bodies on the same point separate in a direction that depends only on their ids.
 #[cold]
 fn any_direction(first: &SolverBody, second: &SolverBody) -> Vec2 {
-    let mixed = first
-        .id
-        .0
-        .wrapping_mul(7919)
-        .wrapping_add(second.id.0.wrapping_mul(104_729));
+    let mixed = first.id.0.wrapping_mul(7919);
+    let mixed = mixed.wrapping_add(second.id.0.wrapping_mul(104_729));
     Heading((mixed % 360) as f32).direction()
 }
 
 /// Whether the two may come within `margin` of each other as `apart` changes by `travel`.
 ///
-/// It takes boxes for the circles around them and has no branches, to turn most pairs away cheaply.
+/// To reject most pairs cheaply, it has no branches and treats a box as the circle around it.
 #[inline(always)]
 pub fn may_meet(
     first: &SolverBody,
@@ -84,7 +89,8 @@ pub fn may_meet(
 ///
 /// Two circles give a quadratic. With a box, the gap is convex in time, so
 /// Newton's steps approach the first touch and never pass it.
-/// That is conservative advancement (Mirtich, Impulse-based Dynamic Simulation of Rigid Body Systems, 1996).
+/// That is conservative advancement (Mirtich, Impulse-based Dynamic Simulation of Rigid Body
+/// Systems, 1996).
 pub fn time_of_impact(
     first: &SolverBody,
     second: &SolverBody,
@@ -94,10 +100,8 @@ pub fn time_of_impact(
 ) -> Option<f32> {
     if first.shape.is_round() && second.shape.is_round() {
         let reach = first.outer_radius() + second.outer_radius();
-        let (outside, closing) = (
-            (apart.length_squared() - reach * reach).max(0.0),
-            -apart.dot(velocity),
-        );
+        let outside = (apart.length_squared() - reach * reach).max(0.0);
+        let closing = -apart.dot(velocity);
         // A miss makes the root NaN, which fails the comparison.
         let time =
             outside / (closing + (closing * closing - velocity.length_squared() * outside).sqrt());
@@ -116,6 +120,26 @@ pub fn time_of_impact(
         time += contact.gap / closing;
     }
     Some(time)
+}
+
+/// Describes the impact that two bodies are about to have, `time` seconds into the substep.
+pub fn impact(
+    [first, second]: [&SolverBody; 2],
+    normal: Vec2,
+    time: f32,
+    substep: &Substep,
+) -> BodyImpact {
+    let speed = normal.dot(first.velocity - second.velocity);
+    let apart = substep.arena.shortest(second.position - first.position);
+    BodyImpact {
+        ids: [first.id, second.id],
+        centres: [first.position, second.position],
+        point: first.position + contact_offset(&first.shape, apart, normal),
+        normal,
+        speed,
+        time: substep.elapsed + time,
+        is_fresh: speed > settling_speed(first, second, substep.length),
+    }
 }
 
 pub fn restitution(first: &SolverBody, second: &SolverBody) -> f32 {

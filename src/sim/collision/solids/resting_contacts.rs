@@ -1,4 +1,4 @@
-//! Sorts the pairs that are near into those that lean on each other and those that may strike.
+//! Sorts the pairs that are near into those that rest on each other and those that may strike.
 
 use bevy::prelude::*;
 
@@ -7,10 +7,11 @@ use super::pair_classes;
 use super::pair_classes::PairClasses;
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use super::warm_start::WarmStart;
-use crate::sim::tick::parallel::lanes::LANES;
-use crate::sim::tick::parallel::{Sieve, par_chunks};
+use crate::sim::collision::branchless_vec::BranchlessVec;
+use crate::sim::collision::lanes::LANES;
+use crate::sim::tick::parallel::par_chunks;
 
-/// One of the pairs that may lean.
+/// A pair that may be a resting contact.
 pub struct NearPair {
     pub bodies: [u32; 2],
     pub normal: Vec2,
@@ -20,18 +21,18 @@ pub struct NearPair {
 
 #[derive(Default)]
 pub struct RestingContacts {
-    standings: Vec<PairClasses>,
-    pub striking: Sieve<[u32; 2]>,
-    /// The bodies that lean on another. Each is a node of the contact solver.
-    pub pressed: Vec<u32>,
-    /// For each body, whether it is among those, and how often it has been moved out of another.
-    is_pressed: Vec<bool>,
-    partings: Vec<u8>,
+    classes: Vec<PairClasses>,
+    pub striking: BranchlessVec<[u32; 2]>,
+    /// The bodies that rest on another. Each is a node of the contact solver.
+    pub resting: Vec<u32>,
+    /// For each body, whether it is resting, and how often it has been moved out of another.
+    is_resting: Vec<bool>,
+    moves: Vec<u8>,
 }
 
 impl RestingContacts {
     #[inline(never)]
-    pub fn sort(
+    pub fn classify(
         &mut self,
         bodies: &mut [SolverBody],
         by_id: &[u32],
@@ -39,88 +40,70 @@ impl RestingContacts {
         warm_start: &WarmStart,
         substep: &Substep,
     ) {
-        self.standings
-            .resize(pairs.len().div_ceil(LANES), PairClasses::default());
-        par_chunks(
-            SOLVER_WORK,
-            pairs.len(),
-            &mut self.standings,
-            |first, standings| {
-                pair_classes::measure(
-                    standings,
-                    bodies,
-                    &pairs[first * LANES..],
-                    warm_start,
-                    substep,
-                );
-            },
-        );
-        self.part_overlaps(bodies, pairs, warm_start, substep);
+        let classes = &mut self.classes;
+        classes.resize(pairs.len().div_ceil(LANES), default());
+        par_chunks(SOLVER_WORK, pairs.len(), classes, |first, chunk| {
+            pair_classes::measure(chunk, bodies, &pairs[first * LANES..], warm_start, substep);
+        });
+        self.separate_overlaps(bodies, pairs, warm_start, substep);
 
-        self.is_pressed.clear();
-        self.is_pressed.resize(bodies.len(), false);
-        let (mut striking, mut any_leans) = (self.striking.refill(pairs.len()), false);
-        for (pairs, standings) in pairs.chunks(LANES).zip(&self.standings) {
+        self.is_resting.clear();
+        self.is_resting.resize(bodies.len(), false);
+        let mut striking = self.striking.refill(pairs.len());
+        let mut any_rests = false;
+        for (pairs, classes) in pairs.chunks(LANES).zip(&self.classes) {
             for (lane, &pair) in pairs.iter().enumerate() {
-                striking.push_if(standings.may_strike >> lane & 1 == 1, pair);
+                striking.push_if(classes.may_strike >> lane & 1 == 1, pair);
             }
-            if standings.leans != 0 {
-                any_leans = true;
+            if classes.rests != 0 {
+                any_rests = true;
                 for (lane, pair) in pairs.iter().enumerate() {
-                    pair.iter().for_each(|&place| {
-                        self.is_pressed[place as usize] |= standings.leans >> lane & 1 == 1
-                    });
+                    let rests = classes.rests >> lane & 1 == 1;
+                    self.is_resting[pair[0] as usize] |= rests;
+                    self.is_resting[pair[1] as usize] |= rests;
                 }
             }
         }
-        self.pressed.clear();
-        if any_leans {
-            self.pressed.extend(
-                by_id
-                    .iter()
-                    .filter(|&&place| self.is_pressed[place as usize]),
-            );
+        self.resting.clear();
+        if any_rests {
+            let is_resting = |index: &&u32| self.is_resting[**index as usize];
+            self.resting.extend(by_id.iter().filter(is_resting));
         }
         drop(striking);
         self.number_nodes(bodies);
     }
 
-    /// Pair by pair. A later pair that may lean is measured again if one of its bodies has been moved.
-    fn part_overlaps(
+    /// Goes through the pairs in order. A pair that may rest is measured again if one of its bodies
+    /// has been moved.
+    fn separate_overlaps(
         &mut self,
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
         warm_start: &WarmStart,
         substep: &Substep,
     ) {
-        self.partings.clear();
-        self.partings.resize(bodies.len(), 0);
+        self.moves.clear();
+        self.moves.resize(bodies.len(), 0);
         let mut any_moved = false;
-        for (pairs, standings) in pairs.chunks(LANES).zip(&mut self.standings) {
-            let measure_again = |standings: &mut PairClasses,
-                                 first: usize,
-                                 bodies: &[SolverBody],
-                                 partings: &[u8]| {
-                if standings.may_lean != 0
-                    && pairs[first..]
-                        .as_flattened()
-                        .iter()
-                        .any(|&body| partings[body as usize] > 0)
-                {
+        for (pairs, classes) in pairs.chunks(LANES).zip(&mut self.classes) {
+            let measure_again = |classes: &mut PairClasses, first, bodies: &_, moves: &[u8]| {
+                let later: &[[u32; 2]] = &pairs[first..];
+                let has_moved = |body: &u32| moves[*body as usize] > 0;
+                if classes.may_rest != 0 && later.as_flattened().iter().any(has_moved) {
                     let mut newer = [PairClasses::default()];
                     pair_classes::measure(&mut newer, bodies, pairs, warm_start, substep);
-                    standings.update_from(first, &newer[0]);
+                    classes.update_from(first, &newer[0]);
                 }
             };
             if any_moved {
-                measure_again(standings, 0, bodies, &self.partings);
+                measure_again(classes, 0, bodies, &self.moves);
             }
-            while standings.must_part != 0 {
-                let lane = standings.must_part.trailing_zeros() as usize;
-                standings.must_part &= standings.must_part - 1;
-                if depenetration::depenetrate(bodies, pairs[lane], &mut self.partings, substep) {
+            while classes.must_separate != 0 {
+                let lane = classes.must_separate.trailing_zeros() as usize;
+                classes.must_separate &= classes.must_separate - 1;
+                if depenetration::depenetrate(bodies, pairs[lane], &mut self.moves, substep) {
                     any_moved = true;
-                    measure_again(standings, lane + 1, bodies, &self.partings);
+                    measure_again(classes, lane + 1, bodies, &self.moves);
                 }
             }
         }
@@ -128,41 +111,29 @@ impl RestingContacts {
 
     /// Leaves out the bodies that an impact has knocked loose.
     pub fn drop_freed(&mut self, bodies: &mut [SolverBody]) {
-        self.pressed
-            .retain(|&place| bodies[place as usize].is_pressed());
+        self.resting
+            .retain(|&index| bodies[index as usize].is_resting());
         self.number_nodes(bodies);
     }
 
     fn number_nodes(&self, bodies: &mut [SolverBody]) {
-        self.pressed
-            .iter()
-            .zip(0..)
-            .for_each(|(&place, node)| bodies[place as usize].node = node);
+        for (&index, node) in self.resting.iter().zip(0..) {
+            bodies[index as usize].node = node;
+        }
     }
 
     #[inline(always)]
     pub fn for_each_near(&self, pairs: &[[u32; 2]], mut visit: impl FnMut(NearPair)) {
-        for (
-            pairs,
-            PairClasses {
-                normal: [x, y],
-                gap,
-                force,
-                may_lean,
-                ..
-            },
-        ) in pairs.chunks(LANES).zip(&self.standings)
-        {
-            for (lane, &bodies) in (0..LANES)
-                .zip(pairs)
-                .filter(|(lane, _)| may_lean >> lane & 1 == 1)
-            {
-                visit(NearPair {
-                    bodies,
-                    normal: Vec2::new(x[lane], y[lane]),
-                    gap: gap[lane],
-                    force: force[lane],
-                });
+        for (pairs, classes) in pairs.chunks(LANES).zip(&self.classes) {
+            for (lane, &bodies) in (0..LANES).zip(pairs) {
+                if classes.may_rest >> lane & 1 == 1 {
+                    visit(NearPair {
+                        bodies,
+                        normal: Vec2::new(classes.normal[0][lane], classes.normal[1][lane]),
+                        gap: classes.gap[lane],
+                        force: classes.force[lane],
+                    });
+                }
             }
         }
     }

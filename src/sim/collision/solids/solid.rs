@@ -25,6 +25,16 @@ impl Solid {
             mass,
         }
     }
+
+    /// One over the mass. It is zero only if the body is not enabled.
+    #[inline]
+    pub(crate) fn inverse_mass(&self) -> f32 {
+        if self.enabled {
+            1.0 / self.mass + f32::MIN_POSITIVE
+        } else {
+            0.0
+        }
+    }
 }
 
 impl Default for Solid {

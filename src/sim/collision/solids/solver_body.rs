@@ -1,13 +1,12 @@
 //! A solid body as the solver holds it during a tick.
 
 use std::num::NonZeroU32;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::*;
 
-use super::narrow_phase;
 use crate::sim::body::{Activity, BodyId, Character, Contact, Shape};
-use crate::sim::collision::body_impacts::BodyImpact;
+
 use crate::sim::collision::surroundings::{self, OpenSpace};
 use crate::sim::collision::sweep::{Impact, Mover, Sweep};
 use crate::sim::collision::wall_impacts::WallImpacts;
@@ -21,19 +20,19 @@ pub const SOLVER_WORK: Work = Work::Moderate;
 /// Boxes whose sides are within this share of their half-size of being flush slide past each other.
 pub const SEAM: f32 = 0.05;
 
-/// What a solid body seldom needs, kept out of its [`SolverBody`].
+/// The data that the solver seldom needs, which is kept out of the [`SolverBody`].
 #[derive(Clone, Copy)]
-pub struct Member {
+pub struct BodyDetails {
     pub entity: Entity,
     pub friction: f32,
 }
 
-/// What the few need that steer, or that keep their contacts.
+/// The extra data of a body that steers, or that keeps its contacts.
 pub struct Agent {
     pub entity: Entity,
     pub mover: Mover,
-    /// One thread at a time has the body, so nothing waits on this.
-    pub touches: Option<Mutex<Vec<Contact>>>,
+    /// Only one thread works on a body at a time, so this lock is never contended.
+    pub contact_log: Option<Mutex<Vec<Contact>>>,
 }
 
 /// One slice of a tick.
@@ -41,19 +40,20 @@ pub struct Substep<'a> {
     pub arena: &'a Arena,
     pub open: OpenSpace,
     pub integrator: Integrator,
-    pub touches: &'a WallImpacts,
-    pub member: &'a (dyn Fn(BodyId) -> Member + Sync),
+    pub wall_impacts: &'a WallImpacts,
+    pub details: &'a (dyn Fn(BodyId) -> BodyDetails + Sync),
     pub agents: &'a [Agent],
     /// Seconds of the tick that earlier substeps covered.
     pub elapsed: f32,
     pub length: f32,
-    /// Elastic bodies count as calm at the speed that they would settle at in a step of this many seconds.
+    /// Elastic bodies count as calm at the speed that they would settle at in a step of this many
+    /// seconds.
     pub calm_time: f32,
-    /// Some solid body has friction. Otherwise no pair need be asked about it.
+    /// Whether any solid body has friction. If none has, no pair needs to look it up.
     pub has_friction: bool,
 }
 
-/// It fills exactly one cache line, because pairs reach for their bodies all over memory.
+/// A body fills exactly one cache line, because the pairs read their bodies in no useful order.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub struct SolverBody {
@@ -62,11 +62,11 @@ pub struct SolverBody {
     pub acceleration: Vec2,
     /// The moment in the substep that `position` and `velocity` belong to.
     pub time: f32,
-    /// Its place in the contact solver, or `FREE` if it leans on nobody.
+    /// The body's index in the contact solver, or `FREE` if it rests on no other body.
     pub node: u32,
     pub shape: Shape,
     pub restitution: f32,
-    /// Its place among the agents, if it has one.
+    /// One more than the body's index among the agents, if it is one.
     pub agent: Option<NonZeroU32>,
     pub drag: f32,
     /// One over the mass, or zero if its `Solid` is not enabled.
@@ -83,21 +83,21 @@ impl SolverBody {
         self.inverse_mass != 0.0
     }
 
-    pub fn is_pressed(&self) -> bool {
+    pub fn is_resting(&self) -> bool {
         self.node != Self::FREE
     }
 
-    /// Of a circle around its shape: a round body's own, and a loose one for a box.
+    /// The radius of a circle around the body. It is exact for a round body, and loose for a box.
     pub fn outer_radius(&self) -> f32 {
         self.shape.radius + self.shape.half_box.element_sum()
     }
 
-    /// Half its smaller side.
+    /// Half of the body's smaller side.
     pub fn size(&self) -> f32 {
         self.shape.half_size().min_element()
     }
 
-    /// The greater of `so_far` and the square of how many of its own widths it moves in a second.
+    /// The greater of `so_far` and the square of the body's speed, in its own widths a second.
     #[inline]
     pub fn faster(so_far: f32, body: &Self) -> f32 {
         let own = body.velocity.length_squared() / (4.0 * body.size() * body.size());
@@ -108,32 +108,32 @@ impl SolverBody {
         }
     }
 
-    /// Where it would be at `time`, with nothing in the way.
+    /// Where the body would be at `time`, with nothing in the way.
     #[inline(always)]
     pub fn position_at(&self, time: f32) -> Vec2 {
         let ahead = time - self.time;
         self.position + (self.velocity + self.free_acceleration() * (0.5 * ahead)) * ahead
     }
 
-    /// What others press on is held up by them, so it is not expected to fall.
+    /// A resting body is held up by the others, so it is not expected to fall.
     pub fn free_acceleration(&self) -> Vec2 {
-        if self.is_pressed() {
+        if self.is_resting() {
             Vec2::ZERO
         } else {
             self.acceleration
         }
     }
 
-    pub fn member(&self, substep: &Substep) -> Member {
-        (substep.member)(self.id)
+    pub fn details(&self, substep: &Substep) -> BodyDetails {
+        (substep.details)(self.id)
     }
 
     pub fn agent<'a>(&self, substep: &Substep<'a>) -> Option<&'a Agent> {
         self.agent
-            .map(|place| &substep.agents[place.get() as usize - 1])
+            .map(|index| &substep.agents[index.get() as usize - 1])
     }
 
-    /// Whether it is under its own power.
+    /// Whether the body is steering itself.
     pub fn is_driven(&self, substep: &Substep) -> bool {
         self.agent(substep)
             .is_some_and(|agent| agent.mover.motor.is_on)
@@ -143,7 +143,7 @@ impl SolverBody {
         let plain = || Mover {
             shape: self.shape,
             restitution: self.restitution,
-            friction: self.member(substep).friction,
+            friction: self.details(substep).friction,
             ..default()
         };
         let mut mover = self.agent(substep).map_or_else(plain, |agent| agent.mover);
@@ -151,75 +151,44 @@ impl SolverBody {
             && self.time + substep.elapsed > 0.0
             && left <= self.time + substep.elapsed
         {
-            (mover.character.activity, mover.motor.drive) = (Activity::Free, Vec2::ZERO);
+            mover.character.activity = Activity::Free;
+            mover.motor.drive = Vec2::ZERO;
         }
-        // A blow or a ledge earlier in the tick may have taken it off its ground.
-        let rise = mover
-            .character
-            .frame
-            .to_local(self.velocity)
-            .dot(mover.character.up);
+        // An impact or a ledge earlier in the tick may have taken the body off its ground.
+        let local = mover.character.frame.to_local(self.velocity);
+        let rise = local.dot(mover.character.up);
         mover.character.is_standing &= rise < 0.01 || self.time + substep.elapsed == 0.0;
         mover
     }
 
     pub fn report(&self, substep: &Substep, impact: Impact) {
         let time = impact.time + f64::from(substep.elapsed + self.time);
-        substep.touches.add(
-            self.member(substep).entity,
-            self.id,
-            Impact { time, ..impact },
-        );
+        let entity = self.details(substep).entity;
+        substep
+            .wall_impacts
+            .add(entity, self.id, Impact { time, ..impact });
     }
 
-    /// Adds to its touches, if it keeps them.
-    pub fn with_touches<T>(
-        &self,
-        substep: &Substep,
-        work: impl FnOnce(Option<&mut Vec<Contact>>) -> T,
-    ) -> T {
-        let touches = self.agent(substep).and_then(|agent| agent.touches.as_ref());
-        work(
-            touches
-                .map(|touches| touches.lock().unwrap_or_else(PoisonError::into_inner))
-                .as_deref_mut(),
-        )
+    /// The body's contacts so far in this tick, if it keeps them.
+    pub fn contact_log<'a>(&self, substep: &Substep<'a>) -> Option<MutexGuard<'a, Vec<Contact>>> {
+        let log = self.agent(substep)?.contact_log.as_ref()?;
+        Some(log.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Notes that two bodies touch. `normal` is from this one toward the other.
-    pub fn note_pair(&self, other: &Self, normal: Vec2, substep: &Substep) {
+    /// Logs that two bodies touch. `normal` points from this body toward the other.
+    pub fn log_pair(&self, other: &Self, normal: Vec2, substep: &Substep) {
         for (own, other, normal) in [(self, other, -normal), (other, self, normal)] {
-            own.with_touches(substep, |touches| {
-                let Some(touches) = touches else { return };
-                let (entity, velocity) = (Some(other.member(substep).entity), other.velocity);
-                touches.push(Contact {
+            if let Some(mut log) = own.contact_log(substep) {
+                log.push(Contact {
                     normal,
-                    velocity,
-                    entity,
+                    velocity: other.velocity,
+                    entity: Some(other.details(substep).entity),
                     centre: own.position,
                     grip: 1.0,
                     is_one_way: false,
                     is_followed: false,
                 });
-            });
-        }
-    }
-
-    /// The blow that it is about to give `other`, toward which `normal` points.
-    pub fn blow_on(&self, other: &Self, normal: Vec2, time: f32, substep: &Substep) -> BodyImpact {
-        let speed = normal.dot(self.velocity - other.velocity);
-        let toward = substep
-            .arena
-            .shortest(other.position - self.position)
-            .clamp(-self.shape.half_box, self.shape.half_box);
-        BodyImpact {
-            ids: [self.id, other.id],
-            centres: [self.position, other.position],
-            point: self.position + toward + normal * self.shape.radius,
-            normal,
-            speed,
-            time: substep.elapsed + time,
-            is_fresh: speed > narrow_phase::settling_speed(self, other, substep.length),
+            }
         }
     }
 
@@ -236,10 +205,10 @@ impl SolverBody {
                 substep.integrator,
                 ahead,
             );
-            let is_clear = !self
-                .agent(substep)
-                .is_some_and(|agent| agent.mover.character.has_phases())
-                && self.passes_clear(free.0, self.acceleration, ahead, substep);
+            let agent = self.agent(substep);
+            let has_phases = agent.is_some_and(|agent| agent.mover.character.has_phases());
+            let is_clear =
+                !has_phases && self.passes_clear(free.0, self.acceleration, ahead, substep);
             (self.position, self.velocity) = if is_clear {
                 free
             } else {
@@ -251,31 +220,26 @@ impl SolverBody {
 
     #[inline(always)]
     fn passes_clear(&self, to: Vec2, acceleration: Vec2, dt: f32, substep: &Substep) -> bool {
-        let (from, half_size) = (self.position, self.shape.half_size());
-        substep.open.holds(from, to, acceleration, half_size, dt)
-            || surroundings::passes_clear(substep.arena, from, to, acceleration, half_size, dt)
+        let ends = [self.position, to];
+        let half_size = self.shape.half_size();
+        substep.open.holds(ends, acceleration, half_size, dt)
+            || surroundings::passes_clear(substep.arena, ends, acceleration, half_size, dt)
     }
 
     #[inline(never)]
     fn among_walls(&self, dt: f64, substep: &Substep) -> (Vec2, Vec2) {
         let trajectory =
             Trajectory::new(self.position, self.velocity, self.acceleration, self.drag);
-        self.with_touches(substep, |touches| {
-            let mut report = |impact| self.report(substep, impact);
-            let sweep = Sweep::new(
-                substep.arena,
-                self.mover(substep),
-                trajectory,
-                (substep.elapsed + self.time).into(),
-            );
-            sweep
-                .observed(&mut report, touches)
-                .step(substep.integrator, dt)
-        })
+        let began = f64::from(substep.elapsed + self.time);
+        let sweep = Sweep::new(substep.arena, self.mover(substep), trajectory, began);
+        let mut report = |impact| self.report(substep, impact);
+        let mut log = self.contact_log(substep);
+        let sweep = sweep.observed(&mut report, log.as_deref_mut());
+        sweep.step(substep.integrator, dt)
     }
 
-    /// Moves by `shift` in the substep's first `duration` seconds, sliding along walls. Whatever a
-    /// crowd asks for, it ends in none.
+    /// Moves by `shift` in the substep's first `duration` seconds, sliding along walls. However
+    /// hard a crowd pushes, the body never ends inside a wall.
     #[inline(always)]
     pub fn slide(&mut self, shift: Vec2, duration: f32, substep: &Substep) {
         let wanted = self.position + shift;
@@ -291,7 +255,7 @@ impl SolverBody {
     fn slide_among_walls(&self, shift: Vec2, duration: f32, substep: &Substep) -> Vec2 {
         let mover = Mover {
             shape: self.shape,
-            character: self.leaning(substep),
+            character: self.resting_character(substep),
             ..default()
         };
         let line = Trajectory::new(self.position, shift, Vec2::ZERO, 0.0);
@@ -300,9 +264,9 @@ impl SolverBody {
         sweep.travel(1.0).position.as_vec2()
     }
 
-    /// Its moves while it leans on others. It is then sunk a little into what it stands on, and
-    /// must slip past the edge of a floor that is flush with that.
-    pub fn leaning(&self, substep: &Substep) -> Character {
+    /// The body's moves while it rests on others. It is then sunk a little into what it stands on,
+    /// and must slip past the edge of a floor that is flush with that.
+    pub fn resting_character(&self, substep: &Substep) -> Character {
         let own = self
             .agent(substep)
             .map_or_else(Character::default, |agent| agent.mover.character);
@@ -323,6 +287,7 @@ impl SolverBody {
     #[inline]
     pub fn finish_substep(&mut self, substep: &Substep) {
         self.advance_to(substep.length, substep);
-        (self.time, self.node) = (0.0, Self::FREE);
+        self.time = 0.0;
+        self.node = Self::FREE;
     }
 }

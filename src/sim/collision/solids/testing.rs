@@ -15,8 +15,8 @@ pub fn with_substep(edges: Edges, test: impl FnOnce(&Substep)) {
         arena: &arena,
         open: OpenSpace::of(&arena),
         integrator: Integrator::Exact,
-        touches: &WallImpacts::default(),
-        member: &|_| unreachable!("no wall is met"),
+        wall_impacts: &WallImpacts::default(),
+        details: &|_| unreachable!("no wall is met"),
         agents: &[],
         elapsed: 0.0,
         length: 0.01,
@@ -52,14 +52,9 @@ pub fn jostling() -> (Vec<SolverBody>, Vec<[u32; 2]>) {
         } else {
             Shape::circle(size)
         };
-        let (node, restitution) = (
-            if id.is_multiple_of(3) {
-                id
-            } else {
-                SolverBody::FREE
-            },
-            [0.0, 0.5, 1.0, 1.0][id as usize % 4],
-        );
+        let is_resting = id.is_multiple_of(3);
+        let node = if is_resting { id } else { SolverBody::FREE };
+        let restitution = [0.0, 0.5, 1.0, 1.0][id as usize % 4];
         SolverBody {
             velocity,
             acceleration,
@@ -69,10 +64,6 @@ pub fn jostling() -> (Vec<SolverBody>, Vec<[u32; 2]>) {
             ..at_rest(id, arena.wrapped(position + 15.0), shape)
         }
     };
-    (
-        (0..150).map(body).collect(),
-        (0..150)
-            .flat_map(|a| (a + 1..150).map(move |b| [a, b]))
-            .collect(),
-    )
+    let pairs = (0..150).flat_map(|a| (a + 1..150).map(move |b| [a, b]));
+    ((0..150).map(body).collect(), pairs.collect())
 }

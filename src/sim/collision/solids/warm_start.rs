@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::sim::body::BodyId;
 use crate::sim::collision::spatial_grid;
 
-/// The two ids of a contact. A wall has none, so its direction stands in, above the highest id.
+/// The two ids of a contact. A wall has no id, so it gets one above any body's, from its normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ContactKey(u64);
 
@@ -35,13 +35,13 @@ impl ContactKey {
     }
 }
 
-/// Entries that are compared without a branch. Few buckets hold more.
+/// This many entries are compared without a branch. Few buckets hold more.
 const WINDOW: usize = 4;
 
 /// A hash table that is filled all at once, by a counting sort.
 #[derive(Resource, Clone, Default)]
 pub struct WarmStart {
-    /// Bucket by bucket, with a window of spare entries at the end.
+    /// The keys in order of bucket, with a window of spare entries at the end.
     keys: Vec<ContactKey>,
     forces: Vec<f32>,
     /// Where each bucket begins, and two more entries. Empty if there are no forces.
@@ -64,12 +64,12 @@ impl WarmStart {
             self.starts[key.bucket(buckets) + 2] += 1;
         }
         spatial_grid::accumulate(&mut self.starts);
-        self.keys
-            .resize(forces.len() + WINDOW, ContactKey::default());
+        self.keys.resize(forces.len() + WINDOW, default());
         self.forces.resize(forces.len() + WINDOW, 0.0);
         for &(key, force) in forces {
             let cursor = &mut self.starts[key.bucket(buckets) + 1];
-            (self.keys[*cursor as usize], self.forces[*cursor as usize]) = (key, force);
+            self.keys[*cursor as usize] = key;
+            self.forces[*cursor as usize] = force;
             *cursor += 1;
         }
     }
@@ -78,28 +78,26 @@ impl WarmStart {
         self.starts.is_empty()
     }
 
-    /// Zero for a contact that bore none.
+    /// The force that a contact bore, which is zero for a new contact.
     #[inline(always)]
     pub fn force(&self, key: ContactKey) -> f32 {
         let Some(buckets) = self.starts.len().checked_sub(2) else {
             return 0.0;
         };
         let bucket = key.bucket(buckets);
-        let (start, end) = (
-            self.starts[bucket] as usize,
-            self.starts[bucket + 1] as usize,
-        );
-        let mut place = self.keys.len() - 1;
+        let start = self.starts[bucket] as usize;
+        let end = self.starts[bucket + 1] as usize;
+        let mut index = self.keys.len() - 1;
         if end - start > WINDOW {
-            place = (start..end)
-                .find(|&place| self.keys[place] == key)
-                .unwrap_or(place);
+            index = (start..end)
+                .find(|&index| self.keys[index] == key)
+                .unwrap_or(index);
         } else {
             for (offset, other) in self.keys[start..start + WINDOW].iter().enumerate().rev() {
-                place = std::hint::select_unpredictable(*other == key, start + offset, place);
+                index = std::hint::select_unpredictable(*other == key, start + offset, index);
             }
         }
-        self.forces[place]
+        self.forces[index]
     }
 
     pub fn bytes(&self) -> usize {

@@ -17,7 +17,7 @@ impl Sweep<'_> {
     }
 
     fn falling(&self, vector: DVec2) -> f64 {
-        -vector.dot(self.mover.character.up.as_dvec2())
+        -vector.dot(self.up())
     }
 
     pub(super) fn end_dash_if_due(&mut self) {
@@ -25,9 +25,10 @@ impl Sweep<'_> {
             && self.dash_left() < Some(1e-7)
         {
             let then = then.as_dvec2();
-            self.trajectory.velocity = self.ground.map_or(then, |ground| {
-                ground.velocity_for(then, self.mover.character.up.as_dvec2())
-            });
+            self.trajectory.velocity = match self.ground {
+                Some(ground) => ground.velocity_for(then, self.up()),
+                None => then,
+            };
             self.mover.motor.drive = then.as_vec2();
             self.mover.character.activity = Activity::Free;
         }
@@ -35,49 +36,28 @@ impl Sweep<'_> {
 
     /// The trajectory with the gravity of this moment, and the falling speed at which that ends.
     pub(super) fn in_phase(&self) -> (Trajectory, f64) {
-        let (character, leg) = (&self.mover.character, self.trajectory);
-        if character.is_weightless() {
-            return (
-                Trajectory {
-                    drag: if character.is_dashing() {
-                        0.0
-                    } else {
-                        leg.drag
-                    },
-                    ..leg
-                },
-                f64::INFINITY,
-            );
+        let character = &self.mover.character;
+        let mut leg = self.trajectory;
+        if character.is_dashing() {
+            leg.drag = 0.0;
         }
-        let (fall, is_shaped) = (
-            character.fall,
-            character.fall.is_shaped() && self.ground.is_none(),
-        );
-        let (scale, end) = if is_shaped {
+        if character.is_weightless() {
+            return (leg, f64::INFINITY);
+        }
+        let fall = character.fall;
+        let (scale, end) = if fall.is_shaped() && self.ground.is_none() {
             fall.phase(self.falling(leg.velocity), leg.drag)
         } else {
             (1.0, f64::INFINITY)
         };
-        let acceleration =
-            leg.acceleration + fall.gravity.as_dvec2() * (scale - f64::from(fall.applied));
-        (
-            Trajectory {
-                acceleration,
-                ..leg
-            },
-            end,
-        )
+        leg.acceleration += fall.gravity.as_dvec2() * (scale - f64::from(fall.applied));
+        (leg, end)
     }
 
     pub(super) fn time_in_phase(&self, leg: &Trajectory, end: f64) -> f64 {
-        let until_end = || {
-            fall_profile::time_to_reach(
-                self.falling(leg.velocity),
-                end,
-                self.falling(leg.acceleration),
-                leg.drag,
-            )
-        };
-        self.dash_left().unwrap_or_else(until_end)
+        let speed = self.falling(leg.velocity);
+        let pull = self.falling(leg.acceleration);
+        self.dash_left()
+            .unwrap_or_else(|| fall_profile::time_to_reach(speed, end, pull, leg.drag))
     }
 }

@@ -10,10 +10,10 @@ use crate::sim::terrain::surfaces::TINY;
 /// A bounce that would last less than this many seconds ends in rest instead.
 const SHORTEST_BOUNCE: f64 = 1.0 / 240.0;
 /// After this many impacts at one moment, the body is wedged.
-const MOST: u32 = 6;
+const MOST_IMPACTS: u32 = 6;
 
 impl Mover {
-    /// The speed out of a surface that it met at `speed`. Its own instant steering does not bounce it.
+    /// The speed out of a surface that the body met at `speed`. Instant steering gives no bounce.
     pub fn rebound_speed(&self, normal: DVec2, speed: f64) -> f64 {
         let drive = self.motor.drive.as_dvec2();
         let is_landing =
@@ -27,62 +27,54 @@ impl Mover {
 }
 
 impl Sweep<'_> {
-    /// Bounces off whatever the body touches and is moving into. Returns how many impacts that took.
-    /// They are no news if it `is_held_back` by the same walls as before.
-    pub(super) fn rebound(&mut self, touching: &mut Manifold, is_held_back: bool) -> u32 {
+    /// Bounces the body off whatever it touches and is moving into, and returns the number of
+    /// impacts. They are not reported if the body `is_held_back` by the same walls as before.
+    pub(super) fn rebound(&mut self, manifold: &mut Manifold, is_held_back: bool) -> u32 {
         let before = self.trajectory.velocity;
-        for impacts in 0..MOST {
-            let closing = |touch: &SurfaceContact| touch.closing(self.trajectory.velocity);
-            let hardest = touching
+        for impacts in 0..MOST_IMPACTS {
+            let closing = |contact: &SurfaceContact| contact.closing(self.trajectory.velocity);
+            let hardest = manifold
                 .iter()
                 .max_by(|a, b| closing(a).total_cmp(&closing(b)));
-            let Some((touch, speed)) = hardest
-                .map(|touch| (touch, closing(touch)))
-                .filter(|hit| hit.1 > TINY)
-            else {
+            let Some(contact) = hardest.filter(|contact| closing(contact) > TINY) else {
                 return impacts;
             };
-            let pressing = (-touch.normal.dot(self.trajectory.acceleration)).max(0.0);
-            let back = self.mover.rebound_speed(touch.normal, speed);
+            let speed = closing(contact);
+            let pressing = (-contact.normal.dot(self.trajectory.acceleration)).max(0.0);
+            let back = self.mover.rebound_speed(contact.normal, speed);
             let too_small = back < pressing * SHORTEST_BOUNCE / 2.0
                 || back * back < 2.0 * pressing * self.probe.hull.slack;
             let back = if too_small { 0.0 } else { back };
-            self.deflect(touch, speed, back);
+            self.deflect(contact, speed, back);
             if is_held_back {
                 continue;
             }
 
-            self.note(touch);
+            self.log_contact(contact);
             let is_fresh = impacts < 2
                 && (self.time > 0.0 || back > 0.0)
                 && speed > pressing * SHORTEST_BOUNCE + 0.01;
-            let point = self
-                .mover
-                .touch_point(self.trajectory.position, touch.normal);
             if let Some(report) = &mut self.report {
-                report(Impact {
-                    centre: self.trajectory.position,
-                    point,
-                    normal: touch.normal,
-                    speed,
-                    time: self.time,
-                    is_fresh,
-                });
+                let centre = self.trajectory.position;
+                let mut impact = Impact::new(&self.mover.shape, centre, contact.normal, speed);
+                impact.time = self.time;
+                impact.is_fresh = is_fresh;
+                report(impact);
             }
         }
-        self.unwedge(touching, before);
-        MOST
+        self.unwedge(manifold, before);
+        MOST_IMPACTS
     }
 
-    /// Turns `speed` into the surface to `back` out of it.
-    fn deflect(&mut self, touch: &SurfaceContact, speed: f64, back: f64) {
-        let (normal, wall) = (touch.normal, touch.surface.wall.velocity);
-        if back == 0.0 && self.land_on(touch) {
+    /// Changes a `speed` into the surface to a speed `back` out of it.
+    fn deflect(&mut self, contact: &SurfaceContact, speed: f64, back: f64) {
+        let normal = contact.normal;
+        let wall = contact.surface.wall.velocity;
+        if back == 0.0 && self.land_on(contact) {
             return;
         }
-        let way = self
-            .way_off(touch)
-            .filter(|_| back == 0.0 || self.ground.is_some());
+        let may_turn = back == 0.0 || self.ground.is_some();
+        let way = self.turning_direction(contact).filter(|_| may_turn);
         let push = match way {
             Some(way) => {
                 let push = (speed + back) / way.dot(normal);
@@ -91,45 +83,40 @@ impl Sweep<'_> {
             }
             None => {
                 let sliding = normal.perp().dot(self.trajectory.velocity - wall);
-                let grip = (f64::from(self.mover.friction_on(&touch.surface)) * (speed + back))
-                    .min(sliding.abs());
+                let friction = f64::from(self.mover.friction_on(&contact.surface));
+                let grip = (friction * (speed + back)).min(sliding.abs());
                 self.trajectory.velocity =
                     wall + normal.perp() * (sliding - grip.copysign(sliding)) + normal * back;
                 speed
             }
         };
-        // A circle finds an opening by its roundness. A box has only the moment at which it lines up.
+        // A circle rolls into an opening. A box fits only at the moment when it lines up, so its
+        // blocked drive is tried again on each leg.
         if !self.probe.hull.is_round() && self.ground.is_none() && back == 0.0 {
             let way = way.unwrap_or(normal);
-            self.blocked -= way
-                * push
-                    .min(-way.dot(self.mover.motor.drive.as_dvec2()))
-                    .max(0.0);
+            let driven = -way.dot(self.mover.motor.drive.as_dvec2());
+            self.blocked -= way * push.min(driven).max(0.0);
         }
     }
 
-    /// In a wedge, or a corridor of exactly its width, only the way along is left. Where platforms
-    /// leave no way at all, they pass over the body, which keeps the velocity that it had `before`.
-    fn unwedge(&mut self, touching: &mut Manifold, before: DVec2) {
+    /// In a wedge, or a corridor of exactly its width, a body can only go along the walls.
+    /// Platforms that leave no way out pass over the body, which keeps the velocity that it had
+    /// `before`.
+    fn unwedge(&mut self, manifold: &mut Manifold, before: DVec2) {
         self.blocked = DVec2::ZERO;
         let velocity = &mut self.trajectory.velocity;
-        if touching
-            .iter()
-            .all(|touch| touch.surface.wall.velocity == DVec2::ZERO)
-        {
-            *velocity = touching.allow(*velocity);
-        } else if let Some(escape) = touching.escape(*velocity) {
+        let is_still = |contact: &SurfaceContact| contact.surface.wall.velocity == DVec2::ZERO;
+        if manifold.iter().all(is_still) {
+            *velocity = manifold.allow(*velocity);
+        } else if let Some(escape) = manifold.escape(*velocity) {
             *velocity = escape;
         } else {
-            let presses = |touch: &SurfaceContact| touch.closing(DVec2::ZERO) > TINY;
-            self.probe.ignored.extend(
-                touching
-                    .iter()
-                    .filter(|touch| presses(touch))
-                    .filter_map(|touch| touch.surface.wall.platform),
-            );
-            touching.retain(|touch| !presses(touch));
-            *velocity = touching.allow(before);
+            let presses = |contact: &SurfaceContact| contact.closing(DVec2::ZERO) > TINY;
+            for contact in manifold.iter().filter(|contact| presses(contact)) {
+                self.probe.ignored.extend(contact.surface.wall.platform);
+            }
+            manifold.retain(|contact| !presses(contact));
+            *velocity = manifold.allow(before);
         }
     }
 }

@@ -11,28 +11,24 @@ use crate::sim::terrain::surfaces::{self, Contour, Plane, TINY};
 const CORNER_LEG: f64 = 1.0 / 480.0;
 
 impl Sweep<'_> {
-    /// The leg as the surfaces under it change it, and for how long that holds.
-    pub(super) fn supported(&self, mut leg: Trajectory, touching: &Manifold) -> (Trajectory, f64) {
-        let pull = self.pull_on_legs(leg.acceleration, touching);
-        let mut acceleration = touching.allow(pull);
+    /// Applies the support of the surfaces to a leg. Also returns the seconds for which that holds.
+    pub(super) fn supported(&self, mut leg: Trajectory, manifold: &Manifold) -> (Trajectory, f64) {
+        let pull = self.pull_on_legs(leg.acceleration, manifold);
+        let mut acceleration = manifold.allow(pull);
         let support = acceleration - pull;
-        let is_ground = |normal: DVec2| self.ground.is_some_and(|ground| ground.normal == normal);
-        let bearing = touching.iter().filter(|touch| {
-            touch.normal.dot(support) > TINY
-                || touch.normal.dot(self.blocked) < -TINY
-                || is_ground(touch.normal)
+
+        let bearing = manifold.iter().filter(|contact| {
+            contact.normal.dot(support) > TINY
+                || contact.normal.dot(self.blocked) < -TINY
+                || self.is_ground(contact)
         });
         let Some(first) = bearing.clone().next() else {
-            return (
-                Trajectory {
-                    acceleration,
-                    ..leg
-                },
-                f64::INFINITY,
-            );
+            leg.acceleration = acceleration;
+            return (leg, f64::INFINITY);
         };
         let carried = first.surface.wall.velocity;
-        let (speed, mut longest) = (leg.velocity.distance(carried), f64::INFINITY);
+        let speed = leg.velocity.distance(carried);
+        let mut longest = f64::INFINITY;
 
         let is_moving = speed > 0.0 || acceleration != DVec2::ZERO;
         let grip = f64::from(self.mover.friction_on(&first.surface)) * support.length();
@@ -47,33 +43,28 @@ impl Sweep<'_> {
             acceleration -= acceleration.clamp_length_max(grip);
         }
 
-        for touch in bearing {
-            let sliding = leg.velocity - touch.surface.wall.velocity;
-            longest = longest.min(match touch.surface.contour {
+        for contact in bearing {
+            let sliding = leg.velocity - contact.surface.wall.velocity;
+            longest = longest.min(match contact.surface.contour {
                 Contour::Face { plane, ends } => {
                     leg.position -= plane.normal * plane.gap(leg.position);
                     let [first, second] = ends
                         .map(|end| self.time_to_ledge(end, leg.position, sliding, acceleration));
                     first.min(second)
                 }
-                Contour::Corner { .. } if is_ground(touch.normal) => {
+                Contour::Corner { .. } if self.is_ground(contact) => {
                     self.arc_leg(speed, acceleration.length())
                 }
                 Contour::Corner { .. } if is_moving => CORNER_LEG,
                 Contour::Corner { .. } => f64::INFINITY,
             });
         }
-        // The air moves with what a body rides on.
-        (
-            Trajectory {
-                acceleration: acceleration + leg.drag * carried,
-                ..leg
-            },
-            longest,
-        )
+        // Drag acts on the speed relative to what the body rides on.
+        leg.acceleration = acceleration + leg.drag * carried;
+        (leg, longest)
     }
 
-    /// When a body that slides along a face has just passed its end. It may be too soon, if it is slowing.
+    /// The seconds until a body that slides along a face has just passed its end.
     fn time_to_ledge(
         &self,
         end: Plane,
@@ -81,17 +72,13 @@ impl Sweep<'_> {
         velocity: DVec2,
         acceleration: DVec2,
     ) -> f64 {
-        let slack = self.probe.hull.slack;
-        let covered = -end.gap(centre)
-            - if self.probe.hull.is_round() {
-                0.0
-            } else {
-                slack
-            };
-        let (speed, pull) = (end.normal.dot(velocity), end.normal.dot(acceleration));
-        // Among cells alone, stored runs leave a ledge as if they had not gained speed on the way to it.
-        let is_counted = self.probe.arena.has_shapes() && (speed <= 0.0 || pull > 0.0);
-        let pull = if is_counted { pull } else { 0.0 };
+        let hull = &self.probe.hull;
+        let slack = hull.slack;
+        let covered = -end.gap(centre) - if hull.is_round() { 0.0 } else { slack };
+        let speed = end.normal.dot(velocity);
+        let pull = end.normal.dot(acceleration);
+        // A body that is slowing on its way to the end is timed as if it were not, to be safe.
+        let pull = if speed > 0.0 { pull.max(0.0) } else { pull };
         let time = surfaces::time_to_close(covered.max(0.0) + slack, -speed, -pull);
         time.filter(|time| !time.is_nan()).unwrap_or(f64::INFINITY)
     }

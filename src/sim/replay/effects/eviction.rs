@@ -1,5 +1,6 @@
 //! Moves bodies, and the places where they respawn, out of the walls that an action has just built.
 
+use bevy::math::FloatOrd;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
@@ -20,7 +21,7 @@ type Coverable<'a> = (
     Has<Buried>,
 );
 
-/// `area` holds all that has changed since `before`.
+/// Compares the stage's arena with `before`. All that has changed must be inside `area`.
 pub fn evict_bodies(world: &mut World, before: &Arena, area: Rect) {
     let after = world.resource::<Stage>().arena.clone();
     let is_covered = |point: Vec2, shape: &Shape| {
@@ -34,9 +35,8 @@ pub fn evict_bodies(world: &mut World, before: &Arena, area: Rect) {
     };
 
     let mut newly_buried = Vec::new();
-    for (body, shape, mut position, mut start, respawn, is_buried) in
-        world.query::<Coverable>().iter_mut(world)
-    {
+    let mut bodies = world.query::<Coverable>();
+    for (body, shape, mut position, mut start, respawn, is_buried) in bodies.iter_mut(world) {
         if let Some(mut point) = respawn.filter(|point| is_covered(point.0, shape)) {
             point.0 = room(before, shape, point.0).unwrap_or(point.0);
         }
@@ -55,7 +55,8 @@ pub fn evict_bodies(world: &mut World, before: &Arena, area: Rect) {
     world.insert_batch(newly_buried);
 }
 
-/// The nearest free place in `after`, at most `rings` cells away, with no wall of `before` between it and `position`.
+/// The nearest free place in `after`, at most `rings` cells away, with no wall of `before` between
+/// it and `position`.
 fn nearest_room(
     before: &Arena,
     after: &Arena,
@@ -71,7 +72,7 @@ fn nearest_room(
         return Some(after.wrapped(room));
     }
 
-    // Spreads out from cell to cell, as far as the old walls allow.
+    // A flood fill goes from cell to cell, as far as the old walls allow.
     let home = (position / after.cell).floor().as_ivec2();
     let middle = |cell: IVec2| after.cell_bounds(cell).center();
     let is_in_range = |cell: IVec2| {
@@ -83,9 +84,8 @@ fn nearest_room(
     while !frontier.is_empty() {
         let mut next = Vec::new();
         for (cell, point) in frontier {
-            for neighbour in
-                [IVec2::Y, IVec2::X, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step)
-            {
+            for step in [IVec2::Y, IVec2::X, IVec2::NEG_X, IVec2::NEG_Y] {
+                let neighbour = cell + step;
                 if is_in_range(neighbour)
                     && sight::is_open_way(before, [point, middle(neighbour)])
                     && seen.insert(neighbour)
@@ -95,9 +95,7 @@ fn nearest_room(
             }
         }
         let rooms = next.iter().filter_map(|(_, point)| room_near(*point, 0));
-        if let Some(room) =
-            rooms.min_by(|a, b| a.distance(position).total_cmp(&b.distance(position)))
-        {
+        if let Some(room) = rooms.min_by_key(|room| FloatOrd(room.distance(position))) {
             return Some(after.wrapped(room));
         }
         frontier = next;

@@ -10,6 +10,7 @@ use crate::sim::collision::sweep::RESCUE_RINGS;
 use crate::sim::motion::{Position, StepStart, Velocity};
 use crate::sim::replay::kind::Kind;
 use crate::sim::replay::stage::Stage;
+use crate::sim::rules::body_changes::Change;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::rules::respawn::RespawnPoint;
 use crate::sim::rules::{Effect, Rule};
@@ -17,46 +18,39 @@ use crate::sim::steering::knockback::Knockback;
 use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::Clock;
 
-/// How an effect changes the rest of a body's tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
-    /// Removed or respawned, so it touches nothing more.
-    Gone,
-    Launched(Vec2),
-    NewKind,
-}
-
-impl Fate {
-    /// Whether it stands against a later effect at the same moment. A respawned body is not launched as well.
-    pub fn outweighs(self, later: Self) -> bool {
-        self == Self::Gone || later == Self::NewKind
-    }
-}
-
-/// The first ending stands, and the score stops with it.
+/// Applies an effect to the score and the outcome. Neither changes once the game has ended.
 pub fn keep_score(world: &mut World, rule: u32, effect: Effect) {
     let tick = world.resource::<Clock>().tick + 1;
     let mut progress = world.resource_mut::<GoalProgress>();
     if progress.outcome == Outcome::Open {
         progress.score += u32::from(effect == Effect::Collect);
         if let Some(outcome) = effect.outcome() {
-            *progress = GoalProgress {
-                outcome,
-                tick,
-                ended_by: Some(rule),
-                ..*progress
-            };
+            progress.outcome = outcome;
+            progress.tick = tick;
+            progress.ended_by = Some(rule);
         }
     }
 }
 
+/// The one body that the goal needs has arrived.
+pub fn win_goal(world: &mut World) {
+    let tick = world.resource::<Clock>().tick + 1;
+    let mut progress = world.resource_mut::<GoalProgress>();
+    if progress.outcome == Outcome::Open {
+        progress.outcome = Outcome::Won;
+        progress.tick = tick;
+        progress.inside = 1;
+        progress.needed = 1;
+    }
+}
+
 /// Changes the body that the rule acts on. `middle` is that of the touched thing.
-pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> Option<Fate> {
+pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> Option<Change> {
     let mut body = world.get_entity_mut(body::find(world, subject.0)?).ok()?;
     match rule.then {
         Effect::Collect | Effect::Remove => {
             body.despawn();
-            Some(Fate::Gone)
+            Some(Change::Gone)
         }
         Effect::Checkpoint => {
             body.insert(RespawnPoint(middle));
@@ -68,38 +62,34 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             let tick = body.resource::<Clock>().tick + 1;
             moves::interrupt(&mut body, Some(tick));
             body.insert_if_new(Knockback::default());
-            Some(Fate::Launched(rule.velocity))
+            Some(Change::Launched(rule.velocity))
         }
         Effect::Win | Effect::Lose | Effect::Notify => None,
     }
 }
 
-fn change_kind(body: &mut EntityWorldMut, rule: &Rule) -> Option<Fate> {
+fn change_kind(body: &mut EntityWorldMut, rule: &Rule) -> Option<Change> {
     body.resource::<Stage>().kinds.id_of(&rule.kind)?;
-    // Another rule may have changed it at this same moment.
-    body.get::<Kind>()
-        .filter(|own| own.name() == &*rule.when && rule.kind != rule.when)?;
+    // Another rule may have changed the body's kind at this same moment.
+    if body.get::<Kind>()?.name() != &*rule.when || rule.kind == rule.when {
+        return None;
+    }
     body.insert(Kind::new(rule.kind.to_string()));
-    Some(Fate::NewKind)
+    Some(Change::NewKind)
 }
 
-fn respawn(body: &mut EntityWorldMut) -> Option<Fate> {
+fn respawn(body: &mut EntityWorldMut) -> Option<Change> {
     let (&RespawnPoint(point), shape) = body.get_components::<(&RespawnPoint, &Shape)>().ok()?;
-    // It is put down among the platforms as they are at the end of this tick.
+    // The body is put down among the platforms as they are at the end of this tick.
     let mut arena = body.resource::<Arena>().clone();
     arena.clock.tick += 1;
     let position =
         depenetration::nearest_free_wrapped(&arena, shape, point, RESCUE_RINGS).unwrap_or(point);
-    body.insert((
-        Position(position),
-        Velocity::default(),
-        StepStart {
-            position,
-            velocity: Vec2::ZERO,
-        },
-    ))
-    .remove::<Knockback>();
+    let velocity = Vec2::ZERO;
+    let start = StepStart { position, velocity };
+    body.insert((Position(position), Velocity(velocity), start));
+    body.remove::<Knockback>();
     moves::interrupt(body, None);
     footing::put_down(body, &arena);
-    Some(Fate::Gone)
+    Some(Change::Gone)
 }

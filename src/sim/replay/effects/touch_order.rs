@@ -1,333 +1,316 @@
 //! Rules happen at their moment: the touches of a tick take effect in the order that they began.
 //!
-//! An effect may remove a body, or change its path or its kind. The body's later touches then never
-//! happened. If the body goes on, the touches are found again for the rest of its tick.
+//! They wait in a queue, earliest first. An effect may remove a body, or change its path or its
+//! kind. The body's later events are then dropped, and those on its new path join the queue.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
 use bevy::ecs::system::SystemState;
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use super::launch::{Launcher, PendingLaunch};
-use super::rule_effects::{self, Fate};
+use super::launch::{CHAIN_OF_IMPACTS, CutPaths, Launcher};
+use super::rule_effects;
 use crate::sim::body::{self, BodyId};
-use crate::sim::collision::WallImpacts;
-use crate::sim::rules::goal::{Gathering, GoalProgress, Outcome};
-use crate::sim::rules::step_path::Bends;
-use crate::sim::rules::touches::{FoundTouch, OngoingTouches, RuleTouch, TouchFinder, TouchKey};
+use crate::sim::rules::body_changes::{BodyChange, BodyChanges, Change};
+use crate::sim::rules::goal::{GoalBodies, GoalProgress};
+use crate::sim::rules::touch_finder::{Findings, TouchFinder};
+use crate::sim::rules::touches::{
+    FoundImpact, FoundTouch, OngoingTouches, RuleTouch, SAME_MOMENT, TouchKey,
+};
 use crate::sim::rules::{Effect, Rules};
 use crate::sim::tick::Clock;
 use crate::sim::tick::budget::{Overrun, TickBudget};
 
-/// Touches that begin within this many seconds of each other are at the same moment.
-const SAME_MOMENT: f32 = 1e-5;
-/// How often the touches of one tick are put in order. Only a launch or a change of kind needs another round.
-const MOST_ROUNDS: u32 = 8;
-
 pub fn apply_rules(
     world: &mut World,
-    finder: &mut SystemState<(TouchFinder, Gathering)>,
+    finder: &mut SystemState<TouchFinder>,
+    goal: &mut SystemState<GoalBodies>,
     launcher: &mut SystemState<Launcher>,
 ) -> Result {
     let rules = world.resource::<Rules>().clone();
-    let fired = std::mem::take(&mut world.resource_mut::<OngoingTouches>().0);
+    let ongoing = std::mem::take(&mut world.resource_mut::<OngoingTouches>().0);
     if rules.0.is_empty() {
         return Ok(());
     }
-    let mut touches = TickTouches {
+    let mut tick = RuleTick {
         rules,
-        fired,
+        ongoing,
         ..default()
     };
-    loop {
-        let (mut finder, gathering) = finder.get_mut(world)?;
-        let found = match finder.find(|id| touches.path_counts_from(id)) {
-            Ok(found) => found,
-            Err(overrun) => {
-                touches.give_up(world, overrun);
-                return Ok(());
+    finder.get_mut(world)?.find_all(&mut tick.findings);
+    tick.enqueue_findings(world);
+    if !tick.queue.is_empty() {
+        tick.enqueue_arrivals(goal.get(world)?.lone_arrivals());
+    }
+
+    let mut cut_paths = CutPaths::default();
+    while let Some(event) = tick.next_event() {
+        match event {
+            TickEvent::Touch(first) => tick.apply_moment(world, first),
+            TickEvent::Arrival(_) if goal.get(world)?.needs_only_one() => {
+                rule_effects::win_goal(world);
             }
-        };
-        let begun: Vec<FoundTouch> = found
-            .iter()
-            .copied()
-            .filter(|touch| touches.is_new(touch))
-            .collect();
-        if !begun.is_empty() && touches.round < MOST_ROUNDS {
-            let arrivals = gathering.lone_arrivals();
-            touches.apply_in_order(world, begun, arrivals);
-            touches.cut_paths(world);
-            launcher.get_mut(world)?.fly(&touches.launches());
-            if touches.has_changed_paths() {
-                touches.round += 1;
-                continue;
+            TickEvent::Arrival(_) => {}
+            TickEvent::Impact(impact) => {
+                let mut launcher = launcher.get_mut(world)?;
+                launcher.collide(&impact, &tick.changes, &mut tick.pending);
             }
         }
-        let ongoing = found
-            .iter()
-            .filter(|touch| touches.goes_on(touch))
-            .map(|touch| touch.key);
-        world.resource_mut::<OngoingTouches>().0 = ongoing.collect();
-        return Ok(());
+        if tick.pending.is_empty() {
+            continue;
+        }
+        let mut launcher = launcher.get_mut(world)?;
+        for (id, change) in &tick.pending {
+            launcher.change_path(*id, change, &mut cut_paths);
+        }
+        let changed = tick.commit_changes();
+        if !changed.is_empty() {
+            let mut finder = finder.get_mut(world)?;
+            finder.find_again(&changed, &tick.changes, &mut tick.findings);
+            tick.enqueue_findings(world);
+            tick.enqueue_arrivals(goal.get(world)?.arrivals_of(&changed, &tick.changes));
+        }
     }
+    cut_paths.correct_wall_impacts(world);
+    tick.finish(world);
+    Ok(())
 }
 
-/// What an effect did to a body, and when.
-#[derive(Clone, Copy)]
-struct BodyChange {
-    fate: Fate,
-    /// The share of the tick.
-    share: f32,
-    round: u32,
-    /// Counts the moments of the tick, through all rounds.
-    moment: u32,
+enum TickEvent {
+    Touch(DueTouch),
+    /// A body comes into the goal's area.
+    Arrival(BodyId),
+    Impact(FoundImpact),
 }
 
-/// A touch that has begun, with the entities of its bodies, which an earlier effect may despawn.
+/// A touch that is to take effect. It holds the entities, which an earlier effect may despawn.
 #[derive(Clone, Copy)]
-struct Begun {
-    touch: FoundTouch,
+struct DueTouch {
+    found: FoundTouch,
     share: f32,
+    version: u32,
     body: Entity,
     other: Option<Entity>,
 }
 
-/// What has taken effect so far in this tick.
+/// The state of the rules part way through a tick.
 #[derive(Default)]
-struct TickTouches {
+struct RuleTick {
     rules: Rules,
-    round: u32,
-    moment: u32,
-    /// With the touches that were going on as the tick began. Sorted, except during a round.
-    fired: Vec<TouchKey>,
-    changes: HashMap<BodyId, BodyChange>,
+    findings: Findings,
+    /// By time and then by order of joining, each with the version at which it was found. A time is
+    /// a share of the tick, whose bits sort as it does.
+    queue: BTreeMap<(u32, usize), (u32, TickEvent)>,
+    events_queued: usize,
+    /// The touches whose rules wait for a score, by that score.
+    waiting: BTreeMap<u32, Vec<DueTouch>>,
+    /// The touches that were going on as the tick began, sorted.
+    ongoing: Vec<TouchKey>,
+    /// The touches that have taken effect in this tick.
+    fired: HashSet<TouchKey>,
+    /// The touches that last to the end of the tick, each with the version at which it was found.
+    lasting: Vec<(TouchKey, u32)>,
     collected: HashSet<Entity>,
-    /// The touches of this round whose rules wait for a score, by that score.
-    waiting: BTreeMap<u32, Vec<Begun>>,
+    changes: BodyChanges,
+    /// The changes of the current moment. They do not stop the other touches of that moment.
+    pending: BTreeMap<BodyId, BodyChange>,
 }
 
-impl TickTouches {
-    fn path_counts_from(&self, id: BodyId) -> Option<f32> {
-        match self.changes.get(&id) {
-            Some(BodyChange {
-                fate: Fate::Gone, ..
-            }) => None,
-            Some(change) => Some(change.share),
-            None => Some(0.0),
+impl RuleTick {
+    fn enqueue(&mut self, share: f32, event: TickEvent) {
+        self.events_queued += 1;
+        let key = (share.to_bits(), self.events_queued);
+        self.queue.insert(key, (self.changes.version, event));
+    }
+
+    fn enqueue_arrivals(&mut self, arrivals: Vec<(BodyId, f32)>) {
+        for (id, share) in arrivals {
+            self.enqueue(share, TickEvent::Arrival(id));
         }
+    }
+
+    fn enqueue_findings(&mut self, world: &World) {
+        if self.findings.is_over_budget() {
+            return;
+        }
+        let version = self.changes.version;
+        let entity = |id: BodyId| body::find(world, id.0);
+        for found in std::mem::take(&mut self.findings.touches) {
+            if found.span.lasts {
+                self.lasting.push((found.key, version));
+            }
+            if let Some(share) = found.span.begins
+                && self.is_new(&found)
+                && let Some(body) = entity(found.key.body)
+            {
+                let touch = DueTouch {
+                    found,
+                    share,
+                    version,
+                    body,
+                    other: found.key.other().and_then(entity),
+                };
+                self.enqueue(share, TickEvent::Touch(touch));
+            }
+        }
+        for impact in std::mem::take(&mut self.findings.impacts) {
+            self.enqueue(impact.share, TickEvent::Impact(impact));
+        }
+    }
+
+    fn has_fired(&self, key: &TouchKey) -> bool {
+        self.ongoing.binary_search(key).is_ok() || self.fired.contains(key)
     }
 
     fn is_new(&self, FoundTouch { key, span, .. }: &FoundTouch) -> bool {
-        if span.begins.is_none() || span.is_from_start && self.fired.binary_search(key).is_ok() {
-            return false;
+        if !span.is_from_start {
+            return true;
         }
-        let changes = key.bodies().filter_map(|id| self.changes.get(&id));
-        let mut latest = changes.filter(|change| change.round + 1 == self.round);
-        // What a new kind is already touching waits a tick, so an infection passes down a row one by one.
-        let can_wait = span.is_from_start && span.lasts();
-        self.round == 0 || latest.any(|change| !(change.fate == Fate::NewKind && can_wait))
-    }
-
-    /// After a respawn, every touch begins afresh.
-    fn goes_on(&self, touch: &FoundTouch) -> bool {
-        touch.span.lasts()
-            && self.fired.binary_search(&touch.key).is_ok()
-            && touch
-                .key
-                .bodies()
-                .all(|id| self.path_counts_from(id).is_some())
-    }
-
-    /// Whether a body is still on the path that this round found its touches on.
-    fn is_on_course(&self, id: BodyId) -> bool {
-        self.changes
-            .get(&id)
-            .is_none_or(|change| change.round < self.round || change.moment == self.moment)
-    }
-
-    fn has_changed_paths(&self) -> bool {
-        self.changes
-            .values()
-            .any(|change| change.round == self.round && change.fate != Fate::Gone)
-    }
-
-    fn launches(&self) -> Vec<PendingLaunch> {
-        let launch = |(&id, change): (&BodyId, &BodyChange)| match change.fate {
-            Fate::Launched(velocity) if change.round == self.round => Some(PendingLaunch {
-                id,
-                share: change.share,
-                velocity,
-            }),
-            _ => None,
+        // What a body overlaps as it becomes a new kind waits for the next tick, so that an
+        // infection passes down a row one body at a time.
+        let is_new_kind = |id: BodyId| {
+            let latest = self.changes.get(id);
+            latest.is_some_and(|latest| latest.change == Change::NewKind)
+                && self.changes.has_changed_since(id, self.changes.version - 1)
         };
-        self.changes.iter().filter_map(launch).collect()
+        let waits = span.lasts && key.bodies().any(is_new_kind);
+        !waits && !self.has_fired(key)
     }
 
-    fn give_up(self, world: &mut World, overrun: Overrun) {
-        world.resource_mut::<TickBudget>().report(overrun);
-        world.resource_mut::<OngoingTouches>().0 = self.fired;
-        world.resource_mut::<OngoingTouches>().0.dedup();
+    /// Whether the bodies are still as they were at `version`.
+    fn are_unchanged(&self, bodies: impl IntoIterator<Item = BodyId>, version: u32) -> bool {
+        let has_changed = |id| self.changes.has_changed_since(id, version);
+        !bodies.into_iter().any(has_changed)
     }
 
-    /// `arrivals` are the bodies that would win the goal, each with the share of the tick at which it would.
-    fn apply_in_order(
-        &mut self,
-        world: &mut World,
-        touches: Vec<FoundTouch>,
-        mut arrivals: Vec<(BodyId, f32)>,
-    ) {
-        let with_entities = |touch: FoundTouch| {
-            let body = body::find(world, touch.key.body.0)?;
-            let other = touch
-                .key
-                .other()
-                .and_then(|other| body::find(world, other.0));
-            Some(Begun {
-                touch,
-                share: touch.span.begins?,
-                body,
-                other,
-            })
-        };
-        let mut begun: Vec<Begun> = touches.into_iter().filter_map(with_entities).collect();
-        begun.sort_by(|a, b| a.share.total_cmp(&b.share));
-        arrivals.sort_by(|a, b| b.1.total_cmp(&a.1));
-
-        let same_moment = SAME_MOMENT / world.resource::<Clock>().dt;
-        let mut later = begun.as_slice();
-        while let Some(&Begun { share, .. }) = later.first() {
-            self.moment += 1;
-            while let Some((id, _)) = arrivals.pop_if(|(_, arrival)| *arrival < share) {
-                if self.is_on_course(id) {
-                    win_goal(world);
-                }
+    /// Takes the earliest event whose bodies have not changed since it was found.
+    fn next_event(&mut self) -> Option<TickEvent> {
+        while !self.findings.is_over_budget() {
+            let (_, (version, event)) = self.queue.pop_first()?;
+            let is_current = match &event {
+                TickEvent::Touch(touch) => self.are_unchanged(touch.found.key.bodies(), version),
+                TickEvent::Arrival(id) => self.are_unchanged([*id], version),
+                TickEvent::Impact(impact) => self.are_unchanged(impact.ids, version),
+            };
+            if is_current {
+                return Some(event);
             }
-            let count = later.partition_point(|touch| touch.share <= share + same_moment);
-            self.apply_moment(world, later[..count].to_vec());
-            later = &later[count..];
         }
-        self.waiting.clear();
-        self.fired.sort_unstable();
+        None
     }
 
-    /// Touches at the same moment all count, so a shot and its target can remove each other.
-    fn apply_moment(&mut self, world: &mut World, mut touches: Vec<Begun>) {
-        let mut order: BinaryHeap<Reverse<(TouchKey, usize)>> = touches
-            .iter()
-            .zip(0..)
-            .map(|(begun, place)| Reverse((begun.touch.key, place)))
-            .collect();
-        while let Some(Reverse((_, place))) = order.pop() {
-            let now = touches[place].share;
-            self.apply(world, touches[place]);
+    /// Applies `first` and every other touch of its moment, in the order of their keys. They all
+    /// count, so a shot and its target can remove each other.
+    fn apply_moment(&mut self, world: &mut World, first: DueTouch) {
+        let end = first.share + SAME_MOMENT / world.resource::<Clock>().dt;
+        let moment = ..=(end.to_bits(), usize::MAX);
+        let is_touch = |_: &_, (_, event): &mut (u32, _)| matches!(event, TickEvent::Touch(_));
+        let others: Vec<_> = self.queue.extract_if(moment, is_touch).collect();
+        let mut due = BTreeMap::from([(first.found.key, first)]);
+        for (_, (_, event)) in others {
+            if let TickEvent::Touch(touch) = event {
+                self.make_due(&mut due, touch);
+            }
+        }
+        while let Some((_, touch)) = due.pop_first() {
+            self.apply(world, touch);
 
             // The score may just have reached what an earlier touch waits for.
             let score = world.resource::<GoalProgress>().score;
-            while let Some(due) = self
-                .waiting
-                .first_entry()
-                .filter(|entry| *entry.key() <= score)
+            while let Some(entry) = self.waiting.first_entry()
+                && *entry.key() <= score
             {
-                for begun in due
-                    .remove()
-                    .into_iter()
-                    .filter(|begun| begun.touch.span.ends >= now)
-                {
-                    order.push(Reverse((begun.touch.key, touches.len())));
-                    touches.push(Begun {
-                        share: begun.share.max(now),
-                        ..begun
-                    });
+                for mut waiting in entry.remove() {
+                    if waiting.found.span.ends >= touch.share {
+                        waiting.share = waiting.share.max(touch.share);
+                        self.make_due(&mut due, waiting);
+                    }
                 }
             }
         }
     }
 
-    fn apply(&mut self, world: &mut World, begun: Begun) {
-        let Begun {
-            touch: FoundTouch { key, middle, .. },
-            share,
-            body,
-            other,
-        } = begun;
-        let Some(rule) = self.rules.0.get(&key.rule) else {
-            return;
-        };
-        if !key.bodies().all(|id| self.is_on_course(id)) {
-            return;
+    fn make_due(&self, due: &mut BTreeMap<TouchKey, DueTouch>, touch: DueTouch) {
+        if self.are_unchanged(touch.found.key.bodies(), touch.version) {
+            due.entry(touch.found.key).or_insert(touch);
         }
+    }
+
+    fn apply(&mut self, world: &mut World, touch: DueTouch) {
+        let FoundTouch { key, middle, .. } = touch.found;
+        let rule = &self.rules.0[&key.rule];
         if world.resource::<GoalProgress>().score < rule.score {
-            return self.waiting.entry(rule.score).or_default().push(begun);
+            return self.waiting.entry(rule.score).or_default().push(touch);
         }
-        self.fired.push(key);
-        // A coin counts once, and of two that collect each other, one stays.
-        let is_spent =
-            |coin: Entity| self.collected.contains(&body) || !self.collected.insert(coin);
-        if rule.then == Effect::Collect && other.is_none_or(is_spent) {
-            return;
+        self.fired.insert(key);
+        let mut subject = key.body;
+        if rule.then == Effect::Collect {
+            let (Some(coin), Some(coin_id)) = (touch.other, key.other()) else {
+                return;
+            };
+            // A coin counts once, and of two bodies that collect each other, one stays.
+            if self.collected.contains(&touch.body) || !self.collected.insert(coin) {
+                return;
+            }
+            subject = coin_id;
         }
 
-        let touch = RuleTouch {
-            body,
-            other,
+        rule_effects::keep_score(world, key.rule, rule.then);
+        if let Some(change) = rule_effects::apply(world, subject, rule, middle) {
+            let impacts_left = match change {
+                Change::Launched(_) => CHAIN_OF_IMPACTS,
+                _ => self.changes.impacts_left(subject),
+            };
+            let later = BodyChange {
+                change,
+                share: touch.share,
+                impacts_left,
+            };
+            // A respawned body is not launched as well, and a launch outlasts a change of kind.
+            let known = self.pending.entry(subject).or_insert(later);
+            if known.change != Change::Gone && change != Change::NewKind {
+                *known = later;
+            }
+        }
+        world.write_message(RuleTouch {
+            body: touch.body,
+            other: touch.other,
             touched: rule.touches.clone(),
             point: middle,
             effect: rule.then,
-        };
-        rule_effects::keep_score(world, key.rule, rule.then);
-        let subject = key
-            .other()
-            .filter(|_| rule.then == Effect::Collect)
-            .unwrap_or(key.body);
-        if let Some(fate) = rule_effects::apply(world, subject, rule, middle) {
-            let change = BodyChange {
-                fate,
-                share,
-                round: self.round,
-                moment: self.moment,
-            };
-            let known = self.changes.entry(subject).or_insert(change);
-            if known.moment != self.moment || !known.fate.outweighs(fate) {
-                *known = change;
+        });
+    }
+
+    /// Ends the moment. Returns the changed bodies that can still touch something.
+    fn commit_changes(&mut self) -> Vec<BodyId> {
+        self.changes.version += 1;
+        let mut changed = Vec::new();
+        for (id, latest) in std::mem::take(&mut self.pending) {
+            self.changes.insert(id, latest);
+            if latest.change != Change::Gone {
+                changed.push(id);
             }
         }
-        world.write_message(touch);
+        changed
     }
 
-    /// Forgets the walls that a body would have met after its path was cut short, and a respawned body's path.
-    fn cut_paths(&self, world: &mut World) {
-        let dt = world.resource::<Clock>().dt;
-        let is_cut_before = |id: BodyId, seconds: f32| {
-            let cut = self
-                .changes
-                .get(&id)
-                .filter(|change| change.round == self.round);
-            cut.is_some_and(|cut| {
-                cut.fate != Fate::NewKind && cut.share * dt + SAME_MOMENT < seconds
-            })
-        };
-        let mut walls = world.resource_mut::<WallImpacts>();
-        walls
-            .in_order()
-            .retain(|touch| !is_cut_before(touch.id, touch.contact.time));
-        world
-            .resource_mut::<Bends>()
-            .retain(|bend| self.path_counts_from(bend.id).is_some());
-    }
-}
-
-fn win_goal(world: &mut World) {
-    let tick = world.resource::<Clock>().tick + 1;
-    let mut progress = world.resource_mut::<GoalProgress>();
-    if progress.outcome == Outcome::Open {
-        *progress = GoalProgress {
-            outcome: Outcome::Won,
-            inside: 1,
-            needed: 1,
-            tick,
-            ..*progress
-        };
+    /// Keeps the touches that have taken effect and go on, so that they do not fire again.
+    fn finish(self, world: &mut World) {
+        let mut ongoing = Vec::new();
+        if self.findings.is_over_budget() {
+            world
+                .resource_mut::<TickBudget>()
+                .report(Overrun::RuleTouches);
+            ongoing.extend(self.ongoing.iter().chain(&self.fired));
+        }
+        for (key, version) in &self.lasting {
+            if self.has_fired(key) && self.are_unchanged(key.bodies(), *version) {
+                ongoing.push(*key);
+            }
+        }
+        ongoing.sort_unstable();
+        ongoing.dedup();
+        world.resource_mut::<OngoingTouches>().0 = ongoing;
     }
 }

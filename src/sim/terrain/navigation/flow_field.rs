@@ -1,22 +1,24 @@
 //! How far each node is from the nearest of some goals, by Dijkstra's algorithm.
 //!
-//! The search spreads out from the goals only until it reaches the node that is asked about, and goes on
-//! from there for the next. So one body pays for no more than it needs, and a crowd pays once.
+//! The search spreads out from the goals only until it reaches the node that is asked about, and
+//! goes on from there for the next. So one body pays for no more than it needs, and a crowd pays
+//! once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::lattice::{NodeId, WayLattice};
+use super::lattice::{NavLattice, NodeId};
 use crate::sim::terrain::arena::Arena;
 
-/// A search gives up after this many nodes, so that a goal which cannot be reached does not flood a huge map.
+/// A search gives up after this many nodes, so that a goal which cannot be reached does not flood a
+/// huge map.
 const MOST_SETTLED: u32 = 500_000;
 const PAGE: usize = 256;
 const UNREACHED: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct FlowField {
-    /// By node, in pages, because many small fields share one large lattice.
+    /// Each node's cost. It is kept in pages, because many small fields share one large lattice.
     costs: Vec<Option<Box<[u32; PAGE]>>>,
     frontier: BinaryHeap<Reverse<(u32, NodeId)>>,
     settled: u32,
@@ -31,18 +33,17 @@ impl FlowField {
         field
     }
 
-    /// How many nodes it has settled.
+    /// How many nodes the search has settled.
     pub fn work(&self) -> usize {
         self.settled as usize
     }
 
     #[inline]
     fn best_so_far(&self, node: NodeId) -> u32 {
-        let page = self
-            .costs
-            .get(node as usize / PAGE)
-            .and_then(Option::as_ref);
-        page.map_or(UNREACHED, |page| page[node as usize % PAGE])
+        match self.costs.get(node as usize / PAGE) {
+            Some(Some(page)) => page[node as usize % PAGE],
+            _ => UNREACHED,
+        }
     }
 
     #[inline]
@@ -51,20 +52,21 @@ impl FlowField {
         if place >= self.costs.len() {
             self.costs.resize_with(place + 1, || None);
         }
-        let best = &mut self.costs[place].get_or_insert_with(|| Box::new([UNREACHED; PAGE]))
-            [node as usize % PAGE];
+        let page = self.costs[place].get_or_insert_with(|| Box::new([UNREACHED; PAGE]));
+        let best = &mut page[node as usize % PAGE];
         if cost < *best {
             *best = cost;
             self.frontier.push(Reverse((cost, node)));
         }
     }
 
-    /// `None` if there is no way. The answer is the same whatever has been asked before.
+    /// The cost from `wanted` to the nearest goal, or `None` if there is no route. The answer does
+    /// not depend on what has been asked before.
     ///
-    /// Its work is taken from `allowance`. If that runs out, it stops and the answer means nothing.
+    /// The work is taken from `allowance`. If that runs out, the answer means nothing.
     pub fn cost(
         &mut self,
-        lattice: &mut WayLattice,
+        lattice: &mut NavLattice,
         arena: &Arena,
         wanted: NodeId,
         allowance: &mut usize,
@@ -76,12 +78,14 @@ impl FlowField {
                 self.frontier.pop();
                 continue;
             }
-            // Only between one cost and the next, because ties are settled in no fixed order.
+            // The search gives up only between one cost and the next, because ties are settled in
+            // no fixed order.
             if self.settled >= MOST_SETTLED && cost > self.reached || *allowance == 0 {
                 return None;
             }
             self.frontier.pop();
-            (self.settled, self.reached) = (self.settled + 1, cost);
+            self.settled += 1;
+            self.reached = cost;
             let work_before = lattice.work;
             for link in lattice.links(arena, node) {
                 self.offer(link.to, cost.saturating_add(link.cost));
@@ -91,9 +95,9 @@ impl FlowField {
         Some(self.best_so_far(wanted)).filter(|cost| *cost != UNREACHED)
     }
 
-    /// The node after one whose cost is known. `None` at a goal.
+    /// The next node toward the goal, from a node whose cost is known. Returns `None` at a goal.
     #[inline]
-    pub fn next(&self, lattice: &mut WayLattice, arena: &Arena, node: NodeId) -> Option<NodeId> {
+    pub fn next(&self, lattice: &mut NavLattice, arena: &Arena, node: NodeId) -> Option<NodeId> {
         let cost = self.best_so_far(node);
         let mut links = lattice.links(arena, node).iter();
         links

@@ -1,8 +1,8 @@
 //! The places where one shape of body can stand, and which of them it can go straight between.
 //!
-//! There is a node at each point of a square lattice. Where the body does not fit at the point, the node
-//! is moved a little to where it does, so a gap that is only just wide enough is still found. Nodes
-//! are made as a search reaches them, so a huge map costs only as much as is searched.
+//! There is a node at each point of a square lattice. Where the body does not fit at the point, the
+//! node is moved a little to where it does, so a gap that is only just wide enough is still found.
+//! Nodes are made as a search reaches them, so a huge map costs only as much as is searched.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -11,13 +11,14 @@ use crate::sim::body::Shape;
 use crate::sim::terrain::arena::Arena;
 use crate::sim::terrain::{depenetration, sight};
 
-/// A node's place in the order that they were made. No result may depend on that order.
+/// Nodes are numbered in the order that they were made. No result may depend on that order.
 pub type NodeId = u32;
 
 /// The cost of going one spacing. Whole numbers add up the same in any order.
 const STEP_COST: f32 = 70.0;
-/// A link across the track of a moving platform costs this many times more, and up to five times that
-/// where the platform is nearly always in the way. So a body goes round a sliding door if it can.
+/// A link across the track of a moving platform costs this many times more, and up to five times
+/// that where the platform is nearly always in the way. So a body goes round a sliding door if it
+/// can.
 const TRACK_COST: f32 = 10.0;
 /// Finding a node's links is as much work as settling this many nodes.
 const LINKING_WORK: usize = 5;
@@ -36,7 +37,7 @@ const NEIGHBOURS: [[i32; 2]; 8] = [
 ];
 
 #[derive(Clone, Copy)]
-pub struct WayLink {
+pub struct NavLink {
     pub to: NodeId,
     pub cost: u32,
 }
@@ -46,30 +47,30 @@ struct LatticeNode {
     position: Vec2,
 }
 
-pub struct WayLattice {
+pub struct NavLattice {
     pub shape: Shape,
     pub spacing: Vec2,
-    /// The nodes are not just the middles of the cells.
+    /// Whether there are nodes besides the middles of the cells.
     is_off_centre: bool,
     by_point: HashMap<IVec2, Option<NodeId>>,
     nodes: Vec<LatticeNode>,
     /// Where each node's links begin and end, once they have been tried.
     spans: Vec<Option<(u32, u32)>>,
-    links: Vec<WayLink>,
-    /// What its links have cost, counted in nodes of search.
+    links: Vec<NavLink>,
+    /// The work that finding links has taken, counted in nodes of search.
     pub work: usize,
 }
 
-impl WayLattice {
+impl NavLattice {
     pub fn new(arena: &Arena, shape: Shape) -> Self {
         let size = 2.0 * shape.half_size();
-        // The middles of the cells are enough for a body that fits in one, where there are only cells.
-        let per_cell = match (arena.has_shapes(), size.cmple(arena.cell).all()) {
-            (false, true) => Vec2::ONE,
-            _ => (arena.cell / size.min_element())
-                .ceil()
-                .clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL)),
-        };
+        // The middles of the cells are enough for a body that fits in one, where there are only
+        // cells.
+        let mut per_cell = Vec2::ONE;
+        if arena.has_shapes() || size.cmpgt(arena.cell).any() {
+            let wanted = (arena.cell / size.min_element()).ceil();
+            per_cell = wanted.clamp(Vec2::splat(2.0), Vec2::splat(MOST_PER_CELL));
+        }
         let spacing = arena.cell / per_cell;
         Self {
             shape,
@@ -92,10 +93,8 @@ impl WayLattice {
     }
 
     pub fn point_at(&self, position: Vec2) -> IVec2 {
-        (position / self.spacing)
-            .floor()
-            .as_ivec2()
-            .clamp(IVec2::splat(-9), IVec2::splat(1 << 24))
+        let point = (position / self.spacing).floor().as_ivec2();
+        point.clamp(IVec2::splat(-9), IVec2::splat(1 << 24))
     }
 
     pub fn node_at(&mut self, arena: &Arena, point: IVec2) -> Option<NodeId> {
@@ -123,42 +122,40 @@ impl WayLattice {
             .collect()
     }
 
-    /// Always in the same order.
+    /// A node's links, which always come in the same order.
     #[inline]
-    pub fn links(&mut self, arena: &Arena, node: NodeId) -> &[WayLink] {
+    pub fn links(&mut self, arena: &Arena, node: NodeId) -> &[NavLink] {
         let (first, end) = self.spans[node as usize].unwrap_or_else(|| self.try_links(arena, node));
         &self.links[first as usize..end as usize]
     }
 
-    /// Whether the body gets along a line, if that may bend a little round a corner that it clips.
+    /// Whether the body can go along a line, if the line may bend a little round a corner.
     fn can_slide(&self, arena: &Arena, [from, to]: [Vec2; 2], bends: u32) -> bool {
-        let by_bend = || {
-            let (middle, may_bend) = (
-                from.midpoint(to),
-                self.is_off_centre && sight::is_clear_of_fixed_walls(arena, [from, to]),
-            );
-            let free =
-                may_bend.then(|| depenetration::nearest_free(arena, &self.shape, middle, 0))??;
-            let is_slight = free.distance(middle) < 0.2 * from.distance(to);
-            Some(
-                is_slight
-                    && [[from, free], [free, to]]
-                        .into_iter()
-                        .all(|half| self.can_slide(arena, half, bends - 1)),
-            )
+        if sight::can_pass(arena, &self.shape, [from, to]) {
+            return true;
+        }
+        if bends == 0 || !self.is_off_centre || !sight::is_clear_of_fixed_walls(arena, [from, to]) {
+            return false;
+        }
+        let middle = from.midpoint(to);
+        let Some(bend) = depenetration::nearest_free(arena, &self.shape, middle, 0) else {
+            return false;
         };
-        sight::can_pass(arena, &self.shape, [from, to]) || bends > 0 && by_bend() == Some(true)
+        bend.distance(middle) < 0.2 * from.distance(to)
+            && self.can_slide(arena, [from, bend], bends - 1)
+            && self.can_slide(arena, [bend, to], bends - 1)
     }
 
     fn try_links(&mut self, arena: &Arena, node: NodeId) -> (u32, u32) {
-        let (LatticeNode { point, position }, first) =
-            (&self.nodes[node as usize], self.links.len() as u32);
-        let (point, from) = (*point, *position);
+        let point = self.nodes[node as usize].point;
+        let from = self.position(node);
+        let first = self.links.len() as u32;
         for step in NEIGHBOURS {
             let Some(to) = self.node_at(arena, point + IVec2::from(step)) else {
                 continue;
             };
-            // Tried the same way round from either end, so that a link is there both ways or neither.
+            // A link is tested in the same direction from either end, so it exists both ways or not
+            // at all.
             let line = if step > [0, 0] {
                 [from, self.position(to)]
             } else {
@@ -171,10 +168,8 @@ impl WayLattice {
                 } else {
                     1
                 };
-                self.links.push(WayLink {
-                    to,
-                    cost: times * self.cost_between(line[0], line[1]),
-                });
+                let cost = times * self.cost_between(line[0], line[1]);
+                self.links.push(NavLink { to, cost });
             }
         }
         self.work += LINKING_WORK;

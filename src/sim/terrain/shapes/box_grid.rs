@@ -1,13 +1,14 @@
-//! Finds which of many fixed boxes are near a place, in a time that the far ones do not add to.
+//! Finds which of many fixed boxes are near a place. Far boxes add nothing to the time it takes.
 //!
-//! It is a uniform grid (Ericson, Real-Time Collision Detection, chapter 7). Where the boxes are few
-//! and far apart, it repeats like a tiling, so callers still test what they are given.
+//! It is a uniform grid (Ericson, Real-Time Collision Detection, chapter 7). Where the boxes are
+//! few and far apart, it repeats like a tiling, so callers still test what they are given.
 
 use bevy::prelude::*;
 
 use crate::sim::terrain::cells::Cells;
 
-/// Pixels. Finer cells would only have each body look at more of them.
+/// The smallest side of a cell, in pixels. A body would only have to look at more of any finer
+/// ones.
 const FINEST: f32 = 48.0;
 
 /// The side of a cell at which `count` things, `length` pixels long in all, cross a few cells each.
@@ -23,7 +24,7 @@ fn budget(count: usize) -> f32 {
 pub struct BoxGrid {
     bounds: Rect,
     per_pixel: f32,
-    /// One less than the columns and rows, which are powers of two.
+    /// One less than the numbers of columns and rows, which are powers of two.
     mask: UVec2,
     /// Most cells are empty, and a bit for each stays in the cache.
     occupied: Cells,
@@ -39,10 +40,8 @@ impl BoxGrid {
             return Self::default();
         }
         let sum = |measure: fn(Vec2) -> f32| {
-            boxes
-                .iter()
-                .map(|(area, _)| f64::from(measure(area.size())))
-                .sum::<f64>() as f32
+            let measures = boxes.iter().map(|(area, _)| measure(area.size()));
+            measures.map(f64::from).sum::<f64>() as f32
         };
         let cell = cell_for(sum(Vec2::element_sum), boxes.len())
             .max((sum(Vec2::element_product) / budget(boxes.len())).sqrt());
@@ -51,11 +50,8 @@ impl BoxGrid {
             .fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(*area));
         let mut size = ((bounds.size() / cell).as_uvec2() + 1).map(u32::next_power_of_two);
         while size.as_vec2().element_product() > 8.0 * budget(boxes.len()) {
-            size /= if size.x > size.y {
-                UVec2::new(2, 1)
-            } else {
-                UVec2::new(1, 2)
-            };
+            let longer = usize::from(size.x <= size.y);
+            size[longer] /= 2;
         }
         let mut grid = Self {
             bounds,
@@ -89,7 +85,8 @@ impl BoxGrid {
 
     #[inline(always)]
     fn any_cell(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(UVec2) -> bool) -> bool {
-        let (low, high) = (low.max(self.bounds.min), high.min(self.bounds.max));
+        let low = low.max(self.bounds.min);
+        let high = high.min(self.bounds.max);
         if !low.cmple(high).all() {
             return false;
         }
@@ -109,15 +106,15 @@ impl BoxGrid {
     /// Visits the items that may touch a box, some more than once, until `visit` returns true.
     #[inline]
     pub fn any(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize) -> bool) -> bool {
-        !self.items.is_empty()
-            && self.any_cell(low, high, |cell| {
-                self.occupied.is_wall(cell.as_ivec2()) && {
-                    let slot = (cell.y * (self.mask.x + 1) + cell.x) as usize;
-                    let items =
-                        &self.items[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-                    items.iter().any(|&item| visit(item as usize))
-                }
-            })
+        let visit_cell = |cell: UVec2| {
+            if !self.occupied.is_wall(cell.as_ivec2()) {
+                return false;
+            }
+            let slot = (cell.y * (self.mask.x + 1) + cell.x) as usize;
+            let items = &self.items[self.starts[slot] as usize..self.starts[slot + 1] as usize];
+            items.iter().any(|&item| visit(item as usize))
+        };
+        !self.items.is_empty() && self.any_cell(low, high, visit_cell)
     }
 }
 
@@ -144,11 +141,9 @@ mod tests {
                 seen.push(item as u32);
                 false
             });
-            assert!(
-                boxes
-                    .iter()
-                    .all(|(area, item)| area.intersect(asked).is_empty() || seen.contains(item))
-            );
+            for (area, item) in &boxes {
+                assert!(area.intersect(asked).is_empty() || seen.contains(item));
+            }
             assert!(seen.len() < 60);
         }
     }

@@ -13,7 +13,7 @@ use super::shape::{Edge, TerrainShape, Wall, Zone};
 pub struct TerrainShapes {
     walls: BTreeMap<u32, TerrainShape>,
     zones: BTreeMap<u32, TerrainShape>,
-    /// What a map's legend makes. These have no ids, and only the map changes them.
+    /// The shapes that a map's legend makes. They have no ids, and only the map changes them.
     from_map: Arc<[TerrainShape]>,
     /// Built when it is first needed after a change.
     index: OnceLock<Arc<ShapeIndex>>,
@@ -39,10 +39,8 @@ impl TerrainShapes {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &TerrainShape> {
-        self.from_map
-            .iter()
-            .chain(self.walls.values())
-            .chain(self.zones.values())
+        let numbered = self.walls.values().chain(self.zones.values());
+        self.from_map.iter().chain(numbered)
     }
 
     pub fn unnumbered(&self) -> &[TerrainShape] {
@@ -67,10 +65,10 @@ impl TerrainShapes {
         &mut self.zones
     }
 
-    /// Roughly, with the index.
+    /// A rough size in memory, including the index.
     pub fn bytes(&self) -> usize {
         self.all()
-            .map(|piece| 2 * size_of::<TerrainShape>() + 64 * piece.outline().points.len())
+            .map(|shape| 2 * size_of::<TerrainShape>() + 64 * shape.outline().points.len())
             .sum()
     }
 
@@ -80,7 +78,7 @@ impl TerrainShapes {
     }
 }
 
-/// Things, and the grid that finds them.
+/// A list of items, and the grid that finds them by place.
 pub struct Indexed<T> {
     items: Vec<T>,
     grid: BoxGrid,
@@ -91,21 +89,19 @@ impl<T> Indexed<T> {
         items: Vec<T>,
         boxes_of: impl Fn(&T) -> Boxes,
     ) -> Self {
-        let boxes = items
-            .iter()
-            .zip(0..)
-            .flat_map(|(item, place)| boxes_of(item).into_iter().map(move |area| (area, place)));
-        Self {
-            grid: BoxGrid::new(&boxes.collect::<Vec<_>>()),
-            items,
+        let mut boxes = Vec::new();
+        for (item, number) in items.iter().zip(0..) {
+            boxes.extend(boxes_of(item).into_iter().map(|area| (area, number)));
         }
+        let grid = BoxGrid::new(&boxes);
+        Self { items, grid }
     }
 
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
-    /// Visits those that may touch a box, each with its number, until `visit` returns true.
+    /// Visits the items that may touch a box, each with its number, until `visit` returns true.
     #[inline]
     pub fn any(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
         self.grid
@@ -114,33 +110,27 @@ impl<T> Indexed<T> {
 }
 
 pub struct ShapeIndex {
-    /// Of the fixed walls.
+    /// The edges of the fixed walls.
     pub edges: Indexed<Edge>,
     /// The fixed walls that have an inside.
     filled: Indexed<Wall>,
-    /// Each is found anywhere along its path, so nothing here changes as they move.
+    /// A platform is found anywhere along its path, so the index does not change as it moves.
     pub platforms: Indexed<Wall>,
     pub zones: Indexed<Zone>,
 }
 
 impl ShapeIndex {
-    fn new(pieces: &TerrainShapes) -> Self {
-        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) = pieces
-            .all()
-            .filter_map(TerrainShape::as_wall)
-            .partition(|wall| wall.path.is_some());
+    fn new(shapes: &TerrainShapes) -> Self {
+        let walls = shapes.all().filter_map(TerrainShape::as_wall);
+        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) = walls.partition(|wall| wall.path.is_some());
         let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
         let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
-        let stretch = cell_for(
-            edges
-                .iter()
-                .map(|edge| f64::from(length(edge)))
-                .sum::<f64>() as f32,
-            edges.len(),
-        );
-        // One box round a long slope would take in a great deal of air.
+        let total: f64 = edges.iter().map(|edge| f64::from(length(edge))).sum();
+        let stretch = cell_for(total as f32, edges.len());
+        // A long slope gets many small boxes, because one large box would hold mostly air.
         let boxes_along = |edge: &Edge| {
-            let ([from, to], count) = (edge.ends, (length(edge) / stretch).ceil().max(1.0));
+            let [from, to] = edge.ends;
+            let count = (length(edge) / stretch).ceil().max(1.0);
             let point = move |step: u32| from.lerp(to, step as f32 / count);
             (0..count as u32)
                 .map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
@@ -148,7 +138,7 @@ impl ShapeIndex {
         let filled = fixed
             .into_iter()
             .filter(|wall| wall.is_filled() && !wall.one_way);
-        let zones = pieces.all().filter_map(TerrainShape::as_zone);
+        let zones = shapes.all().filter_map(TerrainShape::as_zone);
         Self {
             edges: Indexed::new(edges, boxes_along),
             filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),
@@ -158,10 +148,9 @@ impl ShapeIndex {
     }
 
     pub fn is_in_fixed_wall(&self, point: DVec2) -> bool {
+        let near = point.as_vec2();
         self.filled
-            .any(point.as_vec2(), point.as_vec2(), |_, wall| {
-                wall.outline.contains(point)
-            })
+            .any(near, near, |_, wall| wall.outline.contains(point))
     }
 
     pub fn is_on_ladder(&self, point: Vec2) -> bool {

@@ -15,7 +15,7 @@ pub enum OutlineForm {
     Line,
 }
 
-/// The keys that give an outline, of which a piece has one.
+/// The keys that give an outline. A wall or a zone has exactly one of them.
 pub const OUTLINE_KEYS: [&str; 3] = ["rect", "polygon", "line"];
 
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Outline {
     pub form: OutlineForm,
     pub points: Arc<[Vec2]>,
     pub bounds: Rect,
-    /// Three places in `points` for each triangle, once it has been drawn.
+    /// Three indices into `points` for each triangle. It is filled when the outline is first drawn.
     pub triangles: OnceLock<Arc<[u32]>>,
 }
 
@@ -37,7 +37,8 @@ impl Outline {
     pub fn new(form: OutlineForm, points: Arc<[Vec2]>) -> Self {
         let bounds = points
             .iter()
-            .fold(Rect::EMPTY, |bounds, point| bounds.union_point(*point));
+            .copied()
+            .fold(Rect::EMPTY, |area, point| area.union_point(point));
         Self {
             form,
             points,
@@ -47,10 +48,8 @@ impl Outline {
     }
 
     pub fn rect(Rect { min, max }: Rect) -> Self {
-        Self::new(
-            OutlineForm::Rect,
-            [min, min.with_x(max.x), max, min.with_y(max.y)].into(),
-        )
+        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
+        Self::new(OutlineForm::Rect, corners.into())
     }
 
     /// The value of the key for `form`, which only an outline of that form has.
@@ -77,79 +76,56 @@ impl Outline {
     }
 
     pub fn sides(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let closing = self
-            .points
-            .last()
-            .zip(self.points.first())
-            .filter(|_| self.is_filled());
-        let sides = self
-            .points
-            .array_windows()
-            .copied()
-            .chain(closing.map(|(last, first)| [*last, *first]));
+        let closing = match *self.points {
+            [first, .., last] if self.is_filled() => Some([last, first]),
+            _ => None,
+        };
+        let sides = self.points.array_windows().copied().chain(closing);
         sides.filter(|[from, to]| from != to)
     }
 
-    /// Its edges. Those of a filled one run clockwise, so that the outside is on their left.
+    /// The sides, turned to run clockwise round a filled outline, with the outside on their left.
     pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let twice_area: f64 = self
-            .sides()
-            .map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()))
-            .sum();
+        let cross = |[from, to]: [Vec2; 2]| from.as_dvec2().perp_dot(to.as_dvec2());
+        let twice_area: f64 = self.sides().map(cross).sum();
         let is_backward = self.is_filled() && twice_area > 0.0;
         self.sides()
             .map(move |[from, to]| if is_backward { [to, from] } else { [from, to] })
     }
 
-    /// The edges that can be come down on, each from left to right.
+    /// The edges that a body can land on, each from left to right.
     pub fn top_edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
         let turned = |[from, to]: [Vec2; 2]| {
-            if !self.is_filled() && to.x < from.x {
-                [to, from]
-            } else {
-                [from, to]
-            }
+            let is_backward = !self.is_filled() && to.x < from.x;
+            if is_backward { [to, from] } else { [from, to] }
         };
         self.edges()
             .map(turned)
             .filter(|[from, to]| to.x - from.x > 0.01 * (to.y - from.y).abs())
     }
 
-    /// By the even-odd rule: a ray from the inside crosses an odd number of edges.
+    /// Tests a point by the even-odd rule: a ray from the inside crosses an odd number of edges.
     pub fn contains(&self, point: DVec2) -> bool {
-        let crosses = |[from, to]: &[DVec2; 2]| {
+        let crosses = |side: &[Vec2; 2]| {
+            let [from, to] = side.map(|end| end.as_dvec2());
             (from.y > point.y) != (to.y > point.y)
                 && point.x < from.x + (to.x - from.x) * (point.y - from.y) / (to.y - from.y)
         };
         self.is_filled()
             && self.bounds.contains(point.as_vec2())
-            && self
-                .sides()
-                .map(|side| side.map(|end| end.as_dvec2()))
-                .filter(crosses)
-                .count()
-                % 2
-                == 1
+            && self.sides().filter(crosses).count() % 2 == 1
     }
 
     pub fn validate(&self) -> Result<(), InvalidParam> {
         let key = OUTLINE_KEYS[self.form as usize];
         let Some([from, to]) = self.sides().next() else {
-            return Err(InvalidParam::new(
-                key,
-                format!("the {key} is a single point; move its points apart"),
-            ));
+            let message = format!("the {key} is a single point; move its points apart");
+            return Err(InvalidParam::new(key, message));
         };
-        if self.is_filled()
-            && self
-                .points
-                .iter()
-                .all(|point| (to - from).perp_dot(*point - from) == 0.0)
-        {
-            return Err(InvalidParam::new(
-                key,
-                format!("the {key} has no area; widen it, or make it a wall's `line`"),
-            ));
+        let is_on_line = |point: &Vec2| (to - from).perp_dot(*point - from) == 0.0;
+        if self.is_filled() && self.points.iter().all(is_on_line) {
+            let message = format!("the {key} has no area; widen it, or make it a wall's `line`");
+            return Err(InvalidParam::new(key, message));
         }
         Ok(())
     }
@@ -165,17 +141,10 @@ mod tests {
             .map(|at| IVec2::from(at).as_vec2());
         for _ in 0..2 {
             let outline = Outline::new(OutlineForm::Polygon, points.into());
-            assert_eq!(
-                [5.0, 25.0].map(|x| outline.contains(DVec2::new(x, 15.0))),
-                [false, true]
-            );
-            assert_eq!(
-                outline
-                    .top_edges()
-                    .map(|[from, to]| (to.x - from.x) * from.y)
-                    .sum::<f32>(),
-                400.0
-            );
+            assert!(!outline.contains(DVec2::new(5.0, 15.0)));
+            assert!(outline.contains(DVec2::new(25.0, 15.0)));
+            let area_under = |[from, to]: [Vec2; 2]| (to.x - from.x) * from.y;
+            assert_eq!(outline.top_edges().map(area_under).sum::<f32>(), 400.0);
             points.reverse();
         }
     }

@@ -1,4 +1,4 @@
-//! The way that a moving platform goes: along its points and back, for ever.
+//! The path of a moving platform, which goes along its points and back for ever.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::sim::params::{ParamValue, Value};
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlatformPath {
     pub offsets: Arc<[Vec2]>,
-    /// How far along each offset is.
+    /// The distance along the path to each offset.
     distances: Arc<[f64]>,
 }
 
@@ -19,7 +19,7 @@ pub struct PlatformPath {
 pub struct PlatformMotion {
     pub offset: DVec2,
     pub velocity: DVec2,
-    /// Seconds until it next turns.
+    /// The seconds until the platform next turns.
     pub lasts: f64,
 }
 
@@ -35,25 +35,22 @@ impl PlatformMotion {
 
 impl PlatformPath {
     pub fn new(offsets: Arc<[Vec2]>) -> Self {
-        let legs = offsets
-            .array_windows()
-            .map(|[from, to]| from.as_dvec2().distance(to.as_dvec2()));
-        let distances = [0.0].into_iter().chain(legs).scan(0.0, |total, leg| {
-            *total += leg;
-            Some(*total)
-        });
-        Self {
-            distances: distances.collect(),
-            offsets,
+        let mut distances = vec![0.0];
+        let mut total = 0.0;
+        for [from, to] in offsets.array_windows() {
+            total += from.as_dvec2().distance(to.as_dvec2());
+            distances.push(total);
         }
+        let distances = distances.into();
+        Self { offsets, distances }
     }
 
-    /// From its first point to its last.
+    /// The distance from the first point to the last.
     pub fn length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
     }
 
-    /// After `travelled` pixels, at `speed`.
+    /// The motion of a platform that has travelled so many pixels, and is going at `speed`.
     pub fn motion(&self, travelled: f64, speed: f64) -> PlatformMotion {
         let length = self.length();
         if length == 0.0 {
@@ -62,17 +59,14 @@ impl PlatformPath {
         let lap = travelled.rem_euclid(2.0 * length) % (2.0 * length);
         let is_outward = lap < length;
         let along = if is_outward { lap } else { 2.0 * length - lap };
-        let next = self
-            .distances
-            .partition_point(|&own| own < along || is_outward && own == along);
-        let (from, to) = (self.distances[next - 1], self.distances[next]);
+        let is_passed = |own: &f64| *own < along || is_outward && *own == along;
+        let next = self.distances.partition_point(is_passed);
+        let from = self.distances[next - 1];
+        let to = self.distances[next];
         let start = self.offsets[next - 1].as_dvec2();
         let direction = (self.offsets[next].as_dvec2() - start) / (to - from);
-        let (sense, left) = if is_outward {
-            (1.0, to - along)
-        } else {
-            (-1.0, along - from)
-        };
+        let sense = if is_outward { 1.0 } else { -1.0 };
+        let left = if is_outward { to - along } else { along - from };
         PlatformMotion {
             offset: start + direction * (along - from),
             velocity: direction * sense * speed,
@@ -97,15 +91,8 @@ mod tests {
 
     #[test]
     fn it_goes_out_and_back_past_a_repeated_point() {
-        let path = PlatformPath::new(
-            [
-                Vec2::ZERO,
-                Vec2::X * 30.0,
-                Vec2::X * 30.0,
-                Vec2::new(30.0, 10.0),
-            ]
-            .into(),
-        );
+        let points = [[0.0, 0.0], [30.0, 0.0], [30.0, 0.0], [30.0, 10.0]];
+        let path = PlatformPath::new(points.map(Vec2::from).into());
         for (travelled, offset, velocity, lasts) in [
             (0.0, [0.0, 0.0], [5.0, 0.0], 6.0),
             (30.0, [30.0, 0.0], [0.0, 5.0], 2.0),
@@ -114,10 +101,9 @@ mod tests {
             (85.0, [5.0, 0.0], [5.0, 0.0], 5.0),
         ] {
             let got = path.motion(travelled, 5.0);
-            assert_eq!(
-                (got.offset.to_array(), got.velocity.to_array(), got.lasts),
-                (offset, velocity, lasts)
-            );
+            assert_eq!(got.offset.to_array(), offset);
+            assert_eq!(got.velocity.to_array(), velocity);
+            assert_eq!(got.lasts, lasts);
         }
     }
 }

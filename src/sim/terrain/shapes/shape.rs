@@ -1,4 +1,4 @@
-//! The terrain that is not cells: walls of any shape, and zones.
+//! A wall or a zone, and its keys in a scene file.
 
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ pub struct Wall {
     pub(crate) path: Option<PlatformPath>,
     pub(crate) speed: f32,
     pub(crate) grip: f32,
-    /// Pixels added to speed × time, so that a platform goes on from where it is when its speed changes.
+    /// Pixels added to speed × time, so that a platform goes on from where it is when its speed
+    /// changes.
     pub(crate) head_start: f64,
 }
 
@@ -56,8 +57,8 @@ impl Wall {
         self.grip
     }
 
-    /// How far its path has moved it, `blend` of the way through the last tick. For a frame, that is
-    /// `Time<Fixed>::overstep_fraction`.
+    /// How far its path has moved it, `blend` of the way through the last tick. For a frame, that
+    /// is `Time<Fixed>::overstep_fraction`.
     pub fn offset(&self, clock: &Clock, blend: f32) -> Vec2 {
         self.motion(clock.seconds_shown(blend)).offset.as_vec2()
     }
@@ -67,13 +68,13 @@ impl Wall {
     }
 
     pub(crate) fn motion(&self, seconds: f64) -> PlatformMotion {
-        let along = |path: &PlatformPath| path.motion(self.travelled(seconds), self.speed.into());
-        self.path
-            .as_ref()
-            .map_or(PlatformMotion::still(DVec2::ZERO), along)
+        match &self.path {
+            Some(path) => path.motion(self.travelled(seconds), self.speed.into()),
+            None => PlatformMotion::still(DVec2::ZERO),
+        }
     }
 
-    /// Its offset when it is this share of the way along its path. With no speed, it stays where it is.
+    /// The platform's offset at this share of its path. A platform with no speed stays where it is.
     pub(crate) fn offset_along_path(&self, share: f64) -> DVec2 {
         match &self.path {
             Some(path) if self.speed > 0.0 => path.motion(share * path.length(), 1.0).offset,
@@ -81,26 +82,21 @@ impl Wall {
         }
     }
 
-    /// All that it ever covers.
+    /// The area that the wall covers anywhere along its path.
     pub(crate) fn reach(&self) -> Rect {
         let Rect { min, max } = self.outline.bounds;
         let Some(path) = &self.path else {
             return self.outline.bounds;
         };
         path.offsets.iter().fold(Rect::EMPTY, |area, offset| {
-            area.union(Rect {
-                min: min + offset,
-                max: max + offset,
-            })
+            area.union_point(min + offset).union_point(max + offset)
         })
     }
 
     /// The edges that stop bodies.
     pub(crate) fn edges(&self) -> impl Iterator<Item = Edge> {
-        let (tops, all) = (
-            self.one_way.then(|| self.outline.top_edges()),
-            (!self.one_way).then(|| self.outline.edges()),
-        );
+        let tops = self.one_way.then(|| self.outline.top_edges());
+        let all = (!self.one_way).then(|| self.outline.edges());
         let ends = tops.into_iter().flatten().chain(all.into_iter().flatten());
         ends.map(|ends| Edge {
             ends,
@@ -119,8 +115,8 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// The widest gap between an edge and a box, along the axes and the edge's normal. It is negative
-    /// if they overlap, by the separating axis theorem.
+    /// The widest gap between an edge and a box, along the axes and the edge's normal. It is
+    /// negative if they overlap, by the separating axis theorem.
     #[inline]
     pub fn box_gap(&self, centre: DVec2, half: DVec2) -> f64 {
         let [from, to] = self.ends.map(|end| end.as_dvec2() - centre);
@@ -158,7 +154,7 @@ impl Zone {
     }
 }
 
-/// The parameter for one form of a piece's outline.
+/// The parameter for one form of a shape's outline.
 macro_rules! outline_param {
     ($key:literal, $form:ident, $param_type:expr, $help:literal) => {
         Param::<Self>::new(
@@ -266,36 +262,31 @@ impl TerrainShape {
         }
     }
 
-    /// About the origin. A platform takes as long over its path as it did.
+    /// Scales the shape about the origin. A platform takes as long over its path as it did before.
     pub fn scale(&mut self, factor: f32) {
         let scaled = |points: &[Vec2]| points.iter().map(|point| point * factor).collect();
         let (Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. })) = self;
         *outline = Outline::new(outline.form, scaled(&outline.points));
-        if let Self::Wall(Wall {
-            path: Some(path),
-            speed,
-            head_start,
-            ..
-        }) = self
+        if let Self::Wall(wall) = self
+            && let Some(path) = &mut wall.path
         {
             *path = PlatformPath::new(scaled(&path.offsets));
-            (*speed, *head_start) = (*speed * factor, *head_start * f64::from(factor));
+            wall.speed *= factor;
+            wall.head_start *= f64::from(factor);
         }
     }
 
     pub fn as_wall(&self) -> Option<&Wall> {
-        if let Self::Wall(wall) = self {
-            Some(wall)
-        } else {
-            None
+        match self {
+            Self::Wall(wall) => Some(wall),
+            Self::Zone(_) => None,
         }
     }
 
     pub fn as_zone(&self) -> Option<&Zone> {
-        if let Self::Zone(zone) = self {
-            Some(zone)
-        } else {
-            None
+        match self {
+            Self::Zone(zone) => Some(zone),
+            Self::Wall(_) => None,
         }
     }
 }

@@ -26,33 +26,23 @@ pub fn of_cell(
     let middle = middle + copy;
     let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
     let open = sides.map(|side| !arena.is_wall(cell + side));
-    let plane = |normal: DVec2, half: DVec2| Plane {
-        normal,
-        offset: normal.dot(middle) + normal.abs().dot(half_cell + half),
+    let plane = |normal: DVec2, half: DVec2| {
+        Plane::new(
+            normal,
+            normal.dot(middle) + normal.abs().dot(half_cell + half),
+        )
     };
 
-    for (index, side) in sides
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| open[*index])
-    {
-        let (normal, along) = (side.as_dvec2(), side.perp().as_dvec2());
+    for index in (0..4).filter(|index| open[*index]) {
+        let normal = sides[index].as_dvec2();
+        let along = sides[index].perp().as_dvec2();
         let ends = [plane(-along, hull.half_box), plane(along, hull.half_box)];
-        visit(Contour::Face {
-            plane: plane(normal, hull.half_size()),
-            ends,
-        });
+        let plane = plane(normal, hull.half_size());
+        visit(Contour::Face { plane, ends });
         if hull.is_round() && open[(index + 1) % 4] {
-            // Giving up the slack lets a circle into a gap of exactly its width.
-            // Under a slope that joins there, it must be sunk out of reach, as an edge's end is.
-            let sunk = if arena.has_shapes() { 2.0 } else { 1.0 } * hull.slack;
-            let (point, radius) = (middle + (normal + along) * half_cell, hull.radius - sunk);
-            visit(Contour::Corner {
-                point,
-                radius,
-                sides: [normal, along],
-                faces: [normal, along],
-            });
+            let point = middle + (normal + along) * half_cell;
+            let faces = [normal, along];
+            visit(Contour::corner(point, hull, faces, faces));
         }
     }
 }
@@ -60,11 +50,8 @@ pub fn of_cell(
 pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Contour)) {
     let [from, to] = edge.ends.map(|end| end.as_dvec2() + offset);
     let along = (to - from).normalize();
-    let top = if along.x < 0.0 {
-        -along.perp()
-    } else {
-        along.perp()
-    };
+    let up_sign = if along.x < 0.0 { -1.0 } else { 1.0 };
+    let top = along.perp() * up_sign;
     let plane = |normal: DVec2, radius: f64| Plane {
         normal,
         offset: normal.dot(from).max(normal.dot(to)) + normal.abs().dot(hull.half_box) + radius,
@@ -79,20 +66,15 @@ pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Co
             });
         }
         for (point, outward) in [(from, -along), (to, along)] {
-            // A one-way edge's end is solid only from above: within 45 degrees, or the edge's own tilt.
+            // A one-way edge's end is solid only from above: within 45 degrees, or the edge's own
+            // tilt.
             let spread = (top.x / top.y).abs().max(1.0);
             let sides = if edge.is_one_way {
                 [DVec2::new(1.0, spread), DVec2::new(-1.0, spread)]
             } else {
                 [outward; 2]
             };
-            // It is sunk a little, so that a circle on a flush neighbour never touches it.
-            visit(Contour::Corner {
-                point,
-                radius: hull.radius - 2.0 * hull.slack,
-                sides,
-                faces: [top, -top],
-            });
+            visit(Contour::corner(point, hull, sides, [top, -top]));
         }
         return;
     }
@@ -105,14 +87,8 @@ pub fn of_edge(edge: &Edge, offset: DVec2, hull: &Hull, mut visit: impl FnMut(Co
     let count = 2 * half_turn.len();
     let side = |index: usize| {
         let normal = half_turn[index % half_turn.len()];
-        plane(
-            if index % count < half_turn.len() {
-                normal
-            } else {
-                -normal
-            },
-            0.0,
-        )
+        let is_first_half = index % count < half_turn.len();
+        plane(if is_first_half { normal } else { -normal }, 0.0)
     };
     for index in (0..count).filter(|index| is_solid(side(*index).normal)) {
         visit(Contour::Face {

@@ -1,4 +1,4 @@
-//! A stretch of wall as a body's centre meets it, and when a path runs into one.
+//! The surfaces of walls as a body's centre meets them, and when a path runs into one.
 //!
 //! [`minkowski`] makes the surfaces, and a [`probe`] finds those near a body.
 
@@ -17,14 +17,14 @@ pub const TINY: f64 = 1e-7;
 pub struct Hull {
     pub half_box: DVec2,
     pub radius: f64,
-    /// Gaps within this count as touching. It is a few units in the last place of the position.
+    /// A gap within this counts as touching. It is a few units in the last place of the position.
     pub slack: f64,
 }
 
 impl Hull {
     pub fn new(shape: &Shape, near: DVec2) -> Self {
-        let slack = (near.abs().max_element().max(256.0) * 2.4e-7)
-            .min(f64::from(shape.half_size().min_element()) / 8.0);
+        let rounding = near.abs().max_element().max(256.0) * 2.4e-7;
+        let slack = rounding.min(f64::from(shape.half_size().min_element()) / 8.0);
         Self {
             half_box: shape.half_box.as_dvec2(),
             radius: shape.radius.into(),
@@ -48,7 +48,16 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// How far in front of it a point is.
+    pub fn new(normal: DVec2, offset: f64) -> Self {
+        Self { normal, offset }
+    }
+
+    /// A plane that every point is behind, for a face that has no end.
+    pub fn at_infinity(normal: DVec2) -> Self {
+        Self::new(normal, f64::INFINITY)
+    }
+
+    /// How far a point is in front of the plane.
     #[inline]
     pub fn gap(&self, point: DVec2) -> f64 {
         self.normal.dot(point) - self.offset
@@ -69,15 +78,28 @@ pub enum Contour {
     },
 }
 
-/// What a surface has from the wall that it is part of.
+impl Contour {
+    /// The corner at `point`, as a circle meets it. It is sunk by twice the slack. So a circle on a
+    /// flush neighbour never touches it, and a circle fits a gap of exactly its own width.
+    pub fn corner(point: DVec2, hull: &Hull, sides: [DVec2; 2], faces: [DVec2; 2]) -> Self {
+        Self::Corner {
+            point,
+            radius: hull.radius - 2.0 * hull.slack,
+            sides,
+            faces,
+        }
+    }
+}
+
+/// The properties that a surface takes from its wall.
 #[derive(Clone, Copy, Debug)]
 pub struct WallTraits {
     pub velocity: DVec2,
-    /// Seconds for which it keeps that velocity.
+    /// The seconds for which the wall keeps that velocity.
     pub lasts: f64,
     pub grip: f32,
     pub is_one_way: bool,
-    /// Its number among the moving platforms.
+    /// The wall's number among the moving platforms.
     pub platform: Option<u32>,
 }
 
@@ -112,9 +134,10 @@ impl Parabola {
 }
 
 impl Surface {
-    /// Where two faces meet, a box is up against neither until it is a slack past their common
-    /// corner, and then against the one that it is less deep behind. So it passes a join that is flush,
-    /// and fits a gap of exactly its width.
+    /// Whether the centre is in front of or behind this surface, and not beyond its ends. Where two
+    /// faces meet, a box touches neither until it is one slack past their corner, and then touches
+    /// the face that it is less deep behind. So a box passes a flush join, and fits a gap of
+    /// exactly its own width.
     fn covers(&self, centre: DVec2, hull: &Hull) -> bool {
         match self.contour {
             Contour::Face { plane, ends } => {
@@ -145,7 +168,7 @@ impl Surface {
         }
     }
 
-    /// The distance to its whole plane or circle, negative behind it.
+    /// The distance to the surface's whole plane or circle. It is negative behind the surface.
     pub fn distance(&self, centre: DVec2) -> f64 {
         match self.contour {
             Contour::Face { plane, .. } => plane.gap(centre),
@@ -153,7 +176,7 @@ impl Surface {
         }
     }
 
-    /// That distance, if the centre is in front of or behind this very stretch.
+    /// The [`distance`](Self::distance), unless the centre is beyond the surface's ends.
     pub fn gap(&self, centre: DVec2, hull: &Hull) -> Option<f64> {
         self.covers(centre, hull).then(|| self.distance(centre))
     }
@@ -174,12 +197,11 @@ impl Surface {
         match self.contour {
             Contour::Face { plane, .. } => {
                 let gap = plane.gap(path.position);
-                let (speed, pull) = (
-                    plane.normal.dot(path.velocity),
-                    plane.normal.dot(path.acceleration),
-                );
+                let speed = plane.normal.dot(path.velocity);
+                let pull = plane.normal.dot(path.acceleration);
                 if is_behind(gap) {
-                    // It may rise past a ledge, or through a one-way platform, and come down on it.
+                    // The body may rise past a ledge, or through a one-way platform, and land on
+                    // it.
                     let coming_down = |gap: f64| {
                         time_to_close(gap, speed, pull).filter(|time| speed > 0.0 && lands(time))
                     };
@@ -202,6 +224,12 @@ impl Surface {
     }
 }
 
+/// The candidate that is nearest to `point`, and the first if several are.
+pub fn nearest_to(point: DVec2, candidates: impl Iterator<Item = DVec2>) -> Option<DVec2> {
+    let distance = |candidate: &DVec2| candidate.distance_squared(point);
+    candidates.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
 /// The first time at which `gap + speed * t + pull * t² / 2` falls through zero.
 pub fn time_to_close(gap: f64, speed: f64, pull: f64) -> Option<f64> {
     let root = (speed * speed - 2.0 * pull * gap).sqrt();
@@ -217,7 +245,9 @@ pub fn time_to_close(gap: f64, speed: f64, pull: f64) -> Option<f64> {
 /// The squared distance to the circle is a quartic in time. Its derivatives cut the time into
 /// stretches on which it only rises or only falls, and bisection finds the root in one.
 fn time_to_reach_circle(path: &Parabola, centre: DVec2, radius: f64, limit: f64) -> Option<f64> {
-    let (d, v, a) = (path.position - centre, path.velocity, path.acceleration);
+    let d = path.position - centre;
+    let v = path.velocity;
+    let a = path.acceleration;
     if d.length() - (v.length() + 0.5 * a.length() * limit) * limit > radius {
         return None;
     }
@@ -241,11 +271,7 @@ fn time_to_reach_circle(path: &Parabola, centre: DVec2, radius: f64, limit: f64)
         }
     };
     let mut outside = 0.0;
-    for (from, to) in [
-        (0.0, inflection(-1.0)),
-        (inflection(-1.0), inflection(1.0)),
-        (inflection(1.0), limit),
-    ] {
+    for &[from, to] in [0.0, inflection(-1.0), inflection(1.0), limit].array_windows() {
         let falling = slope(from) < 0.0;
         let turn = if falling == (slope(to) < 0.0) {
             from
@@ -266,7 +292,11 @@ fn time_to_reach_circle(path: &Parabola, centre: DVec2, radius: f64, limit: f64)
 fn bisect(mut early: f64, mut late: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..44 {
         let middle = 0.5 * (early + late);
-        *(if holds(middle) { &mut early } else { &mut late }) = middle;
+        if holds(middle) {
+            early = middle;
+        } else {
+            late = middle;
+        }
     }
     early
 }

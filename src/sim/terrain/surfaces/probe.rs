@@ -14,21 +14,20 @@ pub struct Probe<'a> {
     pub hull: Hull,
     /// Seconds since the level began, which place the moving platforms.
     pub seconds: f64,
-    /// The platforms' seconds to one of the body's. At 0 they stand still.
+    /// How many seconds pass for the platforms in one of the body's. At 0 they stand still.
     pub time_scale: f64,
     pub passes_one_way: bool,
-    /// The platforms that have been let overlap the body.
+    /// The platforms that are allowed to overlap the body, because it cannot get out of them.
     pub ignored: Vec<u32>,
 }
 
 impl<'a> Probe<'a> {
-    /// At the start of the arena's tick.
+    /// A probe for the start of the arena's tick.
     pub fn new(arena: &'a Arena, hull: Hull) -> Self {
-        let seconds = arena.clock.seconds();
         Self {
             arena,
             hull,
-            seconds,
+            seconds: arena.clock.seconds(),
             time_scale: 1.0,
             passes_one_way: false,
             ignored: Vec::new(),
@@ -38,17 +37,13 @@ impl<'a> Probe<'a> {
     /// Visits the surfaces that a centre might touch while it stays between `low` and `high`, in
     /// the next `duration` seconds.
     pub fn near(&self, low: DVec2, high: DVec2, duration: f64, mut visit: impl FnMut(Surface)) {
-        let (arena, hull, half) = (self.arena, &self.hull, self.hull.half_size());
-        let (low, high) = (
-            low - half - 4.0 * hull.slack,
-            high + half + 4.0 * hull.slack,
-        );
-        let mut plain = |contour: Contour| {
-            visit(Surface {
-                contour,
-                wall: WallTraits::PLAIN,
-            })
-        };
+        let arena = self.arena;
+        let hull = &self.hull;
+        let half = self.hull.half_size();
+        let low = low - half - 4.0 * hull.slack;
+        let high = high + half + 4.0 * hull.slack;
+        let wall = WallTraits::PLAIN;
+        let mut plain = |contour: Contour| visit(Surface { contour, wall });
         if arena.edges == Edges::Bounce {
             let size = arena.size.as_dvec2();
             for (is_near, normal, offset) in [
@@ -58,14 +53,9 @@ impl<'a> Probe<'a> {
                 (high.y >= size.y, DVec2::NEG_Y, half.y - size.y),
             ] {
                 if is_near {
-                    let ends = [-normal.perp(), normal.perp()].map(|normal| Plane {
-                        normal,
-                        offset: f64::INFINITY,
-                    });
-                    plain(Contour::Face {
-                        plane: Plane { normal, offset },
-                        ends,
-                    });
+                    let plane = Plane::new(normal, offset);
+                    let ends = [-normal.perp(), normal.perp()].map(Plane::at_infinity);
+                    plain(Contour::Face { plane, ends });
                 }
             }
         }
@@ -76,7 +66,7 @@ impl<'a> Probe<'a> {
             });
         }
         if arena.has_shapes() {
-            self.pieces_near(low, high, duration, &mut visit);
+            self.shapes_near(low, high, duration, &mut visit);
         }
     }
 
@@ -85,7 +75,8 @@ impl<'a> Probe<'a> {
         self.near(centre - reach, centre + reach, 0.0, visit);
     }
 
-    /// Whether going straight between two places takes the body's feet down through a one-way platform.
+    /// Whether going straight between two places takes the body's feet down through a one-way
+    /// platform.
     pub fn sinks_through_one_way(&self, from: DVec2, to: DVec2) -> bool {
         let behind = -4.0 * self.hull.slack;
         let mut sinks = false;
@@ -97,8 +88,9 @@ impl<'a> Probe<'a> {
         sinks
     }
 
-    fn pieces_near(&self, low: DVec2, high: DVec2, duration: f64, visit: &mut dyn FnMut(Surface)) {
-        let (centre, half) = (low.midpoint(high), (high - low) / 2.0);
+    fn shapes_near(&self, low: DVec2, high: DVec2, duration: f64, visit: &mut dyn FnMut(Surface)) {
+        let centre = low.midpoint(high);
+        let half = (high - low) / 2.0;
         let mut visit_edge = |edge: &Edge, offset: DVec2, wall: WallTraits| {
             let half = half + wall.velocity.length() * duration;
             if !(edge.is_one_way && self.passes_one_way)
@@ -114,13 +106,14 @@ impl<'a> Probe<'a> {
                 });
             }
         };
+        let low = low.as_vec2();
+        let high = high.as_vec2();
+        self.arena.any_edge(low, high, |edge, copy| {
+            visit_edge(edge, copy, WallTraits::PLAIN);
+            false
+        });
         self.arena
-            .any_edge(low.as_vec2(), high.as_vec2(), |edge, copy| {
-                visit_edge(edge, copy, WallTraits::PLAIN);
-                false
-            });
-        self.arena
-            .any_platform(low.as_vec2(), high.as_vec2(), |number, platform, copy| {
+            .any_platform(low, high, |number, platform, copy| {
                 if !self.ignored.contains(&(number as u32)) {
                     let motion = platform.motion(self.seconds);
                     let wall = WallTraits {
@@ -129,9 +122,9 @@ impl<'a> Probe<'a> {
                         platform: Some(number as u32),
                         ..WallTraits::PLAIN
                     };
-                    platform
-                        .edges()
-                        .for_each(|edge| visit_edge(&edge, copy + motion.offset, wall));
+                    for edge in platform.edges() {
+                        visit_edge(&edge, copy + motion.offset, wall);
+                    }
                 }
                 false
             });
@@ -140,14 +133,13 @@ impl<'a> Probe<'a> {
 
 /// The normals of the surfaces that a body is within `reach` pixels of, as the arena's tick starts.
 pub fn normals_near(arena: &Arena, shape: &Shape, position: Vec2, reach: f64) -> Vec<Vec2> {
-    let (centre, mut normals) = (position.as_dvec2(), Vec::new());
+    let centre = position.as_dvec2();
+    let mut normals = Vec::new();
     let probe = Probe::new(arena, Hull::new(shape, centre));
     let reach = reach + 4.0 * probe.hull.slack;
     probe.around(centre, reach, |surface| {
-        if surface
-            .gap(centre, &probe.hull)
-            .is_some_and(|gap| gap.abs() <= reach)
-        {
+        let gap = surface.gap(centre, &probe.hull);
+        if gap.is_some_and(|gap| gap.abs() <= reach) {
             normals.push(surface.normal_at(centre).as_vec2());
         }
     });

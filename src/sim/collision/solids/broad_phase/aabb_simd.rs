@@ -7,12 +7,11 @@ use std::ops::Range;
 use bevy::prelude::*;
 use fearless_simd::f32x16;
 
+use crate::sim::collision::lanes::{self, *};
 use crate::sim::collision::spatial_grid::SpatialGrid;
-use crate::sim::tick::parallel::lanes;
-use crate::sim::tick::parallel::lanes::*;
 
 const WINDOW: usize = 16;
-/// As many as usually have all their neighbours in a row within one window.
+/// This many bodies in a row usually have all their neighbours within one window.
 const CLUSTER: usize = 8;
 
 /// The box that a body's whole path in this substep lies in.
@@ -31,9 +30,9 @@ impl SweptAabb {
     }
 }
 
-/// A body, where two windows begin, and a bit for each box in those that it meets.
+/// A body, the starts of two windows, and a bit for each box in those windows that the body meets.
 #[derive(Clone, Copy, Default)]
-struct Hits {
+struct WindowHits {
     own: u32,
     windows: [u32; 2],
     met: u32,
@@ -42,9 +41,9 @@ struct Hits {
 /// A list that is written past its end and then counted up, so that adding to it needs no branch.
 #[derive(Default)]
 pub struct Overlaps {
-    slots: Vec<Hits>,
+    slots: Vec<WindowHits>,
     count: usize,
-    /// In the rows that were too crowded for [`AabbLanes::meet_together`], since the broad phase began.
+    /// The pairs found so far in rows that were too crowded for [`AabbLanes::meet_together`].
     pairs: usize,
     windows: usize,
     most_pairs: usize,
@@ -65,9 +64,10 @@ impl Overlaps {
     }
 
     #[inline(always)]
-    fn spare(&mut self) -> &mut [Hits; CLUSTER] {
+    fn spare(&mut self) -> &mut [WindowHits; CLUSTER] {
         if self.slots.len() < self.count + CLUSTER {
-            self.slots.resize(2 * self.count + CLUSTER, Hits::default());
+            self.slots
+                .resize(2 * self.count + CLUSTER, WindowHits::default());
         }
         self.slots[self.count..]
             .first_chunk_mut()
@@ -78,19 +78,17 @@ impl Overlaps {
     pub fn drain_into(&mut self, pairs: &mut Vec<[u32; 2]>, lanes: &AabbLanes) {
         for hits in &self.slots[..std::mem::take(&mut self.count)] {
             for bit in lanes::ones(hits.met.into()) {
-                pairs.push([
-                    hits.own,
-                    lanes.body_indices[hits.windows[bit / WINDOW % 2] as usize + bit % WINDOW],
-                ]);
+                let window = hits.windows[bit / WINDOW % 2] as usize;
+                pairs.push([hits.own, lanes.body_indices[window + bit % WINDOW]]);
             }
         }
     }
 }
 
-/// The sorted sweeps, a field to an array.
+/// The sorted boxes, with each field in an array of its own.
 #[derive(Default)]
 pub struct AabbLanes {
-    /// Each has a window of spare entries at the end.
+    /// Each array has a window of spare entries at the end.
     sides: [Vec<f32>; 4],
     body_indices: Vec<u32>,
     period: Option<Vec2>,
@@ -105,14 +103,14 @@ impl AabbLanes {
             .for_each(|side| side.resize(count + WINDOW, 0.0));
         self.body_indices.resize(count, 0);
         let [left, bottom, right, top] = self.sides.each_mut().map(|side| &mut side[..count]);
-        for (place, (sweep, body)) in sorted.iter().zip(&mut self.body_indices).enumerate() {
-            [left[place], bottom[place], right[place], top[place]] = sweep.sides();
+        for (index, (sweep, body)) in sorted.iter().zip(&mut self.body_indices).enumerate() {
+            [left[index], bottom[index], right[index], top[index]] = sweep.sides();
             *body = sweep.body_index;
         }
         self.period = period;
     }
 
-    /// Meets each body in some rows of cells with its later neighbours, of which it examines `most` in a row.
+    /// Tests each body in some rows of cells against its later neighbours, and `most` in each row.
     #[inline(never)]
     pub fn find_later_overlaps(
         &self,
@@ -134,7 +132,8 @@ impl AabbLanes {
         });
     }
 
-    /// Does nothing if the cluster has too many neighbours, and tells which.
+    /// Tests a whole cluster at once. Returns false, and does nothing, if it has too many
+    /// neighbours.
     #[inline(always)]
     fn meet_together<S: Simd>(
         &self,
@@ -155,13 +154,15 @@ impl AabbLanes {
             self.window(simd, beside.start),
             self.window(simd, above.start),
         ];
-        let (mut later, is_above) = (!(u32::MAX << beside.len()), !(u32::MAX << above.len()));
-        let (slots, mut count) = (overlaps.spare(), 0);
+        let mut later = !(u32::MAX << beside.len());
+        let is_above = !(u32::MAX << above.len());
+        let slots = overlaps.spare();
+        let mut count = 0;
         for sweep in sweeps {
             let sides = sweep.sides();
             let met = meets(&windows[0], sides) & later
                 | (meets(&windows[1], sides) & is_above) << WINDOW;
-            slots[count % CLUSTER] = Hits {
+            slots[count % CLUSTER] = WindowHits {
                 own: sweep.body_index,
                 windows: [beside.start as u32, above.start as u32],
                 met,
@@ -177,16 +178,20 @@ impl AabbLanes {
     fn meet_one_by_one(
         &self,
         grid: &SpatialGrid<SweptAabb>,
-        places: Range<usize>,
+        indices: Range<usize>,
         most: usize,
         overlaps: &mut Overlaps,
     ) {
-        widest!(simd => for (sweep, next) in grid.items()[places.clone()].iter().zip(places.start + 1..) {
-            grid.neighbours(sweep.centre).for_each(#[inline(always)] |run| self.meet(simd, sweep, run.start.max(next)..run.end, most, overlaps));
+        let sweeps = grid.items()[indices.clone()].iter();
+        widest!(simd => for (sweep, next) in sweeps.zip(indices.start + 1..) {
+            grid.neighbours(sweep.centre).for_each(
+                #[inline(always)]
+                |run| self.meet(simd, sweep, run.start.max(next)..run.end, most, overlaps),
+            );
         });
     }
 
-    /// Notes those of the first `most` in `run` whose boxes meet `own`.
+    /// Tests `own` against the first `most` boxes in `run`, and notes those that it meets.
     #[inline(always)]
     pub fn meet<S: Simd>(
         &self,
@@ -196,25 +201,20 @@ impl AabbLanes {
         most: usize,
         overlaps: &mut Overlaps,
     ) {
-        let (mut first, end) = (run.start, run.end.min(run.start.saturating_add(most)));
+        let mut first = run.start;
+        let end = run.end.min(run.start.saturating_add(most));
         while first < end && !overlaps.is_over_budget() {
             let window = self.window(simd, first);
             let mut met = meets(&window, own.sides());
             if let Some(period) = self.period {
                 let across = Vec2::select(own.centre.cmplt(period / 2.0), period, -period);
                 for axes in [Vec2::X, Vec2::Y, Vec2::ONE] {
-                    met |= meets(
-                        &window,
-                        SweptAabb {
-                            centre: own.centre + across * axes,
-                            ..*own
-                        }
-                        .sides(),
-                    );
+                    let centre = own.centre + across * axes;
+                    met |= meets(&window, SweptAabb { centre, ..*own }.sides());
                 }
             }
             met &= !(u32::MAX << (end - first).min(WINDOW));
-            overlaps.spare()[0] = Hits {
+            overlaps.spare()[0] = WindowHits {
                 own: own.body_index,
                 windows: [first as u32, 0],
                 met,

@@ -7,18 +7,19 @@ use bevy::prelude::*;
 
 use self::aabb_simd::{AabbLanes, Overlaps, SweptAabb};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
+use crate::sim::collision::lanes::widest;
 use crate::sim::collision::spatial_grid::SpatialGrid;
 use crate::sim::limits::{MAX_SOLID_PAIRS, SOLID_PAIRS_A_BODY};
 use crate::sim::tick::budget::Overrun;
-use crate::sim::tick::parallel::lanes::widest;
 use crate::sim::tick::parallel::par_chunks;
 
 /// Bodies within this share of the smaller one's half-size count as in contact.
 pub const MARGIN: f32 = 0.1;
 /// One grid holds bodies up to this many times the size of its smallest.
 const SIZE_SPREAD: f32 = 3.0;
-/// A body examines at most this many others in a row of cells, which keeps a heap linear. Only
-/// bodies that are inside each other come near it: thin ones, of which more fit, get more.
+/// A body examines at most this many others in a row of cells, so the work for a heap stays linear.
+/// Only bodies that are inside each other come near the limit. It is raised for thin bodies,
+/// because more of them fit in a cell.
 const MOST_EXAMINED: usize = 48;
 
 #[derive(Default)]
@@ -49,6 +50,7 @@ impl BroadPhase {
             shares,
             pairs,
         } = self;
+        let period = substep.arena.period();
         let most_pairs = MAX_SOLID_PAIRS.max(SOLID_PAIRS_A_BODY * by_id.len());
         shares.iter_mut().for_each(|share| share.reset(most_pairs));
         pairs.clear();
@@ -68,30 +70,18 @@ impl BroadPhase {
         while waiting.len() > 1 {
             std::mem::swap(level, waiting);
             waiting.clear();
-            let Extremes {
-                smallest,
-                mut largest,
-                mut least_area,
-            } = Extremes::of(level);
-            if largest.max_element() > smallest * SIZE_SPREAD {
-                waiting.extend(level.extract_if(.., |sweep| {
-                    sweep.half.max_element() > smallest * SIZE_SPREAD
-                }));
-                Extremes {
-                    largest,
-                    least_area,
-                    ..
-                } = Extremes::of(level);
+            let mut sizes = Extremes::of(level);
+            let smallest = sizes.smallest;
+            let limit = smallest * SIZE_SPREAD;
+            if sizes.largest.max_element() > limit {
+                waiting.extend(level.extract_if(.., |sweep| sweep.half.max_element() > limit));
+                sizes = Extremes::of(level);
             }
-            let thinness = (largest.max_element() / SIZE_SPREAD).powi(2) / least_area;
+            let longest = sizes.largest.max_element();
+            let thinness = (longest / SIZE_SPREAD).powi(2) / sizes.least_area;
             let most = MOST_EXAMINED.saturating_mul((thinness.round() as usize).max(1));
-            grid.fill(
-                level,
-                |sweep| sweep.centre,
-                2.0 * largest.max_element(),
-                substep.arena.period(),
-            );
-            lanes.fill(grid.items(), substep.arena.period());
+            grid.fill(level, |sweep| sweep.centre, 2.0 * longest, period);
+            lanes.fill(grid.items(), period);
 
             // The shares are joined in order, so it does not matter which thread took which.
             let count = shares.len();
@@ -112,8 +102,11 @@ impl BroadPhase {
             shares.iter_mut().try_for_each(&mut collect)?;
             for large in waiting.iter() {
                 let most = most.saturating_mul((large.half.x / smallest) as usize + 1);
-                let cells = grid.around(large.centre, large.half + largest);
-                widest!(simd => cells.for_each(#[inline(always)] |run| lanes.meet(simd, large, run, most, &mut shares[0])));
+                let cells = grid.around(large.centre, large.half + sizes.largest);
+                widest!(simd => cells.for_each(
+                    #[inline(always)]
+                    |run| lanes.meet(simd, large, run, most, &mut shares[0]),
+                ));
                 collect(&mut shares[0])?;
             }
         }
@@ -121,7 +114,7 @@ impl BroadPhase {
     }
 }
 
-/// Of the half-sizes of some sweeps.
+/// The extremes of the half-sizes of some boxes.
 struct Extremes {
     /// The least of their longer sides.
     smallest: f32,
@@ -132,17 +125,11 @@ struct Extremes {
 impl Extremes {
     #[inline(never)]
     fn of(sweeps: &[SweptAabb]) -> Self {
-        // Negated, the largest is a least too, and all four fit one vector.
-        let least = sweeps
-            .iter()
-            .fold(Vec4::MAX, |least, &SweptAabb { half, .. }| {
-                least.min(Vec4::new(
-                    -half.x,
-                    -half.y,
-                    half.max_element(),
-                    half.element_product(),
-                ))
-            });
+        // The largest size is negated, so that one vector `min` finds all four values.
+        let least = sweeps.iter().fold(Vec4::MAX, |least, sweep| {
+            let half = sweep.half;
+            least.min((-half, half.max_element(), half.element_product()).into())
+        });
         Self {
             largest: -least.xy(),
             smallest: least.z,
@@ -160,32 +147,26 @@ mod tests {
 
     fn assert_finds_every_pair(edges: Edges, count: u32, shapes: &[Shape]) {
         with_substep(edges, |substep| {
-            let (arena, mut rng) = (substep.arena, BodyRng::new(Seed(4), BodyId(0), "test", 0));
+            let arena = substep.arena;
+            let mut rng = BodyRng::new(Seed(4), BodyId(0), "test", 0);
             let body = |id: u32| {
-                at_rest(
-                    id,
-                    rng.within(arena.bounds()),
-                    shapes[id as usize % shapes.len()],
-                )
+                let shape = shapes[id as usize % shapes.len()];
+                at_rest(id, rng.within(arena.bounds()), shape)
             };
             let bodies: Vec<SolverBody> = (0..count).map(body).collect();
-            let mut found = BroadPhase::default()
-                .find(&bodies, &Vec::from_iter(0..count), substep)
-                .unwrap()
-                .to_vec();
+            let by_id = Vec::from_iter(0..count);
+            let mut broad_phase = BroadPhase::default();
+            let mut found = broad_phase.find(&bodies, &by_id, substep).unwrap().to_vec();
             found.iter_mut().for_each(|pair| pair.sort_unstable());
             found.sort_unstable();
 
             let meet = |&[a, b]: &[u32; 2]| {
-                let (a, b) = (&bodies[a as usize], &bodies[b as usize]);
-                let reach = a.shape.half_size()
-                    + b.shape.half_size()
-                    + (a.size() + b.size()) * MARGIN / 2.0;
-                arena
-                    .shortest(a.position - b.position)
-                    .abs()
-                    .cmple(reach)
-                    .all()
+                let a = &bodies[a as usize];
+                let b = &bodies[b as usize];
+                let margin = (a.size() + b.size()) * MARGIN / 2.0;
+                let reach = a.shape.half_size() + b.shape.half_size() + margin;
+                let apart = arena.shortest(a.position - b.position);
+                apart.abs().cmple(reach).all()
             };
             let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
             assert_eq!(found, all.filter(meet).collect::<Vec<_>>());
@@ -197,11 +178,8 @@ mod tests {
         for edges in [Edges::Open, Edges::Wrap] {
             assert_finds_every_pair(edges, 500, &[2.0, 5.0, 9.0, 3.0, 70.0].map(Shape::circle));
             assert_finds_every_pair(edges, 2000, &[Shape::circle(9.0)]);
-            assert_finds_every_pair(
-                edges,
-                600,
-                &[Vec2::new(300.0, 1.0), Vec2::new(2.0, 200.0)].map(Shape::upright_box),
-            );
+            let planks = [Vec2::new(300.0, 1.0), Vec2::new(2.0, 200.0)];
+            assert_finds_every_pair(edges, 600, &planks.map(Shape::upright_box));
         }
     }
 }

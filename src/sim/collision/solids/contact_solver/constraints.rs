@@ -6,10 +6,12 @@
 use bevy::prelude::*;
 
 use super::spring::Spring;
-use crate::sim::tick::parallel::lanes;
-use crate::sim::tick::parallel::lanes::{LANES, Simd, SimdBase, f32x8, widest};
+use crate::sim::collision::lanes::{self, LANES, Simd, SimdBase, f32x8, widest};
 
-/// A pressed body.
+/// A contact with a gap of less than this many pixels counts as closed.
+pub const CLOSED: f32 = 0.05;
+
+/// A resting body, as the contact solver holds it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(16))]
 pub struct Node {
@@ -46,20 +48,20 @@ const COLOURS: usize = 32;
 pub struct ConstraintBatches {
     batches: Vec<ConstraintBatch>,
     /// For each constraint, its batch times eight plus its lane. Until packing, its colour.
-    places: Vec<u32>,
+    indices: Vec<u32>,
     /// For each node, a bit for each colour that it has a constraint of.
     taken: Vec<u32>,
 }
 
 impl ConstraintBatches {
-    /// `spare` is a node that belongs to nobody, for the lanes that are left over.
+    /// Colours and packs the constraints. Spare lanes point at `spare`, a node that is no body's.
     #[inline(never)]
     pub fn pack(&mut self, constraints: &[Constraint], spare: u32) {
         self.taken.clear();
         self.taken.resize(spare as usize, 0);
         let mut counts = [0_u32; COLOURS + 1];
-        self.places.clear();
-        self.places.extend(constraints.iter().map(|constraint| {
+        self.indices.clear();
+        self.indices.extend(constraints.iter().map(|constraint| {
             let [a, b] = constraint.nodes.map(|node| node as usize);
             let colour = (self.taken[a] | self.taken[b]).trailing_ones();
             let bit = 1_u32.checked_shl(colour).unwrap_or(0);
@@ -76,44 +78,39 @@ impl ConstraintBatches {
             total += count.next_multiple_of(LANES as u32);
             total - count.next_multiple_of(LANES as u32)
         });
+        let mut empty = ConstraintBatch::default();
+        empty.nodes.fill([spare; LANES]);
         self.batches.clear();
-        self.batches.resize(
-            total as usize / LANES,
-            ConstraintBatch {
-                nodes: [[spare; LANES]; 2],
-                ..default()
-            },
-        );
-        for (constraint, place) in constraints.iter().zip(&mut self.places) {
-            let colour = *place as usize;
-            *place = cursors[colour];
+        self.batches.resize(total as usize / LANES, empty);
+        for (constraint, index) in constraints.iter().zip(&mut self.indices) {
+            let colour = *index as usize;
+            *index = cursors[colour];
             cursors[colour] += if colour == COLOURS { LANES as u32 } else { 1 };
-            let (batch, lane) = (
-                &mut self.batches[*place as usize / LANES],
-                *place as usize % LANES,
-            );
+            let batch = &mut self.batches[*index as usize / LANES];
+            let lane = *index as usize % LANES;
             (batch.nodes[0][lane], batch.nodes[1][lane]) = constraint.nodes.into();
             (batch.normal[0][lane], batch.normal[1][lane]) = constraint.normal.into();
-            (batch.gap[lane], batch.share[lane], batch.impulse[lane]) =
-                (constraint.gap, constraint.share, constraint.impulse);
+            batch.gap[lane] = constraint.gap;
+            batch.share[lane] = constraint.share;
+            batch.impulse[lane] = constraint.impulse;
         }
     }
 
     /// Each constraint's impulse, in the order that they were packed in.
     pub fn impulses(&self) -> impl Iterator<Item = f32> {
-        (0..self.places.len()).map(|constraint| self.impulse_of(constraint))
+        (0..self.indices.len()).map(|constraint| self.impulse_of(constraint))
     }
 
     #[inline]
     pub fn impulse_of(&self, constraint: usize) -> f32 {
-        let place = self.places[constraint] as usize;
-        self.batches[place / LANES].impulse[place % LANES]
+        let index = self.indices[constraint] as usize;
+        self.batches[index / LANES].impulse[index % LANES]
     }
 
     /// Applies the impulses that the constraints had last time.
     pub fn warm_start(&self, nodes: &mut [Node]) {
         widest!(simd => for batch in &self.batches {
-            let ends = [gather(simd, nodes, &batch.nodes[0]), gather(simd, nodes, &batch.nodes[1])];
+            let ends = batch.gather(simd, nodes);
             batch.push(nodes, ends, f32x8::load_array(simd, batch.impulse));
         });
     }
@@ -126,18 +123,17 @@ impl ConstraintBatches {
 #[inline(always)]
 fn solve<S: Simd>(simd: S, batches: &mut [ConstraintBatch], nodes: &mut [Node], spring: Spring) {
     for batch in batches {
-        let [first, second] = [
-            gather(simd, nodes, &batch.nodes[0]),
-            gather(simd, nodes, &batch.nodes[1]),
-        ];
-        let [x, y] = [
-            f32x8::load_array(simd, batch.normal[0]),
-            f32x8::load_array(simd, batch.normal[1]),
-        ];
-        let parting = x * (second[0] - first[0]) + y * (second[1] - first[1]);
+        let [first, second] = batch.gather(simd, nodes);
+        let x = f32x8::load_array(simd, batch.normal[0]);
+        let y = f32x8::load_array(simd, batch.normal[1]);
+        let separating = x * (second[0] - first[0]) + y * (second[1] - first[1]);
         let opened = x * (second[2] - first[2]) + y * (second[3] - first[3]);
         let before = f32x8::load_array(simd, batch.impulse);
-        let impulse = spring.impulses(before, f32x8::load_array(simd, batch.gap) + opened, parting);
+        let impulse = spring.impulses(
+            before,
+            f32x8::load_array(simd, batch.gap) + opened,
+            separating,
+        );
         batch.push(nodes, [first, second], impulse - before);
         batch.impulse = impulse.to_array();
     }
@@ -145,18 +141,24 @@ fn solve<S: Simd>(simd: S, batches: &mut [ConstraintBatch], nodes: &mut [Node], 
 
 /// The x and y of eight nodes' velocities, and then of their shifts.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, nodes: &[Node], places: &[u32; LANES]) -> [f32x8<S>; 4] {
+fn gather<S: Simd>(simd: S, nodes: &[Node], indices: &[u32; LANES]) -> [f32x8<S>; 4] {
     lanes::columns(
         simd,
         #[inline(always)]
         |lane| {
-            let Node { velocity, shift } = nodes[places[lane] as usize];
+            let Node { velocity, shift } = nodes[indices[lane] as usize];
             (velocity, shift).into()
         },
     )
 }
 
 impl ConstraintBatch {
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, nodes: &[Node]) -> [[f32x8<S>; 4]; 2] {
+        let first = gather(simd, nodes, &self.nodes[0]);
+        [first, gather(simd, nodes, &self.nodes[1])]
+    }
+
     #[inline(always)]
     fn push<S: Simd>(
         &self,
@@ -165,17 +167,13 @@ impl ConstraintBatch {
         impulse: f32x8<S>,
     ) {
         let simd = impulse.simd;
-        let [x, y] = [
-            f32x8::load_array(simd, self.normal[0]),
-            f32x8::load_array(simd, self.normal[1]),
-        ];
+        let x = f32x8::load_array(simd, self.normal[0]);
+        let y = f32x8::load_array(simd, self.normal[1]);
         let back = impulse * f32x8::load_array(simd, self.share);
+        let forward = impulse - back;
         let velocities = [
             lanes::vectors(first[0] - x * back, first[1] - y * back),
-            lanes::vectors(
-                second[0] + x * (impulse - back),
-                second[1] + y * (impulse - back),
-            ),
+            lanes::vectors(second[0] + x * forward, second[1] + y * forward),
         ];
         for end in 0..2 {
             for lane in 0..LANES {
@@ -228,28 +226,20 @@ mod tests {
                 impulse: rng.between(0.0, 5.0),
             })
             .collect();
-        let (mut packed, mut expected, spring) = (
-            ConstraintBatches::default(),
-            nodes.clone(),
-            Spring::soft(1.0 / 360.0),
-        );
+        let mut packed = ConstraintBatches::default();
+        let mut expected = nodes.clone();
+        let spring = Spring::soft(1.0 / 360.0);
         packed.pack(&constraints, 100);
         packed.solve(&mut nodes, spring);
 
-        let mut in_order: Vec<_> = constraints
-            .iter()
-            .zip(packed.impulses())
-            .zip(&packed.places)
-            .collect();
-        in_order.sort_by_key(|(_, place)| **place);
-        for ((constraint, impulse), _) in in_order {
-            assert!((solve_plainly(constraint, &mut expected, spring) - impulse).abs() < 1e-3);
+        let mut in_order = Vec::from_iter(0..constraints.len());
+        in_order.sort_by_key(|index| packed.indices[*index]);
+        for index in in_order {
+            let impulse = solve_plainly(&constraints[index], &mut expected, spring);
+            assert!((impulse - packed.impulse_of(index)).abs() < 1e-3);
         }
-        assert!(
-            nodes
-                .iter()
-                .zip(&expected)
-                .all(|(got, wanted)| got.velocity.abs_diff_eq(wanted.velocity, 1e-3))
-        );
+        for (got, wanted) in nodes.iter().zip(&expected) {
+            assert!(got.velocity.abs_diff_eq(wanted.velocity, 1e-3));
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Coulomb friction between two solid bodies that both have [`Friction`](crate::sim::motion::Friction).
+//! Coulomb friction between two solid bodies that both have
+//! [`Friction`](crate::sim::motion::Friction).
 //!
 //! Few scenes have any, so it is kept out of the solver's vector lanes.
 
@@ -7,16 +8,17 @@ use bevy::prelude::*;
 use super::constraints::{Constraint, Node};
 use crate::sim::collision::solids::solver_body::{SolverBody, Substep};
 
-/// The geometric mean of the two frictions, so a slippery body slides on any other. It lets go while either steers.
+/// The geometric mean of the two frictions, so a slippery body slides on any other. It is zero
+/// while either body steers.
 pub fn coefficient(first: &SolverBody, second: &SolverBody, substep: &Substep) -> f32 {
     if !substep.has_friction || first.is_driven(substep) || second.is_driven(substep) {
         return 0.0;
     }
-    (first.member(substep).friction * second.member(substep).friction).sqrt()
+    (first.details(substep).friction * second.details(substep).friction).sqrt()
 }
 
 pub struct FrictionConstraint {
-    /// The place of the contact that it belongs to, among the solver's constraints.
+    /// The index of this friction's contact among the solver's constraints.
     pub contact: usize,
     nodes: [u32; 2],
     tangent: Vec2,
@@ -29,17 +31,11 @@ pub struct FrictionConstraint {
 
 impl FrictionConstraint {
     pub fn new(contact: usize, constraint: &Constraint, coefficient: f32) -> Self {
-        let Constraint {
-            nodes,
-            normal,
-            share,
-            ..
-        } = *constraint;
         Self {
             contact,
-            nodes,
-            tangent: normal.perp(),
-            share,
+            nodes: constraint.nodes,
+            tangent: constraint.normal.perp(),
+            share: constraint.share,
             coefficient,
             impulse: 0.0,
         }
@@ -54,9 +50,8 @@ impl FrictionConstraint {
     pub fn solve(&mut self, nodes: &mut [Node], pressure: f32) {
         let [first, second] = self.nodes.map(|node| nodes[node as usize].velocity);
         let most = self.coefficient * pressure;
-        let impulse = (self.impulse - self.tangent.dot(second - first))
-            .max(-most)
-            .min(most);
+        let wanted = self.impulse - self.tangent.dot(second - first);
+        let impulse = wanted.max(-most).min(most);
         self.push(nodes, impulse - self.impulse);
         self.impulse = impulse;
     }
@@ -67,7 +62,8 @@ impl FrictionConstraint {
     }
 }
 
-/// The impulse along the surface that goes with an impact's `impulse` along `normal`. Both act on the second body.
+/// The impulse along the surface that goes with an impact's `impulse` along `normal`. Both act on
+/// the second body.
 pub fn at_impact(
     first: &SolverBody,
     second: &SolverBody,

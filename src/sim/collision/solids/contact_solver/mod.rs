@@ -1,4 +1,4 @@
-//! Bodies that lean on each other: piles, crushes and shoves.
+//! Solves the bodies that rest on each other: piles, crushes and shoves.
 //!
 //! This is the "soft step" of Catto's Solver2D (2024), without rotation. Each contact is a
 //! [`Spring`], solved by sequential impulses in short steps and started from the force that it bore
@@ -14,19 +14,20 @@ mod wall_constraint;
 
 use bevy::prelude::*;
 
-use self::constraints::{Constraint, ConstraintBatches, Node};
+use self::constraints::{CLOSED, Constraint, ConstraintBatches, Node};
 use self::friction::FrictionConstraint;
 use self::mass_scaling::ScaledMasses;
-use self::shock_propagation::CLOSED;
+
 use self::spring::{SOLVER_STEPS_A_SECOND, Spring};
 use self::wall_constraint::WallConstraint;
+use super::narrow_phase;
 use super::resting_contacts::{NearPair, RestingContacts};
-use super::solver_body::{Agent, SolverBody, Substep};
+use super::solver_body::{SolverBody, Substep};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::Activity;
 use crate::sim::collision::body_impacts::BodyImpacts;
-use crate::sim::collision::sweep::Mover;
-use crate::sim::tick::parallel::Sieve;
+
+use crate::sim::collision::branchless_vec::BranchlessVec;
 
 /// A pass over few contacts is repeated up to this much work, which settles shoves and heavy loads.
 const SPARE_WORK: usize = 2_000;
@@ -40,18 +41,18 @@ pub struct ContactSolver {
     frictions: Vec<FrictionConstraint>,
     masses: ScaledMasses,
     nodes: Vec<Node>,
-    pulls: Vec<Pull>,
-    borne: Sieve<(ContactKey, f32)>,
+    forces: Vec<NodeForces>,
+    loads: BranchlessVec<(ContactKey, f32)>,
 }
 
-/// What acts on a node besides its contacts.
+/// The forces on a node besides its contacts.
 #[derive(Clone, Copy)]
-struct Pull {
+struct NodeForces {
     /// The velocity gained in a solver step.
     gain: Vec2,
-    /// The share of it that drag leaves.
+    /// The share of the velocity that drag leaves.
     kept: f32,
-    /// The velocity that it would have had in this step with no contacts, and what they added to that.
+    /// The node's velocity in this step with no contacts, and what the contacts added to that.
     unopposed: Vec2,
     pushed: Vec2,
 }
@@ -62,35 +63,33 @@ impl ContactSolver {
         &mut self,
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
-        sorted: &RestingContacts,
+        contacts: &RestingContacts,
         warm_start: &mut WarmStart,
         substep: &Substep,
-        blows: &mut BodyImpacts,
+        impact_log: &mut BodyImpacts,
     ) {
-        if sorted.pressed.is_empty() {
+        if contacts.resting.is_empty() {
             return warm_start.replace(&[]);
         }
         let steps = (substep.length * SOLVER_STEPS_A_SECOND - 0.01)
             .ceil()
             .max(1.0);
         let step = substep.length / steps;
-        if blows.has_listener {
-            note_blows(bodies, pairs, sorted, substep, blows);
+        if impact_log.has_listener {
+            note_impacts(bodies, pairs, contacts, substep, impact_log);
         }
-        self.prepare(bodies, pairs, sorted, warm_start, substep, step);
+        self.prepare(bodies, pairs, contacts, warm_start, substep, step);
         (0..steps as u32).for_each(|number| self.take_step(step, number == 0));
-        self.remember(bodies, &sorted.pressed, warm_start, substep, step);
+        self.remember(bodies, &contacts.resting, warm_start, substep, step);
 
-        for (node, &place) in self.nodes.iter().zip(&*sorted.pressed) {
-            let body = &mut bodies[place as usize];
+        for (node, &index) in self.nodes.iter().zip(&*contacts.resting) {
+            let body = &mut bodies[index as usize];
             body.slide(node.shift, substep.length, substep);
-            (body.velocity, body.time) = (
-                after_dash(body, substep).unwrap_or(node.velocity),
-                substep.length,
-            );
+            body.velocity = after_dash(body, substep).unwrap_or(node.velocity);
+            body.time = substep.length;
         }
         if !substep.agents.is_empty() {
-            self.note_touches(bodies, &sorted.pressed, substep);
+            self.log_contacts(bodies, &contacts.resting, substep);
         }
     }
 
@@ -99,87 +98,71 @@ impl ContactSolver {
         &mut self,
         bodies: &mut [SolverBody],
         pairs: &[[u32; 2]],
-        sorted: &RestingContacts,
+        contacts: &RestingContacts,
         warm_start: &WarmStart,
         substep: &Substep,
         step: f32,
     ) {
         self.nodes.clear();
-        self.pulls.clear();
+        self.forces.clear();
         self.wall_constraints.clear();
-        for &place in &*sorted.pressed {
-            let body = &mut bodies[place as usize];
+        for &index in &*contacts.resting {
+            let body = &mut bodies[index as usize];
             wall_constraint::add(body, &mut self.wall_constraints, warm_start, substep, step);
             self.nodes.push(Node {
                 velocity: body.velocity,
                 shift: Vec2::ZERO,
             });
-            let (acceleration, drag) = pull_on(body, substep);
-            let (gain, kept) = (acceleration * step, 1.0 / (1.0 + drag * step));
-            self.pulls.push(Pull {
-                gain,
-                kept,
+            let (acceleration, drag) = acceleration_and_drag(body, substep);
+            self.forces.push(NodeForces {
+                gain: acceleration * step,
+                kept: 1.0 / (1.0 + drag * step),
                 unopposed: Vec2::ZERO,
                 pushed: Vec2::ZERO,
             });
         }
         self.keys.clear();
         self.constraints.clear();
-        sorted.for_each_near(
+        contacts.for_each_near(
             pairs,
             #[inline(always)]
-            |NearPair {
-                 bodies: [a, b],
-                 normal,
-                 gap,
-                 force,
-             }| {
-                let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
-                if first.is_pressed() && second.is_pressed() {
+            |pair: NearPair| {
+                let first = &bodies[pair.bodies[0] as usize];
+                let second = &bodies[pair.bodies[1] as usize];
+                if first.is_resting() && second.is_resting() {
                     self.keys.push(ContactKey::pair(first.id, second.id));
-                    let share = first.inverse_mass / (first.inverse_mass + second.inverse_mass);
-                    let nodes = [first.node, second.node];
                     self.constraints.push(Constraint {
-                        nodes,
-                        normal,
-                        gap,
-                        share,
-                        impulse: force * step,
+                        nodes: [first.node, second.node],
+                        normal: pair.normal,
+                        gap: pair.gap,
+                        share: first.inverse_mass / (first.inverse_mass + second.inverse_mass),
+                        impulse: pair.force * step,
                     });
                 }
             },
         );
-        let pressed = sorted.pressed.iter().map(|&place| &bodies[place as usize]);
-        self.masses.scale(
-            pressed,
-            &mut self.constraints,
-            &self.wall_constraints,
-            substep,
-        );
-        let is_driven = |node: usize| bodies[sorted.pressed[node] as usize].is_driven(substep);
-        if !substep.agents.is_empty() && (0..self.nodes.len()).any(is_driven) {
-            shock_propagation::brace(
-                &mut self.constraints,
-                &self.wall_constraints,
-                &mut self.nodes,
-                substep.length,
-                is_driven,
-            );
+        let body = |node: u32| &bodies[contacts.resting[node as usize] as usize];
+        let constraints = &mut self.constraints;
+        let walls = &self.wall_constraints;
+        let resting = contacts
+            .resting
+            .iter()
+            .map(|&index| &bodies[index as usize]);
+        self.masses.scale(resting, constraints, walls, substep);
+        let nodes = &mut self.nodes;
+        let is_driven = |node: usize| body(node as u32).is_driven(substep);
+        if !substep.agents.is_empty() && (0..nodes.len()).any(is_driven) {
+            shock_propagation::stop_at_jams(constraints, walls, nodes, substep.length, is_driven);
         }
         self.frictions.clear();
-        for (place, constraint) in self
-            .constraints
-            .iter()
-            .enumerate()
-            .take_while(|_| substep.has_friction)
-        {
-            let [first, second] = constraint
-                .nodes
-                .map(|node| &bodies[sorted.pressed[node as usize] as usize]);
-            let coefficient = friction::coefficient(first, second, substep);
-            if coefficient > 0.0 {
-                self.frictions
-                    .push(FrictionConstraint::new(place, constraint, coefficient));
+        if substep.has_friction {
+            for (index, constraint) in constraints.iter().enumerate() {
+                let [first, second] = constraint.nodes.map(body);
+                let coefficient = friction::coefficient(first, second, substep);
+                if coefficient > 0.0 {
+                    let friction = FrictionConstraint::new(index, constraint, coefficient);
+                    self.frictions.push(friction);
+                }
             }
         }
         self.packed.pack(&self.constraints, self.nodes.len() as u32);
@@ -188,10 +171,10 @@ impl ContactSolver {
 
     fn take_step(&mut self, step: f32, is_first: bool) {
         let passes = (SPARE_WORK / self.constraints.len().max(1)).clamp(1, 32);
-        // The contacts start from their last impulses. In a large pile it is quicker, and differs only
-        // in rounding, to give each node again all that they gave it in the step before.
+        // The contacts start from their last impulses. In a large pile it is quicker to repeat each
+        // node's total push of the step before, and that differs only in rounding.
         let is_repeated = !is_first && passes == 1;
-        for (node, pull) in self.nodes.iter_mut().zip(&mut self.pulls) {
+        for (node, pull) in self.nodes.iter_mut().zip(&mut self.forces) {
             pull.unopposed = (node.velocity + pull.gain) * pull.kept;
             node.velocity = if is_repeated {
                 pull.unopposed + pull.pushed
@@ -201,29 +184,31 @@ impl ContactSolver {
         }
         if !is_repeated {
             self.packed.warm_start(&mut self.nodes);
-            self.frictions
-                .iter()
-                .for_each(|friction| friction.warm_start(&mut self.nodes));
+            for friction in &self.frictions {
+                friction.warm_start(&mut self.nodes);
+            }
             for constraint in &self.wall_constraints {
                 self.nodes[constraint.node as usize].velocity += constraint.push();
             }
         }
-        let (soft, rigid) = (Spring::soft(step), Spring::rigid(step));
+        let soft = Spring::soft(step);
+        let rigid = Spring::rigid(step);
         (0..passes).for_each(|_| self.push_apart(soft, rigid));
-        self.nodes
-            .iter_mut()
-            .for_each(|node| node.shift += node.velocity * step);
+        for node in &mut self.nodes {
+            node.shift += node.velocity * step;
+        }
         for constraint in &mut self.wall_constraints {
             constraint.gap -= constraint.normal.dot(constraint.velocity) * step;
         }
         (0..passes).for_each(|_| self.push_apart(rigid, rigid));
-        for (node, pull) in self.nodes.iter().zip(&mut self.pulls) {
+        for (node, pull) in self.nodes.iter().zip(&mut self.forces) {
             pull.pushed = node.velocity - pull.unopposed;
         }
         self.masses.hold_down(&mut self.nodes);
     }
 
-    /// Walls come last and do not give, so they have the final word.
+    /// One pass over the constraints. Walls are solved last, so that no body is left moving into
+    /// one.
     fn push_apart(&mut self, between_bodies: Spring, at_walls: Spring) {
         self.packed.solve(&mut self.nodes, between_bodies);
         for friction in &mut self.frictions {
@@ -236,23 +221,21 @@ impl ContactSolver {
     }
 
     /// Tells each body that keeps its contacts what it has ended up against.
-    fn note_touches(&self, bodies: &[SolverBody], pressed: &[u32], substep: &Substep) {
-        let (body, shift) = (
-            |node: u32| &bodies[pressed[node as usize] as usize],
-            |node: u32| self.nodes[node as usize].shift,
-        );
+    fn log_contacts(&self, bodies: &[SolverBody], resting: &[u32], substep: &Substep) {
+        let body = |node: u32| &bodies[resting[node as usize] as usize];
+        let shift = |node: u32| self.nodes[node as usize].shift;
         for constraint in &self.wall_constraints {
             constraint.report(body(constraint.node), shift(constraint.node), substep);
         }
         for (constraint, impulse) in self.constraints.iter().zip(self.packed.impulses()) {
-            let ([first, second], [a, b]) =
-                (constraint.nodes.map(body), constraint.nodes.map(shift));
+            let [first, second] = constraint.nodes.map(body);
+            let [a, b] = constraint.nodes.map(shift);
             let is_resting = || {
                 constraint.gap + constraint.normal.dot(b - a) < CLOSED
                     && constraint.normal.dot(second.velocity - first.velocity) < 1.0
             };
             if first.agent.or(second.agent).is_some() && (impulse > 0.0 || is_resting()) {
-                first.note_pair(second, constraint.normal, substep);
+                first.log_pair(second, constraint.normal, substep);
             }
         }
     }
@@ -261,82 +244,61 @@ impl ContactSolver {
     fn remember(
         &mut self,
         bodies: &[SolverBody],
-        pressed: &[u32],
+        resting: &[u32],
         warm_start: &mut WarmStart,
         substep: &Substep,
         step: f32,
     ) {
-        let mut borne = self
-            .borne
-            .refill(self.keys.len() + self.wall_constraints.len());
+        let most = self.keys.len() + self.wall_constraints.len();
+        let mut loads = self.loads.refill(most);
         for (key, impulse) in self.keys.iter().zip(self.packed.impulses()) {
-            borne.push_if(impulse > 0.0, (*key, impulse / step));
+            loads.push_if(impulse > 0.0, (*key, impulse / step));
         }
-        for constraint in self
-            .wall_constraints
-            .iter()
-            .filter(|constraint| constraint.impulse > 0.0)
-        {
-            let body = &bodies[pressed[constraint.node as usize] as usize];
-            wall_constraint::report_impact(body, substep, constraint.normal, 0.0, false);
-            borne.push_if(
-                true,
-                (
-                    ContactKey::wall(body.id, constraint.normal),
-                    constraint.impulse / step,
-                ),
-            );
+        for wall in &self.wall_constraints {
+            if wall.impulse > 0.0 {
+                let body = &bodies[resting[wall.node as usize] as usize];
+                wall_constraint::report_impact(body, substep, wall.normal, 0.0, false);
+                let key = ContactKey::wall(body.id, wall.normal);
+                loads.push_if(true, (key, wall.impulse / step));
+            }
         }
-        drop(borne);
-        warm_start.replace(&self.borne);
+        drop(loads);
+        warm_start.replace(&self.loads);
     }
 }
 
-/// Bodies that already lean on others are stopped here, and never meet in an impact.
-fn note_blows(
+/// Two resting bodies are stopped here and have no impact, but a game still hears that they met.
+fn note_impacts(
     bodies: &[SolverBody],
     pairs: &[[u32; 2]],
-    sorted: &RestingContacts,
+    contacts: &RestingContacts,
     substep: &Substep,
-    blows: &mut BodyImpacts,
+    impact_log: &mut BodyImpacts,
 ) {
-    sorted.for_each_near(pairs, |pair| {
-        let [first, second] = pair.bodies.map(|place| &bodies[place as usize]);
+    contacts.for_each_near(pairs, |pair| {
+        let [first, second] = pair.bodies.map(|index| &bodies[index as usize]);
         let closing = pair.normal.dot(first.velocity - second.velocity);
-        if pair.force == 0.0
-            && first.is_pressed()
-            && second.is_pressed()
-            && closing * substep.length > pair.gap
-        {
-            blows
-                .noted
-                .push(first.blow_on(second, pair.normal, 0.0, substep));
+        let is_new = pair.force == 0.0 && closing * substep.length > pair.gap;
+        if is_new && first.is_resting() && second.is_resting() {
+            impact_log.note(|| narrow_phase::impact([first, second], pair.normal, 0.0, substep));
         }
     });
 }
 
-/// The acceleration and the drag of a body while it leans. A walker's are along its ground.
-fn pull_on(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
-    let Some(Agent {
-        mover: Mover { character, .. },
-        ..
-    }) = body.agent(substep)
-    else {
+/// The acceleration and the drag of a resting body. A walker accelerates along its ground.
+fn acceleration_and_drag(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
+    let Some(agent) = body.agent(substep) else {
         return (body.acceleration, body.drag);
     };
+    let character = &agent.mover.character;
     let tilt = if character.is_standing {
         character.frame.tilt
     } else {
         Vec2::X
     };
-    (
-        tilt.rotate(body.acceleration),
-        if character.is_dashing() {
-            0.0
-        } else {
-            body.drag
-        },
-    )
+    let is_dashing = character.is_dashing();
+    let drag = if is_dashing { 0.0 } else { body.drag };
+    (tilt.rotate(body.acceleration), drag)
 }
 
 /// The velocity that a dash leaves, if one ends in this substep.

@@ -1,15 +1,15 @@
-//! A list for loops that keep about half of what they see, where a branch would often be mispredicted.
+//! A list for loops that keep about half of their items, where a branch is often mispredicted.
 
 use std::ops::{Deref, DerefMut};
 
 /// Every item that is offered is written past the end, and the end moves on only if it is kept.
 #[derive(Default)]
-pub struct Sieve<T> {
+pub struct BranchlessVec<T> {
     slots: Vec<T>,
     kept: usize,
 }
 
-impl<T: Copy + Default> Sieve<T> {
+impl<T: Copy + Default> BranchlessVec<T> {
     /// Empties the list, for at most `most` items to be kept.
     #[inline(always)]
     pub fn refill(&mut self, most: usize) -> Filling<'_, T> {
@@ -24,7 +24,7 @@ impl<T: Copy + Default> Sieve<T> {
     }
 }
 
-impl<T> Deref for Sieve<T> {
+impl<T> Deref for BranchlessVec<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -32,16 +32,16 @@ impl<T> Deref for Sieve<T> {
     }
 }
 
-impl<T> DerefMut for Sieve<T> {
+impl<T> DerefMut for BranchlessVec<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.slots[..self.kept]
     }
 }
 
-/// It has its own count, so that the compiler can keep that in a register.
+/// A list that is being filled. It has its own count, which the compiler can keep in a register.
 pub struct Filling<'a, T> {
     slots: &'a mut [T],
-    pub kept: usize,
+    kept: usize,
     result: &'a mut usize,
 }
 

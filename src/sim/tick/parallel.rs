@@ -1,12 +1,8 @@
-//! The one place that knows about threads, slices and vector lanes.
+//! The one place that knows about threads.
 //!
 //! A system says what to do to one body, and [`for_each_body`] decides whether the crowd is large
 //! enough to share between the cores. The result is the same either way, because no body's work
 //! reads what another's writes.
-
-pub mod lanes;
-pub mod rows;
-mod sieve;
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicUsize;
@@ -16,10 +12,6 @@ use std::sync::{Mutex, PoisonError};
 use bevy::ecs::query::{IterQueryData, QueryFilter};
 use bevy::prelude::*;
 use bevy::tasks::ComputeTaskPool;
-
-pub(crate) use self::rows::sliced;
-pub use self::rows::{for_each_row, for_some_rows, zip_rows};
-pub use self::sieve::Sieve;
 
 /// How much a system does for each body. The number is the crowd from which threads pay for the
 /// hand-over.
@@ -87,7 +79,7 @@ pub fn par_chunks<T: Send>(
 
 /// How many items of a list of `length`, which stands for `count` bodies, make one job. Each thread
 /// has several, so that one that wakes late or runs slow does fewer.
-fn chunk_length(work: Work, count: usize, length: usize) -> usize {
+pub fn chunk_length(work: Work, count: usize, length: usize) -> usize {
     length
         .div_ceil(pool_for(work, count).map_or(1, |pool| 8 * pool.thread_num()))
         .max(1)
@@ -96,7 +88,7 @@ fn chunk_length(work: Work, count: usize, length: usize) -> usize {
 /// Runs the jobs from the front on this thread, and from the back on others. So each core tends to
 /// get the bodies that are in its cache from the system before.
 #[inline]
-fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
+pub fn run_jobs(jobs: impl ExactSizeIterator<Item: FnOnce() + Send>) {
     if !HAS_THREADS || jobs.len() <= 1 {
         return jobs.for_each(|job| job());
     }

@@ -1,4 +1,4 @@
-//! Eight numbers at a time, with the widest instructions that the processor has.
+//! SIMD helpers: eight numbers at a time, with the widest instructions that the processor has.
 //!
 //! Adding, multiplying, dividing and square roots give the same bits at any width. Fused
 //! multiply-adds, `min` and `max` do not, so kernels leave those alone.
@@ -20,7 +20,7 @@ macro_rules! widest {
 
 pub(crate) use widest;
 
-/// Eight rows, turned so that each result holds one of x, y, z and w for all of them.
+/// Transposes eight rows, so that each result holds one of x, y, z and w for all of them.
 #[inline(always)]
 pub fn columns<S: Simd>(simd: S, row: impl Fn(usize) -> Vec4) -> [f32x8<S>; 4] {
     let rows = [
@@ -60,7 +60,7 @@ pub fn at_least<S: Simd>(value: f32x8<S>, least: impl SimdInto<f32x8<S>, S>) -> 
     value.simd_gt(least).select(value, least)
 }
 
-/// The places of the ones in `mask`, from the lowest.
+/// The indices of the set bits of `mask`, from the lowest.
 #[inline(always)]
 pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
