@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::{CliError, open, tell};
+use super::arguments::open;
+use super::messages::{CliError, tell};
 use crate::files;
 use crate::files::Files;
 use crate::import::gameplay::Feature;
 use crate::import::loader::Loader;
 use crate::import::roles::Role;
 use crate::import::sheet;
+use crate::scene::document::level::MapSource;
 use crate::scene::share::link;
 use crate::sim::params::suggest::shortened;
 
@@ -67,20 +69,21 @@ fn of_sheet(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
 
 fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliError> {
     let scene = open(&options.file, &[])?;
-    let stage = &scene.setup.stage;
+    let stage = &scene.document.stage();
     let kinds: Vec<&str> = stage.kinds.names().collect();
-    let (mut found, mut summary) = (
-        json!({ "kinds": kinds, "warnings": scene.warnings }),
-        format!("kinds: {}", kinds.len()),
-    );
-    if scene.has_map {
+    let mut found = json!({ "kinds": kinds, "warnings": scene.warnings });
+    let mut summary = format!("kinds: {}", kinds.len());
+    if scene.document.level.map != MapSource::None {
         let size = stage.arena.cells.size();
         let walls = scene
-            .survey
+            .document
+            .level
+            .report
             .as_ref()
-            .map_or(stage.arena.cells.wall_count(), |survey| survey.wall_count);
-        (found["columns"], found["rows"], found["walls"]) =
-            (size.x.into(), size.y.into(), walls.into());
+            .map_or(stage.arena.cells.wall_count(), |report| report.wall_count);
+        found["columns"] = size.x.into();
+        found["rows"] = size.y.into();
+        found["walls"] = walls.into();
         summary += &format!(", map: {} by {} cells, walls: {walls}", size.x, size.y);
     }
     let pieces = stage.shaped_walls().count();
@@ -88,16 +91,16 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
         found["pieces"] = pieces.into();
         summary += &format!(", pieces: {pieces}");
     }
-    if let Some(survey) = &scene.survey {
+    if let Some(report) = &scene.document.level.report {
         let entry = |feature: &Feature| {
             let role = Role::of(&feature.meaning).map_or("other", Role::word);
             json!({ "name": feature.name, "count": feature.count, "role": role, "looks_like": feature.guess.map(Role::word) })
         };
-        found["features"] = survey.features.iter().map(entry).collect();
+        found["features"] = report.features.iter().map(entry).collect();
         let is_unused = |feature: &&Feature| {
             feature.is_unexplained || feature.guess.is_some_and(|role| role != Role::Start)
         };
-        let unused: Vec<&str> = survey
+        let unused: Vec<&str> = report
             .features
             .iter()
             .filter(is_unused)
@@ -106,9 +109,9 @@ fn of_scene(options: &CheckOptions) -> Result<(serde_json::Value, String), CliEr
         if !unused.is_empty() {
             summary += &format!(", not in the legend: {}", shortened(&unused.join(", ")));
         }
-        if let Some(levels) = &survey.levels {
-            (found["levels"], found["level"]) =
-                (json!(levels.names), json!(levels.names[levels.chosen]));
+        if let Some(levels) = &report.levels {
+            found["levels"] = json!(levels.names);
+            found["level"] = json!(levels.names[levels.chosen]);
         }
     }
     Ok((found, summary))

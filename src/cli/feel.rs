@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::Value as Json;
 
-use super::{CliError, SetArgs, open};
+use super::arguments::{SetArgs, open};
+use super::messages::CliError;
 use crate::analysis::feel::export;
 use crate::files::error::SceneError;
 
 #[derive(Args)]
 pub struct FeelOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
+    /// standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,
@@ -23,10 +25,9 @@ pub struct FeelOptions {
 
 pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
     let scene = open(&options.scene, &options.changes.set)?;
-    let (kinds, mut out) = (
-        export::all_kinds(&scene.setup.opening_stage(), scene.setup.tick_rate),
-        io::stdout(),
-    );
+    let setup = scene.setup();
+    let kinds = export::all_kinds(&setup.opening_stage(), setup.tick_rate);
+    let mut out = io::stdout();
     if kinds.is_empty() {
         return Err(SceneError::new(
             &scene.origin.name,
@@ -41,15 +42,12 @@ pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
         for part in ["figures", "parameters"] {
             writeln!(out, "{name}: {part}")?;
             for (key, value) in kind[part].as_object().into_iter().flatten() {
-                writeln!(
-                    out,
-                    "  {key:<24}{}",
-                    if value.is_null() {
-                        "none".to_owned()
-                    } else {
-                        value.to_string()
-                    }
-                )?;
+                let value = if value.is_null() {
+                    "none".to_owned()
+                } else {
+                    value.to_string()
+                };
+                writeln!(out, "  {key:<24}{value}")?;
             }
         }
     }

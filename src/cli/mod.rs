@@ -1,24 +1,25 @@
 //! The command line.
 
+mod arguments;
 mod check;
 mod feel;
+mod messages;
 mod progress;
 mod run;
 mod share;
 mod solve;
 
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
+use self::arguments::{SetArgs, argument_or_input, open, ticks};
+use self::messages::{CliError, tell};
 use crate::files;
-use crate::files::error::SceneError;
 use crate::scene::share::link;
 use crate::scene::{Origin, SceneFile, builtin};
-use crate::sim::limits::{MAX_LINK, MAX_TICK};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +41,8 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<CliCommand>,
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
+    /// standard input
     #[arg(default_value = builtin::DEFAULT)]
     scene: PathBuf,
     #[command(flatten)]
@@ -62,29 +64,6 @@ struct Cli {
     measure: Option<u16>,
 }
 
-#[derive(Args)]
-struct SetArgs {
-    /// Change a value of the scene, such as kind.ball.restitution=0.9
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-}
-
-#[derive(Args)]
-struct ThreadArgs {
-    /// How many threads to use; the result is the same [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
-}
-
-impl ThreadArgs {
-    fn start(&self) {
-        let threads = self
-            .threads
-            .map_or_else(bevy::tasks::available_parallelism, usize::from);
-        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
-    }
-}
-
 #[derive(Subcommand)]
 enum CliCommand {
     /// Run a scene with no window
@@ -99,44 +78,6 @@ enum CliCommand {
     Share(share::ShareOptions),
     /// List the built-in scenes
     Scenes,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("write a whole number of ticks from 0 to {MAX_TICK}")]
-struct NotTicks;
-
-fn ticks(text: &str) -> Result<u32, NotTicks> {
-    let whole = text
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.fract() == 0.0 && (0.0..=MAX_TICK.into()).contains(number));
-    whole.map(|number| number as u32).ok_or(NotTicks)
-}
-
-enum CliError {
-    BadInput(SceneError),
-    /// Writing to standard output failed.
-    Output(io::Error),
-    /// The command has said all that there is to say, and only its exit code is left.
-    Exit(u8),
-}
-
-impl From<SceneError> for CliError {
-    fn from(error: SceneError) -> Self {
-        Self::BadInput(error)
-    }
-}
-
-impl From<io::Error> for CliError {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
-/// Like `eprintln!`, which would panic on a closed pipe.
-fn tell(label: &str, message: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
 /// Runs the program with the arguments that it was started with.
@@ -162,34 +103,6 @@ pub fn main() -> ExitCode {
         Err(CliError::BadInput(error)) => tell("error", error),
     }
     ExitCode::from(2)
-}
-
-/// The SCENE argument, or for `-` the link on standard input.
-fn argument_or_input(name: &Path) -> Result<PathBuf, SceneError> {
-    if name != Path::new("-") {
-        return Ok(name.to_owned());
-    }
-    let input = Path::new("standard input");
-    let fail = |message: &dyn std::fmt::Display| SceneError::new(input.display(), message);
-    let mut bytes = Vec::new();
-    // This is enough to tell that a link is too long, even in UTF-16.
-    io::stdin()
-        .take(4 * MAX_LINK as u64)
-        .read_to_end(&mut bytes)
-        .map_err(|error| fail(&error))?;
-    let (text, _) = files::decode_text(&bytes, input)?;
-    let no_link =
-        || fail(&"there is no link in it; give `-` a link, or name a scene's file in its place");
-    link::in_text(&text).map(PathBuf::from).ok_or_else(no_link)
-}
-
-fn open(name: &Path, changes: &[String]) -> Result<SceneFile, SceneError> {
-    SceneFile::open(&argument_or_input(name)?, changes, &Origin::default()).inspect(|scene| {
-        scene
-            .warnings
-            .iter()
-            .for_each(|warning| tell("warning", warning))
-    })
 }
 
 fn list_scenes() -> Result<(), CliError> {
@@ -229,5 +142,5 @@ fn play(cli: Cli) -> Result<(), CliError> {
 fn play(cli: Cli) -> Result<(), CliError> {
     let message =
         "this build has no window; use `wanderlab run`, or build with the default features";
-    Err(SceneError::new(cli.scene.display(), message).into())
+    Err(files::error::SceneError::new(cli.scene.display(), message).into())
 }

@@ -24,7 +24,8 @@ impl ProgressLine {
 
     pub fn show(&mut self, text: impl FnOnce() -> String) {
         if self.is_wanted && Instant::now() >= self.next {
-            (self.next, self.is_shown) = (Instant::now() + Duration::from_millis(200), true);
+            self.next = Instant::now() + Duration::from_millis(200);
+            self.is_shown = true;
             _ = write!(io::stderr(), "\r{:WIDTH$}", text());
         }
     }

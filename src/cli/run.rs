@@ -8,13 +8,14 @@ use bevy::prelude::*;
 use clap::Args;
 use serde_json::json;
 
+use super::arguments::{SetArgs, ThreadArgs, open, ticks};
+use super::messages::{CliError, tell};
 use super::progress::ProgressLine;
-use super::{CliError, SetArgs, ThreadArgs, open, tell, ticks};
 use crate::files::Disk;
 use crate::files::csv;
 use crate::files::error::SceneError;
+use crate::scene::OutputRole;
 use crate::scene::SceneFile;
-use crate::scene::write::outputs::OutputRole;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body;
 use crate::sim::body::{BodyId, KindId};
@@ -26,7 +27,8 @@ const DEFAULT_TICKS: u32 = 600;
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
+    /// standard input
     scene: PathBuf,
     /// How many steps to take [default: a recording's length, or 600]
     #[arg(long, value_name = "N", value_parser = ticks)]
@@ -60,20 +62,21 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         .into(),
         _ => CliError::Output(error),
     };
-    let outputs = [
-        (options.save.as_deref(), OutputRole::Scene),
-        (
-            options.csv.as_deref().filter(|_| !to_stdout),
-            OutputRole::Other,
-        ),
-    ];
-    scene.check_outputs(
-        &outputs
-            .into_iter()
-            .filter_map(|(path, role)| Some((path?, role)))
-            .collect::<Vec<_>>(),
-        &[],
-    )?;
+    let mut outputs = Vec::new();
+    outputs.extend(
+        options
+            .save
+            .as_deref()
+            .map(|path| (path, OutputRole::Scene)),
+    );
+    outputs.extend(
+        options
+            .csv
+            .as_deref()
+            .filter(|_| !to_stdout)
+            .map(|path| (path, OutputRole::Other)),
+    );
+    scene.origin.check_outputs(&outputs, &scene.sources)?;
     if let Some(path) = &options.save {
         scene.save(path)?;
     }
@@ -93,11 +96,9 @@ pub fn run(options: &RunOptions) -> Result<(), CliError> {
         .into());
     }
 
-    let (ticks, bodies, goal) = (
-        simulation.tick(),
-        body::count(&simulation.world),
-        simulation.outcome().map(|outcome| outcome.word()),
-    );
+    let ticks = simulation.tick();
+    let bodies = body::count(&simulation.world);
+    let goal = simulation.outcome().map(|outcome| outcome.word());
     if options.json {
         let mut summary = json!({ "ticks": ticks, "bodies": bodies, "hash": format!("{:016x}", simulation.hash()) });
         if let Some(goal) = goal {
@@ -131,12 +132,12 @@ fn simulate(
 ) -> io::Result<Simulation> {
     let last = options
         .ticks
-        .or(scene.recorded.map(|recorded| recorded.ticks))
+        .or(scene.recording.as_ref().map(|recording| recording.ticks))
         .unwrap_or(DEFAULT_TICKS);
     let rows_on_screen =
         options.csv.as_deref() == Some(Path::new("-")) && io::stdout().is_terminal();
     let mut progress = ProgressLine::new(!rows_on_screen);
-    let mut simulation = Simulation::new(&scene.setup);
+    let mut simulation = Simulation::new(&scene.setup());
     if let Some(csv) = &mut csv {
         writeln!(csv, "tick,time,id,kind,x,y,vx,vy,heading,frame")?;
     }
@@ -153,8 +154,11 @@ fn simulate(
         {
             write_rows(csv, &mut simulation.world, tick, scene.tick_rate())?;
         }
-        let replayed = scene.recorded.filter(|recorded| recorded.ticks == tick);
-        if let Some(warning) = replayed.and_then(|recorded| recorded.warning(simulation.hash())) {
+        let replayed = scene
+            .recording
+            .as_ref()
+            .filter(|recording| recording.ticks == tick);
+        if let Some(warning) = replayed.and_then(|recording| recording.warning(simulation.hash())) {
             tell("warning", warning);
         }
         progress.show(|| {
@@ -204,7 +208,8 @@ fn write_rows(
     } in bodies
     {
         // Adding zero turns -0 into 0.
-        let (at, velocity) = (position.0 + 0.0, velocity.0 + 0.0);
+        let at = position.0 + 0.0;
+        let velocity = velocity.0 + 0.0;
         write!(
             out,
             "{when},{},{},{},{},{},{},{},",

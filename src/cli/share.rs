@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{CliError, SetArgs, open, tell};
-use crate::scene::SceneFile;
+use super::arguments::{SetArgs, open};
+use super::messages::{CliError, tell};
+use crate::scene::SceneText;
 use crate::scene::share::link;
 
 #[derive(Args)]
 pub struct ShareOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
+    /// standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,
@@ -27,7 +29,7 @@ pub struct ShareOptions {
 }
 
 pub fn share(options: &ShareOptions) -> Result<(), CliError> {
-    let scene = open(&options.scene, &options.changes.set)?;
+    let scene = open(&options.scene, &options.changes.set)?.checked_text()?;
     list_files(&scene);
     match &options.bundle {
         Some(path) => scene.save_as_bundle(path)?,
@@ -41,7 +43,7 @@ pub fn share(options: &ShareOptions) -> Result<(), CliError> {
 }
 
 /// On standard error, which leaves the link alone on standard output.
-fn list_files(scene: &SceneFile) {
+fn list_files(scene: &SceneText) {
     for file in scene.packing_list() {
         let outside = if file.is_outside {
             format!(

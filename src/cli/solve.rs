@@ -7,15 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Args;
 use serde_json::json;
 
+use super::arguments::{SetArgs, ThreadArgs, open};
+use super::messages::{CliError, tell};
 use super::progress::ProgressLine;
-use super::{CliError, SetArgs, ThreadArgs, open, tell};
 use crate::analysis::search::limit;
 use crate::analysis::search::limit::{Limit, Strategy};
 use crate::analysis::search::{DEFAULT_EFFORT, Replay, Search, Solution};
 use crate::files::error::SceneError;
-use crate::scene::write::outputs::OutputRole;
-use crate::scene::write::{check_name, recording};
-use crate::scene::{Recorded, SceneFile, read};
+use crate::scene::{OutputRole, SceneFile, check_name};
 use crate::sim::replay::Address;
 
 const NOT_FOUND: u8 = 1;
@@ -24,7 +23,8 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct SolveOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from standard input
+    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
+    /// standard input
     scene: PathBuf,
     #[command(flatten)]
     changes: SetArgs,
@@ -48,14 +48,16 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
     let scene = open(&options.scene, &options.changes.set)?;
     if let Some(path) = &options.save {
         check_name(path)?;
-        scene.check_outputs(&[(path, OutputRole::Other)], &[])?;
+        scene
+            .origin
+            .check_outputs(&[(path, OutputRole::Other)], &scene.sources)?;
     }
     let lowest = options
         .lowest
         .as_ref()
         .map(|key| floor_of(&scene, key))
         .transpose()?;
-    if !scene.setup.opening_stage().can_be_won() {
+    if !scene.setup().opening_stage().can_be_won() {
         let message = "nothing wins this scene; add a `[goal]`, or a rule with `then = \"win\"`";
         return Err(SceneError::new(&scene.origin.name, message).into());
     }
@@ -86,11 +88,11 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
     let mut words = format!(
         "won in {} ticks ({:.1} s)",
         win.ticks,
-        win.ticks as f32 / scene.setup.tick_rate
+        win.ticks as f32 / scene.document.settings.tick_rate
     );
     if let (Some(key), Some((address, floor))) = (&options.lowest, lowest) {
         let limit = Limit::new(
-            &scene.setup,
+            &scene.setup(),
             address,
             floor,
             Strategy::Search(options.effort),
@@ -112,16 +114,17 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
     )?)
 }
 
-/// What a key names, and the least that it may be. One that may be negative is followed down to zero.
+/// What a key names, and the least that it may be. One that may be negative is followed down to
+/// zero.
 fn floor_of(scene: &SceneFile, key: &str) -> Result<(Address, f32), SceneError> {
     let fail = |error: &dyn std::fmt::Display| SceneError::new(format!("--lowest {key}"), error);
     let address = Address::parse(
         key.trim(),
-        &scene.setup.opening_stage().kinds,
+        &scene.setup().opening_stage().kinds,
         &scene.origin.registry,
     )
     .map_err(|error| fail(&error))?;
-    let (own, scale) = limit::number_at(&scene.setup, address).map_err(|error| fail(&error))?;
+    let (own, scale) = limit::number_at(&scene.setup(), address).map_err(|error| fail(&error))?;
     Ok((address, scale.limit.0.max(own.min(0.0))))
 }
 
@@ -138,7 +141,7 @@ fn stop_if_interrupted(
 }
 
 fn find_win(scene: &SceneFile, effort: u64) -> Result<Option<Solution>, CliError> {
-    let mut search = Search::new(&scene.setup, effort)
+    let mut search = Search::new(&scene.setup(), effort)
         .map_err(|error| SceneError::new(&scene.origin.name, error))?;
     let mut progress = ProgressLine::new(true);
     while search.verdict().is_none() {
@@ -179,20 +182,11 @@ fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {
 }
 
 fn save(scene: &SceneFile, win: &Solution, path: &Path) -> Result<(), SceneError> {
-    let mut replay = Replay::new(&scene.setup, win.clone());
+    let mut replay = Replay::new(&scene.setup(), win.clone());
     while replay.step().is_none() {}
-    let recorded = Recorded {
-        ticks: win.ticks,
-        hash: Some(replay.simulation.hash()),
-    };
-    let text = recording::text(
-        scene,
-        &scene.setup,
-        &win.applied_to(&scene.setup).log,
-        None,
-        recorded,
-    )?;
-    read::scene(&text, scene.origin.clone())?
+    let hash = Some(replay.simulation.hash());
+    scene
+        .with_keys(win.inputs.clone(), win.ticks, hash)
         .save(path)
         .map(drop)
 }

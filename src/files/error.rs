@@ -19,10 +19,6 @@ pub struct SceneError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     Other,
-    /// Walls, or the size of its body, leave a spawn no room.
-    SpawnWithoutRoom,
-    /// An action is on the body with this id, which no spawn gives.
-    NoSuchBody(u32),
     /// A map's walls could be any of these layers.
     UnknownWallLayers(Vec<String>),
     /// A project has no level of the name that was asked for.

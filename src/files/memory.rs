@@ -218,9 +218,9 @@ mod tests {
             files: memory.into(),
             ..Origin::default()
         };
-        let scene = SceneFile::open(Path::new("mine.toml"), &[], &origin).unwrap();
+        let scene = SceneFile::open(Path::new("mine.toml"), &Default::default(), &origin).unwrap();
         assert!(
-            scene.warnings.is_empty() && scene.tiles.is_some(),
+            scene.warnings.is_empty() && scene.document.level.tiles.is_some(),
             "{:?}",
             scene.warnings
         );

@@ -2,32 +2,22 @@
 
 use bevy::prelude::*;
 
+use super::current_level::CurrentLevel;
 use crate::scene::SceneFile;
-use crate::scene::quick_controls::QuickControls;
-use crate::scene::tuning::CastChange;
 use crate::sim::body::{BodyId, BodyIndex, Controls, KindId};
 use crate::sim::params::Registry;
 use crate::sim::replay;
 use crate::sim::replay::kind;
 use crate::sim::replay::kind::{Kind, LostKind};
 use crate::sim::replay::stage::publish_stage;
-use crate::sim::replay::{ActionLog, Setup, Stage};
+use crate::sim::replay::{ActionLog, Stage};
 use crate::sim::rules::respawn::RespawnPoint;
 
-/// The scene that a game gave, which the tuning panel saves into.
-#[derive(Resource, Default)]
-pub struct CurrentLevel {
-    pub scene: Option<SceneFile>,
-    /// The renames and removals of kinds since it was read or saved.
-    pub cast: Vec<CastChange>,
-    /// With the ids that kinds have in the running game, which a saved file may not share.
-    pub quick_controls: Option<QuickControls>,
-}
-
-/// A command that puts another scene in place of the current one: `commands.queue(LoadLevel::new(scene))`.
+/// A command that puts another scene in place of the current one:
+/// `commands.queue(LoadLevel::new(scene))`.
 ///
-/// The bodies that the old scene spawned are despawned, and the [`Clock`](crate::params::Clock) starts
-/// again. Your own bodies stay where they are, and take the values of the new kind of their
+/// The bodies that the old scene spawned are despawned, and the [`Clock`](crate::params::Clock)
+/// starts again. Your own bodies stay where they are, and take the values of the new kind of their
 /// [`Kind`]'s name. If there is none, they keep what they have.
 #[derive(Clone, Debug)]
 pub struct LoadLevel {
@@ -54,21 +44,15 @@ impl LoadLevel {
     }
 
     pub(super) fn insert_resources(&self, world: &mut World) {
-        let setup = &self.scene.setup;
-        if self.with_actions {
-            setup.insert_resources(world);
-        } else {
-            Setup {
-                log: ActionLog::default(),
-                stage: setup.painted_stage(),
-                ..*setup
-            }
-            .insert_resources(world);
+        let mut setup = self.scene.setup();
+        if !self.with_actions {
+            setup.stage = self.scene.document.painted_stage();
+            // The emptied log still knows which ids its actions had, so the panel gives out others.
+            setup.log.retain(|_, _| false);
         }
+        setup.insert_resources(world);
         world.insert_resource(CurrentLevel {
             scene: Some(self.scene.clone()),
-            cast: Vec::new(),
-            quick_controls: self.scene.quick_controls.clone(),
         });
         publish_stage(world);
     }
@@ -82,7 +66,8 @@ impl Command for LoadLevel {
             .get_resource::<ActionLog>()
             .ok_or("add `WanderlabPlugin` before loading a level")?;
         // A game's bodies are numbered after all of the scene's.
-        let (first_own_id, held_keys) = (log.next_id(), log.inputs().next().is_some());
+        let first_own_id = log.next_id();
+        let held_keys = log.inputs().next().is_some();
         if held_keys {
             world.insert_resource(Controls::default());
         }

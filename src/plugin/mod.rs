@@ -1,12 +1,13 @@
 //! wanderlab as a guest in someone's game.
 
+mod current_level;
 mod level;
-mod save;
 mod transforms;
 
 use bevy::prelude::*;
 
-pub use self::level::{CurrentLevel, LoadLevel};
+pub use self::current_level::CurrentLevel;
+pub use self::level::LoadLevel;
 pub use self::transforms::TransformInterpolationPlugin;
 use crate::scene::SceneFile;
 use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
@@ -32,7 +33,8 @@ pub struct WanderlabPlugin {
 }
 
 impl WanderlabPlugin {
-    /// Takes the arena, the kinds and the seed from a scene. You spawn the bodies, with [`Kind`](crate::Kind).
+    /// Takes the arena, the kinds and the seed from a scene. You spawn the bodies, with
+    /// [`Kind`](crate::Kind).
     pub fn new(scene: SceneFile) -> Self {
         Self {
             level: Some(LoadLevel::new(scene)),
@@ -61,7 +63,8 @@ impl Plugin for WanderlabPlugin {
     }
 }
 
-/// For the behaviours that the game has registered so far. Later ones see the resource, and track their own.
+/// For the behaviours that the game has registered so far. Later ones see the resource, and track
+/// their own.
 fn track_overrides(app: &mut App) {
     let world = app.init_resource::<Overrides>().world_mut();
     for behaviour in world

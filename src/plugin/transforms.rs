@@ -7,8 +7,8 @@ use crate::sim::motion::{Position, StepStart};
 use crate::sim::tick::TickSet;
 use crate::sim::tick::parallel::{Work, for_each_body};
 
-/// Gives every body a `Transform`, and each frame sets its x and y between the body's last two ticks,
-/// so that motion is smooth at any frame rate.
+/// Gives every body a `Transform`, and each frame sets its x and y between the body's last two
+/// ticks, so that motion is smooth at any frame rate.
 ///
 /// The z, rotation and scale stay yours, and the `Transform` is ready before `Update`. To move a
 /// body, write its [`Position`]: it is shown there at once, with no streak.

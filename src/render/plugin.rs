@@ -14,7 +14,7 @@ use super::materials::{DISC_REACH, Materials};
 use super::quads::{Batch, Quads, Style, corners};
 use super::{camera, outlines, palette, terrain_shapes, wall_cells};
 use crate::plugin::{CurrentLevel, TransformInterpolationPlugin};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::replay::{ActionLog, Stage};
 use crate::sim::tick::Clock;
 
@@ -97,7 +97,7 @@ impl SceneContents<'_, '_> {
     }
 
     fn art(&self, quads: &Quads) -> Option<MapArt<'_>> {
-        let tiles = self.level.scene.as_ref()?.tiles.as_deref()?;
+        let tiles = self.level.scene.as_ref()?.document.level.tiles.as_deref()?;
         let arena = &self.stage.arena;
         MapArt::new(tiles, arena, &self.clock, self.blend(), quads.pixel_scale)
     }
@@ -122,7 +122,7 @@ impl SceneContents<'_, '_> {
             .iter()
             .filter(|(_, visibility, _)| *visibility != Some(&Visibility::Hidden));
         let placed = shown.map(|(transform, _, body)| (transform.translation.truncate(), body));
-        let view = self.level.scene.as_ref().map(|scene| &scene.view);
+        let view = self.level.scene.as_ref().map(|scene| &scene.document.view);
         let scale = view.map_or(1.0, |view| view.sprite_scale);
         let art = self.art(quads);
         let tiles = art.map(|art| art.tile_sprites(&self.log));

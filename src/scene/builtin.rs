@@ -4,7 +4,7 @@ use std::path::Path;
 
 pub struct Builtin {
     pub name: &'static str,
-    /// A line for a list of them.
+    /// One line that describes the scene in a menu.
     pub summary: &'static str,
     pub text: &'static str,
 }
@@ -15,7 +15,7 @@ macro_rules! scenes {
     };
 }
 
-/// Each with its heading. The lessons are in teaching order.
+/// The groups of scenes, each with its heading. The lessons are in teaching order.
 pub const GROUPS: [(&str, &[Builtin]); 3] = [
     (
         "Sandboxes",

@@ -4,25 +4,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files;
+use crate::files::error::SceneError;
 use crate::files::{Encoding, FileInfo, Files, Memory};
 use crate::sim::params::{Registry, StateHasher};
 use crate::sim::simulation::built_in_registry;
 
 #[derive(Clone)]
 pub struct Origin {
-    /// What messages call it.
+    /// What messages call the scene.
     pub name: String,
     /// Absent for a built-in scene, for one made up around a map, and for one in a package.
     pub path: Option<PathBuf>,
-    /// What the paths in it are relative to.
+    /// The folder that the scene's paths are relative to.
     pub folder: PathBuf,
     pub encoding: Encoding,
-    /// Of the text that the file had when it was read or written.
+    /// A hash of the text that the file had when it was read or written.
     pub fingerprint: u64,
     pub files: Files,
     /// The behaviours that its kinds may have.
     pub registry: Registry,
-    /// If it has one, `files` are that package's, and no others can be reached.
+    /// If the scene came in a package, `files` are that package's, and no others can be reached.
     pub package: Option<Arc<Package>>,
     /// The user's file that held its link.
     pub link_file: Option<PathBuf>,
@@ -31,15 +32,15 @@ pub struct Origin {
 /// The bundle or the link that a scene came in.
 pub struct Package {
     pub contents: Memory,
-    /// The scene's path among them.
+    /// The scene's path in `contents`.
     pub entry: PathBuf,
     /// The user's own files, which the package is opened from and saved to.
     pub outside: Files,
-    /// A bundle's path among those, and how it was when it was read.
+    /// A bundle's path in `outside`, and its size and date when it was read.
     pub zip: Option<(PathBuf, Option<FileInfo>)>,
 }
 
-/// No file yet, on the disk, with the built-in behaviours.
+/// An origin with no file yet, which uses the disk and the built-in behaviours.
 impl Default for Origin {
     fn default() -> Self {
         Self {
@@ -56,12 +57,19 @@ impl Default for Origin {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputRole {
+    /// Only a scene may take the place of the scene's own file.
+    Scene,
+    Other,
+}
+
 fn fingerprint(text: &str) -> u64 {
     StateHasher::default().text(text).finish()
 }
 
 impl Origin {
-    /// With a game's own behaviours too.
+    /// Adds a game's own behaviours.
     pub fn with_registry(self, registry: &Registry) -> Self {
         Self {
             registry: self.registry.merged_with(registry),
@@ -69,7 +77,8 @@ impl Origin {
         }
     }
 
-    /// For text that is in no file, with the same source of files and the same behaviours.
+    /// An origin for text that is in no file, with the same source of files and the same
+    /// behaviours.
     pub fn named(&self, name: impl ToString) -> Self {
         Self {
             name: name.to_string(),
@@ -80,7 +89,7 @@ impl Origin {
         }
     }
 
-    /// For the files in a package.
+    /// An origin for the files in a package.
     pub fn inside(&self, package: Package) -> Self {
         Self {
             files: package.contents.clone().into(),
@@ -89,7 +98,7 @@ impl Origin {
         }
     }
 
-    /// For the user's own files, even if this scene is in a package.
+    /// An origin for the user's own files, even if this scene is in a package.
     pub fn outside(&self) -> Self {
         let Some(package) = &self.package else {
             return self.clone();
@@ -111,9 +120,10 @@ impl Origin {
         }
     }
 
-    /// For a file from the same source, with the same behaviours.
+    /// An origin for a file from the same source, with the same behaviours.
     pub fn of_file(&self, path: &Path, text: &str, encoding: Encoding) -> Self {
-        let (folder, fingerprint) = (files::folder_of(path), fingerprint(text));
+        let folder = files::folder_of(path);
+        let fingerprint = fingerprint(text);
         Self {
             path: Some(path.to_owned()),
             folder,
@@ -121,6 +131,38 @@ impl Origin {
             fingerprint,
             ..self.named(path.display())
         }
+    }
+
+    /// The scene's name, without a folder or an ending.
+    pub fn stem(&self) -> String {
+        let stem = Path::new(&self.name).file_stem().unwrap_or_default();
+        stem.to_string_lossy().into_owned()
+    }
+
+    /// Refuses an output that is, by any path or link, the scene's file, one of its `sources`, or
+    /// another output.
+    pub fn check_outputs(
+        &self,
+        outputs: &[(&Path, OutputRole)],
+        sources: &[PathBuf],
+    ) -> Result<(), SceneError> {
+        let files = self.outside().files;
+        // What is in a package cannot be written over.
+        let sources = sources.iter().filter(|_| self.package.is_none());
+        let inputs = sources.chain(&self.link_file).map(PathBuf::as_path);
+        for (index, &(output, role)) in outputs.iter().enumerate() {
+            let is_it = |other: &Path| files.is_same(output, other);
+            let own = self.home().filter(|_| role == OutputRole::Other);
+            let refusal = if inputs.clone().chain(own).any(is_it) {
+                "the scene uses this file; choose another name"
+            } else if outputs[..index].iter().any(|(earlier, _)| is_it(earlier)) {
+                "two outputs would go to this file; give each its own name"
+            } else {
+                continue;
+            };
+            return Err(SceneError::new(output.display(), refusal));
+        }
+        Ok(())
     }
 
     /// Whether the file is as it was, or gone, so that saving would overwrite nothing new.

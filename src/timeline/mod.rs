@@ -1,43 +1,41 @@
-//! A run that can be rewound, edited in the past, and undone.
+//! A document, and a run of it that can be rewound, edited in the past, and undone.
 //!
-//! The log of actions is the truth. Snapshots only save time: any tick is reached by restoring
-//! the last one before it and stepping forward with the real systems.
+//! The run's log of actions is the truth. Snapshots only save time: any tick is reached by
+//! restoring the last one before it and stepping forward with the real systems.
 
-mod apex;
+pub mod differences;
 mod editing;
 mod history;
-pub mod overrun;
 pub mod preview;
-#[cfg(test)]
-pub mod random_actions;
+pub mod recording;
 pub mod reload;
 pub mod report;
-pub mod request;
 pub mod restart;
-mod retroactive;
-pub mod save;
+mod run;
 mod snapshots;
+#[cfg(test)]
+pub mod tests;
 pub mod trace;
-pub mod tuning;
+mod undo;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use self::history::{Change, History, Rewrite};
+use self::history::History;
+pub use self::run::AsPlayed;
+use self::run::Run;
 use self::snapshots::Snapshots;
 use self::trace::Traces;
-
-use crate::scene::quick_controls::QuickControls;
-use crate::scene::{Recorded, SceneFile};
-use crate::sim::body::{Controls, NextId};
-use crate::sim::replay;
-use crate::sim::replay::{Action, ActionError, ActionLog, ActionStamp, Setup, Stage};
+use crate::scene::SceneFile;
+use crate::scene::document::Document;
+use crate::sim::body::NextId;
+use crate::sim::replay::{self, Action, ActionLog, ActionStamp};
 use crate::sim::simulation;
 use crate::sim::tick::budget::{Overrun, TickBudget};
 use crate::sim::tick::{Clock, TickSet};
 
-/// When an edit takes effect.
+/// When an edit takes effect in the run. In the document, it always changes how the scene starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum When {
     Now,
@@ -46,64 +44,19 @@ pub enum When {
     AtLaunch,
 }
 
-/// What belongs to one run, besides its log.
-#[derive(Clone)]
-struct Run {
-    /// What it began from.
-    setup: Setup,
-    /// How it should end, if it is a recording.
-    recorded: Option<Recorded>,
-    /// The scene that its tuning is saved into, which an outside edit may have replaced.
-    template: SceneFile,
-    /// With the ids that kinds have in this run. `None` if none have been chosen.
-    quick_controls: Option<QuickControls>,
-    /// Actions with a lower serial are in the template already.
-    template_serial: u64,
-    /// Actions with a lower serial have been saved.
-    saved_serial: u64,
-    /// Actions with a lower serial are part of the layout, whenever they were made.
-    kept_serial: u64,
-    /// The furthest tick that has been played.
-    end: u32,
-    /// The hash at `end`, if the world was there when another run took this one's place.
-    end_hash: Option<u64>,
-}
-
-impl Run {
-    fn new(setup: Setup, recorded: Option<Recorded>, template: SceneFile) -> Self {
-        let (template_serial, end) = (
-            setup.log.next_serial(),
-            recorded.map_or(0, |recorded| recorded.ticks),
-        );
-        let quick_controls = template.quick_controls.clone();
-        Self {
-            setup,
-            recorded,
-            template,
-            quick_controls,
-            template_serial,
-            saved_serial: 0,
-            kept_serial: 0,
-            end,
-            end_hash: None,
-        }
-    }
-
-    fn of(scene: SceneFile) -> Self {
-        Self::new(scene.setup.clone(), scene.recorded, scene)
-    }
-}
-
 #[derive(Resource)]
 pub struct Timeline {
+    /// The document with every edit so far. It never holds a recording.
+    scene: Arc<SceneFile>,
+    /// The run's log is not here, but is the world's `ActionLog`.
     run: Run,
+    history: History,
     /// The tick that the world is on its way to, if it is not there yet.
     target: Option<u32>,
     overrun: Option<Overrun>,
-    history: History,
     pub snapshots: Snapshots,
     pub traces: Traces,
-    /// Counts every change to the log but live steering.
+    /// Counts every change to the document or the log, except live steering.
     revision: u64,
     /// Counts the changes that made the ticks already played come out differently.
     past_revision: u64,
@@ -114,11 +67,10 @@ pub struct Timeline {
 pub struct NoteTick;
 
 pub fn plugin(app: &mut App) {
+    let finish_step = |world: &mut World| Timeline::with(world, Timeline::finish_step);
     app.add_systems(
         FixedUpdate,
-        (|world: &mut World| Timeline::with(world, Timeline::finish_step))
-            .in_set(NoteTick)
-            .after(TickSet::Arrive),
+        finish_step.in_set(NoteTick).after(TickSet::Arrive),
     );
 }
 
@@ -128,17 +80,17 @@ impl Timeline {
         let old = world.remove_resource::<Self>();
         let revision = old.as_ref().map_or(0, |old| old.revision + 1);
         let mut timeline = Self {
-            run: Run::of(scene),
+            scene: Arc::new(scene.without_recording()),
+            run: Run::of(scene.clone()),
+            history: History::new(scene),
             target: None,
             overrun: None,
-            history: History::default(),
             snapshots: old.map_or_else(Snapshots::default, |old| old.snapshots),
             traces: Traces::default(),
             revision,
             past_revision: revision,
         };
-        let log = timeline.run.setup.log.clone();
-        timeline.begin(world, log, 0);
+        timeline.begin(world, timeline.run.setup.log.clone(), 0);
         world.insert_resource(timeline);
     }
 
@@ -146,23 +98,28 @@ impl Timeline {
         world.resource_scope(|world, mut timeline: Mut<Self>| work(&mut timeline, world))
     }
 
-    /// The scene that the tuning is saved into.
-    pub fn template(&self) -> &SceneFile {
-        &self.run.template
+    /// What Save writes and Share sends.
+    pub fn scene(&self) -> &SceneFile {
+        &self.scene
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.scene.document
     }
 
     /// What the run began from.
-    pub fn setup(&self) -> &Setup {
+    pub fn setup(&self) -> &replay::Setup {
         &self.run.setup
     }
 
+    /// The furthest tick that has been played.
     pub fn end(&self) -> u32 {
         self.run.end
     }
 
     /// How long the run is.
     pub fn seconds(&self) -> f32 {
-        self.run.end as f32 / self.run.setup.tick_rate
+        self.run.seconds()
     }
 
     pub fn revision(&self) -> u64 {
@@ -185,10 +142,42 @@ impl Timeline {
     /// Whether the keys come from the log, and not from the keyboard.
     pub fn is_replaying(&self, world: &World) -> bool {
         let log = world.resource::<ActionLog>();
+        let mut to_come = log.from(log.due);
         self.now(world) < self.run.end
-            || log
-                .from(log.due)
-                .any(|(_, action)| matches!(**action, Action::Input(_)))
+            || to_come.any(|(_, action)| matches!(**action, Action::Input(_)))
+    }
+
+    /// Why the run has stopped, if it has since this was last asked.
+    pub fn take_overrun(&mut self) -> Option<Overrun> {
+        self.overrun.take()
+    }
+
+    /// Heads for any tick. [`catch_up`] takes the steps that remain.
+    pub fn seek(&mut self, world: &mut World, tick: u32) {
+        let here = world.resource::<Clock>().tick;
+        let has_nearer_snapshot = self
+            .snapshots
+            .before(tick)
+            .is_some_and(|snapshot| snapshot.clock.tick > here);
+        if tick < here || has_nearer_snapshot {
+            self.go_back(world, tick);
+        } else {
+            self.target = (tick > here).then_some(tick);
+        }
+    }
+
+    /// A tick that passed a budget skipped some of its work, so the run ends just before it.
+    fn finish_step(&mut self, world: &mut World) {
+        let Some(overrun) = world.resource::<TickBudget>().overrun() else {
+            return self.note_tick(world);
+        };
+        self.overrun = Some(overrun);
+        self.run.end = world.resource::<Clock>().tick - 1;
+        // The frame's other ticks would only run into the same budget again.
+        let mut clock = world.resource_mut::<Time<Fixed>>();
+        let owed = clock.overstep();
+        clock.discard_overstep(owed);
+        self.go_back(world, self.run.end);
     }
 
     fn note_tick(&mut self, world: &mut World) {
@@ -213,10 +202,8 @@ impl Timeline {
         if let Some(snapshot) = self.snapshots.before(tick) {
             snapshot.restore(world);
         } else {
-            let (mut log, next_id) = (
-                std::mem::take(&mut *world.resource_mut::<ActionLog>()),
-                *world.resource::<NextId>(),
-            );
+            let mut log = std::mem::take(&mut *world.resource_mut::<ActionLog>());
+            let next_id = *world.resource::<NextId>();
             self.run.setup.install(world);
             log.due = ActionStamp::default();
             world.insert_resource(log);
@@ -226,241 +213,6 @@ impl Timeline {
         replay::apply_due_actions(world);
         self.note_tick(world);
     }
-
-    /// Heads for any tick. [`catch_up`] takes the steps that remain.
-    pub fn seek(&mut self, world: &mut World, tick: u32) {
-        let here = world.resource::<Clock>().tick;
-        if tick < here
-            || self
-                .snapshots
-                .before(tick)
-                .is_some_and(|snapshot| snapshot.clock.tick > here)
-        {
-            self.go_back(world, tick);
-        } else {
-            self.target = (tick > here).then_some(tick);
-        }
-    }
-
-    /// Logs an action and applies it. Actions with one `gesture` are undone together.
-    pub fn perform(
-        &mut self,
-        world: &mut World,
-        mut action: Action,
-        gesture: u64,
-        when: When,
-    ) -> Result<(), ActionError> {
-        replay::check(world, &action)?;
-        let now = self.now(world);
-        retroactive::check_name(world.resource(), now, &action)?;
-        if let Action::Spawn(spawn) = &mut action {
-            spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
-        }
-        let is_from_start = when == When::AtLaunch && matches!(action, Action::Move { .. })
-            || when != When::Now
-                && retroactive::works_from_start(world.resource(), &self.run.setup.stage, &action);
-        let tick = if is_from_start { 0 } else { now };
-        let stamp = world.resource_mut::<ActionLog>().stamp(tick);
-
-        let log = world.resource::<ActionLog>();
-        let mut rewrite = retroactive::superseded(log, stamp, &action);
-        let overridden = log
-            .last_at(tick)
-            .filter(|(_, last)| action.overrides(last))
-            .map(|(stamp, _)| stamp);
-        let label = action.describe(&world.resource::<Stage>().kinds);
-        rewrite.push((stamp, Some(Arc::new(action))));
-
-        // Dropping the action that this one overrides changes nothing, so it needs no replay.
-        let mut undo = Rewrite::new();
-        if let Some(stamp) = overridden {
-            undo.push((
-                stamp,
-                world.resource_mut::<ActionLog>().replace(stamp, None),
-            ));
-            self.snapshots.forget_from(Some(stamp));
-        }
-        let was_within_budget = world.resource::<TickBudget>().overrun().is_none();
-        undo.extend(self.rewrite(world, rewrite));
-        // A spawn finds out that it passes a budget only when it is part of the way through.
-        if let Some(overrun) = world
-            .resource::<TickBudget>()
-            .overrun()
-            .filter(|_| was_within_budget)
-        {
-            self.apply(world, Change::ActionLog(undo));
-            return Err(overrun.into());
-        }
-        self.history
-            .push(label, Some(gesture), Change::ActionLog(undo));
-        Ok(())
-    }
-
-    /// Changes the log and brings the world into line. Returns the rewrite that undoes it.
-    fn rewrite(&mut self, world: &mut World, rewrite: Rewrite) -> Rewrite {
-        let now = self.now(world);
-        let mut log = world.resource_mut::<ActionLog>();
-        let undo: Rewrite = rewrite
-            .into_iter()
-            .map(|(stamp, action)| (stamp, log.replace(stamp, action)))
-            .collect();
-        let Some(earliest) = undo.iter().map(|(stamp, _)| *stamp).min() else {
-            return undo;
-        };
-        self.revision += 1;
-        self.snapshots.forget_from(Some(earliest));
-        if earliest < log.due {
-            self.past_revision = self.revision;
-            self.go_back(world, now);
-        } else {
-            replay::apply_due_actions(world);
-            self.traces.record(world);
-        }
-        undo
-    }
-
-    /// Takes the live input, just before a step. In a replay, a held key takes over from there.
-    pub fn steer(&mut self, world: &mut World, live: Controls) {
-        if self.is_replaying(world) {
-            if !live.holds_any() {
-                return;
-            }
-            let (from, tick) = (world.resource::<ActionLog>().due, self.now(world));
-            let change = self.apply(
-                world,
-                Change::Steering {
-                    from,
-                    inputs: Vec::new(),
-                    end: tick,
-                },
-            );
-            self.history
-                .push("take over the steering".to_owned(), None, change);
-        }
-        let current = *world.resource::<Controls>();
-        let mut live = live;
-        live.pointer = live.pointer.or(current.pointer);
-        if live != current {
-            let tick = self.now(world);
-            let stamp = world
-                .resource_mut::<ActionLog>()
-                .push(tick, Action::Input(live));
-            self.snapshots.forget_from(Some(stamp));
-            replay::apply_due_actions(world);
-        }
-    }
-
-    /// Starts another run in place of this one, as a step that can be undone.
-    fn replace_run(&mut self, world: &mut World, run: Run, log: ActionLog, label: &str) {
-        self.change(
-            world,
-            Change::Run {
-                run: Box::new(run),
-                log,
-                tick: 0,
-                next_id: 0,
-            },
-            label,
-        );
-    }
-
-    fn change(&mut self, world: &mut World, change: Change, label: &str) {
-        let undo = self.apply(world, change);
-        self.history.push(label.to_owned(), None, undo);
-    }
-
-    /// Makes a change, and returns the one that takes it back.
-    fn apply(&mut self, world: &mut World, change: Change) -> Change {
-        match change {
-            Change::ActionLog(rewrite) => {
-                Change::ActionLog(self.rewrite(world, rewrite.into_iter().rev().collect()))
-            }
-            Change::Template(mut template) => {
-                std::mem::swap(&mut self.run.template, &mut template);
-                self.revision += 1;
-                Change::Template(template)
-            }
-            Change::QuickControls(controls) => {
-                self.revision += 1;
-                Change::QuickControls(std::mem::replace(&mut self.run.quick_controls, controls))
-            }
-            Change::Kept(serial) => {
-                self.revision += 1;
-                Change::Kept(std::mem::replace(&mut self.run.kept_serial, serial))
-            }
-            Change::Steering { from, inputs, end } => {
-                let log = world.resource::<ActionLog>();
-                let current: Vec<_> = log
-                    .from(from)
-                    .filter(|(_, action)| matches!(***action, Action::Input(_)))
-                    .map(|(stamp, action)| (stamp, action.clone()))
-                    .collect();
-                let removals = current.iter().map(|(stamp, _)| (*stamp, None));
-                let old_end = self.run.end;
-                self.seek(world, self.now(world).min(end));
-                self.rewrite(
-                    world,
-                    removals
-                        .chain(
-                            inputs
-                                .into_iter()
-                                .map(|(stamp, action)| (stamp, Some(action))),
-                        )
-                        .collect(),
-                );
-                self.run.end = end;
-                self.revision += 1;
-                Change::Steering {
-                    from,
-                    inputs: current,
-                    end: old_end,
-                }
-            }
-            Change::Run {
-                mut run,
-                log,
-                tick,
-                next_id,
-            } => {
-                let (old_tick, old_id) = (self.now(world), world.resource::<NextId>().0);
-                let is_at_end = world.resource::<Clock>().tick == self.run.end;
-                self.run.end_hash = is_at_end.then(|| replay::state_hash(world));
-                let old_log = std::mem::take(&mut *world.resource_mut::<ActionLog>());
-                std::mem::swap(&mut self.run, &mut run);
-                self.revision += 1;
-                self.past_revision = self.revision;
-                self.begin(world, log, tick);
-                let mut ids = world.resource_mut::<NextId>();
-                ids.0 = ids.0.max(next_id);
-                Change::Run {
-                    run,
-                    log: old_log,
-                    tick: old_tick,
-                    next_id: old_id,
-                }
-            }
-        }
-    }
-
-    pub fn undo(&mut self, world: &mut World) {
-        if let Some(mut step) = self.history.done.pop() {
-            step.change = self.apply(world, step.change);
-            self.history.undone.push(step.closed());
-        }
-    }
-
-    pub fn redo(&mut self, world: &mut World) {
-        if let Some(mut step) = self.history.undone.pop() {
-            step.change = self.apply(world, step.change);
-            self.history.done.push(step);
-        }
-    }
-
-    /// What undo and redo would do.
-    pub fn undo_labels(&self) -> [Option<&str>; 2] {
-        [&self.history.done, &self.history.undone]
-            .map(|steps| steps.last().map(|step| step.label.as_str()))
-    }
 }
 
 /// Steps toward the tick that was sought, for as long as `keep_going` allows.
@@ -469,6 +221,3 @@ pub fn catch_up(world: &mut World, mut keep_going: impl FnMut() -> bool) {
         simulation::step(world);
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Timeline;
+use super::run::AsPlayed;
 use super::trace::Traces;
 use crate::sim::replay::apply_due_actions;
 use crate::sim::replay::{Action, ActionLog, ActionStamp, Setup, Snapshot};
@@ -22,24 +23,49 @@ pub struct Preview {
 impl Timeline {
     /// The stretch `from` to `until`, as the log now stands.
     pub fn preview(&self, world: &World, from: u32, until: u32) -> Preview {
-        let is_here = world.resource::<Clock>().tick == from;
-        let snapshot = if is_here {
+        let snapshot = if world.resource::<Clock>().tick == from {
             Some(Arc::new(Snapshot::take(world)))
         } else {
             self.snapshots.before(from)
         };
+        self.preview_of(world.resource(), snapshot, from, until)
+    }
+
+    /// How the run was really played at this tick, if it has been edited since.
+    pub fn as_played(&self, tick: u32) -> Option<&Arc<AsPlayed>> {
+        let stretches = &self.run.played;
+        let within = stretches
+            .iter()
+            .find(|played| (played.from..played.until).contains(&tick));
+        within.or(stretches.last().filter(|last| last.until == tick))
+    }
+
+    /// The stretch `from` to `until`, as it was really played.
+    pub fn preview_as_played(&self, played: &AsPlayed, from: u32, until: u32) -> Preview {
+        let snapshot = played
+            .snapshot
+            .clone()
+            .filter(|snapshot| snapshot.clock.tick <= from);
+        self.preview_of(&played.log, snapshot, from, until)
+    }
+
+    fn preview_of(
+        &self,
+        log: &ActionLog,
+        snapshot: Option<Arc<Snapshot>>,
+        from: u32,
+        until: u32,
+    ) -> Preview {
         let due = snapshot
             .as_ref()
             .map_or(ActionStamp::default(), |snapshot| snapshot.due);
-        let base = &self.run.setup;
-        let log = world.resource::<ActionLog>().excerpt(due, until);
+        let setup = Setup {
+            stage: self.run.setup.stage.clone(),
+            log: log.excerpt(due, until),
+            ..self.run.setup
+        };
         Preview {
-            setup: Setup {
-                seed: base.seed,
-                tick_rate: base.tick_rate,
-                stage: base.stage.clone(),
-                log,
-            },
+            setup,
             snapshot,
             from,
             until,
@@ -48,7 +74,7 @@ impl Timeline {
 }
 
 impl Preview {
-    /// Supposes one more action.
+    /// Adds an action that has not been made, such as a throw that is being aimed.
     pub fn suppose(&mut self, tick: u32, action: Action) {
         self.setup.log.push(tick, action);
     }
@@ -83,8 +109,8 @@ pub struct Tracing {
 }
 
 impl Tracing {
-    /// Takes one step, and more while `keep_going` allows. Gives the paths once it has reached the end,
-    /// or a tick that passes a budget.
+    /// Takes one step, and more while `keep_going` allows. Gives the paths once it has reached the
+    /// end, or a tick that passes a budget.
     pub fn advance(&mut self, mut keep_going: impl FnMut() -> bool) -> Option<Traces> {
         let simulation = self.simulation.get_or_insert_with(|| self.preview.start());
         loop {

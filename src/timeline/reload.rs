@@ -1,14 +1,16 @@
 //! Taking in a scene, a map or a sheet that has changed on disk.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
-use super::overrun::check_first_tick;
-use super::tuning::Bodies;
-use super::{Run, Timeline, When};
+use super::history::{Change, Step};
+use super::run::RunOnly;
+use super::{Timeline, When, differences};
 use crate::files::error::SceneError;
 use crate::scene::SceneFile;
-use crate::scene::write::{actions, changes, room};
-use crate::sim::replay::{ActionLog, Setup};
+use crate::scene::document::Document;
+use crate::sim::replay::{Action, ActionLog, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reloaded {
@@ -18,110 +20,78 @@ pub enum Reloaded {
 }
 
 impl Timeline {
-    /// Takes in `new`, which has replaced `old` on disk, and all its values.
-    pub fn reload(
-        &mut self,
-        world: &mut World,
-        old: &SceneFile,
-        new: SceneFile,
-        gesture: u64,
-    ) -> Result<Reloaded, SceneError> {
-        check_first_tick(&new)?;
-        // Undoing anything older would go back to a text without the outside change.
-        self.history = default();
-        // Saving gives arranged bodies other ids than they have in this run.
-        let is_arranged = self
-            .tuning_actions(world, Bodies::AsPlaced)
-            .any(|(_, action)| action.is_about_bodies());
-        if is_arranged || !self.can_become(world, &new) || !has_same_actions(&old.setup, &new.setup)
-        {
-            return Ok(self.restart_from(world, new, "reload the file"));
-        }
-        self.morph(world, &new, gesture)?;
-        let kinds = self.tuning(world, Bodies::AsPlaced).stage.kinds;
-        self.run.quick_controls = new
-            .quick_controls
-            .as_ref()
-            .map(|controls| controls.translated(&new.setup.stage.kinds, &kinds));
-        self.run.template = new;
-        self.run.template_serial = world.resource::<ActionLog>().next_serial();
+    /// Makes `new` the document, as a step that can be undone. For the run to go on, `new` must
+    /// have been read with `ReadOptions::in_place_of` the current scene.
+    pub fn reload(&mut self, world: &mut World, new: SceneFile) -> Result<Reloaded, SceneError> {
+        /// No drag ever counts this far.
+        const GESTURE: u64 = u64::MAX;
+        const LABEL: &str = "reload the file";
 
+        new.check_first_tick()?;
+        let edits = differences::between(
+            &self.document().painted_stage(),
+            &new.document.painted_stage(),
+        );
+        let mut stage = world.resource::<Stage>().clone();
+        let is_live = new.recording.is_none()
+            && starts_alike(self.document(), &new.document)
+            && !self.has_later_edits(world)
+            && edits.iter().all(|edit| stage.attempt(edit));
+        if !is_live {
+            self.start_run(world, LABEL, new, RunOnly::default(), |start| start);
+            return Ok(Reloaded::Restarted);
+        }
+        let changes = vec![self.swap(world, Change::Scene(Arc::new(new)))];
+        self.history.push(Step {
+            label: LABEL.to_owned(),
+            gesture: Some(GESTURE),
+            changes,
+        });
+        let outcome = edits
+            .into_iter()
+            .try_for_each(|edit| self.log(world, edit, GESTURE, When::Now).map(drop));
+        if let Some(step) = self.history.done.back_mut() {
+            step.gesture = None;
+        }
+        outcome.map_err(|error| SceneError::new(&self.scene.origin.name, error))?;
         Ok(Reloaded::Live)
     }
 
-    /// Reads the scene's maps and sheets again, and keeps the tuning.
-    pub fn reload_sources(
-        &mut self,
-        world: &mut World,
-        gesture: u64,
-    ) -> Result<Reloaded, SceneError> {
-        let template = room::read_tuned(&self.run.template.text, &self.run.template.origin)?;
-        let tuned = self.tuned_scene(world, Bodies::AsSaved)?;
-        check_first_tick(&tuned)?;
-        if !self.can_become(world, &tuned) {
-            let tuned = self.tuned_scene(world, Bodies::AsPlaced)?;
-            return Ok(self.restart_from(world, tuned, "reload the map"));
-        }
-        self.morph(world, &tuned, gesture)?;
-        self.run.template = template;
-        Ok(Reloaded::Live)
-    }
-
-    pub(super) fn restart_from(
-        &mut self,
-        world: &mut World,
-        scene: SceneFile,
-        label: &str,
-    ) -> Reloaded {
-        let log = scene.setup.log.clone();
-        self.replace_run(world, Run::of(scene), log, label);
-        Reloaded::Restarted
-    }
-
-    /// Whether edits at this tick can give the run all the values of `scene`, for good.
-    fn can_become(&self, world: &World, scene: &SceneFile) -> bool {
-        let due = world.resource::<ActionLog>().due;
-        let is_retuned_later = self
-            .tuning_actions(world, Bodies::AsPlaced)
-            .any(|(stamp, _)| stamp >= due);
-        let fixed = |setup: &Setup| {
-            let arena = &setup.stage.arena;
-            (
-                setup.seed,
-                setup.tick_rate,
-                arena.size,
-                arena.cell,
-                arena.start,
-                setup.stage.goal.is_some(),
-            )
-        };
-        fixed(&self.run.setup) == fixed(&scene.setup)
-            && self.run.setup.stage.arena.shapes.unnumbered()
-                == scene.setup.stage.arena.shapes.unnumbered()
-            && !is_retuned_later
-            && !self.has_latecomers()
-    }
-
-    /// Edits the run, from now on, to have the values and walls of `scene`.
-    fn morph(
-        &mut self,
-        world: &mut World,
-        scene: &SceneFile,
-        gesture: u64,
-    ) -> Result<(), SceneError> {
-        let tuned = self.tuning(world, Bodies::AsPlaced).stage;
-        let next_kind = world.resource::<ActionLog>().free_kind_id(world.resource());
-        for change in changes::between(&tuned, &scene.setup.painted_stage(), next_kind) {
-            self.perform(world, change, gesture, When::Now)
-                .map_err(|error| SceneError::new(&scene.origin.name, error))?;
-        }
-        self.revision += 1;
-        Ok(())
+    /// Whether the run has been rewound past an edit, which would undo the reload on being reached.
+    fn has_later_edits(&self, world: &World) -> bool {
+        let log = world.resource::<ActionLog>();
+        let is_edit = |stamp| self.run.is_users(stamp) || self.run.only.unkept.contains(&stamp);
+        log.from(log.due)
+            .any(|(stamp, action)| action.is_design() && is_edit(stamp))
     }
 }
 
-/// Compared as they are written, because two files may give one kind different ids.
-fn has_same_actions(old: &Setup, new: &Setup) -> bool {
-    actions::tables(&old.stage, &old.log) == actions::tables(&new.stage, &new.log)
-        && old.log.inputs().eq(new.log.inputs())
+/// Whether the two agree in all that no action can change.
+fn starts_alike(old: &Document, new: &Document) -> bool {
+    let fixed = |document: &Document| {
+        let arena = &document.level.arena;
+        let has_goal = document.level.goal.is_some();
+        (
+            document.seed,
+            document.settings.tick_rate,
+            arena.size,
+            arena.cell,
+            arena.start,
+            has_goal,
+        )
+    };
+    let script = |document: &Document| -> Vec<(u32, Arc<Action>)> {
+        let entries = document.level.script.iter();
+        let is_painted_wall = |(tick, action): &(u32, Arc<Action>)| {
+            *tick == 0 && matches!(**action, Action::Paint { .. })
+        };
+        entries
+            .map(|entry| (entry.tick, entry.action.clone()))
+            .filter(|entry| !is_painted_wall(entry))
+            .collect()
+    };
+    fixed(old) == fixed(new)
+        && old.level.arena.shapes.unnumbered() == new.level.arena.shapes.unnumbered()
+        && script(old) == script(new)
+        && old.level.script.inputs == new.level.script.inputs
 }

@@ -198,7 +198,7 @@ mod tests {
             let mut world = Simulation::empty().world;
             let text = format!(
                 "tick_rate = {tick_rate}\n{}",
-                SceneFile::builtin("bounce").text
+                SceneFile::builtin("bounce").text().unwrap()
             );
             Timeline::open(&mut world, SceneFile::parse(&text).unwrap());
             let preview = world

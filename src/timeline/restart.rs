@@ -1,21 +1,19 @@
-//! Starting again from tick 0 with the tuning kept. It reads no file, and gives the run that saving
-//! the scene and opening it would give.
+//! Starting a new run from the document. It reads no file, and gives the run that saving the scene
+//! and opening it would give.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::tuning::Bodies;
-use super::{Run, Timeline};
-use crate::analysis::search::Solution;
+use super::Timeline;
+use super::history::Change;
+use super::run::{Run, RunOnly};
 use crate::files::error::SceneError;
-use crate::scene::layout::Layout;
-use crate::scene::tuning::Tuning;
-use crate::scene::write::{self, changes, room};
-use crate::scene::{Recorded, SceneFile};
-use crate::sim::replay::{Action, ActionLog, Place, Setup, Stage};
+use crate::scene::SceneFile;
+use crate::scene::document::edits::Rebuild;
+use crate::sim::body::Controls;
 
-/// What to change besides, which cannot change in the middle of a run.
+/// What to change in the document besides, which cannot change in the middle of a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Restart {
     pub seed: Option<u64>,
@@ -23,212 +21,100 @@ pub struct Restart {
 }
 
 impl Timeline {
-    /// It can be undone. Returns a warning for each spawn that the tuning has left no room.
-    pub fn restart(
+    /// It can be undone. Returns a warning for each spawn that the edits have left no room.
+    pub fn restart(&mut self, world: &mut World, restart: Restart) -> Vec<String> {
+        let mut scene = SceneFile::clone(&self.scene);
+        let mut only = self.run.only.clone();
+        if let Some(seed) = restart.seed {
+            scene.document.seed = seed;
+        }
+        if let Some(tick_rate) = restart.tick_rate {
+            scene.document.settings.tick_rate = tick_rate;
+            only.tick_rate = None;
+        }
+        let warnings = scene.document.settle();
+        self.start_run(world, "restart", scene, only, |start| start);
+        warnings
+    }
+
+    /// Restarts at a tick rate that the document does not get, as a lesson's step does.
+    pub fn restart_at_rate(&mut self, world: &mut World, tick_rate: f32) {
+        let only = RunOnly {
+            tick_rate: Some(tick_rate),
+            ..self.run.only.clone()
+        };
+        self.start_run(world, "restart", self.settled(), only, |start| start);
+    }
+
+    /// Restarts as a run in which these keys have been played, to be watched, scrubbed and taken
+    /// over.
+    pub fn watch(&mut self, world: &mut World, inputs: Vec<(u32, Controls)>, ticks: u32) {
+        let with_keys = |start: SceneFile| start.with_keys(inputs, ticks, None);
+        self.start_run(
+            world,
+            "watch a way",
+            self.settled(),
+            self.run.only.clone(),
+            with_keys,
+        );
+    }
+
+    /// Makes an edit that needs a new run. Returns the same warnings as [`Self::restart`].
+    pub fn rebuild(
         &mut self,
         world: &mut World,
-        restart: Restart,
+        edit: &Rebuild,
     ) -> Result<Vec<String>, SceneError> {
-        let (run, log, warnings) = self.restarted(world, restart)?;
-        self.replace_run(world, run, log, "restart");
+        let scene = self.scene.rebuilt(edit)?;
+        let warnings = scene.warnings.clone();
+        self.start_run(
+            world,
+            edit.describe(),
+            scene,
+            self.run.only.clone(),
+            |start| start,
+        );
         Ok(warnings)
     }
 
-    /// What a restart would begin from, with the scene's text as that would have it.
-    pub fn restarted_setup(&self, world: &World) -> Result<(Setup, String), SceneError> {
-        let (run, log, _) = self.restarted(world, Restart::default())?;
-        Ok((Setup { log, ..run.setup }, run.template.text))
+    /// The scene that a restart would run.
+    pub fn next_start(&self) -> SceneFile {
+        with_conditions(self.settled(), &self.run.only)
     }
 
-    /// Restarts as a run in which this way has been played, to be watched, scrubbed and taken over.
-    pub fn restart_along(&mut self, world: &mut World, way: &Solution) -> Result<(), SceneError> {
-        let (run, log, _) = self.restarted(world, Restart::default())?;
-        let log = way
-            .applied_to(&Setup {
-                log,
-                ..run.setup.clone()
-            })
-            .log;
-        self.replace_run(
-            world,
-            Run {
-                recorded: None,
-                end: way.ticks,
-                ..run
-            },
-            log,
-            "watch a way",
-        );
-        Ok(())
+    fn settled(&self) -> SceneFile {
+        let mut scene = SceneFile::clone(&self.scene);
+        scene.document.settle();
+        scene
     }
 
-    fn restarted(
-        &self,
-        world: &World,
-        restart: Restart,
-    ) -> Result<(Run, ActionLog, Vec<String>), SceneError> {
-        let old = &self.run.setup;
-        let (seed, tick_rate) = (
-            restart.seed.unwrap_or(old.seed),
-            restart.tick_rate.unwrap_or(old.tick_rate),
-        );
-        let is_unchanged = (seed, tick_rate) == (old.seed, old.tick_rate)
-            && self.tuning_actions(world, Bodies::AsSaved).next().is_none();
-        // Once it is tuned, a recording no longer ends as it was recorded.
-        let recorded = self.run.recorded.map(|own| Recorded {
-            hash: own.hash.filter(|_| is_unchanged),
-            ..own
-        });
-        let mut warnings = Vec::new();
-        let (run, log) = if self.has_latecomers() {
-            let run = Run::new(
-                Setup {
-                    seed,
-                    tick_rate,
-                    ..old.clone()
-                },
-                recorded,
-                self.run.template.clone(),
-            );
-            (
-                Run {
-                    quick_controls: self.run.quick_controls.clone(),
-                    saved_serial: self.run.saved_serial,
-                    kept_serial: self.run.kept_serial,
-                    ..run
-                },
-                self.log_without_play(world),
-            )
-        } else {
-            let tuning = Tuning {
-                seed,
-                tick_rate,
-                ..self.tuning(world, Bodies::AsSaved)
-            };
-            let template = tuned_template(&self.run.template, &tuning, &mut warnings)?;
-            let (setup, log) = (template.setup.clone(), template.setup.log.clone());
-            (Run::new(setup, recorded, template), log)
-        };
-        Ok((run, log, warnings))
+    /// `scene` becomes the document. The run starts from it, with the conditions in `only`, and
+    /// with any recording that `add_recording` gives it.
+    pub(super) fn start_run(
+        &mut self,
+        world: &mut World,
+        label: &str,
+        scene: SceneFile,
+        only: RunOnly,
+        add_recording: impl FnOnce(SceneFile) -> SceneFile,
+    ) {
+        let mut run = Run::of(add_recording(with_conditions(scene.clone(), &only)));
+        run.only.conditions = only.conditions;
+        run.only.tick_rate = only.tick_rate;
+        let scene = Change::Scene(Arc::new(scene.without_recording()));
+        self.change(world, label, vec![scene, Change::new_run(run)]);
     }
+}
 
-    /// The scene's own actions, and the user's tuning at the ticks that it was made at.
-    fn log_without_play(&self, world: &World) -> ActionLog {
-        let (mut log, authored) = (world.resource::<ActionLog>().clone(), &self.run.setup.log);
-        log.retain(|stamp, action| {
-            stamp.serial < authored.next_serial() || self.is_kept(stamp, action, Bodies::AsSaved)
-        });
-        // Taking over the steering has removed these.
-        for (stamp, input) in authored
+fn with_conditions(mut scene: SceneFile, only: &RunOnly) -> SceneFile {
+    let document = &mut scene.document;
+    document.settings.tick_rate = only.tick_rate.unwrap_or(document.settings.tick_rate);
+    if !only.conditions.is_empty() {
+        // A condition on a kind or a body that has been removed since no longer matters.
+        only.conditions
             .iter()
-            .filter(|(_, action)| matches!(***action, Action::Input(_)))
-        {
-            log.replace(stamp, Some(input.clone()));
-        }
-        log
+            .for_each(|condition| _ = document.apply(condition));
+        document.settle();
     }
-}
-
-/// What reading `file` would give once this tuning is saved into it.
-pub(super) fn tuned_template(
-    file: &SceneFile,
-    tuning: &Tuning,
-    warnings: &mut Vec<String>,
-) -> Result<SceneFile, SceneError> {
-    let scene = &file.setup;
-    let Layout { kinds, entries, .. } = Layout::of(scene, file.view.select, tuning);
-    let (authored, arranged): (Vec<_>, Vec<_>) = entries
-        .into_iter()
-        .partition(|entry| entry.authored.is_some());
-    let mut actions: Vec<(u32, Action)> = authored
-        .into_iter()
-        .map(|entry| (entry.tick, entry.action))
-        .collect();
-    let (mut stage, mut redraws_map) = (
-        Stage {
-            kinds,
-            ..tuning.stage.clone()
-        },
-        file.redraws_map,
-    );
-
-    // Walls that cannot be drawn into the map are painted after the scene's own actions.
-    let painted = std::mem::replace(&mut stage.arena.cells, Arc::clone(&scene.stage.arena.cells));
-    for paint in changes::between_walls(&scene.painted_stage().arena.cells, &painted) {
-        if file.redraws_map
-            && !matches!(&paint, Action::Paint { cells, .. } if file.start_letter.is_some_and(|start| cells.contains(&start)))
-        {
-            stage.attempt(&paint);
-        } else {
-            actions.push((0, paint));
-            redraws_map = false;
-        }
-    }
-    actions.extend(arranged.into_iter().map(|entry| (entry.tick, entry.action)));
-    actions.sort_by_cached_key(|(tick, _)| *tick);
-    let (text, counts) = (write::tuning::tuned(file, tuning)?, spawned(&actions));
-    make_room(&stage, &mut actions, warnings);
-    // An emptied spawn renumbers the rest. That is rare enough to be worth reading the files for.
-    if spawned(&actions) != counts
-        && let Ok(read) = room::read_tuned(&text, &file.origin)
-    {
-        return Ok(read);
-    }
-
-    let mut log = ActionLog::default();
-    for (tick, action) in actions {
-        log.push(tick, action);
-    }
-    let quick_controls = tuning
-        .quick_controls
-        .as_ref()
-        .map(|controls| controls.translated(&tuning.stage.kinds, &stage.kinds));
-    let setup = Setup {
-        seed: tuning.seed,
-        tick_rate: tuning.tick_rate,
-        stage,
-        log,
-    };
-    Ok(SceneFile {
-        text,
-        setup,
-        quick_controls,
-        redraws_map,
-        ..file.clone()
-    })
-}
-
-fn spawned(actions: &[(u32, Action)]) -> u64 {
-    actions
-        .iter()
-        .map(|(_, action)| {
-            if let Action::Spawn(spawn) = action {
-                spawn.count.into()
-            } else {
-                0
-            }
-        })
-        .sum()
-}
-
-/// A spawn that has no room goes anywhere free instead, or failing that is emptied.
-fn make_room(stage: &Stage, actions: &mut [(u32, Action)], warnings: &mut Vec<String>) {
-    let mut stage = stage.clone();
-    for (_, action) in actions {
-        let Action::Spawn(spawn) = action else {
-            stage.attempt(action);
-            continue;
-        };
-        while let Ok(kind) = stage.kinds.get(spawn.kind)
-            && !spawn.is_from_map
-            && spawn.check_room(&stage.arena, kind).is_err()
-        {
-            let had_place = spawn.place != Place::Anywhere;
-            warnings.push(room::warning(&kind.name, had_place));
-            (spawn.place, spawn.grid) = (Place::Anywhere, None);
-            if !had_place {
-                spawn.count = 0;
-            }
-        }
-    }
+    scene
 }

@@ -12,9 +12,9 @@ pub const DEFAULT_BUDGET_MB: usize = 256;
 const SPACING: u32 = 60;
 
 pub struct Snapshots {
-    /// By tick.
+    /// In order of tick.
     kept: Vec<Arc<Snapshot>>,
-    /// In bytes.
+    /// The most bytes that the snapshots may take.
     pub budget: usize,
     used: usize,
 }
@@ -34,7 +34,7 @@ impl Snapshots {
         self.used
     }
 
-    /// The last one at or before `tick`.
+    /// The last snapshot at or before `tick`.
     pub fn before(&self, tick: u32) -> Option<Arc<Snapshot>> {
         self.kept[..self.place_after(tick)].last().cloned()
     }
@@ -45,23 +45,23 @@ impl Snapshots {
     }
 
     /// What the snapshots in this stretch of `kept` take.
-    fn weigh(&self, from: usize, to: usize) -> usize {
-        let weigh = |index: usize| {
+    fn bytes_of(&self, from: usize, to: usize) -> usize {
+        let bytes_of = |index: usize| {
             self.kept[index].bytes(index.checked_sub(1).map(|earlier| &*self.kept[earlier]))
         };
-        (from..to.min(self.kept.len())).map(weigh).sum()
+        (from..to.min(self.kept.len())).map(bytes_of).sum()
     }
 
-    /// Drops those that have the action at `stamp` behind them, or with `None` all.
+    /// Drops the snapshots that were taken after the action at `stamp`. `None` drops them all.
     pub fn forget_from(&mut self, stamp: Option<ActionStamp>) {
         let valid = self
             .kept
             .partition_point(|snapshot| Some(snapshot.due) <= stamp);
-        self.used -= self.weigh(valid, usize::MAX);
+        self.used -= self.bytes_of(valid, usize::MAX);
         self.kept.truncate(valid);
     }
 
-    /// Takes one if this tick is due one.
+    /// Takes a snapshot, if one is due at this tick.
     pub fn offer(&mut self, world: &World) {
         let tick = world.resource::<Clock>().tick;
         let has_it = || {
@@ -72,15 +72,15 @@ impl Snapshots {
             return;
         }
         let place = self.place_after(tick);
-        self.used -= self.weigh(place, place + 1);
+        self.used -= self.bytes_of(place, place + 1);
         self.kept.insert(place, Arc::new(Snapshot::take(world)));
-        self.used += self.weigh(place, place + 2);
+        self.used += self.bytes_of(place, place + 2);
         while self.used > self.budget {
             self.thin_out(tick);
         }
     }
 
-    /// Drops the one that leaves the smallest gap for its age, so the recent past stays dense.
+    /// Drops the snapshot that leaves the smallest gap for its age, so the recent past stays dense.
     fn thin_out(&mut self, now: u32) {
         let tick = |index: usize| {
             self.kept
@@ -94,8 +94,8 @@ impl Snapshots {
         let least = (0..self.kept.len())
             .min_by(|&a, &b| worth(a).total_cmp(&worth(b)))
             .unwrap_or(0);
-        self.used -= self.weigh(least, least + 2);
+        self.used -= self.bytes_of(least, least + 2);
         self.kept.remove(least);
-        self.used += self.weigh(least, least + 1);
+        self.used += self.bytes_of(least, least + 1);
     }
 }

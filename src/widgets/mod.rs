@@ -9,10 +9,11 @@ pub mod number;
 pub mod params;
 pub mod plugin;
 pub mod quick_controls;
+pub mod request;
 pub mod rules;
 #[cfg(test)]
 mod tests;
 mod tuner;
 
 pub use self::kinds::KindsPanel;
-pub use self::tuner::{Tuner, TunerOutput};
+pub use self::tuner::Tuner;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bevy_egui::egui::{DragValue, Key, Response, Slider, SliderClamping, Ui};
 use thiserror::Error;
 
-use crate::scene::read::syntax::number_typo;
+use crate::scene::syntax::parse::number_typo;
 use crate::sim::params::{NumberError, Scale};
 
 const WIDTH: f32 = 76.0;

@@ -10,11 +10,9 @@ use super::tuner::{Tuner, TunerOutput};
 use super::{camera, elements, quick_controls, rules};
 use crate::analysis::feel::FeelMeter;
 use crate::plugin::CurrentLevel;
-use crate::scene::Origin;
-use crate::scene::tuning::CastChange;
-use crate::sim::body::{KindId, NextId};
-use crate::sim::replay;
-use crate::sim::replay::{Action, ElementId, Stage};
+use crate::scene::{Origin, SceneFile};
+use crate::sim::body::KindId;
+use crate::sim::replay::{ElementId, Stage};
 
 /// A window of sliders for every kind, with a button that saves them to the scene file.
 ///
@@ -68,60 +66,40 @@ fn show(world: &mut World) {
 impl HostPanel {
     /// Measures, shows the widgets, and then does what they ask for.
     pub(super) fn update(&mut self, ui: &mut egui::Ui, world: &mut World) {
-        let (stage, tick_rate) = (
-            world.resource::<Stage>(),
-            1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32(),
-        );
+        let stage = world.resource::<Stage>();
+        let tick_rate = 1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f32();
         if let Some((kind, _)) = stage.kinds.chosen_or_first(self.chosen) {
             self.feel.update(stage, kind, tick_rate);
         }
-        let (
-            TunerOutput {
-                mut actions,
-                requests,
-                choice,
-                quick_controls,
-                mut errors,
-                ..
-            },
-            wants_save,
-        ) = self.show(ui, world);
-        self.chosen = choice.or(self.chosen);
+        let (mut output, wants_save) = self.show(ui, world);
+        self.chosen = output.choice.or(self.chosen);
 
-        for request in requests {
+        for request in output.requests {
             let scene = world.resource::<CurrentLevel>().scene.as_ref();
-            match request.resolve(
-                stage,
-                &scene.map_or_else(Origin::default, |scene| scene.origin.clone()),
-                tick_rate,
-            ) {
-                Ok(action) => actions.push(action),
-                Err(error) => errors.push(error.to_string()),
+            let origin = scene.map_or_else(Origin::default, |scene| scene.origin.clone());
+            match request.resolve(stage, &origin, tick_rate) {
+                Ok(action) => output.actions.push(action),
+                Err(error) => output.errors.push(error.to_string()),
             }
         }
-        if quick_controls.is_some() {
-            world.resource_mut::<CurrentLevel>().quick_controls = quick_controls;
+        if output.quick_controls.is_some()
+            && let Some(scene) = &mut world.resource_mut::<CurrentLevel>().scene
+        {
+            scene.document.quick_controls = output.quick_controls;
         }
-        for mut action in actions {
+        for action in output.actions {
             self.status.clear();
-            let change = match &mut action {
-                // These are numbered like the game's own bodies, and like those they are not saved.
-                Action::Spawn(spawn) => {
-                    spawn.first_id = world.resource_mut::<NextId>().take(spawn.count);
-                    None
-                }
-                _ => CastChange::of(&action, &world.resource::<Stage>().kinds),
-            };
-            match replay::apply(world, &action) {
-                Ok(()) => world.resource_mut::<CurrentLevel>().cast.extend(change),
-                Err(error) => errors.push(error.to_string()),
+            if let Err(error) = CurrentLevel::edit(world, action) {
+                output.errors.push(error.to_string());
             }
         }
         if wants_save {
-            self.status = CurrentLevel::save(world)
-                .map_or_else(|error| error.to_string(), |()| "Saved.".to_owned());
+            self.status = match CurrentLevel::save(world) {
+                Ok(()) => "Saved.".to_owned(),
+                Err(error) => error.to_string(),
+            };
         }
-        if let Some(error) = errors.pop() {
+        if let Some(error) = output.errors.pop() {
             self.status = error;
         }
     }
@@ -129,12 +107,15 @@ impl HostPanel {
     /// Also tells whether Save was clicked.
     fn show(&mut self, ui: &mut egui::Ui, world: &World) -> (TunerOutput, bool) {
         let scene = world.resource::<CurrentLevel>().scene.as_ref();
-        let opening = scene.map_or(world.resource(), |scene| &scene.setup.stage);
+        let opening = scene.map_or_else(
+            || world.resource::<Stage>().clone(),
+            SceneFile::stage_as_read,
+        );
         let mut tuner = Tuner::new(
             world.resource(),
             world.resource(),
             world.resource(),
-            opening,
+            &opening,
             &self.feel,
             self.chosen,
         );
@@ -144,7 +125,7 @@ impl HostPanel {
         if !self.status.is_empty() {
             ui.label(&self.status);
         }
-        let chosen = world.resource::<CurrentLevel>().quick_controls.clone();
+        let chosen = scene.and_then(|scene| scene.document.quick_controls.clone());
         // A game's panel is for its makers, so it has quick controls only if the scene lists them.
         let is_open = chosen.is_none();
         let controls = chosen.unwrap_or_default();

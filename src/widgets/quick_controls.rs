@@ -10,7 +10,7 @@ use bevy_egui::egui::{
 use super::number::{self, DisplayScale};
 use super::params::{self, with_swatch};
 use super::tuner::Tuner;
-use crate::scene::quick_controls::{
+use crate::scene::document::quick_controls::{
     KindValue, MAX_QUICK_CONTROLS, QuickControls, QuickSlider, SpawnButton, can_slide,
 };
 use crate::sim::body::{KindDef, KindId};

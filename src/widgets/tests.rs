@@ -34,7 +34,7 @@ struct Fixture {
 
 fn harness(kind: &str) -> Harness<'static, Fixture> {
     let text = format!("[kind.ball]\n{kind}\n[[spawn]]\nkind = 'ball'");
-    let setup = SceneFile::parse(&text).unwrap().setup;
+    let setup = SceneFile::parse(&text).unwrap().setup();
     let fixture = Fixture {
         world: Simulation::new(&setup).world,
         saved: setup.stage,
@@ -345,6 +345,29 @@ fn the_panel_in_a_game_saves_to_the_file_but_never_over_an_outside_change() {
         std::fs::read_to_string(path.with_extension("tuned.toml"))
             .unwrap()
             .contains("450")
+    );
+}
+
+#[test]
+fn a_games_panel_saves_its_edits_and_nothing_that_the_scenes_own_actions_have_done() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    let text = "kind.ball = { gravity = 300, drag = 1 }
+        zone = [{ name = 'gate', rect = [0, 0, 9, 9] }]
+        edit = [{ tick = 2, set = 'kind.ball.drag', to = 5 }]
+        remove = [{ tick = 2, zone = 0 }]";
+    std::fs::write(&path, text).unwrap();
+    let mut app = App::new();
+    app.add_plugins(WanderlabPlugin::new(SceneFile::load(&path).unwrap()).with_actions());
+    (0..5).for_each(|_| app.world_mut().run_schedule(FixedUpdate));
+    assert_eq!(app.world().resource::<Stage>().zones().count(), 0);
+
+    let mut harness = game_harness(app);
+    type_into(&mut harness, Role::SpinButton, "gravity", "450");
+    click(&mut harness, &format!("Save to {}", path.display()));
+    assert_eq!(
+        std::fs::read_to_string(&path).unwrap(),
+        text.replace("300", "450")
     );
 }
 

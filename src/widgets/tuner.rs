@@ -3,12 +3,12 @@
 use bevy_egui::egui::Response;
 
 use super::marks::SliderMarks;
+use super::request::Request;
 use crate::analysis::feel::FeelMeter;
-use crate::scene::quick_controls::QuickControls;
+use crate::scene::document::quick_controls::QuickControls;
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::params::{ParamType, Registry, Value};
 use crate::sim::replay::{Action, ActionLog, Address, Element, ElementId, Place, Spawn, Stage};
-use crate::timeline::request::Request;
 
 pub struct Tuner<'a> {
     log: &'a ActionLog,

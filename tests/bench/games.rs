@@ -45,7 +45,7 @@ fn maze() -> String {
 
 fn compare(what: &str, turns: usize, texts: [String; 2]) -> Result {
     let [first, second] =
-        texts.map(|text| SceneFile::parse(&text).map(|scene| Simulation::new(&scene.setup)));
+        texts.map(|text| SceneFile::parse(&text).map(|scene| Simulation::new(&scene.setup())));
     let mut first = first?;
     let mut second = second?;
     let play = |simulation: &mut Simulation| (0..TICKS_A_TURN).for_each(|_| simulation.step());

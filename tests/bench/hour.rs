@@ -8,7 +8,7 @@ use crate::sim::body;
 use crate::sim::motion::{Position, Velocity};
 use crate::sim::replay::{Action, ActionLog, Owner, Place, Spawn, Stage};
 use crate::sim::simulation;
-use crate::timeline::random_actions::RandomActions;
+use crate::timeline::tests::random_actions::RandomActions;
 use crate::timeline::{Timeline, When};
 use crate::{milliseconds, with_timeline};
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::scene::SceneFile;
 use crate::sim::body::Controls;
 use crate::sim::simulation::{self, Simulation};
-use crate::timeline::random_actions::RandomActions;
+use crate::timeline::tests::random_actions::RandomActions;
 use crate::timeline::{self, Timeline};
 use crate::{milliseconds, race, with_timeline};
 
@@ -13,7 +13,7 @@ const TICKS: u32 = 36_000;
 
 pub fn run() -> Result {
     let scene = SceneFile::builtin("playground");
-    let mut plain = Simulation::new(&scene.setup);
+    let mut plain = Simulation::new(&scene.setup());
     let mut world = with_timeline(scene);
     Timeline::with(&mut world, |timeline, world| {
         timeline.traces.watch(&[0], world)

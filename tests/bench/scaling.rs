@@ -13,7 +13,7 @@ fn crowd(arena: &str, kind: &str, spawn: &str) -> Result<Simulation> {
     let scene = SceneFile::parse(&format!(
         "[arena]\n{arena}\n[kind.a]\n{kind}\n[[spawn]]\nkind = 'a'\n{spawn}"
     ))?;
-    Ok(Simulation::new(&scene.setup))
+    Ok(Simulation::new(&scene.setup()))
 }
 
 /// A map in which one cell in sixteen is a pillar.
@@ -124,7 +124,7 @@ pub fn run() -> Result {
             )
         };
         Ok(Simulation::new(
-            &SceneFile::parse(&(0..kinds).map(kind).collect::<String>())?.setup,
+            &SceneFile::parse(&(0..kinds).map(kind).collect::<String>())?.setup(),
         ))
     };
     compare_ticks(

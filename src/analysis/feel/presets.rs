@@ -135,7 +135,7 @@ mod tests {
 
     fn measured(actions: Vec<Action>) -> [f32; 3] {
         let scene = SceneFile::parse("kind.a.control.scheme = 'platformer'").unwrap();
-        let mut stage = scene.setup.stage;
+        let mut stage = scene.document.stage();
         for action in &actions {
             stage.perform(action).unwrap();
         }

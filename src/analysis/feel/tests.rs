@@ -11,7 +11,7 @@ const TANK: &str = "control = { scheme = 'tank', speed = 200, turn_rate = 90 }";
 
 fn stage(kind: &str) -> Stage {
     let scene = SceneFile::parse(&format!("[kind.a]\n{kind}")).unwrap();
-    scene.setup.stage
+    scene.document.stage()
 }
 
 fn rig(stage: &Stage, tick_rate: f32) -> FeelRig {

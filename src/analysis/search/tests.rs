@@ -18,7 +18,7 @@ const EFFORT: u64 = 60_000;
 fn level(more: &str) -> Setup {
     SceneFile::parse(&format!("arena.size = [500, 320]\n{PLAYER}{SPAWN}{more}"))
         .unwrap()
-        .setup
+        .setup()
 }
 
 fn ledge(height: u32) -> String {
@@ -133,7 +133,7 @@ fn a_crowd_that_cannot_touch_the_player_is_left_out_and_a_crate_is_not() {
         "arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{crowd}{step}{}",
         ledge(130)
     );
-    let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
+    let search = searched(&SceneFile::parse(&text).unwrap().setup(), true);
     assert_eq!(body::count(&search.simulation.world), 2);
     assert_eq!(search.verdict(), Some(true));
 }
@@ -144,7 +144,7 @@ fn a_win_that_only_leaving_something_out_allows_is_not_reported() {
     let door = "[kind.door]\nbox = [40, 320]\nmass = 1000000\nsolid = false\n[[spawn]]\nkind = 'door'\nat = [250, 160]\n\
                 [[edit]]\ntick = 1\nset = 'kind.door.solid'\nto = true\n";
     let text = format!("arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{door}{GOAL}");
-    let search = searched(&SceneFile::parse(&text).unwrap().setup, true);
+    let search = searched(&SceneFile::parse(&text).unwrap().setup(), true);
     assert!(!search.is_pruned && search.win.is_none());
 }
 

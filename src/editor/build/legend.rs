@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align, ComboBox, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
 use crate::editor::document;
-use crate::editor::shell::{AddWidget, RequestExt, SceneOpened, Slot, Tab, TabKind, WindowOptions};
+use crate::editor::shell::{AddWidget, SceneOpened, Slot, Tab, TabKind, WindowOptions};
 use crate::editor::viewport::Viewer;
 use crate::import::gameplay::{Feature, ImportReport, Levels};
 use crate::import::roles::{Block, Meaning, Role};
 use crate::render::palette::{INK, YELLOW};
-use crate::scene::settings::Overlay;
-use crate::scene::write::edits::Rebuild;
-use crate::scene::write::level;
+use crate::scene::document::edits::Rebuild;
+use crate::scene::document::roles::player_of;
+use crate::scene::document::settings::Overlay;
 use crate::sim::replay::Stage;
 use crate::timeline::Timeline;
 
@@ -41,11 +41,11 @@ fn open_for_new_map(
     timeline: Res<Timeline>,
     options: Res<WindowOptions>,
 ) {
-    panel.is_open = timeline.template().is_map_alone() && options.is_interactive();
+    panel.is_open = timeline.scene().is_map_alone() && options.is_interactive();
 }
 
 fn is_shown(panel: Res<LegendPanel>, timeline: Res<Timeline>) -> bool {
-    panel.is_open && timeline.template().survey.is_some()
+    panel.is_open && timeline.document().level.report.is_some()
 }
 
 fn show_legend(
@@ -56,7 +56,7 @@ fn show_legend(
     stage: Res<Stage>,
     mut commands: Commands,
 ) {
-    let Some(report) = &timeline.template().survey else {
+    let Some(report) = &timeline.document().level.report else {
         return;
     };
     ui.add_space(4.0);
@@ -73,7 +73,7 @@ fn show_legend(
     {
         level_menu(ui, &mut commands, levels);
     }
-    if let Some((_, is_side_view)) = level::player_of(&stage) {
+    if let Some((_, is_side_view)) = player_of(&stage.kinds) {
         ui.horizontal(|ui| {
             for (choice, name) in [(true, "side view"), (false, "from above")] {
                 if ui.radio(choice == is_side_view, name).clicked() && choice != is_side_view {
@@ -118,9 +118,7 @@ fn level_menu(ui: &mut Ui, commands: &mut Commands, levels: &Levels) {
             .show_index(ui, &mut chosen, names.len(), |index| &names[index]);
     });
     if chosen != levels.chosen {
-        let project = levels.project.clone();
-        let change = format!("arena.level={}", toml_edit::Value::from(&names[chosen]));
-        commands.request(|world| document::open(world, project, vec![change]));
+        document::rebuild(commands, Rebuild::Level(names[chosen].clone()));
     }
 }
 

@@ -10,7 +10,7 @@ use super::tool::{LEVEL_TAB, Tool};
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, Notices, Slot, heading};
 use crate::editor::tuning::Tuning;
-use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::scene::document::edits::{Presentation, Rebuild};
 use crate::sim::params::Scale;
 use crate::sim::replay::{Address, Stage};
 use crate::timeline::Timeline;
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn legend_button(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut legend: ResMut<LegendPanel>) {
-    if timeline.template().survey.is_some() {
+    if timeline.document().level.report.is_some() {
         let help = "Its walls, ladders, hazards, pickups and start.";
         let button = ui.button("How this level plays").on_hover_text(help);
         legend.is_open ^= button.clicked();
@@ -89,7 +89,7 @@ fn picked_shape(
     }
 
     let has_map_letters = !level.stage.arena.shapes.unnumbered().is_empty()
-        && level.timeline.template().survey.is_none();
+        && level.timeline.document().level.report.is_none();
     if has_map_letters {
         let help = "Slopes, ladders and the like that are letters of the map become shapes that \
                     can be moved. It restarts the run.";
@@ -140,18 +140,18 @@ fn size(
 }
 
 fn words(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut commands: Commands) {
-    let scene = timeline.template();
+    let scene = timeline.scene();
     params::row(ui, "title", "Shown in the title bar.", |ui, label| {
-        let (field, typed) = params::text_field(ui, &scene.settings.title, "");
+        let (field, typed) = params::text_field(ui, &scene.document.settings.title, "");
         field.labelled_by(label.id);
         if let Some(title) = typed {
             document::present(&mut commands, Presentation::Title(title.into()));
         }
     });
-    if let Some(about) = paragraph(ui, &scene.settings.about) {
+    if let Some(about) = paragraph(ui, &scene.document.settings.about) {
         document::present(&mut commands, Presentation::About(about.into()));
     }
-    let mut wait = scene.view.wait;
+    let mut wait = scene.document.view.wait;
     let help = "Holds each run at tick 0, where what you arrange is the scene.";
     let checkbox = ui.checkbox(&mut wait, "wait for the first key");
     if checkbox.on_hover_text(help).changed() {

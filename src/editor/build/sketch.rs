@@ -9,8 +9,8 @@ use crate::editor::document;
 use crate::editor::playback::{self, request_edit};
 use crate::editor::shell::{Notices, RequestExt};
 use crate::editor::viewport::Bodies;
-use crate::scene::settings::Label;
-use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::scene::document::edits::{Presentation, Rebuild};
+use crate::scene::document::settings::Label;
 use crate::sim::body::{BodyId, KindId};
 use crate::sim::params::{BehaviourType, DynParams, ParamValue, Value};
 use crate::sim::replay::{
@@ -37,7 +37,7 @@ pub struct Level<'w, 's> {
 
 impl Level<'_, '_> {
     pub fn labels(&self) -> &[Label] {
-        &self.timeline.template().view.labels
+        &self.timeline.document().view.labels
     }
 
     pub fn edit_labels(&self, commands: &mut Commands, edit: impl FnOnce(&mut Vec<Label>)) {

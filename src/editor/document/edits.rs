@@ -7,8 +7,8 @@ use crate::editor::playback;
 use crate::editor::shell::{AddWidget, Notices, RequestExt, RunReplaced, SceneReloaded, Slot};
 use crate::files::error::SceneError;
 use crate::render::palette;
-use crate::scene::quick_controls::QuickControls;
-use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::scene::document::edits::{Presentation, Rebuild};
+use crate::sim::replay::ActionError;
 use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
@@ -25,7 +25,8 @@ pub fn present(commands: &mut Commands, edit: Presentation) {
 /// Changes something that no run can change, such as the arena's size. The run restarts.
 pub fn rebuild(commands: &mut Commands, edit: Rebuild) {
     commands.request(move |world| -> Result<(), SceneError> {
-        Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
+        let warnings = Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
+        world.resource_mut::<Notices>().warn(&warnings);
         world.trigger(SceneReloaded);
         world.trigger(RunReplaced);
         playback::wait_for_first_key(world);
@@ -33,15 +34,7 @@ pub fn rebuild(commands: &mut Commands, edit: Rebuild) {
     });
 }
 
-pub fn choose_quick_controls(commands: &mut Commands, controls: QuickControls) {
-    commands.request(|world| {
-        Timeline::with(world, |timeline, world| {
-            timeline.choose_quick_controls(world, controls);
-        });
-    });
-}
-
-/// The number of changes to bodies that belong to this run alone.
+/// The number of changes that belong to this run alone.
 pub fn run_only_changes(world: &World) -> usize {
     world.resource::<Timeline>().run_only_changes(world)
 }
@@ -52,17 +45,18 @@ fn offer_to_keep(InMut(ui): InMut<Ui>, world: &World, mut commands: Commands) {
         count => format!("{count} changes belong to this run alone."),
     };
     ui.horizontal(|ui| {
-        let help = "Bodies that are added, moved or changed after tick 0 go back at a restart.";
+        let help = "Save leaves out throws, other changes to single bodies, and edits in a recording. A restart drops them.";
         ui.colored_label(palette::YELLOW, text).on_hover_text(help);
-        let help = "Make the scene start with these bodies as you have put them.";
+        let help = "Make the scene start with these changes.";
         if ui.button("Keep").on_hover_text(help).clicked() {
             commands.request(keep);
         }
     });
 }
 
-fn keep(world: &mut World) {
-    Timeline::with(world, Timeline::keep);
+fn keep(world: &mut World) -> Result<(), ActionError> {
+    Timeline::with(world, Timeline::keep)?;
     let mut notices = world.resource_mut::<Notices>();
     notices.info("Kept. The scene now starts that way.");
+    Ok(())
 }

@@ -4,43 +4,43 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::scene_file::{self, Document};
-use crate::editor::playback::Editing;
+use super::scene_file::{self, OpenFile};
+use crate::editor::shell::RunReplaced;
 use crate::editor::shell::dialog::{self, Question};
 use crate::editor::shell::{FrameSet, Notices, SceneReloaded};
 use crate::editor::viewport::Viewer;
 use crate::files::error::SceneError;
+use crate::scene::ReadOptions;
 use crate::scene::SceneFile;
+use crate::timeline::Timeline;
 use crate::timeline::reload::Reloaded;
-use crate::timeline::{Timeline, overrun};
 
 pub fn plugin(app: &mut App) {
     let poll_files = poll_files
-        .run_if(|document: Res<Document>| document.watcher.is_due())
+        .run_if(|file: Res<OpenFile>| file.watcher.is_due())
         .run_if(not(dialog::is_open));
     app.add_systems(RunFixedMainLoop, poll_files.in_set(FrameSet::Poll));
 }
 
 fn poll_files(world: &mut World) {
-    // A sheet that was dropped on the window is not in the scene's text yet.
-    let sheets = scene_file::sheet_files(world.resource());
-    let mut document = world.resource_mut::<Document>();
-    document.watcher.add(sheets);
-    let files = document.watcher.poll();
+    // A sheet that was dropped on the window is not in the scene's file yet.
+    let sources = world.resource::<Timeline>().scene().all_sources();
+    let mut file = world.resource_mut::<OpenFile>();
+    file.watcher.add(sources);
+    let files = file.watcher.poll();
 
-    let origin = &document.on_disk.origin;
+    let origin = &file.origin;
     let is_scene = |path: &PathBuf| Some(path) == origin.path.as_ref();
     let is_rewritten =
-        files.changed.iter().any(is_scene) && (!origin.is_unchanged() || document.error.is_some());
+        files.changed.iter().any(is_scene) && (!origin.is_unchanged() || file.error.is_some());
     let has_new_sources = !files.changed.iter().all(is_scene);
     if is_rewritten && scene_file::is_unsaved(world) {
         ask_about_conflict(world);
     } else if is_rewritten {
         reload(world);
     } else if has_new_sources {
-        let gesture = world.resource::<Editing>().gesture;
         let outcome = Timeline::with(world, |timeline, world| {
-            timeline.reload_sources(world, gesture)
+            timeline.reload(world, timeline.scene().with_new_sources()?)
         });
         report(world, outcome);
     }
@@ -50,10 +50,10 @@ fn poll_files(world: &mut World) {
 }
 
 fn ask_about_conflict(world: &mut World) {
-    let mut document = world.resource_mut::<Document>();
-    let checked = read_again(&document).and_then(|scene| overrun::check_first_tick(&scene));
-    document.error = checked.err();
-    if document.error.is_none() && !document.on_disk.origin.is_unchanged() {
+    let checked = read_again(world).and_then(|scene| scene.check_first_tick());
+    let mut file = world.resource_mut::<OpenFile>();
+    file.error = checked.err();
+    if file.error.is_none() && !file.origin.is_unchanged() {
         let text = "Another program has changed this scene, and you have unsaved edits here.";
         let question = Question::new("The file has changed", text)
             .answer("Load the file, dropping my edits", reload)
@@ -63,10 +63,10 @@ fn ask_about_conflict(world: &mut World) {
 }
 
 fn report_deletion(world: &mut World, path: &Path) {
-    let mut document = world.resource_mut::<Document>();
-    let advice = if document.on_disk.origin.path.as_deref() == Some(path) {
-        document.saved_text.clear();
-        document.checked = None;
+    let mut file = world.resource_mut::<OpenFile>();
+    let advice = if file.origin.path.as_deref() == Some(path) {
+        file.saved_text.clear();
+        file.checked = None;
         "Save writes it again"
     } else {
         "The run goes on with it as it was, and the tuning can still be saved"
@@ -81,38 +81,41 @@ pub fn reload(world: &mut World) {
     report(world, outcome);
 }
 
-fn read_again(document: &Document) -> Result<SceneFile, SceneError> {
-    let origin = &document.on_disk.origin;
-    SceneFile::open(Path::new(&origin.name), &document.changes, origin)
+fn read_again(world: &World) -> Result<SceneFile, SceneError> {
+    let file = world.resource::<OpenFile>();
+    let options = ReadOptions {
+        overrides: file.changes.clone(),
+        ..ReadOptions::in_place_of(world.resource::<Timeline>().scene())
+    };
+    SceneFile::open(Path::new(&file.origin.name), &options, &file.origin)
 }
 
 fn reload_scene(world: &mut World) -> Result<Reloaded, SceneError> {
-    let document = world.resource::<Document>();
-    let new = read_again(document)?;
-    let old = document.on_disk.clone();
-    let changes = document.changes.clone();
-    let gesture = world.resource::<Editing>().gesture;
-    let reloaded = Timeline::with(world, |timeline, world| {
-        timeline.reload(world, &old, new.clone(), gesture)
-    })?;
-    if new.view != old.view {
-        world.insert_resource(Viewer::showing(&new.view));
+    let new = read_again(world)?;
+    let reloaded = Timeline::with(world, |timeline, world| timeline.reload(world, new.clone()))?;
+    let old = world.resource::<OpenFile>();
+    let changes = old.changes.clone();
+    if new.document.view != old.saved.document.view {
+        world.insert_resource(Viewer::showing(&new.document.view));
     }
     world.resource_mut::<Notices>().warn(&new.warnings);
-    world.insert_resource(Document {
+    world.insert_resource(OpenFile {
         changes,
-        ..Document::new(new)
+        ..OpenFile::new(&new)
     });
     Ok(reloaded)
 }
 
 fn report(world: &mut World, outcome: Result<Reloaded, SceneError>) {
     world.trigger(SceneReloaded);
+    if outcome == Ok(Reloaded::Restarted) {
+        world.trigger(RunReplaced);
+    }
     let mut notices = world.resource_mut::<Notices>();
     match outcome {
         Ok(Reloaded::Live) => notices.info("Reloaded"),
         Ok(Reloaded::Restarted) => notices.info("Reloaded, and restarted"),
         Err(_) => {}
     }
-    world.resource_mut::<Document>().error = outcome.err();
+    world.resource_mut::<OpenFile>().error = outcome.err();
 }

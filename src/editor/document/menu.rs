@@ -8,7 +8,7 @@ use bevy_egui::egui::{Button, ComboBox, Grid, RichText, Ui};
 
 use super::open_dialogs::LinkEntry;
 use super::recent::RecentFiles;
-use super::scene_file::Document;
+use super::scene_file::OpenFile;
 use super::stored::{self, Autosave, SavedCopies};
 use super::{open, save};
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
@@ -38,17 +38,17 @@ fn request_open(commands: &mut Commands, name: impl Into<PathBuf>) {
 
 fn scene_menu(
     InMut(ui): InMut<Ui>,
-    document: Res<Document>,
+    file: Res<OpenFile>,
     timeline: Res<Timeline>,
     mut commands: Commands,
 ) {
-    let title = RichText::new(timeline.template().title());
+    let title = RichText::new(timeline.scene().title());
     let menu = ComboBox::from_id_salt("scene")
         .selected_text(title.strong().size(15.0))
         .width(160.0)
         .height(600.0)
         .truncate();
-    let current = &document.on_disk.origin.name;
+    let current = &file.origin.name;
     ui.allocate_ui([160.0, 20.0].into(), |ui| {
         menu.show_ui(ui, |ui| {
             Grid::new("scenes").show(ui, |ui| builtin_scenes(ui, current, &mut commands))
@@ -149,8 +149,8 @@ fn recent_items(InMut(ui): InMut<Ui>, recent: Res<RecentFiles>, mut commands: Co
     }
 }
 
-fn save_button(InMut(ui): InMut<Ui>, document: Res<Document>, mut commands: Commands) {
-    let text = if document.is_unsaved {
+fn save_button(InMut(ui): InMut<Ui>, file: Res<OpenFile>, mut commands: Commands) {
+    let text = if file.is_unsaved {
         RichText::new("Save *").color(palette::YELLOW)
     } else {
         RichText::new("Save")
@@ -161,8 +161,8 @@ fn save_button(InMut(ui): InMut<Ui>, document: Res<Document>, mut commands: Comm
     }
 }
 
-fn file_error(InMut(ui): InMut<Ui>, document: Res<Document>) {
-    if let Some(error) = &document.error {
+fn file_error(InMut(ui): InMut<Ui>, file: Res<OpenFile>) {
+    if let Some(error) = &file.error {
         let text = format!("{error}\nThe last good version is still running.");
         ui.colored_label(palette::ORANGE, text);
     }
@@ -170,11 +170,11 @@ fn file_error(InMut(ui): InMut<Ui>, document: Res<Document>) {
 
 fn set_window_title(
     mut window: Single<&mut Window, With<PrimaryWindow>>,
-    document: Res<Document>,
+    file: Res<OpenFile>,
     timeline: Res<Timeline>,
 ) {
-    let star = if document.is_unsaved { " *" } else { "" };
-    let title = format!("wanderlab - {}{star}", timeline.template().title());
+    let star = if file.is_unsaved { " *" } else { "" };
+    let title = format!("wanderlab - {}{star}", timeline.scene().title());
     if window.title != title {
         window.title = title;
     }

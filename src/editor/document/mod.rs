@@ -16,7 +16,7 @@ mod watcher;
 
 use bevy::prelude::*;
 
-pub use self::edits::{choose_quick_controls, present, rebuild};
+pub use self::edits::{present, rebuild};
 pub use self::file_choice::FileChoice;
 #[cfg(feature = "app")]
 pub use self::open::can_ask_about;
@@ -25,9 +25,9 @@ pub use self::open::{ArrivedFiles, MissingFiles, open_among};
 pub use self::open::{open, start};
 pub use self::output::{Output, export_csv_button, note_written};
 pub use self::recent::note_recent;
-pub use self::scene_file::{Document, check_output};
+pub use self::scene_file::{OpenFile, check_output};
 #[cfg(test)]
-pub use self::{hot_reload::reload, save::save, scene_file::is_unsaved, scene_file::tuned_text};
+pub use self::{hot_reload::reload, save::save, scene_file::is_unsaved, scene_file::scene_text};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((

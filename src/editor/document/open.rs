@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
 
 use super::file_choice::{self, FileChoice};
-use super::scene_file::{self, Document};
+use super::scene_file::{self, OpenFile};
 use super::{recent, save, sheets, stored};
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::shell::dialog::Dialog;
@@ -15,9 +15,10 @@ use crate::editor::shell::{FrameSet, Outcome, RequestExt, WindowOptions, has_too
 use crate::files::Files;
 use crate::files::error::{Cause, SceneError};
 use crate::import::sheet;
+use crate::scene::ReadOptions;
 use crate::scene::share::{bundle, entry};
 use crate::scene::{Origin, SceneFile};
-use crate::timeline::{Timeline, overrun};
+use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
     let open_dropped_files = open_dropped_files.run_if(has_tools);
@@ -64,7 +65,7 @@ pub fn start(world: &mut World, scene: SceneFile) {
     let ask_about = options.ask_about.clone();
     let is_editing = options.is_interactive() && !options.is_play_only;
     scene_file::show(world, scene.clone());
-    world.resource_mut::<Document>().changes = changes.clone();
+    world.resource_mut::<OpenFile>().changes = changes.clone();
     stored::start(world, &scene);
     if is_editing {
         recent::note_recent(world, Path::new(&scene.origin.name));
@@ -78,7 +79,7 @@ pub fn start(world: &mut World, scene: SceneFile) {
 
 /// Where a file that is opened comes from.
 fn outside(world: &World) -> Origin {
-    let mut origin = world.resource::<Timeline>().template().origin.outside();
+    let mut origin = world.resource::<Timeline>().scene().origin.outside();
     if let Some(arrived) = &world.resource::<ArrivedFiles>().0 {
         origin.files = arrived.clone();
     }
@@ -138,7 +139,7 @@ pub fn open(world: &mut World, name: PathBuf, changes: Vec<String>) -> Outcome {
 /// Opens a scene with this text, which is in no file yet.
 pub fn open_blank(world: &mut World, text: &'static str) -> Outcome {
     save::after_saving(world, move |world: &mut World| {
-        let scene = SceneFile::blank(text, &world.resource::<Timeline>().template().origin)?;
+        let scene = SceneFile::blank(text, &world.resource::<Timeline>().scene().origin)?;
         scene_file::show(world, scene);
         Ok(())
     })
@@ -158,13 +159,13 @@ pub fn replace_scene(world: &mut World, name: PathBuf, changes: Vec<String>) -> 
     let origin = outside(world);
     let file = bundle::containing(&origin.files, &name).unwrap_or(&name);
     let was_given_to_page = !origin.files.lasts() && origin.files.is_file(file);
-    let missing = match SceneFile::open(&name, &changes, &origin) {
+    let missing = match SceneFile::open(&name, &ReadOptions::setting(&changes), &origin) {
         Ok(scene) => {
-            overrun::check_first_tick(&scene)?;
+            scene.check_first_tick()?;
             let missing = scene.missing_sources();
             scene_file::show(world, scene);
             recent::note_recent(world, &name);
-            world.resource_mut::<Document>().changes = changes;
+            world.resource_mut::<OpenFile>().changes = changes;
             missing
         }
         Err(error) => match &error.cause {

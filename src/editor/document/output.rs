@@ -7,11 +7,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align, Layout, Ui};
 
 use super::file_choice::FileChoice;
-use super::scene_file::{self, Document};
+use super::scene_file::{self, OpenFile};
 use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{Notices, Outcome, RequestExt};
 use crate::files::Files;
-use crate::scene::write::outputs::OutputRole;
+use crate::scene::OutputRole;
 use crate::timeline::Timeline;
 
 type Write = dyn Fn(&mut World, &Path) -> Outcome + Send + Sync;
@@ -50,7 +50,7 @@ impl Output {
             title,
             is_for_saving: true,
             extensions: extensions.to_vec(),
-            typed: world.resource::<Document>().suggested_path(&ending),
+            typed: world.resource::<OpenFile>().suggested_path(&ending),
             has_dialog: true,
             on_choice: Arc::new(move |world, path, may_replace| {
                 self.clone().write_to(world, path, may_replace)
@@ -73,8 +73,10 @@ impl Output {
     }
 
     fn would_overwrite(&self, world: &World, path: &Path) -> bool {
-        let origin = &world.resource::<Document>().on_disk.origin;
-        let is_own_file = matches!(self.role, OutputRole::Scene)
+        let file = world.resource::<OpenFile>();
+        let origin = &file.origin;
+        let is_own_file = self.role == OutputRole::Scene
+            && !file.is_recording
             && origin.home() == Some(path)
             && origin.is_unchanged();
         !is_download(world) && outside_files(world).exists(path) && !is_own_file
@@ -83,12 +85,7 @@ impl Output {
 
 /// The user's own files, even if the scene is inside a package.
 fn outside_files(world: &World) -> Files {
-    world
-        .resource::<Timeline>()
-        .template()
-        .origin
-        .outside()
-        .files
+    world.resource::<Timeline>().scene().origin.outside().files
 }
 
 /// In a browser, writing a file downloads it, which replaces nothing.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::scene_file::Document;
+use super::scene_file::OpenFile;
 use crate::editor::shell::Store;
 use crate::scene::share::bundle;
 
@@ -26,7 +26,7 @@ pub fn note_recent(world: &mut World, name: &Path) {
     let stored = store.read(STORE_ENTRY).unwrap_or_default();
     let mut recent: Vec<PathBuf> = serde_json::from_str(&stored).unwrap_or_default();
 
-    let files = world.resource::<Document>().on_disk.origin.outside().files;
+    let files = world.resource::<OpenFile>().origin.outside().files;
     if files.lasts() && files.is_file(bundle::containing(&files, name).unwrap_or(name)) {
         let path = files.absolute(name);
         recent.retain(|known| *known != path);

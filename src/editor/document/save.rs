@@ -6,15 +6,14 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 
 use super::output::{self, Output};
-use super::scene_file::{self, Document};
+use super::scene_file::{self, OpenFile};
 use super::stored::{self, Autosave};
+use super::watcher::Watcher;
 use super::{edits, recent};
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{FrameSet, IS_BROWSER, Notices, Outcome, RequestExt};
 use crate::files::error::SceneError;
-use crate::scene::SceneFile;
-use crate::scene::write::room;
 use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
@@ -67,7 +66,8 @@ pub fn save_as(world: &mut World) {
 }
 
 fn save_in_place(world: &mut World, output: Output) -> Outcome {
-    let home = world.resource::<Document>().on_disk.origin.home();
+    let file = world.resource::<OpenFile>();
+    let home = file.origin.home().filter(|_| !file.is_recording);
     match home.map(Path::to_owned) {
         Some(path) => output.write_to(world, path, false)?,
         None => ask_for_name(world, output),
@@ -76,8 +76,10 @@ fn save_in_place(world: &mut World, output: Output) -> Outcome {
 }
 
 fn ask_for_name(world: &mut World, output: Output) {
-    let extensions = world.resource::<Document>().extensions();
-    output.ask_where(world, "Save the scene", "", &extensions);
+    let file = world.resource::<OpenFile>();
+    let extensions = file.extensions();
+    let suffix = if file.is_recording { "-scene" } else { "" };
+    output.ask_where(world, "Save the scene", suffix, &extensions);
 }
 
 fn scene_output(next: impl Next) -> Output {
@@ -98,42 +100,28 @@ fn scene_output(next: impl Next) -> Output {
 }
 
 fn write_scene(world: &mut World, path: &Path) -> Result<(), SceneError> {
-    let text = scene_file::tuned_text(world)?;
-    let timeline = world.resource::<Timeline>();
-    let origin = &timeline.template().origin;
-    let is_lost = |source| Some(source) != origin.path.as_ref() && !origin.files.exists(source);
-    let has_lost_source = world.resource::<Document>().watcher.paths().any(is_lost);
-    let saved = match room::read_tuned(&text, origin) {
-        Ok(tuned) => SceneFile {
-            warnings: tuned.warnings.clone(),
-            ..tuned.save(path)?
-        },
-        Err(_) if has_lost_source => SceneFile {
-            text: text.clone(),
-            ..timeline.tuned_unread(world)?
-        }
-        .save_unread(path)?,
-        Err(error) => return Err(error),
+    let scene = world.resource::<Timeline>().scene();
+    let written = scene.save(path)?;
+    let file = OpenFile {
+        watcher: Watcher::new(&written.origin, &written.sources),
+        origin: written.origin,
+        ..OpenFile::new(scene)
     };
-    world.resource_mut::<Notices>().warn(&saved.warnings);
-    Timeline::with(world, |timeline, world| timeline.note_saved(world));
-    world.insert_resource(Document {
-        saved_text: text,
-        ..Document::new(saved)
-    });
+    world.insert_resource(file);
+    world.resource_mut::<Notices>().warn(&written.warnings);
     Ok(())
 }
 
 pub fn save_recording(world: &mut World) {
     let output = Output::new(|world, path| {
         let timeline = world.resource::<Timeline>();
-        timeline.recording(world)?.save(path)?;
+        timeline.recording(world).save(path)?;
         let remark = format!(", a run of {:.1} s", timeline.seconds());
         output::note_written(world, path, &remark);
         recent::note_recent(world, path);
         Ok(())
     });
     let title = "Save a recording of this run";
-    let extensions = world.resource::<Document>().extensions();
+    let extensions = world.resource::<OpenFile>().extensions();
     output.ask_where(world, title, "-recording", &extensions);
 }

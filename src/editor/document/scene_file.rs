@@ -7,17 +7,18 @@ use bevy::prelude::*;
 use super::watcher::Watcher;
 use crate::editor::shell::{Notices, RunReplaced, SceneOpened};
 use crate::files::error::SceneError;
+use crate::scene::Origin;
+use crate::scene::OutputRole;
 use crate::scene::SceneFile;
-use crate::scene::write::outputs::OutputRole;
-use crate::sim::animation::SpriteAnim;
-use crate::sim::replay::Stage;
 use crate::timeline::Timeline;
-use crate::timeline::tuning::Bodies;
 
 #[derive(Resource)]
-pub struct Document {
-    /// The scene as it was last read or saved.
-    pub on_disk: SceneFile,
+pub struct OpenFile {
+    pub origin: Origin,
+    /// The scene as it was last opened or saved, without any recording.
+    pub saved: SceneFile,
+    /// Save never writes over a recording, since the scene lacks its run.
+    pub(super) is_recording: bool,
     /// The `--set` overrides, which outlast a reload until they are saved.
     pub(super) changes: Vec<String>,
     pub(super) is_unsaved: bool,
@@ -26,39 +27,42 @@ pub struct Document {
     /// Why the file on disk cannot be read now.
     pub(super) error: Option<SceneError>,
     pub(super) watcher: Watcher,
-    /// The tuned text that counts as saved. It is empty if no file holds the scene.
+    /// The text of `saved`. It is empty if no file holds the scene.
     pub(super) saved_text: String,
 }
 
-impl Document {
-    pub fn new(scene: SceneFile) -> Self {
+impl OpenFile {
+    pub fn new(scene: &SceneFile) -> Self {
+        let saved = scene.without_recording();
         Self {
+            origin: scene.origin.clone(),
+            is_recording: scene.recording.is_some(),
             changes: Vec::new(),
             is_unsaved: false,
             checked: None,
             error: None,
-            watcher: Watcher::new(&scene),
-            saved_text: scene.text.clone(),
-            on_disk: scene,
+            watcher: Watcher::new(&scene.origin, &scene.sources),
+            saved_text: saved.text().unwrap_or_default(),
+            saved,
         }
     }
 
-    /// A tuning that cannot be written counts as unsaved.
+    /// A scene that cannot be written counts as unsaved.
     pub fn is_saved_as(&self, text: &Result<String, SceneError>) -> bool {
         text.as_ref() == Ok(&self.saved_text)
     }
 
     /// A path beside the scene, named after it.
     pub fn suggested_path(&self, ending: &str) -> String {
-        let outside = self.on_disk.origin.outside();
-        let path = outside.folder.join(self.on_disk.stem() + ending);
+        let outside = self.origin.outside();
+        let path = outside.folder.join(self.origin.stem() + ending);
         outside.files.absolute(&path).display().to_string()
     }
 
     /// The extensions that the scene can be saved with, best first. A scene that came in a package
     /// goes into a bundle, which keeps its maps and art.
     pub fn extensions(&self) -> [&'static str; 2] {
-        match self.on_disk.origin.package {
+        match self.origin.package {
             Some(_) => ["zip", "toml"],
             None => ["toml", "zip"],
         }
@@ -67,9 +71,9 @@ impl Document {
 
 /// Puts a scene in the window, in place of all that was there.
 pub fn show(world: &mut World, scene: SceneFile) {
-    let document = Document::new(scene.clone());
-    let beside = PathBuf::from(document.suggested_path(".toml"));
-    world.insert_resource(document);
+    let file = OpenFile::new(&scene);
+    let beside = PathBuf::from(file.suggested_path(".toml"));
+    world.insert_resource(file);
     Timeline::open(world, scene.clone());
     world.trigger(SceneOpened);
     world.trigger(RunReplaced);
@@ -78,7 +82,7 @@ pub fn show(world: &mut World, scene: SceneFile) {
     let mut notices = world.resource_mut::<Notices>();
     let origin = &scene.origin;
     if scene.is_map_alone() && origin.package.is_none() && origin.files.is_file(&beside) {
-        let stem = scene.stem();
+        let stem = scene.origin.stem();
         notices.info(format!(
             "This is the map alone. For its tuning, open {stem}.toml."
         ));
@@ -87,26 +91,19 @@ pub fn show(world: &mut World, scene: SceneFile) {
 }
 
 /// What Save would write.
-pub fn tuned_text(world: &World) -> Result<String, SceneError> {
-    let timeline = world.resource::<Timeline>();
-    timeline.tuned_text(world, Bodies::AsPlaced)
+pub fn scene_text(world: &World) -> Result<String, SceneError> {
+    world.resource::<Timeline>().scene().text()
 }
 
 pub fn is_unsaved(world: &World) -> bool {
-    !world.resource::<Document>().is_saved_as(&tuned_text(world))
+    !world.resource::<OpenFile>().is_saved_as(&scene_text(world))
 }
 
 /// Refuses a path that would overwrite one of the scene's own maps or sheets.
 pub fn check_output(world: &World, path: &Path, role: OutputRole) -> Result<(), SceneError> {
-    let scene = &world.resource::<Document>().on_disk;
-    scene.check_outputs(&[(path, role)], &sheet_files(world.resource()))
-}
-
-/// The files of every sheet in use, which includes those chosen since the scene was read.
-pub fn sheet_files(stage: &Stage) -> Vec<PathBuf> {
-    let kinds = stage.kinds.iter();
-    let sprites = kinds.filter_map(|(_, kind)| kind.get::<SpriteAnim>());
-    sprites
-        .flat_map(|sprite| sprite.animations.sheet.files.clone())
-        .collect()
+    let sources = world.resource::<Timeline>().scene().all_sources();
+    world
+        .resource::<OpenFile>()
+        .origin
+        .check_outputs(&[(path, role)], &sources)
 }

@@ -43,7 +43,7 @@ pub fn give_to_chosen_kind(world: &mut World, path: &Path) -> Outcome {
 
 /// If the open scene is in a package, the sheet is copied into it.
 fn load(world: &mut World, path: &Path) -> Result<Arc<Sheet>, SceneError> {
-    let origin = world.resource::<Timeline>().template().origin.clone();
+    let origin = world.resource::<Timeline>().scene().origin.clone();
     let path = match &origin.package {
         Some(package) => package.adopt_sheet(path, &origin.folder)?,
         None => path.to_owned(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 
 use crate::files::{FileInfo, Files};
-use crate::scene::SceneFile;
+use crate::scene::Origin;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -32,13 +32,13 @@ pub struct FileChanges {
 
 impl Watcher {
     /// Watches the files that a scene is made from.
-    pub fn new(scene: &SceneFile) -> Self {
+    pub fn new(origin: &Origin, sources: &[PathBuf]) -> Self {
         let mut watcher = Self {
-            files: scene.origin.files.clone(),
+            files: origin.files.clone(),
             watched: Vec::new(),
             polled: Instant::now(),
         };
-        watcher.add(scene.origin.path.clone());
+        watcher.add(origin.path.clone());
         // The scene's own file may have changed since it was read, so the first poll reports it.
         for own in &mut watcher.watched {
             own.last_seen = Some(FileInfo {
@@ -47,13 +47,13 @@ impl Watcher {
                 modified: None,
             });
         }
-        watcher.add(scene.sources.iter().cloned());
+        watcher.add(sources.iter().cloned());
         watcher
     }
 
     pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths {
-            if !self.paths().any(|known| *known == path) {
+            if self.watched.iter().all(|known| known.path != path) {
                 self.watched.push(WatchedFile {
                     last_seen: self.files.info(&path),
                     path,
@@ -61,10 +61,6 @@ impl Watcher {
                 });
             }
         }
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.watched.iter().map(|file| &file.path)
     }
 
     pub fn is_due(&self) -> bool {

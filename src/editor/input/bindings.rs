@@ -7,7 +7,7 @@ use thiserror::Error;
 
 use crate::editor::shell::Store;
 use crate::files::error::SceneError;
-use crate::scene::read::syntax;
+use crate::scene::syntax::parse;
 use crate::sim::body::ControlKey;
 use crate::sim::params::suggest::UnknownName;
 
@@ -117,7 +117,7 @@ impl Bindings {
 
     fn parse(text: &str, file: &str, reserved: &Reserved) -> Result<Self, SceneError> {
         let mut bindings = Self::default();
-        for (name, keys) in syntax::parse(text, file)?.iter() {
+        for (name, keys) in parse::parse(text, file)?.iter() {
             let read = bindings.read_control(name, keys, reserved);
             read.map_err(|error| SceneError::new(file, error))?;
         }

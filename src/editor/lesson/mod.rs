@@ -1,5 +1,5 @@
 //! Lessons: a question, the student's prediction, and a measured try. Also the overlays that show
-//! what the textbook's formulas predict. A lesson's file format is in `scene::lesson`.
+//! what the textbook's formulas predict. A lesson's file format is in `scene::document::lesson`.
 
 mod labels;
 mod plots;
@@ -12,8 +12,6 @@ mod tests;
 mod textbook;
 
 use bevy::prelude::*;
-
-pub use self::progress::LessonProgress;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((

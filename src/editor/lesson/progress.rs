@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::readings::{lesson_of, with_readings};
+use super::sliders::MovedBy;
 use super::sliders::{self, TickRateChanged};
 use crate::editor::playback::previews::PreviewOptions;
 use crate::editor::playback::{self, Playback, RunStopped};
 use crate::editor::shell::{FrameSet, Outcome, SceneOpened};
 use crate::editor::viewport::Viewer;
-use crate::scene::lesson::reading::Reading;
+use crate::scene::document::lesson::reading::Reading;
 use crate::timeline::Timeline;
 use crate::timeline::restart::Restart;
 
@@ -49,10 +50,6 @@ pub struct FinishedTry {
 }
 
 impl LessonProgress {
-    pub fn has_begun(&self) -> bool {
-        self.step > 0 || !self.tries.is_empty()
-    }
-
     pub(super) fn is_step_tried(&self) -> bool {
         self.tries.contains_key(&self.step)
     }
@@ -89,9 +86,9 @@ pub fn go_to_step(world: &mut World, index: usize) -> Outcome {
     progress.running = None;
     progress.is_new_step = true;
     for &(slider, value) in lesson.steps.get(index).iter().flat_map(|step| &step.set) {
-        sliders::slide(world, slider, value)?;
+        sliders::slide(world, slider, value, MovedBy::Step)?;
     }
-    playback::restart(world, Restart::default())?;
+    playback::restart(world, Restart::default());
     world.resource_mut::<Playback>().pause();
     let is_an_answer = |overlay: &_| lesson.steps.iter().any(|step| step.show.contains(overlay));
     let mut viewer = world.resource_mut::<Viewer>();
@@ -106,7 +103,7 @@ pub fn begin_try(world: &mut World) -> Outcome {
         return Ok(());
     };
     let last_tick = (step.seconds * timeline.setup().tick_rate).round() as u32;
-    playback::restart(world, Restart::default())?;
+    playback::restart(world, Restart::default());
     world.resource_mut::<Playback>().paused = false;
     let mut progress = world.resource_mut::<LessonProgress>();
     progress.running = Some(RunningTry {

@@ -7,10 +7,10 @@ use bevy::ecs::system::{SystemParam, SystemState};
 use bevy::prelude::*;
 
 use crate::editor::viewport::Bodies;
-use crate::scene::lesson::Lesson;
-use crate::scene::lesson::formula::{Formula, LiveText};
-use crate::scene::lesson::reading::{BodyReading, Reading};
-use crate::scene::settings::Units;
+use crate::scene::document::lesson::Lesson;
+use crate::scene::document::lesson::formula::{Formula, LiveText};
+use crate::scene::document::lesson::reading::{BodyReading, Reading};
+use crate::scene::document::settings::Units;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body::{BodyId, KindId, Shape};
 use crate::sim::collision::Solid;
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn lesson_of(timeline: &Timeline) -> Option<&Arc<Lesson>> {
-    timeline.template().lesson.as_ref()
+    timeline.document().lesson.as_ref()
 }
 
 pub fn has_lesson(timeline: Res<Timeline>) -> bool {
@@ -102,7 +102,7 @@ impl Readings<'_, '_> {
     /// The pixels in a metre, if the scene is in metres. A lesson's text names its units, so the
     /// choice in the View tab does not count.
     pub fn metre(&self) -> Option<f32> {
-        let view = &self.timeline.template().view;
+        let view = &self.timeline.document().view;
         (view.units == Units::Metres).then_some(view.pixels_per_metre)
     }
 

@@ -5,12 +5,14 @@ use bevy_egui::egui::Ui;
 
 use super::readings::{Readings, lesson_of, with_readings};
 use crate::editor::playback;
+use crate::editor::playback::Editing;
 use crate::editor::shell::{AddWidget, Notices, Outcome, RequestExt, Slot};
-use crate::scene::lesson::LessonSlider;
-use crate::scene::lesson::reading::Reading;
+use crate::scene::document::lesson::LessonSlider;
+use crate::scene::document::lesson::reading::Reading;
 use crate::sim::motion::Heading;
 use crate::sim::params::{Scale, Value};
 use crate::sim::replay::{Action, Address, Owner};
+use crate::timeline::Timeline;
 use crate::timeline::When;
 use crate::timeline::restart::Restart;
 use crate::widgets::number::{self, DisplayScale};
@@ -37,7 +39,7 @@ fn show_sliders(
     for (index, slider) in lesson.sliders.iter().enumerate() {
         let shown = ui.push_id(index, |ui| show_slider(ui, &readings, slider, &mut errors));
         if let Some(value) = shown.inner {
-            commands.request(move |world| slide(world, index, value));
+            commands.request(move |world| slide(world, index, value, MovedBy::User));
         }
     }
     for error in errors {
@@ -75,8 +77,15 @@ fn show_slider(
     Some(value)
 }
 
+/// A value that a step sets is part of the question, so it is never saved.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MovedBy {
+    User,
+    Step,
+}
+
 /// Sets the slider with this index to a value in the scene's units.
-pub fn slide(world: &mut World, index: usize, value: f32) -> Outcome {
+pub fn slide(world: &mut World, index: usize, value: f32, by: MovedBy) -> Outcome {
     let lesson = lesson_of(world.resource()).cloned();
     let Some(slider) = lesson.as_ref().and_then(|lesson| lesson.sliders.get(index)) else {
         return Ok(());
@@ -87,16 +96,26 @@ pub fn slide(world: &mut World, index: usize, value: f32) -> Outcome {
         };
         if *reading == Reading::TickRate {
             world.trigger(TickRateChanged);
-            let tick_rate = Some(number);
-            playback::restart(
-                world,
-                Restart {
-                    tick_rate,
-                    ..default()
-                },
-            )?;
+            match by {
+                MovedBy::User => playback::restart(
+                    world,
+                    Restart {
+                        tick_rate: Some(number),
+                        ..default()
+                    },
+                ),
+                MovedBy::Step => Timeline::with(world, |timeline, world| {
+                    timeline.restart_at_rate(world, number)
+                }),
+            }
         } else if let Some(action) = with_readings(world, |own| action_for(own, reading, number)) {
-            playback::perform(world, action, When::AtLaunch)?;
+            let gesture = world.resource::<Editing>().gesture;
+            match by {
+                MovedBy::User => playback::perform(world, action, When::AtLaunch)?,
+                MovedBy::Step => Timeline::with(world, |timeline, world| {
+                    timeline.set_condition(world, action, gesture)
+                })?,
+            }
         }
     }
     Ok(())

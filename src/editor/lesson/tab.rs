@@ -9,7 +9,7 @@ use super::progress::{self, FinishedTry, LessonProgress};
 use super::readings::{Readings, has_lesson, lesson_of};
 use crate::editor::shell::{AddWidget, RequestExt, Screen, Slot, Tab, TabKind};
 use crate::render::palette::{self, GREEN, INK, YELLOW};
-use crate::scene::lesson::{Lesson, LessonStep};
+use crate::scene::document::lesson::{Lesson, LessonStep};
 use crate::sim::params::Scale;
 use crate::widgets::number;
 

@@ -6,11 +6,13 @@ use super::labels::live_text;
 use super::plots::PlotHistory;
 use super::progress::{self, LessonProgress};
 use super::readings::{lesson_of, with_readings};
-use super::sliders::slide;
+use super::sliders::{MovedBy, slide};
+use crate::editor::document;
 use crate::editor::playback::{self, Editing, Playback, previews};
-use crate::scene::lesson::reading::Reading;
+use crate::scene::document::lesson::reading::Reading;
 use crate::scene::{SceneFile, builtin};
 use crate::sim::body::{ControlKey, Controls};
+use crate::sim::replay::{Action, state_hash};
 use crate::sim::simulation;
 use crate::timeline::{self, Timeline};
 
@@ -91,13 +93,13 @@ fn a_slider_changes_the_whole_run_and_its_label_and_is_saved_and_undone() {
     let label = |world: &mut World| {
         timeline::catch_up(world, || true);
         with_readings(world, |readings| {
-            live_text(readings, &readings.timeline.template().view.labels[0].text)
+            live_text(readings, &readings.timeline.document().view.labels[0].text)
         })
     };
     assert!((tried(world, default()) - 0.5).abs() < 1e-4);
-    slide(world, 0, 0.6).unwrap();
+    slide(world, 0, 0.6, MovedBy::User).unwrap();
     world.resource_mut::<Editing>().gesture += 1;
-    slide(world, 1, 2.5).unwrap();
+    slide(world, 1, 2.5, MovedBy::User).unwrap();
     assert_eq!(label(world), "e = 0.6, {not a formula}");
     let history = world.remove_resource::<PlotHistory>().unwrap();
     let csv = with_readings(world, |readings| history.csv(readings));
@@ -105,7 +107,7 @@ fn a_slider_changes_the_whole_run_and_its_label_and_is_saved_and_undone() {
     assert_eq!(csv.lines().count(), 121);
     assert_eq!(csv.lines().next().unwrap().split(',').count(), 5);
 
-    let saved = crate::editor::document::tuned_text(world).unwrap();
+    let saved = document::scene_text(world).unwrap();
     let reopened = &mut opened(SceneFile::parse(&saved).unwrap());
     assert!((tried(reopened, default()) - 0.72).abs() < 1e-4);
     let speed = with_readings(reopened, |readings| readings.read(&Reading::LaunchSpeed(0)));
@@ -114,6 +116,29 @@ fn a_slider_changes_the_whole_run_and_its_label_and_is_saved_and_undone() {
     playback::undo(world);
     playback::undo(world);
     assert_eq!(label(world), "e = 0.5, {not a formula}");
+}
+
+#[test]
+fn working_through_a_lesson_and_throwing_its_bodies_changes_neither_the_scene_nor_an_answer() {
+    for scene in builtin::GROUPS[2].1 {
+        let world = &mut opened(SceneFile::builtin(scene.name));
+        let steps = lesson_of(world.resource()).unwrap().steps.len();
+        for step in 0..steps {
+            progress::go_to_step(world, step).unwrap();
+            let start = state_hash(world);
+            let throw = Action::Move {
+                body: 0,
+                at: None,
+                velocity: Some(Vec2::splat(123.0)),
+                heading: None,
+            };
+            playback::edit(world, throw).unwrap();
+            assert_ne!(state_hash(world), start);
+            progress::begin_try(world).unwrap();
+            assert_eq!(state_hash(world), start, "{}, step {step}", scene.name);
+            assert_eq!(document::scene_text(world).unwrap(), scene.text);
+        }
+    }
 }
 
 #[test]
@@ -127,7 +152,7 @@ fn the_code_that_a_lesson_shows_is_the_real_code() {
         }
     }
     for scene in builtin::GROUPS[2].1 {
-        let lesson = SceneFile::builtin(scene.name).lesson.unwrap();
+        let lesson = SceneFile::builtin(scene.name).document.lesson.unwrap();
         let source = text_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(&lesson.source));
         assert!(lesson.code.lines().count() > 1, "{}", scene.name);
         for line in lesson.code.lines().map(str::trim) {

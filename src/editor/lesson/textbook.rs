@@ -8,7 +8,7 @@ use bevy_egui::egui::Stroke;
 use crate::editor::tuning::Inspector;
 use crate::editor::viewport::{Bodies, Layer, Viewer, WorldPainter};
 use crate::render::palette::{self, INK};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::{BodyId, Shape};
 use crate::sim::character::Control;
 use crate::sim::motion::{Drag, Gravity, Position, Restitution, Trajectory};

@@ -116,7 +116,7 @@ fn reset(
     mut commands: Commands,
 ) {
     *playback = Playback::default();
-    playback.paused = timeline.template().view.paused && !options.is_play_only;
+    playback.paused = timeline.document().view.paused && !options.is_play_only;
     commands.queue(wait_for_first_key);
 }
 
@@ -125,7 +125,7 @@ pub fn wait_for_first_key(world: &mut World) {
     let timeline = world.resource::<Timeline>();
     let goal = world.resource::<Stage>().goal.as_ref();
     let is_timed = goal.is_some_and(|goal| goal.within.is_some()) && !player_ids(world).is_empty();
-    let waits = (is_timed || timeline.template().view.wait)
+    let waits = (is_timed || timeline.document().view.wait)
         && !timeline.is_replaying(world)
         && world.resource::<WindowOptions>().is_interactive();
     world.resource_mut::<Playback>().is_waiting = waits;

@@ -14,9 +14,9 @@ mod transport;
 use bevy::prelude::*;
 
 pub use self::clock::{Playback, RunStopped, wait_for_first_key};
-#[cfg(test)]
-pub use self::editing::undo;
 pub use self::editing::{Editing, edit, perform, request_edit};
+#[cfg(test)]
+pub use self::editing::{redo, undo};
 pub use self::score::{HAND_BACK, HandBackRun};
 pub use self::seeking::{restart, seek};
 pub use self::timings::Timings;

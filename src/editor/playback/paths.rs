@@ -7,10 +7,11 @@ use bevy_egui::egui::Stroke;
 use super::previews::Previews;
 use crate::editor::viewport::{Bodies, Layer, WorldPainter, shows};
 use crate::render::palette::{self, FAINT};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::Shape;
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
+use crate::timeline::trace::Sample;
 use crate::timeline::trace::Trace;
 
 const TRAIL_TICKS: usize = 360;
@@ -50,7 +51,7 @@ fn paint_previews(
     let draw = |trace: &Trace, from: u32, stroke: Stroke, is_dashed: bool| {
         for line in trace.lines(from) {
             // A map's art may be any colour, so the line gets a dark rim.
-            if timeline.template().tiles.is_some() {
+            if timeline.document().level.tiles.is_some() {
                 let rim = Stroke::new(stroke.width + 2.0, palette::FLOOR);
                 painter.path(line.iter().copied(), rim, is_dashed);
             }
@@ -67,16 +68,18 @@ fn paint_previews(
         let forecast = previews.forecast.finished.as_ref();
         let forecast = forecast.and_then(|forecast| forecast.of.get(id));
 
-        if let Some(ghosts) = &previews.ghost.finished
-            && let Some(ghost) = ghosts.of.get(id)
-            && let Some(first) = ghost.samples.front()
+        // The path that was really played comes before the one from just before the last edit.
+        let ghosts = [&previews.played, &previews.ghost].map(|paths| {
+            let ghost = paths.finished.as_ref()?.of.get(id)?;
+            Some((ghost, parting_tick(ghost, past, forecast)?))
+        });
+        if let Some((ghost, from)) = ghosts.into_iter().flatten().next()
             && let Some(last) = ghost.samples.back()
-            && has_diverged(ghost, past, forecast)
         {
             let faint = Stroke::new(2.0, FAINT);
-            draw(ghost, 0, faint, true);
+            draw(ghost, from, faint, true);
             let stroke = Stroke::new(2.0, color.gamma_multiply(0.6));
-            draw(past, first.tick, stroke, false);
+            draw(past, from, stroke, false);
             painter.label_beside(last.position + to_top, [0.0, -4.0], "before", FAINT);
             if let Some(now) = ghost.at(clock.tick) {
                 painter.outline(now.position, &shape, 0.0, faint);
@@ -96,12 +99,12 @@ fn paint_previews(
     }
 }
 
-/// A body gets no ghost from an edit that does not change its path.
-fn has_diverged(ghost: &Trace, past: &Trace, forecast: Option<&Trace>) -> bool {
-    ghost.samples.iter().any(
-        |old| match past.at(old.tick).or_else(|| forecast?.at(old.tick)) {
-            Some(new) => new.position != old.position,
-            None => forecast.is_none(),
-        },
-    )
+/// The last tick at which the ghost and the body are together. A body gets no ghost from an edit that
+/// does not change its path.
+fn parting_tick(ghost: &Trace, past: &Trace, forecast: Option<&Trace>) -> Option<u32> {
+    let differs = |old: &&Sample| match past.at(old.tick).or_else(|| forecast?.at(old.tick)) {
+        Some(new) => new.position != old.position,
+        None => forecast.is_none(),
+    };
+    Some(ghost.samples.iter().find(differs)?.tick.saturating_sub(1))
 }

@@ -1,8 +1,10 @@
 //! Traces paths on a copy of the world, a few ticks in each frame.
 //!
-//! The forecast is where the bodies will go. The ghost is where they would have gone before the
-//! last edit. The history is the past of a body that has only just been selected.
+//! The forecast is where the bodies will go. The ghost is where they would have gone before the last
+//! edit. The played path is where they really went, however many edits have changed that since. The
+//! history is the past of a body that has only just been selected.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
@@ -12,10 +14,11 @@ use super::clock::Playback;
 use crate::editor::input::Latch;
 use crate::editor::shell::{Busy, FrameSet, RunReplaced, WindowOptions};
 use crate::editor::viewport::{Viewer, player_ids};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::{self, BodyId, Controls};
 use crate::sim::replay::Action;
 use crate::sim::tick::Clock;
+use crate::timeline::AsPlayed;
 use crate::timeline::preview::Tracing;
 use crate::timeline::trace::Traces;
 use crate::timeline::{Timeline, When};
@@ -60,6 +63,9 @@ pub struct PreviewOptions {
 pub struct Previews {
     pub forecast: TracedPaths,
     pub ghost: TracedPaths,
+    pub played: TracedPaths,
+    /// The stretch, the first tick and the bodies that `played` is of.
+    played_inputs: Option<(Arc<AsPlayed>, u32, Vec<u32>)>,
     forecast_inputs: Option<ForecastInputs>,
     /// The gesture that the ghost was left by.
     ghost_gesture: Option<u64>,
@@ -106,12 +112,15 @@ fn advance_previews(world: &mut World) {
         let has_time = frame_budget(world.resource());
         previews.plan_forecast(world);
         previews.forecast.advance(has_time);
+        previews.plan_played(world);
+        previews.played.advance(has_time);
         previews.ghost.advance(has_time);
         previews.drop_passed_ghost(world.resource::<Clock>().tick);
         previews.advance_history(&mut world.resource_mut(), has_time);
         previews.plan_history(world);
         world.resource_mut::<Busy>().0 |= previews.forecast.tracing.is_some()
             || previews.ghost.tracing.is_some()
+            || previews.played.tracing.is_some()
             || previews.history.is_some();
     });
 }
@@ -222,6 +231,31 @@ impl Previews {
             }
             self.forecast.tracing = Some(preview.trace(inputs.ids.clone()));
             self.forecast_inputs = Some(inputs);
+        }
+    }
+
+    /// The played path is traced in blocks of time, so that it need not be traced in every tick.
+    fn plan_played(&mut self, world: &World) {
+        let timeline = world.resource::<Timeline>();
+        let now = timeline.now(world);
+        let Some(played) = timeline.as_played(now) else {
+            self.played = TracedPaths::default();
+            self.played_inputs = None;
+            return;
+        };
+        let block = (MAX_SECONDS * timeline.setup().tick_rate) as u32;
+        let start = now - now % block;
+        let ids = main_bodies(world);
+        let is_traced = self
+            .played_inputs
+            .as_ref()
+            .is_some_and(|old| Arc::ptr_eq(&old.0, played) && old.1 == start && old.2 == ids);
+        if !is_traced {
+            let from = start.saturating_sub(block).max(played.from);
+            let until = (start + 2 * block).min(played.until);
+            let preview = timeline.preview_as_played(played, from, until);
+            self.played.tracing = Some(preview.trace(ids.clone()));
+            self.played_inputs = Some((played.clone(), start, ids));
         }
     }
 

@@ -6,7 +6,6 @@ use super::clock::{self, Playback};
 use super::steering;
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::shell::{Notices, RequestExt, RunReplaced};
-use crate::files::error::SceneError;
 use crate::timeline::Timeline;
 use crate::timeline::restart::Restart;
 
@@ -46,9 +45,9 @@ pub fn request_restart(mut commands: Commands) {
 }
 
 /// Starts again from tick 0, with the tuning kept.
-pub fn restart(world: &mut World, restart: Restart) -> Result<(), SceneError> {
+pub fn restart(world: &mut World, restart: Restart) {
     let left_behind = world.resource::<Timeline>().run_only_changes(world);
-    let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart))?;
+    let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart));
     world.trigger(RunReplaced);
     clock::wait_for_first_key(world);
     let mut playback = world.resource_mut::<Playback>();
@@ -56,8 +55,6 @@ pub fn restart(world: &mut World, restart: Restart) -> Result<(), SceneError> {
     let mut notices = world.resource_mut::<Notices>();
     notices.warn(&warnings);
     if left_behind > 0 {
-        notices
-            .info("That run's changes to bodies are gone. To have them back, undo and press Keep.");
+        notices.info("That run's own changes are gone. To have them back, undo and press Keep.");
     }
-    Ok(())
 }

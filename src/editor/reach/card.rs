@@ -12,7 +12,7 @@ use crate::editor::shell::{AddWidget, ArenaWidget, RequestExt, Slot, UiSet};
 use crate::editor::tuning::TunerSettings;
 use crate::editor::viewport::Viewer;
 use crate::render::palette::{GREEN, INK, ORANGE};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::replay::{Address, Stage};
 use crate::timeline::Timeline;
 use crate::widgets::number::{self, DisplayScale};

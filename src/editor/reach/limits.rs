@@ -83,7 +83,7 @@ fn mark_slider(
 
 pub fn find_limits(world: &mut World, address: Address) -> Outcome {
     let timeline = world.resource::<Timeline>();
-    let (setup, _) = timeline.restarted_setup(world)?;
+    let setup = timeline.next_start().setup();
     limit::number_at(&setup, address)?;
     let keys = Solution {
         inputs: world.resource::<ActionLog>().inputs().collect(),

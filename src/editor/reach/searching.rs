@@ -9,11 +9,10 @@ use super::limits::Limits;
 use crate::analysis::search::{DEFAULT_EFFORT, Search, Solution};
 use crate::editor::playback::Playback;
 use crate::editor::shell::{
-    Busy, Notices, Outcome, RequestExt, RunReplaced, SceneOpened, SceneReloaded, WindowOptions,
+    Busy, Notices, RequestExt, RunReplaced, SceneOpened, SceneReloaded, WindowOptions,
 };
 use crate::editor::viewport::{FloorClicked, Viewer};
-use crate::scene::settings::Overlay;
-use crate::sim::replay::{Action, Setup};
+use crate::scene::document::settings::Overlay;
 use crate::timeline::Timeline;
 
 /// A frame spends half of an idle frame's length on searching, within these bounds.
@@ -37,8 +36,8 @@ pub struct Reach {
     pub obstacle: String,
     /// The timeline's revision that was last compared with `level`.
     revision: Option<u64>,
-    /// The level that is being searched, with its scene's text.
-    level: Option<(Setup, String)>,
+    /// The text of the scene that is being searched.
+    level: Option<String>,
     /// Searches that are out of date. Freeing one takes longer than a frame.
     stale: Vec<Search>,
     /// The average length of the frames with no searching. If the others counted, a slow frame
@@ -71,11 +70,6 @@ impl Reach {
     }
 }
 
-fn without_input(setup: &Setup) -> impl Iterator<Item = (u32, &Action)> {
-    let actions = setup.log.iter().map(|(at, action)| (at.tick, &**action));
-    actions.filter(|(_, action)| !matches!(action, Action::Input(_)))
-}
-
 /// Begins a new search when the level changes. A restart or a rewind does not change it.
 fn follow_tuning(world: &mut World) {
     let timeline = world.resource::<Timeline>();
@@ -83,25 +77,19 @@ fn follow_tuning(world: &mut World) {
     if world.resource::<Reach>().revision == revision {
         return;
     }
-    let level = timeline.restarted_setup(world);
+    let scene = timeline.next_start();
+    let text = scene.text().unwrap_or_default();
     let mut reach = world.resource_mut::<Reach>();
     reach.revision = revision;
-    if let Some((old, old_text)) = &reach.level
-        && let Ok((new, new_text)) = &level
-        && (old_text, old.seed, old.tick_rate) == (new_text, new.seed, new.tick_rate)
-        && without_input(old).eq(without_input(new))
-    {
+    if reach.level.as_ref() == Some(&text) {
         return;
     }
+    reach.level = Some(text);
     reach.replace_search(None);
-    match &level {
-        Ok((setup, _)) => match Search::new(setup, DEFAULT_EFFORT) {
-            Ok(search) => reach.search = Some(search),
-            Err(error) => reach.obstacle = error.to_string(),
-        },
+    match Search::new(&scene.setup(), DEFAULT_EFFORT) {
+        Ok(search) => reach.search = Some(search),
         Err(error) => reach.obstacle = error.to_string(),
     }
-    reach.level = level.ok();
     // Limits that have not begun were waiting for the old search to win.
     let limits = &mut world.resource_mut::<Limits>().into_inner().found;
     limits.take_if(|limits| limits.by_search.is_none() && limits.by_keys.is_none());
@@ -150,15 +138,14 @@ fn watch_way_to_click(click: On<FloorClicked>, reach: Res<Reach>, mut commands: 
 }
 
 /// Restarts, and plays the solution's keys.
-pub fn watch(world: &mut World, solution: Solution) -> Outcome {
+pub fn watch(world: &mut World, solution: Solution) {
     Timeline::with(world, |timeline, world| {
-        timeline.restart_along(world, &solution)
-    })?;
+        timeline.watch(world, solution.inputs, solution.ticks)
+    });
     world.trigger(RunReplaced);
     let mut playback = world.resource_mut::<Playback>();
     playback.play();
     playback.stops_at = Some(solution.ticks);
     let notice = "Watching one way there. Steer to take over, or undo to have your own run back.";
     world.resource_mut::<Notices>().info(notice);
-    Ok(())
 }

@@ -117,7 +117,7 @@ fn share_choices(ui: &mut Ui, sharing: &mut Sharing, timeline: &Timeline) {
     ui.heading("Share");
     let part = &mut sharing.part;
     let mut play_only = "Play only: the link opens the game, with no tools";
-    if timeline.template().lesson.is_some() {
+    if timeline.document().lesson.is_some() {
         play_only = "Play only: the link opens the arena, with no questions or sliders";
         let text = "The lesson, as it was opened or saved";
         ui.radio_value(part, SharedPart::Untouched, text);

@@ -2,15 +2,13 @@
 
 use bevy::prelude::*;
 
-use crate::editor::document::{self, Document, Output};
-use crate::editor::lesson::LessonProgress;
+use crate::editor::document::{self, OpenFile, Output};
 use crate::editor::shell::{IS_BROWSER, Notices, Store, WindowOptions};
 use crate::files::error::SceneError;
-use crate::scene::SceneFile;
+use crate::scene::SceneText;
 use crate::scene::share::link;
 use crate::timeline::Timeline;
-use crate::timeline::save::EarlierRun;
-use crate::timeline::tuning::Bodies;
+use crate::timeline::recording::LoggedRun;
 
 /// The store's entry for the page address that was last typed.
 const PAGE_ENTRY: &str = "page.txt";
@@ -63,8 +61,8 @@ pub struct Sharing {
 /// Straight after a restart, the run that a player means is the one before it.
 fn played_run(world: &World) -> SharedPart {
     let timeline = world.resource::<Timeline>();
-    let is_better = |earlier: EarlierRun| earlier.is_steered() || timeline.end() == 0;
-    if !timeline.is_steered(world) && timeline.earlier_run().is_some_and(is_better) {
+    let is_better = |earlier: LoggedRun| earlier.is_steered() || timeline.end() == 0;
+    if !timeline.current_run(world).is_steered() && timeline.earlier_run().is_some_and(is_better) {
         SharedPart::EarlierRun
     } else {
         SharedPart::WholeRun
@@ -76,9 +74,6 @@ impl Sharing {
     pub fn suggested(world: &World) -> Self {
         let part = if world.resource::<WindowOptions>().is_play_only {
             played_run(world)
-        } else if world.resource::<LessonProgress>().has_begun() {
-            // The sliders of a lesson that has been worked through stand at its answers.
-            SharedPart::Untouched
         } else {
             SharedPart::Tuned
         };
@@ -93,14 +88,15 @@ impl Sharing {
         }
     }
 
-    pub fn scene(&self, world: &World) -> Result<SceneFile, SceneError> {
+    pub fn scene(&self, world: &World) -> Result<SceneText, SceneError> {
         let timeline = world.resource::<Timeline>();
-        match self.part {
-            SharedPart::Untouched => Ok(world.resource::<Document>().on_disk.clone()),
-            SharedPart::Tuned => timeline.tuned_scene(world, Bodies::AsPlaced),
+        let scene = match self.part {
+            SharedPart::Untouched => world.resource::<OpenFile>().saved.clone(),
+            SharedPart::Tuned => timeline.scene().clone(),
             SharedPart::EarlierRun if let Some(run) = timeline.earlier_run() => run.recording(),
             SharedPart::WholeRun | SharedPart::EarlierRun => timeline.recording(world),
-        }
+        };
+        scene.checked_text()
     }
 
     pub fn copy_link(&self, world: &mut World) -> Result<(), SceneError> {
@@ -136,7 +132,7 @@ impl Sharing {
 
     pub fn export_page(&self, world: &mut World) -> Result<(), SceneError> {
         let scene = self.scene(world)?;
-        let name = scene.stem();
+        let name = scene.origin.stem();
         let link = link::unlimited(&scene, "", self.is_play_only)?;
         let notice = format!("Saving {name}.html, which needs no network");
         world.trigger(ExportPage { name, link });

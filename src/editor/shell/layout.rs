@@ -120,13 +120,13 @@ fn play_only_toolbar(ui: &mut Ui, world: &mut World) {
         slots::show(ui, world, Slot::PlayOnlyToolbar);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             slots::show(ui, world, Slot::ToolbarRight);
-            let title = world.resource::<Timeline>().template().title();
+            let title = world.resource::<Timeline>().scene().title();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(title).strong()).truncate())
             });
         });
     });
-    let about = &*world.resource::<Timeline>().template().settings.about;
+    let about = &*world.resource::<Timeline>().document().settings.about;
     if !about.is_empty() {
         let area = ScrollArea::vertical().max_height(52.0);
         area.show(ui, |ui| ui.weak(about));

@@ -118,7 +118,7 @@ fn quick_controls(ui: &mut Ui, world: &mut World) -> bool {
 }
 
 fn about(ui: &mut Ui, timeline: &Timeline) {
-    let about = &*timeline.template().settings.about;
+    let about = &*timeline.document().settings.about;
     if !about.is_empty() {
         ui.label(about);
     }

@@ -59,8 +59,8 @@ fn they_follow_a_renamed_kind_through_a_rewind_a_recording_a_restart_and_a_save(
     assert!(session.shows("+1 ball") && session.has_slider("pull"));
     let recording = session.recording();
     assert_eq!(
-        recording.quick_controls,
-        home.scene("scene.toml").quick_controls
+        recording.document.quick_controls,
+        home.scene("scene.toml").document.quick_controls
     );
 
     session.click("Restart");
@@ -164,7 +164,7 @@ fn one_for_a_kind_that_the_run_added_is_in_its_recording() {
         to: "sheep".into(),
     });
     let recording = session.recording();
-    home.write("run.toml", &recording.text);
+    home.write("run.toml", &recording.text().unwrap());
 
     let mut replay = home.open("run.toml");
     replay.seek(session.tick());

@@ -73,7 +73,7 @@ impl Home {
     }
 
     fn scene(&self, name: &str) -> SceneFile {
-        SceneFile::open(&self.path(name), &[], &Origin::default()).unwrap()
+        SceneFile::open(&self.path(name), &default(), &Origin::default()).unwrap()
     }
 
     fn open(&self, name: &str) -> Session {
@@ -244,11 +244,11 @@ impl Session {
 
     fn recording(&self) -> SceneFile {
         let timeline = self.world().resource::<Timeline>();
-        timeline.recording(self.world()).unwrap()
+        SceneFile::parse(&timeline.recording(self.world()).text().unwrap()).unwrap()
     }
 
     /// What Save would write.
     fn text(&self) -> String {
-        document::tuned_text(self.world()).unwrap()
+        document::scene_text(self.world()).unwrap()
     }
 }

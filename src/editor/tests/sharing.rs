@@ -1,6 +1,7 @@
 //! What leaves the window is what the user meant.
 
 use super::*;
+use crate::editor::playback::previews::Previews;
 use crate::editor::viewport::Viewer;
 use crate::sim::simulation::Simulation;
 
@@ -35,8 +36,8 @@ fn after_a_restart_the_run_that_was_played_is_handed_back() {
         session.name_file(&home.path("run"));
 
         let run = home.scene("run.zip");
-        let recorded = run.recorded.unwrap();
-        let mut replay = Simulation::new(&run.setup);
+        let recorded = run.recording.clone().unwrap();
+        let mut replay = Simulation::new(&run.setup());
         for _ in 0..recorded.ticks {
             replay.step();
         }
@@ -45,6 +46,64 @@ fn after_a_restart_the_run_that_was_played_is_handed_back() {
             Some(&Position(played))
         );
         assert_eq!(recorded.hash, Some(replay.hash()));
+    }
+}
+
+#[test]
+fn the_scene_of_a_run_that_was_handed_back_is_saved_under_a_new_name_without_its_keys() {
+    let home = Home::with(SCENE);
+    let mut player = home.open("scene.toml");
+    player.hold(&[KeyCode::KeyD], 30);
+    let run = player.recording().text().unwrap();
+    home.write("run.toml", &run);
+
+    let mut designer = home.open("run.toml");
+    assert!(!document::is_unsaved(designer.world()));
+    designer.set_number("player speed", "90");
+    designer.request(document::save);
+    designer.press(Key::Enter);
+    assert_eq!(home.read("run.toml"), run);
+    let scene = home.read("run-scene.toml");
+    assert!(scene.contains("speed = 90"), "{scene}");
+    assert!(
+        !scene.contains("input") && !scene.contains("recording"),
+        "{scene}"
+    );
+}
+
+#[test]
+fn the_path_that_was_played_stays_in_view_through_retunes_undo_and_redo() {
+    let home = Home::with(SCENE);
+    let mut session = home.open("scene.toml");
+    session.hold(&[KeyCode::KeyD], 60);
+    session.tap(KeyCode::KeyP);
+    let played = session.player();
+    session.seek(10);
+    let ghosts_end = |session: &mut Session| {
+        while session
+            .world()
+            .resource::<Previews>()
+            .played
+            .tracing
+            .is_some()
+        {
+            session.frames(1);
+        }
+        let ghosts = session
+            .world()
+            .resource::<Previews>()
+            .played
+            .finished
+            .as_ref();
+        ghosts.unwrap().of[&0].samples.back().unwrap().position
+    };
+    for speed in ["200", "20"] {
+        session.set_number("player speed", speed);
+        assert_eq!(ghosts_end(&mut session), played);
+        for step in [playback::undo, playback::redo] {
+            session.request(step);
+            assert_eq!(ghosts_end(&mut session), played);
+        }
     }
 }
 
@@ -61,6 +120,8 @@ fn a_name_with_no_ending_saves_a_bundles_scene_as_a_bundle_and_another_as_a_scen
     let home = Home::with(SCENE);
     with_art(&home);
     home.scene("game/scene.toml")
+        .checked_text()
+        .unwrap()
         .save_as_bundle(&home.path("game.zip"))
         .unwrap();
     for (opened, typed, saved) in [
@@ -105,7 +166,7 @@ fn share_and_hand_back_list_what_is_packed_and_point_out_what_lies_outside_the_f
 
 #[test]
 fn a_ball_that_is_selected_after_three_minutes_exports_its_bounces_from_the_first() {
-    let home = Home::with(&SceneFile::builtin("bounce").text);
+    let home = Home::with(&SceneFile::builtin("bounce").text().unwrap());
     let mut session = home.open("scene.toml");
     session.seek(180 * 60);
     session.world_mut().resource_mut::<Viewer>().view.select = Some(2);

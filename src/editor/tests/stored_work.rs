@@ -14,8 +14,8 @@ fn a_link_opens_uncovered_and_the_unsaved_work_waits_in_the_file_menu() {
     let home = Home::with(SCENE);
     crash_with_unsaved_work(&home);
     let theirs = SceneFile::parse(&SCENE.replace("Test", "Handed back")).unwrap();
-    let link = link::make(&theirs, "", false).unwrap();
-    let theirs = link::open(&link, &[], &Origin::default()).unwrap();
+    let link = link::make(&theirs.checked_text().unwrap(), "", false).unwrap();
+    let theirs = crate::scene::open::from_link(&link, &default(), &Origin::default()).unwrap();
     let mut session = home.start(theirs, default());
     assert!(!session.shows("Recover unsaved work?") && session.shows("Your unsaved work on"));
 

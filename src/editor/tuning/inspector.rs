@@ -8,7 +8,7 @@ use super::{plots, tables};
 use crate::editor::shell::{AddWidget, SceneOpened, SidePanel, Slot, Tab, TabKind};
 use crate::editor::viewport::{Bodies, Viewer};
 use crate::render::palette;
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::{BodyId, BodyIndex, KindId};
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::motion::{Heading, Position, Velocity};
@@ -45,7 +45,7 @@ pub struct Inspector {
 
 fn reset(_: On<SceneOpened>, mut inspector: ResMut<Inspector>, timeline: Res<Timeline>) {
     *inspector = Inspector::default();
-    inspector.opened_for = timeline.template().view.select;
+    inspector.opened_for = timeline.document().view.select;
 }
 
 fn is_shown(inspector: Res<Inspector>, viewer: Res<Viewer>, index: Res<BodyIndex>) -> bool {

@@ -31,7 +31,7 @@ fn reset(_: On<SceneOpened>, mut tab: ResMut<KindsTab>, mut commands: Commands) 
     *tab = KindsTab::default();
     commands.queue(|world: &mut World| {
         let timeline = world.resource::<Timeline>();
-        if timeline.template().lesson.is_none() && timeline.quick_controls(world) == default() {
+        if timeline.document().lesson.is_none() && timeline.quick_controls(world) == default() {
             world.resource_mut::<SidePanel>().open_tab = Some(KINDS_TAB);
         }
     });

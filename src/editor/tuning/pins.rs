@@ -12,11 +12,11 @@ use crate::editor::playback::{self, Editing};
 use crate::editor::shell::{ArenaWidget, Notices, Outcome, RequestExt, SceneOpened, UiSet};
 use crate::editor::viewport::{Bodies, Layer, WorldPainter};
 use crate::render::palette::{BLUE, GREEN, ORANGE, PINK};
-use crate::scene::write::changes;
 use crate::sim::body::{Kinds, Shape};
 use crate::sim::params::Scale;
-use crate::sim::replay::{Action, ActionLog, Stage};
+use crate::sim::replay::{Action, Stage};
 use crate::sim::tick::Clock;
+use crate::timeline::differences;
 use crate::widgets::number::{self, DisplayScale};
 use crate::widgets::params;
 
@@ -57,14 +57,14 @@ struct Pin {
 
 impl Pin {
     /// The edits that bring this tuning back. Kinds that have come or gone since stay as they are.
-    fn edits(&self, stage: &Stage, log: &ActionLog) -> Vec<Action> {
+    fn edits(&self, stage: &Stage) -> Vec<Action> {
         let mut pinned = stage.clone();
         for (_, kind) in self.kinds.iter() {
             if stage.kinds.id_of(&kind.name).is_some() {
                 pinned.kinds.put(kind.clone());
             }
         }
-        changes::between(stage, &pinned, log.free_kind_id(stage))
+        differences::between(stage, &pinned)
     }
 
     fn figure(&self, wanted: Figure) -> Option<f32> {
@@ -96,7 +96,7 @@ fn add_pin(world: &mut World) {
 
 fn switch_to_next(world: &mut World) -> Outcome {
     let pins = &world.resource::<Pins>().all;
-    let is_in_use = |pin: &Pin| pin.edits(world.resource(), world.resource()).is_empty();
+    let is_in_use = |pin: &Pin| pin.edits(world.resource()).is_empty();
     let in_use = pins.iter().rposition(is_in_use);
     switch_to(world, in_use.map_or(0, |index| (index + 1) % pins.len()))
 }
@@ -108,7 +108,7 @@ fn switch_to(world: &mut World, index: usize) -> Outcome {
     };
     let notice = format!("Tuned as {}", pin.name);
     let when = world.resource::<Editing>().when();
-    for action in pin.edits(world.resource(), world.resource()) {
+    for action in pin.edits(world.resource()) {
         playback::perform(world, action, when)?;
     }
     world.resource_mut::<Notices>().info(notice);
@@ -152,7 +152,7 @@ fn pins_card(
     feel: Res<FeelMeter>,
     settings: Res<TunerSettings>,
     stage: Res<Stage>,
-    log: Res<ActionLog>,
+
     mut commands: Commands,
 ) {
     if pins.all.is_empty() {
@@ -166,7 +166,7 @@ fn pins_card(
         let mut removed = None;
         for (index, pin) in pins.all.iter().enumerate() {
             ui.horizontal(|ui| {
-                let is_in_use = pin.edits(&stage, &log).is_empty();
+                let is_in_use = pin.edits(&stage).is_empty();
                 if ui.selectable_label(is_in_use, "Use").clicked() {
                     commands.request(move |world| switch_to(world, index));
                 }

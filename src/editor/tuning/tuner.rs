@@ -4,18 +4,19 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::analysis::feel::FeelMeter;
-use crate::editor::document::{self, Document};
+use crate::editor::document::{self, OpenFile};
 use crate::editor::playback;
 use crate::editor::shell::{Notices, Outcome, RequestExt};
 use crate::editor::viewport::{ChosenKind, Viewer};
-use crate::scene::quick_controls::QuickControls;
-use crate::scene::settings::Units;
+use crate::scene::document::edits::Presentation;
+use crate::scene::document::quick_controls::QuickControls;
+use crate::scene::document::settings::Units;
 use crate::sim::params::Registry;
 use crate::sim::replay::{ActionLog, Stage};
 use crate::timeline::Timeline;
-use crate::timeline::request::Request;
 use crate::widgets::Tuner;
 use crate::widgets::marks::SliderMarks;
+use crate::widgets::request::Request;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<FeelMeter>()
@@ -42,7 +43,7 @@ pub struct Tuning<'w, 's> {
     stage: Res<'w, Stage>,
     log: Res<'w, ActionLog>,
     registry: Res<'w, Registry>,
-    document: Res<'w, Document>,
+    file: Res<'w, OpenFile>,
     feel: Res<'w, FeelMeter>,
     chosen_kind: Res<'w, ChosenKind>,
     settings: Res<'w, TunerSettings>,
@@ -52,11 +53,12 @@ pub struct Tuning<'w, 's> {
 impl Tuning<'_, '_> {
     /// Draws `widgets`, and requests whatever the user has asked of them.
     pub fn show(&mut self, widgets: impl FnOnce(&mut Tuner)) {
+        let saved = self.file.saved.document.stage();
         let mut tuner = Tuner::new(
             &self.stage,
             &self.log,
             &self.registry,
-            &self.document.on_disk.setup.stage,
+            &saved,
             &self.feel,
             self.chosen_kind.0,
         );
@@ -77,7 +79,7 @@ impl Tuning<'_, '_> {
             commands.request(|world| world.resource_mut::<Notices>().error(error));
         }
         if let Some(controls) = output.quick_controls {
-            document::choose_quick_controls(commands, controls);
+            document::present(commands, Presentation::QuickControls(controls));
         }
         if let Some(kind) = output.choice {
             commands.request(move |world| world.insert_resource(ChosenKind(Some(kind))));
@@ -91,7 +93,7 @@ impl Tuning<'_, '_> {
 /// Performs an edit that takes a file or a measurement to work out.
 fn resolve(world: &mut World, request: Request) -> Outcome {
     let timeline = world.resource::<Timeline>();
-    let origin = &timeline.template().origin;
+    let origin = &timeline.scene().origin;
     let action = request.resolve(world.resource(), origin, timeline.setup().tick_rate)?;
     Ok(playback::edit(world, action)?)
 }

@@ -7,8 +7,8 @@ use super::tuner::Tuning;
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, Slot, Tab, TabKind, heading};
 use crate::editor::viewport::Viewer;
-use crate::scene::settings::Overlay;
-use crate::scene::write::edits::Presentation;
+use crate::scene::document::edits::Presentation;
+use crate::scene::document::settings::Overlay;
 use crate::sim::params::DynParams;
 use crate::timeline::Timeline;
 use crate::widgets::params;
@@ -50,7 +50,7 @@ fn display(
     let Viewer { view, camera, .. } = viewer.into_inner();
     view.zoom = (!camera.fits).then_some(camera.zoom);
     tuning.show(|tuner| {
-        let saved = &timeline.template().view;
+        let saved = &timeline.document().view;
         if let Some((index, value)) = params::all(ui, tuner, view, Some(saved), None) {
             DynParams::set(view, index, &value);
             camera.fits = view.zoom.is_none();

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align, Layout, Ui};
 use super::tuner::Tuning;
 use crate::editor::playback::{self, Timings};
 use crate::editor::shell::{AddWidget, Notices, RequestExt, Slot, Tab, TabKind, heading};
-use crate::scene::settings::TICK_RATE;
+use crate::scene::document::settings::TICK_RATE;
 use crate::sim::limits::MAX_SEED;
 use crate::sim::params::{Scale, Value};
 use crate::sim::replay::{Address, WorldSettings};

@@ -12,7 +12,7 @@ use crate::render::art::MapArt;
 use crate::render::bodies::{self, Appearance};
 use crate::render::quads::Quads;
 use crate::render::{outlines, palette, terrain_shapes, wall_cells};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::motion::{Position, StepStart};
 use crate::sim::replay::ActionLog;
 use crate::sim::terrain::Edges;
@@ -40,7 +40,7 @@ struct Scenery<'w, 's> {
 
 impl Scenery<'_, '_> {
     fn art<'a>(&'a self, painter: &'a WorldPainter) -> Option<MapArt<'a>> {
-        let tiles = self.timeline.template().tiles.as_deref()?;
+        let tiles = self.timeline.document().level.tiles.as_deref()?;
         let arena = &painter.stage.arena;
         let blend = painter.viewer.blend;
         MapArt::new(tiles, arena, &self.clock, blend, gpu::pixel_scale(painter))

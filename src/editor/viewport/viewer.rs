@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::camera::ArenaCamera;
 use crate::editor::shell::{SceneOpened, WindowOptions};
-use crate::scene::settings::{Overlay, Units, View};
+use crate::scene::document::settings::{Overlay, Units, View};
 use crate::sim::body::KindId;
 use crate::sim::motion::{Position, StepStart};
 use crate::timeline::Timeline;
@@ -46,7 +46,7 @@ fn show_opened_scene(
     timeline: Res<Timeline>,
     options: Res<WindowOptions>,
 ) {
-    *viewer = Viewer::showing(&timeline.template().view);
+    *viewer = Viewer::showing(&timeline.document().view);
     if options.is_play_only {
         viewer.view.select = None;
     }

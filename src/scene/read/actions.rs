@@ -3,107 +3,98 @@
 use bevy::prelude::{UVec2, Vec2};
 
 use super::arena::LEGEND;
+use super::elements::{ActionTable, action_tables};
 use super::kinds::{FOREIGN, foreign_keys};
 use super::table::{Field, ReadResult, Table};
-use super::{ACTION_TABLES, inputs};
-use crate::files::error::{Cause, SceneError};
+use crate::scene::document::Document;
+use crate::scene::document::script::Entry;
+use crate::scene::syntax::ACTION_TABLES;
 use crate::sim::body::{KindId, Kinds};
-use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ELEMENT_ID, MAX_ID, MAX_TICK};
+use crate::sim::limits::{MAX_BODIES, MAX_CELLS, MAX_ELEMENT_ID, MAX_ID};
 use crate::sim::params::Scale;
 use crate::sim::replay::{
-    Action, ActionLog, Address, Lattice, Owner, Place, Spawn, SpawnIds, Stage,
+    Action, Address, ElementId, ElementType, Lattice, Owner, Place, Spawn, SpawnIds,
 };
-use crate::sim::replay::{ElementId, ElementType};
 
 const ANGLE: Scale = Scale::new("°", 0.0, 360.0).limit(-1e30, 1e30);
 const VELOCITY: Scale = Scale::SPEED.signed();
 
-/// Actions go by tick, and within a tick by their place in the file. `elements` have been read already,
-/// and `from_map` come before all.
+/// Returns each entry with its offset in the text. Actions go by tick, and within a tick by their
+/// place in the file. The legend's spawns, which `document` has already, come before all.
 pub fn read<'a>(
     root: &Table<'a>,
-    stage: &Stage,
-    elements: Vec<(u32, Action, Table<'a>)>,
-    from_map: Vec<Spawn>,
-) -> ReadResult<ActionLog> {
-    let mut tables: Vec<_> = elements
-        .into_iter()
-        .map(|(tick, action, table)| (tick, "", table, Some(action)))
-        .collect();
-    for name in ACTION_TABLES.into_iter().filter(|name| *name != "input") {
-        for table in root.tables(name)? {
-            tables.push((
-                table
-                    .optional("tick", |tick| tick.count(0, MAX_TICK))?
-                    .unwrap_or(0),
-                name,
-                table,
-                None,
-            ));
+    document: &Document,
+    mut tables: Vec<ActionTable<'a>>,
+) -> ReadResult<Vec<(Entry, usize)>> {
+    for array in ACTION_TABLES.into_iter().filter(|array| *array != "input") {
+        tables.extend(action_tables(root, array)?);
+    }
+    tables.sort_by_key(|own| (own.tick, own.table.field.offset));
+    let spawns = || {
+        tables
+            .iter()
+            .filter(|own| own.id.array == "spawn")
+            .map(|own| &own.table)
+    };
+    let mut counter = IdCounter::default();
+    for table in spawns() {
+        counter.reserve(table)?;
+    }
+
+    // The legend's bodies are numbered after those of the tables.
+    let mut stage = document.stage();
+    let mut entries = Vec::new();
+    let mut legend_ids = counter.ids.clone();
+    if document.level.script.iter().len() > 0 {
+        for table in spawns().filter(|table| table.get("first_id").is_none()) {
+            legend_ids.take(size(table)?.0.min(MAX_ID.saturating_sub(legend_ids.next())));
         }
     }
-    tables.sort_by_cached_key(|(tick, _, table, _)| (*tick, table.field.offset));
-
-    let (mut census, mut log, mut stage) = (Census::default(), ActionLog::default(), stage.clone());
-    let spawns: Vec<&Table> = tables
-        .iter()
-        .filter(|(_, name, ..)| *name == "spawn")
-        .map(|(_, _, table, _)| table)
-        .collect();
-    for table in &spawns {
-        census.reserve(table)?;
-    }
-    let mut later_ids = census.ids.clone();
-    for table in spawns
-        .iter()
-        .filter(|table| !from_map.is_empty() && table.get("first_id").is_none())
-    {
-        later_ids.take(size(table)?.0.min(MAX_ID.saturating_sub(later_ids.next())));
-    }
-    for spawn in from_map {
-        let spawn = Spawn {
-            first_id: later_ids.take(1),
-            ..spawn
-        };
-        census.highest = census.highest.max(spawn.first_id + 1);
-        let action = Action::Spawn(spawn);
+    for spawn in document.level.script.spawns() {
+        let first_id = legend_ids.take(1);
+        counter.highest = first_id + 1;
+        let action = Action::Spawn(Spawn {
+            first_id,
+            ..spawn.clone()
+        });
         if let Err(error) = stage.perform(&action) {
             root.require(LEGEND)?.warn(&error.to_string());
         }
-        log.push(0, action);
+        entries.push((Entry::new(0, action), 0));
     }
 
-    let foreign = foreign_keys(root, &root.field.source.origin.registry)?;
-    for (tick, name, table, element) in &tables {
-        if let Some(field) = foreign_field(table, &foreign, &stage.kinds) {
+    let source = root.field.source;
+    let foreign = foreign_keys(root, &source.origin.registry)?;
+    for ActionTable {
+        tick,
+        id,
+        table,
+        action: known,
+    } in tables
+    {
+        if let Some(field) = foreign_field(&table, &foreign, &stage.kinds) {
             field.warn(FOREIGN);
             continue;
         }
-        let mut action = element
-            .clone()
-            .map_or_else(|| action(name, table, &stage.kinds), Ok)?;
-        census.count(&mut action, table, &stage.kinds)?;
-        let blamed = ["at", "area", "to"]
-            .into_iter()
-            .find_map(|key| table.get(key))
-            .unwrap_or(table.field.clone());
-        stage.perform(&action).map_err(|error| {
-            let cause = if error.is_spawn_without_room() {
-                Cause::SpawnWithoutRoom
-            } else {
-                Cause::Other
-            };
-            SceneError {
-                cause,
-                ..blamed.error(error)
-            }
-        })?;
-        log.push(*tick, action);
+        let mut action = known.map_or_else(|| action(id.array, &table, &stage.kinds), Ok)?;
+        counter.count(&mut action, &table, &stage.kinds)?;
+        if let Err(error) = stage.perform(&action)
+            && !(source.options.makes_room && error.is_spawn_without_room())
+        {
+            let blamed = ["at", "area", "to"]
+                .into_iter()
+                .find_map(|key| table.get(key));
+            return Err(blamed.unwrap_or(table.field).error(error));
+        }
+        entries.push((
+            Entry {
+                table: Some(id),
+                ..Entry::new(tick, action)
+            },
+            table.field.offset,
+        ));
     }
-    for (tick, controls) in inputs::read(root)? {
-        log.push(tick, Action::Input(controls));
-    }
-    Ok(log)
+    Ok(entries)
 }
 
 /// The key by which an action names one of a game's behaviours or systems, if it does.
@@ -111,7 +102,7 @@ fn foreign_field<'a>(table: &Table<'a>, foreign: &[&str], kinds: &Kinds) -> Opti
     let field = table.get("set").or_else(|| table.get("component"))?;
     let path = field.text().ok()?;
     let names_one = path.split('.').any(|part| foreign.contains(&part));
-    // A kind may have the same name.
+    // The match may only be a kind that has the same name as the game's behaviour.
     (names_one && Address::parse(path, kinds, &field.source.origin.registry).is_err())
         .then_some(field)
 }
@@ -163,11 +154,20 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
                         .field
                         .error("`component` is missing; name the one to add"));
                 }
-                None => Action::NewKind {
-                    id: kinds.next_id(),
-                    name: table.require("kind")?.text()?.into(),
-                    like: table.optional("like", |like| like.kind(kinds))?,
-                },
+                None => {
+                    let name = table.require("kind")?.text()?;
+                    let known = &table.field.source.options.known_kinds;
+                    let id = known
+                        .id_of(name)
+                        .unwrap_or(known.next_id())
+                        .max(kinds.next_id());
+                    let like = table.optional("like", |like| like.kind(kinds))?;
+                    Action::NewKind {
+                        id,
+                        name: name.into(),
+                        like,
+                    }
+                }
             }
         }
         "remove"
@@ -201,14 +201,10 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
         }
         "move" => {
             allow(&["body", "at", "velocity", "heading"])?;
-            let (at, velocity) = (
-                table.optional("at", Field::point)?,
-                table.optional("velocity", |field| field.pair(VELOCITY))?,
-            );
             Action::Move {
+                at: table.optional("at", Field::point)?,
+                velocity: table.optional("velocity", |field| field.pair(VELOCITY))?,
                 body: body()?,
-                at,
-                velocity,
                 heading: table.optional("heading", angle)?,
             }
         }
@@ -228,7 +224,7 @@ fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
     })
 }
 
-/// Reduced in double precision, so that a large angle keeps its place in the turn.
+/// The remainder is taken in double precision, so that a large angle still points the right way.
 fn angle(field: &Field) -> ReadResult<f32> {
     field.real().map(|degrees| (degrees % 360.0) as f32)
 }
@@ -320,13 +316,13 @@ fn size(table: &Table) -> ReadResult<(u32, Option<u32>)> {
 
 /// Gives out ids and counts bodies, without making any.
 #[derive(Default)]
-struct Census {
+struct IdCounter {
     ids: SpawnIds,
     highest: u32,
     alive_by_kind: Vec<u64>,
 }
 
-impl Census {
+impl IdCounter {
     fn reserve(&mut self, table: &Table) -> ReadResult<()> {
         let Some(field) = table.get("first_id") else {
             return Ok(());
@@ -335,7 +331,8 @@ impl Census {
         self.ids
             .reserve(first..first + size(table)?.0)
             .map_err(|taken| {
-                let (first, last) = (taken.start, taken.end - 1);
+                let first = taken.start;
+                let last = taken.end - 1;
                 field.error(format!(
                 "ids {first} to {last} belong to another spawn; choose others, or remove this key"
             ))
@@ -345,13 +342,9 @@ impl Census {
     fn count(&mut self, action: &mut Action, table: &Table, kinds: &Kinds) -> ReadResult<()> {
         self.alive_by_kind.resize(kinds.next_id().index(), 0);
         if let Some(id) = action.body().filter(|id| *id >= self.highest) {
-            let error = table.field.error(format!(
-                "no spawn before this gives the id {id}; check the id and the tick"
-            ));
-            return Err(SceneError {
-                cause: Cause::NoSuchBody(id),
-                ..error
-            });
+            let message =
+                format!("no spawn before this gives the id {id}; check the id and the tick");
+            return Err(table.field.error(message));
         }
         match action {
             Action::Spawn(spawn) => {

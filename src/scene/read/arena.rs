@@ -1,41 +1,23 @@
 //! The `[arena]` table: a size, a map in the text, or a map file.
 
-use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
-
-use bevy::prelude::Vec2;
 
 use super::table::{Field, ReadResult, Table};
 use crate::files::error::{Cause, SceneError};
-use crate::import::art::TileArt;
 use crate::import::gameplay::ImportReport;
-use crate::import::grid;
 use crate::import::map;
-use crate::import::map::{Map, MapOptions, MapSpawn};
-use crate::import::roles::{Block, Legend, Meaning};
-use crate::scene::settings::Settings;
+use crate::import::roles::{Block, Meaning};
+use crate::scene::document::Document;
+use crate::scene::document::level::{MapFile, MapSource};
 use crate::sim::body::Kinds;
-use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::params::suggest::UnknownName;
-use crate::sim::replay::{Place, Spawn};
-use crate::sim::steering::Patrol;
-use crate::sim::terrain::{Arena, Start, TerrainShapes};
 
 pub const LEGEND: &str = "arena.legend";
 /// The keys that only a map from a level editor takes.
 pub const LAYERED_KEYS: [&str; 3] = ["arena.wall_layers", "arena.level", "arena.bounds"];
 
-pub struct Level {
-    pub arena: Arena,
-    pub has_map: bool,
-    pub tiles: Option<Arc<TileArt>>,
-    pub survey: Option<Arc<ImportReport>>,
-    /// The bodies that the legend puts in the map.
-    pub spawns: Vec<Spawn>,
-}
-
-pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Level> {
+/// The document must have its settings and its kinds already.
+pub fn read(root: &Table, document: &mut Document) -> ReadResult<()> {
     root.at_most_one(&["arena.map", "arena.map_file"])?;
     let has_layers = root
         .optional("arena.map_file", Field::text)?
@@ -49,83 +31,72 @@ pub fn read(root: &Table, settings: &Settings, kinds: &Kinds) -> ReadResult<Leve
             "only a Tiled or LDtk `map_file` has layers and levels; remove this, or name one",
         ));
     }
-    let legend = legend(root, kinds, has_layers)?;
-    let (map, field) = match (root.get("arena.map"), root.get("arena.map_file")) {
-        (_, Some(file)) => (from_file(root, &file, legend)?, file),
-        (Some(text), None) => (from_text(&text, &legend)?, text),
-        (None, None) => {
-            if let Some(legend) = root.get(LEGEND) {
-                legend.warn("there is no map for it to explain; add `map`, or remove this key");
-            }
-            let arena = Arena::empty(
-                settings.size,
-                Vec2::splat(settings.cell.unwrap_or(grid::DEFAULT_CELL)),
-            );
-            return Ok(Level {
-                arena,
-                has_map: false,
-                tiles: None,
-                survey: None,
-                spawns: Vec::new(),
-            });
-        }
-    };
+    document.legend = legend(root, &document.kinds, has_layers)?;
+    document.level.map = map_source(root)?;
+    document.level.start = root.optional("arena.start", Field::point)?;
 
-    let cell = settings.cell.map_or(map.cell, |width| {
-        Vec2::new(width, width * map.cell.y / map.cell.x)
-    });
-    let size = map.cells.size().as_vec2() * cell;
-    if size.max_element() > MAX_MAGNITUDE {
-        return Err(field.error(format!(
-            "the map is {size} pixels, over the limit of {MAX_MAGNITUDE} a side; use a smaller `cell`"
-        )));
+    let source = root.field.source;
+    let imported = document.import_map(&source.origin.folder, &mut source.loader.borrow_mut());
+    let Some(field) = root.get("arena.map").or(root.get("arena.map_file")) else {
+        if let Some(legend) = root.get(LEGEND) {
+            legend.warn("there is no map for it to explain; add `map`, or remove this key");
+        }
+        return imported.map(drop);
+    };
+    for remark in imported.map_err(|error| blame(root, &field, error))? {
+        let warning = blame(root, &field, remark).to_string();
+        source.loader.borrow_mut().warnings.push(warning);
     }
-    if let Some(given) = root.get("arena.size").filter(|_| settings.size != size) {
+    if let Some(report) = &document.level.report {
+        check_names(root, report)?;
+    }
+    let size = document.level.arena.size;
+    if let Some(given) = root
+        .get("arena.size")
+        .filter(|_| document.settings.size != size)
+    {
         given.warn(&format!(
             "the map sets the size, to {size}; remove this key"
         ));
     }
-    let start = map.start.map(|start| Start {
-        position: start.position * cell,
-        ..start
-    });
-    let (scale, mut pieces) = (cell.x / map.cell.x, map.pieces);
-    let spawn = |MapSpawn { kind, at, route }: MapSpawn| {
-        let (id, own) = kinds.named(&kind).ok()?;
-        let route = route
-            .filter(|_| own.get::<Patrol>().is_some())
-            .map(|route| route.iter().map(|point| point * scale).collect());
-        Some(Spawn {
-            is_from_map: true,
-            route,
-            ..Spawn::new(id, 1, Place::At(at * scale))
-        })
-    };
-    let spawns = map.spawns.into_iter().filter_map(spawn).collect();
-    pieces
-        .iter_mut()
-        .filter(|_| scale != 1.0)
-        .for_each(|piece| piece.scale(scale));
-    let shapes = Arc::new(TerrainShapes::of_map(pieces));
-    let arena = Arena {
-        size,
-        cell,
-        cells: Arc::new(map.cells),
-        shapes,
-        start,
-        ..Arena::default()
-    };
-    Ok(Level {
-        arena,
-        has_map: true,
-        tiles: map.tiles.map(Arc::new),
-        survey: map.report.map(Arc::new),
-        spawns,
-    })
+    Ok(())
 }
 
-fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Legend> {
-    let mut legend = Legend::default();
+/// Places an error of the map that `field` holds or names.
+fn blame(root: &Table, field: &Field, error: SceneError) -> SceneError {
+    if error.file.is_empty() {
+        let line = field.line() + error.line.unwrap_or(0);
+        return field.error(error.message).on_line(line);
+    }
+    let blamed = match error.cause {
+        Cause::UnknownWallLayers(_) => root.get("arena.wall_layers"),
+        Cause::UnknownLevel => root.get("arena.level"),
+        _ => None,
+    };
+    blamed.as_ref().unwrap_or(field).blame(error)
+}
+
+fn map_source(root: &Table) -> ReadResult<MapSource> {
+    let text = |field: &Field| field.text().map(str::to_owned);
+    if let Some(rows) = root.optional("arena.map", Field::text)? {
+        return Ok(MapSource::Rows(rows.into()));
+    }
+    let Some(path) = root.optional("arena.map_file", text)? else {
+        return Ok(MapSource::None);
+    };
+    let bounds = root.optional("arena.bounds", |bounds| bounds.word(&["tiles", "objects"]))?;
+    Ok(MapSource::File(MapFile {
+        path,
+        wall_layers: root.optional("arena.wall_layers", |layers| {
+            layers.one_or_many().iter().map(text).collect()
+        })?,
+        level: root.optional("arena.level", text)?,
+        takes_in_objects: bounds == Some("objects"),
+    }))
+}
+
+fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Vec<(String, Meaning)>> {
+    let mut legend = Vec::new();
     for (name, field) in root.table(LEGEND)?.iter().flat_map(Table::entries) {
         let meaning = match field.table() {
             Err(_) => Meaning::Block(field.choice(Block::WORDS)?),
@@ -143,82 +114,29 @@ fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Legend> {
                 "a legend's key is one letter of the map; write one, as in \"/\" = \"slope-up\"",
             ));
         }
-        legend.insert(name, meaning);
+        legend.push((name.to_owned(), meaning));
     }
     Ok(legend)
 }
 
-fn from_text(field: &Field, legend: &Legend) -> ReadResult<Map> {
-    let on_row = |row: usize, message: &dyn Display| SceneError {
-        line: Some(field.line() + row),
-        ..field.error(message)
-    };
-    let map =
-        grid::read(field.text()?, false, legend).map_err(|(row, error)| on_row(row, &error))?;
-    field.source.loader.borrow_mut().warnings.extend(
-        map.remarks
-            .iter()
-            .map(|(row, remark)| on_row(*row, remark).to_string()),
-    );
-    Ok(map)
-}
-
-fn from_file(root: &Table, field: &Field, legend: Legend) -> ReadResult<Map> {
-    let [layers, level, bounds] = LAYERED_KEYS.map(|key| root.get(key));
-    let options = MapOptions {
-        legend,
-        wall_layers: layers
-            .as_ref()
-            .map(|layers| layers.one_or_many().iter().map(Field::text).collect())
-            .transpose()?,
-        level: level.as_ref().map(Field::text).transpose()?,
-        takes_in_objects: bounds
-            .map(|bounds| bounds.word(&["tiles", "objects"]))
-            .transpose()?
-            == Some("objects"),
-    };
-    let path = field
-        .source
-        .origin
-        .files
-        .locate(&field.source.origin.folder, field.text()?);
-    let map = map::read(&path, &options, &mut field.source.loader.borrow_mut());
-    let map = map.map_err(|error| {
-        let blamed = match error.cause {
-            Cause::UnknownWallLayers(_) => layers.as_ref(),
-            Cause::UnknownLevel => level.as_ref(),
-            _ => None,
-        };
-        blamed.unwrap_or(field).blame(error)
-    })?;
-    match (&map.report, level) {
-        (Some(ImportReport { levels: None, .. }), Some(level)) => {
-            return Err(level.error("only an LDtk project has levels; remove this key"));
-        }
-        // A name may be for another of a project's levels.
-        (Some(survey), _)
-            if survey
-                .levels
-                .as_ref()
-                .is_none_or(|levels| levels.names.len() == 1) =>
-        {
-            warn_of_unused_names(root, survey)?
-        }
-        _ => {}
-    }
-    Ok(map)
-}
-
-fn warn_of_unused_names(root: &Table, survey: &ImportReport) -> ReadResult<()> {
+fn check_names(root: &Table, report: &ImportReport) -> ReadResult<()> {
     // Each warning searches all the map's names for a likeness.
     const MOST_WARNINGS: usize = 50;
+    match (&report.levels, root.get("arena.level")) {
+        (None, Some(level)) => {
+            return Err(level.error("only an LDtk project has levels; remove this key"));
+        }
+        // A name may be meant for another of the project's levels.
+        (Some(levels), _) if levels.names.len() > 1 => return Ok(()),
+        _ => {}
+    }
     let legend = root.table(LEGEND)?;
     let unused = legend
         .iter()
         .flat_map(Table::entries)
-        .filter(|(name, _)| !survey.names.contains(&name.to_lowercase()));
+        .filter(|(name, _)| !report.names.contains(&name.to_lowercase()));
     for (name, field) in unused.take(MOST_WARNINGS) {
-        let known = survey.features.iter().map(|feature| feature.name.as_str());
+        let known = report.features.iter().map(|feature| feature.name.as_str());
         field.warn(&UnknownName::new("name in the map", name, known).to_string());
     }
     Ok(())

@@ -1,39 +1,65 @@
 //! The `[[wall]]`, `[[zone]]` and `[[rule]]` tables.
 
 use super::arena::LEGEND;
-use super::keys_of;
-use super::table::{Field, ReadResult, Table};
+use super::table::{Field, ReadResult, Table, keys_of};
+use crate::scene::document::script::TableId;
 use crate::sim::limits::{MAX_ELEMENT_ID, MAX_TICK, MAX_TOTAL_POINTS};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::replay::{Action, Element, ElementId, ElementType, Stage};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
 
-/// Puts those with no `tick` on the stage. Returns the others as actions, each with its tick and its table.
+/// One table of the file that holds an action.
+pub struct ActionTable<'a> {
+    pub tick: u32,
+    pub id: TableId,
+    pub table: Table<'a>,
+    /// The action, if it has been read already.
+    pub action: Option<Action>,
+}
+
+/// The tables of one array, in order of tick.
+pub fn action_tables<'a>(
+    root: &Table<'a>,
+    array: &'static str,
+) -> ReadResult<Vec<ActionTable<'a>>> {
+    let mut tables = Vec::new();
+    for (index, table) in root.tables(array)?.into_iter().enumerate() {
+        let tick = table
+            .optional("tick", |tick| tick.count(0, MAX_TICK))?
+            .unwrap_or(0);
+        tables.push(ActionTable {
+            tick,
+            id: TableId { array, index },
+            table,
+            action: None,
+        });
+    }
+    tables.sort_by_key(|table| table.tick);
+    Ok(tables)
+}
+
+/// Puts the walls, zones and rules that have no `tick` on the stage, and returns the others as
+/// actions.
 ///
-/// One with no `id` is numbered by its place: by tick, and then in the file.
-pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Action, Table<'a>)>> {
-    let (mut later, mut points) = (Vec::new(), 0);
+/// A table with no `id` is numbered by its tick, and then by its place in the file.
+pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<ActionTable<'a>>> {
+    let mut later = Vec::new();
+    let mut points = 0;
     for element_type in ElementType::ALL {
         let keys = [keys_of(element_type.blank().params()), vec!["id", "tick"]].concat();
-        let mut tables = Vec::new();
-        for table in root.tables(element_type.word())? {
-            tables.push((
-                table
-                    .optional("tick", |tick| tick.count(0, MAX_TICK))?
-                    .unwrap_or(0),
-                table,
-            ));
-        }
-        tables.sort_by_cached_key(|(tick, _)| *tick);
-        for ((tick, table), place) in tables.into_iter().zip(0..) {
+        for (own, place) in action_tables(root, element_type.word())?
+            .into_iter()
+            .zip(0..)
+        {
+            let table = &own.table;
             table.allow(&keys)?;
-            let element = element(&table, element_type)?;
+            let element = element(table, element_type)?;
             points += element.outline().map_or(0, |outline| outline.points.len());
             if points > MAX_TOTAL_POINTS {
                 return Err(table.field.error(format!("this takes the walls and zones over the limit of {MAX_TOTAL_POINTS} points in all; use fewer")));
             }
-            // Such a rule waits its turn, behind the action that makes its kind.
+            // A rule about a kind that an action adds must come after that action.
             let is_early = matches!(&element, Element::Rule(rule) if rule.kinds().any(|name| stage.kinds.id_of(name).is_none()));
             let id = ElementId(
                 element_type,
@@ -43,7 +69,10 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<(u32, Act
             );
             let action = Action::AddElement(id, Box::new(element));
             if table.get("tick").is_some() || is_early {
-                later.push((tick, action, table));
+                later.push(ActionTable {
+                    action: Some(action),
+                    ..own
+                });
             } else {
                 stage
                     .perform(&action)
@@ -95,9 +124,11 @@ fn check_rule(table: &Table, rule: &Rule) -> ReadResult<()> {
         .error(format!("`{}` needs {needed}", rule.then.word())))
 }
 
-/// Refuses a rule's `touches` that names nothing in the whole file, since a zone or a kind may come later than the rule.
+/// Refuses a rule's `touches` that names nothing in the whole file, since a zone or a kind may come
+/// later than the rule.
 pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
-    let (rules, edits) = (root.tables("rule")?, root.tables("edit")?);
+    let rules = root.tables("rule")?;
+    let edits = root.tables("edit")?;
     let edited = |ending: &str| -> Vec<Field> {
         let sets_it = |edit: &&Table| {
             edit.get("set")
@@ -137,7 +168,7 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         .chain(edited(".name").iter().filter_map(|name| name.text().ok()))
         .collect();
     known.extend(texts("zone", "name")?.iter().chain(&kinds));
-    // A legend's zone may be in no place just now.
+    // The legend may name a zone that this level's map does not use.
     let legend = root.table(LEGEND)?;
     known.extend(
         legend
@@ -161,7 +192,8 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         }
     }
     for rule in &rules {
-        let (then, touches) = (rule.require("then")?, rule.require("touches")?);
+        let then = rule.require("then")?;
+        let touches = rule.require("touches")?;
         if then.choice::<Effect>(Effect::WORDS)? == Effect::Collect
             && !touches.text().is_ok_and(|name| kinds.contains(&name))
         {

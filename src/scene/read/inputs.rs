@@ -16,7 +16,7 @@ struct SpanEnd {
     change: i32,
     /// The span's first tick, and its place in the file.
     order: (u32, usize),
-    /// Counted from 0.
+    /// The player, counted from 0.
     player: usize,
     keys: PlayerInput,
     stick: Option<Vec2>,
@@ -30,8 +30,8 @@ struct OpenSpans {
     sticks: BTreeMap<(u32, usize), Vec2>,
 }
 
-/// Spans may overlap: a key is down while any of them holds it, and the stick is that of the last to
-/// begin. The pointer stays where it was put.
+/// Spans may overlap: a key is down while any of them holds it, and the stick is that of the last
+/// to begin. The pointer stays where it was put.
 pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
     let mut ends = Vec::new();
     for (place, span) in root.tables("input")?.iter().enumerate() {
@@ -72,16 +72,14 @@ pub fn read(root: &Table) -> ReadResult<Vec<(u32, Controls)>> {
     }
     ends.sort_by_cached_key(|end| end.tick);
 
-    let (mut changes, mut controls, mut open) = (
-        Vec::new(),
-        Controls::default(),
-        <[OpenSpans; MAX_PLAYERS]>::default(),
-    );
+    let mut changes = Vec::new();
+    let mut controls = Controls::default();
+    let mut open = <[OpenSpans; MAX_PLAYERS]>::default();
     for moment in ends.chunk_by(|a, b| a.tick == b.tick) {
         let before = controls;
         for end in moment {
-            let (OpenSpans { holders, sticks }, input) =
-                (&mut open[end.player], &mut controls.players[end.player]);
+            let OpenSpans { holders, sticks } = &mut open[end.player];
+            let input = &mut controls.players[end.player];
             for key in end.keys.held() {
                 holders[key as usize] += end.change;
                 input.set(key, holders[key as usize] > 0);

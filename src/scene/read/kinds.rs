@@ -1,8 +1,8 @@
 //! The `[kind.NAME]` tables.
 
-use super::GAME_KEYS;
 use super::table::{Field, ReadResult, Table};
-use crate::sim::body::{KindDef, KindId, Kinds};
+use crate::scene::syntax::GAME_KEYS;
+use crate::sim::body::{KindDef, Kinds};
 use crate::sim::params::Registry;
 use crate::sim::params::{BehaviourType, top_keys};
 
@@ -22,13 +22,19 @@ pub fn read(root: &Table) -> ReadResult<Kinds> {
         .flat_map(BehaviourType::keys)
         .collect();
     let keys = [keys, foreign.clone()].concat();
-    // First all the names, because a kind may target one that comes after it.
+    // All the names are read first, because a kind may target one that comes after it.
+    let known = &root.field.source.options.known_kinds;
+    let mut ids = Vec::new();
     for (name, field) in all.entries() {
+        let id = known
+            .id_of(name)
+            .unwrap_or(kinds.next_id().max(known.next_id()));
         kinds
-            .add(kinds.next_id(), &name.into(), None)
+            .add(id, &name.into(), None)
             .map_err(|error| field.error(error))?;
+        ids.push(id);
     }
-    for ((_, field), id) in all.entries().zip((0..).map(KindId)) {
+    for ((_, field), id) in all.entries().zip(ids) {
         let table = field.table()?;
         table.allow_or_hint(&keys, GAME_HINT)?;
         table.at_most_one(&["radius", "box"])?;

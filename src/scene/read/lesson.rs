@@ -1,10 +1,10 @@
 //! The `[lesson]` table.
 
 use super::table::{Field, ReadResult, Table};
-use crate::scene::lesson::formula::{Formula, LiveText, Vocabulary};
-use crate::scene::lesson::reading::Reading;
-use crate::scene::lesson::{Lesson, LessonPlot, LessonSlider, LessonStep};
-use crate::scene::settings::Overlay;
+use crate::scene::document::lesson::formula::{Formula, LiveText, Vocabulary};
+use crate::scene::document::lesson::reading::Reading;
+use crate::scene::document::lesson::{Lesson, LessonPlot, LessonSlider, LessonStep};
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::Kinds;
 use crate::sim::limits::MAX_LESSON_PARTS;
 use crate::sim::params::Scale;
@@ -72,7 +72,8 @@ fn few<'a>(table: &Table<'a>, key: &str) -> ReadResult<Vec<Table<'a>>> {
     Ok(tables)
 }
 
-/// Only a warning, so that renaming a kind in the window never stops a scene from being saved.
+/// This is only a warning, so that renaming a kind in the window never stops a scene from being
+/// saved.
 fn warn_of_unknown_kinds<'a>(
     field: &Field,
     readings: impl IntoIterator<Item = &'a Reading>,
@@ -89,7 +90,8 @@ fn warn_of_unknown_kinds<'a>(
 
 fn slider(table: &Table, earlier: &[LessonSlider], kinds: &Kinds) -> ReadResult<LessonSlider> {
     table.allow(&SLIDER_KEYS)?;
-    let (field, paths) = (table.require("name")?, table.require("sets")?);
+    let field = table.require("name")?;
+    let paths = table.require("sets")?;
     let name = field.text()?;
     if !name.starts_with(char::is_alphabetic)
         || !name

@@ -5,37 +5,34 @@ mod arena;
 mod elements;
 mod inputs;
 mod kinds;
-pub(super) mod lesson;
+pub mod lesson;
+mod options;
 mod quick_controls;
-pub mod syntax;
 mod table;
-pub mod values;
+mod values;
 mod warnings;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use toml_edit::Item;
+
+pub use self::options::ReadOptions;
+pub use self::table::keys_of;
 use self::table::{Field, ReadResult, Source, Table};
-use super::quick_controls::nameable_kinds;
-use super::settings::{FORMAT, Label, Overlay, Settings, View};
-use super::{Origin, Recorded, SceneFile};
+use super::document::Document;
+use super::document::script::{Script, all_kinds};
+use super::document::settings::{FORMAT, Label, Overlay, Settings, View};
+use super::file::{AsRead, Recording, SceneFile};
+use super::origin::Origin;
+use super::syntax::{ACTION_TABLES, GAME_KEYS, overrides, parse};
 use crate::files;
-use crate::import::grid;
+use crate::files::error::SceneError;
 use crate::import::loader::Loader;
 use crate::sim::body::Kinds;
 use crate::sim::limits::{MAX_ID, MAX_SEED, MAX_TICK};
-use crate::sim::params::DynParams;
-use crate::sim::replay::{Setup, Stage, WorldSettings};
+use crate::sim::replay::WorldSettings;
 use crate::sim::rules::goal::Goal;
-use crate::sim::terrain::Start;
-
-/// The arrays of tables that hold actions.
-pub const ACTION_TABLES: [&str; 9] = [
-    "spawn", "input", "edit", "add", "remove", "clear", "rename", "move", "paint",
-];
-
-/// The list of the keys in a kind that belong to a game, which the wanderlab program passes over.
-pub const GAME_KEYS: &str = "game_keys";
 
 /// The keys of a scene's top level and its `[arena]`.
 pub fn top_keys() -> Vec<&'static str> {
@@ -67,22 +64,85 @@ pub fn top_keys() -> Vec<&'static str> {
     .concat()
 }
 
-pub fn keys_of(params: &dyn DynParams) -> Vec<&'static str> {
-    params.specs().into_iter().map(|spec| spec.key).collect()
+pub fn scene(text: &str, origin: Origin, options: &ReadOptions) -> ReadResult<SceneFile> {
+    let (text, _) = files::with_unix_line_ends(text);
+    let text = parse::with_forward_slashes(&text);
+    let read_with = |overrides: &[String]| {
+        let mut toml = parse::parse(&text, &origin.name)?.into_item();
+        overrides::apply(&mut toml, overrides, &origin.registry)?;
+        from_toml(&toml, &text, &origin, options)
+    };
+    let overrides = &options.overrides;
+    let error = match read_with(overrides) {
+        Ok(scene) => return Ok(scene),
+        Err(error) if overrides.is_empty() || error.file.starts_with("--set") => return Err(error),
+        Err(error) => error,
+    };
+    // The blame lies with the first change after which the scene has this mistake.
+    let has_mistake = |count: &usize| {
+        read_with(&overrides[..*count]).is_err_and(|own| own.is_same_mistake(&error))
+    };
+    let count = (0..overrides.len())
+        .find(has_mistake)
+        .unwrap_or(overrides.len());
+    Err(match overrides[..count].last() {
+        Some(change) => SceneError {
+            file: format!("--set {change}"),
+            line: None,
+            ..error
+        },
+        None => error,
+    })
 }
 
-pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
-    let (text, _) = files::with_unix_line_ends(text);
-    let text = syntax::with_forward_slashes(&text);
-    let document = syntax::parse(&text, &origin.name)?;
+fn from_toml(
+    toml: &Item,
+    text: &str,
+    origin: &Origin,
+    options: &ReadOptions,
+) -> ReadResult<SceneFile> {
+    let loader = RefCell::new(Loader::new(&origin.files));
     let source = Source {
-        text: &text,
-        origin: &origin,
-        loader: RefCell::new(Loader::new(&origin.files)),
+        text,
+        origin,
+        options,
+        loader,
     };
-    let root = Table::root(&source, document.as_table());
+    let root = Table::root(&source, toml);
+    let (document, recording) = document(&root)?;
 
-    // First, because a newer format's keys would otherwise be called misspelt.
+    let loader = source.loader.take();
+    let mut scene = SceneFile {
+        origin: origin.clone(),
+        document: document.clone(),
+        recording: recording.clone(),
+        as_read: Arc::new(AsRead {
+            text: text.to_owned(),
+            overrides: options.overrides.clone(),
+            document,
+            recording,
+            used: loader.used,
+        }),
+        sources: loader.sources,
+        warnings: loader.warnings,
+    };
+    let mut warnings = warnings::about(&scene);
+    if text.trim().is_empty() {
+        warnings.push("the file is empty, so the arena is too; add a kind and a spawn".to_owned());
+    }
+    scene.warnings.extend(
+        warnings
+            .iter()
+            .map(|warning| format!("{}: {warning}", origin.name)),
+    );
+    if options.makes_room && scene.recording.is_none() {
+        scene.warnings.extend(scene.document.settle());
+    }
+    Ok(scene)
+}
+
+fn document(root: &Table) -> ReadResult<(Document, Option<Recording>)> {
+    // This comes first, because a newer format's keys would otherwise be called misspelt.
     if let Some(format) = root.get("format")
         && format.whole(1, u64::MAX)? > FORMAT.into()
     {
@@ -91,97 +151,74 @@ pub fn scene(text: &str, origin: Origin) -> ReadResult<SceneFile> {
         )));
     }
     root.allow(&top_keys())?;
-    let (mut settings, mut world) = (Settings::default(), WorldSettings::default());
-    root.fill(&mut settings)?;
+    let mut document = Document::default();
+    let mut world = WorldSettings::default();
+    root.fill(&mut document.settings)?;
     root.fill(&mut world)?;
+    document.seed = root
+        .optional("seed", |seed| seed.whole(0, MAX_SEED))?
+        .unwrap_or(0);
+    document.kinds = kinds::read(root)?;
+    arena::read(root, &mut document)?;
 
-    let kinds = kinds::read(&root)?;
-    let level = arena::read(&root, &settings, &kinds)?;
-    let start_letter = level
-        .arena
-        .start
-        .map(|start| level.arena.cell_at(start.position).as_uvec2());
-    let mut stage = Stage {
-        arena: level.arena,
-        kinds,
-        ..Stage::default()
-    };
+    let mut stage = document.stage();
     world.apply_to(&mut stage);
-    if let Some(position) = root.optional("arena.start", Field::point)? {
-        stage.arena.start = Some(Start {
-            position,
-            heading: stage.arena.start.and_then(|start| start.heading),
-        });
-    }
-    stage.goal = root
-        .table("goal")?
-        .map(|table| goal(&table, &stage.kinds))
-        .transpose()?;
-    let later_elements = elements::read(&root, &mut stage)?;
-    elements::check_touched(&root, &stage)?;
-    let log = actions::read(&root, &stage, later_elements, level.spawns)?;
-    let seed = root
-        .get("seed")
-        .map_or(Ok(0), |seed| seed.whole(0, MAX_SEED))?;
-    let setup = Setup {
-        seed,
-        tick_rate: settings.tick_rate,
-        stage,
-        log,
-    };
+    stage.goal = root.optional("goal", |field| goal(&field.table()?, &stage.kinds))?;
+    let timed_elements = elements::read(root, &mut stage)?;
+    elements::check_touched(root, &stage)?;
+    document.set_stage(stage);
+    let entries = actions::read(root, &document, timed_elements)?;
+    let inputs = inputs::read(root)?;
 
-    let view = root
-        .table("view")?
-        .map_or(Ok(View::default()), |table| view(&table))?;
-    let lesson = root
-        .table("lesson")?
-        .map(|table| lesson::read(&table, &setup.stage.kinds))
-        .transpose()?;
-    let quick_controls = root.optional("panel", |field| {
-        quick_controls::read(
-            &root,
-            &field.table()?,
-            &nameable_kinds(&setup.stage, &setup.log),
-        )
+    document.view = root
+        .optional("view", |field| view(&field.table()?))?
+        .unwrap_or_default();
+    document.lesson = root
+        .optional("lesson", |field| {
+            lesson::read(&field.table()?, &document.kinds)
+        })?
+        .map(Arc::new);
+    let kinds = all_kinds(&document.kinds, entries.iter().map(|(entry, _)| entry));
+    document.quick_controls = root.optional("panel", |field| {
+        quick_controls::read(root, &field.table()?, &kinds)
     })?;
-    let recorded = root
-        .table("recording")?
-        .map(|table| recorded(&table))
-        .transpose()?;
-    let map = root.optional("arena.map", Field::text)?;
-    // Tables that paint would undo a change made under them, and a legend may have taken the usual letters.
-    let redraws_map = root.get("paint").or(root.get(arena::LEGEND)).is_none()
-        && map.is_some_and(grid::is_redrawable);
-    let mut loader = source.loader.take();
-    loader.warnings.extend(
-        warnings::about(&setup)
-            .into_iter()
-            .map(|warning| format!("{}: {warning}", origin.name)),
-    );
-    if text.trim().is_empty() {
-        loader.warnings.push(format!(
-            "{}: the file is empty, so the arena is too; add a kind and a spawn",
-            origin.name
-        ));
+
+    let Some(table) = root.table("recording")? else {
+        document.level.script = Script::new(
+            entries.into_iter().map(|(entry, _)| entry).collect(),
+            inputs,
+        );
+        return Ok((document, None));
+    };
+    // In a recording, the keys and all that happens after tick 0 belong to the run, except for the
+    // first few tables, which were the scene's own.
+    let own_count = table
+        .optional("scene_actions", |count| count.count(0, u32::MAX))?
+        .unwrap_or(0);
+    let mut offsets: Vec<usize> = entries
+        .iter()
+        .filter(|(entry, _)| entry.tick > 0)
+        .map(|(_, offset)| *offset)
+        .collect();
+    offsets.sort_unstable();
+    let first_played = offsets
+        .get(own_count as usize)
+        .copied()
+        .unwrap_or(usize::MAX);
+    let mut own = Vec::new();
+    let mut played = Vec::new();
+    for (entry, offset) in entries {
+        if entry.tick == 0 || offset < first_played {
+            own.push(entry);
+        } else {
+            played.push(entry);
+        }
     }
-    Ok(SceneFile {
-        text: text.to_string(),
-        origin,
-        settings,
-        setup,
-        view,
-        lesson: lesson.map(Arc::new),
-        quick_controls,
-        recorded,
-        has_map: level.has_map,
-        redraws_map,
-        start_letter,
-        tiles: level.tiles,
-        survey: level.survey,
-        sources: loader.sources,
-        used: loader.used,
-        warnings: loader.warnings,
-    })
+    document.level.script = Script::new(own, Vec::new());
+    Ok((
+        document,
+        Some(recording(&table, Script::new(played, inputs))?),
+    ))
 }
 
 fn goal(table: &Table, kinds: &Kinds) -> ReadResult<Goal> {
@@ -211,15 +248,16 @@ fn view(table: &Table) -> ReadResult<View> {
     Ok(view)
 }
 
-fn recorded(table: &Table) -> ReadResult<Recorded> {
-    // The first release's `hash` covered its inner state, so no later one can check it.
-    table.allow(&["ticks", "hash", "state_hash"])?;
+fn recording(table: &Table, played: Script) -> ReadResult<Recording> {
+    // An old recording's `hash` covers inner state that has since changed, so it is not checked.
+    table.allow(&["ticks", "hash", "state_hash", "scene_actions"])?;
     let hash = table.optional("state_hash", |hash| {
         u64::from_str_radix(hash.text()?, 16).map_err(|_| {
             hash.error("this is not a hash of 16 hexadecimal digits; restore it, or remove it")
         })
     })?;
-    Ok(Recorded {
+    Ok(Recording {
+        played,
         ticks: table.require("ticks")?.count(0, MAX_TICK)?,
         hash,
     })

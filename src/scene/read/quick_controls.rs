@@ -2,7 +2,7 @@
 
 use super::kinds::foreign_keys;
 use super::table::{Field, ReadResult, Table};
-use crate::scene::quick_controls::{
+use crate::scene::document::quick_controls::{
     KindValue, MAX_QUICK_CONTROLS, QuickControls, QuickSlider, SpawnButton, can_slide,
 };
 use crate::sim::body::Kinds;

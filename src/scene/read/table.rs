@@ -5,9 +5,10 @@ use std::fmt::Display;
 
 use toml_edit::{Item, TableLike};
 
+use super::options::ReadOptions;
 use crate::files::error::{SceneError, line_at};
 use crate::import::loader::Loader;
-use crate::scene::Origin;
+use crate::scene::origin::Origin;
 use crate::sim::params::DynParams;
 use crate::sim::params::suggest::{self, UnknownName};
 
@@ -16,6 +17,7 @@ pub type ReadResult<T> = Result<T, SceneError>;
 pub struct Source<'a> {
     pub text: &'a str,
     pub origin: &'a Origin,
+    pub options: &'a ReadOptions,
     pub loader: RefCell<Loader>,
 }
 
@@ -126,14 +128,16 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn root(source: &'a Source<'a>, table: &'a toml_edit::Table) -> Self {
+    pub fn root(source: &'a Source<'a>, toml: &'a Item) -> Self {
+        let table = toml.as_table().expect("a TOML document is a table");
+        let field = Field {
+            source,
+            content: Content::Table(table),
+            path: String::new(),
+            offset: 0,
+        };
         Self {
-            field: Field {
-                source,
-                content: Content::Table(table),
-                path: String::new(),
-                offset: 0,
-            },
+            field,
             entries: table,
         }
     }
@@ -155,8 +159,22 @@ impl<'a> Table<'a> {
             source: self.field.source,
             content,
             path,
-            offset: key.span().map_or(self.field.offset, |span| span.start),
+            offset: key
+                .span()
+                .map_or_else(|| self.end_of_values(), |span| span.start),
         })
+    }
+
+    /// Where a key that `--set` has added would stand in the text.
+    fn end_of_values(&self) -> usize {
+        let spans = self
+            .entries
+            .iter()
+            .filter_map(|(_, item)| item.as_value()?.span());
+        spans
+            .map(|span| span.end)
+            .max()
+            .unwrap_or(self.field.offset)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> {
@@ -265,4 +283,8 @@ impl<'a> Table<'a> {
         }
         Ok(())
     }
+}
+
+pub fn keys_of(params: &dyn DynParams) -> Vec<&'static str> {
+    params.specs().into_iter().map(|spec| spec.key).collect()
 }

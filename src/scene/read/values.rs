@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use bevy::prelude::{Rect, Vec2};
 
-use super::syntax::number_typo;
 use super::table::{Field, ReadResult};
 use crate::import::sheet;
+use crate::scene::syntax::NONE;
+use crate::scene::syntax::parse::number_typo;
 use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::MAX_POINTS;
 use crate::sim::params::ParamValue;
 use crate::sim::params::suggest::{self, UnknownName};
 use crate::sim::params::{POINTER, ParamSpec, ParamType, Scale, Value};
-
-/// How a file switches an optional parameter off.
-pub const NONE: &str = "none";
 
 impl<'a> Field<'a> {
     fn expected(&self, what: &str) -> crate::files::error::SceneError {
@@ -128,7 +126,8 @@ impl<'a> Field<'a> {
             return self.number(scale).map(Vec2::splat);
         }
         let [low, high] = self.exactly("a number, or [low, high]")?;
-        let (low, high) = (low.number(scale)?, high.number(scale)?);
+        let low = low.number(scale)?;
+        let high = high.number(scale)?;
         if low > high {
             return Err(self.error(format!("the low end comes first; write [{high}, {low}]")));
         }
@@ -231,7 +230,7 @@ impl<'a> Field<'a> {
             ParamType::Color => Value::Color(self.color()?),
             ParamType::Target if self.is_list() => Value::Pair(self.point()?),
             ParamType::Target if is_word(POINTER) => Value::Word(POINTER),
-            // Spelt out, it need not name a zone that the scene has.
+            // Written as `{ zone = "NAME" }`, it may name a zone that the scene lacks.
             ParamType::KindOrZone if let Ok(table) = self.table() => {
                 table.allow(&["zone"])?;
                 Value::Text(table.require("zone")?.text()?.into())

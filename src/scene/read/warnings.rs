@@ -2,18 +2,19 @@
 
 use bevy::prelude::Vec2;
 
+use crate::scene::file::SceneFile;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::character::{Control, Dash, WallJump};
 use crate::sim::motion::Gravity;
-use crate::sim::replay::{Action, Place, Setup};
+use crate::sim::replay::Place;
 use crate::sim::steering::Seek;
 
 /// Motion slower than this many px/s may be lost to rounding without a warning.
 const SLOWEST: f32 = 1.0;
 
-pub fn about(setup: &Setup) -> Vec<String> {
-    let mut warnings: Vec<String> = precision(setup).into_iter().collect();
-    for (_, kind) in setup.stage.kinds.iter() {
+pub fn about(scene: &SceneFile) -> Vec<String> {
+    let mut warnings: Vec<String> = precision(scene).into_iter().collect();
+    for (_, kind) in scene.document.kinds.iter() {
         let name = &kind.name;
         if kind.get::<Control>().is_some_and(Control::jumps) && kind.get::<Gravity>().is_none() {
             warnings.push(format!(
@@ -49,13 +50,12 @@ pub fn about(setup: &Setup) -> Vec<String> {
     warnings
 }
 
-fn precision(setup: &Setup) -> Option<String> {
-    let spawns = setup.log.iter().filter_map(|(_, action)| match &**action {
-        Action::Spawn(spawn) => Some(spawn.place),
-        _ => None,
-    });
+fn precision(scene: &SceneFile) -> Option<String> {
+    let spawns = scene
+        .entries()
+        .filter_map(|entry| Some(entry.spawn()?.place));
     let farthest = spawns.fold(
-        setup.stage.arena.size.max_element(),
+        scene.document.level.arena.size.max_element(),
         |farthest, place| match place {
             Place::At(point) => farthest.max(point.abs().max_element()),
             Place::Area(area) => farthest.max(area.min.abs().max(area.max.abs()).max_element()),
@@ -63,12 +63,12 @@ fn precision(setup: &Setup) -> Option<String> {
         },
     );
     // A step shorter than half the gap to the next float rounds to no step at all.
-    let lost = (farthest.next_up() - farthest) / 2.0 * setup.tick_rate;
+    let lost = (farthest.next_up() - farthest) / 2.0 * scene.document.settings.tick_rate;
     (lost > SLOWEST).then(|| {
         format!(
             "at {farthest} px from the origin and {} ticks a second, single precision loses motion under {lost:.1} px/s; \
              use a smaller arena or a lower tick_rate",
-            setup.tick_rate
+            scene.document.settings.tick_rate
         )
     })
 }

@@ -1,18 +1,15 @@
 //! A bundle: one zip of a scene with the maps and the art that it reads.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::entry;
 use super::packing::Packer;
-use crate::files;
 use crate::files::error::SceneError;
-use crate::files::{FileSource, Files, Memory, zip};
+use crate::files::{self, FileSource, Files, Memory, zip};
 use crate::import::loader::Loader;
 use crate::import::sheet;
-use crate::scene::origin::Package;
-use crate::scene::write::outputs::OutputRole;
-use crate::scene::{Origin, SceneFile, from_file};
+use crate::scene::origin::{Origin, OutputRole, Package};
+use crate::scene::text::SceneText;
 
 pub fn is_bundle(path: &Path) -> bool {
     files::has_extension(path, &["zip"])
@@ -29,13 +26,9 @@ pub fn unpack(files: &Files, bundle: &Path) -> Result<Memory, SceneError> {
         .map_err(|error| SceneError::new(bundle.display(), error))
 }
 
-pub fn open(
-    bundle: &Path,
-    path: &Path,
-    changes: &[String],
-    beside: &Origin,
-) -> Result<SceneFile, SceneError> {
-    let (contents, seen) = (unpack(&beside.files, bundle)?, beside.files.info(bundle));
+/// `path` is the bundle, or leads to the file in it that is wanted.
+pub fn open(files: &Files, bundle: &Path, path: &Path) -> Result<Package, SceneError> {
+    let contents = unpack(files, bundle)?;
     let entry = match path.strip_prefix(bundle).map(files::confined) {
         Ok(named) if named != Path::new("") => {
             let inner = Files::from(contents.clone());
@@ -43,13 +36,13 @@ pub fn open(
         }
         _ => entry_of(&contents, bundle)?,
     };
-    let package = Package {
+    let zip = Some((bundle.to_owned(), files.info(bundle)));
+    Ok(Package {
         contents,
         entry,
-        outside: beside.files.clone(),
-        zip: Some((bundle.to_owned(), seen)),
-    };
-    open_package(package, bundle, changes, beside)
+        outside: files.clone(),
+        zip,
+    })
 }
 
 pub fn entry_of(contents: &Memory, bundle: &Path) -> Result<PathBuf, SceneError> {
@@ -57,27 +50,6 @@ pub fn entry_of(contents: &Memory, bundle: &Path) -> Result<PathBuf, SceneError>
         entry::candidates(&contents.clone().into(), &contents.paths(), true),
         bundle,
     )
-}
-
-/// `name` is what to call the package.
-pub fn open_package(
-    package: Package,
-    name: &Path,
-    changes: &[String],
-    beside: &Origin,
-) -> Result<SceneFile, SceneError> {
-    let entry = package.entry.clone();
-    // A mistake in a `--set`, or in a map alone, names no file of the package.
-    let place = |error: SceneError| match &*error.file {
-        file if file.is_empty() || file.starts_with("--") => error,
-        file => SceneError {
-            file: name.join(file).display().to_string(),
-            ..error
-        },
-    };
-    let mut scene = from_file(&entry, changes, &beside.inside(package)).map_err(place)?;
-    (scene.origin.name, scene.origin.path) = (name.join(entry).display().to_string(), None);
-    Ok(scene)
 }
 
 /// Copies of those `sources` that exist, and where `folder` is among them. The folders that they
@@ -95,7 +67,8 @@ pub fn gather(
         .collect();
     sources.sort_unstable();
     sources.dedup_by(|later, earlier| later.0 == earlier.0);
-    let (folder, memory) = (place(folder), Memory::default());
+    let folder = place(folder);
+    let memory = Memory::default();
     let holds_all = |top: &&Path| sources.iter().all(|(place, _)| place.starts_with(top));
     let top = folder.ancestors().find(holds_all).unwrap_or(Path::new(""));
     let below_top = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
@@ -106,7 +79,8 @@ pub fn gather(
 }
 
 impl Package {
-    /// Copies a sheet of the user's, with its picture, into a new folder under `folder`. Returns its path there.
+    /// Copies a sheet of the user's, with its picture, into a new folder under `folder`. Returns
+    /// its path there.
     pub fn adopt_sheet(&self, path: &Path, folder: &Path) -> Result<PathBuf, SceneError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut loader = Loader::new(&self.outside);
@@ -123,35 +97,14 @@ impl Package {
     }
 }
 
-impl SceneFile {
-    /// The files that it names, and does without.
-    pub(crate) fn missing_sources(&self) -> Vec<PathBuf> {
-        let missing = self
-            .sources
-            .iter()
-            .filter(|path| !self.origin.files.exists(path));
-        missing
-            .cloned()
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect()
-    }
-
-    /// Its name, without a folder or an ending.
-    pub(crate) fn stem(&self) -> String {
-        Path::new(&self.origin.name)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    }
-
-    /// The bundle that it came in, with this text in the scene's place. A map alone gets a scene beside it.
+impl SceneText {
+    /// The bundle that the scene came in, with this text in the scene's place. A map alone gets a
+    /// scene beside it.
     fn rebundled(&self, own: &Package) -> Package {
         let is_free = |path: &PathBuf| *path == own.entry || !self.origin.files.exists(path);
         let numbered = (2..).map(|number| {
             own.entry
-                .with_file_name(format!("{}-{number}.toml", self.stem()))
+                .with_file_name(format!("{}-{number}.toml", self.origin.stem()))
         });
         let entry = std::iter::once(own.entry.with_extension("toml"))
             .chain(numbered)
@@ -168,19 +121,21 @@ impl SceneFile {
     }
 
     /// Writes a bundle to hand to somebody else, which holds only what the scene uses.
-    pub(crate) fn save_as_bundle(&self, path: &Path) -> Result<(), SceneError> {
+    pub fn save_as_bundle(&self, path: &Path) -> Result<(), SceneError> {
         if !is_bundle(path) {
             return Err(SceneError::new(
                 path.display(),
                 "a bundle is a zip; end its name in .zip",
             ));
         }
-        self.check_outputs(&[(path, OutputRole::Other)], &[])?;
+        self.origin
+            .check_outputs(&[(path, OutputRole::Other)], &self.sources)?;
         self.write_bundle(self.bundled()?, path).map(drop)
     }
 
-    /// A scene that came in a bundle takes the rest of it along, unless a copy would then not open on this scene.
-    pub(in crate::scene) fn save_bundle(&self, path: &Path) -> Result<Self, SceneError> {
+    /// A scene that came in a bundle takes the rest of it along, unless a copy would then not open
+    /// on this scene.
+    pub fn save_bundle(&self, path: &Path) -> Result<Self, SceneError> {
         let is_own = self
             .origin
             .home()

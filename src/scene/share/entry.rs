@@ -7,10 +7,11 @@ use crate::files::Files;
 use crate::files::error::{Cause, SceneError};
 use crate::import::budget::ReadBudget;
 use crate::import::{image, map, sheet};
-use crate::scene::read::{self, syntax};
+use crate::scene::read;
+use crate::scene::syntax::parse;
 use crate::sim::params::suggest::shortened;
 
-/// From the likeliest to be meant.
+/// The sorts of file, starting with the one that a user most likely means.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum EntryRank {
     Scene,
@@ -71,8 +72,8 @@ fn rank(files: &Files, path: &Path, budget: &ReadBudget) -> Option<EntryRank> {
 }
 
 fn rank_toml(text: &str, is_side: bool, budget: &ReadBudget) -> Option<EntryRank> {
-    let Ok(document) = syntax::parse_within(text, "", budget) else {
-        // One with a mistake in it counts, so that the mistake is told.
+    let Ok(document) = parse::parse_within(text, "", budget) else {
+        // A scene with a mistake in it still counts, so that the user hears of the mistake.
         return (!is_side).then_some(EntryRank::Scene);
     };
     if ["format", "arena", "kind"]
@@ -92,7 +93,7 @@ fn rank_toml(text: &str, is_side: bool, budget: &ReadBudget) -> Option<EntryRank
         .then_some(EntryRank::EmptyScene)
 }
 
-/// Those that could be meant. In a bundle, only a scene or a map can be.
+/// The files that the user could mean. In a bundle, those are only scenes and maps.
 pub fn candidates(files: &Files, paths: &[PathBuf], is_bundle: bool) -> Vec<PathBuf> {
     let counts =
         |rank: &EntryRank| !is_bundle || *rank != EntryRank::Bundle && *rank < EntryRank::Sheet;

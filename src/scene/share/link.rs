@@ -1,4 +1,5 @@
-//! A link that holds a scene: `PAGE#scene=…` for its text alone, and `PAGE#bundle=…` with its files.
+//! A link that holds a scene: `PAGE#scene=…` for its text alone, and `PAGE#bundle=…` with its
+//! files.
 //!
 //! What follows the `#` never reaches a server. It is zlib or a zip, in base64url, so it has
 //! a checksum and needs no escaping.
@@ -14,13 +15,13 @@ use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 use super::bundle;
 use crate::files::error::SceneError;
 use crate::files::{Files, Memory, zip};
-use crate::scene::origin::Package;
-use crate::scene::{Origin, SceneFile, builtin, write};
+use crate::scene::builtin;
+use crate::scene::text::SceneText;
 use crate::sim::limits::{MAX_FILE_BYTES, MAX_LINK};
 use crate::sim::params::suggest::UnknownName;
 
 /// What messages call a link, since its own text is too long to show.
-const NAME: &str = "link";
+pub const NAME: &str = "link";
 /// Stands for the page in a link that was made without one.
 const NO_PAGE: &str = "wanderlab:";
 
@@ -87,8 +88,8 @@ pub fn names_a_scene(link: &str) -> bool {
         || option(link, "scene").is_some()
 }
 
-/// Of any length.
-pub fn unlimited(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
+/// Makes a link of any length.
+pub fn unlimited(scene: &SceneText, page: &str, is_play_only: bool) -> Result<String, SceneError> {
     let (key, bytes) = if scene.used.is_empty() {
         let text = scene.text_to_share()?;
         let mut bytes = Vec::new();
@@ -120,7 +121,7 @@ pub fn unlimited(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<St
     ))
 }
 
-pub fn make(scene: &SceneFile, page: &str, is_play_only: bool) -> Result<String, SceneError> {
+pub fn make(scene: &SceneText, page: &str, is_play_only: bool) -> Result<String, SceneError> {
     let link = unlimited(scene, page, is_play_only)?;
     check_length(&link)?;
     Ok(link)
@@ -130,7 +131,7 @@ fn fail(message: impl std::fmt::Display) -> SceneError {
     SceneError::new("the link", message)
 }
 
-fn check_length(link: &str) -> Result<(), SceneError> {
+pub fn check_length(link: &str) -> Result<(), SceneError> {
     if link.len() > MAX_LINK {
         return Err(fail(format!(
             "it has {} characters, over the limit of {MAX_LINK}; send the scene as a bundle",
@@ -140,17 +141,13 @@ fn check_length(link: &str) -> Result<(), SceneError> {
     Ok(())
 }
 
-pub fn open(link: &str, changes: &[String], beside: &Origin) -> Result<SceneFile, SceneError> {
-    check_length(link)?;
-    open_unlimited(link, changes, beside)
+/// What a link leads to.
+pub enum LinkTarget<'a> {
+    Builtin { name: &'a str, text: &'static str },
+    Files { contents: Memory, entry: PathBuf },
 }
 
-/// For a link that is part of a page, and so has no browser's limit to keep.
-pub fn open_unlimited(
-    link: &str,
-    changes: &[String],
-    beside: &Origin,
-) -> Result<SceneFile, SceneError> {
+pub fn decode(link: &str) -> Result<LinkTarget<'_>, SceneError> {
     let damaged = || {
         fail("it is damaged or cut short; copy all of it again, or ask for the scene as a bundle")
     };
@@ -164,56 +161,36 @@ pub fn open_unlimited(
     let fragment = link
         .split_once('#')
         .map_or("", |(_, fragment)| fragment.trim());
-    let (contents, entry) = match (fragment.split_once('='), option(link, "scene")) {
+    match (fragment.split_once('='), option(link, "scene")) {
         (Some(("scene", payload)), _) => {
-            let (contents, entry, mut text) =
-                (Memory::default(), PathBuf::from("shared.toml"), Vec::new());
+            let mut text = Vec::new();
             ZlibDecoder::new(&*decoded(payload)?)
                 .take(MAX_FILE_BYTES + 1)
                 .read_to_end(&mut text)
                 .map_err(|_| damaged())?;
+            let contents = Memory::default();
+            let entry = PathBuf::from("shared.toml");
             contents.put(&entry, text);
-            (contents, entry)
+            Ok(LinkTarget::Files { contents, entry })
         }
         (Some(("bundle", payload)), _) => {
-            let contents = zip::unpack(&decoded(payload)?).map_err(|error| {
-                if matches!(error, zip::ZipError::Damaged(_)) {
-                    damaged()
-                } else {
-                    fail(error)
-                }
+            let contents = zip::unpack(&decoded(payload)?).map_err(|error| match error {
+                zip::ZipError::Damaged(_) => damaged(),
+                other => fail(other),
             })?;
             let entry = bundle::entry_of(&contents, Path::new(NAME))?;
-            (contents, entry)
+            Ok(LinkTarget::Files { contents, entry })
         }
-        (_, Some(name)) if fragment.is_empty() => {
-            let unknown = || fail(UnknownName::new("built-in scene", name, builtin::names()));
-            return write::overrides::read_with(
-                builtin::text(Path::new(name)).ok_or_else(unknown)?,
-                beside.named(name),
-                changes,
-            );
-        }
-        _ => {
-            return Err(fail(
-                "there is no scene in it; copy all of it again, with the part after the #",
-            ));
-        }
-    };
-    let package = Package {
-        contents,
-        entry,
-        outside: beside.files.clone(),
-        zip: None,
-    };
-    let scene = bundle::open_package(package, Path::new(NAME), changes, beside)?;
-    // Text that names no file is safe anywhere, and can be saved as an ordinary scene.
-    Ok(if scene.sources.is_empty() {
-        SceneFile {
-            origin: beside.named(scene.stem()),
-            ..scene
-        }
-    } else {
-        scene
-    })
+        (_, Some(name)) if fragment.is_empty() => match builtin::text(Path::new(name)) {
+            Some(text) => Ok(LinkTarget::Builtin { name, text }),
+            None => Err(fail(UnknownName::new(
+                "built-in scene",
+                name,
+                builtin::names(),
+            ))),
+        },
+        _ => Err(fail(
+            "there is no scene in it; copy all of it again, with the part after the #",
+        )),
+    }
 }

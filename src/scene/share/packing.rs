@@ -15,14 +15,15 @@ use crate::import::gameplay::ImportReport;
 use crate::import::image;
 use crate::import::loader::{FileRole, UsedFile};
 use crate::import::tiled;
-use crate::scene::{Package, SceneFile};
+use crate::scene::origin::Package;
+use crate::scene::text::SceneText;
 
 /// One line of the list that the user sees before anything leaves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackedFile {
-    /// In the link or the bundle.
+    /// Its name in the link or the bundle.
     pub name: String,
-    /// Among the user's files.
+    /// Its path among the user's files.
     pub source: PathBuf,
     pub bytes: u64,
     /// Whether it lies outside the scene's folder, once symbolic links are followed.
@@ -30,7 +31,7 @@ pub struct PackedFile {
 }
 
 impl PackedFile {
-    /// Such as `12 kB`.
+    /// The size in words, such as `12 kB`.
     pub fn size(&self) -> String {
         match self.bytes {
             0..1_000 => format!("{} bytes", self.bytes),
@@ -42,22 +43,25 @@ impl PackedFile {
 
 pub struct Packer<'a> {
     files: &'a Files,
-    /// Each file once.
+    /// The files to pack, each listed once.
     used: Vec<&'a UsedFile>,
-    /// Its names decide how the level plays, so they are kept even if they look like paths.
-    survey: Option<&'a ImportReport>,
-    /// By identity. A file that is named and not packed gets one too, so that no other is taken for it.
+    /// The names in the map decide how the level plays, so they are kept even if they look like
+    /// paths.
+    report: Option<&'a ImportReport>,
+    /// Each file's new name, by its identity. A file that is named but not packed gets a name too,
+    /// so that no other file is mistaken for it.
     names: HashMap<PathBuf, String>,
-    /// Folded.
+    /// The names given so far, folded to ignore case.
     taken: HashSet<String>,
-    /// For a folded stem, the folder whose sheets and pictures have it. A sheet finds its picture by its own stem.
+    /// For a folded stem, the folder whose sheets and pictures have it. A sheet finds its picture
+    /// by its own stem.
     stem_owners: HashMap<String, PathBuf>,
     finder: PathFinder,
     folder_numbers: FolderNumbers,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(files: &'a Files, used: &'a [UsedFile], survey: Option<&'a ImportReport>) -> Self {
+    pub fn new(files: &'a Files, used: &'a [UsedFile], report: Option<&'a ImportReport>) -> Self {
         let mut seen = HashSet::new();
         let used: Vec<_> = used
             .iter()
@@ -66,7 +70,7 @@ impl<'a> Packer<'a> {
         let mut packer = Self {
             files,
             used: used.clone(),
-            survey,
+            report,
             names: HashMap::new(),
             taken: HashSet::new(),
             stem_owners: HashMap::new(),
@@ -80,7 +84,7 @@ impl<'a> Packer<'a> {
         packer
     }
 
-    /// Its own name if that is free, and otherwise one such as `tiles-2.png`.
+    /// The file's own name if that is free, and otherwise a name such as `tiles-2.png`.
     pub fn name_of(&mut self, path: &Path) -> String {
         let identity = self.files.identity(path);
         if let Some(name) = self.names.get(&identity) {
@@ -95,7 +99,8 @@ impl<'a> Packer<'a> {
         let goes_by_stem =
             files::has_extension(path, &image::EXTENSIONS) || files::has_extension(path, &["json"]);
         let mut stem = own_stem.clone();
-        // After a few tries the number jumps ahead, so that many files of one name take no long search.
+        // After a few tries the number jumps ahead, so that many files of one name take no long
+        // search.
         let mut numbers = (2..100).chain(self.names.len().max(100)..);
         loop {
             let has_stem = !goes_by_stem
@@ -140,7 +145,7 @@ impl<'a> Packer<'a> {
         Ok(encoding.encode(&text))
     }
 
-    /// `folder` is that of the file which the text is in.
+    /// `folder` holds the file that the text is from.
     fn rewrite(&mut self, folder: &Path, place: TextPlace, text: &str) -> String {
         if place == TextPlace::Link {
             if let Some(path) = self.finder.locate_nearby(self.files, folder, text) {
@@ -150,8 +155,8 @@ impl<'a> Packer<'a> {
                 return self.name_of(&folder.join(files::base_name(text.trim())));
             }
         }
-        let is_name = |survey: &ImportReport| survey.names.contains(&text.to_lowercase());
-        if !text.contains(['/', '\\']) || self.survey.is_some_and(is_name) {
+        let is_name = |report: &ImportReport| report.names.contains(&text.to_lowercase());
+        if !text.contains(['/', '\\']) || self.report.is_some_and(is_name) {
             text.to_owned()
         } else if place == TextPlace::Comment {
             self.folder_numbers.hide_in_prose(text)
@@ -160,7 +165,7 @@ impl<'a> Packer<'a> {
         }
     }
 
-    fn scene_text(&mut self, scene: &SceneFile) -> Result<String, SceneError> {
+    fn scene_text(&mut self, scene: &SceneText) -> Result<String, SceneError> {
         let folder = &scene.origin.folder;
         let text = scene.text_with_paths(|written| {
             let path = self.finder.locate(self.files, folder, written);
@@ -172,7 +177,7 @@ impl<'a> Packer<'a> {
     }
 }
 
-/// Without what another system would take for a folder, a drive or a hidden file.
+/// The name without anything that another system would take for a folder, a drive or a hidden file.
 fn portable(name: &str) -> String {
     let name = name
         .trim_start_matches(['.', ' '])
@@ -184,17 +189,17 @@ fn portable(name: &str) -> String {
     }
 }
 
-impl SceneFile {
+impl SceneText {
     fn packer(&self) -> Packer<'_> {
-        Packer::new(&self.origin.files, &self.used, self.survey.as_deref())
+        Packer::new(&self.origin.files, &self.used, self.report.as_deref())
     }
 
     fn name_to_share(&self) -> String {
-        portable(&self.stem()) + ".toml"
+        portable(&self.origin.stem()) + ".toml"
     }
 
     /// All that a link or a bundle of this scene holds, the scene first.
-    pub(crate) fn packing_list(&self) -> Vec<PackedFile> {
+    pub fn packing_list(&self) -> Vec<PackedFile> {
         let files = &self.origin.files;
         let folder = files.identity(&self.origin.folder);
         let mut list = vec![PackedFile {

@@ -63,7 +63,8 @@ pub fn toml_comments(text: &str, rewrite: TextChange) -> String {
     )
 }
 
-/// It goes string by string, because a sheet's frames may be keys that repeat and whose order counts.
+/// It goes string by string, because a sheet's frames may be keys that repeat and whose order
+/// counts.
 pub fn json(text: &str, rewrite: TextChange) -> String {
     let mut changes = Vec::new();
     let mut previous = String::new();

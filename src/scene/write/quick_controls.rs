@@ -1,150 +1,119 @@
-//! Writing the `[panel]` table. The entries that did not change stay as their author wrote them.
+//! Writing the `[panel]` table.
 
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, InlineTable, Item, Table, Value};
 
-use super::{document, values};
-use crate::scene::SceneFile;
-use crate::scene::quick_controls::{
-    KindValue, QuickControls, QuickSlider, SpawnButton, nameable_kinds,
-};
+use super::script::Scripted;
+use super::values::{pair, whole};
+use crate::scene::document::quick_controls::{KindValue, QuickControls};
+use crate::scene::syntax::tree::{self, Entries};
 use crate::sim::body::Kinds;
 
-/// Changes the table from what `scene` has to `wanted`, whose kinds are named as in `kinds`.
-pub fn write(document: &mut DocumentMut, scene: &SceneFile, wanted: &QuickControls, kinds: &Kinds) {
-    let written = scene.quick_controls.clone().unwrap_or_default();
-    let old = lists(
-        &written,
-        &nameable_kinds(&scene.setup.stage, &scene.setup.log),
-    );
-    let new = lists(&wanted.among(kinds), kinds);
-    let Some(panel) = document::table(document, &["panel"]) else {
+pub fn write(root: &mut Item, old: &Scripted, new: &Scripted) {
+    let Some(wanted) = &new.document.quick_controls else {
         return;
     };
-    for ((key, old), (_, new)) in old.into_iter().zip(new) {
-        if !old
-            .iter()
-            .map(InlineTable::to_string)
-            .eq(new.iter().map(InlineTable::to_string))
-        {
-            update_list(&mut panel[key], old, &new);
-        }
-    }
+    let Some(panel) = tree::table(root, &["panel"]) else {
+        return;
+    };
+    let written = old.document.quick_controls.clone().unwrap_or_default();
+    let old_kinds = old.all_kinds();
+    let kinds = new.all_kinds();
+    let wanted = wanted.among(&kinds);
+    update_list(
+        panel,
+        "slider",
+        sliders(&written, &old_kinds),
+        &sliders(&wanted, &kinds),
+    );
+    update_list(
+        panel,
+        "spawn",
+        buttons(&written, &old_kinds),
+        &buttons(&wanted, &kinds),
+    );
     // With no `[[panel.slider]]` left, only a header says that the scene has chosen to have none.
-    if let Some(table) = panel
-        .as_table_mut()
-        .filter(|_| wanted.among(kinds) == QuickControls::default())
+    if wanted == QuickControls::default()
+        && let Item::Table(table) = panel
     {
         table.set_implicit(false);
     }
 }
 
-/// The two lists as they would be written afresh, each under its key.
-fn lists(controls: &QuickControls, kinds: &Kinds) -> [(&'static str, Vec<InlineTable>); 2] {
+fn sliders(controls: &QuickControls, kinds: &Kinds) -> Vec<Entries> {
     let path = |value: &KindValue| {
         Value::from(format!("kind.{}.{}", kinds.name_of(value.kind), value.key))
     };
-    let slider = |slider: &QuickSlider| {
+    let mut sliders = Vec::new();
+    for slider in &controls.sliders {
         let sets = match &slider.sets[..] {
             [only] => path(only),
             several => several.iter().map(path).collect(),
         };
-        let label = slider.label.as_ref().map(|label| ("label", label.into()));
-        let range = slider.range.map(|ends| ("range", values::pair(ends)));
-        [("sets", sets)]
-            .into_iter()
-            .chain(label)
-            .chain(range)
-            .collect()
-    };
-    let button = |button: &SpawnButton| {
+        let mut keys = vec![("sets", sets)];
+        keys.extend(slider.label.as_ref().map(|label| ("label", label.into())));
+        keys.extend(slider.range.map(|ends| ("range", pair(ends))));
+        sliders.push(keys);
+    }
+    sliders
+}
+
+fn buttons(controls: &QuickControls, kinds: &Kinds) -> Vec<Entries> {
+    let mut buttons = Vec::new();
+    for button in &controls.buttons {
         let kind = Value::from(&*kinds.name_of(button.kind));
-        InlineTable::from_iter([("kind", kind), ("count", i64::from(button.count).into())])
-    };
-    [
-        ("slider", controls.sliders.iter().map(slider).collect()),
-        ("spawn", controls.buttons.iter().map(button).collect()),
-    ]
+        buttons.push(vec![("kind", kind), ("count", whole(button.count))]);
+    }
+    buttons
 }
 
 /// How many keys the two have the same value for.
-fn likeness(first: &InlineTable, second: &InlineTable) -> usize {
+fn likeness(first: &Entries, second: &Entries) -> usize {
     first
         .iter()
-        .filter(|(key, value)| has(second, key, value))
+        .filter(|entry| tree::contains(second, entry))
         .count()
 }
 
-fn has(table: &InlineTable, key: &str, value: &Value) -> bool {
-    table
-        .get(key)
-        .is_some_and(|own| own.to_string() == value.to_string())
-}
-
-/// `old` has an entry for each table that `list` has now.
-fn update_list(list: &mut Item, mut old: Vec<InlineTable>, new: &[InlineTable]) {
-    if !list.is_array() && !list.is_array_of_tables() {
-        let single = std::mem::take(list).into_value().ok();
-        *list = Item::Value(single.into_iter().collect::<Array>().into());
-    }
-    let mut place = 0;
-    while place < old.len() {
-        // A table, with its comments, stays with the entry that it is most like.
+/// `old` has an item for each table that the list has now.
+fn update_list(panel: &mut Item, list: &str, mut old: Vec<Entries>, new: &[Entries]) {
+    let mut index = 0;
+    while index < old.len() {
+        // A table, with its comments, stays with the control that it is most like.
         let reach = old.len().saturating_sub(new.len()).max(1);
-        let is_gone = new.get(place).is_none_or(|wanted| {
-            let mut later = old[place + 1..].iter().take(reach);
-            later.any(|other| likeness(other, wanted) > likeness(&old[place], wanted))
+        let is_gone = new.get(index).is_none_or(|wanted| {
+            let mut later = old[index + 1..].iter().take(reach);
+            later.any(|other| likeness(other, wanted) > likeness(&old[index], wanted))
         });
         if is_gone {
-            old.remove(place);
-            remove(list, place);
-        } else {
-            update_entry(&mut list[place], &old[place], &new[place]);
-            place += 1;
+            old.remove(index);
+            tree::retain(panel, list, |own| own != index);
+        } else if let Some(table) = tree::nth(panel, list, index) {
+            tree::update(table, &old[index], &new[index]);
         }
+        index += usize::from(!is_gone);
     }
-    for entry in &new[old.len()..] {
-        push(list, entry.clone());
+    for keys in &new[old.len()..] {
+        push(&mut panel[list], keys.clone());
     }
 }
 
-fn update_entry(entry: &mut Item, old: &InlineTable, new: &InlineTable) {
-    let Some(table) = entry.as_table_like_mut() else {
-        return;
+fn push(list: &mut Item, keys: Entries) {
+    if let Item::ArrayOfTables(tables) = list {
+        return tables.push(Table::from_iter(keys));
+    }
+    let mut tables = match std::mem::take(list).into_value() {
+        Ok(Value::Array(tables)) => tables,
+        single => Array::from_iter(single),
     };
-    for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
-        table.remove(key);
+    if tables.is_empty() {
+        tables.set_trailing_comma(true);
+        tables.set_trailing("\n");
     }
-    for (key, value) in new {
-        if !has(old, key, value) {
-            document::replace(table.entry(key).or_insert(Item::None), value.clone());
-        }
-    }
-}
-
-fn remove(list: &mut Item, place: usize) {
-    match list {
-        Item::ArrayOfTables(tables) => _ = tables.remove(place),
-        Item::Value(Value::Array(tables)) => _ = tables.remove(place),
-        _ => {}
-    }
-}
-
-fn push(list: &mut Item, entry: InlineTable) {
-    match list {
-        Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
-        Item::Value(Value::Array(tables)) => {
-            if tables.is_empty() {
-                tables.set_trailing_comma(true);
-                tables.set_trailing("\n");
-            }
-            let has_a_line_each = tables
-                .trailing()
-                .as_str()
-                .is_some_and(|end| end.contains('\n'));
-            tables.push_formatted(
-                Value::from(entry).decorated(if has_a_line_each { "\n  " } else { " " }, ""),
-            );
-        }
-        _ => {}
-    }
+    let has_a_line_each = tables
+        .trailing()
+        .as_str()
+        .is_some_and(|end| end.contains('\n'));
+    let indent = if has_a_line_each { "\n  " } else { " " };
+    tables.push_formatted(Value::from(InlineTable::from_iter(keys)).decorated(indent, ""));
+    *list = Item::Value(tables.into());
 }

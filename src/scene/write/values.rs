@@ -3,10 +3,15 @@
 use bevy::prelude::Vec2;
 use toml_edit::InlineTable;
 
-use crate::scene::read::values::NONE;
+use crate::scene::syntax::NONE;
+use crate::scene::syntax::tree::Entries;
 use crate::sim::animation::sprite::set::FACINGS;
+use crate::sim::params::DynParams;
 use crate::sim::params::{ParamType, Value};
-use crate::sim::replay::Stage;
+
+pub fn whole(number: u32) -> toml_edit::Value {
+    i64::from(number).into()
+}
 
 pub fn number(number: f32) -> toml_edit::Value {
     // By way of its shortest digits, or 0.95 would be written as 0.949999988079071.
@@ -32,14 +37,16 @@ pub fn range(range: Vec2) -> toml_edit::Value {
     }
 }
 
-/// Like [`parameter`]. A zone that the stage lacks is spelt out, or reading would take it for a typo.
-pub fn on_stage(form: ParamType, value: &Value, stage: &Stage) -> toml_edit::Value {
-    match (form, value) {
-        (ParamType::KindOrZone, Value::Text(name)) if !stage.has_kind_or_zone(name) => {
-            InlineTable::from_iter([("zone", &**name)]).into()
+/// The parameters that are switched on, each under its key.
+pub fn entries(params: &dyn DynParams) -> Entries {
+    let mut entries = Vec::new();
+    for (index, spec) in params.specs().into_iter().enumerate() {
+        let value = params.get(index);
+        if value != Value::None {
+            entries.push((spec.key, parameter(spec.param_type, &value)));
         }
-        _ => parameter(form, value),
     }
+    entries
 }
 
 pub fn parameter(form: ParamType, value: &Value) -> toml_edit::Value {

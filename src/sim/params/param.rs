@@ -199,7 +199,7 @@ macro_rules! __wanderlab_field {
 
 /// A type that declares parameters. Every [`Behaviour`](super::Behaviour) is one, and so are the
 /// goal and the scene's settings.
-pub trait Tunable: Default + 'static {
+pub trait Tunable: Clone + Default + 'static {
     const PARAMS: &[Param<Self>];
 }
 
@@ -211,6 +211,8 @@ pub trait DynParams {
     fn default_of(&self, index: usize) -> Value;
     fn set(&mut self, index: usize, value: &Value);
     fn applies(&self, index: usize) -> bool;
+    /// The values to set, in order, to turn this into `new`, which is of the same type.
+    fn changes_to(&self, new: &dyn DynParams) -> Vec<(usize, Value)>;
 
     fn specs(&self) -> Vec<&'static ParamSpec> {
         (0..self.count()).map(|index| self.spec(index)).collect()
@@ -226,6 +228,22 @@ pub fn spec_of<T: Tunable>(index: usize) -> &'static ParamSpec {
 }
 
 impl<T: Tunable> DynParams for T {
+    fn changes_to(&self, new: &dyn DynParams) -> Vec<(usize, Value)> {
+        // Setting one value can change another, as a new sheet drops the old tags.
+        let mut working = self.clone();
+        let mut changes = Vec::new();
+        for index in 0..new.count() {
+            let value = new.get(index);
+            // An outline of another form is not set to nothing, but replaced.
+            let can_be_set = value != Value::None || new.spec(index).absent.is_some();
+            if can_be_set && (value != self.get(index) || value != working.get(index)) {
+                working.set(index, &value);
+                changes.push((index, value));
+            }
+        }
+        changes
+    }
+
     fn count(&self) -> usize {
         T::PARAMS.len()
     }

@@ -85,15 +85,16 @@ impl Action {
         Ok(Self::Set(address, value))
     }
 
-    /// Whether this belongs to the scene's design, as opposed to one run of it.
-    pub fn is_tuning(&self) -> bool {
+    /// Whether a document can hold this. Keys and the systems' switches belong to a run.
+    pub fn is_design(&self) -> bool {
         !matches!(self, Self::Input(_) | Self::Set(Address::System(_), _))
-            && !self.is_about_bodies()
     }
 
-    /// Whether this adds or removes bodies, or changes one of them.
-    pub fn is_about_bodies(&self) -> bool {
-        matches!(self, Self::Spawn(_) | Self::Clear(_)) || self.body().is_some()
+    /// Whether this changes kinds, terrain, rules or settings, and not who is in the scene.
+    pub fn is_tuning(&self) -> bool {
+        let is_about_bodies =
+            matches!(self, Self::Spawn(_) | Self::Clear(_)) || self.body().is_some();
+        self.is_design() && !is_about_bodies
     }
 
     /// The kind or the one body that this is about.
@@ -140,11 +141,28 @@ impl Action {
         }
     }
 
+    /// Whether `other`, if it came later, would take back what this does.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        let behaviour = |action: &Self| match *action {
+            Self::Set(Address::Param(owner, param), _) => Some((owner, param.behaviour)),
+            Self::Attach(owner, behaviour) | Self::Detach(owner, behaviour) => {
+                Some((owner, behaviour))
+            }
+            _ => None,
+        };
+        match (self, other) {
+            (Self::Set(own, _), Self::Set(other, _)) => own == other,
+            (Self::RenameKind { kind: own, .. }, Self::RenameKind { kind, .. }) => own == kind,
+            (Self::Detach(..), _) | (_, Self::Detach(..)) => behaviour(self) == behaviour(other),
+            _ => false,
+        }
+    }
+
     /// Whether doing this straight after `earlier` leaves no trace of `earlier`.
     pub fn overrides(&self, earlier: &Self) -> bool {
         match (self, earlier) {
             (Self::Input(_), Self::Input(_)) => true,
-            // Only what a drag gives. A new sheet, for one, leaves a trace: it drops the old tags.
+            // These are the values that a drag sets. Others may leave a trace: a new sheet drops the old tags.
             (
                 Self::Set(
                     own,

@@ -38,7 +38,7 @@ impl ElementType {
     }
 }
 
-/// Each type is numbered apart.
+/// Walls, zones and rules are each numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ElementId(pub ElementType, pub u32);
 
@@ -98,7 +98,7 @@ impl Element {
 }
 
 impl Stage {
-    /// In rising order.
+    /// The ids of all walls, zones and rules, in rising order.
     pub(crate) fn element_ids(&self) -> impl Iterator<Item = ElementId> {
         let walls = self
             .arena
@@ -141,7 +141,7 @@ impl Stage {
         }
     }
 
-    pub(super) fn put_element(&mut self, id: u32, element: Element) {
+    pub(crate) fn put_element(&mut self, id: u32, element: Element) {
         match element {
             Element::Wall(wall) => {
                 _ = self

@@ -27,7 +27,7 @@ use crate::sim::terrain::Arena;
 #[component(immutable, on_insert = queue_kind)]
 #[require(Position)]
 pub struct Kind(
-    // One thin pointer, because a million bodies may each hold it.
+    // It is one thin pointer, because a million bodies may each hold it.
     Arc<Cow<'static, str>>,
 );
 
@@ -92,7 +92,7 @@ fn queue_kind(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
-/// Gives a body what the kind that its [`Kind`] names has.
+/// Gives a body the behaviours of the kind that its [`Kind`] names.
 pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
     let stage = world
         .get_resource::<Stage>()
@@ -144,7 +144,7 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
     if body.get().is_some_and(Shape::is_placeholder) {
         Overrides::forget(body, std::any::TypeId::of::<Shape>());
     }
-    // Decided first, because inserting one behaviour may bring another that it requires.
+    // This is decided first, because inserting one behaviour may bring another that it requires.
     let wanted: Vec<_> = kind
         .behaviours()
         .filter(|own| !own.behaviour_type().is_overridden_on(body))
@@ -158,7 +158,7 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
     footing::put_down(body, arena);
 }
 
-/// Makes a change that may give a body another shape. One that grows stays on top of its one-way platform.
+/// Makes a change that may give a body another shape. A body that grows stays on top of its one-way platform.
 pub fn keeping_its_feet(body: &mut EntityWorldMut, change: impl FnOnce(&mut EntityWorldMut)) {
     let before = body.get::<Shape>().copied();
     change(body);

@@ -30,6 +30,7 @@ pub struct ActionLog {
     pub due: ActionStamp,
     next_serial: u64,
     next_kind: KindId,
+    next_elements: [u32; ElementType::ALL.len()],
 }
 
 impl ActionLog {
@@ -47,19 +48,34 @@ impl ActionLog {
         self.next_serial
     }
 
-    /// The id for a kind that is added now, which no kind has at any tick of the run.
+    /// An id for a new kind, which no kind has on `stage` or at any tick of this log.
     pub fn free_kind_id(&self, stage: &Stage) -> KindId {
         self.next_kind.max(stage.kinds.next_id())
     }
 
-    /// The id for a wall, a zone or a rule that is added now.
+    /// Likewise for a wall, a zone or a rule.
     pub fn free_element_id(&self, stage: &Stage, element_type: ElementType) -> ElementId {
-        let logged = self.iter().filter_map(|(_, action)| action.element());
-        let taken = stage
-            .element_ids()
-            .chain(logged)
-            .filter(|id| id.0 == element_type);
-        ElementId(element_type, taken.map(|id| id.1 + 1).max().unwrap_or(0))
+        let taken = stage.element_ids().filter(|id| id.0 == element_type);
+        let logged = self.next_elements[element_type as usize];
+        ElementId(
+            element_type,
+            taken.map(|id| id.1 + 1).fold(logged, u32::max),
+        )
+    }
+
+    /// `stage` once this log's actions of tick 0 have been applied.
+    pub fn opening_stage(&self, stage: &Stage) -> Stage {
+        let mut stage = stage.clone();
+        for (_, action) in self.iter().take_while(|(stamp, _)| stamp.tick == 0) {
+            if !matches!(**action, Action::Spawn(_)) {
+                stage.attempt(action);
+            }
+        }
+        stage
+    }
+
+    pub fn get(&self, stamp: ActionStamp) -> Option<&Action> {
+        self.actions.get(&stamp).map(|action| &**action)
     }
 
     pub fn retain(&mut self, keeps: impl Fn(ActionStamp, &Action) -> bool) {
@@ -80,6 +96,10 @@ impl ActionLog {
     ) -> Option<Arc<Action>> {
         if let Some(Action::NewKind { id, .. }) = action.as_deref() {
             self.next_kind = self.next_kind.max(id.next());
+        }
+        if let Some(ElementId(element_type, id)) = action.as_deref().and_then(Action::element) {
+            let next = &mut self.next_elements[element_type as usize];
+            *next = (id + 1).max(*next);
         }
         match action {
             Some(action) => self.actions.insert(stamp, action),

@@ -16,9 +16,7 @@ mod on_stage;
 mod setup;
 mod snapshot;
 mod spawn;
-mod spawn_ids;
 pub mod stage;
-mod state_hash;
 
 use bevy::prelude::*;
 
@@ -30,10 +28,10 @@ pub use self::log::{ActionLog, ActionStamp};
 pub use self::on_bodies::landing;
 pub use self::setup::Setup;
 pub use self::snapshot::Snapshot;
+pub use self::snapshot::hash::state_hash;
+pub use self::spawn::ids::SpawnIds;
 pub use self::spawn::{Lattice, Place, Spawn};
-pub use self::spawn_ids::SpawnIds;
 pub use self::stage::{Stage, WorldSettings};
-pub use self::state_hash::state_hash;
 use super::params::RegisterState;
 use super::tick::Clock;
 

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::action::Action;
 use super::log::ActionLog;
 use super::stage::Stage;
 use crate::sim::body::{Controls, NextId, Seed, id};
@@ -46,23 +45,6 @@ impl Setup {
 
     /// The stage once all of tick 0's actions have been applied.
     pub fn opening_stage(&self) -> Stage {
-        let mut stage = self.stage.clone();
-        for (_, action) in self.log.iter().take_while(|(stamp, _)| stamp.tick == 0) {
-            if !matches!(**action, Action::Spawn(_)) {
-                stage.attempt(action);
-            }
-        }
-        stage
-    }
-
-    /// The stage with what tick 0 paints, which is how walls added to a map file are saved.
-    pub fn painted_stage(&self) -> Stage {
-        let mut stage = self.stage.clone();
-        for (_, action) in self.log.iter().take_while(|(stamp, _)| stamp.tick == 0) {
-            if matches!(**action, Action::Paint { .. }) {
-                stage.attempt(action);
-            }
-        }
-        stage
+        self.log.opening_stage(&self.stage)
     }
 }

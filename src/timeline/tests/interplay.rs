@@ -5,8 +5,9 @@ use crate::scene::SceneFile;
 use crate::sim::replay::Snapshot;
 use crate::sim::simulation::Simulation;
 
-/// A launch with steering still owed, a buried body, a spawn that is moved before its first step and then
-/// respawned, crates that grip, and guards that pass each other, go round a door and give up on a point.
+/// A launch with steering still owed, a buried body, a spawn that is moved before its first step
+/// and then respawned, crates that grip, and guards that pass each other, go round a door and give
+/// up on a point.
 const SCENE: &str = "
 tick_rate = 30
 kind.player = { gravity = 900, control = { scheme = 'platformer' } }
@@ -38,7 +39,7 @@ input = [{ hold = ['right'] }]
 
 #[test]
 fn a_run_goes_on_the_same_from_a_snapshot_of_any_tick() {
-    let setup = SceneFile::parse(SCENE).unwrap().setup;
+    let setup = SceneFile::parse(SCENE).unwrap().setup();
     let mut original = Simulation::new(&setup);
     for tick in 0..150 {
         let mut copy = Simulation::empty();

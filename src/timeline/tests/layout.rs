@@ -1,10 +1,12 @@
 //! What is arranged in the window is the scene.
 
 use super::*;
-use crate::scene::settings::Label;
-use crate::scene::write::edits::{Presentation, Rebuild};
+use crate::scene::document::edits::{Presentation, Rebuild};
+use crate::scene::document::settings::Label;
 use crate::sim::motion::Velocity;
 use crate::sim::replay::Element;
+use crate::sim::replay::ElementId;
+use crate::sim::replay::ElementType;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::Wall;
 use crate::sim::terrain::outline::Outline;
@@ -68,10 +70,7 @@ fn a_move_a_deletion_and_a_launch_at_tick_0_are_saved_in_the_spawns_themselves()
         .replace("[[spawn]]\nkind = 'guard'\nat = [300, 100]\n", "")
         .replace("velocity = [9, 9]", "speed = 400\nheading = 50");
     assert_eq!(
-        (
-            lab.tuned(Bodies::AsSaved),
-            lab.timeline().run_only_changes(&lab.world)
-        ),
+        (lab.text(), lab.timeline().run_only_changes(&lab.world)),
         (expected, 0)
     );
 }
@@ -79,10 +78,8 @@ fn a_move_a_deletion_and_a_launch_at_tick_0_are_saved_in_the_spawns_themselves()
 #[test]
 fn however_bodies_are_arranged_at_tick_0_a_restart_and_the_saved_file_begin_just_so() {
     for seed in 0..60 {
-        let (mut lab, mut random) = (
-            Lab::new([RULES, LEVEL][seed as usize % 2]),
-            RandomActions::new(seed),
-        );
+        let mut lab = Lab::new([RULES, LEVEL][seed as usize % 2]);
+        let mut random = RandomActions::new(seed);
         for _ in 0..3 {
             for _ in 0..40 {
                 let is_layout = |action: &Action| {
@@ -98,9 +95,10 @@ fn however_bodies_are_arranged_at_tick_0_a_restart_and_the_saved_file_begin_just
                     _ = lab.perform(action, When::Now);
                 }
             }
-            let (arranged, text) = (seen(&lab.world), lab.tuned(Bodies::AsSaved));
+            let arranged = seen(&lab.world);
+            let text = lab.text();
             assert_eq!(
-                seen(&Simulation::new(&SceneFile::parse(&text).unwrap().setup).world),
+                seen(&Simulation::new(&SceneFile::parse(&text).unwrap().setup()).world),
                 arranged,
                 "seed {seed}\n{text}"
             );
@@ -112,34 +110,18 @@ fn however_bodies_are_arranged_at_tick_0_a_restart_and_the_saved_file_begin_just
 }
 
 #[test]
-fn a_later_change_belongs_to_its_run_until_it_is_kept_and_keeping_can_be_undone() {
+fn a_later_move_belongs_to_its_run_until_it_is_kept_and_keeping_can_be_undone() {
     let mut lab = Lab::new(LEVEL);
     for x in [310.0, 320.0] {
         lab.play(5, Controls::default());
         lab.perform(moved(1, x, 50.0), When::Now).unwrap();
     }
-    lab.perform(
-        Action::Spawn(Spawn::new(KindId(1), 1, Place::At(Vec2::splat(70.0)))),
-        When::Now,
-    )
-    .unwrap();
-    let state = |lab: &Lab| {
-        (
-            lab.timeline().run_only_changes(&lab.world),
-            lab.tuned(Bodies::AsSaved),
-        )
-    };
-    assert_eq!(state(&lab), (2, LEVEL.to_owned()));
-    lab.with(Timeline::keep);
-    assert_eq!(
-        state(&lab),
-        (
-            0,
-            LEVEL.replace("300, 100", "320, 50") + "\n[[spawn]]\nkind = \"guard\"\nat = [70, 70]\n"
-        )
-    );
+    let state = |lab: &Lab| (lab.timeline().run_only_changes(&lab.world), lab.text());
+    assert_eq!(state(&lab), (1, LEVEL.to_owned()));
+    lab.with(Timeline::keep).unwrap();
+    assert_eq!(state(&lab), (0, LEVEL.replace("300, 100", "320, 50")));
     lab.with(Timeline::undo);
-    assert_eq!(state(&lab), (2, LEVEL.to_owned()));
+    assert_eq!(state(&lab), (1, LEVEL.to_owned()));
 }
 
 #[test]
@@ -158,17 +140,15 @@ fn deleting_a_wall_drops_its_edits_and_leaves_the_others_their_ids() {
     });
     lab.perform(
         Action::AddElement(
-            lab.world
-                .resource::<ActionLog>()
-                .free_element_id(lab.world.resource(), ElementType::Wall),
+            lab.log().free_element_id(lab.stage(), ElementType::Wall),
             Box::new(new),
         ),
         When::Now,
     )
     .unwrap();
     assert_eq!(
-        lab.tuned(Bodies::AsSaved),
-        wall(20) + "id = 1\n" + &edit(1) + "\n[[wall]]\nid = 2\nrect = [1, 2, 3, 4]\n"
+        lab.text(),
+        wall(20) + "id = 1\n" + &edit(1) + "\n[[wall]]\nrect = [1, 2, 3, 4]\nid = 2\n"
     );
 }
 
@@ -200,16 +180,13 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
         Presentation::Labels(labels.clone()),
         Presentation::Wait(true),
     ] {
-        lab.with(|timeline, world| timeline.present(world, edit))
-            .unwrap();
+        lab.with(|timeline, world| timeline.present(world, edit));
     }
     assert_eq!(lab.timeline().now(&lab.world), 9);
 
-    let saved = lab
-        .timeline()
-        .tuned_scene(&lab.world, Bodies::AsSaved)
-        .unwrap();
-    let (stage, arena) = (&saved.setup.stage, &saved.setup.stage.arena);
+    let saved = lab.reopened();
+    let stage = &saved.document.stage();
+    let arena = &saved.document.level.arena;
     assert_eq!(
         (arena.size, stage.start(), &stage.goal),
         (
@@ -227,7 +204,11 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
         (pieces, 0, 9)
     );
     assert_eq!(
-        (saved.title(), &saved.view.labels, saved.view.wait),
+        (
+            saved.title(),
+            &saved.document.view.labels,
+            saved.document.view.wait
+        ),
         ("Mine".to_owned(), &labels, true)
     );
     assert!(
@@ -237,10 +218,7 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
 
     (0..7).for_each(|_| lab.with(Timeline::undo));
     assert_eq!(
-        (
-            lab.tuned(Bodies::AsSaved).as_str(),
-            lab.timeline().undo_labels()[0]
-        ),
+        (lab.text().as_str(), lab.timeline().undo_labels()[0]),
         (MOVES, None)
     );
 }
@@ -255,7 +233,7 @@ fn an_arena_too_small_for_its_bodies_is_refused_and_nothing_changes() {
         refusal.to_string().contains("move the spawn inside"),
         "{refusal}"
     );
-    assert_eq!(lab.tuned(Bodies::AsPlaced), LEVEL);
+    assert_eq!(lab.text(), LEVEL);
 }
 
 #[test]

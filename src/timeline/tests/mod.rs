@@ -1,19 +1,21 @@
 use std::collections::BTreeMap;
 
+mod document;
 mod interplay;
 mod layout;
+pub mod random_actions;
 
-use super::random_actions::RandomActions;
+use self::random_actions::RandomActions;
+use super::differences::between as differences;
 use super::reload::Reloaded;
 use super::restart::Restart;
-use super::tuning::Bodies;
 use super::*;
-use crate::scene::write::changes;
+use crate::scene::ReadOptions;
 use crate::sim::animation::juice::JuiceState;
 use crate::sim::animation::{CameraFocus, SpriteAnim};
 use crate::sim::body;
-use crate::sim::body::KindId;
 use crate::sim::body::{BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Intent};
+use crate::sim::body::{Controls, KindId};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::moves::wall_jump::WallJumpState;
@@ -21,8 +23,8 @@ use crate::sim::motion::Gravity;
 use crate::sim::motion::{Heading, Position};
 use crate::sim::params::Value;
 use crate::sim::replay::kind::Kind;
+use crate::sim::replay::{ActionError, Stage};
 use crate::sim::replay::{Address, Owner, Place, Snapshot, Spawn, state_hash};
-use crate::sim::replay::{ElementId, ElementType};
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};
@@ -252,8 +254,7 @@ impl Lab {
     }
 
     fn restart(&mut self) {
-        self.with(|timeline, world| timeline.restart(world, Restart::default()))
-            .unwrap();
+        self.with(|timeline, world| timeline.restart(world, Restart::default()));
     }
 
     fn hash(&self) -> u64 {
@@ -269,8 +270,38 @@ impl Lab {
             .round()
     }
 
-    fn tuned(&self, bodies: Bodies) -> String {
-        self.timeline().tuned_text(&self.world, bodies).unwrap()
+    fn log(&self) -> &ActionLog {
+        self.world.resource()
+    }
+
+    fn stage(&self) -> &Stage {
+        self.world.resource()
+    }
+
+    /// What Save would write.
+    fn text(&self) -> String {
+        self.timeline().scene().text().unwrap()
+    }
+
+    #[track_caller]
+    fn reopened(&self) -> SceneFile {
+        let text = self.text();
+        SceneFile::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+    }
+
+    fn reload(&mut self, text: &str) -> Reloaded {
+        let old = self.timeline().scene();
+        let new =
+            crate::scene::read::scene(text, old.origin.clone(), &ReadOptions::in_place_of(old));
+        self.with(|timeline, world| timeline.reload(world, new.unwrap()))
+            .unwrap()
+    }
+
+    /// The run, saved as a recording and opened again.
+    #[track_caller]
+    fn recording(&self) -> SceneFile {
+        let text = self.timeline().recording(&self.world).text().unwrap();
+        SceneFile::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"))
     }
 }
 
@@ -285,10 +316,6 @@ fn address(kind: KindId, key: &str) -> Address {
 
 fn set(kind: KindId, key: &str, number: f32) -> Action {
     Action::Set(address(kind, key), Value::Number(number).into())
-}
-
-fn differences(old: &Stage, new: &Stage) -> Vec<Action> {
-    changes::between(old, new, old.kinds.next_id())
 }
 
 /// Also compares what the hash leaves out: the stage, and each body's settings and running state.
@@ -364,7 +391,8 @@ fn forward() -> Controls {
 #[test]
 fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recording() {
     for seed in 0..80 {
-        let (mut lab, mut random) = (Lab::new(&scene_for(seed)), RandomActions::new(seed));
+        let mut lab = Lab::new(&scene_for(seed));
+        let mut random = RandomActions::new(seed);
         if seed % 2 == 0 {
             lab.with(|timeline, _| timeline.snapshots.budget = 30_000);
         }
@@ -397,24 +425,21 @@ fn any_mix_of_play_edits_rewinds_and_undos_matches_a_straight_run_of_its_recordi
             assert!(lab.timeline().snapshots.bytes() <= lab.timeline().snapshots.budget);
         }
 
-        let recording = lab
-            .timeline()
-            .recording(&lab.world)
-            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let recording = lab.recording();
         let end = lab.timeline().end();
         let mut ticks = vec![lab.timeline().now(&lab.world), end];
         ticks.extend((0..8).map(|_| random.below(end + 1)));
         for tick in ticks {
-            let mut straight = Simulation::new(&recording.setup);
+            let mut straight = Simulation::new(&recording.setup());
             (0..tick).for_each(|_| straight.step());
             lab.seek(tick);
             assert_same_state(
                 &lab.world,
                 &straight.world,
-                &format!("seed {seed}, tick {tick}\n{}", recording.text),
+                &format!("seed {seed}, tick {tick}\n{}", recording.text().unwrap()),
             );
             assert!(
-                tick < end || recording.recorded.unwrap().hash == Some(straight.hash()),
+                tick < end || recording.recording.as_ref().unwrap().hash == Some(straight.hash()),
                 "seed {seed}"
             );
         }
@@ -433,10 +458,8 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
         let (_, kinds) = SCENE.split_once("[kind.").unwrap();
         let unmapped = format!("arena = {{ size = [320, 160], cell = 40 }}\n[kind.{kinds}");
         let scene = [&unmapped, SCENE, MOVES, RULES, RULES][seed as usize % 5];
-        let (mut lab, mut random) = (
-            Lab::new(&format!("{scene}{later}{painted}")),
-            RandomActions::new(seed),
-        );
+        let mut lab = Lab::new(&format!("{scene}{later}{painted}"));
+        let mut random = RandomActions::new(seed);
         for restart in [
             Restart::default(),
             Restart {
@@ -449,20 +472,16 @@ fn a_restart_gives_the_run_that_the_saved_file_gives() {
                     _ = lab.perform(action, When::Now);
                 }
             }
-            lab.with(Timeline::keep);
-            lab.with(|timeline, world| timeline.restart(world, restart))
-                .unwrap();
-            let saved = lab
-                .timeline()
-                .tuned_scene(&lab.world, Bodies::AsPlaced)
-                .unwrap_or_else(|error| panic!("{error}\n{}", lab.tuned(Bodies::AsPlaced)));
-            let mut opened = Simulation::new(&saved.setup);
+            lab.with(Timeline::keep).unwrap();
+            lab.with(|timeline, world| timeline.restart(world, restart));
+            let saved = lab.reopened();
+            let mut opened = Simulation::new(&saved.setup());
             (0..20).for_each(|_| opened.step());
             lab.play(20, Controls::default());
             assert_same_state(
                 &lab.world,
                 &opened.world,
-                &format!("seed {seed}\n{}", saved.text),
+                &format!("seed {seed}\n{}", lab.text()),
             );
         }
     }
@@ -542,15 +561,12 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
     ] {
         let mut lab = Lab::new(text);
         lab.perform(action.clone(), When::Now).unwrap();
-        let saved = lab
-            .timeline()
-            .tuned_scene(&lab.world, Bodies::AsPlaced)
-            .unwrap();
+        let saved = lab.reopened();
         assert_eq!(
-            differences(&saved.setup.stage, lab.world.resource()),
+            differences(&saved.document.stage(), lab.world.resource()),
             [],
             "{text}\nbecame\n{}",
-            saved.text
+            lab.text()
         );
     }
 }
@@ -558,22 +574,17 @@ fn removing_the_last_key_of_a_table_keeps_the_table_however_it_is_written() {
 #[test]
 fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
     for seed in 0..60 {
-        let (mut lab, mut random) = (
-            Lab::new([SCENE, MOVES, RULES][seed as usize % 3]),
-            RandomActions::new(seed),
-        );
+        let mut lab = Lab::new([SCENE, MOVES, RULES][seed as usize % 3]);
+        let mut random = RandomActions::new(seed);
         for _ in 0..40 {
             if let Some(action) = random.action(&lab.world) {
                 _ = lab.perform(action, When::Now);
             }
         }
-        let text = lab.tuned(Bodies::AsPlaced);
-        let saved = lab
-            .timeline()
-            .tuned_scene(&lab.world, Bodies::AsPlaced)
-            .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        let text = lab.text();
+        let saved = lab.reopened();
         assert_eq!(
-            differences(&saved.setup.painted_stage(), lab.world.resource()),
+            differences(&saved.document.painted_stage(), lab.world.resource()),
             [],
             "seed {seed}\n{text}"
         );
@@ -581,7 +592,7 @@ fn any_tuning_is_saved_so_that_it_reads_back_the_same() {
 }
 
 #[test]
-fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies_and_values() {
+fn however_names_change_hands_each_kind_is_saved_with_its_own_bodies_and_values() {
     let cast = |world: &World| {
         let mut bodies = world.try_query::<&KindId>().unwrap();
         let mut count = |id| bodies.iter(world).filter(|own| **own == id).count();
@@ -594,27 +605,15 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
         let mut lab =
             Lab::new("[kind.a]\n[kind.b]\n[[spawn]]\nkind = 'a'\ncount = 3\n[[spawn]]\nkind = 'b'");
         let mut random = RandomActions::new(seed);
-        lab.play(9, Controls::default());
         for step in 0..40 {
-            lab.seek(random.below(10));
+            lab.seek(step as u32);
             let name = Arc::<str>::from(["a", "b", "c", "d"][random.below(4) as usize]);
             let [kind, other] = [(); 2].map(|()| {
-                KindId(
-                    random.below(
-                        lab.world
-                            .resource::<ActionLog>()
-                            .free_kind_id(lab.world.resource())
-                            .0
-                            .into(),
-                    ) as u16,
-                )
+                KindId(random.below(lab.log().free_kind_id(lab.stage()).0.into()) as u16)
             });
             let action = match random.below(9) {
                 0 => Action::NewKind {
-                    id: lab
-                        .world
-                        .resource::<ActionLog>()
-                        .free_kind_id(lab.world.resource()),
+                    id: lab.log().free_kind_id(lab.stage()),
                     name,
                     like: None,
                 },
@@ -626,17 +625,16 @@ fn however_names_change_hands_in_the_past_each_kind_is_saved_with_its_own_bodies
             };
             _ = lab.perform(action, [When::Now, When::FromStart][step % 2]);
         }
-        lab.seek(9);
-        let text = lab.tuned(Bodies::AsPlaced);
+        let text = lab.text();
         let saved =
             SceneFile::parse(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
         assert_eq!(
-            cast(&Simulation::new(&saved.setup).world),
+            cast(&Simulation::new(&saved.setup()).world),
             cast(&lab.world),
             "seed {seed}\n{text}"
         );
         assert_eq!(
-            differences(&saved.setup.stage, lab.world.resource()),
+            differences(&saved.document.stage(), lab.world.resource()),
             [],
             "seed {seed}\n{text}"
         );
@@ -672,7 +670,7 @@ fn an_edit_from_the_start_follows_its_kind_through_a_rename_and_a_later_name_is_
 #[test]
 fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
     let mut lab = Lab::new(SCENE);
-    assert_eq!(lab.tuned(Bodies::AsPlaced), SCENE);
+    assert_eq!(lab.text(), SCENE);
     lab.perform(set(BALL, "restitution", 0.95), When::Now)
         .unwrap();
     lab.perform(set(WALKER, "wander.speed", 30.0), When::Now)
@@ -697,15 +695,14 @@ fn saving_changes_what_was_tuned_and_keeps_the_rest_to_the_letter() {
         .replace("'smooth'", "'smooth', speed = 30")
         .replace("kind.player", "kind.hero")
         .replace("'player'", "\"hero\"");
-    assert_eq!(lab.tuned(Bodies::AsSaved), expected);
     assert_eq!(
-        lab.tuned(Bodies::AsPlaced),
+        lab.text(),
         expected + "\n[[spawn]]\nkind = \"ball\"\ncount = 3\nfirst_id = 23\n"
     );
 }
 
 #[test]
-fn a_restart_keeps_the_bodies_that_were_saved_and_drops_the_rest() {
+fn a_restart_keeps_the_bodies_that_were_added_and_removed_at_any_tick() {
     let mut lab = Lab::new(LONE_PLAYER);
     let spawn = |count: u32| Action::Spawn(Spawn::new(PLAYER, count, Place::Anywhere));
     lab.play(1, Controls::default());
@@ -713,16 +710,8 @@ fn a_restart_keeps_the_bodies_that_were_saved_and_drops_the_rest() {
     lab.perform(spawn(1), When::Now).unwrap();
     lab.perform(Action::Remove(Owner::Body(8)), When::Now)
         .unwrap();
-    lab.with(|timeline, world| timeline.note_saved(world));
-    lab.perform(spawn(9), When::Now).unwrap();
-    assert_eq!(
-        SceneFile::parse(&lab.tuned(Bodies::AsSaved))
-            .unwrap()
-            .setup
-            .log
-            .next_id(),
-        8
-    );
+    lab.restart();
+    assert_eq!(body::count(&lab.world), 8);
 }
 
 #[test]
@@ -735,15 +724,11 @@ fn a_kind_that_an_action_adds_can_be_tuned_and_saved() {
         When::Now,
     )
     .unwrap();
-    let mut saved = Simulation::new(
-        &SceneFile::parse(&lab.tuned(Bodies::AsPlaced))
-            .unwrap()
-            .setup,
-    );
+    assert!(lab.reopened().recording.is_none());
+    let mut saved = Simulation::new(&lab.reopened().setup());
     (0..10).for_each(|_| saved.step());
     assert_same_state(&saved.world, &lab.world, "saved");
 
-    lab.with(|timeline, world| timeline.note_saved(world));
     lab.restart();
     lab.play(10, Controls::default());
     assert_same_state(&saved.world, &lab.world, "restarted");
@@ -762,10 +747,8 @@ fn a_reload_in_the_past_is_not_undone_by_later_edits() {
     )
     .unwrap();
     lab.seek(5);
-    let old = lab.timeline().template().clone();
-    lab.with(|timeline, world| timeline.reload(world, &old, old.clone(), 0))
-        .unwrap();
-    assert_eq!(lab.tuned(Bodies::AsPlaced), LONE_PLAYER);
+    assert_eq!(lab.reload(LONE_PLAYER), Reloaded::Restarted);
+    assert_eq!(lab.text(), LONE_PLAYER);
 }
 
 #[test]
@@ -776,19 +759,15 @@ fn walling_in_a_spawn_does_not_cost_the_tuning() {
         .unwrap();
     lab.perform(set(PLAYER, "radius", 500.0), When::Now)
         .unwrap();
-    let saved = lab
-        .timeline()
-        .tuned_scene(&lab.world, Bodies::AsPlaced)
-        .unwrap();
+    let saved = lab.timeline().scene().checked_text().unwrap();
+    assert!(saved.text.contains("radius = 500"));
     assert!(
-        saved.text.contains("radius = 500") && saved.warnings[1].contains("count of 0"),
+        saved.warnings[1].contains("count of 0"),
         "{:?}",
         saved.warnings
     );
-    assert_eq!(
-        lab.with(|timeline, world| timeline.restart(world, Restart::default())),
-        Ok(saved.warnings)
-    );
+    let warnings = lab.with(|timeline, world| timeline.restart(world, Restart::default()));
+    assert_eq!(warnings, saved.warnings);
 }
 
 const LONE_PLAYER: &str =
@@ -895,37 +874,30 @@ fn a_path_is_not_drawn_across_a_respawn() {
 fn a_reload_keeps_playing_if_only_values_changed() {
     let mut lab = Lab::new(LONE_PLAYER);
     lab.play(60, forward());
-    let reload = |lab: &mut Lab, text: &str| {
-        let old = lab.timeline().template().clone();
-        lab.with(|timeline, world| timeline.reload(world, &old, SceneFile::parse(text).unwrap(), 0))
-            .unwrap()
-    };
     let faster = format!(
         "# Faster.\n{}",
         LONE_PLAYER.replace("speed = 100", "speed = 200")
     );
-    assert_eq!(reload(&mut lab, &faster), Reloaded::Live);
+    assert_eq!(lab.reload(&faster), Reloaded::Live);
     lab.play(60, forward());
-    assert_eq!(
-        (lab.player_x(), lab.tuned(Bodies::AsPlaced)),
-        (400.0, faster.clone())
-    );
+    assert_eq!((lab.player_x(), lab.text()), (400.0, faster.clone()));
     let with_another_kind_first = format!("kind.rock.drag = 1\n{faster}");
-    assert_eq!(reload(&mut lab, &with_another_kind_first), Reloaded::Live);
-    let recording = lab.timeline().recording(&lab.world).unwrap();
-    let mut replay = Simulation::new(&recording.setup);
+    assert_eq!(lab.reload(&with_another_kind_first), Reloaded::Live);
+    let recording = lab.recording();
+    let mut replay = Simulation::new(&recording.setup());
     (0..120).for_each(|_| replay.step());
     assert_eq!(replay.hash(), lab.hash());
     assert_eq!(
-        reload(&mut lab, &format!("seed = 2\n{faster}")),
+        lab.reload(&format!("seed = 2\n{faster}")),
         Reloaded::Restarted
     );
 }
 
 #[test]
 fn query_order_changes_nothing_and_the_hash_sees_the_least_difference() {
-    let setup = SceneFile::parse(SCENE).unwrap().setup;
-    let (mut original, mut shuffled) = (Simulation::new(&setup), Simulation::empty());
+    let setup = SceneFile::parse(SCENE).unwrap().setup();
+    let mut original = Simulation::new(&setup);
+    let mut shuffled = Simulation::empty();
     (0..100).for_each(|_| original.step());
     setup.install(&mut shuffled.world);
     Snapshot::take(&original.world).restore(&mut shuffled.world);

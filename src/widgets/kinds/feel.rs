@@ -5,9 +5,9 @@ use bevy_egui::egui::{CollapsingHeader, RichText, Ui};
 use crate::analysis::feel::{Figure, export};
 use crate::sim::body::KindId;
 use crate::sim::params::Scale;
-use crate::timeline::request::Request;
 use crate::widgets::number::{self, DisplayScale};
 use crate::widgets::params;
+use crate::widgets::request::Request;
 use crate::widgets::tuner::Tuner;
 
 /// The figures after this many are folded away.

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Button, Ui, WidgetInfo, WidgetType};
 
 use super::tuner::Tuner;
 use super::{behaviours, params, quick_controls};
-use crate::scene::quick_controls::QuickControls;
+use crate::scene::document::quick_controls::QuickControls;
 use crate::sim::body::{KindDef, KindId};
 use crate::sim::replay::{Action, Owner};
 

@@ -108,6 +108,10 @@ fn paths_in(code: &str) -> Vec<String> {
 
 /// The module of this crate that a path leads into, when it is written in module `from`.
 fn resolve(path: &str, from: &[String], modules: &BTreeSet<Vec<String>>) -> Option<Vec<String>> {
+    // Rust puts every exported macro at the crate's root, wherever it is defined.
+    if path.starts_with("crate::__") {
+        return None;
+    }
     let mut module = from.to_vec();
     for (place, part) in path.split("::").enumerate() {
         match part {

@@ -25,6 +25,7 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-ldtk.csv", 0xba5ba7de),
         ("format-1-lesson.toml", 0x7f0db4ca),
         ("format-1-panel.toml", 0xdea49ac5),
+        ("format-1-handed-back.toml", 0x72d87005),
         ("format-1-bundle.zip", 0x1754e365),
         ("format-1-link.txt", 0xe9414dbb),
         ("hill.tmx", 0xa20f385b),

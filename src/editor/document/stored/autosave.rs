@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::entry::{self, Listing, StoredScene};
 use super::packer::{self, Packer};
 use super::saved_copies;
-use crate::editor::document::scene_file::{self, Document};
+use crate::editor::document::scene_file::{self, OpenFile};
 use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{Notices, Outcome, Store, StoreLock};
 use crate::files::error::SceneError;
@@ -104,25 +104,25 @@ pub fn recovery_question(orphan: &Listing) -> Question {
         .answer("Discard...", |world| _ = world.spawn(discard))
 }
 
-/// An autosave is due when the tuning has changed, between drags or on the way out.
+/// An autosave is due when the scene has changed, between drags or on the way out.
 fn is_due(
-    document: Res<Document>,
+    file: Res<OpenFile>,
     timeline: Res<Timeline>,
     mouse: Res<ButtonInput<MouseButton>>,
     touches: Res<Touches>,
     exits: Res<Messages<AppExit>>,
 ) -> bool {
     let is_dragging = mouse.get_pressed().next().is_some() || touches.iter().next().is_some();
-    document.checked != Some(timeline.revision()) && (!is_dragging || !exits.is_empty())
+    file.checked != Some(timeline.revision()) && (!is_dragging || !exits.is_empty())
 }
 
 fn autosave(world: &mut World) {
     let revision = world.resource::<Timeline>().revision();
-    let text = scene_file::tuned_text(world);
-    let mut document = world.resource_mut::<Document>();
-    document.checked = Some(revision);
-    document.is_unsaved = !document.is_saved_as(&text);
-    if !document.is_unsaved {
+    let text = scene_file::scene_text(world);
+    let mut file = world.resource_mut::<OpenFile>();
+    file.checked = Some(revision);
+    file.is_unsaved = !file.is_saved_as(&text);
+    if !file.is_unsaved {
         world.resource_mut::<Autosave>().clear();
     } else if let Err(error) = text.and_then(|text| write(world, text)) {
         let warning = format!("Autosave failed. {error}");
@@ -145,24 +145,27 @@ fn write(world: &mut World, text: String) -> Result<(), SceneError> {
 
 /// Opens the scene that an autosave came from, with the unsaved work on top.
 pub fn recover(world: &mut World, entry: &str) -> Outcome {
-    let beside = &world.resource::<Document>().on_disk.origin;
+    let beside = &world.resource::<OpenFile>().origin;
     let recovered = StoredScene::open(world.resource(), entry, beside)?;
     let origin = recovered.origin.clone();
+    // The first release autosaved some scenes as recordings. A new autosave would lack the run.
+    let has_run = recovered.recording.is_some();
     scene_file::show(world, recovered);
-    match SceneFile::open(Path::new(&origin.name), &[], &origin) {
+    match SceneFile::open(Path::new(&origin.name), &default(), &origin) {
         Ok(mut original) if origin.package.is_none() && original.origin.package.is_none() => {
             // If the file has changed since the crash, that is an outside change like any other.
             original.origin.fingerprint = origin.fingerprint;
-            world.insert_resource(Document::new(original));
+            world.insert_resource(OpenFile::new(&original));
         }
-        _ => world.resource_mut::<Document>().saved_text.clear(),
+        _ => world.resource_mut::<OpenFile>().saved_text.clear(),
     }
     // This window's autosave holds the scene that has just been given up. The orphan may go only
     // once the recovered scene has been autosaved in its place.
     world.resource_mut::<Autosave>().clear();
     autosave(world);
     let autosave = world.resource::<Autosave>();
-    if autosave.store.contains(&autosave.entry) || !scene_file::is_unsaved(world) {
+    let is_safe = autosave.store.contains(&autosave.entry) || !scene_file::is_unsaved(world);
+    if is_safe && !has_run {
         world.resource_mut::<Autosave>().discard(entry);
     }
     Ok(())

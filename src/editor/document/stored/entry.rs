@@ -12,8 +12,8 @@ use crate::editor::shell::Store;
 use crate::editor::shell::dialog::Question;
 use crate::files::error::SceneError;
 use crate::files::zip;
-use crate::scene::write::room;
 use crate::scene::{Origin, Package, SceneFile};
+use crate::scene::{ReadOptions, read};
 
 /// The scene's text is kept as it is, with the folder that its paths start from.
 #[derive(Serialize, Deserialize)]
@@ -116,6 +116,11 @@ impl StoredScene {
                 zip: None,
             });
         }
-        room::read_tuned(&stored.text, &origin)
+        // An autosave of the first release may hold a spawn that its walls leave no room for.
+        let options = ReadOptions {
+            makes_room: true,
+            ..ReadOptions::default()
+        };
+        read::scene(&stored.text, origin, &options)
     }
 }

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use bevy::prelude::*;
 
 use super::entry::StoredScene;
-use crate::editor::document::scene_file::{self, Document};
+use crate::editor::document::scene_file::OpenFile;
 use crate::editor::shell::SceneOpened;
 use crate::files::error::SceneError;
 use crate::files::{FileInfo, zip};
@@ -38,7 +38,9 @@ struct PackedSources {
 impl Packer {
     pub fn new(start: &SceneFile) -> Self {
         Self {
-            started_with: StateHasher::default().text(&start.text).finish(),
+            started_with: StateHasher::default()
+                .text(&start.text().unwrap_or_default())
+                .finish(),
             packed: None,
         }
     }
@@ -74,13 +76,11 @@ pub fn stored_name(origin: &Origin) -> String {
 
 pub fn pack_scene(world: &mut World, text: String) -> Result<StoredScene, SceneError> {
     world.resource_scope(|world, mut packer: Mut<Packer>| {
-        let template = world.resource::<Timeline>().template();
-        // The text's paths start from the template's folder, even once it has been saved elsewhere.
-        let origin = &template.origin;
-        let mut sources = template.sources.clone();
-        sources.extend(scene_file::sheet_files(world.resource()));
-        packer.pack(origin, &sources)?;
-        let file = &world.resource::<Document>().on_disk.origin;
+        let scene = world.resource::<Timeline>().scene();
+        // The text's paths start from the folder that it was opened in, even once it has been saved elsewhere.
+        let origin = &scene.origin;
+        packer.pack(origin, &scene.all_sources())?;
+        let file = &world.resource::<OpenFile>().origin;
         Ok(StoredScene {
             name: stored_name(file),
             folder: match &packer.packed {
@@ -90,7 +90,7 @@ pub fn pack_scene(world: &mut World, text: String) -> Result<StoredScene, SceneE
             fingerprint: file.fingerprint,
             text,
             sources: packer.packed.as_ref().map(|packed| packed.zip.clone()),
-            title: template.title(),
+            title: scene.title(),
             started_with: Some(packer.started_with),
         })
     })

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::entry::{self, Listing, StoredScene};
 use super::packer;
-use crate::editor::document::scene_file::{self, Document};
+use crate::editor::document::scene_file::{self, OpenFile};
 use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{Notices, Outcome, SceneOpened, Store};
 use crate::files::error::SceneError;
@@ -35,7 +35,7 @@ pub fn refresh_list(world: &mut World) {
 
 /// Keeps the scene that has just been saved, in place of its last copy.
 pub fn keep(world: &mut World) -> Result<(), SceneError> {
-    let scene = packer::pack_scene(world, scene_file::tuned_text(world)?)?;
+    let scene = packer::pack_scene(world, scene_file::scene_text(world)?)?;
     let own = world.resource::<SavedCopies>().own.clone();
     let own = own.unwrap_or_else(|| format!("{PREFIX}{}.json", Store::unique_id()));
     write_making_room(world, &scene, &own)?;
@@ -84,7 +84,7 @@ pub fn write_making_room(
 }
 
 pub fn open_saved_copy(world: &mut World, entry: &str) -> Outcome {
-    let beside = &world.resource::<Document>().on_disk.origin;
+    let beside = &world.resource::<OpenFile>().origin;
     let scene = StoredScene::open(world.resource(), entry, beside)?;
     scene_file::show(world, scene);
     world.resource_mut::<SavedCopies>().own = Some(entry.to_owned());

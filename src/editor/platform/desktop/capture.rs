@@ -13,8 +13,7 @@ use crate::editor::playback::{self, Timings};
 use crate::editor::shell::{Busy, RequestExt, Store, WindowOptions};
 use crate::files::error::SceneError;
 use crate::files::{self, Disk, Files};
-use crate::scene::SceneFile;
-use crate::scene::write::{self, outputs::OutputRole};
+use crate::scene::{OutputRole, SceneFile, check_name};
 use crate::sim::body::BodyId;
 use crate::timeline::Timeline;
 
@@ -37,7 +36,7 @@ pub struct ExitError(pub Arc<OnceLock<SceneError>>);
 pub fn check_paths(scene: &SceneFile, options: &WindowOptions) -> Result<(), SceneError> {
     let mut outputs = Vec::new();
     if let Some(path) = &options.record {
-        write::check_name(path)?;
+        check_name(path)?;
         outputs.push((path.as_path(), OutputRole::Other));
     }
     if let Some((path, _)) = &options.screenshot {
@@ -47,7 +46,7 @@ pub fn check_paths(scene: &SceneFile, options: &WindowOptions) -> Result<(), Sce
         }
         outputs.push((path.as_path(), OutputRole::Other));
     }
-    scene.check_outputs(&outputs, &[])?;
+    scene.origin.check_outputs(&outputs, &scene.sources)?;
     for (path, _) in outputs {
         if let Err(error) = Disk::check_writable(path) {
             let message = format!("cannot write it: {}; choose another place", error.kind());
@@ -70,7 +69,7 @@ fn record(world: &mut World) {
 
 /// A recording that cannot be written to `path` goes into the store, so that it is not lost.
 fn save_recording(world: &World, path: &Path) -> Result<(), SceneError> {
-    let recording = world.resource::<Timeline>().recording(world)?;
+    let recording = world.resource::<Timeline>().recording(world);
     // Another scene may have been opened since the path was first checked.
     let checked = document::check_output(world, path, OutputRole::Other);
     let Err(mut error) = checked.and_then(|()| recording.save(path)) else {

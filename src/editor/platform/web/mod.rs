@@ -24,10 +24,11 @@ use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{RequestExt, SceneOpened, Store, WindowOptions};
 use crate::files::Files;
 use crate::files::error::SceneError;
+use crate::scene::open;
 use crate::scene::share::link;
 use crate::scene::{Origin, SceneFile, builtin};
 use crate::sim::simulation::Simulation;
-use crate::timeline::{Timeline, overrun};
+use crate::timeline::Timeline;
 
 /// Starts the editor on the scene that `address` names. An address that `is_embedded` in an
 /// exported page has no limit to its length.
@@ -69,10 +70,9 @@ pub fn play(address: &str, is_embedded: bool) {
 }
 
 fn default_scene(origin: &Origin) -> SceneFile {
-    SceneFile {
-        origin: origin.named(builtin::DEFAULT),
-        ..SceneFile::builtin(builtin::DEFAULT)
-    }
+    let mut scene = SceneFile::builtin(builtin::DEFAULT);
+    scene.origin = origin.named(builtin::DEFAULT);
+    scene
 }
 
 fn open_address(
@@ -82,12 +82,14 @@ fn open_address(
 ) -> Result<SceneFile, SceneError> {
     let scene = if !link::names_a_scene(address) {
         default_scene(origin)
-    } else if is_embedded {
-        link::open_unlimited(address, &[], origin)?
     } else {
-        link::open(address, &[], origin)?
+        // A link that is part of the page has no browser's limit to keep.
+        if !is_embedded {
+            link::check_length(address)?;
+        }
+        open::from_link(address, &default(), origin)?
     };
-    overrun::check_first_tick(&scene)?;
+    scene.check_first_tick()?;
     Ok(scene)
 }
 
@@ -95,7 +97,7 @@ fn open_address(
 #[wasm_bindgen]
 pub fn simulate(text: &str, ticks: u32) -> String {
     let mut simulation = match SceneFile::parse(text) {
-        Ok(scene) => Simulation::new(&scene.setup),
+        Ok(scene) => Simulation::new(&scene.setup()),
         Err(error) => return error.to_string(),
     };
     for _ in 0..ticks {
@@ -133,7 +135,7 @@ fn notice_absence(mut playback: ResMut<Playback>, mut lost: MessageWriter<Keyboa
 fn name_scene(_: On<SceneOpened>, timeline: Res<Timeline>, time: Res<Time<Real>>) {
     // The scenes of the first frame are those that the address has asked for.
     if time.first_update() != time.last_update() {
-        let name = &timeline.template().origin.name;
+        let name = &timeline.scene().origin.name;
         page::name_scene(builtin::text(Path::new(name)).map_or("", |_| name));
     }
 }

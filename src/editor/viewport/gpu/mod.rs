@@ -101,7 +101,7 @@ fn warn_of_large_pictures(
             check(&sprite.animations.sheet.source, picture.size);
         }
     }
-    if let Some(tiles) = &timeline.template().tiles {
+    if let Some(tiles) = &timeline.document().level.tiles {
         for picture in tiles.pictures() {
             check("the map", picture.size);
         }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Align2, FontId, Stroke};
 use crate::editor::viewport::painter::{Layer, WorldPainter, round_step};
 use crate::editor::viewport::viewer::shows;
 use crate::render::palette::FAINT;
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::terrain::Edges;
 use crate::widgets::number;
 

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Stroke};
 use crate::editor::viewport::bodies::Bodies;
 use crate::editor::viewport::painter::{Layer, WorldPainter};
 use crate::render::palette::{self, FAINT, HAZARD, YELLOW};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::{BodyId, KindId, Shape};
 use crate::sim::motion::{Gravity, Heading, Position};
 use crate::sim::steering::seek::Pursuit;

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Align2, FontId, Stroke, StrokeKind};
 use crate::editor::viewport::bodies::Bodies;
 use crate::editor::viewport::painter::{Layer, WorldPainter};
 use crate::render::palette::{self, GREEN};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body::Shape;
 use crate::sim::character::Control;

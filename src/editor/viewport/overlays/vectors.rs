@@ -7,7 +7,7 @@ use bevy_egui::egui::Stroke;
 use crate::editor::viewport::bodies::Bodies;
 use crate::editor::viewport::painter::{Layer, WorldPainter};
 use crate::render::palette::{BLUE, FAINT, GREEN, INK, ORANGE, PINK, YELLOW};
-use crate::scene::settings::Overlay;
+use crate::scene::document::settings::Overlay;
 use crate::sim::body::Shape;
 use crate::sim::motion::{Acceleration, Heading, Velocity};
 use crate::sim::steering::wander::WanderState;

@@ -1,0 +1,276 @@
+//! Making a level's arena from its map, and changing the map's cells.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::Document;
+use super::level::MapSource;
+use super::script::Entry;
+use super::settings::Settings;
+use crate::files::error::SceneError;
+use crate::import::grid::{self, DEFAULT_CELL};
+use crate::import::level::check_size;
+use crate::import::loader::Loader;
+use crate::import::map::{self, Map, MapOptions};
+use crate::import::roles::Legend;
+use crate::sim::limits::MAX_MAGNITUDE;
+use crate::sim::replay::{Action, ActionError, Place, Spawn};
+use crate::sim::steering::Patrol;
+use crate::sim::terrain::{Arena, Start, TerrainShapes};
+
+impl Document {
+    /// Imports the level's map, in place of whatever came from it before. `folder` is the scene's.
+    ///
+    /// Returns the remarks on a map in the scene's own text. Those, and errors that are not about a
+    /// map file, name no file, and have the row in place of a line.
+    pub fn import_map(
+        &mut self,
+        folder: &Path,
+        loader: &mut Loader,
+    ) -> Result<Vec<SceneError>, SceneError> {
+        let mut remarks = Vec::new();
+        let (mut arena, spawns) = match self.read_map(folder, loader)? {
+            Some(map) => {
+                if matches!(self.level.map, MapSource::Rows(_)) {
+                    remarks.extend(
+                        map.remarks
+                            .iter()
+                            .map(|(row, remark)| SceneError::new("", remark).on_line(*row)),
+                    );
+                }
+                self.take_map(map)?
+            }
+            None => {
+                let cell = Vec2::splat(self.settings.cell.unwrap_or(DEFAULT_CELL));
+                (Arena::empty(self.settings.size, cell), Vec::new())
+            }
+        };
+
+        let old = &self.level.arena;
+        let shapes = Arc::make_mut(&mut arena.shapes);
+        shapes.walls_mut().clone_from(old.shapes.walls());
+        shapes.zones_mut().clone_from(old.shapes.zones());
+        arena.edges = old.edges;
+        self.level.arena = arena;
+        if let Some(position) = self.level.start {
+            self.set_start(position);
+        }
+
+        self.level.script.remove(Entry::is_from_map);
+        self.level.script.entries_mut().splice(..0, spawns);
+        self.give_default_ids();
+        Ok(remarks)
+    }
+
+    fn read_map(&self, folder: &Path, loader: &mut Loader) -> Result<Option<Map>, SceneError> {
+        let mut legend = Legend::default();
+        for (name, meaning) in &self.legend {
+            legend.insert(name, meaning.clone());
+        }
+        match &self.level.map {
+            MapSource::None => Ok(None),
+            MapSource::Rows(rows) => match grid::read(rows, false, &legend) {
+                Ok(map) => Ok(Some(map)),
+                Err((row, error)) => Err(SceneError::new("", error).on_line(row)),
+            },
+            MapSource::File(file) => {
+                let layers = file.wall_layers.as_ref();
+                let options = MapOptions {
+                    legend,
+                    wall_layers: layers.map(|names| names.iter().map(String::as_str).collect()),
+                    level: file.level.as_deref(),
+                    takes_in_objects: file.takes_in_objects,
+                };
+                let path = loader.files.locate(folder, &file.path);
+                map::read(&path, &options, loader).map(Some)
+            }
+        }
+    }
+
+    /// Scales a map to the scene's cell size. Returns its arena, and the legend's spawns.
+    fn take_map(&mut self, mut map: Map) -> Result<(Arena, Vec<Entry>), SceneError> {
+        let cell = match self.settings.cell {
+            Some(width) => Vec2::new(width, width * map.cell.y / map.cell.x),
+            None => map.cell,
+        };
+        let size = map.cells.size().as_vec2() * cell;
+        if size.max_element() > MAX_MAGNITUDE {
+            let message = format!(
+                "the map is {size} pixels, over the limit of {MAX_MAGNITUDE} a side; use a smaller `cell`"
+            );
+            return Err(SceneError::new("", message));
+        }
+        let scale = cell.x / map.cell.x;
+        if scale != 1.0 {
+            map.pieces.iter_mut().for_each(|shape| shape.scale(scale));
+        }
+
+        let mut spawns = Vec::new();
+        for marked in map.spawns {
+            let Ok((id, kind)) = self.kinds.named(&marked.kind) else {
+                continue;
+            };
+            let route = marked.route.filter(|_| kind.get::<Patrol>().is_some());
+            let spawn = Spawn {
+                is_from_map: true,
+                route: route.map(|route| route.iter().map(|point| point * scale).collect()),
+                ..Spawn::new(id, 1, Place::At(marked.at * scale))
+            };
+            spawns.push(Entry::new(0, Action::Spawn(spawn)));
+        }
+        self.level.tiles = map.tiles.map(Arc::new);
+        self.level.report = map.report.map(Arc::new);
+        let arena = Arena {
+            size,
+            cell,
+            cells: Arc::new(map.cells),
+            shapes: Arc::new(TerrainShapes::of_map(map.pieces)),
+            start: map.start.map(|start| Start {
+                position: start.position * cell,
+                ..start
+            }),
+            ..Arena::default()
+        };
+        Ok((arena, spawns))
+    }
+
+    pub(super) fn set_start(&mut self, position: Vec2) {
+        let heading = self.level.arena.start.and_then(|start| start.heading);
+        self.level.arena.start = Some(Start { position, heading });
+        self.level.start = Some(position);
+    }
+
+    /// Redraws a map that is in the scene's text. Any other is painted over by the script.
+    pub(super) fn paint(&mut self, cells: &[UVec2], wall: bool) -> Result<(), ActionError> {
+        let mut stage = self.stage();
+        stage.perform(&Action::Paint {
+            cells: cells.to_vec(),
+            wall,
+        })?;
+        if let Some(rows) = self.redrawn(cells, wall) {
+            self.level.map = rows;
+            self.set_stage(stage);
+        } else {
+            self.paint_in_script(cells, wall);
+        }
+        Ok(())
+    }
+
+    fn redrawn(&self, cells: &[UVec2], wall: bool) -> Option<MapSource> {
+        // The script's paint would cover a change under it, and a legend may have taken the
+        // letters.
+        let is_paint = |entry: &Entry| matches!(*entry.action, Action::Paint { .. });
+        if !self.legend.is_empty() || self.level.script.iter().any(is_paint) {
+            return None;
+        }
+        let mut drawing = Drawing::of(&self.level.map)?;
+        for cell in cells {
+            let row = drawing.rows.get_mut(cell.y as usize)?;
+            row.resize(row.len().max(cell.x as usize + 1), drawing.floor);
+            let letter = &mut row[cell.x as usize];
+            let is_start = "NESW".contains(*letter);
+            if is_start {
+                return None;
+            }
+            if grid::is_wall(*letter) != wall {
+                *letter = if wall { drawing.wall } else { drawing.floor };
+            }
+        }
+        Some(drawing.finish())
+    }
+
+    /// However many strokes it takes, each cell is listed once, and only if it has changed.
+    fn paint_in_script(&mut self, cells: &[UVec2], wall: bool) {
+        let is_new = |entry: &&mut Entry| entry.tick == 0 && entry.table.is_none();
+        let painted: HashSet<UVec2> = cells.iter().copied().collect();
+        for entry in self.level.script.entries_mut().iter_mut().filter(is_new) {
+            if entry.spawn().is_none()
+                && let Action::Paint { cells, .. } = Arc::make_mut(&mut entry.action)
+            {
+                cells.retain(|cell| !painted.contains(cell));
+            }
+        }
+        self.level.script.remove(|entry| {
+            entry.table.is_none()
+                && matches!(&*entry.action, Action::Paint { cells, .. } if cells.is_empty())
+        });
+
+        let before = self.painted_stage().arena;
+        let mut changed = cells.to_vec();
+        changed.retain(|cell| before.is_wall(cell.as_ivec2()) != wall);
+        let last = self.level.script.entries_mut().iter_mut().rfind(is_new);
+        match last.map(|entry| Arc::make_mut(&mut entry.action)) {
+            Some(Action::Paint { cells, wall: own }) if *own == wall => cells.extend(changed),
+            _ if changed.is_empty() => {}
+            _ => self.level.script.push(Entry::new(
+                0,
+                Action::Paint {
+                    cells: changed,
+                    wall,
+                },
+            )),
+        }
+    }
+
+    /// A map grows or is cut at its top and its right, so that everything stays where it is. The
+    /// map must be imported again afterwards.
+    pub(super) fn resize(&mut self, size: Vec2) -> Result<(), SceneError> {
+        if self.level.map == MapSource::None {
+            self.settings.size = size;
+            return Ok(());
+        }
+        let refusal = "its map sets the size; change that in the map's own editor";
+        let mut drawing = Drawing::of(&self.level.map).ok_or(SceneError::new("", refusal))?;
+        let cells = (size / self.level.arena.cell)
+            .round()
+            .max(Vec2::ONE)
+            .as_u64vec2();
+        let cells = check_size(cells.x, cells.y).map_err(|error| SceneError::new("", error))?;
+        drawing.rows.resize(cells.y as usize, Vec::new());
+        for row in &mut drawing.rows {
+            row.resize(cells.x as usize, drawing.floor);
+        }
+        self.level.map = drawing.finish();
+        self.settings.size = Settings::default().size;
+        Ok(())
+    }
+}
+
+/// A map in the scene's text that has one letter for each cell.
+struct Drawing {
+    /// The bottom row comes first, as in the arena.
+    rows: Vec<Vec<char>>,
+    floor: char,
+    wall: char,
+}
+
+impl Drawing {
+    fn of(map: &MapSource) -> Option<Self> {
+        let MapSource::Rows(text) = map else {
+            return None;
+        };
+        let lines = text
+            .trim_end()
+            .lines()
+            .skip_while(|row| row.trim().is_empty());
+        let mut rows: Vec<Vec<char>> = lines.map(|row| row.chars().collect()).collect();
+        rows.reverse();
+        grid::is_redrawable(text).then_some(Self {
+            rows,
+            floor: if text.contains('0') { '0' } else { '.' },
+            wall: if text.contains('1') { '1' } else { '#' },
+        })
+    }
+
+    fn finish(self) -> MapSource {
+        let letters = self
+            .rows
+            .iter()
+            .rev()
+            .flat_map(|row| row.iter().chain(&['\n']));
+        MapSource::Rows(letters.collect::<String>().into())
+    }
+}
