@@ -23,11 +23,11 @@ pub struct MapOptions<'a> {
 #[derive(Default)]
 pub struct Map {
     pub cells: Cells,
-    /// The size of a cell, in the pixels that `pieces` and `spawns` are in.
+    /// The size of a cell, in the pixels that `shapes` and `spawns` are in.
     pub cell: Vec2,
     /// In cells.
     pub start: Option<Start>,
-    pub pieces: Vec<TerrainShape>,
+    pub shapes: Vec<TerrainShape>,
     pub spawns: Vec<MapSpawn>,
     pub tiles: Option<TileArt>,
     /// Absent for a text map.

@@ -101,7 +101,7 @@ pub fn build(
             position: bounds.to_cells(mark.area.center()),
             heading: None,
         }),
-        pieces: terrain.shapes,
+        shapes: terrain.shapes,
         spawns,
         tiles: TileArt::new(level, art, links),
         report: Some(report),

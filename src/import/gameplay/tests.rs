@@ -62,7 +62,7 @@ fn objects(name: &str, objects: &str) -> String {
 
 /// The wall cells, top row first, and each terrain shape.
 fn terrain(map: &Map) -> String {
-    describe(|cell| map.cells.is_wall(cell), &map.pieces)
+    describe(|cell| map.cells.is_wall(cell), &map.shapes)
 }
 
 fn terrain_of(content: &str) -> String {
@@ -245,7 +245,7 @@ fn a_platform_follows_its_line_or_keeps_between_its_boundaries() {
             "<object id='1' x='20' y='20' width='10' height='4'>{properties}</object>{more}"
         );
         let map = load(&(layer("Walls", [0; 8]) + &objects("Moving Platforms", &platform)));
-        let [TerrainShape::Wall(wall)] = &map.pieces[..] else {
+        let [TerrainShape::Wall(wall)] = &map.shapes[..] else {
             panic!("{}", terrain(&map))
         };
         [0.0, 0.5, 1.0].map(|seconds| wall.motion(seconds).offset.to_array())

@@ -39,7 +39,7 @@ impl Marks {
                     at: area.center(),
                     route: None,
                 }),
-                _ => meaning.add_rect(area, &mut map.pieces),
+                _ => meaning.add_rect(area, &mut map.shapes),
             }
         }
     }

@@ -57,7 +57,6 @@ pub fn read(text: &str, name: Option<&str>, links: &mut LinkedFiles) -> Result<L
     }
     let mut level = layers::read(&project, source, links)?;
     level.levels = Some(Levels {
-        project: path.to_owned(),
         names,
         chosen,
     });

@@ -45,7 +45,7 @@ pub enum MapError {
     )]
     TooManyCorners,
     #[error(
-        "the legend makes over the limit of {MAX_TERRAIN_SHAPES} pieces and bodies; use fewer of \
+        "the legend makes over the limit of {MAX_TERRAIN_SHAPES} shapes and bodies; use fewer of \
          its letters"
     )]
     TooManyMarks,

@@ -14,7 +14,6 @@ pub mod properties;
 mod shape;
 mod tile;
 
-use std::path::PathBuf;
 
 use bevy::prelude::*;
 
@@ -46,7 +45,6 @@ pub struct Level {
 /// The levels of a project, and which of them was read.
 #[derive(Clone)]
 pub struct Levels {
-    pub project: PathBuf,
     pub names: Vec<String>,
     pub chosen: usize,
 }

@@ -267,7 +267,7 @@ fn block_becomes(layer: &str, class: &str, xml: &str, json: &str, project: &str)
     let [of_xml, of_json] = [("parts/a.tmx", &*xml), ("parts/a.tmj", &json)].map(|file| {
         let (map, warnings) = load(&[file, ("game.tiled-project", project)]);
         assert_eq!(warnings, [""; 0]);
-        match map.pieces.first() {
+        match map.shapes.first() {
             Some(TerrainShape::Zone(zone)) => zone.name().to_owned(),
             _ if map.cells.wall_count() > 0 => "wall".to_owned(),
             _ => String::new(),
@@ -361,7 +361,7 @@ fn a_platform_goes_through_a_list_or_a_chain_of_waypoints() {
              <object id='3' x='40' y='40'><point/></object></objectgroup>"
         );
         let (map, _) = load_tmx(&objects);
-        let wall = map.pieces[0].as_wall().unwrap();
+        let wall = map.shapes[0].as_wall().unwrap();
         let offset_after = |pixels: f32| wall.motion((pixels / wall.speed).into()).offset.as_vec2();
         assert_eq!(offset_after(32.0), Vec2::new(32.0, 0.0));
         assert_eq!(offset_after(64.0), Vec2::new(32.0, -32.0));

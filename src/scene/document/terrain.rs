@@ -105,7 +105,7 @@ impl Document {
         }
         let scale = cell.x / map.cell.x;
         if scale != 1.0 {
-            map.pieces.iter_mut().for_each(|shape| shape.scale(scale));
+            map.shapes.iter_mut().for_each(|shape| shape.scale(scale));
         }
 
         let mut spawns = Vec::new();
@@ -127,7 +127,7 @@ impl Document {
             size,
             cell,
             cells: Arc::new(map.cells),
-            shapes: Arc::new(TerrainShapes::of_map(map.pieces)),
+            shapes: Arc::new(TerrainShapes::of_map(map.shapes)),
             start: map.start.map(|start| Start {
                 position: start.position * cell,
                 ..start
