@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-pub use super::gameplay::{Map, MapOptions, MapSpawn};
+pub use super::gameplay::{Map, MapOptions};
 use super::level::LinkedFiles;
 use super::loader::{FileRole, Loader};
 use super::{gameplay, grid, ldtk, tiled};

@@ -96,7 +96,7 @@ mod tests {
             }
             latch.read(&keys, &Bindings::default(), &[], default(), 0.0);
             for _ in frame * 60 / frames_a_second..(frame + 1) * 60 / frames_a_second {
-                seen += usize::from(latch.take().holds(ControlKey::Jump));
+                seen += usize::from(latch.take().players[0].holds(ControlKey::Jump));
             }
         }
         seen

@@ -164,7 +164,7 @@ fn one_for_a_kind_that_the_run_added_is_in_its_recording() {
         to: "sheep".into(),
     });
     let recording = session.recording();
-    home.write("run.toml", &recording.text().unwrap());
+    home.write("run.toml", recording.text().unwrap());
 
     let mut replay = home.open("run.toml");
     replay.seek(session.tick());

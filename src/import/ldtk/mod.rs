@@ -56,10 +56,7 @@ pub fn read(text: &str, name: Option<&str>, links: &mut LinkedFiles) -> Result<L
         links.loader.mark_used(&file, FileRole::Linking);
     }
     let mut level = layers::read(&project, source, links)?;
-    level.levels = Some(Levels {
-        names,
-        chosen,
-    });
+    level.levels = Some(Levels { names, chosen });
     Ok(level)
 }
 

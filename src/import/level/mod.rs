@@ -14,7 +14,6 @@ pub mod properties;
 mod shape;
 mod tile;
 
-
 use bevy::prelude::*;
 
 pub use self::bounds::{Bounds, each_cell, flip_y};

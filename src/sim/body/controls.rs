@@ -68,11 +68,6 @@ impl Controls {
         self.players[0].set(key, held);
     }
 
-    /// Whether a key is down.
-    pub(crate) fn holds(&self, key: ControlKey) -> bool {
-        self.players[0].holds(key)
-    }
-
     pub(crate) fn holding(keys: impl IntoIterator<Item = ControlKey>) -> Self {
         let mut controls = Self::default();
         controls.players[0] = PlayerInput::holding(keys);

@@ -171,9 +171,4 @@ impl Stage {
                 .map(Element::Rule),
         }
     }
-
-    /// Whether a rule's `touches` could mean anything here.
-    pub(crate) fn has_kind_or_zone(&self, name: &str) -> bool {
-        self.kinds.id_of(name).is_some() || self.zones().any(|zone| zone.name() == name)
-    }
 }

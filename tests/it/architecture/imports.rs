@@ -87,6 +87,7 @@ fn paths_in(code: &str) -> Vec<String> {
     let mut paths = Vec::new();
     let mut prefixes = vec![String::new()];
     let mut word = String::new();
+    let mut is_alias = false;
     for letter in code.chars().chain([' ']) {
         if letter.is_alphanumeric() || "_:$".contains(letter) {
             word.push(letter);
@@ -95,12 +96,13 @@ fn paths_in(code: &str) -> Vec<String> {
         let path = format!("{}{word}", prefixes.last().unwrap());
         if letter == '{' && (word.ends_with("::") || prefixes.len() > 1) {
             prefixes.push(path);
-        } else if !word.is_empty() && path.contains("::") {
+        } else if !word.is_empty() && word != "as" && !is_alias && path.contains("::") {
             paths.push(path);
         }
         if letter == '}' && prefixes.len() > 1 {
             prefixes.pop();
         }
+        is_alias = word == "as";
         word.clear();
     }
     paths
