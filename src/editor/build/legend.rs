@@ -1,7 +1,7 @@
 //! What was understood of a level file, with a menu to change the meaning of each part.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, ComboBox, Grid, Label, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui};
 
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, SceneOpened, Slot, Tab, TabKind, WindowOptions};
@@ -14,6 +14,7 @@ use crate::scene::document::roles::player_of;
 use crate::scene::document::settings::Overlay;
 use crate::sim::replay::Stage;
 use crate::timeline::Timeline;
+use crate::widgets::params;
 
 /// A map may have a name for each of thousands of objects.
 const MAX_ROWS: usize = 200;
@@ -62,7 +63,7 @@ fn show_legend(
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.label(RichText::new("How this level plays").strong().size(15.0));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        params::from_the_right(ui, |ui| {
             panel.is_open &= !ui.button("Close").clicked();
         });
     });

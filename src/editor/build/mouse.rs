@@ -10,7 +10,7 @@ use super::tool::Tool;
 use crate::editor::input::{AddShortcut, Help, Shortcut};
 use crate::editor::playback::previews::PreviewOptions;
 use crate::editor::playback::{Playback, request_edit};
-use crate::editor::shell::{ArenaWidget, Notices, SceneOpened, UiSet, has_tools};
+use crate::editor::shell::{ArenaWidget, Notices, SceneOpened, UiSet, has_tools, reset};
 use crate::editor::tuning::Inspector;
 use crate::editor::viewport::{Bodies, ChosenKind, FloorClicked, Layer, Viewer, WorldPainter};
 use crate::render::palette;
@@ -26,7 +26,7 @@ pub fn plugin(app: &mut App) {
     let gestures = (begin_drag, click, continue_drag).chain().run_if(is_free);
     let systems = (note_press, gestures, end_drag).chain().run_if(has_tools);
     app.init_resource::<Mouse>()
-        .add_observer(|_: On<SceneOpened>, mut mouse: ResMut<Mouse>| *mouse = default())
+        .add_observer(reset::<SceneOpened, Mouse>)
         .add_shortcut(Shortcut::key(KeyCode::Escape, "Deselect"), deselect)
         .add_shortcut(
             Shortcut::key(KeyCode::Delete, "Remove what is selected"),

@@ -10,7 +10,9 @@ use super::sketch::{Level, Picked, Sketch, SketchRole};
 use super::stencil::{DrawnBy, Stencil};
 use super::tool::{LEVEL_TAB, Tool};
 use crate::editor::input::{AddShortcut, Shortcut};
-use crate::editor::shell::{AddWidget, ArenaWidget, Notices, SceneOpened, SidePanel, Slot, UiSet};
+use crate::editor::shell::{
+    AddWidget, ArenaWidget, Notices, SceneOpened, SidePanel, Slot, UiSet, reset,
+};
 use crate::editor::viewport::{ChosenKind, Layer, Viewer, WorldPainter};
 use crate::render::palette::{FAINT, INK, YELLOW};
 
@@ -21,7 +23,7 @@ const MAX_ZONE_NAMES: usize = 60;
 pub fn plugin(app: &mut App) {
     let paint = paint.run_if(resource_equals(Tool::Build));
     app.init_resource::<Builder>()
-        .add_observer(|_: On<SceneOpened>, mut builder: ResMut<Builder>| *builder = default())
+        .add_observer(reset::<SceneOpened, Builder>)
         .add_shortcut(Shortcut::unreserved(KeyCode::Enter), finish_drawing)
         .add_widget_if(
             Slot::UnderToolbar,
@@ -107,7 +109,7 @@ impl Builder {
         is_complete
     }
 
-    /// Takes hold of a point of the picked shape, a new point in one of its sides, or a whole shape.
+    /// Takes hold of a point of the picked shape, a new point in its side, or a whole shape.
     fn grab_at(&self, level: &Level, pointer: Vec2, zoom: f32) -> Option<Grab> {
         let distance = PICK_DISTANCE / zoom;
         let (sketch, point) = if let Some((sketch, index)) = self.point_at(level, pointer, zoom) {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::editor::input::{AddShortcut, Shortcut};
-use crate::editor::shell::{SceneOpened, SidePanel, Tab, TabKind};
+use crate::editor::shell::{SceneOpened, SidePanel, Tab, TabKind, reset};
 use crate::editor::tuning::KINDS_TAB;
 
 pub const LEVEL_TAB: Tab = Tab {
@@ -14,7 +14,7 @@ pub const LEVEL_TAB: Tab = Tab {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Tool>()
-        .add_observer(|_: On<SceneOpened>, mut tool: ResMut<Tool>| *tool = default());
+        .add_observer(reset::<SceneOpened, Tool>);
     for (chosen, key, job) in [
         (Tool::Select, KeyCode::Digit1, "Select tool"),
         (Tool::Place, KeyCode::Digit2, "Place tool"),

@@ -8,7 +8,7 @@ use super::bindings::{Bindings, Rebinding, key_label};
 use super::keyboard::Keyboard;
 use super::shortcuts::{AddShortcut, Shortcut, Shortcuts};
 use crate::editor::shell::{
-    AddWidget, Notices, RequestExt, SceneOpened, Screen, Slot, Store, UiSet, WindowOptions,
+    AddWidget, Notices, RequestExt, SceneOpened, Screen, Slot, Store, UiSet, WindowOptions, reset,
 };
 use crate::sim::body::ControlKey;
 
@@ -20,7 +20,7 @@ pub fn plugin(app: &mut App) {
         .add_shortcut(f1, |mut help: ResMut<Help>| help.is_open ^= true)
         .add_key_help("Gamepad", "Stick or pad to steer, A to jump, X to dash")
         .add_widget(Slot::ToolbarRight, help_button)
-        .add_observer(|_: On<SceneOpened>, mut help: ResMut<Help>| help.is_open = false)
+        .add_observer(reset::<SceneOpened, Help>)
         .add_systems(Startup, load_bindings)
         .add_systems(EguiPrimaryContextPass, window.in_set(UiSet::Floating));
 }

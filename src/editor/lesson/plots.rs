@@ -8,7 +8,7 @@ use bevy_egui::egui::Ui;
 use super::readings::{self, Readings, has_lesson, lesson_of};
 use super::tab::LESSON_TAB;
 use crate::editor::document;
-use crate::editor::shell::{AddWidget, SceneOpened};
+use crate::editor::shell::{AddWidget, SceneOpened, reset};
 use crate::editor::tuning::plots;
 use crate::files::csv;
 use crate::timeline::NoteTick;
@@ -17,7 +17,7 @@ use crate::timeline::trace::MEMORY;
 pub fn plugin(app: &mut App) {
     let each_tick = (readings::update_launches, record).chain();
     app.init_resource::<PlotHistory>()
-        .add_observer(|_: On<SceneOpened>, mut history: ResMut<PlotHistory>| history.0.clear())
+        .add_observer(reset::<SceneOpened, PlotHistory>)
         .add_systems(FixedUpdate, each_tick.after(NoteTick).run_if(has_lesson))
         .add_widget_if(LESSON_TAB, show_plots, has_lesson);
 }

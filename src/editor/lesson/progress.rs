@@ -9,7 +9,7 @@ use super::sliders::MovedBy;
 use super::sliders::{self, TickRateChanged};
 use crate::editor::playback::previews::PreviewOptions;
 use crate::editor::playback::{self, Playback, RunStopped};
-use crate::editor::shell::{FrameSet, Outcome, SceneOpened};
+use crate::editor::shell::{FrameSet, Outcome, SceneOpened, reset};
 use crate::editor::viewport::Viewer;
 use crate::scene::document::lesson::reading::Reading;
 use crate::timeline::Timeline;
@@ -18,7 +18,7 @@ use crate::timeline::restart::Restart;
 pub fn plugin(app: &mut App) {
     let finish_try = finish_try.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
     app.init_resource::<LessonProgress>()
-        .add_observer(|_: On<SceneOpened>, mut own: ResMut<LessonProgress>| *own = default())
+        .add_observer(reset::<SceneOpened, LessonProgress>)
         .add_observer(abandon_try::<RunStopped>)
         .add_observer(abandon_try::<TickRateChanged>)
         .add_systems(RunFixedMainLoop, set_up_previews.in_set(FrameSet::Poll))

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Button, CollapsingHeader, Frame, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui,
+    Button, CollapsingHeader, Frame, Key, Label, RichText, ScrollArea, TextEdit, Ui,
 };
 
 use super::progress::{self, FinishedTry, LessonProgress};
@@ -11,7 +11,7 @@ use crate::editor::shell::{AddWidget, RequestExt, Screen, Slot, Tab, TabKind};
 use crate::render::palette::{self, GREEN, INK, YELLOW};
 use crate::scene::document::lesson::{Lesson, LessonStep};
 use crate::sim::params::Scale;
-use crate::widgets::number;
+use crate::widgets::{number, params};
 
 /// How far off a prediction may be, as a share of the answer, and still be called right.
 const TOLERANCE: f64 = 0.03;
@@ -58,7 +58,7 @@ fn step_buttons(ui: &mut Ui, commands: &mut Commands, progress: &LessonProgress,
     let step = progress.step;
     ui.horizontal(|ui| {
         ui.strong(format!("Step {} of {count}", step + 1));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        params::from_the_right(ui, |ui| {
             let has_next = step + 1 < count;
             let next = Button::new("Next").selected(has_next && progress.is_step_tried());
             if ui.add_enabled(has_next, next).clicked() {
@@ -95,9 +95,9 @@ fn prediction(
             Some(_) => Button::new("Try again"),
             None => Button::new("Try it").selected(true),
         };
-        let button = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(button));
+        let button = params::from_the_right(ui, |ui| ui.add(button));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if button.inner.clicked() || is_entered {
+        if button.clicked() || is_entered {
             commands.request(progress::begin_try);
         }
     });

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 
 use super::clock::Playback;
 use crate::editor::input::Latch;
-use crate::editor::shell::{Busy, FrameSet, RunReplaced, WindowOptions};
+use crate::editor::shell::{Busy, FrameSet, RunReplaced, WindowOptions, reset};
 use crate::editor::viewport::{Viewer, player_ids};
 use crate::scene::document::settings::Overlay;
 use crate::sim::body::{self, BodyId, Controls};
@@ -39,7 +39,7 @@ const TICK_WORK: usize = 100;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Previews>()
         .init_resource::<PreviewOptions>()
-        .add_observer(|_: On<RunReplaced>, mut previews: ResMut<Previews>| *previews = default())
+        .add_observer(reset::<RunReplaced, Previews>)
         .add_systems(
             RunFixedMainLoop,
             choose_traced_bodies

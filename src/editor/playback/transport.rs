@@ -1,7 +1,7 @@
 //! The bottom bar: the playback buttons, undo, the timeline, and how the machine is doing.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+use bevy_egui::egui::{Button, ComboBox, RichText, Ui};
 
 use super::clock::Playback;
 use super::editing::{self, Editing};
@@ -10,6 +10,7 @@ use super::{seeking, timeline_bar};
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::sim::body;
 use crate::timeline::Timeline;
+use crate::widgets::params;
 
 const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -29,7 +30,7 @@ fn bottom_bar(InMut(ui): InMut<Ui>, world: &World, mut commands: Commands) {
         if !has_two_rows {
             buttons(ui, world.resource(), world.resource(), &mut commands);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        params::from_the_right(ui, |ui| {
             if ui.available_width() > 600.0 {
                 figures(ui, world.resource(), world.resource(), body::count(world));
             }

@@ -1,5 +1,6 @@
 //! The events that a feature observes to keep its own state up to date.
 
+use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
 use crate::sim::replay::Action;
@@ -20,3 +21,11 @@ pub struct RunReplaced;
 /// The user has changed the scene or the run. An undo or a redo has no action.
 #[derive(Event)]
 pub struct Edited(pub Option<Action>);
+
+/// An observer that puts the resource `R` back to its default at each event `E`.
+pub fn reset<E: Event, R: Resource<Mutability = Mutable> + Default>(
+    _: On<E>,
+    mut state: ResMut<R>,
+) {
+    *state = R::default();
+}

@@ -13,6 +13,7 @@ use super::screen::{self, ArenaWidget, Screen};
 use super::side_panel::{self, SidePanel};
 use super::slots::{self, Slot, Tab, TabKind};
 use crate::timeline::Timeline;
+use crate::widgets::params;
 
 const PANEL_WIDTH: f32 = 300.0;
 /// With less width than this beside the side panel, the detail panel becomes one of its tabs.
@@ -105,7 +106,7 @@ fn toolbar(ui: &mut Ui, world: &mut World) {
         };
         side_panel.is_hidden ^= ui.button(arrow).on_hover_text(help).clicked();
         slots::show(ui, world, Slot::Toolbar);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        params::from_the_right(ui, |ui| {
             slots::show(ui, world, Slot::ToolbarRight);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 slots::show(ui, world, Slot::ToolbarHint);
@@ -118,7 +119,7 @@ fn toolbar(ui: &mut Ui, world: &mut World) {
 fn play_only_toolbar(ui: &mut Ui, world: &mut World) {
     ui.horizontal(|ui| {
         slots::show(ui, world, Slot::PlayOnlyToolbar);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        params::from_the_right(ui, |ui| {
             slots::show(ui, world, Slot::ToolbarRight);
             let title = world.resource::<Timeline>().scene().title();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

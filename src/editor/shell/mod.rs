@@ -15,7 +15,7 @@ mod theme;
 
 use bevy::prelude::*;
 
-pub use self::events::{Edited, RunReplaced, SceneOpened, SceneReloaded};
+pub use self::events::{Edited, RunReplaced, SceneOpened, SceneReloaded, reset};
 pub use self::notices::Notices;
 pub use self::options::{IS_BROWSER, WindowOptions, has_tools};
 #[cfg(test)]

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Label, RichText, ScrollArea, Sense, Ui};
 
-use super::events::SceneOpened;
+use super::events::{SceneOpened, reset};
 use super::schedule::UiSet;
 use super::screen::Screen;
 use crate::render::palette::{INK, ORANGE};
@@ -17,7 +17,7 @@ const MAX_WARNINGS: usize = 200;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
-        .add_observer(|_: On<SceneOpened>, mut notices: ResMut<Notices>| *notices = default())
+        .add_observer(reset::<SceneOpened, Notices>)
         .add_systems(Update, expire)
         .add_systems(
             EguiPrimaryContextPass,

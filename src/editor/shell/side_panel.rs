@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Frame, Margin, Panel, RichText, ScrollArea, Ui};
 
-use super::events::SceneOpened;
+use super::events::{SceneOpened, reset};
 use super::notices::Notices;
 use super::slots::{self, Slot, Tab, TabKind};
 use crate::timeline::Timeline;
@@ -22,7 +22,7 @@ const MAIN_TAB: Tab = Tab {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<SidePanel>()
-        .add_observer(|_: On<SceneOpened>, mut panel: ResMut<SidePanel>| *panel = default());
+        .add_observer(reset::<SceneOpened, SidePanel>);
 }
 
 #[derive(Resource, Default)]

@@ -14,7 +14,8 @@ fn with_art(home: &Home) {
         "private/tiles.png",
         include_bytes!("../../../tests/fixtures/tiles.png"),
     );
-    let kinds = "[kind.hero]\nsprite.sheet = 'hero.png'\n[kind.other]\nsprite.sheet = '../private/tiles.png'\n";
+    let kinds = "[kind.hero]\nsprite.sheet = 'hero.png'\n\
+                 [kind.other]\nsprite.sheet = '../private/tiles.png'\n";
     home.write("game/scene.toml", format!("{SCENE}{kinds}"));
 }
 

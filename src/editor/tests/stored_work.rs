@@ -91,7 +91,8 @@ fn an_edit_that_passes_a_limit_stops_the_run_at_the_last_good_tick_and_undo_gets
 
 #[test]
 fn a_search_that_runs_into_a_limit_names_it_and_does_not_say_that_no_win_was_found() {
-    let rule = "[[rule]]\nwhen = 'player'\ntouches = 'ball'\nthen = 'win'\n[view]\nwait = true\noverlays = ['reach']\n";
+    let rule = "[[rule]]\nwhen = 'player'\ntouches = 'ball'\nthen = 'win'\n\
+                [view]\nwait = true\noverlays = ['reach']\n";
     let crowd = CROWDED.replace("count", "tick = 3\ncount");
     let home = Home::with(&format!(
         "{}{crowd}{rule}",

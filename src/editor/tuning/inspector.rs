@@ -1,7 +1,7 @@
 //! The panel for the selected body, which is live and can be edited.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, CollapsingHeader, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 
 use super::tuner::Tuning;
 use super::{plots, tables};
@@ -91,7 +91,7 @@ fn show_inspector(
         ui.horizontal(|ui| {
             let color = palette::of(body.get());
             ui.label(RichText::new(title).size(15.0).color(color));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            params::from_the_right(ui, |ui| {
                 if ui.button("Close").clicked() {
                     viewer.view.select = None;
                 }

@@ -9,7 +9,7 @@ use crate::analysis::feel::{FeelMeter, Figure};
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::playback::previews::{self, TracedPaths};
 use crate::editor::playback::{self, Editing};
-use crate::editor::shell::{ArenaWidget, Notices, Outcome, RequestExt, SceneOpened, UiSet};
+use crate::editor::shell::{ArenaWidget, Notices, Outcome, RequestExt, SceneOpened, UiSet, reset};
 use crate::editor::viewport::{Bodies, Layer, WorldPainter};
 use crate::render::palette::{BLUE, GREEN, ORANGE, PINK};
 use crate::sim::body::{Kinds, Shape};
@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
         .add_shortcut(Shortcut::unreserved(KeyCode::KeyT), next)
         .add_key_help("T", "Switch to the next pinned tuning")
         .add_observer(|_: On<PinTuning>, mut commands: Commands| commands.request(add_pin))
-        .add_observer(|_: On<SceneOpened>, mut pins: ResMut<Pins>| *pins = default())
+        .add_observer(reset::<SceneOpened, Pins>)
         .add_systems(Update, trace_paths)
         .add_systems(
             EguiPrimaryContextPass,

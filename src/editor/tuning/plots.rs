@@ -1,13 +1,14 @@
 //! Plots against time.
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{Label, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use crate::editor::document;
 use crate::editor::viewport::round_step;
 use crate::render::palette::{self, BLUE, GREEN, INK, ORANGE, PINK};
 use crate::timeline::report::{BodyReport, Quantity};
+use crate::widgets::params;
 
 /// A plot shows this many seconds. Its export has all that is kept.
 pub const SECONDS_SHOWN: f64 = 12.0;
@@ -61,8 +62,7 @@ pub(super) fn export_button(
     if report.trace.is_whole {
         document::export_csv_button(ui, commands, &format!("body-{}-{name}", report.id), csv);
     } else {
-        let to_the_right = Layout::right_to_left(Align::Center);
-        ui.with_layout(to_the_right, |ui| ui.weak("replaying..."));
+        params::from_the_right(ui, |ui| ui.weak("replaying..."));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The World tab: the seed, the tick rate, the arena's settings and the systems.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Layout, Ui};
+use bevy_egui::egui::Ui;
 
 use super::tuner::Tuning;
 use crate::editor::playback::{self, Timings};
@@ -107,9 +107,7 @@ fn systems(InMut(ui): InMut<Ui>, mut tuning: Tuning, timings: Res<Timings>) {
                 if checkbox.on_hover_text(system.help).changed() {
                     tuner.set(Address::System(system.name), Value::Bool(runs));
                 }
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.monospace(format!("{:.3} ms", seconds * 1e3))
-                });
+                params::from_the_right(ui, |ui| ui.monospace(format!("{:.3} ms", seconds * 1e3)));
             });
         }
     });

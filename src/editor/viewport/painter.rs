@@ -21,6 +21,7 @@ const MAX_ARRANGED_LABELS: usize = 200;
 pub enum Layer {
     Level,
     Shade,
+    Grid,
     UnderBodies,
     Bodies,
     /// The scene's own labels. The labels of later layers move out of their way.
@@ -34,6 +35,7 @@ pub fn plugin(app: &mut App) {
     let layers = (
         Layer::Level,
         Layer::Shade,
+        Layer::Grid,
         Layer::UnderBodies,
         Layer::Bodies,
         Layer::Labels,

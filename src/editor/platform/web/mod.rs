@@ -47,7 +47,7 @@ pub fn play(address: &str, is_embedded: bool) {
     let window = Window {
         canvas: Some("#lab".to_owned()),
         fit_canvas_to_parent: true,
-        // At a phone's pixel ratio, the usual size would pass the texture limit before it is fitted.
+        // At a phone's pixel ratio, the default size would pass the texture limit.
         resolution: WindowResolution::new(256, 256),
         ..default()
     };
@@ -107,7 +107,6 @@ pub fn simulate(text: &str, ticks: u32) -> String {
 }
 
 fn plugin(app: &mut App) {
-    let remember_copy = remember_saved_copy.run_if(resource_changed::<SavedCopies>);
     // Bevy would keep ticking on a timer while the page has no focus.
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(PageAddress(page::address()))
@@ -118,7 +117,11 @@ fn plugin(app: &mut App) {
         .add_systems(PreUpdate, notice_absence.before(InputSystems))
         .add_systems(
             Last,
-            (page::ready.run_if(run_once), show_title, remember_copy),
+            (
+                page::ready.run_if(run_once),
+                show_title,
+                remember_saved_copy,
+            ),
         );
 }
 
@@ -141,8 +144,9 @@ fn name_scene(_: On<SceneOpened>, timeline: Res<Timeline>, time: Res<Time<Real>>
 }
 
 /// A reload shows the open scene's saved copy, if it has one.
-fn remember_saved_copy(copies: Res<SavedCopies>, options: Res<WindowOptions>) {
-    if !options.is_play_only {
+fn remember_saved_copy(copies: Res<SavedCopies>, mut remembered: Local<Option<String>>) {
+    if *remembered != copies.own {
+        remembered.clone_from(&copies.own);
         page::reopen_on_reload(copies.own.as_deref());
     }
 }

@@ -13,10 +13,7 @@ use crate::widgets::number;
 
 pub fn plugin(app: &mut App) {
     let paint_grid = paint_grid.run_if(shows(Overlay::Grid));
-    app.add_systems(
-        EguiPrimaryContextPass,
-        paint_grid.in_set(Layer::UnderBodies),
-    );
+    app.add_systems(EguiPrimaryContextPass, paint_grid.in_set(Layer::Grid));
 }
 
 fn paint_grid(painter: WorldPainter) {
