@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, Button, Grid, Ui};
+use bevy_egui::egui::{self, Align2, Button, Grid, ScrollArea, Ui};
 
 use super::bindings::{Bindings, Rebinding, key_label};
 use super::keyboard::Keyboard;
@@ -11,6 +11,9 @@ use crate::editor::shell::{
     AddWidget, Notices, RequestExt, SceneOpened, Screen, Slot, Store, UiSet, WindowOptions, reset,
 };
 use crate::sim::body::ControlKey;
+
+/// The list of shortcuts scrolls, within the height that the steering keys leave it.
+const HEIGHT_ABOVE_SHORTCUTS: f32 = 320.0;
 
 pub fn plugin(app: &mut App) {
     let f1 = Shortcut::key(KeyCode::F1, "This list").also_in_play_only();
@@ -99,7 +102,11 @@ fn help_window(
             }
             if !options.is_play_only {
                 ui.separator();
-                Grid::new("shortcuts").show(ui, |ui| shortcut_rows(ui, &shortcuts));
+                let height = screen.context.viewport_rect().height() - HEIGHT_ABOVE_SHORTCUTS;
+                let list = ScrollArea::vertical().min_scrolled_height(height.max(100.0));
+                list.show(ui, |ui| {
+                    Grid::new("shortcuts").show(ui, |ui| shortcut_rows(ui, &shortcuts))
+                });
             }
         });
     if !help.is_open {
