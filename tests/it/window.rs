@@ -167,7 +167,8 @@ impl Screen {
             .unwrap_or(0)
     }
 
-    /// Those in a `--screenshot` of the scene. The panel is cut off, since it shows whole sprite sheets.
+    /// Those in a `--screenshot` of the scene. The panel is cut off, since it shows whole sprite
+    /// sheets.
     fn arena_colours(&self) -> String {
         assert!(
             self.program("scene.toml --screenshot shot.png")

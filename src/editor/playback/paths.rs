@@ -99,8 +99,8 @@ fn paint_previews(
     }
 }
 
-/// The last tick at which the ghost and the body are together. A body gets no ghost from an edit that
-/// does not change its path.
+/// The last tick at which the ghost and the body are together. A body gets no ghost from an edit
+/// that does not change its path.
 fn parting_tick(ghost: &Trace, past: &Trace, forecast: Option<&Trace>) -> Option<u32> {
     let differs = |old: &&Sample| match past.at(old.tick).or_else(|| forecast?.at(old.tick)) {
         Some(new) => new.position != old.position,

@@ -1,8 +1,8 @@
 //! Traces paths on a copy of the world, a few ticks in each frame.
 //!
-//! The forecast is where the bodies will go. The ghost is where they would have gone before the last
-//! edit. The played path is where they really went, however many edits have changed that since. The
-//! history is the past of a body that has only just been selected.
+//! The forecast is where the bodies will go. The ghost is where they would have gone before the
+//! last edit. The played path is where they really went, however many edits have changed that
+//! since. The history is the past of a body that has only just been selected.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -125,7 +125,7 @@ pub fn tabs(world: &mut World) -> Vec<Tab> {
             tabs.push(tab);
         }
     }
-    tabs.sort_by_key(|tab| tab.position);
+    tabs.sort_by_cached_key(|tab| tab.position);
     tabs.dedup();
     tabs
 }

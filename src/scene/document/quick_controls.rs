@@ -235,7 +235,7 @@ mod tests {
             .iter(&simulation.world)
             .filter(|body| *body.1 == ball)
             .collect();
-        balls.sort_by_key(|body| body.0.0);
+        balls.sort_by_cached_key(|body| body.0.0);
         balls.into_iter().map(|body| body.2.0).collect()
     }
 

@@ -120,7 +120,7 @@ impl Script {
                 None => {}
             }
         }
-        free.sort_by_key(|(_, spawn)| spawn.is_from_map);
+        free.sort_by_cached_key(|(_, spawn)| spawn.is_from_map);
         free.into_iter()
             .map(|(index, spawn)| (index, ids.take(spawn.count)))
             .collect()

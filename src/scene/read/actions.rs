@@ -29,7 +29,7 @@ pub fn read<'a>(
     for array in ACTION_TABLES.into_iter().filter(|array| *array != "input") {
         tables.extend(action_tables(root, array)?);
     }
-    tables.sort_by_key(|own| (own.tick, own.table.field.offset));
+    tables.sort_by_cached_key(|own| (own.tick, own.table.field.offset));
     let spawns = || {
         tables
             .iter()

@@ -35,7 +35,7 @@ pub fn action_tables<'a>(
             action: None,
         });
     }
-    tables.sort_by_key(|table| table.tick);
+    tables.sort_by_cached_key(|table| table.tick);
     Ok(tables)
 }
 

@@ -182,7 +182,7 @@ pub fn retain(root: &mut Item, array: &str, keeps: impl Fn(usize) -> bool) {
 pub fn element_ids(root: &mut Item, array: &str) -> Vec<u32> {
     let tables = tables(root, array);
     let mut by_tick: Vec<usize> = (0..tables.len()).collect();
-    by_tick.sort_by_key(|index| whole_at(tables[*index], "tick").unwrap_or(0));
+    by_tick.sort_by_cached_key(|index| whole_at(tables[*index], "tick").unwrap_or(0));
     let mut ids = vec![0; tables.len()];
     for (index, number) in by_tick.into_iter().zip(0..) {
         ids[index] = whole_at(tables[index], "id").unwrap_or(number);

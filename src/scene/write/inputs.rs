@@ -44,7 +44,7 @@ pub fn spans(changes: &[(u32, Controls)], end: u32) -> Vec<Entries> {
             }
         }
     }
-    spans.sort_by_key(|(from, _)| *from);
+    spans.sort_by_cached_key(|(from, _)| *from);
     spans.into_iter().map(|(_, keys)| keys).collect()
 }
 

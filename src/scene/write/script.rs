@@ -45,7 +45,7 @@ impl<'a> Scripted<'a> {
             .flat_map(|recording| recording.played.iter());
         let mut entries: Vec<_> = own.chain(played.map(|entry| (entry, true))).collect();
         entries.retain(|(entry, _)| !entry.is_from_map());
-        entries.sort_by_key(|(entry, _)| entry.tick);
+        entries.sort_by_cached_key(|(entry, _)| entry.tick);
 
         let mut touchable: BTreeSet<Arc<str>> = document.kinds.names().map(Arc::from).collect();
         touchable.extend(document.stage().zones().map(|zone| zone.name.clone()));

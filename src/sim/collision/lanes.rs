@@ -36,7 +36,8 @@ pub fn columns<S: Simd>(simd: S, row: impl Fn(usize) -> Vec4) -> [f32x8<S>; 4] {
     let (xz_low, yw_low) = join(simd, rows[0], rows[1]).deinterleave(join(simd, rows[2], rows[3]));
     let (xz_high, yw_high) =
         join(simd, rows[4], rows[5]).deinterleave(join(simd, rows[6], rows[7]));
-    let ((x, z), (y, w)) = (xz_low.deinterleave(xz_high), yw_low.deinterleave(yw_high));
+    let (x, z) = xz_low.deinterleave(xz_high);
+    let (y, w) = yw_low.deinterleave(yw_high);
     [x, y, z, w]
 }
 

@@ -162,7 +162,8 @@ impl Action {
     pub fn overrides(&self, earlier: &Self) -> bool {
         match (self, earlier) {
             (Self::Input(_), Self::Input(_)) => true,
-            // These are the values that a drag sets. Others may leave a trace: a new sheet drops the old tags.
+            // These are the values that a drag sets. Others may leave a trace: a new sheet drops
+            // the old tags.
             (
                 Self::Set(
                     own,

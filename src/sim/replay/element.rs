@@ -1,4 +1,5 @@
-//! What a scene has numbered tables of: walls, zones and rules. Actions add, change and remove all three alike.
+//! What a scene has numbered tables of: walls, zones and rules. Actions add, change and remove all
+//! three alike.
 
 use std::sync::Arc;
 

@@ -98,7 +98,8 @@ pub fn apply_kind(world: &mut World, entity: Entity) -> Result {
         .get_resource::<Stage>()
         .ok_or("add `WanderlabPlugin` before spawning a `Kind`")?
         .clone();
-    let (seed, clock) = (*world.resource::<Seed>(), *world.resource());
+    let seed = *world.resource::<Seed>();
+    let clock = *world.resource();
     let Ok(mut body) = world.get_entity_mut(entity) else {
         return Ok(());
     };
@@ -158,7 +159,8 @@ pub fn insert_behaviours(body: &mut EntityWorldMut, kind: &KindDef, arena: &Aren
     footing::put_down(body, arena);
 }
 
-/// Makes a change that may give a body another shape. A body that grows stays on top of its one-way platform.
+/// Makes a change that may give a body another shape. A body that grows stays on top of its one-way
+/// platform.
 pub fn keeping_its_feet(body: &mut EntityWorldMut, change: impl FnOnce(&mut EntityWorldMut)) {
     let before = body.get::<Shape>().copied();
     change(body);

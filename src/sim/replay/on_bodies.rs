@@ -120,17 +120,16 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
     Ok(())
 }
 
-/// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it covers.
+/// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it
+/// covers.
 fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
-    let (seconds, old) = (
-        world.resource::<Clock>().seconds(),
-        before
-            .arena
-            .shapes
-            .walls()
-            .get(&id)
-            .and_then(TerrainShape::as_wall),
-    );
+    let seconds = world.resource::<Clock>().seconds();
+    let old = before
+        .arena
+        .shapes
+        .walls()
+        .get(&id)
+        .and_then(TerrainShape::as_wall);
     let mut stage = world.resource_mut::<Stage>();
     let Some(TerrainShape::Wall(wall)) = stage.shapes_mut().walls_mut().get_mut(&id) else {
         return;

@@ -77,7 +77,8 @@ pub fn stored_name(origin: &Origin) -> String {
 pub fn pack_scene(world: &mut World, text: String) -> Result<StoredScene, SceneError> {
     world.resource_scope(|world, mut packer: Mut<Packer>| {
         let scene = world.resource::<Timeline>().scene();
-        // The text's paths start from the folder that it was opened in, even once it has been saved elsewhere.
+        // The text's paths start from the folder that it was opened in, even once it has been saved
+        // elsewhere.
         let origin = &scene.origin;
         packer.pack(origin, &scene.all_sources())?;
         let file = &world.resource::<OpenFile>().origin;

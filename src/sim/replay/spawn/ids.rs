@@ -10,7 +10,8 @@ pub struct SpawnIds {
 }
 
 impl SpawnIds {
-    /// Keeps these ids for the spawn that asks for them, or returns those of another that are in the way.
+    /// Keeps these ids for the spawn that asks for them, or returns those of another that are in
+    /// the way.
     pub fn reserve(&mut self, ids: Range<u32>) -> Result<(), Range<u32>> {
         let place = self
             .reserved

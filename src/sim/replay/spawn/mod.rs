@@ -126,10 +126,8 @@ impl Spawn {
     fn any_spot(arena: &Arena, kind: &KindDef, area: Rect) -> Result<Vec2, ActionError> {
         let shape = &kind.shape();
         let last = arena.cells.size().as_ivec2() - 1;
-        let (low, high) = (
-            arena.cell_at(area.min).max(IVec2::ZERO),
-            arena.cell_at(area.max).min(last),
-        );
+        let low = arena.cell_at(area.min).max(IVec2::ZERO);
+        let high = arena.cell_at(area.max).min(last);
         let cells = (low.y..=high.y)
             .flat_map(|row| (low.x..=high.x).map(move |column| IVec2::new(column, row)));
         // A body wider than a cell fails in much the same way at each of its neighbours.
@@ -146,7 +144,8 @@ impl Spawn {
             if !arena.has_shapes() {
                 return middles.clone().find_map(nudged);
             }
-            // Any cell may be full of pieces, and a nudge out of those is a hundred times slower than a test.
+            // Any cell may be full of pieces, and a nudge out of those is a hundred times slower
+            // than a test.
             let mut spread = middles
                 .clone()
                 .step_by(middles.clone().count() / MOST_NUDGES + 1);
@@ -207,7 +206,8 @@ impl Spawn {
     }
 
     pub fn perform(&self, world: &mut World) -> Result<(), ActionError> {
-        let (stage, seed) = (world.resource::<Stage>().clone(), *world.resource::<Seed>());
+        let stage = world.resource::<Stage>().clone();
+        let seed = *world.resource::<Seed>();
         let arena = &Arena {
             clock: *world.resource(),
             meter: QueryMeter::running(),
