@@ -55,6 +55,10 @@ impl Stage {
 
     /// Performs an action whole or not at all, and tells which.
     pub(crate) fn attempt(&mut self, action: &Action) -> bool {
+        // These fail before they change anything, so a large map need not be copied for them.
+        if matches!(action, Action::Spawn(_) | Action::Paint { .. }) {
+            return self.perform(action).is_ok();
+        }
         let mut changed = self.clone();
         let works = changed.perform(action).is_ok();
         if works {
