@@ -172,8 +172,8 @@ mod tests {
     #[test]
     fn spikes_with_no_picture_are_drawn_in_a_map_that_has_art() {
         let scene = SceneFile::load("tests/fixtures/hill.tmx").unwrap();
-        let stage = scene.setup.opening_stage();
-        let tiles = scene.tiles.as_deref().unwrap();
+        let stage = scene.setup().opening_stage();
+        let tiles = scene.document.level.tiles.as_deref().unwrap();
         let clock = Clock::default();
         let art = MapArt::new(tiles, &stage.arena, &clock, 1.0, 1.0);
         assert!(art.is_some());
