@@ -28,6 +28,8 @@ const SOLID_SKIN: f32 = 0.1;
 const MOST_TOUCHES: usize = 256;
 /// What searching again costs, in checks. It limits how often springs pass a body to and fro.
 const CHECKS_A_SEARCH: usize = 250;
+/// What a new path costs for each cell that it crosses, since the body was swept along all of it.
+const CHECKS_A_CELL: f32 = 16.0;
 /// Filling the grids again takes about as long as this many checks for each body.
 const CHECKS_TO_GATHER: usize = 8;
 
@@ -50,6 +52,12 @@ pub struct Findings {
 impl Findings {
     pub fn is_over_budget(&self) -> bool {
         self.count > MAX_RULE_TOUCHES || self.checks > MAX_RULE_CHECKS
+    }
+
+    /// Counts work that filling the grids again would not save.
+    fn charge(&mut self, checks: usize) {
+        self.checks += checks;
+        self.gather_again_at += checks;
     }
 
     /// Adds a copy of the touch for each rule.
@@ -122,14 +130,17 @@ impl TouchFinder<'_, '_> {
 
     /// Finds the touches and the impacts of bodies whose paths or kinds have just changed.
     pub fn find_again(&mut self, ids: &[BodyId], changes: &BodyChanges, found: &mut Findings) {
-        found.checks += CHECKS_A_SEARCH;
-        found.gather_again_at += CHECKS_A_SEARCH;
+        found.charge(CHECKS_A_SEARCH);
         let items = ids.iter().filter_map(|id| self.index.get(id.0));
         let items = items.filter_map(|entity| self.bodies.get(entity).ok());
         let changed: Vec<(usize, SweptBody)> = items
             .filter_map(|item| Some((item.kind.index(), self.swept(&item, changes)?)))
             .collect();
         for &(kind, body) in &changed {
+            for TimedLeg { line, .. } in self.path_of(&body).legs_since(body.since) {
+                let cells = line[0].distance(line[1]) / self.arena.cell.min_element();
+                found.charge((CHECKS_A_CELL * (cells.min(1e4) + 1.0)) as usize);
+            }
             if let Some(Some(kind)) = self.by_kind.get_mut(kind) {
                 kind.bodies.add(body);
             }
