@@ -50,7 +50,8 @@ pub fn around(path: &Path, origin: Origin, options: &ReadOptions) -> Result<Scen
     if about_map.overrides.len() < options.overrides.len() {
         scene = read::scene(&scene.text()?, scene.origin.clone(), options)?;
     }
-    scene.document.check_script()?;
+    let checked = scene.document.check_script();
+    checked.map_err(|error| SceneError::new(&scene.origin.name, error))?;
     scene.warnings.extend(unexplained(&scene));
     Ok(scene)
 }

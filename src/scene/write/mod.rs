@@ -34,8 +34,8 @@ pub fn text(scene: &SceneFile) -> Result<(String, Vec<String>), SceneError> {
     let old = Scripted::new(&read.document, read.recording.as_ref());
     let new = Scripted::new(&document, scene.recording.as_ref());
 
-    settings::write(root, old.document, new.document);
     kinds::write(root, &old.document.kinds, &new.document.kinds);
+    settings::write(root, old.document, new.document);
     quick_controls::write(root, &old, &new);
     let mut arrays = ArrayChanges::new(root);
     script::write(root, &mut arrays, &old, &new);
