@@ -12,6 +12,7 @@ use crate::sim::params::plugin_list as cfg_if;
 
 // Each line declares a module and adds its plugin. Widgets that share a slot, such as the toolbar,
 // appear in this order. All of these work without a screen, and the `platform` adds the rest.
+// The `cfg_if` and the `if` are there only so that rustfmt finds these modules.
 cfg_if::plugins! { if #[cfg(true)] {
     pub mod shell;
     pub mod playback;

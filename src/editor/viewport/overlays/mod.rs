@@ -3,6 +3,7 @@
 use crate::sim::params::plugin_list as cfg_if;
 
 // Each line declares a module and adds its plugin.
+// The `cfg_if` and the `if` are there only so that rustfmt finds these modules.
 cfg_if::plugins! { if #[cfg(true)] {
     pub mod grid;
     pub mod markers;
