@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Stroke;
 
+use super::previews::MAX_SECONDS;
 use super::previews::Previews;
 use crate::editor::viewport::{Bodies, Layer, WorldPainter, shows};
 use crate::render::palette::{self, FAINT};
@@ -48,8 +49,10 @@ fn paint_previews(
     clock: Res<Clock>,
     bodies: Bodies,
 ) {
+    // A ghost is traced further than the forecast looks, and is cut off where that ends.
+    let until = clock.tick + (MAX_SECONDS / clock.dt).round() as u32;
     let draw = |trace: &Trace, from: u32, stroke: Stroke, is_dashed: bool| {
-        for line in trace.lines(from) {
+        for line in trace.lines(from..=until) {
             // A map's art may be any colour, so the line gets a dark rim.
             if timeline.document().level.tiles.is_some() {
                 let rim = Stroke::new(stroke.width + 2.0, palette::FLOOR);
@@ -74,7 +77,7 @@ fn paint_previews(
             Some((ghost, parting_tick(ghost, past, forecast)?))
         });
         if let Some((ghost, from)) = ghosts.into_iter().flatten().next()
-            && let Some(last) = ghost.samples.back()
+            && let Some(last) = ghost.at(until).or(ghost.samples.back())
         {
             let faint = Stroke::new(2.0, FAINT);
             draw(ghost, from, faint, true);
@@ -86,7 +89,7 @@ fn paint_previews(
             }
         }
         if let Some(forecast) = forecast
-            && let ahead = forecast.lines(clock.tick).concat()
+            && let ahead = forecast.lines(clock.tick..).concat()
             && let Some(&end) = ahead.last()
             && ahead.iter().any(|point| point.distance(end) > 1.0)
         {

@@ -84,7 +84,7 @@ impl Rebuild {
             Self::Start(_) => "move the start",
             Self::Goal(Some(_)) => "add the goal",
             Self::Goal(None) => "remove the goal",
-            Self::Unpack => "unpack the map's shapes",
+            Self::Unpack => "unpack the map's pieces",
             Self::Role(..) => "change the legend",
             Self::SideView(_) => "change the point of view",
             Self::Level(_) => "change the level",

@@ -57,8 +57,8 @@ pub enum Element {
 }
 
 impl From<TerrainShape> for Element {
-    fn from(piece: TerrainShape) -> Self {
-        match piece {
+    fn from(shape: TerrainShape) -> Self {
+        match shape {
             TerrainShape::Wall(wall) => Self::Wall(wall),
             TerrainShape::Zone(zone) => Self::Zone(zone),
         }

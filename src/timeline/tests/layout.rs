@@ -160,7 +160,7 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
         into: Rect::new(1.0, 2.0, 3.0, 4.0),
         ..default()
     };
-    let pieces = lab.world.resource::<Stage>().arena.shapes.count();
+    let shapes = lab.world.resource::<Stage>().arena.shapes.count();
     for edit in [
         Rebuild::Size(Vec2::new(480.0, 280.0)),
         Rebuild::Start(Vec2::new(220.0, 250.0)),
@@ -201,7 +201,7 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
             arena.shapes.unnumbered().len(),
             stage.walls().count()
         ),
-        (pieces, 0, 9)
+        (shapes, 0, 9)
     );
     assert_eq!(
         (

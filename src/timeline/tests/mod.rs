@@ -863,7 +863,7 @@ fn a_path_is_not_drawn_across_a_respawn() {
     lab.with(|timeline, world| timeline.traces.watch(&[0], world));
     lab.play(5, Controls::default());
     lab.play(60, forward());
-    let lines = lab.timeline().traces.of[&0].lines(0);
+    let lines = lab.timeline().traces.of[&0].lines(..);
     assert!(
         lines.iter().map(|line| line[0].x).eq([100.0, 100.0]),
         "{lines:?}"

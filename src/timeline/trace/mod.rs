@@ -4,6 +4,7 @@ mod apex;
 mod sample;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeBounds;
 
 use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
@@ -40,12 +41,12 @@ impl Trace {
             .get(tick.checked_sub(self.samples.front()?.tick)? as usize)
     }
 
-    /// Its positions from a tick on, as one line for each stretch that it travelled.
-    pub fn lines(&self, from: u32) -> Vec<Vec<Vec2>> {
+    /// The positions in some ticks, as one line for each stretch that it travelled.
+    pub fn lines(&self, ticks: impl RangeBounds<u32>) -> Vec<Vec<Vec2>> {
         let samples: Vec<&Sample> = self
             .samples
             .iter()
-            .filter(|sample| sample.tick >= from)
+            .filter(|sample| ticks.contains(&sample.tick))
             .collect();
         let stretches = samples.chunk_by(|a, b| b.has_travelled || a.position == b.position);
         stretches

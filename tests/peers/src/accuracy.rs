@@ -38,7 +38,7 @@ pub fn judge(opening: &Opening, balls: &[Ball]) -> (f32, String) {
 /// For each pair that overlaps, by what share of the diameter.
 fn overlaps(balls: &[Ball], diameter: f32) -> Vec<f32> {
     let mut cells = HashMap::<IVec2, Vec<Vec2>>::new();
-let mut found = Vec::new();
+    let mut found = Vec::new();
     for &(position, _) in balls {
         let cell = (position / diameter).floor().as_ivec2();
         let around = (0..9)

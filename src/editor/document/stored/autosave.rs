@@ -148,7 +148,7 @@ pub fn recover(world: &mut World, entry: &str) -> Outcome {
     let beside = &world.resource::<OpenFile>().origin;
     let recovered = StoredScene::open(world.resource(), entry, beside)?;
     let origin = recovered.origin.clone();
-    // The first release autosaved some scenes as recordings. A new autosave would lack the run.
+    // A stored autosave may be a recording. It stays, because a new one would lack the run.
     let has_run = recovered.recording.is_some();
     scene_file::show(world, recovered);
     match SceneFile::open(Path::new(&origin.name), &default(), &origin) {

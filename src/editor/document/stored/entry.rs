@@ -116,7 +116,7 @@ impl StoredScene {
                 zip: None,
             });
         }
-        // An autosave of the first release may hold a spawn that its walls leave no room for.
+        // A stored autosave may hold a spawn that its walls leave no room for.
         let options = ReadOptions {
             makes_room: true,
             ..ReadOptions::default()

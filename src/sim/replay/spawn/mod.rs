@@ -54,7 +54,7 @@ pub struct Lattice {
 
 /// Random spots to try before a body takes the first that a scan finds.
 const TRIES: u32 = 200;
-/// Cells, spread evenly over a scan, at which a body is eased out of pieces.
+/// Cells, spread evenly over a scan, at which a body is eased out of shaped walls.
 const MOST_NUDGES: usize = 2048;
 
 impl Spawn {
@@ -144,8 +144,8 @@ impl Spawn {
             if !arena.has_shapes() {
                 return middles.clone().find_map(nudged);
             }
-            // Any cell may be full of pieces, and a nudge out of those is a hundred times slower
-            // than a test.
+            // Any cell may be full of shaped walls, and a nudge out of those is a hundred times
+            // slower than a test.
             let mut spread = middles
                 .clone()
                 .step_by(middles.clone().count() / MOST_NUDGES + 1);
