@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::arguments::open;
 use super::messages::{CliError, tell};
-use crate::files;
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::import::gameplay::Feature;
 use crate::import::loader::Loader;
 use crate::import::roles::Role;

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use super::budget::{ReadBudget, ReadCost};
 use super::image;
-use crate::files;
 use crate::files::error::SceneError;
-use crate::files::{Files, PathFinder};
+use crate::files::{self, Files, PathFinder};
 use crate::sim::params::sheet::{RgbaImage, Sheet};
 
 /// A file that was read without an error, and that affects how the scene looks or plays.

@@ -6,11 +6,9 @@ use super::current_level::CurrentLevel;
 use crate::scene::SceneFile;
 use crate::sim::body::{BodyId, BodyIndex, Controls, KindId};
 use crate::sim::params::Registry;
-use crate::sim::replay;
-use crate::sim::replay::kind;
-use crate::sim::replay::kind::{Kind, LostKind};
+use crate::sim::replay::kind::{self, Kind, LostKind};
 use crate::sim::replay::stage::publish_stage;
-use crate::sim::replay::{ActionLog, Stage};
+use crate::sim::replay::{self, ActionLog, Stage};
 use crate::sim::rules::respawn::RespawnPoint;
 
 /// A command that puts another scene in place of the current one:

@@ -14,12 +14,11 @@ use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
 use crate::sim::body::{Contacts, Intent, Shape, Tint};
 use crate::sim::character::{Control, Dash, WallJump};
 use crate::sim::collision::{BodyImpacts, Solid};
-use crate::sim::motion::Gravity;
-use crate::sim::motion::{Acceleration, Drag, Heading, Position, Velocity};
-use crate::sim::motion::{Friction, Restitution};
+use crate::sim::motion::{
+    Acceleration, Drag, Friction, Gravity, Heading, Position, Restitution, Velocity,
+};
 use crate::sim::params::{Overrides, Registry};
-use crate::sim::replay;
-use crate::sim::replay::Stage;
+use crate::sim::replay::{self, Stage};
 use crate::sim::steering::{Flee, Flock, Patrol, Seek, Wander};
 use crate::sim::terrain::Edges;
 

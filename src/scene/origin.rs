@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files;
 use crate::files::error::SceneError;
-use crate::files::{Encoding, FileInfo, Files, Memory};
+use crate::files::{self, Encoding, FileInfo, Files, Memory};
 use crate::sim::params::{Registry, StateHasher};
 use crate::sim::simulation::built_in_registry;
 

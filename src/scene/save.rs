@@ -23,36 +23,40 @@ impl SceneFile {
     /// scene which would not open again is never saved or sent.
     pub(crate) fn checked_text(&self) -> Result<SceneText, SceneError> {
         let (text, warnings) = write::text(self)?;
-        let is_unchanged = text == self.as_read.text;
-        let read = (!is_unchanged)
-            .then(|| read::scene(&text, self.origin.clone(), &ReadOptions::default()));
-        let scene = match &read {
-            None => self,
-            Some(Ok(scene)) => scene,
-            // A map or a sheet that has been deleted must not cost the user's work.
-            Some(Err(_)) if !self.missing_sources().is_empty() => self,
+        if text == self.as_read.text && self.missing_sources().is_empty() {
+            return Ok(self.with_text(text, warnings));
+        }
+        match read::scene(&text, self.origin.clone(), &ReadOptions::default()) {
+            Ok(read) => Ok(read.with_text(text, warnings)),
             // The text is in no file yet, so its lines would mean nothing to the user.
-            Some(Err(error)) => {
-                return Err(SceneError {
-                    line: None,
-                    ..error.clone()
-                });
-            }
-        };
-        Ok(SceneText {
+            Err(error) => Err(SceneError {
+                line: None,
+                ..error
+            }),
+        }
+    }
+
+    fn with_text(&self, text: String, warnings: Vec<String>) -> SceneText {
+        SceneText {
             origin: self.origin.clone(),
             text,
-            sources: scene.sources.clone(),
-            used: scene.as_read.used.clone(),
-            report: scene.document.level.report.clone(),
+            sources: self.sources.clone(),
+            used: self.as_read.used.clone(),
+            report: self.document.level.report.clone(),
             warnings,
-        })
+        }
     }
 
     /// Writes the scene to `path`, whole or not at all, and returns it as it now is there.
     pub(crate) fn save(&self, path: &Path) -> Result<SceneText, SceneError> {
         check_name(path)?;
-        let mut scene = self.checked_text()?;
+        let mut scene = match self.checked_text() {
+            // A map or a sheet that has been deleted must not cost the user's work.
+            Err(_) if !self.missing_sources().is_empty() => {
+                self.with_text(self.text()?, Vec::new())
+            }
+            checked => checked?,
+        };
         scene
             .origin
             .check_outputs(&[(path, OutputRole::Scene)], &scene.sources)?;

@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use super::Timeline;
 use super::run::AsPlayed;
 use super::trace::Traces;
-use crate::sim::replay::apply_due_actions;
-use crate::sim::replay::{Action, ActionLog, ActionStamp, Setup, Snapshot};
+use crate::sim::replay::{Action, ActionLog, ActionStamp, Setup, Snapshot, apply_due_actions};
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::Clock;
 

@@ -4,10 +4,9 @@
 use bevy::prelude::*;
 
 use crate::scene::SceneFile;
-use crate::sim::body;
 use crate::sim::motion::{Position, Velocity};
 use crate::sim::replay::{Action, ActionLog, Owner, Place, Spawn, Stage};
-use crate::sim::simulation;
+use crate::sim::{body, simulation};
 use crate::timeline::tests::random_actions::RandomActions;
 use crate::timeline::{Timeline, When};
 use crate::{milliseconds, with_timeline};

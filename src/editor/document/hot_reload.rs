@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::scene_file::{self, OpenFile};
-use crate::editor::shell::RunReplaced;
 use crate::editor::shell::dialog::{self, Question};
-use crate::editor::shell::{FrameSet, Notices, SceneReloaded};
+use crate::editor::shell::{FrameSet, Notices, RunReplaced, SceneReloaded};
 use crate::editor::viewport::Viewer;
 use crate::files::error::SceneError;
-use crate::scene::ReadOptions;
-use crate::scene::SceneFile;
+use crate::scene::{ReadOptions, SceneFile};
 use crate::timeline::Timeline;
 use crate::timeline::reload::Reloaded;
 

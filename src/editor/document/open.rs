@@ -15,9 +15,8 @@ use crate::editor::shell::{FrameSet, Outcome, RequestExt, WindowOptions, has_too
 use crate::files::Files;
 use crate::files::error::{Cause, SceneError};
 use crate::import::sheet;
-use crate::scene::ReadOptions;
 use crate::scene::share::{bundle, entry};
-use crate::scene::{Origin, SceneFile};
+use crate::scene::{Origin, ReadOptions, SceneFile};
 use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {

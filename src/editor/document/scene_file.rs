@@ -7,9 +7,7 @@ use bevy::prelude::*;
 use super::watcher::Watcher;
 use crate::editor::shell::{Notices, RunReplaced, SceneOpened};
 use crate::files::error::SceneError;
-use crate::scene::Origin;
-use crate::scene::OutputRole;
-use crate::scene::SceneFile;
+use crate::scene::{Origin, OutputRole, SceneFile};
 use crate::timeline::Timeline;
 
 #[derive(Resource)]

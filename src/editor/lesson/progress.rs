@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::readings::{lesson_of, with_readings};
-use super::sliders::MovedBy;
-use super::sliders::{self, TickRateChanged};
+use super::sliders::{self, MovedBy, TickRateChanged};
 use crate::editor::playback::previews::PreviewOptions;
 use crate::editor::playback::{self, Playback, RunStopped};
 use crate::editor::shell::{FrameSet, Outcome, SceneOpened, reset};

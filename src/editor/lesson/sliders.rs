@@ -4,17 +4,15 @@ use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
 use super::readings::{Readings, lesson_of, with_readings};
-use crate::editor::playback;
-use crate::editor::playback::Editing;
+use crate::editor::playback::{self, Editing};
 use crate::editor::shell::{AddWidget, Notices, Outcome, RequestExt, Slot};
 use crate::scene::document::lesson::LessonSlider;
 use crate::scene::document::lesson::reading::Reading;
 use crate::sim::motion::Heading;
 use crate::sim::params::{Scale, Value};
 use crate::sim::replay::{Action, Address, Owner};
-use crate::timeline::Timeline;
-use crate::timeline::When;
 use crate::timeline::restart::Restart;
+use crate::timeline::{Timeline, When};
 use crate::widgets::number::{self, DisplayScale};
 use crate::widgets::params;
 

@@ -4,16 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Stroke;
 
-use super::previews::MAX_SECONDS;
-use super::previews::Previews;
+use super::previews::{MAX_SECONDS, Previews};
 use crate::editor::viewport::{Bodies, Layer, WorldPainter, shows};
 use crate::render::palette::{self, FAINT};
 use crate::scene::document::settings::Overlay;
 use crate::sim::body::Shape;
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
-use crate::timeline::trace::Sample;
-use crate::timeline::trace::Trace;
+use crate::timeline::trace::{Sample, Trace};
 
 const TRAIL_TICKS: usize = 360;
 

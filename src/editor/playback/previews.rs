@@ -18,10 +18,9 @@ use crate::scene::document::settings::Overlay;
 use crate::sim::body::{self, BodyId, Controls};
 use crate::sim::replay::Action;
 use crate::sim::tick::Clock;
-use crate::timeline::AsPlayed;
 use crate::timeline::preview::Tracing;
 use crate::timeline::trace::Traces;
-use crate::timeline::{Timeline, When};
+use crate::timeline::{AsPlayed, Timeline, When};
 
 /// A forecast looks at least this many seconds ahead.
 const MIN_SECONDS: f32 = 3.0;

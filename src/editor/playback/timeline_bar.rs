@@ -84,7 +84,7 @@ fn hint(world: &World, now: u32, end: u32) -> &'static str {
         "the past: retune, or play on"
     } else if now < end {
         "the past: retune, play on, or steer to take over"
-    } else if now == 0 {
+    } else if now == 0 && world.resource::<Timeline>().document().lesson.is_none() {
         "what you arrange now is the scene"
     } else if world.resource::<Playback>().resumes_on_steering {
         "steer to play on, or drag to rewind"

@@ -127,7 +127,7 @@ fn paint_paths(painter: WorldPainter, pins: Res<Pins>, bodies: Bodies, clock: Re
     for pin in &pins.all {
         let stroke = Stroke::new(1.5, pin.color);
         for (id, trace) in pin.paths.finished.iter().flat_map(|traces| &traces.of) {
-            for line in trace.lines(0) {
+            for line in trace.lines(..) {
                 painter.path(line, stroke, true);
             }
             let shape = bodies.get(*id).and_then(|body| body.get::<Shape>());

@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use crate::files::Memory;
 use crate::files::error::SceneError;
 use crate::import::loader::Loader;
-use crate::import::map;
-use crate::import::map::{Map, MapOptions};
+use crate::import::map::{self, Map, MapOptions};
 use crate::import::roles::Role;
 use crate::sim::terrain::TerrainShape;
 

@@ -13,9 +13,8 @@ use serde::de::IgnoredAny;
 
 use super::image;
 use super::loader::{FileRole, Loader};
-use crate::files;
-use crate::files::Files;
 use crate::files::error::SceneError;
+use crate::files::{self, Files};
 use crate::sim::params::sheet::{RUNNER, Sheet, SpriteFrame};
 
 /// Maps and sheets both end in `.json`, so those are told apart by what they hold.

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 
 use crate::import::loader::Loader;
-use crate::import::map;
-use crate::import::map::Map;
+use crate::import::map::{self, Map};
 use crate::sim::terrain::TerrainShape;
 
 /// Two tiles side by side.

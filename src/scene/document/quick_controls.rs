@@ -9,8 +9,7 @@ use bevy::prelude::*;
 
 use crate::sim::body::{KindDef, KindId, Kinds};
 use crate::sim::character::Control;
-use crate::sim::motion::Gravity;
-use crate::sim::motion::Restitution;
+use crate::sim::motion::{Gravity, Restitution};
 use crate::sim::params::{ParamSpec, ParamType};
 use crate::sim::steering::{Flock, Wander};
 
@@ -160,9 +159,7 @@ mod tests {
     use crate::scene::{SceneFile, builtin};
     use crate::sim::body::BodyId;
     use crate::sim::motion::Position;
-    use crate::sim::replay;
-    use crate::sim::replay::Action;
-    use crate::sim::replay::{Address, Owner};
+    use crate::sim::replay::{self, Action, Address, Owner};
     use crate::sim::simulation::{Simulation, built_in_registry};
 
     #[test]

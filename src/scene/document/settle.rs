@@ -9,7 +9,7 @@ use super::Document;
 use super::script::{Entry, Script, all_kinds};
 use crate::files::error::SceneError;
 use crate::sim::body::{Controls, KindId};
-use crate::sim::replay::{Place, Spawn, Stage};
+use crate::sim::replay::{Action, Place, Spawn, Stage};
 
 /// How many spawns are given a `first_id` one at a time, before all the rest are at once.
 const SINGLE_PINS: usize = 7;
@@ -19,9 +19,8 @@ impl Document {
     /// each spawn that had no room left.
     pub fn settle(&mut self) -> Vec<String> {
         self.kinds.forget_removed();
-        let warnings = self.make_room();
-        let stage = self.stage();
-        remove_failing(self.level.script.entries_mut(), stage);
+        let mut warnings = self.make_room();
+        warnings.extend(self.remove_failing());
         self.renumber();
         if let Some(controls) = &mut self.quick_controls {
             *controls = controls.among(&all_kinds(&self.kinds, self.level.script.iter()));
@@ -43,6 +42,19 @@ impl Document {
                 .map_err(|error| SceneError::new("", error))?;
         }
         Ok(())
+    }
+
+    /// An action that fails does nothing in a run, and a file that held it would be refused. Most
+    /// are about something that the user has removed, and need no warning.
+    fn remove_failing(&mut self) -> Option<String> {
+        let mut checker = Checker::new(self.stage());
+        let entries = self.level.script.entries_mut();
+        let failed: Vec<Entry> = entries
+            .extract_if(.., |entry| !checker.accepts(entry))
+            .collect();
+        let is_paint = |entry: &Entry| matches!(*entry.action, Action::Paint { .. });
+        let warning = "Some painted walls lie outside this map, so they have been left out.";
+        failed.iter().any(is_paint).then(|| warning.to_owned())
     }
 
     /// A spawn that has no room goes anywhere free instead, or failing that is emptied.
@@ -176,12 +188,6 @@ impl Document {
 fn kind_without_room(spawn: &Spawn, stage: &Stage) -> Option<KindId> {
     let kind = stage.kinds.get(spawn.kind).ok()?;
     (!spawn.is_from_map && spawn.check_room(&stage.arena, kind).is_err()).then_some(spawn.kind)
-}
-
-/// An action that fails does nothing in a run, and a file that held it would be refused.
-fn remove_failing(entries: &mut Vec<Entry>, stage: Stage) {
-    let mut checker = Checker::new(stage);
-    entries.retain(|entry| checker.accepts(entry));
 }
 
 /// Tries a script's actions in turn, as reading a file does.

@@ -3,8 +3,7 @@
 use super::table::{Field, ReadResult, Table};
 use crate::scene::syntax::GAME_KEYS;
 use crate::sim::body::{KindDef, Kinds};
-use crate::sim::params::Registry;
-use crate::sim::params::{BehaviourType, top_keys};
+use crate::sim::params::{BehaviourType, Registry, top_keys};
 
 pub const FOREIGN: &str = "this belongs to a game, so it does nothing here, and is saved as it is";
 const GAME_HINT: &str =

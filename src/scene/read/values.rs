@@ -11,9 +11,8 @@ use crate::scene::syntax::parse::number_typo;
 use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::MAX_POINTS;
-use crate::sim::params::ParamValue;
 use crate::sim::params::suggest::{self, UnknownName};
-use crate::sim::params::{POINTER, ParamSpec, ParamType, Scale, Value};
+use crate::sim::params::{POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
 
 impl<'a> Field<'a> {
     fn expected(&self, what: &str) -> crate::files::error::SceneError {

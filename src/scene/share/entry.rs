@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::files::Files;
 use crate::files::error::{Cause, SceneError};
+use crate::files::{self, Files};
 use crate::import::budget::ReadBudget;
 use crate::import::{image, map, sheet};
 use crate::scene::read;

@@ -8,13 +8,11 @@ use std::path::{Path, PathBuf};
 
 use super::folder_names::FolderNumbers;
 use super::rewriting::{self, TextPlace};
-use crate::files;
 use crate::files::error::SceneError;
-use crate::files::{Files, Memory, PathFinder};
+use crate::files::{self, Files, Memory, PathFinder};
 use crate::import::gameplay::ImportReport;
-use crate::import::image;
 use crate::import::loader::{FileRole, UsedFile};
-use crate::import::tiled;
+use crate::import::{image, tiled};
 use crate::scene::origin::Package;
 use crate::scene::text::SceneText;
 

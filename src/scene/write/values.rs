@@ -6,8 +6,7 @@ use toml_edit::InlineTable;
 use crate::scene::syntax::NONE;
 use crate::scene::syntax::tree::Entries;
 use crate::sim::animation::sprite::set::FACINGS;
-use crate::sim::params::DynParams;
-use crate::sim::params::{ParamType, Value};
+use crate::sim::params::{DynParams, ParamType, Value};
 
 pub fn whole(number: u32) -> toml_edit::Value {
     i64::from(number).into()

@@ -10,8 +10,7 @@ use bevy::prelude::*;
 
 use super::collision::{BodyContact, WallContact};
 use super::params::Registry;
-use super::replay;
-use super::replay::{Setup, Stage};
+use super::replay::{self, Setup, Stage};
 use super::rules::goal::{GoalProgress, Outcome};
 use super::rules::touches::RuleTouch;
 use super::tick::Clock;

@@ -8,9 +8,8 @@ use bevy::prelude::*;
 
 use super::arena::{Arena, Edges};
 use super::shapes::shape::Edge;
-use super::surfaces::minkowski;
 use super::surfaces::probe::Probe;
-use super::surfaces::{Hull, Surface, nearest_to};
+use super::surfaces::{Hull, Surface, minkowski, nearest_to};
 use crate::sim::body::Shape;
 
 /// Whether a body at `position` is inside the edges and in no fixed wall.

@@ -293,6 +293,42 @@ fn another_level_of_a_project_keeps_the_tuning_and_the_legend() {
 }
 
 #[test]
+fn a_scene_whose_map_has_been_deleted_can_be_saved_but_not_shared() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("level.txt");
+    std::fs::write(&map, "....\n.N.#\n####").unwrap();
+    let scene = SceneFile::load(&map).unwrap();
+    std::fs::remove_file(map).unwrap();
+    assert!(scene.checked_text().is_err());
+    let saved = scene.save(&folder.path().join("game.toml")).unwrap();
+    assert!(saved.text.contains("[kind.player]"));
+}
+
+#[test]
+fn walls_that_were_painted_beyond_the_next_levels_edge_are_left_out_with_a_warning() {
+    let mut lab = Lab::new("");
+    Timeline::open(
+        &mut lab.world,
+        SceneFile::load("tests/fixtures/level.ldtk").unwrap(),
+    );
+    let paint = Action::Paint {
+        cells: vec![UVec2::new(6, 3)],
+        wall: true,
+    };
+    lab.perform(paint, When::Now).unwrap();
+    let sky = Rebuild::Level("Sky".to_owned());
+    let warnings = lab
+        .with(|timeline, world| timeline.rebuild(world, &sky))
+        .unwrap();
+    assert!(
+        warnings
+            .iter()
+            .any(|warning| warning.contains("painted walls")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
 fn coins_that_are_placed_in_the_middle_of_a_run_are_there_when_a_way_is_watched() {
     let mut lab = Lab::new(&format!("kind.coin = {{}}\n{LONE_PLAYER}"));
     lab.play(30, forward());

@@ -13,18 +13,16 @@ use super::*;
 use crate::scene::ReadOptions;
 use crate::sim::animation::juice::JuiceState;
 use crate::sim::animation::{CameraFocus, SpriteAnim};
-use crate::sim::body;
-use crate::sim::body::{BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Intent};
-use crate::sim::body::{Controls, KindId};
+use crate::sim::body::{
+    self, BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Controls, Intent, KindId,
+};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::moves::wall_jump::WallJumpState;
-use crate::sim::motion::Gravity;
-use crate::sim::motion::{Heading, Position};
+use crate::sim::motion::{Gravity, Heading, Position};
 use crate::sim::params::Value;
 use crate::sim::replay::kind::Kind;
-use crate::sim::replay::{ActionError, Stage};
-use crate::sim::replay::{Address, Owner, Place, Snapshot, Spawn, state_hash};
+use crate::sim::replay::{ActionError, Address, Owner, Place, Snapshot, Spawn, Stage, state_hash};
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
 use crate::sim::simulation::{Simulation, built_in_registry};

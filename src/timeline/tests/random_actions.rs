@@ -7,8 +7,9 @@ use bevy::prelude::*;
 use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
 use crate::sim::motion::Heading;
 use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
-use crate::sim::replay::ActionLog;
-use crate::sim::replay::{Action, Address, Element, Owner, Place, Spawn, Stage, WorldSettings};
+use crate::sim::replay::{
+    Action, ActionLog, Address, Element, Owner, Place, Spawn, Stage, WorldSettings,
+};
 use crate::sim::rules::{Effect, Rule};
 use crate::sim::simulation::built_in_registry;
 use crate::sim::terrain::outline::{Outline, OutlineForm};

@@ -12,8 +12,7 @@ use crate::editor::shell::Store;
 use crate::editor::shell::dialog::Question;
 use crate::files::error::SceneError;
 use crate::files::zip;
-use crate::scene::{Origin, Package, SceneFile};
-use crate::scene::{ReadOptions, read};
+use crate::scene::{Origin, Package, ReadOptions, SceneFile, read};
 
 /// The scene's text is kept as it is, with the folder that its paths start from.
 #[derive(Serialize, Deserialize)]

@@ -24,9 +24,8 @@ use crate::editor::shell::dialog::Question;
 use crate::editor::shell::{RequestExt, SceneOpened, Store, WindowOptions};
 use crate::files::Files;
 use crate::files::error::SceneError;
-use crate::scene::open;
 use crate::scene::share::link;
-use crate::scene::{Origin, SceneFile, builtin};
+use crate::scene::{Origin, SceneFile, builtin, open};
 use crate::sim::simulation::Simulation;
 use crate::timeline::Timeline;
 

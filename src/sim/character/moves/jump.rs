@@ -3,8 +3,7 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use crate::sim::body::fall_profile;
-use crate::sim::body::{Activity, Contact};
+use crate::sim::body::{Activity, Contact, fall_profile};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::control::controlled::{Controlled, ControlledItem, PRESSED};
 use crate::sim::motion::{Drag, Position};

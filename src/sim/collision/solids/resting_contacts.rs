@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 
 use super::depenetration;
-use super::pair_classes;
-use super::pair_classes::PairClasses;
+use super::pair_classes::{self, PairClasses};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use super::warm_start::WarmStart;
 use crate::sim::collision::branchless_vec::BranchlessVec;

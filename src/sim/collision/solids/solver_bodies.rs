@@ -12,10 +12,10 @@ use super::solid::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
 use crate::sim::body::{BodyId, ContactLog, Motor, Shape};
 use crate::sim::collision::buried::Buried;
-use crate::sim::collision::surroundings;
-use crate::sim::collision::surroundings::Response;
-use crate::sim::motion::{Acceleration, Drag, Position, StepStart, Velocity};
-use crate::sim::motion::{Friction, Restitution};
+use crate::sim::collision::surroundings::{self, Response};
+use crate::sim::motion::{
+    Acceleration, Drag, Friction, Position, Restitution, StepStart, Velocity,
+};
 use crate::sim::tick::parallel::{chunk_length, par_chunks, run_jobs};
 
 /// The same query copies the bodies in and out, so that both go in the same order.

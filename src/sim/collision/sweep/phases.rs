@@ -4,8 +4,7 @@
 use bevy::math::DVec2;
 
 use super::Sweep;
-use crate::sim::body::Activity;
-use crate::sim::body::fall_profile;
+use crate::sim::body::{Activity, fall_profile};
 use crate::sim::motion::Trajectory;
 
 impl Sweep<'_> {

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::sim::body;
-use crate::sim::body::{BodyId, Shape};
+use crate::sim::body::{self, BodyId, Shape};
 use crate::sim::character::ground::footing;
 use crate::sim::character::moves;
 use crate::sim::collision::sweep::RESCUE_RINGS;

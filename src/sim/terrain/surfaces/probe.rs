@@ -3,8 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::minkowski;
-use super::{Contour, Hull, Plane, Surface, WallTraits};
+use super::{Contour, Hull, Plane, Surface, WallTraits, minkowski};
 use crate::sim::body::Shape;
 use crate::sim::terrain::arena::{Arena, Edges};
 use crate::sim::terrain::shapes::shape::Edge;
