@@ -90,7 +90,7 @@ impl Document {
     }
 
     pub(super) fn replace_in_legend(&mut self, old: &Meaning, new: &Meaning) {
-        for (_, meaning) in self.legend.iter_mut().filter(|(_, meaning)| meaning == old) {
+        for meaning in self.legend.values_mut().filter(|meaning| *meaning == old) {
             *meaning = new.clone();
         }
     }

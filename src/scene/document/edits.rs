@@ -144,7 +144,7 @@ fn move_start(document: &mut Document, position: Vec2) {
 }
 
 fn unpack(document: &mut Document) {
-    for (_, meaning) in &mut document.legend {
+    for meaning in document.legend.values_mut() {
         if !matches!(
             meaning,
             Meaning::Spawn(_) | Meaning::Block(Block::Wall | Block::Start)

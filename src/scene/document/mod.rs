@@ -19,6 +19,8 @@ mod terrain;
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use self::lesson::Lesson;
 use self::level::Level;
 use self::quick_controls::QuickControls;
@@ -38,7 +40,7 @@ pub struct Document {
     pub kinds: Kinds,
     pub rules: Rules,
     /// What each letter or name of a map means, in the file's order.
-    pub legend: Vec<(String, Meaning)>,
+    pub legend: IndexMap<String, Meaning>,
     pub view: View,
     pub lesson: Option<Arc<Lesson>>,
     /// `None` if the scene has not chosen any.

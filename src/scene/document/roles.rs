@@ -1,6 +1,6 @@
 //! Making an imported map playable: its legend, and the player, kinds and rules that go with that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -61,11 +61,8 @@ impl Document {
             );
         } else {
             self.set_pit();
-            roles.retain(|(name, _)| {
-                self.legend
-                    .iter()
-                    .all(|(own, _)| own.to_lowercase() != name.to_lowercase())
-            });
+            let known: BTreeSet<_> = self.legend.keys().map(|name| name.to_lowercase()).collect();
+            roles.retain(|(name, _)| !known.contains(&name.to_lowercase()));
         }
 
         for (name, role) in &roles {
@@ -228,12 +225,11 @@ impl Document {
     /// Gives a name its role, with any kind and rule that the role needs.
     fn give_role(&mut self, name: &str, role: Role) {
         let meaning = role.meaning();
-        match self.legend.iter_mut().find(|(own, _)| own == name) {
-            Some((_, own)) => *own = meaning.clone(),
-            None => self.legend.push((name.to_owned(), meaning.clone())),
-        }
-        if let Meaning::Spawn(kind) = &meaning {
-            self.ensure_kind(kind, role);
+        self.legend.insert(name.to_owned(), meaning.clone());
+        if let Meaning::Spawn(kind) = &meaning
+            && self.kinds.id_of(kind).is_none()
+        {
+            self.add_kind(kind, role);
         }
         if let Meaning::Zone(touched) | Meaning::Spawn(touched) = &meaning {
             let effect = match role {
@@ -246,7 +242,7 @@ impl Document {
         }
     }
 
-    fn ensure_kind(&mut self, name: &Arc<str>, role: Role) {
+    fn add_kind(&mut self, name: &Arc<str>, role: Role) {
         let kind = all_kinds(&self.kinds, self.level.script.iter()).next_id();
         if self.kinds.add(kind, name, None).is_err() {
             return;

@@ -16,7 +16,7 @@ const SINGLE_PINS: usize = 7;
 
 impl Document {
     /// Afterwards the document is just what its saved file would be read as. Returns a warning for
-    /// each spawn that had no room left.
+    /// each spawn or painted wall that no longer fits.
     pub fn settle(&mut self) -> Vec<String> {
         self.kinds.forget_removed();
         let mut warnings = self.make_room();

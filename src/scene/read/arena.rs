@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+
 use super::table::{Field, ReadResult, Table};
 use crate::files::error::{Cause, SceneError};
 use crate::import::gameplay::ImportReport;
@@ -95,8 +97,8 @@ fn map_source(root: &Table) -> ReadResult<MapSource> {
     }))
 }
 
-fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Vec<(String, Meaning)>> {
-    let mut legend = Vec::new();
+fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<IndexMap<String, Meaning>> {
+    let mut legend = IndexMap::new();
     for (name, field) in root.table(LEGEND)?.iter().flat_map(Table::entries) {
         let meaning = match field.table() {
             Err(_) => Meaning::Block(field.choice(Block::WORDS)?),
@@ -114,7 +116,7 @@ fn legend(root: &Table, kinds: &Kinds, has_names: bool) -> ReadResult<Vec<(Strin
                 "a legend's key is one letter of the map; write one, as in \"/\" = \"slope-up\"",
             ));
         }
-        legend.push((name.to_owned(), meaning));
+        legend.insert(name.to_owned(), meaning);
     }
     Ok(legend)
 }

@@ -49,7 +49,7 @@ impl<'a> Scripted<'a> {
 
         let mut touchable: BTreeSet<Arc<str>> = document.kinds.names().map(Arc::from).collect();
         touchable.extend(document.stage().zones().map(|zone| zone.name.clone()));
-        for (_, meaning) in &document.legend {
+        for meaning in document.legend.values() {
             if let Meaning::Zone(name) = meaning {
                 touchable.insert(name.clone());
             }

@@ -16,12 +16,10 @@ pub fn write(root: &mut Item, old: &Document, new: &Document) {
     if new.level.map != MapSource::None && old.level.arena.size != new.level.arena.size {
         tree::remove(root, &["arena", "size"]);
     }
-    for (name, meaning) in new
-        .legend
-        .iter()
-        .filter(|entry| !old.legend.contains(entry))
-    {
-        tree::set(root, &["arena", "legend", name], legend_entry(meaning));
+    for (name, meaning) in &new.legend {
+        if old.legend.get(name) != Some(meaning) {
+            tree::set(root, &["arena", "legend", name], legend_entry(meaning));
+        }
     }
     update_table(root, "view", &view(&old.view), &view(&new.view));
     match &new.level.goal {

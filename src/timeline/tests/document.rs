@@ -281,11 +281,7 @@ fn another_level_of_a_project_keeps_the_tuning_and_the_legend() {
         saved.stage().value(address(PLAYER, "control.speed")),
         Some(Value::Number(77.0))
     );
-    assert!(
-        saved
-            .legend
-            .contains(&("Lever".to_owned(), Meaning::Zone("exit".into())))
-    );
+    assert_eq!(saved.legend["Lever"], Meaning::Zone("exit".into()));
 
     rebuild(&mut lab, Rebuild::Level("Cave".to_owned()));
     assert_eq!(lab.hash(), cave);
