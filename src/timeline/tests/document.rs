@@ -119,12 +119,19 @@ fn do_something(lab: &mut Lab, random: &mut RandomActions) {
         }
         8 => {
             let size = Vec2::new(40.0 * (9 + random.below(4)) as f32, 240.0);
-            let edits = [
-                Rebuild::Size(size),
-                Rebuild::Start(size / 2.0),
-                Rebuild::Unpack,
-            ];
-            let edit = &edits[random.below(3) as usize];
+            let mut edits = vec![Rebuild::Size(size), Rebuild::Start(size / 2.0)];
+            if lab.timeline().document().level.report.is_some() {
+                let role =
+                    [Role::Exit, Role::Pickup, Role::Enemy, Role::Start][random.below(4) as usize];
+                let name = ["Lever", "Gem", "Hero"][random.below(3) as usize];
+                let level = ["Sky", "Cave"][random.below(2) as usize];
+                edits.push(Rebuild::Role(name.into(), role));
+                edits.push(Rebuild::SideView(random.below(2) == 0));
+                edits.push(Rebuild::Level(level.to_owned()));
+            } else {
+                edits.push(Rebuild::Unpack);
+            }
+            let edit = &edits[random.below(edits.len() as u32) as usize];
             _ = lab.with(|timeline, world| timeline.rebuild(world, edit));
         }
         _ => {
@@ -140,11 +147,13 @@ fn do_something(lab: &mut Lab, random: &mut RandomActions) {
 fn after_any_mix_of_edits_play_and_saves_the_file_is_the_document_and_undo_gives_the_first_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.toml");
+    let project = SceneFile::load("tests/fixtures/level.ldtk").unwrap();
+    let project = project.save(&path).unwrap().text;
     for seed in 0..120 {
-        let original = if seed % 3 == 0 {
-            SCRIPTED.to_owned()
-        } else {
-            scene_for(seed)
+        let original = match seed % 7 {
+            0 | 1 => SCRIPTED.to_owned(),
+            2 => project.clone(),
+            _ => scene_for(seed),
         };
         let original = format!(
             "tick_rate = {}\n{original}",
@@ -205,6 +214,17 @@ fn a_recording_of_any_such_mix_replays_it_and_gives_back_the_document_that_it_be
         let mut lab = Lab::new(SCRIPTED);
         let mut random = RandomActions::new(seed);
         (0..50).for_each(|_| do_something(&mut lab, &mut random));
+        // Every other seed goes on from the recording, as the designer who is handed it would.
+        if seed % 2 == 0 {
+            let handed_back = lab.recording();
+            Timeline::open(&mut lab.world, handed_back);
+            (0..25).for_each(|_| do_something(&mut lab, &mut random));
+            assert_same_document(
+                &lab.reopened().document,
+                &lab.timeline().next_start().document,
+                &lab.text(),
+            );
+        }
         let recording = lab.recording();
         let context = format!("seed {seed}\n{}", recording.text().unwrap());
         let mut replay = Simulation::new(&recording.setup());
