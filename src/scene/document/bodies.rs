@@ -15,6 +15,7 @@ use crate::sim::body::KindId;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::motion::Heading;
 use crate::sim::replay::{Action, ActionError, Place, Spawn};
+use crate::sim::steering::Patrol;
 use crate::sim::terrain::Start;
 
 impl Document {
@@ -67,9 +68,14 @@ impl Document {
 
     /// Gives spawns of their own to the bodies of a kind that the legend spawns.
     pub(super) fn take_from_legend(&mut self, kind: KindId) {
+        let patrols = self
+            .kinds
+            .get(kind)
+            .is_ok_and(|kind| kind.get::<Patrol>().is_some());
         for mut entry in self.remove_spawns(|spawn| spawn.is_from_map && spawn.kind == kind) {
             if let Some(spawn) = entry.spawn_mut() {
                 spawn.is_from_map = false;
+                spawn.route.take_if(|_| !patrols);
             }
             entry.table = None;
             self.level.script.push(entry);

@@ -18,7 +18,6 @@ use crate::import::map::{self, Map, MapOptions};
 use crate::import::roles::Legend;
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::replay::{Action, ActionError, Place, Spawn};
-use crate::sim::steering::Patrol;
 use crate::sim::terrain::{Arena, Start, TerrainShapes};
 
 impl Document {
@@ -110,10 +109,11 @@ impl Document {
 
         let mut spawns = Vec::new();
         for marked in map.spawns {
-            let Ok((id, kind)) = self.kinds.named(&marked.kind) else {
+            let Some(id) = self.kinds.id_of(&marked.kind) else {
                 continue;
             };
-            let route = marked.route.filter(|_| kind.get::<Patrol>().is_some());
+            // Every spawn keeps its route, in case its kind is given a patrol later.
+            let route = marked.route;
             let spawn = Spawn {
                 is_from_map: true,
                 route: route.map(|route| route.iter().map(|point| point * scale).collect()),

@@ -149,7 +149,7 @@ fn after_any_mix_of_edits_play_and_saves_the_file_is_the_document_and_undo_gives
     let path = folder.path().join("scene.toml");
     let project = SceneFile::load("tests/fixtures/level.ldtk").unwrap();
     let project = project.save(&path).unwrap().text;
-    for seed in 0..120 {
+    for seed in 0..125 {
         let original = match seed % 7 {
             0 | 1 => SCRIPTED.to_owned(),
             2 => project.clone(),
