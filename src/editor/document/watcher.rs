@@ -1,5 +1,6 @@
 //! Notices which of some files have changed, by polling them.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -52,8 +53,10 @@ impl Watcher {
     }
 
     pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let mut known: HashSet<PathBuf> =
+            self.watched.iter().map(|file| file.path.clone()).collect();
         for path in paths {
-            if self.watched.iter().all(|known| known.path != path) {
+            if known.insert(path.clone()) {
                 self.watched.push(WatchedFile {
                     last_seen: self.files.info(&path),
                     path,
