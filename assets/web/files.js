@@ -1,4 +1,4 @@
-// Files in and out, and what is kept between visits.
+// Files and copied text, in and out, and what is kept between visits.
 
 // A little over the program's own limit, so that it is the one to name it.
 const MOST_BYTES = 65 << 20;
@@ -52,12 +52,61 @@ function withStorage(work, otherwise) {
   }
 }
 
+// Safari opens its file dialog, and copies, only during a tap or a key press. The program hears of
+// that a few frames later, so both are begun here at once, and finished when it asks.
+let isPickerOpened = false;
+let pendingCopy = null;
+let wasCopied;
+
+function openPicker() {
+  isPickerOpened = true;
+  element("picker").click();
+}
+
+function beginCopy() {
+  if (!navigator.clipboard?.write) return;
+  const copy = {};
+  const text = new Promise((give, abandon) => Object.assign(copy, { give, abandon }));
+  const item = new ClipboardItem({ "text/plain": text.then((text) => new Blob([text], { type: "text/plain" })) });
+  copy.hasWorked = navigator.clipboard.write([item]).then(() => true, () => false);
+  pendingCopy?.abandon();
+  pendingCopy = copy;
+}
+
+// For a page on plain http, which has no clipboard object.
+function copySelection(text) {
+  const field = Object.assign(document.createElement("textarea"), { value: text });
+  field.addEventListener("copy", (event) => event.stopPropagation());
+  document.body.append(field);
+  field.select();
+  const hasWorked = document.execCommand("copy");
+  field.remove();
+  canvas.focus({ preventScroll: true });
+  return hasWorked;
+}
+
 async function findOtherTabs() {
   otherTabs = (await navigator.locks?.query().catch(() => null))?.held.map((lock) => lock.name) ?? [];
 }
 
 Object.assign(wanderlabPage, {
-  pickFiles: () => element("picker").click(),
+  pickFiles() {
+    if (!isPickerOpened) element("picker").click();
+    isPickerOpened = false;
+  },
+  async copy(text) {
+    const begun = pendingCopy;
+    pendingCopy = null;
+    begun?.give(text);
+    const hasWorked = (await begun?.hasWorked) || copySelection(text);
+    if (!hasWorked) prompt("Copy this:", text);
+    wasCopied = hasWorked;
+  },
+  takeCopied() {
+    const answer = wasCopied;
+    wasCopied = undefined;
+    return answer;
+  },
   takeFiles: () => batches.shift() ?? [],
   download(name, contents) {
     const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));

@@ -5,7 +5,8 @@ const canvas = element("lab");
 const program = element("program");
 // The page before anything has changed it, for exporting.
 const pristine = document.documentElement.cloneNode(true);
-const wanderlabPage = {};
+// `zoom` is the canvas's pixels in one of the program's points, and `stretch` the page's in one of those.
+const wanderlabPage = { zoom: 1, stretch: 1 };
 let wasm;
 
 function refuse(message, detail = "") {
@@ -15,6 +16,14 @@ function refuse(message, detail = "") {
   element("detail").textContent = detail;
   element("progress").hidden = true;
   element("cover").hidden = false;
+}
+
+// A left, a top, a width and a height in the program's points, as the page's pixels.
+const inPixels = (area) => [...area].map((length) => length * wanderlabPage.zoom * wanderlabPage.stretch);
+
+function place(target, area) {
+  const [left, top, width, height] = inPixels(area).map((length) => `${length}px`);
+  Object.assign(target.style, { left, top, width, height });
 }
 
 async function fetchProgram() {
@@ -76,27 +85,17 @@ async function start() {
 }
 
 Object.assign(wanderlabPage, {
-  ready() {
+  ready(width, height) {
+    const { clientWidth, clientHeight } = element("holder");
+    if (Math.abs(width - clientWidth) > 2 || Math.abs(height - clientHeight) > 2) return false;
     element("cover").hidden = !element("progress").hidden;
-    canvas.focus({ preventScroll: true });
+    if (!document.activeElement.matches(".field")) canvas.focus({ preventScroll: true });
+    return true;
   },
   fail: (detail) => refuse("wanderlab has stopped. Reload the page, and it will offer back any unsaved work.", detail),
   address: () => (location.protocol.startsWith("http") && !program.textContent ? location.origin + location.pathname : (program.dataset.address ?? "")),
   setTitle: (title) => document.title === title || (document.title = title),
   nameScene: (name) => program.textContent || history.replaceState(null, "", name ? `?scene=${name}` : location.pathname),
-  // Where the clipboard is refused, as on plain http, the text is offered for copying by hand.
-  async copy(text) {
-    try {
-      await navigator.clipboard.writeText(text);
-    } catch {
-      const field = Object.assign(document.createElement("textarea"), { value: text });
-      document.body.append(field);
-      field.select();
-      if (!document.execCommand("copy")) prompt("Copy this link:", text);
-      field.remove();
-      canvas.focus();
-    }
-  },
   async exportPage(name, link) {
     const packed = await new Response(new Blob([wasm]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
     const reader = new FileReader();

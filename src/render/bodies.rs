@@ -5,16 +5,20 @@ use bevy::prelude::*;
 use ecolor::Color32;
 
 use super::art::TileSprites;
+use super::icons::Icon;
 use super::palette;
 use super::quads::{Quads, Style, corners};
 use super::runner::RUNNER;
+use super::zones;
 use crate::sim::animation::juice::{JuiceState, PUFF_LIFE};
 use crate::sim::animation::{Juice, SpriteAnim};
-use crate::sim::body::{BodyId, Shape, Tint};
+use crate::sim::body::{BodyId, KindId, Shape, Tint};
 use crate::sim::character::Control;
 use crate::sim::motion::{Gravity, Heading};
 use crate::sim::params::sheet::SpriteFrame;
-use crate::sim::steering::Flock;
+use crate::sim::replay::Stage;
+use crate::sim::rules::Effect;
+use crate::sim::steering::{Flock, Patrol, Seek, Wander};
 
 /// Up to this many bodies are drawn back to front. In a bigger crowd nobody can tell.
 const MAX_SORTED: usize = 4_000;
@@ -25,6 +29,7 @@ const DOT_SIZE: f32 = 1.5;
 #[derive(QueryData)]
 pub struct Appearance {
     id: Option<&'static BodyId>,
+    kind: Option<&'static KindId>,
     shape: &'static Shape,
     tint: Option<&'static Tint>,
     sprite: Option<&'static SpriteAnim>,
@@ -35,12 +40,61 @@ pub struct Appearance {
     juice: Option<(&'static Juice, &'static JuiceState)>,
 }
 
+/// How bodies look, beyond what their own components say.
+pub struct Looks {
+    sprite_scale: f32,
+    /// By kind, the picture that shows what touching it does. A body's own sprite comes first.
+    icons: Vec<Option<Icon>>,
+}
+
+impl Looks {
+    pub fn new(stage: &Stage, score: u32, sprite_scale: f32) -> Self {
+        let kinds = &stage.kinds;
+        let is_player = |name: &str| {
+            kinds
+                .named(name)
+                .is_ok_and(|(_, kind)| kind.get::<Control>().is_some())
+        };
+        let mut icons = vec![None; kinds.next_id().index()];
+        for rule in stage.rules.0.values() {
+            let Ok((id, kind)) = kinds.named(&rule.touches) else {
+                continue;
+            };
+            let walks = kind.get::<Seek>().is_some()
+                || kind.get::<Patrol>().is_some()
+                || kind.get::<Wander>().is_some();
+            let icon = match Icon::of(rule.then) {
+                _ if is_player(&rule.touches) => None,
+                _ if rule.then == Effect::Become => walks.then_some(Icon::Guard),
+                Some(Icon::Mine) if !is_player(&rule.when) => None,
+                Some(Icon::Mine) if walks => Some(Icon::Guard),
+                Some(Icon::OpenDoor) => zones::icon_of(stage, &rule.touches, score),
+                other => other,
+            };
+            // A long, thin body would stretch its picture out of shape.
+            let size = kind.shape().half_size();
+            if size.max_element() <= 2.0 * size.min_element() {
+                icons[id.index()] = icons[id.index()].or(icon);
+            }
+        }
+        Self {
+            sprite_scale,
+            icons,
+        }
+    }
+
+    #[inline]
+    fn icon(&self, kind: Option<&KindId>) -> Option<Icon> {
+        *self.icons.get(kind?.index())?
+    }
+}
+
 /// Draws each of `bodies` at its position, with players on top. `count` is roughly their number.
 pub fn add<'w, 's>(
     quads: &mut Quads,
     bodies: impl Iterator<Item = (Vec2, AppearanceItem<'w, 's>)>,
     count: usize,
-    sprite_scale: f32,
+    looks: &Looks,
     tile_sprites: Option<&TileSprites>,
 ) {
     let mut sorted = Vec::new();
@@ -54,7 +108,7 @@ pub fn add<'w, 's>(
         if count <= MAX_SORTED || body.is_player {
             sorted.push((at, body));
         } else {
-            body.add(quads, at, sprite_scale);
+            body.add(quads, at, looks);
         }
     });
 
@@ -65,29 +119,34 @@ pub fn add<'w, 's>(
     for layer in sorted.chunk_by(|a, b| a.1.is_player == b.1.is_player) {
         quads.begin_layer();
         for (at, body) in layer {
-            body.add(quads, *at, sprite_scale);
+            body.add(quads, *at, looks);
         }
     }
 }
 
 impl AppearanceItem<'_, '_> {
     #[inline]
-    fn add(&self, quads: &mut Quads, at: Vec2, sprite_scale: f32) {
+    fn add(&self, quads: &mut Quads, at: Vec2, looks: &Looks) {
         if let Some((_, state)) = self.juice {
             self.add_dust(quads, state);
         }
         if let Some(sprite) = self.sprite
-            && self.add_sprite(quads, at, sprite, sprite.scale * sprite_scale)
+            && self.add_sprite(quads, at, sprite, sprite.scale * looks.sprite_scale)
         {
             return;
         }
         let half = self.shape.half_size();
         let color = palette::of(self.tint);
-        let area = self.squashed(at - half, at + half, at);
+        let mut area = self.squashed(at - half, at + half, at);
         if !needs_quad(quads, area, color) {
             return;
         }
-        if !self.shape.is_round() {
+        if let Some(icon) = looks.icon(self.kind) {
+            if icon == Icon::Guard && self.heading.direction().x < 0.0 {
+                std::mem::swap(&mut area.min.x, &mut area.max.x);
+            }
+            icon.add(quads, area, color);
+        } else if !self.shape.is_round() {
             quads.flat(corners(area), color.lerp_to_gamma(Color32::BLACK, 0.3));
             quads.flat(corners(area.inflate(-0.15 * half.min_element())), color);
         } else if self.flocks {
@@ -215,5 +274,16 @@ mod tests {
         let (area, pixels) = lay_out(&frame, true);
         assert_eq!(area, Rect::new(-8.0, -1.0, 2.0, 3.0));
         assert_eq!(pixels[2], Vec2::new(4.0, 0.0));
+    }
+
+    #[test]
+    fn a_kind_looks_like_what_touching_it_does() {
+        let stage = crate::scene::SceneFile::builtin("heist")
+            .setup()
+            .opening_stage();
+        let looks = Looks::new(&stage, 0, 1.0);
+        let icons =
+            ["player", "guard", "coin"].map(|name| looks.icon(stage.kinds.id_of(name).as_ref()));
+        assert_eq!(icons, [None, Some(Icon::Guard), Some(Icon::Coin)]);
     }
 }

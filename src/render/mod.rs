@@ -7,6 +7,7 @@ pub mod art;
 pub mod bodies;
 #[cfg(feature = "draw")]
 pub mod camera;
+pub mod icons;
 #[cfg(feature = "draw")]
 mod materials;
 pub mod outlines;
@@ -15,5 +16,6 @@ pub mod palette;
 pub mod plugin;
 pub mod quads;
 mod runner;
-pub mod terrain_shapes;
 pub mod wall_cells;
+pub mod wall_shapes;
+pub mod zones;

@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use ecolor::Color32;
 
 use super::quads::Quads;
-use super::terrain_shapes::zone_color;
-use super::{art, palette, wall_cells};
+use super::{art, palette, wall_cells, zones};
 use crate::sim::replay::Stage;
-use crate::sim::terrain::TerrainShape::{Wall, Zone};
+use crate::sim::terrain::TerrainShape::{self, Wall, Zone};
 use crate::sim::tick::Clock;
 
 /// `blend` is how far the display is through the last tick.
@@ -35,12 +34,15 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
             Wall(_) => palette::INK,
             Zone(zone) if zone.ladder => palette::ORANGE,
             Zone(zone) if &*zone.name == "hazard" => palette::HAZARD,
-            Zone(zone) => zone_color(stage.rules.effect_of(&zone.name)),
+            Zone(zone) => zones::color_of(stage.rules.effect_of(&zone.name)),
         };
         let wall = shape.as_wall();
         let offset = wall.map_or(Vec2::ZERO, |wall| wall.offset(clock, blend));
         if quads.is_visible(shape.outline().bounds.translate(offset)) {
             for ends in shape.outline().sides() {
+                lines.push((ends.map(|end| end + offset), color));
+            }
+            for ends in mark(shape, color, arena.cell.y) {
                 lines.push((ends.map(|end| end + offset), color));
             }
         }
@@ -53,5 +55,25 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
     }
     for (ends, color) in lines {
         quads.line(ends, 1.5 * pixel, color);
+    }
+}
+
+/// Lines that tell the sorts apart without their colours: a chevron that points up through a
+/// one-way wall, a rung across a ladder, and a cross on a hazard.
+fn mark(shape: &TerrainShape, color: Color32, tile: f32) -> Vec<[Vec2; 2]> {
+    let area = shape.outline().bounds;
+    let middle = area.center();
+    let arm = 0.25 * tile.min(area.width());
+    let [left, right] = [Vec2::new(-arm, -arm), Vec2::new(arm, -arm)];
+    match shape {
+        Wall(wall) if wall.one_way => vec![[middle + left, middle], [middle, middle + right]],
+        Zone(zone) if zone.ladder => vec![[middle.with_x(area.min.x), middle.with_x(area.max.x)]],
+        Zone(_) if color == palette::HAZARD => {
+            vec![
+                [middle + left, middle - left],
+                [middle + right, middle - right],
+            ]
+        }
+        _ => Vec::new(),
     }
 }

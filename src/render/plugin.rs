@@ -9,13 +9,14 @@ use bevy::transform::TransformSystems;
 use ecolor::Color32;
 
 use super::art::MapArt;
-use super::bodies::{self, Appearance};
+use super::bodies::{self, Appearance, Looks};
 use super::materials::{DISC_REACH, Materials};
 use super::quads::{Batch, Quads, Style, corners};
-use super::{camera, outlines, palette, terrain_shapes, wall_cells};
+use super::{camera, outlines, palette, wall_cells, wall_shapes, zones};
 use crate::plugin::{CurrentLevel, TransformInterpolationPlugin};
 use crate::scene::document::settings::Overlay;
 use crate::sim::replay::{ActionLog, Stage};
+use crate::sim::rules::goal::GoalProgress;
 use crate::sim::tick::Clock;
 
 /// Draws the floor, walls, zones, tiles, goal, shapes and sprites for your `Camera2d`, as the
@@ -78,7 +79,7 @@ impl Cameras<'_, '_> {
     }
 }
 
-/// A body with a sprite or a mesh is contents by the game itself.
+/// A body with a sprite or a mesh is drawn by the game itself.
 type NoOwnLook = (Without<Sprite>, Without<Mesh2d>);
 
 #[derive(SystemParam)]
@@ -86,6 +87,7 @@ struct SceneContents<'w, 's> {
     stage: Res<'w, Stage>,
     level: Res<'w, CurrentLevel>,
     log: Res<'w, ActionLog>,
+    progress: Res<'w, GoalProgress>,
     clock: Res<'w, Clock>,
     time: Res<'w, Time<Fixed>>,
     bodies: Query<'w, 's, (&'static Transform, Option<&'static Visibility>, Appearance), NoOwnLook>,
@@ -109,11 +111,8 @@ impl SceneContents<'_, '_> {
         let art = self.art(quads);
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
         wall_cells::add(quads, &self.stage.arena, art);
-        terrain_shapes::add(quads, &self.stage, &self.clock, self.blend(), art);
-        if let Some(goal) = &self.stage.goal {
-            quads.begin_layer();
-            quads.flat(corners(goal.into), palette::GREEN.gamma_multiply(0.2));
-        }
+        zones::add(quads, &self.stage, self.progress.score, art);
+        wall_shapes::add(quads, &self.stage, &self.clock, self.blend(), art);
     }
 
     fn add_bodies(&self, quads: &mut Quads) {
@@ -127,7 +126,8 @@ impl SceneContents<'_, '_> {
         let art = self.art(quads);
         let tiles = art.map(|art| art.tile_sprites(&self.log));
         let count = self.bodies.iter().len();
-        bodies::add(quads, placed, count, scale, tiles.as_ref());
+        let looks = Looks::new(&self.stage, self.progress.score, scale);
+        bodies::add(quads, placed, count, &looks, tiles.as_ref());
         if let Some(art) = art {
             art.add_in_front_of_bodies(quads);
         }

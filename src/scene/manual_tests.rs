@@ -139,6 +139,7 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-level-files.toml"),
         include_str!("../../tests/fixtures/format-1-ldtk.toml"),
         include_str!("../../tests/fixtures/format-1-lesson.toml"),
+        include_str!("../../tests/fixtures/format-1-marking.toml"),
         include_str!("../../tests/fixtures/format-1-panel.toml"),
     ]
     .concat();

@@ -122,6 +122,12 @@ impl Timeline {
         self.current_run(world).recording_with(hash)
     }
 
+    /// The last tick of the recording that this run replays, until the user takes over.
+    pub fn recorded_end(&self, world: &World) -> Option<u32> {
+        let ticks = self.run.start.recording.as_ref()?.ticks;
+        (ticks > 0 && !self.current_run(world).is_steered()).then_some(ticks)
+    }
+
     /// What to tell the user if the world is at the end of an unchanged recording, and differs.
     pub fn replay_warning(&self, world: &World) -> Option<String> {
         let recording = self.run.start.recording.as_ref()?;

@@ -13,7 +13,7 @@ pub fn menu(ui: &mut Ui, tuner: &Tuner, chosen: Option<ElementId>) -> Option<Ele
     let stage = tuner.stage;
     let ids = || stage.element_ids().filter(|id| id.0 != ElementType::Rule);
     ids().next()?;
-    let describe = |id: ElementId| stage.element(id).map(|element| describe(id, &element));
+    let describe = |id: ElementId| stage.element(id).as_ref().map(describe);
     let current = chosen.and_then(describe);
     let mut picked = None;
     ComboBox::from_id_salt("element")
@@ -63,14 +63,16 @@ fn rename_in_rules(tuner: &mut Tuner, from: &str, to: &Value) {
     }
 }
 
-fn describe(id: ElementId, element: &Element) -> String {
+fn describe(element: &Element) -> String {
     let what = match element {
+        Element::Zone(zone) if zone.name().is_empty() => "zone",
         Element::Zone(zone) => zone.name(),
         Element::Wall(wall) if wall.path.is_some() => "moving platform",
-        Element::Wall(wall) if wall.is_filled() => "polygon",
+        Element::Wall(wall) if wall.one_way => "one-way ledge",
+        Element::Wall(wall) if wall.is_filled() => "wall",
         _ => "line",
     };
     let outline = element.outline();
     let middle = outline.map_or(Vec2::ZERO, |outline| outline.bounds.center());
-    format!("{id}: {what} at {:.0}, {:.0}", middle.x, middle.y)
+    format!("{what} at {:.0}, {:.0}", middle.x, middle.y)
 }

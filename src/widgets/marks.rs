@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Rect, Stroke, Ui};
 
-use super::number::DisplayScale;
+use super::fields::number::DisplayScale;
 
 #[derive(Clone, Copy)]
 pub struct SliderMarks {

@@ -1,11 +1,11 @@
 //! The egui tuning widgets. They change nothing: what the user asks for comes out of a [`Tuner`].
 
 pub mod behaviours;
-mod camera;
 pub mod elements;
-mod kinds;
+pub mod fields;
+pub mod fonts;
+pub mod kinds;
 pub mod marks;
-pub mod number;
 pub mod params;
 pub mod plugin;
 pub mod quick_controls;
@@ -15,5 +15,6 @@ pub mod rules;
 mod tests;
 mod tuner;
 
+pub use self::fields::{hotspots, number, text};
 pub use self::kinds::KindsPanel;
 pub use self::tuner::Tuner;

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     Button, Checkbox, Label, PopupCloseBehavior, Response, ScrollArea, Ui, WidgetInfo, WidgetType,
 };
 
-use super::number::{self, DisplayScale};
+use super::fields::number::DisplayScale;
 use super::params::{self, with_swatch};
 use super::tuner::Tuner;
 use crate::scene::document::quick_controls::{
@@ -84,7 +84,7 @@ fn rows<'a, 't: 'a>(tuner: &Tuner<'t>, controls: &'a QuickControls) -> Vec<Slide
 fn name(spec: &ParamSpec) -> String {
     match spec.key {
         "restitution" => "bounce".to_owned(),
-        key => key.trim_start_matches("control.").replace(['.', '_'], " "),
+        _ => spec.full_label(),
     }
 }
 
@@ -92,8 +92,13 @@ impl SliderRow<'_> {
     fn show(&self, ui: &mut Ui, tuner: &mut Tuner, label_width: f32) {
         let (id, param) = self.targets[0];
         let spec = param.spec();
-        let help = format!("{} of {}. {}", spec.key, self.kind.name, spec.help);
-        let label = Label::new(with_swatch(ui, self.kind, &self.label)).truncate();
+        let help = format!(
+            "The {} of {}. {}",
+            name(spec),
+            self.kind.name,
+            spec.tooltip()
+        );
+        let label = Label::new(with_swatch(ui, self.kind, &self.label));
         let label = params::padded_label(ui, label, label_width).on_hover_text(&help);
         label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &self.label));
 
@@ -133,9 +138,8 @@ impl SliderRow<'_> {
         scale.slider = self.slider.range.map_or(scale.slider, Into::into);
         let shown = DisplayScale::new(scale, tuner.metre);
         let value = shown.to_shown(number);
-        let errors = &mut tuner.output.errors;
-        let (slider, edited) =
-            number::slider(ui, label, (&self.label, help), value, shown.scale, errors);
+        let mut field = tuner.number_field(&self.label, shown.scale);
+        let (slider, edited) = field.with_slider(ui, label, help, value);
         if let Some(marks) = tuner.marks
             && marks.key == param.spec().key
             && tuner.current_kind().is_some_and(|(chosen, _)| chosen == id)
@@ -205,7 +209,7 @@ pub fn menu(ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
         ui.weak(format!("Sliders of {}", kind.name));
         ScrollArea::vertical()
             .max_height(MENU_HEIGHT)
-            .show(ui, |ui| slider_checkboxes(ui, &mut chosen, id, kind));
+            .show(ui, |ui| slider_checkboxes(ui, tuner, &mut chosen, id, kind));
         if chosen != *controls {
             tuner.output.quick_controls = Some(chosen);
         }
@@ -215,7 +219,13 @@ pub fn menu(ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
     );
 }
 
-fn slider_checkboxes(ui: &mut Ui, chosen: &mut QuickControls, id: KindId, kind: &KindDef) {
+fn slider_checkboxes(
+    ui: &mut Ui,
+    tuner: &Tuner,
+    chosen: &mut QuickControls,
+    id: KindId,
+    kind: &KindDef,
+) {
     let mut offered = Vec::new();
     for component in kind.behaviours() {
         for (index, spec) in component.specs().into_iter().enumerate() {
@@ -232,7 +242,10 @@ fn slider_checkboxes(ui: &mut Ui, chosen: &mut QuickControls, id: KindId, kind: 
         }
     }
     for value in offered {
-        let text = value.key.replace(['.', '_'], " ");
+        let text = match tuner.registry.param(&value.key) {
+            Ok(param) => name(param.spec()),
+            Err(_) => value.key.replace(['.', '_'], " "),
+        };
         if checkbox(ui, text, chosen.has_slider(&value), chosen.sliders.len()) {
             chosen.toggle_slider(value);
         }

@@ -1,18 +1,35 @@
-//! The rules, each as a row of menus.
+//! The rules, each as a sentence with menus in it.
 
 use std::collections::BTreeSet;
 
-use bevy::prelude::default;
+use bevy::prelude::*;
 use bevy_egui::egui::{Button, Ui};
 
 use super::tuner::Tuner;
 use super::{elements, params};
-use crate::sim::character::Control;
+use crate::import::roles::Role;
+use crate::import::roles::naming_conventions::{has_stem, has_word, role_of};
+use crate::scene::document::roles::player_of;
+use crate::sim::body::KindId;
 use crate::sim::params::{DynParams, Value};
 use crate::sim::replay::{Action, Address, Element, ElementId, ElementType, Stage};
 use crate::sim::rules::{Effect, Rule};
+use crate::sim::steering::{Patrol, Seek};
 
-const MENU_WIDTH: f32 = 82.0;
+/// How each effect ends the sentence "When player touches coin, it ...".
+const PHRASES: [(Effect, &str); 9] = [
+    (Effect::Collect, "collects that"),
+    (Effect::Win, "wins the game"),
+    (Effect::Lose, "loses the game"),
+    (Effect::Respawn, "starts again"),
+    (Effect::Checkpoint, "takes that checkpoint"),
+    (Effect::Launch, "is launched"),
+    (Effect::Become, "turns into another kind"),
+    (Effect::Remove, "disappears"),
+    (Effect::Notify, "only tells your own game"),
+];
+/// A new spring's launch speed, in tiles a second.
+const SPRING_SPEED: f32 = 28.0;
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
     let stage = tuner.stage;
@@ -21,7 +38,9 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
     let touchable: Vec<&str> = stage.kinds.names().chain(zones).collect();
     for (id, rule) in stage.rules.0.iter() {
         let id = ElementId(ElementType::Rule, *id);
-        ui.push_id(id.to_string(), |ui| row(ui, tuner, id, rule, &touchable));
+        ui.push_id(id.to_string(), |ui| {
+            sentence(ui, tuner, id, rule, &touchable)
+        });
         if !touchable.contains(&&*rule.touches) {
             let warning = format!("Nothing is called {} now.", rule.touches);
             ui.colored_label(ui.visuals().warn_fg_color, warning);
@@ -38,60 +57,100 @@ pub fn show(ui: &mut Ui, tuner: &mut Tuner) {
     }
 }
 
-/// A rule about the player, and the first thing that no rule is about yet.
-fn suggest_rule(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
-    let Stage { kinds, rules, .. } = tuner.stage;
-    let player = kinds
-        .iter()
-        .find(|(_, kind)| kind.get::<Control>().is_some());
-    let when = player.or(tuner.current_kind())?.1.name.clone();
-    let touches = touchable
-        .iter()
-        .find(|name| **name != &*when && rules.effect_of(name).is_none())
-        .or(touchable.last())?;
-    let then = if kinds.id_of(touches).is_some() {
-        Effect::Collect
-    } else {
-        Effect::Respawn
-    };
-    Some(Rule {
-        when,
-        touches: (*touches).into(),
+/// A new rule for when a kind touches something.
+pub fn about(stage: &Stage, when: KindId, touches: &str, then: Effect) -> Rule {
+    let mut rule = Rule {
+        when: stage.kinds.name_of(when),
+        touches: touches.into(),
         then,
         ..default()
+    };
+    if then == Effect::Launch {
+        rule.velocity = Vec2::Y * SPRING_SPEED * stage.arena.cell.y;
+    }
+    rule
+}
+
+/// A rule about the player, and the first thing that no rule is about yet. If there is no such
+/// thing, the rule does nothing until it is changed.
+fn suggest_rule(tuner: &Tuner, touchable: &[&str]) -> Option<Rule> {
+    let stage = tuner.stage;
+    let player = player_of(&stage.kinds).map(|(id, _)| id);
+    let when = player.or(tuner.current_kind().map(|(id, _)| id))?;
+    let is_ladder = |name: &str| stage.zones().any(|zone| zone.ladder && zone.name() == name);
+    let unruled = touchable.iter().find(|name| {
+        stage.kinds.id_of(name) != Some(when)
+            && stage.rules.effect_of(name).is_none()
+            && !is_ladder(name)
+    });
+    Some(match unruled {
+        Some(name) => about(stage, when, name, likely_effect(stage, name)),
+        None => about(stage, when, touchable.last()?, Effect::Notify),
     })
 }
 
-fn row(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[&str]) {
+/// What touching a kind or a zone is most likely meant to do, by its name and then by what it is.
+fn likely_effect(stage: &Stage, name: &str) -> Effect {
+    let kind = stage.kinds.named(name).ok().map(|(_, kind)| kind);
+    let hunts =
+        kind.is_some_and(|kind| kind.get::<Seek>().is_some() || kind.get::<Patrol>().is_some());
+    match role_of(name) {
+        Some(Role::Checkpoint) => Effect::Checkpoint,
+        Some(Role::Exit) => Effect::Win,
+        Some(Role::Hazard) => Effect::Respawn,
+        Some(Role::Enemy | Role::Flyer) => Effect::Lose,
+        _ if has_word(name, "door") => Effect::Win,
+        _ if has_stem(name, "spring trampoline bouncer") => Effect::Launch,
+        _ if hunts => Effect::Lose,
+        _ if kind.is_some() => Effect::Collect,
+        _ if stage.can_be_won() => Effect::Respawn,
+        _ => Effect::Win,
+    }
+}
+
+fn sentence(ui: &mut Ui, tuner: &mut Tuner, id: ElementId, rule: &Rule, touchable: &[&str]) {
     let kinds: Vec<&str> = tuner.stage.kinds.names().collect();
     let mut set = |key: &str, value: Value| {
         if let Some(index) = rule.index_of(key) {
             tuner.set(Address::Element(id, index), value);
         }
     };
+    // This is the room that the sentence's own words leave.
+    let room = ui.available_width() - 105.0;
     ui.horizontal(|ui| {
-        if let Some(name) = menu(ui, "when", &rule.when, &kinds) {
+        if let Some(name) = menu(ui, "When", &rule.when, &kinds, room / 2.0) {
             set("when", Value::Text(name.into()));
         }
-        if let Some(name) = menu(ui, "touches", &rule.touches, touchable) {
+        if let Some(name) = menu(ui, "touches", &rule.touches, touchable, room / 2.0) {
             set("touches", Value::Text(name.into()));
         }
     });
+    let phrases = PHRASES.map(|(_, phrase)| phrase);
+    let current = PHRASES.iter().find(|(effect, _)| *effect == rule.then);
+    let current = current.map_or("", |(_, phrase)| phrase);
     let remove = ui.horizontal(|ui| {
-        if let Some(word) = menu(ui, "then", rule.then.word(), Effect::WORDS) {
-            set("then", Value::Word(word));
+        let chosen = menu(ui, "it", current, &phrases, room);
+        if let Some((effect, _)) = PHRASES.iter().find(|(_, phrase)| Some(*phrase) == chosen) {
+            set("then", Value::Word(effect.word()));
         }
-        params::remove_button(ui, &id.to_string())
+        let name = format!("the rule about {}", rule.touches);
+        params::from_the_right(ui, |ui| params::remove_button(ui, &name))
     });
     if remove.inner {
         tuner.push(Action::RemoveElement(id));
     }
 }
 
-/// Returns the option that was clicked, unless it is the current one.
-fn menu<'a>(ui: &mut Ui, key: &str, current: &str, options: &[&'a str]) -> Option<&'a str> {
-    let label = ui.label(key);
-    let size = [MENU_WIDTH, ui.spacing().interact_size.y];
+/// A word and a menu. Returns the option that was clicked, unless it is the current one.
+fn menu<'a>(
+    ui: &mut Ui,
+    word: &str,
+    current: &str,
+    options: &[&'a str],
+    width: f32,
+) -> Option<&'a str> {
+    let label = ui.label(word);
+    let size = [width, ui.spacing().interact_size.y];
     let menu = |ui: &mut Ui| params::menu(ui, &label, current, options.iter().copied());
     let clicked = ui.allocate_ui(size.into(), menu).inner;
     clicked.filter(|clicked| *clicked != current)

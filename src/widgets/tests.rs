@@ -59,6 +59,7 @@ fn harness(kind: &str) -> Harness<'static, Fixture> {
         tuner.metre = fixture.metre;
         panel.chooser(ui, &mut tuner, &default());
         panel.spawner(ui, &mut tuner, |_| body::count(world));
+        panel.search_box(ui);
         panel.sliders(ui, &mut tuner);
         let mut output = tuner.output;
         fixture.chosen = output.choice.or(fixture.chosen);
@@ -110,6 +111,11 @@ fn type_into<T>(harness: &mut Harness<T>, role: Role, label: &str, text: &str) {
     harness.run_steps(4);
 }
 
+fn open_feel<T>(harness: &mut Harness<T>) {
+    click(harness, "Feel, as measured");
+    harness.run_steps(10);
+}
+
 fn on_body<T: Component + Clone>(harness: &Harness<Fixture>) -> Option<T> {
     let world = &harness.state().world;
     world.get(body::find(world, 0)?).cloned()
@@ -156,6 +162,7 @@ fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels(
     type_into(&mut harness, Role::SpinButton, "gravity", "9.8 m/s²");
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 980.0)));
     click(&mut harness, "remove gravity");
+    open_feel(&mut harness);
     type_into(&mut harness, Role::TextInput, "stopping distance", "0.4");
     assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
 }
@@ -163,6 +170,7 @@ fn in_metres_sliders_and_figures_are_typed_in_metres_and_stored_in_round_pixels(
 #[test]
 fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
     let mut harness = harness("control = { speed = 200 }");
+    open_feel(&mut harness);
     click_on(&mut harness, Role::TextInput, "stopping distance");
     harness
         .get_by_role_and_label(Role::TextInput, "stopping distance")
@@ -173,11 +181,41 @@ fn a_click_on_a_figure_selects_it_so_that_typing_replaces_it() {
 }
 
 #[test]
+fn a_number_box_says_how_it_reads_an_entry_and_then_takes_it() {
+    let mut harness = harness("gravity = 300");
+    click_on(&mut harness, Role::SpinButton, "gravity");
+    harness.event(Event::Text("19,6/2 m/s^2".to_owned()));
+    harness.run_steps(3);
+    harness.get_by_label("= 980 px/s²");
+    harness.key_press(Key::Enter);
+    harness.run_steps(3);
+    assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 980.0)));
+}
+
+#[test]
+fn a_search_finds_a_folded_setting_and_offers_a_component_that_is_missing() {
+    let mut harness = harness("gravity = 300\ncontrol.scheme = 'platformer'");
+    let sliders = |harness: &Harness<Fixture>| harness.query_all_by_role(Role::Slider).count();
+    let search = "Find a setting, such as coyote";
+    assert!(harness.query_by_label("coyote time").is_none());
+    type_into(&mut harness, Role::TextInput, search, "Coyote");
+    assert_eq!(sliders(&harness), 1);
+    type_into(&mut harness, Role::SpinButton, "coyote time", "250 ms");
+    assert_eq!(on_body::<Control>(&harness).unwrap().jump.coyote, 0.25);
+
+    type_into(&mut harness, Role::TextInput, search, "bounce");
+    click(&mut harness, "Add restitution");
+    assert_eq!(sliders(&harness), 1);
+    type_into(&mut harness, Role::TextInput, search, "wings");
+    harness.get_by_label("No setting has those words.");
+}
+
+#[test]
 fn a_mistyped_number_changes_nothing_and_gets_its_hint() {
     for (typed, hint) in [
-        ("9,8", "write 9.8"),
-        ("10 m", "leave out `m`"),
-        ("nan", "out of range"),
+        ("9,800", "9800 or 9.800"),
+        ("10 m", "type the number in px/s²"),
+        ("nan", "not a number"),
         ("2e6", "1000000"),
     ] {
         let mut harness = harness("gravity = 300");
@@ -204,7 +242,8 @@ fn every_component_can_be_added_shown_and_removed() {
             (behaviour.get)(world.entity(body::find(world, 0).unwrap())).is_some()
         };
         click(&mut harness, "Add a component");
-        click(&mut harness, behaviour.name);
+        click(&mut harness, &behaviour.label());
+        harness.run_steps(10);
         assert!(is_on_body(&harness), "{}", behaviour.name);
         for fold in ["More moves", "More poses"] {
             if harness.query_by_label(fold).is_some() {
@@ -213,13 +252,13 @@ fn every_component_can_be_added_shown_and_removed() {
             }
         }
         for index in (0..defaults.count()).filter(|index| defaults.applies(*index)) {
-            let name = defaults.spec(index).name().replace('_', " ");
+            let name = defaults.spec(index).label();
             assert!(
                 harness.query_all_by_label_contains(&name).next().is_some(),
                 "{name}"
             );
         }
-        click(&mut harness, &format!("remove {}", behaviour.name));
+        click(&mut harness, &format!("remove {}", behaviour.label()));
         assert!(!is_on_body(&harness));
     }
 }
@@ -248,6 +287,7 @@ fn a_kind_is_duplicated_renamed_spawned_and_cleared() {
 #[test]
 fn typing_over_a_stopping_distance_solves_for_the_brake() {
     let mut harness = harness("control = { speed = 200 }");
+    open_feel(&mut harness);
     type_into(&mut harness, Role::TextInput, "stopping distance", "40 px");
     assert!((on_body::<Control>(&harness).unwrap().brake.unwrap() - 500.0).abs() < 1.0);
 }
@@ -256,12 +296,13 @@ fn typing_over_a_stopping_distance_solves_for_the_brake() {
 fn a_scheme_a_preset_and_a_figure_in_tiles_go_by_the_maps_cell() {
     let mut harness = harness("control = {}\n[arena]\nsize = [4000, 4000]\ncell = 128");
     let jump_height = |harness: &Harness<Fixture>| on_body::<Control>(harness).unwrap().jump.height;
-    click_on(&mut harness, Role::ComboBox, "scheme");
+    click_on(&mut harness, Role::ComboBox, "steering");
     click(&mut harness, "platformer");
     assert_eq!(jump_height(&harness), 384.0);
     assert_eq!(on_body(&harness), Some(Gravity(Vec2::NEG_Y * 3920.0)));
     click(&mut harness, "heavy");
     assert_eq!(jump_height(&harness), 320.0);
+    open_feel(&mut harness);
     type_into(&mut harness, Role::TextInput, "jump height", "4 tiles");
     assert!((jump_height(&harness) - 512.0).abs() < 2.0);
 }
@@ -274,13 +315,13 @@ fn a_reset_is_lit_only_on_a_changed_value_and_never_switches_it_off() {
             .query_by_label(&format!("reset {name}"))
             .is_some_and(|arrow| !arrow.accesskit_node().is_disabled())
     };
-    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "speed"));
-    click(&mut harness, "switch off accel");
+    assert!(!is_lit(&harness, "acceleration") && !is_lit(&harness, "speed"));
+    click(&mut harness, "switch off acceleration");
     assert_eq!(on_body::<Control>(&harness).unwrap().accel, None);
-    assert!(is_lit(&harness, "accel"));
-    click(&mut harness, "reset accel");
+    assert!(is_lit(&harness, "acceleration"));
+    click(&mut harness, "reset acceleration");
     click(&mut harness, "none");
-    assert!(!is_lit(&harness, "accel") && !is_lit(&harness, "brake"));
+    assert!(!is_lit(&harness, "acceleration") && !is_lit(&harness, "braking"));
     assert_eq!(
         on_body::<Control>(&harness).map(|control| (control.accel, control.brake)),
         Some((Some(900.0), Some(1000.0)))
@@ -296,8 +337,8 @@ fn a_rule_is_made_from_menus_in_a_game_and_saved() {
     click(&mut harness, "Walls, zones and rules");
     harness.run_steps(10);
     click(&mut harness, "Add a rule");
-    click_on(&mut harness, Role::ComboBox, "then");
-    click(&mut harness, "launch");
+    click_on(&mut harness, Role::ComboBox, "it");
+    click(&mut harness, "is launched");
     click(&mut harness, &format!("Save to {}", path.display()));
     let rule =
         "\n[[rule]]\nwhen = \"ball\"\ntouches = \"coin\"\nthen = \"launch\"\nvelocity = [0, 800]\n";
@@ -318,7 +359,7 @@ fn a_platform_is_tuned_in_a_game() {
     harness.run_steps(10);
     harness.get_by_role(Role::ComboBox).click();
     harness.run_steps(3);
-    click(&mut harness, "wall.0: moving platform at 4, 4");
+    click(&mut harness, "moving platform at 4, 4");
     type_into(&mut harness, Role::SpinButton, "grip", "0.25");
     let stage = harness.state().1.world().resource::<Stage>();
     assert_eq!(stage.shaped_walls().next().unwrap().grip(), 0.25);
@@ -374,6 +415,8 @@ fn a_games_panel_saves_its_edits_and_nothing_that_the_scenes_own_actions_have_do
 #[test]
 fn typing_a_sheets_path_loads_it() {
     let mut harness = harness("sprite = {}");
+    click(&mut harness, "Sprite");
+    harness.run_steps(10);
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hero.json");
     type_into(&mut harness, Role::TextInput, "sheet", path);
     let sprite: SpriteAnim = on_body(&harness).unwrap();

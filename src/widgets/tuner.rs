@@ -2,12 +2,15 @@
 
 use bevy_egui::egui::Response;
 
+use super::fields::number::NumberField;
+use super::fields::units::Lengths;
 use super::marks::SliderMarks;
 use super::request::Request;
 use crate::analysis::feel::FeelMeter;
 use crate::scene::document::quick_controls::QuickControls;
+use crate::scene::document::settings::View;
 use crate::sim::body::{KindDef, KindId};
-use crate::sim::params::{ParamType, Registry, Value};
+use crate::sim::params::{ParamType, Registry, Scale, Value};
 use crate::sim::replay::{Action, ActionLog, Address, Element, ElementId, Place, Spawn, Stage};
 
 pub struct Tuner<'a> {
@@ -23,6 +26,9 @@ pub struct Tuner<'a> {
     pub next_kind: KindId,
     /// Lengths are shown and typed in metres of this many pixels.
     pub metre: Option<f32>,
+    pub lengths: Lengths,
+    /// While this has words in it, only the parameters that match them are shown.
+    pub search: String,
     pub marks: Option<SliderMarks>,
     /// Whether there is anywhere to pin a tuning.
     pub can_pin: bool,
@@ -41,6 +47,8 @@ pub struct TunerOutput {
     /// The reasons why typed values were refused.
     pub errors: Vec<String>,
     pub wants_pin: bool,
+    /// Text for the clipboard.
+    pub copied: Option<String>,
 }
 
 impl<'a> Tuner<'a> {
@@ -61,6 +69,8 @@ impl<'a> Tuner<'a> {
             chosen,
             next_kind: log.free_kind_id(stage),
             metre: None,
+            lengths: Lengths::new(&View::default(), stage),
+            search: String::new(),
             marks: None,
             can_pin: false,
             output: TunerOutput::default(),
@@ -85,6 +95,29 @@ impl<'a> Tuner<'a> {
     /// The shorter side of the arena's cell, in pixels.
     pub(super) fn cell(&self) -> f32 {
         self.stage.arena.cell.min_element()
+    }
+
+    pub fn number_field<'f>(&'f mut self, name: &'f str, scale: Scale) -> NumberField<'f> {
+        NumberField {
+            name,
+            scale,
+            lengths: self.lengths,
+            errors: &mut self.output.errors,
+        }
+    }
+
+    pub(super) fn is_searching(&self) -> bool {
+        !self.search.trim().is_empty()
+    }
+
+    /// Whether each word of the search is in one of these texts.
+    pub(super) fn is_sought(&self, texts: &[&str]) -> bool {
+        if !self.is_searching() {
+            return true;
+        }
+        let text = texts.join(" ").to_lowercase();
+        let search = self.search.to_lowercase();
+        search.split_whitespace().all(|word| text.contains(word))
     }
 
     pub(super) fn push(&mut self, action: Action) {

@@ -6,6 +6,7 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inflateSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 
@@ -53,12 +54,26 @@ export async function finish() {
   fs.rmSync(scratch, { recursive: true });
 }
 
+export const textOf = (link) => inflateSync(Buffer.from(link.split("#scene=")[1], "base64url")).toString();
+
+export function written(name, text) {
+  fs.writeFileSync(path.join(scratch, name), text);
+  return path.join(scratch, name);
+}
+
+export function linkTo(text, ...flags) {
+  return desktop("share", written("test.toml", text), "--page", address, ...flags);
+}
+
 // A browser profile of its own.
 export async function visitor(options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
   context.setDefaultTimeout(60_000);
   return context;
 }
+
+// A label may begin with a dot in its kind's colour.
+const matches = (text, wanted) => (wanted instanceof RegExp ? wanted.test(text) : text.replace("●", "") === wanted);
 
 export class Tab {
   static async open(context, url = address) {
@@ -69,12 +84,51 @@ export class Tab {
     return tab.started();
   }
 
+  // The frame that the lab is in.
+  get lab() {
+    return this.page.frames().at(-1);
+  }
+
+  // It returns as soon as the cover lifts, because the very first touch must count.
   async started() {
-    await this.page.waitForSelector("#progress", { state: "hidden" });
-    if (await this.page.isVisible("#cover")) throw new Error(await this.page.innerText("#cover"));
-    // A touch in the first ten frames or so is lost.
-    await this.frames(18);
+    await this.lab.waitForFunction(() => window.cover && (cover.hidden || progress.hidden));
+    if (await this.lab.isVisible("#cover")) throw new Error(await this.lab.innerText("#cover"));
     return this;
+  }
+
+  // What is written on the canvas, each with its area.
+  texts() {
+    return this.lab.evaluate(() => wanderlabPage.texts());
+  }
+
+  async shows(wanted) {
+    return (await this.texts()).some(({ text }) => matches(text, wanted));
+  }
+
+  // The area of a text or a pattern, once it is there and has stopped moving. The topmost counts.
+  async find(wanted) {
+    let texts = [];
+    let before;
+    for (let frame = 0; frame < 150; frame++) {
+      texts = await this.texts();
+      const area = texts.findLast(({ text }) => matches(text, wanted))?.area;
+      if (area && `${area}` === `${before}`) return area;
+      before = area;
+    }
+    throw new Error(`${wanted} is not among: ${texts.map(({ text }) => text).join(" | ")}`);
+  }
+
+  // A point, or the middle of a text.
+  async spot(target) {
+    if (Array.isArray(target)) return target;
+    const [left, top, width, height] = await this.find(target);
+    return [left + width / 2, top + height / 2];
+  }
+
+  // A point on the slider or the box that follows a label.
+  async after(label, pixels = 40) {
+    const [left, top, width, height] = await this.find(label);
+    return [left + width + pixels, top + height / 2];
   }
 
   // Counted in frames, so that a slow machine only takes longer.
@@ -84,8 +138,8 @@ export class Tab {
     }, count);
   }
 
-  async click([x, y]) {
-    await this.page.mouse.click(x, y);
+  async click(target) {
+    await this.page.mouse.click(...(await this.spot(target)));
     await this.frames(6);
   }
 
@@ -130,12 +184,30 @@ export class Tab {
     return file;
   }
 
+  // `type` is touchStart, touchMove or touchEnd.
+  async touch(type, ...points) {
+    this.screen ??= await this.page.context().newCDPSession(this.page);
+    await this.screen.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
+  }
+
+  async tap(target) {
+    await this.touch("touchStart", await this.spot(target));
+    await this.touch("touchEnd");
+    await this.frames(6);
+  }
+
   async swipe(from, to) {
-    const screen = await this.page.context().newCDPSession(this.page);
-    for (const [type, ...at] of [["touchStart", from], ["touchMove", to], ["touchEnd"]]) {
-      await screen.send("Input.dispatchTouchEvent", { type, touchPoints: at.map(([x, y]) => ({ x, y })) });
-      await this.frames(6);
+    const halfway = from.map((start, axis) => (start + to[axis]) / 2);
+    for (const step of [["touchStart", from], ["touchMove", halfway], ["touchMove", to], ["touchEnd"]]) {
+      await this.touch(...step);
+      await this.frames();
     }
+  }
+
+  // Gives a link from the Share dialog, after making these choices in it.
+  async share(choices = [], press = (target) => this.click(target)) {
+    for (const choice of ["Share", ...choices]) await press(choice);
+    return this.copied(() => press("Copy link"));
   }
 
   async drop(files) {

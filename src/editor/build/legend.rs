@@ -1,7 +1,7 @@
 //! What was understood of a level file, with a menu to change the meaning of each part.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{ComboBox, Grid, Label, RichText, Ui};
 
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, SceneOpened, Slot, Tab, TabKind, WindowOptions};
@@ -67,7 +67,7 @@ fn show_legend(
             panel.is_open &= !ui.button("Close").clicked();
         });
     });
-    ui.weak("A change restarts the run. Save keeps all this as the scene's legend.");
+    ui.weak("A change restarts the run. Save keeps these choices.");
     ui.separator();
     if let Some(levels) = &report.levels
         && levels.names.len() > 1
@@ -88,24 +88,20 @@ fn show_legend(
         viewer.set_overlay(Overlay::Collision, is_on);
     }
     ui.separator();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        if let Some((feature, role)) = features(ui, report) {
-            document::rebuild(
-                &mut commands,
-                Rebuild::Role(feature.name.as_str().into(), role),
-            );
-            // The map may have no picture there, and then only an outline shows the change.
-            use Role::{Hazard, Ice, Ladder, OneWay, Wall};
-            if matches!(role, Wall | OneWay | Ice | Ladder | Hazard) {
-                viewer.set_overlay(Overlay::Collision, true);
-            }
+    if let Some((feature, role)) = features(ui, report) {
+        document::rebuild(
+            &mut commands,
+            Rebuild::Role(feature.name.as_str().into(), role),
+        );
+        // The map may have no picture there, and then only an outline shows the change.
+        use Role::{Hazard, Ice, Ladder, OneWay, Wall};
+        if matches!(role, Wall | OneWay | Ice | Ladder | Hazard) {
+            viewer.set_overlay(Overlay::Collision, true);
         }
-        if stage.arena.start.is_none() {
-            ui.weak(
-                "The level marks no start. Choose one here, or put one down with the Build tool.",
-            );
-        }
-    });
+    }
+    if stage.arena.start.is_none() {
+        ui.weak("The level marks no start. Choose one here, or put one down with the Build tool.");
+    }
 }
 
 fn level_menu(ui: &mut Ui, commands: &mut Commands, levels: &Levels) {
@@ -155,7 +151,7 @@ fn features<'a>(ui: &mut Ui, report: &'a ImportReport) -> Option<(&'a Feature, R
     chosen
 }
 
-/// A name whose meaning is in doubt is yellow.
+/// A name whose meaning is in doubt is yellow, and has a question mark.
 fn feature_name(ui: &mut Ui, feature: &Feature) {
     let doubt = match feature.guess {
         Some(role) if role != Role::Start => Some(format!("It looks like this: {}.", role.word())),
@@ -165,7 +161,9 @@ fn feature_name(ui: &mut Ui, feature: &Feature) {
     ui.allocate_ui([105.0, 18.0].into(), |ui| {
         ui.set_min_width(105.0);
         let color = if doubt.is_some() { YELLOW } else { INK };
-        let label = ui.add(Label::new(RichText::new(&feature.name).color(color)).truncate());
+        let mark = if doubt.is_some() { "? " } else { "" };
+        let name = RichText::new(format!("{mark}{}", feature.name)).color(color);
+        let label = ui.add(Label::new(name).truncate());
         if let Some(doubt) = doubt {
             label.on_hover_text(doubt);
         }

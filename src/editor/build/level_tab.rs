@@ -1,19 +1,21 @@
 //! The Level tab: the rules, what is picked in the arena, the goal, and the scene's size and words.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Key, TextEdit, Ui};
+use bevy_egui::egui::Ui;
 
 use super::legend::LegendPanel;
 use super::shapes::Builder;
 use super::sketch::{Level, Picked};
 use super::tool::{LEVEL_TAB, Tool};
 use crate::editor::document;
-use crate::editor::shell::{AddWidget, Notices, Slot, heading};
+use crate::editor::shell::{AddWidget, Slot, heading};
 use crate::editor::tuning::Tuning;
 use crate::scene::document::edits::{Presentation, Rebuild};
 use crate::sim::params::Scale;
-use crate::sim::replay::{Address, Stage};
+use crate::sim::replay::Address;
 use crate::timeline::Timeline;
+use crate::widgets::hotspots::TextKind;
+use crate::widgets::text::{self, TextBox};
 use crate::widgets::{elements, number, params, rules};
 
 pub fn plugin(app: &mut App) {
@@ -67,11 +69,11 @@ fn picked_shape(
         && let Some(label) = level.labels().get(index)
     {
         let (field, typed) = params::row(ui, "label", "What it says.", |ui, _| {
-            params::text_field(ui, &label.text, "")
+            text::field(ui, &label.text, "")
         });
         if std::mem::take(&mut builder.is_naming) {
             field.request_focus();
-            params::select_all(&field);
+            text::select_all(ui.ctx(), field.id);
         }
         if let Some(text) = typed {
             level.edit_labels(&mut commands, |labels| labels[index].text = text);
@@ -84,7 +86,7 @@ fn picked_shape(
         }
     } else if *tool == Tool::Build {
         ui.weak("Choose a shape above the arena, and draw it.");
-    } else if ui.button("Draw walls, zones and more").clicked() {
+    } else if ui.button("Draw slopes, spikes, an exit and more").clicked() {
         *tool = Tool::Build;
     }
 
@@ -112,73 +114,61 @@ fn goal(InMut(ui): InMut<Ui>, mut tuning: Tuning) {
     });
 }
 
-fn size(
-    InMut(ui): InMut<Ui>,
-    stage: Res<Stage>,
-    mut notices: ResMut<Notices>,
-    mut commands: Commands,
-) {
+fn size(InMut(ui): InMut<Ui>, mut tuning: Tuning, mut commands: Commands) {
     heading(ui, "Scene");
-    let help = "Width and height. A new size restarts the run.";
-    params::row(ui, "size", help, |ui, _| {
-        // A row is filled from the right.
-        for axis in [1, 0] {
-            let mut size = stage.arena.size;
-            let field = |ui: &mut Ui| params::text_field(ui, &format!("{} px", size[axis]), "").1;
-            let Some(typed) = ui.allocate_ui([76.0, 18.0].into(), field).inner else {
-                continue;
-            };
-            match number::parse(&typed, Scale::new("px", 1.0, 1.0).at_least(1.0)) {
-                Ok(side) => {
+    tuning.show(|tuner| {
+        let arena = &tuner.stage.arena;
+        let mut length = |ui: &mut Ui, name: &str, pixels: f32| {
+            let scale = Scale::new("px", 1.0, 1.0).at_least(1.0);
+            let current = number::with_unit(pixels.into(), "px");
+            tuner.number_field(name, scale).typed(ui, &current)
+        };
+        let help = "Width and height, in pixels or as in \"40 tiles\". It restarts the run.";
+        params::row(ui, "size", help, |ui, label| {
+            // A row is filled from the right.
+            for axis in [1, 0] {
+                let mut size = arena.size;
+                let (field, typed) = length(ui, "size", size[axis]);
+                field.labelled_by(label.id);
+                if let Some(side) = typed {
                     size[axis] = side;
                     document::rebuild(&mut commands, Rebuild::Size(size));
                 }
-                Err(error) => notices.error(format!("size: {error}")),
             }
-        }
+        });
+        let help = "Your game's tile. Every length and speed changes with it, so the level plays \
+                    the same. It restarts the run.";
+        params::row(ui, "tile size", help, |ui, label| {
+            let (field, typed) = length(ui, "tile size", arena.cell.x);
+            field.labelled_by(label.id);
+            if let Some(width) = typed {
+                document::rebuild(&mut commands, Rebuild::TileSize(width));
+            }
+        });
     });
 }
 
 fn words(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut commands: Commands) {
     let scene = timeline.scene();
     params::row(ui, "title", "Shown in the title bar.", |ui, label| {
-        let (field, typed) = params::text_field(ui, &scene.document.settings.title, "");
+        let (field, typed) = text::field(ui, &scene.document.settings.title, "");
         field.labelled_by(label.id);
         if let Some(title) = typed {
             document::present(&mut commands, Presentation::Title(title.into()));
         }
     });
-    if let Some(about) = paragraph(ui, &scene.document.settings.about) {
+    let paragraph = TextBox {
+        id: ui.id().with("about"),
+        hint: "A sentence or two for the player",
+        ..TextBox::new(ui, TextKind::Paragraph)
+    };
+    if let (_, Some(about)) = paragraph.show(ui, &scene.document.settings.about) {
         document::present(&mut commands, Presentation::About(about.into()));
     }
     let mut wait = scene.document.view.wait;
-    let help = "Holds each run at tick 0, where what you arrange is the scene.";
-    let checkbox = ui.checkbox(&mut wait, "wait for the first key");
+    let help = "Nothing moves until the player steers, so there is time to arrange things.";
+    let checkbox = ui.checkbox(&mut wait, "wait for the player to start");
     if checkbox.on_hover_text(help).changed() {
         document::present(&mut commands, Presentation::Wait(wait));
     }
-}
-
-/// A text box of several lines. Returns its text once, when the user has finished with it.
-fn paragraph(ui: &mut Ui, current: &str) -> Option<String> {
-    let id = ui.id().with("about");
-    let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
-    let mut draft = draft.unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::multiline(&mut draft)
-        .id(id)
-        .hint_text("A sentence or two for the player")
-        .desired_rows(2)
-        .desired_width(f32::INFINITY)
-        .return_key(None);
-    let field = ui.add(field);
-    let pressed = |key| ui.input(|input| input.key_pressed(key));
-    let is_entered = field.has_focus() && pressed(Key::Enter);
-    let is_done = is_entered || field.lost_focus() && !pressed(Key::Escape);
-    if field.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
-    }
-    if is_entered {
-        field.surrender_focus();
-    }
-    (is_done && draft != current).then_some(draft)
 }

@@ -3,6 +3,7 @@
 mod legend;
 mod level_tab;
 mod mouse;
+mod place;
 mod shapes;
 mod sketch;
 mod stencil;
@@ -16,6 +17,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         tool::plugin,
         toolbar::plugin,
+        place::plugin,
         shapes::plugin,
         mouse::plugin,
         walls::plugin,

@@ -32,6 +32,8 @@ pub fn plugin(app: &mut App) {
             Shortcut::key(KeyCode::Delete, "Remove what is selected"),
             delete,
         )
+        // That is the key which a Mac calls delete.
+        .add_shortcut(Shortcut::unreserved(KeyCode::Backspace), delete)
         .add_key_help("Drag the floor", "Pan")
         .add_key_help("Right-drag a body", "Sling it (or Shift and drag)")
         .add_systems(
@@ -158,7 +160,7 @@ fn click(
                 let spawn = Spawn::new(kind, 1, Place::At(point));
                 request_edit(&mut commands, Action::Spawn(spawn));
             }
-            None => notices.error("There is no kind to place; add one under Edit kinds."),
+            None => notices.error("There is no kind to place; make one with New kind."),
         },
         Tool::Walls => {}
     }
@@ -189,7 +191,7 @@ fn continue_drag(
     let is_running = !playback.is_stopped();
     match mouse.drag {
         Some(Drag::Pan) => {
-            viewer.view.follow = false;
+            viewer.is_looking_away = true;
             viewer.camera.pan(delta);
         }
         // Over a thick wall the body simply waits. While time stands still, it keeps its velocity.

@@ -4,7 +4,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Color32, PointerButton, Stroke, Ui};
+use bevy_egui::egui::containers::menu::MenuButton;
+use bevy_egui::egui::{self, Button, Color32, PointerButton, Stroke, Ui};
 
 use super::sketch::{Level, Picked, Sketch, SketchRole};
 use super::stencil::{DrawnBy, Stencil};
@@ -14,7 +15,9 @@ use crate::editor::shell::{
     AddWidget, ArenaWidget, Notices, SceneOpened, SidePanel, Slot, UiSet, reset,
 };
 use crate::editor::viewport::{ChosenKind, Layer, Viewer, WorldPainter};
+use crate::render::icons::Icon;
 use crate::render::palette::{FAINT, INK, YELLOW};
+use crate::sim::terrain::Zone;
 
 /// A click finds a point or a line that is within this many screen points.
 const PICK_DISTANCE: f32 = 8.0;
@@ -150,16 +153,24 @@ impl Builder {
 }
 
 fn stencil_buttons(InMut(ui): InMut<Ui>, mut builder: ResMut<Builder>) {
-    ui.horizontal_wrapped(|ui| {
-        for (stencil, name) in Stencil::ALL {
+    let buttons = |ui: &mut Ui, builder: &mut Builder, stencils: &[(Stencil, &str)]| {
+        for &(stencil, name) in stencils {
             let button = ui.selectable_value(&mut builder.stencil, stencil, name);
-            if button.on_hover_text(stencil.hint()).changed() {
+            if button.on_hover_text(stencil.hint(false)).changed() {
                 builder.drawn.clear();
             }
         }
+    };
+    ui.horizontal_wrapped(|ui| {
+        buttons(ui, &mut builder, &Stencil::USUAL);
+        let rarer = Stencil::RARER
+            .iter()
+            .find(|(own, _)| *own == builder.stencil);
+        let menu = Button::new(rarer.map_or("More", |(_, name)| name)).selected(rarer.is_some());
+        MenuButton::from_button(menu).ui(ui, |ui| buttons(ui, &mut builder, &Stencil::RARER));
         let mut snaps = !builder.is_freehand;
         let checkbox = ui.checkbox(&mut snaps, "snap");
-        checkbox.on_hover_text("To half a cell.");
+        checkbox.on_hover_text("To half a tile.");
         builder.is_freehand = !snaps;
     });
 }
@@ -227,13 +238,18 @@ fn finish_drawing(
         return;
     }
     let needs_size = !matches!(stencil, Stencil::Start | Stencil::Label | Stencil::Route);
-    if needs_size && stencil.outline(&points).validate().is_err() {
-        return notices.info(format!("That has no size. {}.", stencil.hint()));
+    if needs_size
+        && stencil
+            .outline(&points, level.stage.arena.cell)
+            .validate()
+            .is_err()
+    {
+        return notices.info(format!("That has no size. {}.", stencil.hint(false)));
     }
     let selected = viewer.view.select;
     builder.picked = stencil.make(points, selected, chosen_kind.0, &level, &mut commands);
     if let Some(Picked::Route(owner)) = builder.picked {
-        let owner = owner.path(&level.stage.kinds);
+        let owner = owner.describe(&level.stage.kinds);
         notices.info(format!("That is the route of {owner}."));
     }
     builder.stencil = Stencil::Edit;
@@ -244,7 +260,18 @@ fn finish_drawing(
 fn paint(painter: WorldPainter, builder: Res<Builder>, level: Level) {
     let visible = painter.viewer.camera.visible();
     let zones = level.stage.zones();
-    let named = zones.filter(|zone| !zone.ladder && visible.contains(zone.outline.bounds.center()));
+    // A zone with a rule has a picture, which its name would cover.
+    let is_plain = |zone: &Zone| {
+        !zone.ladder
+            && level
+                .stage
+                .rules
+                .effect_of(zone.name())
+                .and_then(Icon::of)
+                .is_none()
+    };
+    let named =
+        zones.filter(|zone| is_plain(zone) && visible.contains(zone.outline.bounds.center()));
     for zone in named.take(MAX_ZONE_NAMES) {
         painter.label(zone.outline.bounds.center(), zone.name(), FAINT);
     }
@@ -270,7 +297,11 @@ fn paint(painter: WorldPainter, builder: Res<Builder>, level: Level) {
             .egui
             .circle_stroke(painter.screen(next), 4.0, stroke);
         let points = [&builder.drawn[..], &[next]].concat();
-        for [from, to] in builder.stencil.outline(&points).sides() {
+        for [from, to] in builder
+            .stencil
+            .outline(&points, level.stage.arena.cell)
+            .sides()
+        {
             painter.line(from, to, stroke);
         }
     }

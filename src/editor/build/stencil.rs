@@ -6,14 +6,17 @@ use super::sketch::{Level, Picked, SketchRole};
 use crate::editor::document;
 use crate::editor::playback::request_edit;
 use crate::scene::document::edits::Rebuild;
+use crate::scene::document::roles::player_of;
 use crate::scene::document::settings::Label;
 use crate::sim::body::KindId;
 use crate::sim::character::Control;
 use crate::sim::replay::{Action, Element, Owner};
+use crate::sim::rules::Effect;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
 use crate::sim::terrain::path::PlatformPath;
 use crate::sim::terrain::{Wall, Zone};
+use crate::widgets::rules;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stencil {
@@ -28,6 +31,10 @@ pub enum Stencil {
     Platform,
     Zone,
     Ladder,
+    Spikes,
+    Spring,
+    Checkpoint,
+    Exit,
     Goal,
     Start,
     Route,
@@ -42,42 +49,63 @@ pub enum DrawnBy {
 }
 
 impl Stencil {
-    pub const ALL: [(Self, &str); 13] = [
+    pub const USUAL: [(Self, &str); 11] = [
         (Self::Edit, "Edit"),
         (Self::Block, "Block"),
         (Self::Slope, "Slope"),
-        (Self::Polygon, "Polygon"),
-        (Self::Line, "Line"),
         (Self::OneWay, "One-way"),
         (Self::Platform, "Platform"),
-        (Self::Zone, "Zone"),
         (Self::Ladder, "Ladder"),
-        (Self::Goal, "Goal"),
+        (Self::Spikes, "Spikes"),
+        (Self::Spring, "Spring"),
+        (Self::Checkpoint, "Checkpoint"),
+        (Self::Exit, "Exit"),
         (Self::Start, "Start"),
+    ];
+    /// These are in a menu.
+    pub const RARER: [(Self, &str); 6] = [
+        (Self::Polygon, "Polygon"),
+        (Self::Line, "Line"),
+        (Self::Zone, "Zone"),
+        (Self::Goal, "Goal"),
         (Self::Route, "Route"),
         (Self::Label, "Label"),
     ];
 
-    pub fn hint(self) -> &'static str {
+    pub fn hint(self, is_touched: bool) -> &'static str {
         match self {
+            Self::Edit if is_touched => {
+                "Drag a shape or its points. Pull a dot out for a new point"
+            }
             Self::Edit => {
-                "Drag a shape or its points. Pull a dot out for a new point, and right-click one \
-                 to remove it"
+                "Drag a shape or its points. A dot adds a point, and a right-click removes one"
             }
             Self::Block => "Drag out a rectangular wall",
             Self::Slope => "Drag from one end of the slope to the other",
-            Self::Polygon | Self::Line => "Click each point. Right-click or press Enter to finish",
+            Self::Polygon | Self::Line => "Mark each point, and the last one twice",
             Self::OneWay => "Drag out a ledge that can be jumped through",
             Self::Platform => "Drag out a moving platform, and then drag the ends of its path",
             Self::Zone => "Drag out an area, name it, and add a rule for it",
             Self::Ladder => "Drag out a ladder",
-            Self::Goal => "Drag out the area to reach",
-            Self::Start => "Click where the player starts",
-            Self::Route => {
-                "Click each point of a patrol for the selected body, or else the chosen kind. \
-                 Right-click to finish"
-            }
-            Self::Label => "Click, and type",
+            Self::Spikes => "Drag along the ground. Spikes send the player back",
+            Self::Spring => "Mark a place on the ground. A spring throws the player up",
+            Self::Checkpoint => "Mark a place on the ground, for the player to start again from",
+            Self::Exit => "Mark a place on the ground. Reaching the exit wins",
+            Self::Goal => "Drag out an area to gather a kind in, against the clock if you like",
+            Self::Start => "Mark where the player starts",
+            Self::Route => "Mark each point of the selected body's patrol, and the last one twice",
+            Self::Label => "Mark a place, and type",
+        }
+    }
+
+    /// For a zone that comes with its rule: its name, the rule's effect, and its height in tiles.
+    fn prop(self) -> Option<(&'static str, Effect, f32)> {
+        match self {
+            Self::Spikes => Some(("spikes", Effect::Respawn, 0.5)),
+            Self::Spring => Some(("spring", Effect::Launch, 0.75)),
+            Self::Checkpoint => Some(("checkpoint", Effect::Checkpoint, 1.5)),
+            Self::Exit => Some(("exit", Effect::Win, 1.5)),
+            _ => None,
         }
     }
 
@@ -90,7 +118,7 @@ impl Stencil {
     }
 
     /// `points` are the ends of the drag, or the clicks. There is at least one.
-    pub fn outline(self, points: &[Vec2]) -> Outline {
+    pub fn outline(self, points: &[Vec2], tile: Vec2) -> Outline {
         let from = points[0];
         let to = points[points.len() - 1];
         match self {
@@ -105,6 +133,18 @@ impl Stencil {
             Self::Platform if from.y == to.y => {
                 Outline::rect(Rect::from_corners(from, to - Vec2::Y * 12.0))
             }
+            // A click or a level drag gives it its usual size, standing on that place.
+            _ if let Some((.., height)) = self.prop() => {
+                let mut area = Rect::from_corners(from, to);
+                if area.width() == 0.0 {
+                    area.min.x -= tile.x / 2.0;
+                    area.max.x += tile.x / 2.0;
+                }
+                if area.height() == 0.0 {
+                    area.max.y += height * tile.y;
+                }
+                Outline::rect(area)
+            }
             _ => Outline::rect(Rect::from_corners(from, to)),
         }
     }
@@ -118,8 +158,8 @@ impl Stencil {
         level: &Level,
         commands: &mut Commands,
     ) -> Option<Picked> {
-        let outline = self.outline(&points);
         let stage = &level.stage;
+        let outline = self.outline(&points, stage.arena.cell);
         let chosen_kind = stage.kinds.chosen_or_first(chosen_kind);
         let sketch = match self {
             Self::Edit => return None,
@@ -154,9 +194,18 @@ impl Stencil {
                 return Some(Picked::Label(level.labels().len()));
             }
             _ => {
-                let element = self.element(outline, level);
-                let id = level.log.free_element_id(stage, element.element_type());
-                request_edit(commands, Action::AddElement(id, Box::new(element)));
+                let mut add = |element: Element| {
+                    let id = level.log.free_element_id(stage, element.element_type());
+                    request_edit(commands, Action::AddElement(id, Box::new(element)));
+                    id
+                };
+                let id = add(self.element(outline, level));
+                if let Some((name, effect, _)) = self.prop()
+                    && let Some((player, _)) = player_of(&stage.kinds)
+                    && stage.rules.effect_of(name).is_none()
+                {
+                    add(Element::Rule(rules::about(stage, player, name, effect)));
+                }
                 return Some(Picked::Element(id));
             }
         };
@@ -166,9 +215,18 @@ impl Stencil {
 
     fn element(self, outline: Outline, level: &Level) -> Element {
         match self {
+            _ if let Some((name, ..)) = self.prop() => Element::Zone(Zone {
+                name: name.into(),
+                outline,
+                ladder: false,
+            }),
             Self::Zone => {
                 // Zones that are drawn in a row are usually of one sort, with one rule for all.
-                let last = level.stage.zones().filter(|zone| !zone.ladder).last();
+                let is_prop = |zone: &Zone| {
+                    let mut props = Self::USUAL.iter().filter_map(|(stencil, _)| stencil.prop());
+                    zone.ladder || props.any(|(name, ..)| name == zone.name())
+                };
+                let last = level.stage.zones().filter(|zone| !is_prop(zone)).last();
                 Element::Zone(Zone {
                     name: last.map_or("zone".into(), |zone| zone.name.clone()),
                     outline,

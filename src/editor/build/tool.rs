@@ -4,7 +4,6 @@ use bevy::prelude::*;
 
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::shell::{SceneOpened, SidePanel, Tab, TabKind, reset};
-use crate::editor::tuning::KINDS_TAB;
 
 pub const LEVEL_TAB: Tab = Tab {
     name: "Level",
@@ -41,21 +40,20 @@ impl Tool {
     /// Also opens the tab that goes with the tool.
     pub fn choose(&mut self, chosen: Self, panel: &mut SidePanel) {
         *self = chosen;
-        match chosen {
-            Self::Build => panel.open_tab = Some(LEVEL_TAB),
-            Self::Place => panel.open_tab = Some(KINDS_TAB),
-            Self::Select | Self::Walls => {}
+        if chosen == Self::Build {
+            panel.open_tab = Some(LEVEL_TAB);
         }
     }
 
-    pub fn hint(self) -> &'static str {
+    pub fn hint(self, is_touched: bool) -> &'static str {
         match self {
-            Self::Select => "Click a body to inspect, drag to move, right-drag to sling",
-            Self::Place => {
-                "Click to place one of the chosen kind. Shift puts it in the middle of a cell"
-            }
+            Self::Select if is_touched => "Tap a body to inspect it, or drag it",
+            Self::Select => "Click a body to inspect it, drag to move it, right-drag to sling it",
+            Self::Place if is_touched => "Choose a kind, and tap where it goes",
+            Self::Place => "Choose a kind, and click where it goes. Shift centres it in a tile",
+            Self::Walls if is_touched => "Drag over the tiles",
             Self::Walls => "Drag to paint walls, right-drag to erase. Shift fills a rectangle",
-            Self::Build => "Draw and reshape slopes, platforms, zones, routes and the goal",
+            Self::Build => "Draw slopes, platforms, spikes, the exit and more",
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The tools' buttons above the arena, and the hints beside them.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Label, RichText, Ui};
+use bevy_egui::egui::{Color32, RichText, TextStyle, Ui};
 
 use super::shapes::Builder;
 use super::tool::Tool;
 use crate::editor::input::{Bindings, key_label};
-use crate::editor::shell::{AddWidget, Screen, SidePanel, Slot};
+use crate::editor::shell::{AddWidget, KeyNames, Screen, SidePanel, Slot};
 use crate::editor::viewport::Bodies;
 use crate::render::palette;
 use crate::sim::body::ControlKey::{
@@ -18,30 +18,54 @@ use crate::sim::terrain::Zone;
 
 pub fn plugin(app: &mut App) {
     // The other tools need the room for their own hints.
-    let has_room =
-        |tool: Res<Tool>, screen: Res<Screen>| *tool == Tool::Select && !screen.is_touched;
-    app.add_widget(Slot::Toolbar, tool_buttons)
+    let has_room = |tool: Res<Tool>, names: Res<KeyNames>| *tool == Tool::Select && !names.is_touch;
+    app.init_resource::<UnshownHint>()
+        .add_widget(Slot::Toolbar, tool_buttons)
         .add_widget_if(Slot::ToolbarRight, key_hints, has_room)
-        .add_widget_if(Slot::ToolbarHint, tool_hint, |screen: Res<Screen>| {
-            !screen.is_touched
-        });
+        .add_widget(Slot::ToolbarHint, tool_hint)
+        .add_widget(Slot::UnderToolbar, unshown_hint);
 }
+
+/// A hint is never cut short. One that does not fit in the toolbar gets a row under it.
+#[derive(Resource, Default)]
+struct UnshownHint(Option<&'static str>);
 
 fn tool_buttons(InMut(ui): InMut<Ui>, mut tool: ResMut<Tool>, mut panel: ResMut<SidePanel>) {
     for choice in [Tool::Select, Tool::Place, Tool::Walls, Tool::Build] {
         let button = ui.selectable_label(*tool == choice, format!("{choice:?}"));
-        if button.on_hover_text(choice.hint()).clicked() {
+        if button.on_hover_text(choice.hint(false)).clicked() {
             tool.choose(choice, &mut panel);
         }
     }
 }
 
-fn tool_hint(InMut(ui): InMut<Ui>, tool: Res<Tool>, builder: Res<Builder>) {
+fn tool_hint(
+    InMut(ui): InMut<Ui>,
+    mut unshown: ResMut<UnshownHint>,
+    tool: Res<Tool>,
+    builder: Res<Builder>,
+    screen: Res<Screen>,
+) {
     let hint = match *tool {
-        Tool::Build => builder.stencil.hint(),
-        other => other.hint(),
+        Tool::Build => builder.stencil.hint(screen.is_touched),
+        other => other.hint(screen.is_touched),
     };
-    ui.add(Label::new(RichText::new(hint).weak()).truncate());
+    let font = TextStyle::Body.resolve(ui.style());
+    let text = ui
+        .painter()
+        .layout_no_wrap(hint.to_owned(), font, Color32::WHITE);
+    let fits = text.size().x <= ui.available_width();
+    if fits {
+        ui.weak(hint);
+    }
+    // The first screen does without.
+    unshown.0 = (!fits && *tool != Tool::Select).then_some(hint);
+}
+
+fn unshown_hint(InMut(ui): InMut<Ui>, unshown: Res<UnshownHint>) {
+    if let Some(hint) = unshown.0 {
+        ui.weak(hint);
+    }
 }
 
 /// The keys that do something for the first player, and for a second one if there is one.

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{PointerButton, Stroke, StrokeKind};
+use bevy_egui::egui::{PointerButton, Stroke, StrokeKind, Ui};
 
 use super::tool::Tool;
 use crate::editor::playback::request_edit;
-use crate::editor::shell::{ArenaWidget, UiSet};
+use crate::editor::shell::{AddWidget, ArenaWidget, Screen, Slot, UiSet};
 use crate::editor::viewport::{Layer, Viewer, WorldPainter};
 use crate::render::palette;
 use crate::sim::replay::{Action, Stage};
@@ -14,13 +14,17 @@ use crate::sim::terrain::Arena;
 
 pub fn plugin(app: &mut App) {
     let outline_cells = outline_cells.run_if(resource_equals(Tool::Walls));
-    app.init_resource::<Brush>().add_systems(
-        EguiPrimaryContextPass,
-        (
-            use_brush.in_set(UiSet::Tools),
-            outline_cells.in_set(Layer::Tools),
-        ),
-    );
+    let has_no_right_button =
+        |tool: Res<Tool>, screen: Res<Screen>| *tool == Tool::Walls && screen.is_touched;
+    app.init_resource::<Brush>()
+        .add_widget_if(Slot::UnderToolbar, paint_or_erase, has_no_right_button)
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                use_brush.in_set(UiSet::Tools),
+                outline_cells.in_set(Layer::Tools),
+            ),
+        );
 }
 
 #[derive(Resource, Default)]
@@ -29,6 +33,15 @@ struct Brush {
     from: Option<Vec2>,
     fills_rectangle: bool,
     erases: bool,
+    /// A finger erases, as the right button does.
+    is_eraser: bool,
+}
+
+fn paint_or_erase(InMut(ui): InMut<Ui>, mut brush: ResMut<Brush>) {
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut brush.is_eraser, false, "Paint");
+        ui.selectable_value(&mut brush.is_eraser, true, "Erase");
+    });
 }
 
 fn use_brush(
@@ -48,7 +61,8 @@ fn use_brush(
         *brush = Brush {
             from: Some(pointer),
             fills_rectangle: arena.is_shifted(),
-            erases: !arena.just_pressed(PointerButton::Primary),
+            erases: brush.is_eraser || !arena.just_pressed(PointerButton::Primary),
+            is_eraser: brush.is_eraser,
         };
     }
     let Some(from) = brush.from else { return };

@@ -15,6 +15,7 @@ use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::render::palette;
 use crate::scene::builtin;
 use crate::timeline::Timeline;
+use crate::widgets::hotspots::{self, Purpose};
 
 /// Older autosaves are listed once these have been recovered or discarded.
 const MAX_ORPHANS: usize = 5;
@@ -82,7 +83,9 @@ fn file_items(InMut(ui): InMut<Ui>, mut commands: Commands) {
     }
     ui.separator();
     let open = Button::new("Open a scene, bundle, map or sheet...").shortcut_text("Ctrl+O");
-    if ui.add(open).clicked() {
+    let open = ui.add(open);
+    hotspots::add(&open, Purpose::OpenFiles);
+    if open.clicked() {
         commands.request(open::ask_for_file);
     }
     if ui.button("Open a link...").clicked() {
@@ -155,7 +158,7 @@ fn save_button(InMut(ui): InMut<Ui>, file: Res<OpenFile>, mut commands: Commands
     } else {
         RichText::new("Save")
     };
-    let help = "Write the tuning and the level into the scene file. Ctrl+S";
+    let help = "Keep the tuning and the level in a file (Ctrl+S)";
     if ui.button(text).on_hover_text(help).clicked() {
         commands.request(save::save);
     }

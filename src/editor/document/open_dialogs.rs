@@ -1,11 +1,12 @@
 //! The dialogs that come up on the way to opening a scene.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, ScrollArea, Ui};
+use bevy_egui::egui::{Button, Response, ScrollArea, Ui};
 
 use super::open::{self, MissingFiles, SceneChoice, WallLayers};
 use crate::editor::shell::dialog::{self, Dialog};
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
+use crate::widgets::hotspots::{self, Purpose};
 
 pub fn plugin(app: &mut App) {
     app.add_widget(Slot::Dialog, ask_for_link)
@@ -93,7 +94,8 @@ fn ask_for_missing_files(
             ui.strong(file.file_name().unwrap_or_default().to_string_lossy());
         }
     });
-    match dialog::buttons(ui, &["Choose them...", "Go on without"]) {
+    let opens = |button: &Response| hotspots::add(button, Purpose::OpenFiles);
+    match dialog::buttons_with_first(ui, &["Choose them...", "Go on without"], opens) {
         Some("Choose them...") => commands.request(open::ask_for_file),
         Some(_) => dialog::close(&mut commands),
         None => {}

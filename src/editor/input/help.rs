@@ -8,12 +8,13 @@ use super::bindings::{Bindings, Rebinding, key_label};
 use super::keyboard::Keyboard;
 use super::shortcuts::{AddShortcut, Shortcut, Shortcuts};
 use crate::editor::shell::{
-    AddWidget, Notices, RequestExt, SceneOpened, Screen, Slot, Store, UiSet, WindowOptions, reset,
+    AddWidget, KeyNames, Notices, RequestExt, SceneOpened, Screen, Slot, Store, UiSet,
+    WindowOptions, reset,
 };
 use crate::sim::body::ControlKey;
 
-/// The list of shortcuts scrolls, within the height that the steering keys leave it.
-const HEIGHT_ABOVE_SHORTCUTS: f32 = 320.0;
+/// The points of the screen's height that the list leaves for its title and margins.
+const FRAME_HEIGHT: f32 = 70.0;
 
 pub fn plugin(app: &mut App) {
     let f1 = Shortcut::key(KeyCode::F1, "This list").also_in_play_only();
@@ -25,6 +26,7 @@ pub fn plugin(app: &mut App) {
         .add_widget(Slot::ToolbarRight, help_button)
         .add_observer(reset::<SceneOpened, Help>)
         .add_systems(Startup, load_bindings)
+        .add_systems(Update, name_keys)
         .add_systems(EguiPrimaryContextPass, window.in_set(UiSet::Floating));
 }
 
@@ -45,12 +47,32 @@ fn load_bindings(
     }
 }
 
+fn name_keys(mut names: ResMut<KeyNames>, bindings: Res<Bindings>, keyboard: Res<Keyboard>) {
+    if bindings.is_changed() {
+        let name = |control| {
+            bindings
+                .keys(control)
+                .next()
+                .map_or("no key".to_owned(), key_label)
+        };
+        names.keys = ControlKey::ALL.map(name);
+    }
+    // A laptop or a tablet may have both, and the hints name whichever was used last.
+    if keyboard
+        .plain
+        .get_just_pressed()
+        .any(|key| bindings.contains(*key))
+    {
+        names.is_touch = false;
+    }
+}
+
 fn save_bindings(commands: &mut Commands) {
     commands.request(|world| world.resource::<Bindings>().save(world.resource()));
 }
 
-fn help_button(InMut(ui): InMut<Ui>, mut help: ResMut<Help>, screen: Res<Screen>) {
-    if ui.available_width() >= 80.0 && !screen.is_touched {
+fn help_button(InMut(ui): InMut<Ui>, mut help: ResMut<Help>, names: Res<KeyNames>) {
+    if ui.available_width() >= 80.0 && !names.is_touch {
         help.is_open ^= ui.button("F1 keys").clicked();
     }
 }
@@ -86,29 +108,30 @@ fn help_window(
     if keyboard.plain.just_pressed(KeyCode::Escape) {
         help.is_open = false;
     }
+    let contents = |ui: &mut Ui| {
+        ui.label("Keys go by their place on the keyboard. Click one to change it.");
+        ui.label("In a scene with a player 2, the second column is theirs.");
+        Grid::new("bindings").show(ui, |ui| binding_rows(ui, &bindings, &mut rebinding));
+        if ui.button("Reset keys").clicked() {
+            *bindings = Bindings::default();
+            save_bindings(&mut commands);
+        }
+        if !options.is_play_only {
+            ui.separator();
+            Grid::new("shortcuts").show(ui, |ui| shortcut_rows(ui, &shortcuts));
+        }
+    };
+    let height = screen.context.viewport_rect().height() - FRAME_HEIGHT;
+    let list = ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height);
     egui::Window::new("Keys")
+        .id("keys".into())
         .open(&mut help.is_open)
         .collapsible(false)
         .resizable(false)
-        .pivot(Align2::CENTER_CENTER)
-        .default_pos(screen.context.viewport_rect().center())
-        .show(&screen.context, |ui| {
-            ui.label("Keys go by their place on the keyboard. Click one to change it.");
-            ui.label("In a scene with a player 2, the second column is theirs.");
-            Grid::new("bindings").show(ui, |ui| binding_rows(ui, &bindings, &mut rebinding));
-            if ui.button("Reset keys").clicked() {
-                *bindings = Bindings::default();
-                save_bindings(&mut commands);
-            }
-            if !options.is_play_only {
-                ui.separator();
-                let height = screen.context.viewport_rect().height() - HEIGHT_ABOVE_SHORTCUTS;
-                let list = ScrollArea::vertical().min_scrolled_height(height.max(100.0));
-                list.show(ui, |ui| {
-                    Grid::new("shortcuts").show(ui, |ui| shortcut_rows(ui, &shortcuts))
-                });
-            }
-        });
+        .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+        .show(&screen.context, |ui| list.show(ui, contents));
     if !help.is_open {
         rebinding.0 = None;
     }
@@ -116,7 +139,7 @@ fn help_window(
 
 fn binding_rows(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Rebinding) {
     for control in ControlKey::ALL {
-        ui.label(control.word());
+        ui.label(control.word().replace('-', " "));
         for (column, key) in bindings.0[control as usize].into_iter().enumerate() {
             let is_waiting = rebinding.0 == Some((control, column));
             let text = if is_waiting {

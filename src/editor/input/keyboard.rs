@@ -44,6 +44,11 @@ impl Keyboard {
         if !input.state.is_pressed() {
             self.all.release(key);
             self.plain.release(key);
+            if matches!(key, SuperLeft | SuperRight) {
+                // A Mac reports no release for a key that is let go while Command is down.
+                self.all.release_all();
+                self.plain.release_all();
+            }
             return None;
         }
         let is_repeat = self.all.pressed(key);
@@ -108,21 +113,15 @@ pub fn read_keys(
 
 #[cfg(test)]
 mod tests {
-    use bevy::input::ButtonState::{Pressed, Released};
+    use bevy::input::ButtonState::{self, Pressed, Released};
 
     use super::*;
 
-    #[test]
-    fn a_chord_is_never_also_a_steering_key() {
-        let mut keyboard = Keyboard::default();
-        // Ctrl is let go first, and S repeats once before it is.
-        let presses = [
-            (KeyCode::ControlLeft, Key::Control, Pressed),
-            (KeyCode::KeyS, Key::Character("s".into()), Pressed),
-            (KeyCode::ControlLeft, Key::Control, Released),
-            (KeyCode::KeyS, Key::Character("s".into()), Pressed),
-        ]
-        .map(|(key_code, logical_key, state)| {
+    fn read_all(
+        keyboard: &mut Keyboard,
+        keys: [(KeyCode, Key, ButtonState); 4],
+    ) -> [Option<Press>; 4] {
+        keys.map(|(key_code, logical_key, state)| {
             keyboard.read(&KeyboardInput {
                 key_code,
                 logical_key,
@@ -131,10 +130,41 @@ mod tests {
                 repeat: false,
                 window: Entity::PLACEHOLDER,
             })
-        });
+        })
+    }
+
+    #[test]
+    fn a_chord_is_never_also_a_steering_key() {
+        let mut keyboard = Keyboard::default();
+        // Ctrl is let go first, and S repeats once before it is.
+        let presses = read_all(
+            &mut keyboard,
+            [
+                (KeyCode::ControlLeft, Key::Control, Pressed),
+                (KeyCode::KeyS, Key::Character("s".into()), Pressed),
+                (KeyCode::ControlLeft, Key::Control, Released),
+                (KeyCode::KeyS, Key::Character("s".into()), Pressed),
+            ],
+        );
         assert_eq!(presses[1], Some(Press::Chord('s')));
         assert_eq!(presses[3], Some(Press::Repeat(KeyCode::KeyS)));
         assert!(!keyboard.plain.pressed(KeyCode::KeyS));
+    }
+
+    #[test]
+    fn a_key_works_again_after_a_command_chord_whose_letter_was_never_released() {
+        let mut keyboard = Keyboard::default();
+        let presses = read_all(
+            &mut keyboard,
+            [
+                (KeyCode::SuperLeft, Key::Super, Pressed),
+                (KeyCode::KeyS, Key::Character("s".into()), Pressed),
+                (KeyCode::SuperLeft, Key::Super, Released),
+                (KeyCode::KeyS, Key::Character("s".into()), Pressed),
+            ],
+        );
+        assert_eq!(presses[3], Some(Press::Key(KeyCode::KeyS)));
+        assert!(keyboard.plain.pressed(KeyCode::KeyS));
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod keyboard;
 mod latch;
 mod pacing;
 mod shortcuts;
+mod swipe;
 
 use bevy::prelude::*;
 
@@ -14,6 +15,8 @@ pub use self::bindings::{Bindings, key_label};
 pub use self::help::Help;
 pub use self::keyboard::{Keyboard, read_keys};
 pub use self::latch::Latch;
+#[cfg(not(feature = "app"))]
+pub use self::pacing::{Pacing, pace};
 pub use self::shortcuts::{AddShortcut, Shortcut};
 
 pub fn plugin(app: &mut App) {

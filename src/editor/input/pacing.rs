@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Event, Key, PointerButton, TouchPhase};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
+use super::swipe::Swipe;
 use crate::editor::shell::Screen;
 
 pub fn plugin(app: &mut App) {
@@ -23,10 +24,19 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Pacing {
     waiting: VecDeque<Event>,
+    swipe: Swipe,
     /// The numbers of the button events that have arrived in this frame.
     pub arrived: Range<usize>,
     /// How many button events the widgets have seen in earlier frames.
     pub handled: usize,
+}
+
+impl Pacing {
+    /// Whether the widgets have seen every event so far.
+    #[cfg(not(feature = "app"))]
+    pub fn is_idle(&self) -> bool {
+        self.waiting.is_empty()
+    }
 }
 
 fn is_button(event: &Event) -> bool {
@@ -39,10 +49,12 @@ fn is_game_key(event: &Event) -> bool {
         if !modifiers.command && *key != Key::Escape)
 }
 
-fn pace(mut input: Single<&mut EguiInput>, mut pacing: ResMut<Pacing>, screen: Res<Screen>) {
+pub fn pace(mut input: Single<&mut EguiInput>, mut pacing: ResMut<Pacing>, screen: Res<Screen>) {
     let buttons = |events: &VecDeque<Event>| events.iter().filter(|event| is_button(event)).count();
     pacing.handled = pacing.arrived.end - buttons(&pacing.waiting);
-    for event in input.events.drain(..) {
+    let mut swipe = pacing.swipe;
+    let events = input.events.drain(..);
+    for event in events.flat_map(|event| swipe.filter(event, &screen.hotspots)) {
         // A cancelled touch is never released, and its slider would follow the next touch.
         if let Event::Touch { phase, pos, .. } = event
             && phase == TouchPhase::Cancel
@@ -58,13 +70,26 @@ fn pace(mut input: Single<&mut EguiInput>, mut pacing: ResMut<Pacing>, screen: R
             pacing.waiting.push_back(event);
         }
     }
+    pacing.swipe = swipe;
     pacing.arrived = pacing.arrived.end..pacing.handled + buttons(&pacing.waiting);
     input.events = next_batch(&mut pacing.waiting);
 }
 
 /// Takes one button event alone, or else all the events before the next button event.
 fn next_batch(waiting: &mut VecDeque<Event>) -> Vec<Event> {
-    let next_button = waiting.iter().position(is_button);
+    // The end of a swipe would wipe out any scrolling in its own frame.
+    let ends_swipe = |event: &Event| {
+        matches!(
+            event,
+            Event::MouseWheel {
+                phase: TouchPhase::End,
+                ..
+            }
+        )
+    };
+    let next_button = waiting
+        .iter()
+        .position(|event| is_button(event) || ends_swipe(event));
     let count = next_button.map_or(waiting.len(), |index| index.max(1));
     waiting.drain(..count).collect()
 }

@@ -161,12 +161,17 @@ fn run_shortcuts(
         let is_blocked = !dialogs.is_empty()
             || rebinding.0.is_some()
             || screen.is_typing && !shortcut.works_while_typing
+            || screen.takes_digits && is_digit(press)
             || options.is_play_only && !shortcut.works_in_play_only
             || matches!(press, Press::Key(key) if bindings.contains(key));
         if !is_blocked {
             commands.request_after_typing(move |world| world.commands().run_system(system));
         }
     }
+}
+
+fn is_digit(press: Press) -> bool {
+    matches!(press, Press::Key(key) if format!("{key:?}").starts_with("Digit"))
 }
 
 fn note_typing(

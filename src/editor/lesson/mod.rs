@@ -2,6 +2,7 @@
 //! what the textbook's formulas predict. A lesson's file format is in `scene::document::lesson`.
 
 mod labels;
+mod marking;
 mod plots;
 mod progress;
 mod readings;

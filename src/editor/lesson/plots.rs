@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Color32, Ui};
 
 use super::readings::{self, Readings, has_lesson, lesson_of};
 use super::tab::LESSON_TAB;
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, SceneOpened, reset};
-use crate::editor::tuning::plots;
+use crate::editor::tuning::plots::{self, Series};
 use crate::files::csv;
+use crate::render::palette;
+use crate::scene::document::lesson::formula::Formula;
+use crate::scene::document::lesson::reading::Reading;
+use crate::sim::body::Tint;
 use crate::timeline::NoteTick;
 use crate::timeline::trace::MEMORY;
 
@@ -76,6 +80,16 @@ impl PlotHistory {
     }
 }
 
+/// The colour of the first body or crowd that a formula measures. A total is white.
+fn color_of(formula: &Formula, readings: &Readings) -> Color32 {
+    let tint = |reading: &Reading| match reading {
+        Reading::Body(id, _) => readings.bodies.get(*id)?.get::<Tint>(),
+        Reading::Spread(kind) => readings.stage.kinds.named(kind).ok()?.1.get(),
+        _ => None,
+    };
+    palette::of(formula.readings().into_iter().find_map(tint))
+}
+
 fn show_plots(
     InMut(ui): InMut<Ui>,
     history: Res<PlotHistory>,
@@ -89,10 +103,14 @@ fn show_plots(
     let mut column = 0;
     for plot in &lesson.plots {
         let mut lines = Vec::new();
-        for (name, _) in &plot.lines {
+        for (name, formula) in &plot.lines {
             let recent = history.rows(&readings).rev().take(ticks);
             let points = recent.filter_map(|(time, values)| Some([time, (*values.get(column)?)?]));
-            lines.push((name.as_str(), points.collect()));
+            lines.push(Series {
+                name,
+                color: Some(color_of(formula, &readings)),
+                points: points.collect(),
+            });
             column += 1;
         }
         ui.separator();

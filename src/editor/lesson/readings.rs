@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::ecs::system::{SystemParam, SystemState};
 use bevy::prelude::*;
 
+use crate::editor::shell::KeyNames;
 use crate::editor::viewport::Bodies;
 use crate::scene::document::lesson::Lesson;
 use crate::scene::document::lesson::formula::{Formula, LiveText};
@@ -19,6 +20,7 @@ use crate::sim::params::{ParamId, ParamValue, Value};
 use crate::sim::replay::Stage;
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
+use crate::widgets::fields::units::Lengths;
 use crate::widgets::number;
 
 pub fn plugin(app: &mut App) {
@@ -81,8 +83,9 @@ pub struct Readings<'w, 's> {
     pub stage: Res<'w, Stage>,
     pub timeline: Res<'w, Timeline>,
     pub clock: Res<'w, Clock>,
+    pub key_names: Res<'w, KeyNames>,
     launches: Res<'w, Launches>,
-    bodies: Bodies<'w, 's>,
+    pub bodies: Bodies<'w, 's>,
     masses: Query<'w, 's, (&'static Velocity, Option<&'static Solid>)>,
     positions: Query<'w, 's, (&'static BodyId, &'static KindId, &'static Position)>,
 }
@@ -106,6 +109,17 @@ impl Readings<'_, '_> {
         (view.units == Units::Metres).then_some(view.pixels_per_metre)
     }
 
+    pub fn lengths(&self) -> Lengths {
+        Lengths::new(&self.timeline.document().view, &self.stage)
+    }
+
+    /// The number of a kind's bodies.
+    pub fn count(&self, kind: &str) -> usize {
+        let kind = self.stage.kinds.id_of(kind);
+        let bodies = self.positions.iter();
+        bodies.filter(|(_, own, _)| Some(**own) == kind).count()
+    }
+
     /// A formula's value, in the scene's units.
     pub fn evaluate(&self, formula: &Formula) -> Option<f64> {
         let metre = f64::from(self.metre().unwrap_or(1.0));
@@ -114,7 +128,9 @@ impl Readings<'_, '_> {
 
     /// The text, with each formula replaced by its value to a few digits.
     pub fn fill_in(&self, text: &LiveText) -> String {
-        text.filled(|formula| self.evaluate(formula).map_or("?".to_owned(), number::short))
+        let value =
+            |formula: &Formula| self.evaluate(formula).map_or("?".to_owned(), number::short);
+        self.key_names.fill_in(&text.filled(value))
     }
 
     pub fn launch(&self, id: u32) -> Option<&Launch> {
@@ -184,7 +200,12 @@ impl Readings<'_, '_> {
             BodyReading::Heading => heading.0,
             BodyReading::Frame => body.get::<SpriteAnim>()?.frame() as f32,
             BodyReading::Distance => position.0.distance(start?),
-            BodyReading::Apex => trace?.apexes.front()?.position.y - shape.half_size().y,
+            BodyReading::Apex => {
+                // A body that has landed and not bounced is at the top of its rise already.
+                let has_stopped = !trace?.hits.is_empty() && velocity.0.y == 0.0;
+                let top = trace?.apexes.front().map(|apex| apex.position);
+                top.or(has_stopped.then_some(position.0))?.y - shape.half_size().y
+            }
             BodyReading::Range => (trace?.hits.front()?.contact.point.x - start?.x).abs(),
             BodyReading::Flight => trace?.hits.front()?.seconds as f32,
         })

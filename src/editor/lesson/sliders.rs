@@ -13,16 +13,12 @@ use crate::sim::params::{Scale, Value};
 use crate::sim::replay::{Action, Address, Owner};
 use crate::timeline::restart::Restart;
 use crate::timeline::{Timeline, When};
-use crate::widgets::number::{self, DisplayScale};
+use crate::widgets::number::{DisplayScale, NumberField};
 use crate::widgets::params;
 
 pub fn plugin(app: &mut App) {
     app.add_widget(Slot::QuickControls, show_sliders);
 }
-
-/// A slider has changed the tick rate, which restarts the run with other tick numbers.
-#[derive(Event)]
-pub struct TickRateChanged;
 
 fn show_sliders(
     InMut(ui): InMut<Ui>,
@@ -64,7 +60,13 @@ fn show_slider(
     let symbol = &slider.name;
     let help = format!("{symbol} in the formula. It changes the whole run, from its start.");
     let (response, edited) = params::row(ui, &slider.label, &help, |ui, label| {
-        number::slider(ui, label, (&slider.label, &help), value, scale, errors)
+        let mut field = NumberField {
+            name: &slider.label,
+            scale,
+            lengths: readings.lengths(),
+            errors,
+        };
+        field.with_slider(ui, label, &help, value)
     });
     let value = edited.or(held)?;
     // A new tick rate restarts the run, so the value is held until the slider is let go.
@@ -93,7 +95,6 @@ pub fn slide(world: &mut World, index: usize, value: f32, by: MovedBy) -> Outcom
             continue;
         };
         if *reading == Reading::TickRate {
-            world.trigger(TickRateChanged);
             match by {
                 MovedBy::User => playback::restart(
                     world,

@@ -1,8 +1,11 @@
 use std::path::Path;
 
 use bevy::prelude::*;
+use rand::rngs::Xoshiro128PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::labels::live_text;
+use super::marking::Answer;
 use super::plots::PlotHistory;
 use super::progress::{self, LessonProgress};
 use super::readings::{lesson_of, with_readings};
@@ -24,8 +27,8 @@ fn opened(scene: SceneFile) -> World {
     world
 }
 
-/// Tries the step at seven ticks a frame, so that it runs past its end. Returns the measurement.
-fn tried(world: &mut World, controls: Controls) -> f64 {
+/// Tries the step at seven ticks a frame, so that it runs past its end.
+fn answer(world: &mut World, controls: Controls) -> Answer {
     progress::begin_try(world).unwrap();
     world.run_system_cached(progress::set_up_previews).unwrap();
     while world.resource::<LessonProgress>().running.is_some() {
@@ -40,9 +43,107 @@ fn tried(world: &mut World, controls: Controls) -> f64 {
         progress::finish_try(world);
     }
     let progress = world.resource::<LessonProgress>();
-    let tried = &progress.tries[&progress.step];
+    let tried = progress.result.as_ref().unwrap();
     assert!(!tried.explanation.contains('?'), "{}", tried.explanation);
-    tried.measured.unwrap()
+    tried.answer
+}
+
+fn tried(world: &mut World, controls: Controls) -> f64 {
+    answer(world, controls).measured.unwrap()
+}
+
+/// What the step's question tells the student to do.
+fn controls_for(lesson: &str, step: usize) -> Controls {
+    let mut controls = match (lesson, step) {
+        ("maze", 2) => Controls::holding([ControlKey::StrafeRight]),
+        ("maze", _) => Controls::holding([ControlKey::Forward]),
+        _ => Controls::default(),
+    };
+    controls.pointer = Some(Vec2::new(900.0, 50.0));
+    controls
+}
+
+/// Each slider's place, from 0 to 1: every mix of their ends, and some between them.
+fn slider_places(count: usize) -> Vec<Vec<f32>> {
+    let mut rng = Xoshiro128PlusPlus::seed_from_u64(23);
+    let ends = (0..1 << count).map(|mix| (0..count).map(|nth| (mix >> nth & 1) as f32).collect());
+    let between = (0..6).map(|_| (0..count).map(|_| rng.random_range(0.0..1.0)).collect());
+    ends.chain(between).collect()
+}
+
+#[test]
+fn what_a_steps_formula_gives_is_what_is_measured_wherever_its_sliders_are() {
+    let mut without_formula = Vec::new();
+    for scene in builtin::GROUPS[2].1 {
+        let world = &mut opened(SceneFile::builtin(scene.name));
+        let lesson = lesson_of(world.resource()).unwrap().clone();
+        for (index, step) in lesson.steps.iter().enumerate() {
+            if step.expect.is_none() {
+                without_formula.push((scene.name, index));
+            }
+            progress::go_to_step(world, index).unwrap();
+            for places in slider_places(lesson.sliders.len()) {
+                let mut values = Vec::new();
+                for (nth, (slider, place)) in lesson.sliders.iter().zip(places).enumerate() {
+                    let (low, high) = slider
+                        .range
+                        .unwrap_or(slider.sets[0].scale().unwrap().slider);
+                    // A slider aims for round numbers.
+                    let steps = if high - low > 20.0 { 1.0 } else { 100.0 };
+                    values.push((low.lerp(high, place) * steps).round() / steps);
+                    slide(world, nth, values[nth], MovedBy::User).unwrap();
+                }
+                let answer = answer(world, controls_for(scene.name, index));
+                let Answer {
+                    measured, expected, ..
+                } = answer;
+                let case = format!(
+                    "{} step {index} at {values:?}: {measured:?}, {expected:?}",
+                    scene.name
+                );
+                let measured = measured.expect(&case);
+                assert!(answer.accepts(measured), "{case}");
+                assert!(!answer.accepts(1.4 * measured.abs() + 0.2), "{case}");
+                let Some(expected) = expected else { continue };
+                // `accepts` would take it in any case, so this checks the experiment itself.
+                assert!(answer.matches_measurement(expected), "{case}");
+                let formula = step.formula.as_ref().or(lesson.formula.as_ref()).unwrap();
+                let shown = with_readings(world, |readings| readings.fill_in(formula));
+                let mut numbers = shown
+                    .split_whitespace()
+                    .filter_map(|word| word.parse().ok());
+                assert!(
+                    numbers.any(|number| answer.accepts(number)),
+                    "{case}: {shown}"
+                );
+            }
+        }
+    }
+    // One is a test of skill, and the other has drag.
+    assert_eq!(without_formula, [("follow", 2), ("parabola", 2)]);
+}
+
+#[test]
+fn zero_is_right_for_a_body_that_has_crept_less_than_a_pixel() {
+    let world = &mut opened(SceneFile::builtin("slopes"));
+    progress::go_to_step(world, 2).unwrap();
+    let is_zero_right = [0.7, 0.69].map(|friction| {
+        slide(world, 0, friction, MovedBy::User).unwrap();
+        answer(world, default()).accepts(0.0)
+    });
+    assert_eq!(is_zero_right, [true, false]);
+}
+
+#[test]
+fn a_try_waits_for_a_bounce_that_is_late() {
+    for tick_rate in [30.0, 60.0, 240.0] {
+        let mut scene = SceneFile::builtin("bounce");
+        scene.document.settings.tick_rate = tick_rate;
+        let world = &mut opened(scene);
+        progress::go_to_step(world, 2).unwrap();
+        slide(world, 1, 1.62, MovedBy::User).unwrap();
+        assert!((tried(world, default()) - 1.0).abs() < 1e-3);
+    }
 }
 
 #[test]
@@ -70,12 +171,7 @@ fn every_step_measures_what_the_textbook_says() {
         let steps = lesson_of(world.resource()).unwrap().steps.len();
         assert_eq!(steps, answers.len());
         for (step, answer) in answers.iter().enumerate() {
-            let mut controls = match (name, step) {
-                ("maze", 2) => Controls::holding([ControlKey::StrafeRight]),
-                ("maze", _) => Controls::holding([ControlKey::Forward]),
-                _ => Controls::default(),
-            };
-            controls.pointer = Some(Vec2::new(900.0, 50.0));
+            let controls = controls_for(name, step);
             progress::go_to_step(world, step).unwrap();
             let measured = tried(world, controls);
             assert!(

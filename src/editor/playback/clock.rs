@@ -46,6 +46,8 @@ pub struct Playback {
     pub is_waiting: bool,
     /// The run was paused by a rewind, a restart or `stops_at`, and not by the pause key.
     pub is_interrupted: bool,
+    /// The run was paused by a win or a loss. Steering does not end that pause, and a restart does.
+    pub is_over: bool,
     /// Whether a steering key would end the pause. After a plain pause it does not, so that keys
     /// can be held while stepping, and to aim the forecast.
     pub resumes_on_steering: bool,
@@ -68,6 +70,7 @@ impl Default for Playback {
             paused: false,
             is_waiting: false,
             is_interrupted: false,
+            is_over: false,
             resumes_on_steering: false,
             is_hidden: false,
             stops_at: None,
@@ -93,6 +96,7 @@ impl Playback {
     pub fn play(&mut self) {
         self.paused = false;
         self.is_waiting = false;
+        self.is_over = false;
         self.is_interrupted = false;
     }
 
@@ -105,6 +109,7 @@ impl Playback {
     pub fn interrupt(&mut self) {
         self.paused = true;
         self.is_interrupted = true;
+        self.is_over = false;
     }
 }
 
@@ -149,7 +154,8 @@ fn catch_up(world: &mut World) {
     let invites_steering = playback.is_interrupted
         || timeline.is_replaying(world)
         || world.resource::<WindowOptions>().is_play_only;
-    let resumes = playback.paused && invites_steering && !player_ids(world).is_empty();
+    let resumes =
+        playback.paused && !playback.is_over && invites_steering && !player_ids(world).is_empty();
     let mut playback = world.resource_mut::<Playback>();
     playback.is_waiting &= !has_begun;
     playback.resumes_on_steering = playback.is_waiting || resumes;

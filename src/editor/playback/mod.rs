@@ -2,6 +2,7 @@
 
 mod clock;
 mod editing;
+mod ending;
 mod paths;
 pub mod previews;
 mod score;
@@ -17,7 +18,7 @@ pub use self::clock::{Playback, RunStopped, wait_for_first_key};
 pub use self::editing::{Editing, edit, perform, request_edit};
 #[cfg(test)]
 pub use self::editing::{redo, undo};
-pub use self::score::{HAND_BACK, HandBackRun};
+pub use self::ending::{HAND_BACK, HandBackRun};
 pub use self::seeking::{restart, seek};
 pub use self::timings::Timings;
 
@@ -32,5 +33,6 @@ pub fn plugin(app: &mut App) {
         paths::plugin,
         transport::plugin,
         score::plugin,
+        ending::plugin,
     ));
 }

@@ -19,7 +19,9 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn seek(world: &mut World, tick: u32) {
-    world.resource_mut::<Playback>().interrupt();
+    let mut playback = world.resource_mut::<Playback>();
+    playback.interrupt();
+    playback.stops_at = None;
     Timeline::with(world, |timeline, world| timeline.seek(world, tick));
 }
 
@@ -49,6 +51,10 @@ pub fn restart(world: &mut World, restart: Restart) {
     let left_behind = world.resource::<Timeline>().run_only_changes(world);
     let warnings = Timeline::with(world, |timeline, world| timeline.restart(world, restart));
     world.trigger(RunReplaced);
+    let mut playback = world.resource_mut::<Playback>();
+    if playback.is_over {
+        playback.play();
+    }
     clock::wait_for_first_key(world);
     let mut playback = world.resource_mut::<Playback>();
     playback.is_interrupted = playback.paused;

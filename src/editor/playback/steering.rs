@@ -42,8 +42,10 @@ fn latch_input(
 fn resume_on_steering(
     mut latch: ResMut<Latch>,
     mut playback: ResMut<Playback>,
+    mut viewer: ResMut<Viewer>,
     keyboard: Res<Keyboard>,
 ) {
+    viewer.is_looking_away &= !latch.begins_steering();
     if playback.resumes_on_steering && latch.begins_steering() && !keyboard.is_elsewhere {
         playback.play();
     }
@@ -64,7 +66,7 @@ pub fn steer(world: &mut World) {
     if controls.holds_any() && timeline.is_replaying(world) {
         previews::trace_ghost(world, 0.0);
         world.resource_mut::<Playback>().stops_at = None;
-        let notice = "You have taken over from here. Ctrl+Z brings the old steering back.";
+        let notice = "You have taken over from here. Undo brings the old steering back.";
         world.resource_mut::<Notices>().info(notice);
     }
     Timeline::with(world, |timeline, world| timeline.steer(world, controls));

@@ -52,6 +52,17 @@ pub fn show(ui: &mut Ui, world: &World, commands: &mut Commands) {
             hovered.get_or_insert((stamp.tick, action));
         }
     }
+    if let Some(recorded_end) = timeline.recorded_end(world) {
+        // A flag marks where the recording ends.
+        let top = egui::pos2(x_of(recorded_end), y - 12.0);
+        painter.vline(top.x, top.y..=y + 8.0, Stroke::new(1.5, palette::INK));
+        let flag = vec![top, top + egui::vec2(9.0, 3.5), top + egui::vec2(0.0, 7.0)];
+        painter.add(egui::Shape::convex_polygon(
+            flag,
+            palette::INK,
+            Stroke::NONE,
+        ));
+    }
     let rim = Stroke::new(1.5, palette::PANEL);
     painter.circle(egui::pos2(x_of(now), y), 6.5, palette::INK, rim);
 
@@ -85,7 +96,7 @@ fn hint(world: &World, now: u32, end: u32) -> &'static str {
     } else if now < end {
         "the past: retune, play on, or steer to take over"
     } else if now == 0 && world.resource::<Timeline>().document().lesson.is_none() {
-        "what you arrange now is the scene"
+        "the start: drag bodies to arrange them"
     } else if world.resource::<Playback>().resumes_on_steering {
         "steer to play on, or drag to rewind"
     } else {

@@ -12,6 +12,7 @@ pub fn plugin(app: &mut App) {
     let systems = app.world().resource::<Registry>().systems();
     let sets: Vec<_> = systems.iter().map(|own| TickSystemSet(own.name)).collect();
     app.insert_resource(Timings {
+        are_shown: false,
         systems: vec![0.0; sets.len()],
         tick: 0.0,
         frame: 0.0,
@@ -43,6 +44,7 @@ pub fn plugin(app: &mut App) {
 /// Running averages, in seconds.
 #[derive(Resource)]
 pub struct Timings {
+    pub are_shown: bool,
     /// In the order that the registry has them.
     pub systems: Vec<f32>,
     pub tick: f32,

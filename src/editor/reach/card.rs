@@ -103,8 +103,8 @@ fn progress(ui: &mut Ui, search: &Search) {
         let color = if reached == coins.len() { GREEN } else { INK };
         ui.colored_label(color, format!("{reached} of {} coins reached", coins.len()));
     }
-    let advice = "Click the shade to watch a way there. Red was not reached: that is no proof that \
-                  it cannot be.";
+    let advice = "Click the shade to watch a way there. Lined ledges and ringed coins were not \
+                  reached: that is no proof that they cannot be.";
     footnote(ui, advice);
     if !search.is_finished() {
         ui.add(ProgressBar::new(search.progress()).desired_height(3.0));
@@ -112,8 +112,7 @@ fn progress(ui: &mut Ui, search: &Search) {
 }
 
 fn slider_name(address: Address) -> String {
-    let key = address.spec().key.trim_start_matches("control.");
-    key.replace(['_', '.'], " ")
+    address.spec().full_label()
 }
 
 fn show_limits(ui: &mut Ui, limits: &SliderLimits, search: &Search, metre: Option<f32>) {
@@ -130,7 +129,10 @@ fn show_limits(ui: &mut Ui, limits: &SliderLimits, search: &Search, metre: Optio
     };
     ui.strong(format!("Limits of {}", slider_name(limits.address)));
     if let Some(pair) = &limits.by_search {
-        ui.colored_label(SEARCH_COLOR, format!("A win is found from {}", range(pair)));
+        ui.colored_label(
+            SEARCH_COLOR,
+            format!("Under the slider: a win is found from {}", range(pair)),
+        );
     } else if search.is_finished() {
         ui.weak("They are found from a value that wins. Slide it to one.");
     } else {
@@ -139,7 +141,7 @@ fn show_limits(ui: &mut Ui, limits: &SliderLimits, search: &Search, metre: Optio
     if let Some(pair) = &limits.by_keys {
         ui.colored_label(
             KEYS_COLOR,
-            format!("This run's keys win from {}", range(pair)),
+            format!("Over it: this run's keys win from {}", range(pair)),
         );
     } else {
         let advice = "After a run that wins, the range for its keys is marked too.";

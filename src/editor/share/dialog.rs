@@ -1,7 +1,7 @@
 //! The dialog that shares a scene or hands back a run.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Label, RichText, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{Label, Response, RichText, ScrollArea, Ui};
 
 use super::sharing::{SharedPart, Sharing};
 use crate::editor::playback::{HAND_BACK, HandBackRun};
@@ -11,6 +11,8 @@ use crate::files::error::SceneError;
 use crate::render::palette::{ORANGE, YELLOW};
 use crate::scene::share::packing::PackedFile;
 use crate::timeline::Timeline;
+use crate::widgets::hotspots::{self, Purpose, TextKind};
+use crate::widgets::text::TextBox;
 
 const COPY_LINK: &str = "Copy link";
 const SAVE_BUNDLE: &str = "Save a bundle...";
@@ -82,7 +84,12 @@ fn show_dialog(
         &[COPY_LINK, SAVE_BUNDLE, "Cancel"]
     };
     let sharing = sharing.clone();
-    if let Some(clicked) = dialog::buttons(ui, labels) {
+    let copies = |button: &Response| {
+        if labels[0] == COPY_LINK {
+            hotspots::add(button, Purpose::Copy);
+        }
+    };
+    if let Some(clicked) = dialog::buttons_with_first(ui, labels, copies) {
         dialog::close(&mut commands);
         match clicked {
             COPY_LINK => commands.request(move |world| sharing.copy_link(world)),
@@ -129,10 +136,11 @@ fn share_choices(ui: &mut Ui, sharing: &mut Sharing, timeline: &Timeline) {
     ui.checkbox(&mut sharing.is_play_only, play_only);
     if !IS_BROWSER {
         ui.add_space(4.0);
-        let field = TextEdit::singleline(&mut sharing.page)
-            .hint_text("The address of a wanderlab page")
-            .desired_width(f32::INFINITY);
-        ui.add(field);
+        let field = TextBox {
+            hint: "The address of a wanderlab page",
+            ..TextBox::new(ui, TextKind::Line)
+        };
+        field.edit(ui, &mut sharing.page);
     }
 }
 

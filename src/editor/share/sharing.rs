@@ -27,7 +27,11 @@ impl Default for PageAddress {
 
 /// Asks the platform to put this text on the clipboard.
 #[derive(Event)]
-pub struct CopyText(pub String);
+pub struct CopyText {
+    pub text: String,
+    /// What to tell the user, once the text really is there.
+    pub notice: String,
+}
 
 /// Asks the browser to download the whole page, with this link inside it.
 #[derive(Event)]
@@ -105,8 +109,7 @@ impl Sharing {
         if link.len() > LONG_LINK {
             notice += " Some chat programs cut one so long; a bundle is safer.";
         }
-        world.trigger(CopyText(link));
-        world.resource_mut::<Notices>().info(notice);
+        world.trigger(CopyText { text: link, notice });
         let store = world.resource::<Store>();
         if self.page != world.resource::<PageAddress>().0 {
             return store.write(PAGE_ENTRY, &self.page);

@@ -5,14 +5,15 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Key, Modal, TextEdit, Ui};
+use bevy_egui::egui::{Key, Modal, Response, ScrollArea, Ui};
 
 use super::events::SceneOpened;
 use super::requests::{self, Report, Request, RequestExt};
 use super::schedule::UiSet;
 use super::screen::Screen;
 use super::slots::{self, AddWidget, Slot};
-use crate::widgets::params;
+use crate::widgets::hotspots::TextKind;
+use crate::widgets::text::{self, TextBox};
 
 pub fn plugin(app: &mut App) {
     let show_modal = show_modal.in_set(UiSet::Dialog).run_if(is_open);
@@ -49,7 +50,11 @@ fn show_modal(world: &mut World) {
     let context = world.resource::<Screen>().context.clone();
     Modal::new("dialog".into()).show(&context, |ui| {
         ui.set_width((context.viewport_rect().width() - 30.0).clamp(100.0, 440.0));
-        slots::show(ui, world, Slot::Dialog);
+        let height = context.viewport_rect().height() - 30.0;
+        let area = ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height);
+        area.show(ui, |ui| slots::show(ui, world, Slot::Dialog));
     });
     if context.input(|input| input.key_pressed(Key::Escape)) {
         close(&mut world.commands());
@@ -58,11 +63,24 @@ fn show_modal(world: &mut World) {
 
 /// A row of buttons. Returns the label of the one that was clicked.
 pub fn buttons<'a>(ui: &mut Ui, labels: &[&'a str]) -> Option<&'a str> {
+    buttons_with_first(ui, labels, |_| ())
+}
+
+/// Like [`buttons`], and also hands over the first button's response.
+pub fn buttons_with_first<'a>(
+    ui: &mut Ui,
+    labels: &[&'a str],
+    first: impl Fn(&Response),
+) -> Option<&'a str> {
     ui.add_space(8.0);
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         for &label in labels {
-            if ui.button(label).clicked() {
+            let button = ui.button(label);
+            if label == labels[0] {
+                first(&button);
+            }
+            if button.clicked() {
                 clicked = Some(label);
             }
         }
@@ -75,18 +93,18 @@ pub fn buttons<'a>(ui: &mut Ui, labels: &[&'a str]) -> Option<&'a str> {
 pub fn prompt(
     ui: &mut Ui,
     commands: &mut Commands,
-    text: &mut String,
+    typed: &mut String,
     verb: &str,
     is_valid: impl Fn(&str) -> bool,
 ) -> bool {
-    let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
+    let field = TextBox::new(ui, TextKind::Line).edit(ui, typed);
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
-        params::select_all(&field);
+        text::select_all(ui.ctx(), field.id);
     }
     let clicked = buttons(ui, &[verb, "Cancel"]);
-    let is_submitted = clicked.map_or(is_entered, |label| label == verb) && is_valid(text);
+    let is_submitted = clicked.map_or(is_entered, |label| label == verb) && is_valid(typed);
     if is_submitted || clicked == Some("Cancel") {
         close(commands);
     }

@@ -7,9 +7,10 @@ use bevy_egui::egui::{
     Shape, Ui, UiBuilder,
 };
 
+use super::key_names::KeyNames;
 use super::options::WindowOptions;
 use super::schedule::UiSet;
-use super::screen::{self, ArenaWidget, Screen};
+use super::screen::{self, ArenaWidget, NARROW, Screen};
 use super::side_panel::{self, SidePanel};
 use super::slots::{self, Slot, Tab, TabKind};
 use crate::timeline::Timeline;
@@ -18,8 +19,8 @@ use crate::widgets::params;
 const PANEL_WIDTH: f32 = 300.0;
 /// With less width than this beside the side panel, the detail panel becomes one of its tabs.
 const ROOM_TO_DOCK: f32 = 760.0;
-/// Below this width the side panel goes under the arena, as on a phone.
-const NARROW: f32 = 620.0;
+/// The share of an upright phone's height that the side panel takes, at first and with a tab open.
+const SHEET_SHARES: [f32; 2] = [0.39, 0.46];
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, lay_out.in_set(UiSet::Panels));
@@ -42,6 +43,8 @@ fn lay_out(world: &mut World) {
         backdrop = Some(root.painter().add(Shape::Noop));
         panels(&mut root, world);
     }
+
+    slots::show(&mut root, world, Slot::AroundArena);
 
     let response = root.allocate_rect(root.available_rect_before_wrap(), Sense::click_and_drag());
     let arena = ArenaWidget { response, backdrop };
@@ -81,7 +84,8 @@ fn panels(root: &mut Ui, world: &mut World) {
     fixed(Panel::bottom("transport")).show(root, |ui| slots::show(ui, world, Slot::BottomBar));
     if !is_hidden {
         let panel = if is_upright {
-            Panel::bottom("sheet").exact_size(0.42 * size.y)
+            let has_open_tab = world.resource::<SidePanel>().has_open_tab();
+            Panel::bottom("sheet").exact_size(SHEET_SHARES[usize::from(has_open_tab)] * size.y)
         } else {
             Panel::left("side").exact_size(PANEL_WIDTH)
         };
@@ -91,18 +95,23 @@ fn panels(root: &mut Ui, world: &mut World) {
         && let TabKind::Detail(width) = tab.kind
     {
         let panel = Panel::right(tab.name).exact_size(width);
-        fixed(panel).show(root, |ui| slots::show(ui, world, Slot::Tab(tab)));
+        fixed(panel).show(root, |ui| side_panel::tab_contents(ui, world, tab));
     }
-    fixed(Panel::top("tools")).show(root, |ui| toolbar(ui, world));
+    fixed(Panel::top("tools")).show(root, |ui| toolbar(ui, world, is_upright));
 }
 
-fn toolbar(ui: &mut Ui, world: &mut World) {
+fn toolbar(ui: &mut Ui, world: &mut World, is_upright: bool) {
+    if is_upright {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+    }
     ui.horizontal(|ui| {
         let mut side_panel = world.resource_mut::<SidePanel>();
-        let (arrow, help) = if side_panel.is_hidden {
-            ("▸", "Show the panel")
-        } else {
-            ("◂", "Hide the panel, for a larger arena")
+        let (arrow, help) = match (side_panel.is_hidden, is_upright) {
+            (true, false) => ("▸", "Show the panel"),
+            (true, true) => ("▴", "Show the panel"),
+            (false, false) => ("◂", "Hide the panel, for a larger arena"),
+            (false, true) => ("▾", "Hide the panel, for a larger arena"),
         };
         side_panel.is_hidden ^= ui.button(arrow).on_hover_text(help).clicked();
         slots::show(ui, world, Slot::Toolbar);
@@ -130,6 +139,8 @@ fn play_only_toolbar(ui: &mut Ui, world: &mut World) {
     let about = &*world.resource::<Timeline>().document().settings.about;
     if !about.is_empty() {
         let area = ScrollArea::vertical().max_height(52.0);
-        area.show(ui, |ui| ui.weak(about));
+        area.show(ui, |ui| {
+            ui.weak(world.resource::<KeyNames>().fill_in(about))
+        });
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod dialog;
 mod events;
+mod key_names;
 mod layout;
 mod notices;
 mod options;
@@ -16,6 +17,7 @@ mod theme;
 use bevy::prelude::*;
 
 pub use self::events::{Edited, RunReplaced, SceneOpened, SceneReloaded, reset};
+pub use self::key_names::KeyNames;
 pub use self::notices::Notices;
 pub use self::options::{IS_BROWSER, WindowOptions, has_tools};
 #[cfg(test)]
@@ -31,11 +33,12 @@ pub use self::store::{Store, StoreLock};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<WindowOptions>()
-        .init_resource::<Screen>()
+        .init_resource::<KeyNames>()
         .init_resource::<Store>()
         .add_plugins((crate::sim::plugin, crate::timeline::plugin))
         .add_plugins((
             schedule::plugin,
+            screen::plugin,
             requests::plugin,
             notices::plugin,
             theme::plugin,

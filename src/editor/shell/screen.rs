@@ -1,11 +1,29 @@
 //! The egui context that the window is drawn in, and the part of it that is left for the arena.
 
 use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::layers::ShapeIdx;
 use bevy_egui::egui::{Align2, Area, Context, Frame, PointerButton, Response, Shadow, Ui};
 
+use super::schedule::UiSet;
+use crate::widgets::hotspots::{self, Hotspot};
+
 /// Points between a card and the edge of the arena.
 const CARD_MARGIN: f32 = 8.0;
+
+/// A window with less width or height than this is laid out as for a phone.
+pub const NARROW: f32 = 620.0;
+const LOW: f32 = 450.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Screen>().add_systems(
+        EguiPrimaryContextPass,
+        (
+            begin_frame.in_set(UiSet::Begin),
+            take_hotspots.in_set(UiSet::Finish),
+        ),
+    );
+}
 
 #[derive(Resource, Default)]
 pub struct Screen {
@@ -14,6 +32,25 @@ pub struct Screen {
     pub is_touched: bool,
     /// A text box or a dialog has the keyboard.
     pub is_typing: bool,
+    /// A box on screen takes any digit that is typed, so digits are not shortcuts.
+    pub takes_digits: bool,
+    /// Those of the last frame that was drawn.
+    pub hotspots: Vec<Hotspot>,
+}
+
+impl Screen {
+    pub fn is_small(&self) -> bool {
+        let size = self.context.viewport_rect().size();
+        size.x < NARROW || size.y < LOW
+    }
+}
+
+fn begin_frame(mut screen: ResMut<Screen>) {
+    screen.takes_digits = false;
+}
+
+fn take_hotspots(mut screen: ResMut<Screen>) {
+    screen.hotspots = hotspots::take(&screen.context);
 }
 
 /// The space between the panels. It is a widget, so it never gets a drag that began on a slider.

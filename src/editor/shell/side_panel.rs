@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Frame, Margin, Panel, RichText, ScrollArea, Ui};
 
 use super::events::{SceneOpened, reset};
+use super::key_names::KeyNames;
 use super::notices::Notices;
 use super::slots::{self, Slot, Tab, TabKind};
 use crate::timeline::Timeline;
@@ -31,6 +32,13 @@ pub struct SidePanel {
     pub is_hidden: bool,
     /// The window is wide enough for a detail to have a panel of its own.
     pub docks_detail: bool,
+}
+
+impl SidePanel {
+    /// Whether more than the scene's quick controls is in view.
+    pub(super) fn has_open_tab(&self) -> bool {
+        self.open_tab.is_some_and(|tab| tab != MAIN_TAB)
+    }
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {
@@ -66,7 +74,7 @@ fn show_tall(ui: &mut Ui, world: &mut World, tabs: &[Tab]) {
     ScrollArea::vertical()
         .id_salt("about")
         .max_height(90.0)
-        .show(ui, |ui| about(ui, world.resource()));
+        .show(ui, |ui| about(ui, world));
     ui.separator();
     let has_quick_controls = ScrollArea::vertical()
         .id_salt("quick controls")
@@ -79,9 +87,10 @@ fn show_tall(ui: &mut Ui, world: &mut World, tabs: &[Tab]) {
         ui.weak("These tabs open everything else.");
         return;
     };
-    if matches!(tab.kind, TabKind::Detail(_)) {
-        return slots::show(ui, world, Slot::Tab(tab));
-    }
+    tab_contents(ui, world, tab);
+}
+
+pub fn tab_contents(ui: &mut Ui, world: &mut World, tab: Tab) {
     slots::show(ui, world, Slot::TabHeader(tab));
     scroll_area(tab).show(ui, |ui| slots::show(ui, world, Slot::Tab(tab)));
 }
@@ -92,9 +101,7 @@ fn show_short(ui: &mut Ui, world: &mut World, tabs: &[Tab]) {
         tabs.insert(0, MAIN_TAB);
     }
     let tab = tab_bar(ui, &mut world.resource_mut(), &tabs).unwrap_or(MAIN_TAB);
-    if matches!(tab.kind, TabKind::Detail(_)) {
-        return slots::show(ui, world, Slot::Tab(tab));
-    }
+
     scroll_area(tab).show(ui, |ui| {
         if tab.kind == TabKind::Home && quick_controls(ui, world) && tab != MAIN_TAB {
             ui.separator();
@@ -102,7 +109,7 @@ fn show_short(ui: &mut Ui, world: &mut World, tabs: &[Tab]) {
         slots::show(ui, world, Slot::TabHeader(tab));
         slots::show(ui, world, Slot::Tab(tab));
         ui.separator();
-        about(ui, world.resource());
+        about(ui, world);
     });
 }
 
@@ -117,10 +124,10 @@ fn quick_controls(ui: &mut Ui, world: &mut World) -> bool {
     ui.cursor().top() > top
 }
 
-fn about(ui: &mut Ui, timeline: &Timeline) {
-    let about = &*timeline.document().settings.about;
+fn about(ui: &mut Ui, world: &World) {
+    let about = &*world.resource::<Timeline>().document().settings.about;
     if !about.is_empty() {
-        ui.label(about);
+        ui.label(world.resource::<KeyNames>().fill_in(about));
     }
 }
 

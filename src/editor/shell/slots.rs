@@ -32,6 +32,8 @@ pub enum Slot {
     /// The space that is left in the middle of the toolbar.
     ToolbarHint,
     UnderToolbar,
+    /// All that the panels have left. A widget here adds a panel of its own, beside the arena.
+    AroundArena,
     BottomBar,
     /// The inside of the open dialog.
     Dialog,

@@ -38,11 +38,12 @@ fn fonts() -> FontDefinitions {
 
 /// Runs in the first frame, and again if the device turns out to have a touch screen.
 fn apply_theme(screen: Res<Screen>, mut was_touched: Local<Option<bool>>) {
-    if was_touched.replace(screen.is_touched) == Some(screen.is_touched) {
-        return;
-    }
     let context = &screen.context;
-    context.set_fonts(fonts());
+    match was_touched.replace(screen.is_touched) {
+        Some(was_touched) if was_touched == screen.is_touched => return,
+        Some(_) => {}
+        None => context.set_fonts(fonts()),
+    }
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| {
         // One slow frame between a press and its release must not turn a click into a long press.

@@ -119,7 +119,7 @@ fn they_are_chosen_in_the_window_saved_and_undone() {
     let home = Home::with(SCENE);
     let mut session = home.open("scene.toml");
     session.click("Kinds");
-    tick_in_menu(&mut session, &["control speed", "radius", "+500"]);
+    tick_in_menu(&mut session, &["speed", "radius", "+500"]);
     session.request(document::save);
     let table = "
 [panel]
@@ -155,7 +155,7 @@ fn unticking_one_keeps_the_comments_of_the_others() {
 fn one_for_a_kind_that_the_run_added_is_in_its_recording() {
     let home = Home::with(SCENE);
     let mut session = home.open("scene.toml");
-    for label in ["Kinds", "Edit kinds", "New kind"] {
+    for label in ["Kinds", "New kind", "A thing does nothing yet"] {
         session.click(label);
     }
     tick_in_menu(&mut session, &["+100"]);

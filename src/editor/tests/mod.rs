@@ -1,11 +1,16 @@
 //! The whole editor with no screen, worked by its labels through `egui_kittest`.
 
+mod building;
+mod endings;
 mod first_screen;
+mod lessons;
 mod sharing;
 mod shortcuts;
 mod steering;
 mod stored_work;
+mod touch;
 mod typing;
+mod wording;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -86,6 +91,10 @@ impl Home {
             ..default()
         };
         self.start(self.scene(name), options)
+    }
+
+    fn builtin(&self, name: &str) -> Session {
+        self.start(SceneFile::builtin(name), WindowOptions::default())
     }
 
     fn start(&self, scene: SceneFile, options: WindowOptions) -> Session {

@@ -1,10 +1,11 @@
 //! The panel for the selected body, which is live and can be edited.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{CollapsingHeader, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{CollapsingHeader, Label, RichText, Ui};
 
 use super::tuner::Tuning;
 use super::{plots, tables};
+use crate::editor::playback;
 use crate::editor::shell::{AddWidget, SceneOpened, SidePanel, Slot, Tab, TabKind};
 use crate::editor::viewport::{Bodies, Viewer};
 use crate::render::palette;
@@ -13,23 +14,40 @@ use crate::sim::body::{BodyId, BodyIndex, KindId};
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::motion::{Heading, Position, Velocity};
 use crate::sim::params::Scale;
-use crate::sim::replay::{Action, Owner};
+use crate::sim::replay::{Action, Owner, Stage};
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
 use crate::timeline::report::{BodyReport, Quantity};
-use crate::widgets::{Tuner, behaviours, number, params};
+use crate::widgets::{Tuner, behaviours, params};
 
+/// As a tab, it takes no room from the arena.
 const BODY_TAB: Tab = Tab {
     name: "Body",
     position: 50,
+    kind: TabKind::Plain,
+};
+/// A lesson's question must stay in view, so there the body gets a panel of its own.
+const BODY_PANEL: Tab = Tab {
     kind: TabKind::Detail(300.0),
+    ..BODY_TAB
 };
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Inspector>()
-        .add_widget_if(Slot::Tab(BODY_TAB), show_inspector, is_shown)
         .add_systems(Update, open_tab_for_new_selection)
         .add_observer(reset);
+    for tab in [BODY_TAB, BODY_PANEL] {
+        let is_here = move |timeline: Res<Timeline>| tab_for(&timeline) == tab;
+        app.add_widget(Slot::TabHeader(tab), show_title)
+            .add_widget_if(Slot::Tab(tab), show_inspector, is_shown.and_then(is_here));
+    }
+}
+
+fn tab_for(timeline: &Timeline) -> Tab {
+    match timeline.document().lesson {
+        Some(_) => BODY_PANEL,
+        None => BODY_TAB,
+    }
 }
 
 #[derive(Resource, Default)]
@@ -41,6 +59,8 @@ pub struct Inspector {
     plotted: Quantity,
     /// The body that the tab was last opened for.
     opened_for: Option<u32>,
+    /// The tab to go back to when nothing is selected any more.
+    tab_before: Option<Tab>,
 }
 
 fn reset(_: On<SceneOpened>, mut inspector: ResMut<Inspector>, timeline: Res<Timeline>) {
@@ -52,25 +72,67 @@ fn is_shown(inspector: Res<Inspector>, viewer: Res<Viewer>, index: Res<BodyIndex
     !inspector.is_held_shut && viewer.view.select.is_some_and(|id| index.get(id).is_some())
 }
 
-/// In a narrow window the inspector is a tab, which opens when a body is selected.
 fn open_tab_for_new_selection(
     mut inspector: ResMut<Inspector>,
     mut panel: ResMut<SidePanel>,
     viewer: Res<Viewer>,
+    timeline: Res<Timeline>,
 ) {
     let selected = viewer.view.select;
-    if selected.is_none() {
-        inspector.opened_for = None;
-    } else if inspector.opened_for != selected && !panel.docks_detail && !inspector.is_held_shut {
-        inspector.opened_for = selected;
-        panel.open_tab = Some(BODY_TAB);
+    let tab = tab_for(&timeline);
+    let is_docked = tab == BODY_PANEL && panel.docks_detail;
+    if inspector.opened_for == selected || inspector.is_held_shut || is_docked {
+        return;
     }
+    inspector.opened_for = selected;
+    if selected.is_none() {
+        let before = inspector.tab_before.take();
+        // The panel may have closed the tab already, because it has nothing to show.
+        if panel
+            .open_tab
+            .is_none_or(|open| open == tab || open.kind == TabKind::Home)
+        {
+            panel.open_tab = before;
+        }
+    } else if panel.open_tab != Some(tab) {
+        inspector.tab_before = panel.open_tab.replace(tab);
+    }
+}
+
+fn show_title(
+    InMut(ui): InMut<Ui>,
+    mut viewer: ResMut<Viewer>,
+    bodies: Bodies,
+    stage: Res<Stage>,
+    mut commands: Commands,
+) {
+    let Some(id) = viewer.view.select else { return };
+    let Some(body) = bodies.get(id) else { return };
+    let kind = body.get().and_then(|kind| stage.kinds.get(*kind).ok());
+    let title = format!("Body {id} ({})", kind.map_or("", |kind| &kind.name));
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        params::from_the_right(ui, |ui| {
+            if ui.button("Close").clicked() {
+                viewer.view.select = None;
+            }
+            if ui.button("Remove").clicked() {
+                playback::request_edit(&mut commands, Action::Remove(Owner::Body(id)));
+                viewer.view.select = None;
+            }
+            let title = RichText::new(title)
+                .size(15.0)
+                .color(palette::of(body.get()));
+            params::padded_label(ui, Label::new(title), ui.available_width());
+        });
+    });
+    ui.separator();
 }
 
 fn show_inspector(
     InMut(ui): InMut<Ui>,
     mut inspector: ResMut<Inspector>,
-    mut viewer: ResMut<Viewer>,
+    viewer: Res<Viewer>,
     bodies: Bodies,
     (timeline, clock): (Res<Timeline>, Res<Clock>),
     mut tuning: Tuning,
@@ -78,54 +140,46 @@ fn show_inspector(
 ) {
     let Some(id) = viewer.view.select else { return };
     let Some(body) = bodies.get(id) else { return };
-    let (unit, scale) = viewer.unit();
-    let tick_rate = timeline.setup().tick_rate;
-    let trace = timeline.traces.of.get(&id);
-    let report =
-        trace.and_then(|trace| BodyReport::new(body, id, trace, tick_rate, (unit, scale.into())));
+    tuning.show(|tuner| motion(ui, tuner, &viewer, body));
+
+    let measurements = |ui: &mut Ui| {
+        let speed = body.get::<Velocity>().map_or(0.0, |own| own.0.length());
+        let mut step = viewer.format_length(speed * clock.dt, " a tick");
+        if let Some(error) = inspector.textbook_error {
+            step += &format!(", {} off the textbook", viewer.format_length(error, ""));
+        }
+        ui.weak(step);
+        let (unit, scale) = viewer.unit();
+        let tick_rate = timeline.setup().tick_rate;
+        if let Some(trace) = timeline.traces.of.get(&id)
+            && let Some(report) = BodyReport::new(body, id, trace, tick_rate, (unit, scale.into()))
+        {
+            plots::show(ui, &mut commands, &report, &mut inspector.plotted);
+            tables::show(ui, &mut commands, &report, viewer.shows(Overlay::Table));
+        }
+    };
+    let document = timeline.document();
+    let is_asked_for = document.lesson.is_some()
+        || document.view.select.is_some()
+        || viewer.shows(Overlay::Table)
+        || viewer.shows(Overlay::Textbook);
+    CollapsingHeader::new("Plots and tables")
+        .id_salt(("plots", is_asked_for))
+        .default_open(is_asked_for)
+        .show_unindented(ui, measurements);
+    ui.separator();
+
+    ui.weak("Changes below are to this body alone.");
     tuning.show(|tuner| {
         let kind = body.get::<KindId>();
         let kind = kind.and_then(|kind| tuner.stage.kinds.get(*kind).ok());
-        let title = format!("Body {id} ({})", kind.map_or("", |kind| &kind.name));
-        ui.add_space(4.0);
-        ui.horizontal(|ui| {
-            let color = palette::of(body.get());
-            ui.label(RichText::new(title).size(15.0).color(color));
-            params::from_the_right(ui, |ui| {
-                if ui.button("Close").clicked() {
-                    viewer.view.select = None;
-                }
-                if ui.button("Remove").clicked() {
-                    tuner.output.actions.push(Action::Remove(Owner::Body(id)));
-                }
-            });
-        });
-        ui.separator();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            motion(ui, tuner, &viewer, body);
-            let speed = body.get::<Velocity>().map_or(0.0, |own| own.0.length());
-            let mut step = viewer.format_length(speed * clock.dt, " a tick");
-            if let Some(error) = inspector.textbook_error {
-                step += &format!(", {} off the textbook", viewer.format_length(error, ""));
-            }
-            ui.weak(step);
-            ui.separator();
-            if let Some(report) = &report {
-                plots::show(ui, &mut commands, report, &mut inspector.plotted);
-                tables::show(ui, &mut commands, report, viewer.shows(Overlay::Table));
-            }
-            ui.separator();
-            let header = CollapsingHeader::new("Components of this body alone").default_open(true);
-            header.show_unindented(ui, |ui| {
-                behaviours::show(
-                    ui,
-                    tuner,
-                    Owner::Body(id),
-                    |wanted| (wanted.get)(body),
-                    kind,
-                );
-            });
-        });
+        behaviours::show(
+            ui,
+            tuner,
+            Owner::Body(id),
+            |wanted| (wanted.get)(body),
+            kind,
+        );
     });
 }
 
@@ -144,12 +198,13 @@ fn motion(ui: &mut Ui, tuner: &mut Tuner, viewer: &Viewer, body: EntityRef) {
         ..length
     };
     let mut pair = |name: &str, help: &str, values: Vec2, scales: [Scale; 2]| {
-        let errors = &mut tuner.output.errors;
         let mut edited = None;
         params::row(ui, name, help, |ui, _| {
             // A row is filled from the right.
             for axis in [1, 0] {
-                if let (_, Some(new)) = number::field(ui, name, values[axis], scales[axis], errors)
+                if let (_, Some(new)) = tuner
+                    .number_field(name, scales[axis])
+                    .show(ui, values[axis])
                 {
                     edited.get_or_insert(values)[axis] = new;
                 }

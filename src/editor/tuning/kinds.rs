@@ -9,7 +9,7 @@ use crate::sim::body::KindId;
 use crate::timeline::Timeline;
 use crate::widgets::{KindsPanel, quick_controls};
 
-pub const KINDS_TAB: Tab = Tab {
+const KINDS_TAB: Tab = Tab {
     name: "Kinds",
     position: 10,
     kind: TabKind::Plain,
@@ -54,6 +54,7 @@ fn choose_and_spawn(
         let count = |kind: KindId| kinds.iter().filter(|own| **own == kind).count();
         tab.0.spawner(ui, tuner, count);
     });
+    tab.0.search_box(ui);
     ui.separator();
 }
 

@@ -5,6 +5,7 @@ mod kinds;
 mod pins;
 pub mod plots;
 mod tables;
+mod text_size;
 mod tuner;
 mod view_tab;
 mod world_tab;
@@ -12,7 +13,6 @@ mod world_tab;
 use bevy::prelude::*;
 
 pub use self::inspector::Inspector;
-pub use self::kinds::KINDS_TAB;
 pub use self::tuner::{TunerSettings, Tuning};
 
 pub fn plugin(app: &mut App) {
@@ -21,6 +21,7 @@ pub fn plugin(app: &mut App) {
         kinds::plugin,
         world_tab::plugin,
         view_tab::plugin,
+        text_size::plugin,
         inspector::plugin,
         pins::plugin,
     ));

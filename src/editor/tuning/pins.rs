@@ -18,7 +18,7 @@ use crate::sim::replay::{Action, Stage};
 use crate::sim::tick::Clock;
 use crate::timeline::differences;
 use crate::widgets::number::{self, DisplayScale};
-use crate::widgets::params;
+use crate::widgets::{params, text};
 
 /// One for each pin. More pins would not fit side by side.
 const COLORS: [Color32; 4] = [PINK, BLUE, GREEN, ORANGE];
@@ -191,7 +191,7 @@ fn name_row(ui: &mut Ui, pins: &mut [Pin]) {
     for (index, pin) in pins.iter_mut().enumerate() {
         ui.allocate_ui([64.0, 18.0].into(), |ui| {
             ui.visuals_mut().override_text_color = Some(pin.color);
-            let field = |ui: &mut Ui| params::text_field(ui, &pin.name, "").1;
+            let field = |ui: &mut Ui| text::field(ui, &pin.name, "").1;
             if let Some(typed) = params::with_stable_ids(ui, index, field) {
                 pin.name = typed;
             }

@@ -1,17 +1,33 @@
 //! Plots against time.
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::{Label, RichText, Ui};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
+use bevy_egui::egui::{Color32, Label, RichText, Ui};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot};
 
 use crate::editor::document;
 use crate::editor::viewport::round_step;
 use crate::render::palette::{self, BLUE, GREEN, INK, ORANGE, PINK};
+use crate::sim::params::suggest::shortened;
 use crate::timeline::report::{BodyReport, Quantity};
+use crate::widgets::hotspots::{self, Purpose};
 use crate::widgets::params;
 
 /// A plot shows this many seconds. Its export has all that is kept.
 pub const SECONDS_SHOWN: f64 = 12.0;
+
+/// The lines differ in their dashes as well as their colours. Each style comes with its legend.
+const STYLES: [(LineStyle, &str); 3] = [
+    (LineStyle::Solid, "——"),
+    (LineStyle::Dashed { length: 8.0 }, "– –"),
+    (LineStyle::Dotted { spacing: 5.0 }, "····"),
+];
+
+pub struct Series<'a> {
+    pub name: &'a str,
+    /// The colour of what it measures, if that has one.
+    pub color: Option<Color32>,
+    pub points: Vec<[f64; 2]>,
+}
 
 /// The selected body's plot, with a choice of what is `plotted`.
 pub(super) fn show(
@@ -46,7 +62,11 @@ pub(super) fn show(
             ]
         };
         let recent = samples.range(samples.len().saturating_sub(count)..);
-        series.push((*name, recent.map(point).collect()));
+        series.push(Series {
+            name,
+            color: None,
+            points: recent.map(point).collect(),
+        });
     }
     lines(ui, &unit, 160.0, series);
 }
@@ -67,12 +87,18 @@ pub(super) fn export_button(
 }
 
 /// Named lines of points. The legend is above the plot, where it covers nothing.
-pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 2]>)>) {
-    let colors = || [BLUE, ORANGE, INK, GREEN, PINK].into_iter().cycle();
+pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<Series>) {
+    let color_of = |index: usize| {
+        let spare = [BLUE, ORANGE, INK, GREEN, PINK];
+        lines[index].color.unwrap_or(spare[index % spare.len()])
+    };
+    let colors: Vec<Color32> = (0..lines.len()).map(color_of).collect();
+    let looks = || colors.iter().copied().zip(STYLES.into_iter().cycle());
     ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new(format!("{title}:")).small().weak());
-        for ((name, _), color) in lines.iter().zip(colors()) {
-            ui.add(Label::new(RichText::new(*name).small().color(color)).extend());
+        for (line, (color, (_, dashes))) in lines.iter().zip(looks()) {
+            let legend = RichText::new(format!("{dashes} {}", shortened(line.name)));
+            ui.add(Label::new(legend.small().color(color)).extend());
         }
     });
     let x_axis = AxisHints::new_x()
@@ -92,14 +118,15 @@ pub fn lines(ui: &mut Ui, title: &str, height: f32, lines: Vec<(&str, Vec<[f64; 
         .custom_y_axes(vec![y_axis])
         .include_y(0.0);
     // A lone point would get an axis of minutes either way.
-    if let Some([seconds, _]) = lines.iter().find_map(|(_, points)| points.first()) {
+    if let Some([seconds, _]) = lines.iter().find_map(|line| line.points.first()) {
         plot = plot.include_x(seconds + 0.5);
     }
-    plot.show(ui, |plot| {
-        for ((name, points), color) in lines.into_iter().zip(colors()) {
-            plot.line(Line::new(name, points).color(color));
+    let shown = plot.show(ui, |plot| {
+        for (line, (color, (style, _))) in lines.into_iter().zip(looks()) {
+            plot.line(Line::new(line.name, line.points).color(color).style(style));
         }
     });
+    hotspots::add(&shown.response, Purpose::Slide);
 }
 
 /// A handful of lines at round numbers.

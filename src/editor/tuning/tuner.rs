@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use crate::analysis::feel::FeelMeter;
 use crate::editor::document::{self, OpenFile};
 use crate::editor::playback;
+use crate::editor::share::CopyText;
 use crate::editor::shell::{Notices, Outcome, RequestExt};
 use crate::editor::viewport::{ChosenKind, Viewer};
 use crate::scene::document::edits::Presentation;
@@ -28,6 +29,8 @@ pub fn plugin(app: &mut App) {
 pub struct TunerSettings {
     /// The pixels in a metre, if lengths are shown in metres.
     pub metre: Option<f32>,
+    /// For a length that is typed in metres, whatever is shown.
+    pixels_per_metre: f32,
     /// Bands to draw along one slider.
     pub marks: Option<SliderMarks>,
     pub quick_controls: QuickControls,
@@ -63,6 +66,7 @@ impl Tuning<'_, '_> {
             self.chosen_kind.0,
         );
         tuner.metre = self.settings.metre;
+        tuner.lengths.metre = self.settings.pixels_per_metre;
         tuner.marks = self.settings.marks;
         tuner.can_pin = true;
         widgets(&mut tuner);
@@ -83,6 +87,10 @@ impl Tuning<'_, '_> {
         }
         if let Some(kind) = output.choice {
             commands.request(move |world| world.insert_resource(ChosenKind(Some(kind))));
+        }
+        if let Some(text) = output.copied {
+            let notice = "Copied the numbers.".to_owned();
+            commands.trigger(CopyText { text, notice });
         }
         if output.wants_pin {
             commands.trigger(PinTuning);
@@ -111,9 +119,11 @@ fn measure_feel(
 
 fn update_settings(world: &mut World) {
     let view = &world.resource::<Viewer>().view;
-    let metre = (view.units == Units::Metres).then_some(view.pixels_per_metre);
+    let pixels_per_metre = view.pixels_per_metre;
+    let metre = (view.units == Units::Metres).then_some(pixels_per_metre);
     let quick_controls = world.resource::<Timeline>().quick_controls(world);
     let mut settings = world.resource_mut::<TunerSettings>();
     settings.metre = metre;
+    settings.pixels_per_metre = pixels_per_metre;
     settings.quick_controls = quick_controls;
 }

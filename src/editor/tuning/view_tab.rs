@@ -1,8 +1,9 @@
 //! The View tab: the overlays, the camera, the units and the size of text.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{CollapsingHeader, Ui};
 
+use super::text_size;
 use super::tuner::Tuning;
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, Slot, Tab, TabKind, heading};
@@ -19,17 +20,39 @@ const VIEW_TAB: Slot = Slot::Tab(Tab {
     kind: TabKind::Plain,
 });
 
+/// The overlays that explain motion. They are folded away, except in a lesson.
+const FOR_LESSONS: [Overlay; 6] = [
+    Overlay::Parts,
+    Overlay::Acceleration,
+    Overlay::Heading,
+    Overlay::Textbook,
+    Overlay::Heights,
+    Overlay::Table,
+];
+
 pub fn plugin(app: &mut App) {
-    app.add_widget(VIEW_TAB, overlays)
-        .add_widget(VIEW_TAB, display)
-        .add_widget(VIEW_TAB, text_size);
+    app.add_widget(VIEW_TAB, text_size::show_choices)
+        .add_widget(VIEW_TAB, overlays)
+        .add_widget(VIEW_TAB, display);
 }
 
-fn overlays(InMut(ui): InMut<Ui>, mut viewer: ResMut<Viewer>) {
-    ui.strong("Overlays");
+fn overlays(InMut(ui): InMut<Ui>, mut viewer: ResMut<Viewer>, timeline: Res<Timeline>) {
+    let (for_lessons, usual): (Vec<_>, Vec<_>) = Overlay::ALL
+        .into_iter()
+        .partition(|(overlay, _)| FOR_LESSONS.contains(overlay));
+    heading(ui, "Overlays");
+    checkboxes(ui, &mut viewer, &usual);
+    let is_lesson = timeline.document().lesson.is_some();
+    CollapsingHeader::new("Overlays for teaching")
+        .id_salt(("teaching", is_lesson))
+        .default_open(is_lesson)
+        .show_unindented(ui, |ui| checkboxes(ui, &mut viewer, &for_lessons));
+}
+
+fn checkboxes(ui: &mut Ui, viewer: &mut Viewer, overlays: &[(Overlay, &str)]) {
     ui.columns(2, |columns| {
-        for (index, (overlay, help)) in Overlay::ALL.into_iter().enumerate() {
-            let column = &mut columns[index * 2 / Overlay::ALL.len()];
+        for (index, &(overlay, help)) in overlays.iter().enumerate() {
+            let column = &mut columns[index * 2 / overlays.len()];
             let mut is_on = viewer.shows(overlay);
             let checkbox = column.checkbox(&mut is_on, overlay.word());
             if checkbox.on_hover_text(help).changed() {
@@ -48,13 +71,13 @@ fn display(
 ) {
     heading(ui, "Display");
     let Viewer { view, camera, .. } = viewer.into_inner();
-    view.zoom = (!camera.fits).then_some(camera.zoom);
+    view.zoom = (!camera.fits).then_some(camera.chosen_zoom);
     tuning.show(|tuner| {
         let saved = &timeline.document().view;
         if let Some((index, value)) = params::all(ui, tuner, view, Some(saved), None) {
             DynParams::set(view, index, &value);
             camera.fits = view.zoom.is_none();
-            camera.zoom = view.zoom.unwrap_or(camera.zoom);
+            camera.chosen_zoom = view.zoom.unwrap_or(camera.chosen_zoom);
         }
     });
     let help = "Makes this view the scene's own, so that it is saved.";
@@ -62,16 +85,4 @@ fn display(
     if button.clicked() {
         document::present(&mut commands, Presentation::View(view.clone()));
     }
-}
-
-fn text_size(InMut(ui): InMut<Ui>) {
-    let help = "Larger text, for a projector. Ctrl and plus or minus does the same.";
-    params::row(ui, "text size", help, |ui, _| {
-        for (name, zoom) in [("projector", 1.5), ("large", 1.25), ("normal", 1.0)] {
-            let is_current = ui.ctx().zoom_factor() == zoom;
-            if ui.selectable_label(is_current, name).clicked() {
-                ui.ctx().set_zoom_factor(zoom);
-            }
-        }
-    });
 }

@@ -1,18 +1,18 @@
 //! The World tab: the seed, the tick rate, the arena's settings and the systems.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{CollapsingHeader, Ui};
 
 use super::tuner::Tuning;
 use crate::editor::playback::{self, Timings};
-use crate::editor::shell::{AddWidget, Notices, RequestExt, Slot, Tab, TabKind, heading};
+use crate::editor::shell::{AddWidget, Notices, RequestExt, Slot, Tab, TabKind};
 use crate::scene::document::settings::TICK_RATE;
 use crate::sim::limits::MAX_SEED;
 use crate::sim::params::{Scale, Value};
 use crate::sim::replay::{Address, WorldSettings};
 use crate::timeline::Timeline;
 use crate::timeline::restart::Restart;
-use crate::widgets::{number, params};
+use crate::widgets::{Tuner, params, text};
 
 const WORLD_TAB: Slot = Slot::Tab(Tab {
     name: "World",
@@ -31,6 +31,7 @@ pub fn plugin(app: &mut App) {
 fn seed_and_tick_rate(
     InMut(ui): InMut<Ui>,
     timeline: Res<Timeline>,
+    mut tuning: Tuning,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
@@ -39,7 +40,7 @@ fn seed_and_tick_rate(
     let help = "Fixes every random draw. A new seed restarts the run.";
     params::row(ui, "seed", help, |ui, label| {
         let is_next = ui.button("Next").clicked();
-        let (field, mut typed) = params::text_field(ui, &setup.seed.to_string(), "");
+        let (field, mut typed) = text::field(ui, &setup.seed.to_string(), "");
         field.labelled_by(label.id);
         if is_next {
             typed = Some((setup.seed + 1).to_string());
@@ -51,14 +52,18 @@ fn seed_and_tick_rate(
         }
     });
     let help = "Steps a second. A new rate restarts the run.";
-    params::row(ui, "tick rate", help, |ui, _| {
-        let field = |ui: &mut Ui| params::text_field(ui, &setup.tick_rate.to_string(), "").1;
-        if let Some(typed) = ui.allocate_ui([46.0, 18.0].into(), field).inner {
-            match number::parse(&typed, TICK_RATE) {
-                Ok(rate) => restart.tick_rate = Some(rate),
-                Err(error) => notices.error(format!("tick rate: {error}")),
-            }
-        }
+    params::row(ui, "tick rate", help, |ui, label| {
+        tuning.show(|tuner| {
+            let current = setup.tick_rate.to_string();
+            let field = |ui: &mut Ui| {
+                tuner
+                    .number_field("tick rate", TICK_RATE)
+                    .typed(ui, &current)
+            };
+            let (field, typed) = ui.allocate_ui([46.0, 18.0].into(), field).inner;
+            field.labelled_by(label.id);
+            restart.tick_rate = typed;
+        });
         for rate in [144.0, 60.0, 25.0, 10.0] {
             let preset = ui.selectable_label(setup.tick_rate == rate, rate.to_string());
             if preset.clicked() {
@@ -84,12 +89,12 @@ fn world_settings(InMut(ui): InMut<Ui>, mut tuning: Tuning) {
 fn rewind_budget(InMut(ui): InMut<Ui>, mut timeline: ResMut<Timeline>, mut tuning: Tuning) {
     let snapshots = &mut timeline.snapshots;
     let scale = Scale::new("MB", 16.0, 1024.0).limit(1.0, 65_536.0).whole();
-    let help = "The memory for snapshots. With less, old ticks take longer to reach; none is lost.";
+    let help = "The memory for rewinding. With less, old ticks take longer to reach; none is lost.";
     tuning.show(|tuner| {
-        params::row(ui, "rewind", help, |ui, _| {
+        params::row(ui, "rewind memory", help, |ui, _| {
             let budget = (snapshots.budget >> 20) as f32;
-            let (_, edited) = number::field(ui, "rewind", budget, scale, &mut tuner.output.errors);
-            ui.weak(format!("{} MB used of", snapshots.bytes() >> 20));
+            let (_, edited) = tuner.number_field("rewind", scale).show(ui, budget);
+            ui.weak(format!("{} of", snapshots.bytes() >> 20));
             if let Some(megabytes) = edited {
                 snapshots.budget = (megabytes as usize) << 20;
             }
@@ -97,18 +102,29 @@ fn rewind_budget(InMut(ui): InMut<Ui>, mut timeline: ResMut<Timeline>, mut tunin
     });
 }
 
-fn systems(InMut(ui): InMut<Ui>, mut tuning: Tuning, timings: Res<Timings>) {
-    heading(ui, "Systems, in the order that they run");
-    tuning.show(|tuner| {
-        for (system, seconds) in tuner.registry.systems().iter().zip(&timings.systems) {
-            ui.horizontal(|ui| {
-                let mut runs = !tuner.stage.disabled.contains(system.name);
-                let checkbox = ui.checkbox(&mut runs, system.name);
-                if checkbox.on_hover_text(system.help).changed() {
-                    tuner.set(Address::System(system.name), Value::Bool(runs));
-                }
-                params::from_the_right(ui, |ui| ui.monospace(format!("{:.3} ms", seconds * 1e3)));
-            });
-        }
+fn systems(InMut(ui): InMut<Ui>, mut tuning: Tuning, mut timings: ResMut<Timings>) {
+    let help = "The time that a tick and each of its systems takes, and the frame rate.";
+    ui.checkbox(&mut timings.are_shown, "show timings")
+        .on_hover_text(help);
+    let header = CollapsingHeader::new("Systems, in the order that they run")
+        .id_salt(timings.are_shown)
+        .default_open(timings.are_shown);
+    header.show_unindented(ui, |ui| {
+        tuning.show(|tuner| system_rows(ui, tuner, &timings))
     });
+}
+
+fn system_rows(ui: &mut Ui, tuner: &mut Tuner, timings: &Timings) {
+    for (system, seconds) in tuner.registry.systems().iter().zip(&timings.systems) {
+        ui.horizontal(|ui| {
+            let mut runs = !tuner.stage.disabled.contains(system.name);
+            let checkbox = ui.checkbox(&mut runs, system.name);
+            if checkbox.on_hover_text(system.help).changed() {
+                tuner.set(Address::System(system.name), Value::Bool(runs));
+            }
+            if timings.are_shown {
+                params::from_the_right(ui, |ui| ui.monospace(format!("{:.3} ms", seconds * 1e3)));
+            }
+        });
+    }
 }

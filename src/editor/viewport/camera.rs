@@ -9,6 +9,9 @@ use crate::sim::terrain::Arena;
 /// Screen points of space around a fitted arena.
 const MARGIN: f32 = 6.0;
 
+/// With fewer screen points than this, as on a phone, a chosen zoom is reduced to show as much.
+const USUAL_ROOM: egui::Vec2 = egui::vec2(640.0, 400.0);
+
 #[derive(Clone, Copy, Debug)]
 pub struct ArenaCamera {
     /// In egui's points, so that the display's scale factor never matters.
@@ -16,6 +19,8 @@ pub struct ArenaCamera {
     pub centre: Vec2,
     /// Screen points to an arena pixel.
     pub zoom: f32,
+    /// The zoom that the scene or the user has asked for, which a small screen reduces.
+    pub chosen_zoom: f32,
     /// Shows the whole arena, until the user pans or zooms.
     pub fits: bool,
 }
@@ -32,6 +37,7 @@ impl ArenaCamera {
             area: egui::Rect::ZERO,
             centre: Vec2::NAN,
             zoom: zoom.unwrap_or(1.0),
+            chosen_zoom: zoom.unwrap_or(1.0),
             fits: zoom.is_none(),
         }
     }
@@ -55,11 +61,18 @@ impl ArenaCamera {
             let whole = exact.floor();
             let pixels = if whole > 0.85 * exact { whole } else { exact };
             self.zoom = pixels / pixels_per_point;
+            self.chosen_zoom = self.zoom / self.reduction();
+        } else {
+            self.zoom = self.chosen_zoom * self.reduction();
         }
         let half = Vec2::new(area.width(), area.height()) / (2.0 * self.zoom);
         if let Some(point) = followed {
             self.centre = arena.keep_in_view(point, half);
         }
+    }
+
+    fn reduction(&self) -> f32 {
+        (self.area.size() / USUAL_ROOM).min_elem().clamp(0.25, 1.0)
     }
 
     pub fn to_screen(self, point: Vec2) -> Pos2 {
@@ -94,7 +107,8 @@ impl ArenaCamera {
     /// Zooms, and keeps what is under `anchor` there.
     pub fn zoom_by(&mut self, factor: f32, anchor: Pos2) {
         let held = self.to_world(anchor);
-        self.zoom = (self.zoom * factor).clamp(1e-4, 64.0);
+        self.chosen_zoom = (self.chosen_zoom * factor).clamp(1e-4, 64.0);
+        self.zoom = self.chosen_zoom * self.reduction();
         self.centre += held - self.to_world(anchor);
         self.fits = false;
     }

@@ -7,14 +7,14 @@ use bevy_egui::egui::{self, Stroke, StrokeKind};
 
 use super::gpu::{self, Blending};
 use super::painter::{Layer, WorldPainter};
-use super::viewer::Viewer;
 use crate::render::art::MapArt;
-use crate::render::bodies::{self, Appearance};
+use crate::render::bodies::{self, Appearance, Looks};
 use crate::render::quads::Quads;
-use crate::render::{outlines, palette, terrain_shapes, wall_cells};
+use crate::render::{outlines, palette, wall_cells, wall_shapes, zones};
 use crate::scene::document::settings::Overlay;
 use crate::sim::motion::{Position, StepStart};
 use crate::sim::replay::ActionLog;
+use crate::sim::rules::goal::GoalProgress;
 use crate::sim::terrain::Edges;
 use crate::sim::tick::Clock;
 use crate::timeline::Timeline;
@@ -35,6 +35,7 @@ struct Scenery<'w, 's> {
     timeline: Res<'w, Timeline>,
     clock: Res<'w, Clock>,
     log: Res<'w, ActionLog>,
+    progress: Res<'w, GoalProgress>,
     bodies: Query<'w, 's, (&'static Position, &'static StepStart, Appearance)>,
 }
 
@@ -46,13 +47,15 @@ impl Scenery<'_, '_> {
         MapArt::new(tiles, arena, &self.clock, blend, gpu::pixel_scale(painter))
     }
 
-    fn add_bodies(&self, quads: &mut Quads, viewer: &Viewer, art: Option<MapArt>) {
+    fn add_bodies(&self, quads: &mut Quads, painter: &WorldPainter, art: Option<MapArt>) {
+        let viewer = &painter.viewer;
         let all = self.bodies.iter();
         let count = all.len();
         let placed = all.map(|(position, start, body)| (viewer.interpolate(position, start), body));
         let sprites = art.map(|art| art.tile_sprites(&self.log));
         let scale = viewer.view.sprite_scale;
-        bodies::add(quads, placed, count, scale, sprites.as_ref());
+        let looks = Looks::new(&painter.stage, self.progress.score, scale);
+        bodies::add(quads, placed, count, &looks, sprites.as_ref());
     }
 }
 
@@ -65,10 +68,11 @@ fn paint_level(painter: WorldPainter, scenery: Scenery) {
     };
     gpu::paint(&painter, blending, |quads| {
         wall_cells::add(quads, &painter.stage.arena, art);
-        terrain_shapes::add(quads, &painter.stage, &scenery.clock, blend, art);
+        zones::add(quads, &painter.stage, scenery.progress.score, art);
+        wall_shapes::add(quads, &painter.stage, &scenery.clock, blend, art);
         // A map's front layers blend with the bodies, so all three go on one canvas.
         if let Some(art) = art {
-            scenery.add_bodies(quads, &painter.viewer, Some(art));
+            scenery.add_bodies(quads, &painter, Some(art));
             art.add_in_front_of_bodies(quads);
         }
     });
@@ -83,7 +87,7 @@ fn paint_level(painter: WorldPainter, scenery: Scenery) {
 fn paint_bodies(painter: WorldPainter, scenery: Scenery) {
     if scenery.art(&painter).is_none() {
         gpu::paint(&painter, Blending::InLight, |quads| {
-            scenery.add_bodies(quads, &painter.viewer, None);
+            scenery.add_bodies(quads, &painter, None);
         });
     }
 }

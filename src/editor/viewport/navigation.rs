@@ -5,17 +5,19 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
 
 use super::bodies::Bodies;
+use super::camera::ArenaCamera;
 use super::viewer::Viewer;
 use crate::editor::input::{AddShortcut, Shortcut};
 use crate::editor::shell::{AddWidget, ArenaWidget, Slot, UiSet};
 use crate::sim::animation::{CameraFocus, CameraRig};
 use crate::sim::character::Control;
 use crate::sim::replay::Stage;
+use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
     let systems = (frame_arena, follow_pointer).chain();
     app.add_systems(EguiPrimaryContextPass, systems.in_set(UiSet::Camera))
-        .add_widget(Slot::Toolbar, fit_button)
+        .add_widget(Slot::Toolbar, camera_button)
         .add_shortcut(Shortcut::key(KeyCode::KeyF, "Fit the arena"), fit)
         .add_key_help("Wheel", "Zoom");
 }
@@ -25,10 +27,28 @@ fn fit(mut viewer: ResMut<Viewer>) {
     viewer.view.follow = false;
 }
 
-fn fit_button(InMut(ui): InMut<Ui>, viewer: ResMut<Viewer>) {
-    let help = "Show the whole arena. F";
-    if !viewer.camera.fits && ui.button("Fit").on_hover_text(help).clicked() {
-        fit(viewer);
+/// Leads back to following the players, or else to the whole arena.
+fn camera_button(InMut(ui): InMut<Ui>, mut viewer: ResMut<Viewer>, timeline: Res<Timeline>) {
+    let scene = &timeline.document().view;
+    let can_follow = if viewer.view.follow {
+        viewer.is_looking_away
+    } else {
+        scene.follow
+    };
+    if can_follow {
+        let help = "Go back to following the player";
+        if ui.button("Follow").on_hover_text(help).clicked() {
+            viewer.view.follow = true;
+            viewer.is_looking_away = false;
+            if viewer.camera.fits {
+                viewer.camera = ArenaCamera::with_zoom(scene.zoom);
+            }
+        }
+    } else if !viewer.camera.fits {
+        let help = "Show the whole arena (F)";
+        if ui.button("Fit").on_hover_text(help).clicked() {
+            fit(viewer);
+        }
     }
 }
 
@@ -38,7 +58,7 @@ fn frame_arena(
     stage: Res<Stage>,
     bodies: Bodies,
 ) {
-    let followed = if viewer.view.follow {
+    let followed = if viewer.view.follow && !viewer.is_looking_away {
         between_players(&viewer, &bodies)
     } else {
         None
@@ -76,7 +96,9 @@ fn follow_pointer(mut viewer: ResMut<Viewer>, arena: Res<ArenaWidget>) {
         viewer.camera.zoom_by(zoom, anchor);
     }
     match pinch {
-        Some(_) if viewer.view.follow => viewer.camera.pan(egui::Vec2::ZERO),
+        Some(_) if viewer.view.follow && !viewer.is_looking_away => {
+            viewer.camera.pan(egui::Vec2::ZERO)
+        }
         Some(pinch) => viewer.camera.pan(pinch.translation_delta),
         None => {}
     }

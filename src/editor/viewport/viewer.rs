@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::camera::ArenaCamera;
-use crate::editor::shell::{SceneOpened, WindowOptions};
+use crate::editor::shell::{RunReplaced, SceneOpened, WindowOptions};
 use crate::scene::document::settings::{Overlay, Units, View};
 use crate::sim::body::KindId;
 use crate::sim::motion::{Position, StepStart};
@@ -13,7 +13,10 @@ use crate::widgets::number;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Viewer>()
         .init_resource::<ChosenKind>()
-        .add_observer(show_opened_scene);
+        .add_observer(show_opened_scene)
+        .add_observer(|_: On<RunReplaced>, mut viewer: ResMut<Viewer>| {
+            viewer.is_looking_away = false
+        });
 }
 
 #[derive(Resource, Default)]
@@ -24,6 +27,8 @@ pub struct Viewer {
     pub blend: f32,
     /// Where the mouse is, while it is over the arena.
     pub pointer: Option<Vec2>,
+    /// The user has dragged the camera off the players. Steering or a restart brings it back.
+    pub is_looking_away: bool,
 }
 
 /// The kind that the panel shows, that the Place tool places, and that a dropped sheet goes to.
@@ -60,6 +65,7 @@ impl Viewer {
             camera: ArenaCamera::with_zoom(view.zoom),
             blend: 1.0,
             pointer: None,
+            is_looking_away: false,
         }
     }
 

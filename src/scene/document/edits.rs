@@ -64,6 +64,8 @@ impl Presentation {
 #[derive(Clone, Debug)]
 pub enum Rebuild {
     Size(Vec2),
+    /// The width of a tile. Every length and speed changes with it.
+    TileSize(f32),
     /// The first player's spawn moves there too.
     Start(Vec2),
     Goal(Option<Goal>),
@@ -81,11 +83,12 @@ impl Rebuild {
     pub fn describe(&self) -> &'static str {
         match self {
             Self::Size(_) => "resize the arena",
+            Self::TileSize(_) => "change the tile size",
             Self::Start(_) => "move the start",
             Self::Goal(Some(_)) => "add the goal",
             Self::Goal(None) => "remove the goal",
-            Self::Unpack => "unpack the map's pieces",
-            Self::Role(..) => "change the legend",
+            Self::Unpack => "make the map's pieces editable",
+            Self::Role(..) => "change what a part of the map does",
             Self::SideView(_) => "change the point of view",
             Self::Level(_) => "change the level",
         }
@@ -101,6 +104,11 @@ impl Rebuild {
         match self {
             Self::Size(size) => {
                 document.resize(*size)?;
+                document.import_map(folder, loader)?;
+                document.check_script()?;
+            }
+            Self::TileSize(width) => {
+                document.set_tile_size(*width)?;
                 document.import_map(folder, loader)?;
                 document.check_script()?;
             }

@@ -8,9 +8,11 @@
 mod apply;
 mod bodies;
 pub mod edits;
+pub mod key_names;
 pub mod lesson;
 pub mod level;
 pub mod quick_controls;
+mod rescale;
 pub mod roles;
 pub mod script;
 pub mod settings;

@@ -202,13 +202,15 @@ impl Tunable for View {
             field!(follow),
             ParamType::Toggle,
             "The camera follows the players, and stays inside the arena.",
-        ),
+        )
+        .labelled("follow player"),
         Param::new(
             "interpolate",
             field!(interpolate),
             ParamType::Toggle,
             "Draw bodies between ticks. Switch it off to see the ticks.",
-        ),
+        )
+        .advanced(),
         Param::new(
             "zoom",
             field!(zoom),
@@ -221,7 +223,8 @@ impl Tunable for View {
             field!(sprite_scale),
             MAGNIFICATION,
             "How large every sprite is shown.",
-        ),
+        )
+        .advanced(),
         Param::new(
             "units",
             field!(units),
@@ -233,12 +236,16 @@ impl Tunable for View {
             field!(pixels_per_metre),
             ParamType::Number(Scale::new("px/m", 1.0, 200.0).at_least(0.001)),
             "The scale, when lengths are shown in metres.",
-        ),
+        )
+        .labelled("one metre")
+        .advanced(),
         Param::new(
             "stick_dead_zone",
             field!(stick_dead_zone),
             ParamType::Number(Scale::new("", 0.0, 0.5).limit(0.0, 0.9)),
             "The radius within which a gamepad's stick counts as let go.",
-        ),
+        )
+        .labelled("dead zone")
+        .advanced(),
     ];
 }

@@ -230,8 +230,14 @@ impl Document {
             .as_u64vec2();
         let cells = check_size(cells.x, cells.y).map_err(|error| SceneError::new("", error))?;
         drawing.rows.resize(cells.y as usize, Vec::new());
-        for row in &mut drawing.rows {
-            row.resize(cells.x as usize, drawing.floor);
+        let width = self.level.arena.cells.size().x as usize;
+        for (height, row) in drawing.rows.iter_mut().enumerate() {
+            // The ground goes on into the new part, and so does any wall that spanned the map.
+            let is_wall = |letter: &char| grid::is_wall(*letter);
+            let reaches_edge = row.len() == width && row.last().is_some_and(is_wall);
+            let goes_on = reaches_edge && (height == 0 || row.iter().all(is_wall));
+            let letter = if goes_on { drawing.wall } else { drawing.floor };
+            row.resize(cells.x as usize, letter);
         }
         self.level.map = drawing.finish();
         self.settings.size = Settings::default().size;

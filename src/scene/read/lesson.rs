@@ -12,8 +12,8 @@ use crate::sim::params::suggest::UnknownName;
 
 pub const KEYS: [&str; 6] = ["formula", "code", "source", "slider", "step", "plot"];
 pub const SLIDER_KEYS: [&str; 4] = ["name", "label", "sets", "range"];
-pub const STEP_KEYS: [&str; 7] = [
-    "ask", "set", "seconds", "measure", "unit", "explain", "show",
+pub const STEP_KEYS: [&str; 9] = [
+    "ask", "set", "seconds", "measure", "expect", "unit", "formula", "explain", "show",
 ];
 pub const PLOT_KEYS: [&str; 2] = ["title", "lines"];
 
@@ -184,7 +184,9 @@ impl LessonReader<'_> {
                 .collect::<ReadResult<_>>()?,
             seconds: table.require("seconds")?.number(SECONDS)?,
             measure: self.formula(&table.require("measure")?)?,
+            expect: table.optional("expect", |field| self.formula(field))?,
             unit: plain(table, "unit")?,
+            formula: table.optional("formula", |field| self.live_text(field))?,
             explain: table.optional("explain", |field| self.live_text(field))?,
             show: overlays
                 .iter()

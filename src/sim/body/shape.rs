@@ -101,6 +101,8 @@ impl Behaviour for Shape {
             ParamType::Pair(Scale::new("px", 2.0, 128.0).at_least(0.2)),
             "The width and height of an upright box, instead of `radius`.",
         )
-        .optional("round"),
+        .optional("round")
+        // The panel has a choice of round or box, which switches this on.
+        .only_if(|shape| !shape.is_round()),
     ];
 }

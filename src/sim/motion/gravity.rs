@@ -35,7 +35,7 @@ impl Behaviour for Gravity {
         "gravity",
         field!(0),
         ParamType::Downward(Scale::new("px/s²", -1000.0, 3000.0).signed()),
-        "Constant acceleration: a number pulls downward, and [x, y] pulls any way.",
+        "A constant acceleration. A number pulls downward, and [x, y] pulls any way.",
     )];
 }
 

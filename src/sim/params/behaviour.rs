@@ -129,6 +129,11 @@ impl BehaviourType {
         }
     }
 
+    /// What the panel calls it.
+    pub fn label(&self) -> String {
+        self.name.replace('_', " ")
+    }
+
     pub fn params(&'static self) -> impl Iterator<Item = ParamId> {
         (0..self.param_count).map(move |index| ParamId {
             behaviour: self,

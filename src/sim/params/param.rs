@@ -12,6 +12,8 @@ pub struct ParamSpec {
     pub help: &'static str,
     /// For an optional parameter, what having no value means.
     pub absent: Option<&'static str>,
+    /// What the panel calls it, if that is not its name.
+    pub label: Option<&'static str>,
     /// The panel keeps it folded away until it is asked for.
     pub is_advanced: bool,
 }
@@ -20,6 +22,31 @@ impl ParamSpec {
     /// The key without its behaviour's prefix.
     pub fn name(&self) -> &'static str {
         self.key.rsplit('.').next().unwrap_or(self.key)
+    }
+
+    /// What to call it under its component's heading, such as `jump height`.
+    pub fn label(&self) -> String {
+        self.label.unwrap_or(self.name()).replace('_', " ")
+    }
+
+    /// What to call it anywhere else, such as `dash distance`.
+    pub fn full_label(&self) -> String {
+        match self.key.split_once('.') {
+            Some(("control", _)) | None => self.label(),
+            Some((component, _)) => format!("{} {}", component.replace('_', " "), self.label()),
+        }
+    }
+
+    /// The help, without the sentences that are about writing it in a file.
+    pub fn tooltip(&self) -> String {
+        let is_about_files = |sentence: &&str| {
+            sentence.contains(['[', '"'])
+                || sentence.starts_with("Required")
+                || sentence.starts_with("Left out")
+        };
+        let sentences = self.help.split_inclusive(". ");
+        let plain: String = sentences.filter(|own| !is_about_files(own)).collect();
+        plain.trim_end().replace('`', "").replace('_', " ")
     }
 
     /// Whether a file could have given this value.
@@ -150,6 +177,7 @@ impl<T> Param<T> {
             param_type,
             help,
             absent: None,
+            label: None,
             is_advanced: false,
         };
         Self {
@@ -170,6 +198,12 @@ impl<T> Param<T> {
     #[must_use]
     pub const fn only_if(mut self, applies: fn(&T) -> bool) -> Self {
         self.applies = applies;
+        self
+    }
+
+    #[must_use]
+    pub(crate) const fn labelled(mut self, label: &'static str) -> Self {
+        self.spec.label = Some(label);
         self
     }
 

@@ -197,21 +197,25 @@ impl Action {
         match self {
             Self::Input(_) => "steer".to_owned(),
             Self::Spawn(spawn) => format!("spawn {} {}", spawn.count, kinds.name_of(spawn.kind)),
-            Self::Set(address, _) => format!("set {}", address.path(kinds)),
+            Self::Set(address, _) => format!("change {}", address.describe(kinds)),
             Self::Attach(owner, behaviour) => {
-                format!("add {} to {}", behaviour.name, owner.path(kinds))
+                format!("add {} to {}", behaviour.label(), owner.describe(kinds))
             }
             Self::Detach(owner, behaviour) => {
-                format!("remove {} from {}", behaviour.name, owner.path(kinds))
+                format!(
+                    "remove {} from {}",
+                    behaviour.label(),
+                    owner.describe(kinds)
+                )
             }
-            Self::NewKind { name, .. } => format!("add kind.{name}"),
+            Self::NewKind { name, .. } => format!("add the kind {name}"),
             Self::RenameKind { to, .. } => format!("rename a kind to {to}"),
-            Self::Remove(owner) => format!("remove {}", owner.path(kinds)),
+            Self::Remove(owner) => format!("remove {}", owner.describe(kinds)),
             Self::Clear(kind) => format!("clear {}", kinds.name_of(*kind)),
-            Self::Move { body, .. } => format!("move body.{body}"),
+            Self::Move { body, .. } => format!("move body {body}"),
             Self::Paint { wall, .. } => format!("{} walls", if *wall { "paint" } else { "erase" }),
-            Self::AddElement(id, _) => format!("add {id}"),
-            Self::RemoveElement(id) => format!("remove {id}"),
+            Self::AddElement(id, _) => format!("add a {}", id.0.word()),
+            Self::RemoveElement(id) => format!("remove a {}", id.0.word()),
         }
     }
 }

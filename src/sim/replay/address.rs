@@ -22,6 +22,14 @@ impl Owner {
             Self::Body(id) => format!("body.{id}"),
         }
     }
+
+    /// What the window calls it.
+    pub fn describe(self, kinds: &Kinds) -> String {
+        match self {
+            Self::Kind(id) => kinds.name_of(id).to_string(),
+            Self::Body(id) => format!("body {id}"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +61,7 @@ impl Address {
             param_type: ParamType::Toggle,
             help: "",
             absent: None,
+            label: None,
             is_advanced: false,
         };
         match self {
@@ -72,6 +81,18 @@ impl Address {
             Self::World(_) => key.to_owned(),
             Self::Element(id, _) => format!("{id}.{key}"),
             Self::System(name) => format!("system.{name}"),
+        }
+    }
+
+    /// What the window calls it, such as `player's dash distance`.
+    pub fn describe(self, kinds: &Kinds) -> String {
+        let label = self.spec().full_label();
+        match self {
+            Self::Param(owner, _) => format!("{}'s {label}", owner.describe(kinds)),
+            Self::Goal(_) => format!("the goal's {label}"),
+            Self::World(_) => format!("the {label}"),
+            Self::Element(id, _) => format!("a {}'s {label}", id.0.word()),
+            Self::System(name) => format!("the {name} system"),
         }
     }
 

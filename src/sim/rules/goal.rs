@@ -69,6 +69,7 @@ impl Tunable for Goal {
             ParamType::Number(Scale::new("s", 5.0, 300.0)),
             "The time allowed.",
         )
+        .labelled("time limit")
         .optional("no limit"),
     ];
 }

@@ -110,14 +110,15 @@ impl Tunable for Rule {
             "kind",
             field!(kind),
             ParamType::Kind,
-            "What `become` turns it into.",
+            "The kind that it turns into.",
         )
+        .labelled("into")
         .only_if(|rule| rule.then == Effect::Become),
         Param::<Self>::new(
             "velocity",
             field!(velocity),
             ParamType::Pair(Scale::new("px/s", -1500.0, 1500.0).signed()),
-            "What `launch` gives it.",
+            "The velocity that it is launched with.",
         )
         .only_if(|rule| rule.then == Effect::Launch),
         Param::<Self>::new(
@@ -126,6 +127,7 @@ impl Tunable for Rule {
             ParamType::Number(Scale::new("", 0.0, 50.0).limit(0.0, MAX_SCORE).whole()),
             "The rule waits until the score is this or more.",
         )
+        .labelled("needs score")
         .only_if(|rule| rule.then.outcome().is_some() || rule.score > 0),
     ];
 }

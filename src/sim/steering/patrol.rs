@@ -69,7 +69,7 @@ impl Behaviour for Patrol {
             "patrol.route",
             field!(route),
             ParamType::Points(0),
-            "`[[x, y], ...]`: each point in turn, and then from the first again.",
+            "It walks to each point in turn, and then starts again. Written as `[[x, y], ...]`.",
         ),
     ];
 

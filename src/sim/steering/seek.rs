@@ -90,6 +90,7 @@ impl Behaviour for Seek {
             ParamType::Number(Scale::new("px/s²", 0.0, 2000.0)),
             "How fast it changes velocity. It brakes in time to stop on the target.",
         )
+        .labelled("acceleration")
         .optional("instant"),
         Param::new(
             "seek.around_walls",

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::{FloatExt, Rect, Vec2};
 use bevy_egui::egui::{Align, CollapsingHeader, Layout, Response, Ui};
 
-use super::rows::{self, icon_button, menu, reset_button, text_field};
+use super::rows::{self, icon_button, menu, reset_button};
 use crate::sim::animation::SpriteAnim;
 use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::params::{DynParams, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
-use crate::widgets::number::{self, DisplayScale};
+use crate::widgets::fields::number::DisplayScale;
+use crate::widgets::fields::text;
 use crate::widgets::tuner::Tuner;
 
 /// The most frames of a sprite that get a slider for their offset.
@@ -25,6 +26,10 @@ pub fn all(
     saved: Option<&dyn DynParams>,
     sprite: Option<&SpriteAnim>,
 ) -> Option<(usize, Value)> {
+    let is_searching = tuner.is_searching();
+    let (advanced, basic): (Vec<usize>, Vec<usize>) = sought(tuner, params)
+        .into_iter()
+        .partition(|&index| params.spec(index).is_advanced && !is_searching);
     let mut changed = None;
     let mut show = |ui: &mut Ui, indices: &[usize]| {
         for &index in indices {
@@ -42,16 +47,29 @@ pub fn all(
             }
         }
     };
-    let (advanced, basic): (Vec<usize>, Vec<usize>) = (0..params.count())
-        .filter(|&index| params.applies(index))
-        .partition(|&index| params.spec(index).is_advanced);
     show(ui, &basic);
     if let Some(&first) = advanced.first() {
-        CollapsingHeader::new(sprite.map_or("More moves", |_| "More poses"))
-            .id_salt(params.spec(first).key)
+        let key = params.spec(first).key;
+        let title = match key.split_once('.') {
+            Some(("control", _)) => "More moves",
+            Some(("sprite", _)) => "More poses",
+            _ => "More",
+        };
+        CollapsingHeader::new(title)
+            .id_salt(key)
             .show_unindented(ui, |ui| show(ui, &advanced));
     }
     changed
+}
+
+/// The indices of the parameters that apply, and that match the search if there is one.
+pub fn sought(tuner: &Tuner, params: &dyn DynParams) -> Vec<usize> {
+    let is_shown = |index: &usize| {
+        let spec = params.spec(*index);
+        let label = spec.label.unwrap_or_default();
+        params.applies(*index) && tuner.is_sought(&[spec.key, label, spec.help])
+    };
+    (0..params.count()).filter(is_shown).collect()
 }
 
 /// What an optional number becomes when it is switched on: a quarter of the way along its slider.
@@ -73,19 +91,13 @@ struct Editor<'a, 't> {
 
 impl Editor<'_, '_> {
     fn show(&mut self, ui: &mut Ui) -> Option<Value> {
-        let name = &self.spec.name().replace('_', " ");
+        let name = &self.spec.label();
         match (self.spec.param_type, self.value) {
             (ParamType::Number(scale), &Value::Number(number)) => {
                 let reset = Some(self.saved.clone());
                 self.slider(ui, name, number, scale, reset, Value::Number)
             }
-            (ParamType::Downward(scale), &Value::Pair(pull)) => {
-                // Subtracting from zero keeps a pull of 0 from being saved as -0.
-                let down = self.axis(ui, name, -pull.y, scale, 1, |down| pull.with_y(0.0 - down));
-                let slider = (-1000.0, 1000.0);
-                let scale = Scale { slider, ..scale };
-                down.or(self.axis(ui, "sideways", pull.x, scale, 0, |x| pull.with_x(x)))
-            }
+            (ParamType::Downward(scale), &Value::Pair(pull)) => self.pull(ui, name, pull, scale),
             (ParamType::Range(scale), &Value::Pair(ends)) => {
                 // Dragging one end past the other takes the other along.
                 let with_min = |min: f32| Vec2::new(min, ends.y.max(min));
@@ -94,6 +106,10 @@ impl Editor<'_, '_> {
                 let max = self.axis(ui, &format!("{name} max"), ends.y, scale, 1, with_max);
                 let ends = Vec2::from_value(&min.or(max)?)?;
                 Some(Value::Pair(ends.with_x(ends.min_element())))
+            }
+            (ParamType::Pair(scale), &Value::Pair(size)) if self.spec.key == "box" => {
+                let width = self.axis(ui, "width", size.x, scale, 0, |x| size.with_x(x));
+                width.or(self.axis(ui, "height", size.y, scale, 1, |y| size.with_y(y)))
             }
             (ParamType::Pair(scale), &Value::Pair(pair)) => self.point(ui, name, pair, scale),
             (ParamType::Area, Value::Numbers(_)) => {
@@ -120,7 +136,7 @@ impl Editor<'_, '_> {
             (ParamType::Points(_), Value::Numbers(numbers)) => {
                 let count = numbers.len() / 2;
                 self.row(ui, name, Some(self.saved.clone()), |_, ui, _| {
-                    ui.weak(format!("{count} points; draw them under Build"));
+                    ui.weak(format!("{count} points, drawn with Build"));
                     None
                 })
             }
@@ -133,6 +149,27 @@ impl Editor<'_, '_> {
         }
     }
 
+    fn pull(&mut self, ui: &mut Ui, name: &str, pull: Vec2, scale: Scale) -> Option<Value> {
+        // Subtracting from zero keeps a pull of 0 from being saved as -0.
+        let down = self.axis(ui, name, -pull.y, scale, 1, |down| pull.with_y(0.0 - down));
+        // Few games pull sideways, so that row is there once it is used or searched for.
+        let is_sideways = |value: &Value| Vec2::from_value(value).is_some_and(|own| own.x != 0.0);
+        let id = ui.id().with("sideways");
+        let has_row = is_sideways(self.value)
+            || is_sideways(self.saved)
+            || self.tuner.is_searching()
+            || ui.data(|data| data.get_temp(id)) == Some(true);
+        // It stays while its slider is dragged through 0.
+        let is_held = has_row && ui.input(|input| input.pointer.any_down());
+        ui.data_mut(|data| data.insert_temp(id, is_held));
+        if !has_row {
+            return down;
+        }
+        let slider = (-1000.0, 1000.0);
+        let scale = Scale { slider, ..scale };
+        down.or(self.axis(ui, "sideways", pull.x, scale, 0, |x| pull.with_x(x)))
+    }
+
     /// A row that ends in a button to switch the value off, and one to change it to `reset`.
     fn row(
         &mut self,
@@ -143,13 +180,14 @@ impl Editor<'_, '_> {
     ) -> Option<Value> {
         // A reset never switches a value off, so that it is always safe to press.
         reset.take_if(|reset| [self.value, &Value::None, &Value::Bool(false)].contains(&&*reset));
-        rows::row(ui, name, self.spec.help, |ui, label| {
+        rows::row(ui, name, &self.spec.tooltip(), |ui, label| {
             let mut edited = None;
             let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
             if reset_button(ui, name, reset.is_some()) {
                 edited = reset;
             }
-            let when_off = self.spec.absent.filter(|_| *self.value != Value::None);
+            let is_on = *self.value != Value::None && self.spec.key != "box";
+            let when_off = self.spec.absent.filter(|_| is_on);
             let help = format!("Switch it off: {}", when_off.unwrap_or_default());
             let off = icon_button(ui, "×", &format!("switch off {name}"), when_off.is_some());
             if off.on_hover_text(help).clicked() {
@@ -177,9 +215,8 @@ impl Editor<'_, '_> {
         };
         let number = shown.to_shown(number);
         self.row(ui, name, reset, |editor, ui, label| {
-            let errors = &mut editor.tuner.output.errors;
-            let (slider, edited) =
-                number::slider(ui, label, (name, spec.help), number, shown.scale, errors);
+            let mut field = editor.tuner.number_field(name, shown.scale);
+            let (slider, edited) = field.with_slider(ui, label, &spec.tooltip(), number);
             if let Some(marks) = editor.tuner.marks
                 && marks.key == spec.key
                 && name != "sideways"
@@ -239,7 +276,7 @@ impl Editor<'_, '_> {
                 menu(ui, label, current, words.iter().copied()).map(Value::Word)
             }
             (_, Value::None) => {
-                let help = format!("{} Click to give it a value.", self.spec.help);
+                let help = format!("{} Click to give it a value.", self.spec.tooltip());
                 let button = ui.button(current).on_hover_text(help);
                 button.clicked().then(|| self.first_value())
             }
@@ -263,11 +300,11 @@ impl Editor<'_, '_> {
                 })
             }
             (ParamType::Sheet, _) => {
-                let (field, typed) = text_field(ui, current, "runner, or a file");
+                let (field, typed) = text::field(ui, current, "runner, or a file");
                 field.labelled_by(label.id);
                 Some(Value::Text(typed?.trim_matches('"').into()))
             }
-            _ => Some(Value::Text(text_field(ui, current, "").1?.into())),
+            _ => Some(Value::Text(text::field(ui, current, "").1?.into())),
         }
     }
 
@@ -312,7 +349,7 @@ impl Editor<'_, '_> {
             };
             let row = self.row(ui, name, Some(self.saved.clone()), |_, ui, label| {
                 let chosen = if options.is_empty() {
-                    text_field(ui, tag, "frames, such as 0-5").1?
+                    text::field(ui, tag, "frames, such as 0-5").1?
                 } else {
                     let current = if tag.is_empty() { "automatic" } else { tag };
                     menu(ui, label, current, options.iter().copied())?.to_owned()

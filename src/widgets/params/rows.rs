@@ -1,14 +1,15 @@
-//! Labelled rows, and the text boxes, menus and buttons that go in them.
+//! Labelled rows, and the menus and buttons that go in them.
 
-use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align, AsIdSalt, Button, Color32, ComboBox, FontId, Key, Label, Layout, Response, RichText,
-    TextEdit, TextFormat, TextStyle, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, AsIdSalt, Button, Color32, ComboBox, FontId, Label, Layout, Response, RichText,
+    TextFormat, TextStyle, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
 use crate::sim::body::{KindDef, Tint};
 
-const LABEL_WIDTH: f32 = 74.0;
+/// A longer label is cut short, so that what is beside it keeps its room.
+const LABEL_WIDTH: f32 = 88.0;
 const ICON_WIDTH: f32 = 14.0;
 
 /// A label, followed by whatever `content` adds from right to left.
@@ -19,19 +20,19 @@ pub fn row<T>(
     content: impl FnOnce(&mut Ui, &Response) -> T,
 ) -> T {
     let row = |ui: &mut Ui| {
-        let label = padded_label(ui, Label::new(name).extend(), LABEL_WIDTH).on_hover_text(help);
+        let label = padded_label(ui, Label::new(name), LABEL_WIDTH).on_hover_text(help);
         from_the_right(ui, |ui| content(ui, &label))
     };
     with_stable_ids(ui, name, |ui| ui.horizontal(row).inner)
 }
 
-/// A label that takes at least `width`, so that the rows of a panel line up.
+/// A label that takes exactly `width`, so that the rows of a panel line up.
 pub fn padded_label(ui: &mut Ui, label: Label, width: f32) -> Response {
     let size = vec2(width, ui.spacing().interact_size.y);
     let layout = Layout::left_to_right(Align::Center);
     let padded = ui.allocate_ui_with_layout(size, layout, |ui| {
         ui.set_min_size(size);
-        ui.add(label.selectable(false))
+        ui.add(label.truncate().selectable(false))
     });
     padded.inner
 }
@@ -51,29 +52,6 @@ pub fn with_stable_ids<T>(
 ) -> T {
     let builder = UiBuilder::new().id(ui.id().with(name));
     ui.scope_builder(builder, content).inner
-}
-
-/// A text box that returns its text once, when the user has finished changing it.
-pub fn text_field(ui: &mut Ui, current: &str, hint: &str) -> (Response, Option<String>) {
-    let id = ui.next_auto_id().with("draft");
-    let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
-    let mut draft = draft.unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut draft).hint_text(hint);
-    let response = ui.add(field.desired_width(ui.available_width()));
-    let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
-    let is_done = response.lost_focus() && !is_cancelled && draft != current;
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
-    }
-    (response, is_done.then(|| draft.trim().to_owned()))
-}
-
-/// Selects a box's text, so that typing replaces it.
-pub fn select_all(field: &Response) {
-    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    let all = CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX));
-    state.cursor.set_char_range(Some(all));
-    TextEdit::store_state(&field.ctx, field.id, state);
 }
 
 /// A menu of `options`. Returns the one that was clicked.
@@ -110,7 +88,7 @@ pub(super) fn icon_button(ui: &mut Ui, icon: &str, name: &str, is_shown: bool) -
 /// Returns whether it was clicked.
 pub fn reset_button(ui: &mut Ui, name: &str, is_shown: bool) -> bool {
     let button = icon_button(ui, "↺", &format!("reset {name}"), is_shown);
-    let button = button.on_hover_text("Back to the value in the file");
+    let button = button.on_hover_text("Back to the saved value");
     button.clicked()
 }
 

@@ -17,7 +17,9 @@ pub fn show(ui: &mut Ui, picture: &Arc<RgbaImage>, grid: Vec2) {
     let size = picture.size.as_vec2();
     let shown = size * (Vec2::new(ui.available_width(), MAX_HEIGHT) / size).min_element();
     let (area, response) = ui.allocate_exact_size(egui::vec2(shown.x, shown.y), Sense::hover());
-    response.on_hover_text("The sheet as `grid` cuts it. A tag names frames by these numbers.");
+    response.on_hover_text(
+        "The sheet as the grid cuts it. Each pose lists its frames by these numbers.",
+    );
     let painter = ui.painter_at(area.expand(1.0));
     painter.rect_filled(area, 0.0, Color32::from_gray(70));
     let whole = egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);

@@ -24,6 +24,7 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-ldtk.toml", 0x1c09c6be),
         ("format-1-ldtk.csv", 0xba5ba7de),
         ("format-1-lesson.toml", 0x7f0db4ca),
+        ("format-1-marking.toml", 0x122ba196),
         ("format-1-panel.toml", 0xdea49ac5),
         ("format-1-handed-back.toml", 0x72d87005),
         ("format-1-bundle.zip", 0x1754e365),

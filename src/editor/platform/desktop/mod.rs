@@ -19,9 +19,10 @@ use super::redraw::Redraw;
 use super::window;
 use crate::editor::document;
 use crate::editor::share::CopyText;
-use crate::editor::shell::WindowOptions;
+use crate::editor::shell::{Notices, WindowOptions};
 use crate::files::error::SceneError;
 use crate::scene::SceneFile;
+use crate::widgets::fonts::installed::{self, NoFont};
 
 /// The code that Bevy leaves with on Ctrl-C, which is no failure.
 const INTERRUPTED: u8 = 130;
@@ -74,7 +75,10 @@ pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> 
 }
 
 fn plugin(app: &mut App) {
-    app.add_plugins((capture::plugin, file_dialog::plugin))
+    app.add_plugins((capture::plugin, file_dialog::plugin, installed::plugin))
+        .add_observer(|no_font: On<NoFont>, mut notices: ResMut<Notices>| {
+            notices.warn(std::slice::from_ref(&no_font.0))
+        })
         .add_systems(Last, sleep_when_idle)
         .add_observer(copy_text);
     #[cfg(target_os = "macos")]
@@ -88,8 +92,20 @@ fn sleep_when_idle(redraw: Res<Redraw>) {
     }
 }
 
-fn copy_text(text: On<CopyText>, mut clipboard: ResMut<EguiClipboard>) {
-    clipboard.set_text(&text.0);
+/// The clipboard reports no failure, so the text is read back.
+fn copy_text(
+    copy: On<CopyText>,
+    mut clipboard: ResMut<EguiClipboard>,
+    mut notices: ResMut<Notices>,
+) {
+    clipboard.set_text(&copy.text);
+    if clipboard.get_text().as_ref() == Some(&copy.text) {
+        notices.info(&copy.notice);
+    } else {
+        notices.error(
+            "Nothing was copied, because this desktop's clipboard refused. Save a file instead.",
+        );
+    }
 }
 
 /// Bevy has no error to return for a missing display or adapter, only a panic. This says what is

@@ -9,7 +9,9 @@ use super::downloads::Downloads;
 use super::page;
 use crate::editor::document::{self, ArrivedFiles, FileChoice, MissingFiles};
 use crate::editor::shell::dialog::{self, Dialog};
-use crate::editor::shell::{FrameSet, Notices, RequestExt, Requests, SceneOpened, WindowOptions};
+use crate::editor::shell::{
+    FrameSet, Notices, RequestExt, Requests, SceneOpened, Screen, WindowOptions,
+};
 use crate::files::error::SceneError;
 use crate::files::{Files, Memory, zip};
 use crate::import::sheet;
@@ -22,7 +24,7 @@ pub fn plugin(app: &mut App) {
         .add_observer(adopt_arrivals)
         .add_systems(PreUpdate, take_files)
         .add_systems(RunFixedMainLoop, pick_files.in_set(FrameSet::Poll))
-        .add_systems(Last, forget_unopened);
+        .add_systems(Last, (forget_unopened, allow_opening));
 }
 
 #[derive(Resource, Default)]
@@ -40,12 +42,16 @@ struct IncompleteFile {
     given: Memory,
 }
 
-/// The browser has a dialog for opening, and none for saving.
+/// The browser has a dialog for opening, and none for saving. The tap has usually opened it already.
 fn pick_files(choice: Single<&FileChoice>, mut commands: Commands) {
     if !choice.is_for_saving {
         dialog::close(&mut commands);
         page::pick_files();
     }
+}
+
+fn allow_opening(screen: Res<Screen>, options: Res<WindowOptions>) {
+    page::allow_opening(!screen.is_typing && !options.is_play_only);
 }
 
 fn offer_to_open(arrivals: Res<Arrivals>, mut arrived: ResMut<ArrivedFiles>) {

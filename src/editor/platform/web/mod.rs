@@ -4,7 +4,9 @@
 mod downloads;
 mod given_files;
 mod page;
+mod text;
 mod touch;
+mod typing;
 
 use std::path::Path;
 
@@ -21,7 +23,7 @@ use crate::editor::document::stored::{self, SavedCopies};
 use crate::editor::playback::Playback;
 use crate::editor::share::{CopyText, ExportPage, PageAddress};
 use crate::editor::shell::dialog::Question;
-use crate::editor::shell::{RequestExt, SceneOpened, Store, WindowOptions};
+use crate::editor::shell::{Notices, RequestExt, SceneOpened, Screen, Store, WindowOptions};
 use crate::files::Files;
 use crate::files::error::SceneError;
 use crate::scene::share::link;
@@ -46,6 +48,8 @@ pub fn play(address: &str, is_embedded: bool) {
     let window = Window {
         canvas: Some("#lab".to_owned()),
         fit_canvas_to_parent: true,
+        // See `take_browser_events`.
+        prevent_default_event_handling: false,
         // At a phone's pixel ratio, the default size would pass the texture limit.
         resolution: WindowResolution::new(256, 256),
         ..default()
@@ -58,6 +62,7 @@ pub fn play(address: &str, is_embedded: bool) {
     let saved_copy = saved_copy.filter(|entry| !options.is_play_only && Store.contains(entry));
     let mut app = window::build_app(window::bevy_plugins(window), plugin, scene, options);
     let world = app.world_mut();
+    take_browser_events(world);
     if let Some(entry) = saved_copy {
         let open = move |world: &mut World| stored::open_saved_copy(world, &entry);
         world.commands().request(open);
@@ -66,6 +71,14 @@ pub fn play(address: &str, is_embedded: bool) {
     }
     world.flush();
     app.insert_resource(downloads).run();
+}
+
+/// Keeps keys and touches from scrolling the page. If that were so from the start, bevy_egui would
+/// add a hidden text box of its own, which takes the keyboard and works only on some phones.
+fn take_browser_events(world: &mut World) {
+    for mut window in world.query::<&mut Window>().iter_mut(world) {
+        window.prevent_default_event_handling = true;
+    }
 }
 
 fn default_scene(origin: &Origin) -> SceneFile {
@@ -109,19 +122,46 @@ fn plugin(app: &mut App) {
     // Bevy would keep ticking on a timer while the page has no focus.
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(PageAddress(page::address()))
-        .add_plugins((given_files::plugin, touch::plugin))
+        .add_plugins((
+            given_files::plugin,
+            text::plugin,
+            touch::plugin,
+            typing::plugin,
+        ))
+        .init_resource::<CopyNotice>()
         .add_observer(name_scene)
-        .add_observer(|text: On<CopyText>| page::copy(&text.0))
+        .add_observer(copy)
         .add_observer(|export: On<ExportPage>| page::export(&export.name, &export.link))
         .add_systems(PreUpdate, notice_absence.before(InputSystems))
         .add_systems(
             Last,
-            (
-                page::ready.run_if(run_once),
-                show_title,
-                remember_saved_copy,
-            ),
+            (lift_cover, report_copy, show_title, remember_saved_copy),
         );
+}
+
+/// The canvas begins small, and takes some frames to fill the page. Until the widgets have been laid
+/// out at that size, a touch would land on none of them.
+fn lift_cover(screen: Res<Screen>, mut is_lifted: Local<bool>) {
+    let size = screen.context.viewport_rect().size() * screen.context.zoom_factor();
+    *is_lifted = *is_lifted || page::ready(size.x, size.y);
+}
+
+/// What to say when the browser has copied the text.
+#[derive(Resource, Default)]
+struct CopyNotice(String);
+
+fn copy(copy: On<CopyText>, mut notice: ResMut<CopyNotice>) {
+    notice.0.clone_from(&copy.notice);
+    page::copy(&copy.text);
+}
+
+fn report_copy(notice: Res<CopyNotice>, mut notices: ResMut<Notices>) {
+    match page::take_copied() {
+        Some(true) => notices.info(&notice.0),
+        Some(false) => notices
+            .error("This browser would not copy it, so it was shown for you to copy by hand."),
+        None => {}
+    }
 }
 
 /// A hidden tab gets no frames. So it never hears that it has lost the focus, and its first frame

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::files::error::SceneError;
 
-// These are in `assets/web/page.js`.
+// These are in `assets/web/files.js`.
 #[wasm_bindgen(js_namespace = wanderlabPage)]
 extern "C" {
     #[wasm_bindgen(js_name = storedNames)]

@@ -72,7 +72,7 @@ fn paint_sight(painter: &WorldPainter, arena: &Arena, body: EntityRef) -> Option
     let radius = body.get::<Seek>()?.sight?;
     let color = match body.get::<Pursuit>()?.goal {
         Some(_) => HAZARD.gamma_multiply(0.3),
-        None => YELLOW.gamma_multiply(0.13),
+        None => YELLOW.gamma_multiply(0.18),
     };
     let mut fan = egui::Mesh::default();
     fan.colored_vertex(painter.screen(at), color);
@@ -90,6 +90,10 @@ fn paint_sight(painter: &WorldPainter, arena: &Arena, body: EntityRef) -> Option
         fan.add_triangle(0, index + 1, (index + 1) % RAYS + 1);
     }
     painter.egui.add(fan);
+    if body.get::<Pursuit>()?.goal.is_some() {
+        let top = at + body.get::<Shape>()?.half_size().with_x(0.0);
+        painter.label_beside(top, [0.0, -3.0], "!", HAZARD);
+    }
     Some(())
 }
 

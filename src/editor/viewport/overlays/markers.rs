@@ -23,14 +23,14 @@ fn paint_goal(painter: WorldPainter) {
         return;
     };
     let area = painter.viewer.camera.to_screen_rect(goal.into);
-    let fill = GREEN.gamma_multiply(0.2);
+
     let stroke = Stroke::new(1.5, GREEN);
     painter
         .egui
-        .rect(area, 0.0, fill, stroke, StrokeKind::Inside);
+        .rect_stroke(area, 0.0, stroke, StrokeKind::Inside);
     painter.egui.text(
-        area.center(),
-        Align2::CENTER_CENTER,
+        area.center_top() + egui::vec2(0.0, 3.0),
+        Align2::CENTER_TOP,
         "GOAL",
         FontId::proportional((area.width() / 3.0).round().clamp(6.0, 20.0)),
         GREEN.gamma_multiply(0.8),

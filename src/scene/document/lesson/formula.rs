@@ -3,6 +3,7 @@
 use thiserror::Error;
 
 use super::reading::{LessonSlider, Reading, ReadingError};
+use crate::scene::document::key_names;
 use crate::sim::limits::MAX_FORMULA;
 use crate::sim::params::Registry;
 use crate::sim::params::suggest::{UnknownName, shortened};
@@ -33,7 +34,7 @@ pub enum FormulaError {
     #[error(transparent)]
     Reading(#[from] ReadingError),
     #[error(transparent)]
-    Function(#[from] UnknownName),
+    Name(#[from] UnknownName),
     #[error("expected {0} at `{1}`; write a formula like `v * cos(a) / 2`")]
     Expected(&'static str, String),
     #[error("a formula is at most {MAX_FORMULA} characters long; shorten it")]
@@ -225,7 +226,11 @@ impl LiveText {
                 rest = after;
             } else {
                 let (formula, after) = after.split_once('}').ok_or(FormulaError::OpenBrace)?;
-                parts.push((plain, Some(Formula::parse(formula, vocabulary)?)));
+                // A key's name is left for the window, which knows the device.
+                parts.push(match key_names::parse(formula).transpose()? {
+                    Some(_) => (format!("{plain}{{{formula}}}"), None),
+                    None => (plain, Some(Formula::parse(formula, vocabulary)?)),
+                });
                 rest = after;
             }
         }
@@ -289,6 +294,7 @@ mod tests {
             ("{sine(1)}", "`sin`"),
             ("{body.0.sped}", "`speed`"),
             ("{kind.ball.color}", "not a single number"),
+            ("{key.jmup}", "`jump`"),
             ("{time", "never closed"),
             (&format!("{{{}}}", "(".repeat(100_000)), "at most"),
         ] {

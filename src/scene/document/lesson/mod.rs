@@ -27,7 +27,11 @@ pub struct LessonStep {
     /// How long a try runs for.
     pub seconds: f32,
     pub measure: Formula,
+    /// What theory says that `measure` will be. A prediction of this is always right.
+    pub expect: Option<Formula>,
     pub unit: String,
+    /// Takes the place of the lesson's own formula, for this step.
+    pub formula: Option<LiveText>,
     /// `explain` and `show` are kept back until the step has been tried.
     pub explain: Option<LiveText>,
     pub show: Vec<Overlay>,

@@ -92,14 +92,14 @@ impl Behaviour for SpriteAnim {
             ParamType::Choice(PlayMode::WORDS),
             "The order of the frames.",
         )
-        .optional("the tag's own"),
+        .optional("automatic"),
         Param::<Self>::new(
             "sprite.hold",
             field!(hold),
             ParamType::Number(Scale::new("ticks", 1.0, 30.0).at_least(1.0).whole()),
             "Ticks a frame. Left out, the sheet's durations apply, or else 4 ticks.",
         )
-        .optional("the sheet's own")
+        .optional("automatic")
         .only_if(|anim| anim.stride.is_none()),
         Param::new(
             "sprite.stride",
@@ -114,7 +114,7 @@ impl Behaviour for SpriteAnim {
             ParamType::List(Scale::new("px", -8.0, 8.0).signed()),
             "How far right of true each frame's reference point lies. The view shifts it back.",
         )
-        .optional("the sheet's own"),
+        .optional("automatic"),
         Param::new(
             "sprite.scale",
             field!(scale),

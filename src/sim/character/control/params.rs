@@ -15,7 +15,8 @@ impl Behaviour for Control {
     const NAME: &str = "control";
     const HELP: &str = "Obeys the keys.";
     const PARAMS: &[Param<Self>] = &[
-        Param::new("control.scheme", field!(scheme), ParamType::Choice(Scheme::WORDS), "What the keys do."),
+        Param::new("control.scheme", field!(scheme), ParamType::Choice(Scheme::WORDS), "What the keys do.")
+            .labelled("steering"),
         Param::new("control.speed", field!(speed), ParamType::Number(Scale::SPEED), "Top speed."),
         Param::new(
             "control.turn_rate",
@@ -24,15 +25,6 @@ impl Behaviour for Control {
             "How fast left and right turn a `tank` or `thrust` body.",
         )
         .only_if(Self::turns),
-        Param::new("control.accel", field!(accel), RATE, "How fast it gains speed while a key is held.")
-            .optional("instant"),
-        Param::new(
-            "control.brake",
-            field!(brake),
-            RATE,
-            "How fast it stops once the keys are let go. Without it, `thrust` coasts and the rest stop dead.",
-        )
-        .optional("none"),
         Param::new(
             "control.jump_height",
             field!(jump.height),
@@ -40,42 +32,60 @@ impl Behaviour for Control {
             "The peak of a held jump.",
         )
         .only_if(Self::jumps),
+        Param::new("control.accel", field!(accel), RATE, "How fast it gains speed while a key is held.")
+            .optional("instant")
+            .labelled("acceleration"),
+        Param::new(
+            "control.brake",
+            field!(brake),
+            RATE,
+            "How fast it stops once the keys are let go. Without it, `thrust` coasts and the rest stop dead.",
+        )
+        .optional("none")
+        .labelled("braking"),
         Param::new(
             "control.jump_cut",
             field!(jump.cut),
             ParamType::Number(Scale::SHARE),
             "The share of upward speed kept when the jump key is let go early.",
         )
-        .only_if(Self::jumps),
+        .only_if(Self::jumps)
+        .advanced(),
         Param::new(
             "control.coyote",
             field!(jump.coyote),
             GRACE,
             "How long after leaving a ledge a jump still works.",
         )
-        .only_if(Self::jumps),
+        .only_if(Self::jumps)
+        .labelled("coyote time")
+        .advanced(),
         Param::new(
             "control.buffer",
             field!(jump.buffer),
             GRACE,
             "How long before landing a jump may be pressed.",
         )
-        .only_if(Self::jumps),
+        .only_if(Self::jumps)
+        .labelled("jump buffer")
+        .advanced(),
         Param::new(
             "control.air_control",
             field!(jump.air_control),
             ParamType::Number(Scale::SHARE),
-            "The share of `accel` and `brake` that works in the air.",
+            "The share of its acceleration and braking that works in the air.",
         )
-        .only_if(Self::jumps),
+        .only_if(Self::jumps)
+        .advanced(),
         Param::new(
             "control.turn_brake",
             field!(turn_brake),
             ParamType::Number(Scale::new("px/s²", 0.0, 8000.0)),
             "How fast it loses speed while it steers against its motion.",
         )
-        .optional("as accel")
-        .advanced(),
+        .optional("as acceleration")
+        .advanced()
+        .labelled("turn braking"),
         Param::new("control.fall_gravity", field!(fall.gravity), WEIGHT, "Times gravity, on the way down.")
             .only_if(Self::jumps)
             .advanced(),

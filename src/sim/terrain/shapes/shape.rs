@@ -215,7 +215,7 @@ impl Tunable for Wall {
             "grip",
             field!(grip),
             ParamType::Number(Scale::new("×", 0.0, 2.0).limit(0.0, 1000.0)),
-            "Scales `accel`, `brake` and `friction` on it. Ice is 0.1.",
+            "Scales acceleration, braking and friction on it. Ice is 0.1.",
         ),
     ];
 }

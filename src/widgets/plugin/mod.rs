@@ -1,13 +1,16 @@
 //! The tuning widgets as a floating window in someone's game.
 
+mod camera;
+
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
+use super::fields::units::Lengths;
 use super::kinds::KindsPanel;
 use super::tuner::{Tuner, TunerOutput};
-use super::{camera, elements, quick_controls, rules};
+use super::{elements, quick_controls, rules};
 use crate::analysis::feel::FeelMeter;
 use crate::plugin::CurrentLevel;
 use crate::scene::{Origin, SceneFile};
@@ -26,6 +29,14 @@ impl Plugin for TuningPanelPlugin {
     fn build(&self, app: &mut App) {
         if !app.is_plugin_added::<EguiPlugin>() {
             app.add_plugins(EguiPlugin::default());
+        }
+        #[cfg(not(target_arch = "wasm32"))]
+        {
+            use super::fonts::installed::{self, NoFont};
+            let warn = |no_font: On<NoFont>, mut panel: ResMut<HostPanel>| {
+                panel.status.clone_from(&no_font.0);
+            };
+            app.add_plugins(installed::plugin).add_observer(warn);
         }
         app.init_resource::<HostPanel>()
             .add_systems(
@@ -74,6 +85,9 @@ impl HostPanel {
         let (mut output, wants_save) = self.show(ui, world);
         self.chosen = output.choice.or(self.chosen);
 
+        if let Some(text) = output.copied {
+            ui.ctx().copy_text(text);
+        }
         for request in output.requests {
             let scene = world.resource::<CurrentLevel>().scene.as_ref();
             let origin = scene.map_or_else(Origin::default, |scene| scene.origin.clone());
@@ -119,6 +133,9 @@ impl HostPanel {
             &self.feel,
             self.chosen,
         );
+        if let Some(scene) = scene {
+            tuner.lengths = Lengths::new(&scene.document.view, tuner.stage);
+        }
         let file = scene.and_then(|scene| scene.origin.path.as_ref());
         let wants_save =
             file.is_some_and(|path| ui.button(format!("Save to {}", path.display())).clicked());
@@ -134,6 +151,7 @@ impl HostPanel {
             .default_open(is_open)
             .show_unindented(ui, |ui| {
                 self.kinds.chooser(ui, &mut tuner, &controls);
+                self.kinds.search_box(ui);
                 self.kinds.sliders(ui, &mut tuner);
             });
         ui.collapsing("Walls, zones and rules", |ui| {

@@ -1,0 +1,110 @@
+//! A lesson, as a student works it.
+
+use super::*;
+
+fn predict(session: &mut Session, typed: &str) {
+    session.type_into(Role::TextInput, "I predict", typed);
+}
+
+fn finish_try(session: &mut Session) {
+    session.press(Key::Enter);
+    while session.shows("It stops and measures") {
+        session.frames(10);
+    }
+}
+
+#[test]
+fn an_entry_is_read_back_before_the_try_and_one_in_doubt_starts_none() {
+    let home = Home::with(SCENE);
+    let mut session = home.builtin("bounce");
+    predict(&mut session, "1,000");
+    session.press(Key::Enter);
+    assert!(session.shows("could be 1000 or 1.000") && session.tick() == 0);
+
+    session.type_over("100 cm");
+    assert!(session.shows("Read as 1 m.") && !session.shows("Measured"));
+    finish_try(&mut session);
+    assert!(session.shows("You were right"));
+
+    predict(&mut session, "2,0");
+    finish_try(&mut session);
+    assert!(session.shows("Not quite"));
+}
+
+#[test]
+fn a_result_goes_when_a_slider_or_an_undo_changes_its_question() {
+    for (lesson, slider) in [("bounce", "gravity"), ("frames", "tick rate")] {
+        let home = Home::with(SCENE);
+        let mut session = home.builtin(lesson);
+        let changes: [&dyn Fn(&mut Session); 2] =
+            [&|session| session.set_number(slider, "20"), &|session| {
+                session.click("Undo")
+            }];
+        for change in changes {
+            predict(&mut session, "1");
+            finish_try(&mut session);
+            assert!(session.shows("Measured"));
+            change(&mut session);
+            assert!(!session.shows("Measured"));
+        }
+    }
+}
+
+#[test]
+fn a_digit_begins_a_prediction_and_changes_no_tool() {
+    let home = Home::with(SCENE);
+    let mut session = home.builtin("bounce");
+    session.tap(KeyCode::Digit4);
+    for digit in ["4", "2"] {
+        session.type_on(digit);
+    }
+    assert!(session.shows("Read as 42 m.") && !session.shows("Spikes"));
+}
+
+#[test]
+fn the_formulas_answer_is_right_even_if_the_key_was_not_held() {
+    let home = Home::with(include_str!(
+        "../../../tests/fixtures/format-1-marking.toml"
+    ));
+    let mut session = home.open("scene.toml");
+    assert!(
+        session.shows("Hold D. How far") && session.shows("Run with A and D, climb with W and S")
+    );
+    predict(&mut session, "2*50");
+    finish_try(&mut session);
+    assert!(session.shows("You were right") && session.shows("This try went another way"));
+    assert!(session.shows("d = v t = 100 px"));
+}
+
+#[test]
+fn a_long_label_or_unit_leaves_the_sliders_and_the_buttons_in_the_panel() {
+    let long = "very ".repeat(30);
+    let lesson = format!(
+        "[[lesson.slider]]\nname = 'g'\nlabel = '{long}'\nsets = 'kind.ball.gravity'\n\
+         [[lesson.step]]\nask = 'How?'\nseconds = 1\nmeasure = 'g'\nunit = '{long}long'"
+    );
+    let home = Home::with(&format!("{SCENE}{lesson}"));
+    let session = home.open("scene.toml");
+    let slider = session.harness.get_by_role(Role::Slider).rect();
+    assert!(slider.width() > 60.0 && slider.right() < 300.0, "{slider}");
+    assert!(session.harness.get_by_label("Try it").rect().right() < 300.0);
+}
+
+#[test]
+fn at_projector_size_the_list_of_keys_stays_on_the_screen_and_the_size_is_remembered() {
+    let home = Home::with(SCENE);
+    let mut session = home.builtin("bounce");
+    for label in ["View", "projector", "F1 keys"] {
+        session.click(label);
+    }
+    let screen = session.harness.ctx.viewport_rect();
+    let keys = session
+        .harness
+        .ctx
+        .memory(|memory| memory.area_rect(egui::Id::new("keys")));
+    assert!(
+        screen.height() == 480.0 && screen.contains_rect(keys.unwrap()),
+        "{keys:?}"
+    );
+    assert_eq!(home.builtin("maze").harness.ctx.zoom_factor(), 1.5);
+}
