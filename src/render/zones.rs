@@ -145,7 +145,7 @@ impl ShownZone<'_> {
             }
             Some(icon) if is_rect => icon.add_standing(quads, area, 1.5 * tile, color),
             Some(icon) => {
-                let size = Vec2::splat(tile.min(area.size().min_element() / 2.0));
+                let size = (0.7 * area.size()).min(Vec2::splat(1.5 * tile));
                 icon.add_standing(
                     quads,
                     Rect::from_center_size(area.center(), size),

@@ -99,10 +99,14 @@ for (const [name, device] of Object.entries(DEVICES)) {
 
 test("the very first touch counts", async () => {
   const tab = await openOn(DEVICES["an iPad"], linkTo(SCENE));
-  const share = await tab.spot("Share");
+  // It is made in the page, because a touch from outside would come some frames late.
+  await tab.page.addInitScript(([clientX, clientY]) => {
+    const touch = (type) => lab.dispatchEvent(new PointerEvent(type, { pointerType: "touch", isPrimary: true, clientX, clientY }));
+    const onLifted = new MutationObserver(() => ["pointerdown", "pointerup"].forEach(touch));
+    addEventListener("DOMContentLoaded", () => onLifted.observe(cover, { attributes: true }));
+  }, await tab.spot("Share"));
   await tab.page.reload();
   await tab.started();
-  await tab.tap(share);
   await tab.find("Copy link");
 });
 

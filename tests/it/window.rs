@@ -21,6 +21,8 @@ type Spot = (u32, u32);
 const SPAWN_100: Spot = (90, 78);
 const GRAVITY_SLIDER: Spot = (115, 55);
 const GRAVITY_FIELD: Spot = (234, 55);
+const LEVEL_TAB: Spot = (112, 112);
+const TITLE_FIELD: Spot = (230, 307);
 const ARENA_MIDDLE: Spot = (790, 354);
 const DIALOG_FIRST_BUTTON: Spot = (445, 385);
 
@@ -32,13 +34,12 @@ const PLAYGROUND_WANDERERS: Spot = (108, 193);
 const FILE_MENU: Spot = (187, 14);
 const NEW_FROM_ABOVE: Spot = (230, 66);
 /// For a new level.
-const COIN_KIND: Spot = (95, 191);
-const REMOVE_THE_RULE: Spot = (145, 234);
-const ADD_A_RULE: Spot = (45, 209);
-const GOAL_STENCIL: Spot = (810, 35);
+const REMOVE_THE_RULE: Spot = (272, 234);
+const ADD_A_RULE: Spot = (45, 290);
+const EXIT_STENCIL: Spot = (845, 35);
 /// For `hill.tmx`.
 const FROM_ABOVE: Spot = (1099, 84);
-const SPIKES_MENU: Spot = (1202, 209);
+const SPIKES_MENU: Spot = (1202, 206);
 const ICE_IN_SPIKES_MENU: Spot = (1179, 304);
 const LEFT_BUTTON: u32 = 1;
 const RIGHT_BUTTON: u32 = 3;
@@ -516,7 +517,7 @@ fn a_fast_stroke_paints_an_unbroken_wall_that_stops_the_player_and_the_right_but
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
-fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() {
+fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_an_exit_and_then_won() {
     let mut screen = Screen::new(1);
     screen.pick_in_dialog("mine.toml");
     screen.start("scene.toml");
@@ -525,12 +526,12 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() 
     screen.xdotool("key 3 keydown shift");
     screen.drag(in_arena(300, 260), &[in_arena(340, 380)]);
     screen.xdotool("keyup shift key 2");
-    screen.click(COIN_KIND);
+
     screen.click(in_arena(500, 480));
     screen.xdotool("key 4");
     screen.click(REMOVE_THE_RULE);
     screen.click(ADD_A_RULE);
-    screen.click(GOAL_STENCIL);
+    screen.click(EXIT_STENCIL);
     screen.drag(in_arena(800, 200), &[in_arena(900, 560)]);
     screen.xdotool("key r");
     screen.xdotool("key ctrl+s");
@@ -553,7 +554,11 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_a_goal_and_then_won() 
         "\"won\" 1"
     );
     assert_eq!(
-        screen.folder.read("mine.toml").matches("[[rule]]").count(),
+        screen
+            .folder
+            .read("mine.toml")
+            .matches("then = \"collect\"")
+            .count(),
         1
     );
     assert_eq!(screen.folder.json("check mine.toml")["walls"], 8);
@@ -724,4 +729,26 @@ fn an_exit_that_has_no_picture_is_drawn_over_the_maps_art() {
         ["'floor'", "{ zone = 'exit' }"].map(is_flagged),
         [false, true]
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_title_in_chinese_or_korean_is_typed_saved_and_drawn_with_the_machines_fonts() {
+    let mut screen = Screen::new(1);
+    screen.start("scene.toml");
+    screen.click(LEVEL_TAB);
+    let pictures = ["小球速度", "공의속도"].map(|title| {
+        screen.click(TITLE_FIELD);
+        screen.xdotool("key ctrl+a");
+        for sign in title.chars() {
+            screen.xdotool(&format!("key --delay 300 U{:04X}", u32::from(sign)));
+        }
+        screen.xdotool("key ctrl+s");
+        wait_for(title, || screen.folder.read("scene.toml").contains(title));
+        screen.tool(
+            "import",
+            "-silent -window root -crop 100x20+8+4 -format %# info:",
+        )
+    });
+    assert_ne!(pictures[0], pictures[1], "empty boxes would look the same");
 }

@@ -49,8 +49,11 @@ fn mark_measured_bodies(
         {
             let shape = body.get::<Shape>().copied().unwrap_or_default();
             painter.outline(at, &shape, 4.0, Stroke::new(1.5, palette::YELLOW));
-            let side = at + shape.half_size().with_y(0.0);
-            painter.label_beside(side, [8.0, 0.0], "◂ watch this", palette::YELLOW);
+            // After a try, the step's overlays need the room.
+            if !progress.is_step_tried() {
+                let side = at + shape.half_size().with_y(0.0);
+                painter.label_beside(side, [8.0, 0.0], "◂ watch this", palette::YELLOW);
+            }
         }
     }
 }

@@ -14,6 +14,9 @@ mod textbook;
 
 use bevy::prelude::*;
 
+#[cfg(test)]
+pub use self::progress::{begin_try, go_to_step};
+
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         readings::plugin,

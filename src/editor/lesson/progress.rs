@@ -106,9 +106,9 @@ pub fn set_up_previews(
     timeline: Res<Timeline>,
 ) {
     let steps = lesson_of(&timeline).map_or(&[][..], |lesson| &lesson.steps);
-    // Before the student has predicted, a forecast would give the answer away.
-    options.hides_forecast =
-        progress.step < steps.len() && !progress.is_step_tried() && timeline.end() == 0;
+    // Before a prediction, a forecast would give the answer away. After it, it would cover it.
+    let is_unanswered = progress.step < steps.len() && !progress.is_step_tried();
+    options.hides_forecast = is_unanswered && timeline.end() == 0 || progress.result.is_some();
     options.also_traced.clear();
     for reading in steps.iter().flat_map(|step| step.measure.readings()) {
         if let Reading::Body(id, _) = reading {

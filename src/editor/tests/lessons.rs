@@ -108,3 +108,52 @@ fn at_projector_size_the_list_of_keys_stays_on_the_screen_and_the_size_is_rememb
     );
     assert_eq!(home.builtin("maze").harness.ctx.zoom_factor(), 1.5);
 }
+
+#[test]
+fn at_projector_size_no_text_of_any_lesson_overlaps_another_or_leaves_the_screen() {
+    let home = Home::with(SCENE);
+    home.write("store/text-size.txt", "1.5");
+    for scene in crate::scene::builtin::GROUPS[2].1 {
+        let mut session = home.builtin(scene.name);
+        let lesson = SceneFile::builtin(scene.name).document.lesson.unwrap();
+        for step in 0..lesson.steps.len() {
+            if step > 0 {
+                session.request(move |world| crate::editor::lesson::go_to_step(world, step));
+            }
+            assert_texts_are_apart(&session, scene.name);
+            session.request(crate::editor::lesson::begin_try);
+            session.hold(&[KeyCode::KeyW], 30);
+            finish_try(&mut session);
+            assert!(session.shows("Measured"), "{}", scene.name);
+            assert_texts_are_apart(&session, scene.name);
+        }
+    }
+}
+
+#[track_caller]
+fn assert_texts_are_apart(session: &Session, scene: &str) {
+    let mut texts: Vec<(egui::Rect, String)> = Vec::new();
+    for clipped in &session.harness.output().shapes {
+        crate::widgets::fonts::coverage::each_text(&clipped.shape, &mut |text| {
+            let words = text.galley.text();
+            let area = text.visual_bounding_rect();
+            // The panel scrolls up and down, and what has scrolled out of view does not count.
+            let shown = area.intersect(clipped.clip_rect);
+            if words.trim().is_empty() || !shown.is_positive() {
+                return;
+            }
+            assert!(
+                shown.width() > area.width() - 1.0,
+                "{scene}: {words} is cut off"
+            );
+            for (other, others) in &texts {
+                assert!(
+                    !other.intersects(shown.shrink(1.0)),
+                    "{scene}: {words} is on {others}"
+                );
+            }
+            texts.push((shown, words.to_owned()));
+        });
+    }
+    assert!(texts.len() > 20 && session.harness.ctx.viewport_rect().height() == 480.0);
+}

@@ -56,6 +56,15 @@ pub struct Canvas {
     labels: Mutex<Vec<egui::Rect>>,
 }
 
+impl Canvas {
+    /// Keeps later labels off something that has been painted here.
+    pub fn reserve(&self, area: egui::Rect) {
+        if let Ok(mut labels) = self.labels.lock() {
+            labels.push(area);
+        }
+    }
+}
+
 fn begin_canvas(arena: Res<ArenaWidget>, mut commands: Commands) {
     let context = arena.response.ctx.clone();
     commands.insert_resource(Canvas {

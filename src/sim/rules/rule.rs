@@ -128,7 +128,7 @@ impl Tunable for Rule {
             "The rule waits until the score is this or more.",
         )
         .labelled("needs score")
-        .only_if(|rule| rule.then.outcome().is_some() || rule.score > 0),
+        .only_if(|rule| rule.then == Effect::Win || rule.score > 0),
     ];
 }
 

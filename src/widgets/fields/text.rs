@@ -38,12 +38,12 @@ impl TextBox<'_> {
         }
         let field = match self.kind {
             TextKind::Paragraph => TextEdit::multiline(text).desired_rows(2).return_key(None),
-            TextKind::Line | TextKind::Number => TextEdit::singleline(text),
+            TextKind::Line | TextKind::Number => {
+                TextEdit::singleline(text).vertical_align(Align::Center)
+            }
         };
         let field = field.id(self.id).hint_text(self.hint);
-        let field = field
-            .desired_width(self.width)
-            .vertical_align(Align::Center);
+        let field = field.desired_width(self.width);
         let field = ui.add(field.min_size([0.0, ui.spacing().interact_size.y].into()));
         if self.kind == TextKind::Number && field.clicked() {
             select_all(ui.ctx(), self.id);

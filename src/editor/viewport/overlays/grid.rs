@@ -24,6 +24,8 @@ fn paint_grid(painter: WorldPainter) {
         area = area.intersect(painter.stage.arena.bounds());
     }
     let step = round_step(55.0 / camera.zoom * scale);
+    // The place of the first number, which the other axis must keep clear of.
+    let mut corner = egui::Rect::NOTHING;
     for axis in 0..2 {
         let first = (area.min[axis] * scale / step).ceil() as i64;
         let last = (area.max[axis] * scale / step).floor() as i64;
@@ -43,9 +45,13 @@ fn paint_grid(painter: WorldPainter) {
                 }
                 let at = camera.to_screen(ends.min) + egui::vec2(3.0, -1.0);
                 let font = FontId::proportional(11.0);
-                painter
-                    .egui
-                    .text(at, Align2::LEFT_BOTTOM, text, font, FAINT);
+                let text = painter.egui.layout_no_wrap(text, font, FAINT);
+                let place = Align2::LEFT_BOTTOM.anchor_size(at, text.size());
+                if camera.area.contains_rect(place) && !corner.intersects(place) {
+                    corner = if corner.is_negative() { place } else { corner };
+                    painter.egui.reserve(place);
+                    painter.egui.galley(place.min, text, FAINT);
+                }
             }
         }
     }
