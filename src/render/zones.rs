@@ -149,7 +149,7 @@ impl ShownZone<'_> {
                 icon.add_standing(
                     quads,
                     Rect::from_center_size(area.center(), size),
-                    tile,
+                    size.y,
                     color,
                 );
             }

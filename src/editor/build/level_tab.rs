@@ -8,11 +8,11 @@ use super::shapes::Builder;
 use super::sketch::{Level, Picked};
 use super::tool::{LEVEL_TAB, Tool};
 use crate::editor::document;
-use crate::editor::shell::{AddWidget, Slot, heading};
+use crate::editor::shell::{AddWidget, Notices, RequestExt, Slot, heading};
 use crate::editor::tuning::Tuning;
 use crate::scene::document::edits::{Presentation, Rebuild};
 use crate::sim::params::Scale;
-use crate::sim::replay::Address;
+use crate::sim::replay::{Address, Stage};
 use crate::timeline::Timeline;
 use crate::widgets::hotspots::TextKind;
 use crate::widgets::text::{self, TextBox};
@@ -143,9 +143,19 @@ fn size(InMut(ui): InMut<Ui>, mut tuning: Tuning, mut commands: Commands) {
             field.labelled_by(label.id);
             if let Some(width) = typed {
                 document::rebuild(&mut commands, Rebuild::TileSize(width));
+                commands.request(move |world| explain_tile_size(world, width));
             }
         });
     });
+}
+
+/// The level looks just as it did, so nothing else shows that anything has happened.
+fn explain_tile_size(world: &mut World, width: f32) {
+    if world.resource::<Stage>().arena.cell.x == width {
+        let notice =
+            format!("A tile is now {width} px. Every length and speed has changed to match.");
+        world.resource_mut::<Notices>().info(notice);
+    }
 }
 
 fn words(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut commands: Commands) {

@@ -84,7 +84,7 @@ pub struct Sketch {
 impl Picked {
     pub fn name(self) -> String {
         match self {
-            Self::Element(id) => format!("this {}", id.0.word()),
+            Self::Element(_) => "this shape".to_owned(),
             Self::Goal => "the goal".to_owned(),
             Self::Start => "the start".to_owned(),
             Self::Label(_) => "this label".to_owned(),

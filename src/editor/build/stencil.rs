@@ -15,7 +15,7 @@ use crate::sim::rules::Effect;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
 use crate::sim::terrain::path::PlatformPath;
-use crate::sim::terrain::{Wall, Zone};
+use crate::sim::terrain::{Arena, Wall, Zone};
 use crate::widgets::rules;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,7 +54,7 @@ impl Stencil {
         (Self::Block, "Block"),
         (Self::Slope, "Slope"),
         (Self::OneWay, "One-way"),
-        (Self::Platform, "Platform"),
+        (Self::Platform, "Moving"),
         (Self::Ladder, "Ladder"),
         (Self::Spikes, "Spikes"),
         (Self::Spring, "Spring"),
@@ -152,13 +152,16 @@ impl Stencil {
     /// Requests the new thing, and returns what it will be.
     pub fn make(
         self,
-        points: Vec<Vec2>,
+        mut points: Vec<Vec2>,
         selected_body: Option<u32>,
         chosen_kind: Option<KindId>,
         level: &Level,
         commands: &mut Commands,
     ) -> Option<Picked> {
         let stage = &level.stage;
+        if self.prop().is_some() {
+            stand_on_floor(&mut points, &stage.arena);
+        }
         let outline = self.outline(&points, stage.arena.cell);
         let chosen_kind = stage.kinds.chosen_or_first(chosen_kind);
         let sketch = match self {
@@ -251,6 +254,17 @@ impl Stencil {
                 one_way: self == Self::OneWay,
                 ..default()
             }),
+        }
+    }
+}
+
+/// Lowers a mark that is in the tile above a wall cell onto that cell.
+fn stand_on_floor(points: &mut [Vec2], arena: &Arena) {
+    let cell = arena.cell_at(points[0]);
+    let is_level = points.iter().all(|point| point.y == points[0].y);
+    if is_level && arena.is_wall(cell - IVec2::Y) && !arena.is_wall(cell) {
+        for point in points {
+            point.y = arena.cell_bounds(cell).min.y;
         }
     }
 }

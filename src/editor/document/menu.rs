@@ -47,7 +47,7 @@ fn scene_menu(
     let menu = ComboBox::from_id_salt("scene")
         .selected_text(title.strong().size(15.0))
         .width(160.0)
-        .height(600.0)
+        .height(ui.ctx().viewport_rect().height() - 60.0)
         .truncate();
     let current = &file.origin.name;
     ui.allocate_ui([160.0, 20.0].into(), |ui| {

@@ -15,7 +15,7 @@ mod textbook;
 use bevy::prelude::*;
 
 #[cfg(test)]
-pub use self::progress::{begin_try, go_to_step};
+pub use self::progress::go_to_step;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((

@@ -123,6 +123,8 @@ pub fn go_to_step(world: &mut World, index: usize) -> Outcome {
     };
     let mut progress = world.resource_mut::<LessonProgress>();
     progress.step = index;
+    // A step that is asked again hides its formula again.
+    progress.tried_steps.remove(&index);
     progress.prediction.clear();
     progress.running = None;
     progress.result = None;

@@ -113,5 +113,6 @@ fn timer(stage: &Stage, taken: f32) -> RichText {
     let limit = stage.goal.as_ref().and_then(|goal| goal.within);
     let seconds = limit.map_or(taken, |limit| (limit - taken).max(0.0));
     let is_urgent = limit.is_some() && seconds < 10.0;
-    figure(format!("{seconds:>5.1} s")).color(if is_urgent { ORANGE } else { INK })
+    let left = if limit.is_some() { " left" } else { "" };
+    figure(format!("{seconds:>5.1} s{left}")).color(if is_urgent { ORANGE } else { INK })
 }

@@ -74,7 +74,10 @@ fn show_card(
                 commands.request(move |world| limits::find_limits(world, address));
             }
         } else {
-            footnote(ui, "Move a slider, and its limits can be found.");
+            footnote(
+                ui,
+                "Move a slider, to be offered the values at which the level can still be won.",
+            );
         }
     });
 }
@@ -103,8 +106,8 @@ fn progress(ui: &mut Ui, search: &Search) {
         let color = if reached == coins.len() { GREEN } else { INK };
         ui.colored_label(color, format!("{reached} of {} coins reached", coins.len()));
     }
-    let advice = "Click the shade to watch a way there. Lined ledges and ringed coins were not \
-                  reached: that is no proof that they cannot be.";
+    let advice = "Click the shade to watch a way there. No way has been found to a ledge with a \
+                  line or a coin with a ring, though there may be one.";
     footnote(ui, advice);
     if !search.is_finished() {
         ui.add(ProgressBar::new(search.progress()).desired_height(3.0));

@@ -115,16 +115,26 @@ fn at_projector_size_no_text_of_any_lesson_overlaps_another_or_leaves_the_screen
     home.write("store/text-size.txt", "1.5");
     for scene in crate::scene::builtin::GROUPS[2].1 {
         let mut session = home.builtin(scene.name);
+        // Long frames, since drawing one takes far more time than a tick.
+        let frame = std::time::Duration::from_millis(200);
+        let strategy = bevy::time::TimeUpdateStrategy::ManualDuration(frame);
+        session.world_mut().insert_resource(strategy);
         let lesson = SceneFile::builtin(scene.name).document.lesson.unwrap();
         for step in 0..lesson.steps.len() {
             if step > 0 {
                 session.request(move |world| crate::editor::lesson::go_to_step(world, step));
             }
             assert_texts_are_apart(&session, scene.name);
-            session.request(crate::editor::lesson::begin_try);
-            session.hold(&[KeyCode::KeyW], 30);
-            finish_try(&mut session);
-            assert!(session.shows("Measured"), "{}", scene.name);
+            session.click("Try it");
+            session.hold(&[KeyCode::KeyW], 2);
+            for _ in 0..200 {
+                if session.shows("Measured") {
+                    break;
+                }
+                session.frames(2);
+            }
+            session.frames(5);
+            assert!(session.shows("Measured"), "{}, step {step}", scene.name);
             assert_texts_are_apart(&session, scene.name);
         }
     }

@@ -56,7 +56,11 @@ pub struct Tuning<'w, 's> {
 impl Tuning<'_, '_> {
     /// Draws `widgets`, and requests whatever the user has asked of them.
     pub fn show(&mut self, widgets: impl FnOnce(&mut Tuner)) {
-        let saved = self.file.saved.document.stage();
+        let mut saved = self.file.saved.document.stage();
+        // Numbers that were saved for another size of tile are nothing to go back to.
+        if saved.arena.cell != self.stage.arena.cell {
+            saved = self.stage.clone();
+        }
         let mut tuner = Tuner::new(
             &self.stage,
             &self.log,

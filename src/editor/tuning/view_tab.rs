@@ -81,7 +81,7 @@ fn display(
         }
     });
     let help = "Makes this view the scene's own, so that it is saved.";
-    let button = ui.button("Open the scene like this").on_hover_text(help);
+    let button = ui.button("Keep this view in the scene").on_hover_text(help);
     if button.clicked() {
         document::present(&mut commands, Presentation::View(view.clone()));
     }

@@ -127,7 +127,7 @@ impl Tunable for Rule {
             ParamType::Number(Scale::new("", 0.0, 50.0).limit(0.0, MAX_SCORE).whole()),
             "The rule waits until the score is this or more.",
         )
-        .labelled("needs score")
+        .labelled("score needed")
         .only_if(|rule| rule.then == Effect::Win || rule.score > 0),
     ];
 }
