@@ -83,7 +83,9 @@ pub use widgets::plugin::TuningPanelPlugin;
 pub mod behaviours {
     pub use crate::sim::animation::{CameraFocus, CameraRig, Juice, PlayMode, SpriteAnim};
     pub use crate::sim::body::{Shape, Tint};
-    pub use crate::sim::character::{Control, Dash, Fall, Jump, Scheme, WallJump};
+    pub use crate::sim::character::{
+        Control, Crouch, Dash, Fall, Jump, LedgeGrab, Scheme, WallJump,
+    };
     pub use crate::sim::collision::Solid;
     pub use crate::sim::motion::{Drag, Friction, Gravity, Restitution};
     pub use crate::sim::steering::{Flee, Flock, Patrol, Seek, Target, Wander, WanderMode};

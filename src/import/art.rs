@@ -287,7 +287,10 @@ impl TileArt {
             for (index, object) in &art.objects {
                 let Some(tile) = &object.tile else { continue };
                 let (travelled, wall) = match plan.platforms.get(index) {
-                    Some(platform) => (flip_y(platform.motion(seconds).offset.as_vec2()), None),
+                    Some(platform) => (
+                        flip_y(platform.travel.motion(seconds).offset.as_vec2()),
+                        None,
+                    ),
                     None => (Vec2::ZERO, wall_at(object.shape.middle())),
                 };
                 let points = object.tile_corners(tile).map(|point| point + travelled);

@@ -12,7 +12,7 @@ pub use self::transforms::TransformInterpolationPlugin;
 use crate::scene::SceneFile;
 use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
 use crate::sim::body::{Contacts, Intent, Shape, Tint};
-use crate::sim::character::{Control, Dash, WallJump};
+use crate::sim::character::{Control, Crouch, Dash, LedgeGrab, WallJump};
 use crate::sim::collision::{BodyImpacts, Solid};
 use crate::sim::motion::{
     Acceleration, Drag, Friction, Gravity, Heading, Position, Restitution, Velocity,
@@ -100,5 +100,5 @@ fn register_types(app: &mut App) {
         Friction,
         Solid,
     )>()
-    .register_type::<(Dash, WallJump, CameraRig, Juice, Patrol)>();
+    .register_type::<(Dash, WallJump, Crouch, LedgeGrab, CameraRig, Juice, Patrol)>();
 }

@@ -11,14 +11,19 @@ use super::quads::{Quads, Style, corners};
 use super::runner::RUNNER;
 use super::zones;
 use crate::sim::animation::juice::{JuiceState, PUFF_LIFE};
+use crate::sim::animation::sprite::set::Pose;
 use crate::sim::animation::{Juice, SpriteAnim};
 use crate::sim::body::{BodyId, KindId, Shape, Tint};
 use crate::sim::character::Control;
+use crate::sim::character::moves::crouch::CrouchState;
 use crate::sim::motion::{Gravity, Heading};
 use crate::sim::params::sheet::SpriteFrame;
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
+use crate::sim::rules::goal::GoalProgress;
+use crate::sim::rules::respawn::SafeUntil;
 use crate::sim::steering::{Flock, Patrol, Seek, Wander};
+use crate::sim::tick::Clock;
 
 /// Up to this many bodies are drawn back to front. In a bigger crowd nobody can tell.
 const MAX_SORTED: usize = 4_000;
@@ -37,18 +42,22 @@ pub struct Appearance {
     is_player: Has<Control>,
     falls: Has<Gravity>,
     flocks: Has<Flock>,
+    crouch: Option<&'static CrouchState>,
+    safe_until: Option<&'static SafeUntil>,
     juice: Option<(&'static Juice, &'static JuiceState)>,
 }
 
 /// How bodies look, beyond what their own components say.
 pub struct Looks {
     sprite_scale: f32,
+    /// Since the run began.
+    seconds: f64,
     /// By kind, the picture that shows what touching it does. A body's own sprite comes first.
     icons: Vec<Option<Icon>>,
 }
 
 impl Looks {
-    pub fn new(stage: &Stage, score: u32, sprite_scale: f32) -> Self {
+    pub fn new(stage: &Stage, progress: &GoalProgress, clock: &Clock, sprite_scale: f32) -> Self {
         let kinds = &stage.kinds;
         let is_player = |name: &str| {
             kinds
@@ -56,7 +65,10 @@ impl Looks {
                 .is_ok_and(|(_, kind)| kind.get::<Control>().is_some())
         };
         let mut icons = vec![None; kinds.next_id().index()];
-        for rule in stage.rules.0.values() {
+        // A stomp does not make an enemy look like a spring.
+        for rule in stage.rules.0.values().filter(|rule| {
+            stage.rules.effect_of(&rule.touches) == Some(rule.then) || rule.from.is_none()
+        }) {
             let Ok((id, kind)) = kinds.named(&rule.touches) else {
                 continue;
             };
@@ -67,8 +79,11 @@ impl Looks {
                 _ if is_player(&rule.touches) => None,
                 _ if rule.then == Effect::Become => walks.then_some(Icon::Guard),
                 Some(Icon::Mine) if !is_player(&rule.when) => None,
+                Some(Icon::Mine) if walks && kind.get::<Seek>().is_none() => Some(Icon::Walker),
                 Some(Icon::Mine) if walks => Some(Icon::Guard),
-                Some(Icon::OpenDoor) => zones::icon_of(stage, &rule.touches, score),
+                Some(Icon::OpenDoor | Icon::Switch) => {
+                    zones::icon_of(stage, &rule.touches, progress)
+                }
                 other => other,
             };
             // A long, thin body would stretch its picture out of shape.
@@ -79,6 +94,7 @@ impl Looks {
         }
         Self {
             sprite_scale,
+            seconds: clock.seconds(),
             icons,
         }
     }
@@ -130,6 +146,13 @@ impl AppearanceItem<'_, '_> {
         if let Some((_, state)) = self.juice {
             self.add_dust(quads, state);
         }
+        if self.safe_until.is_some_and(|until| looks.seconds < until.0) {
+            let bubble = Vec2::splat(1.4 * self.shape.half_size().max_element());
+            quads.ellipse(
+                Rect::from_center_half_size(at, bubble),
+                palette::INK.gamma_multiply(0.25),
+            );
+        }
         if let Some(sprite) = self.sprite
             && self.add_sprite(quads, at, sprite, sprite.scale * looks.sprite_scale)
         {
@@ -142,7 +165,7 @@ impl AppearanceItem<'_, '_> {
             return;
         }
         if let Some(icon) = looks.icon(self.kind) {
-            if icon == Icon::Guard && self.heading.direction().x < 0.0 {
+            if matches!(icon, Icon::Guard | Icon::Walker) && self.heading.direction().x < 0.0 {
                 std::mem::swap(&mut area.min.x, &mut area.max.x);
             }
             icon.add(quads, area, color);
@@ -207,7 +230,13 @@ impl AppearanceItem<'_, '_> {
             // The sprite stands on the body's feet, however much taller than the body it is.
             origin.y += frame.height * scale / 2.0 - self.shape.half_size().y;
         }
-        let area = self.squashed(origin + area.min * scale, origin + area.max * scale, at);
+        let mut area = self.squashed(origin + area.min * scale, origin + area.max * scale, at);
+        if let Some(crouch) = self.crouch.filter(|_| !animations.has(Pose::Crouching)) {
+            let feet = at.y - self.shape.half_size().y;
+            for y in [&mut area.min.y, &mut area.max.y] {
+                *y = feet.lerp(*y, crouch.height_share());
+            }
+        }
         if needs_quad(quads, area, tint) {
             quads.picture(style, picture, corners(area), pixels, color);
         }
@@ -281,7 +310,7 @@ mod tests {
         let stage = crate::scene::SceneFile::builtin("heist")
             .setup()
             .opening_stage();
-        let looks = Looks::new(&stage, 0, 1.0);
+        let looks = Looks::new(&stage, &default(), &default(), 1.0);
         let icons =
             ["player", "guard", "coin"].map(|name| looks.icon(stage.kinds.id_of(name).as_ref()));
         assert_eq!(icons, [None, Some(Icon::Guard), Some(Icon::Coin)]);

@@ -111,7 +111,13 @@ impl SceneContents<'_, '_> {
         let art = self.art(quads);
         quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
         wall_cells::add(quads, &self.stage.arena, art);
-        zones::add(quads, &self.stage, self.progress.score, art);
+        zones::add(
+            quads,
+            &self.stage,
+            &self.progress,
+            (&self.clock, self.blend()),
+            art,
+        );
         wall_shapes::add(quads, &self.stage, &self.clock, self.blend(), art);
     }
 
@@ -126,7 +132,7 @@ impl SceneContents<'_, '_> {
         let art = self.art(quads);
         let tiles = art.map(|art| art.tile_sprites(&self.log));
         let count = self.bodies.iter().len();
-        let looks = Looks::new(&self.stage, self.progress.score, scale);
+        let looks = Looks::new(&self.stage, &self.progress, &self.clock, scale);
         bodies::add(quads, placed, count, &looks, tiles.as_ref());
         if let Some(art) = art {
             art.add_in_front_of_bodies(quads);

@@ -5,11 +5,13 @@ use earcut::Earcut;
 use ecolor::Color32;
 
 use super::art::MapArt;
+use super::icons::Icon;
 use super::palette;
 use super::quads::Quads;
 use crate::sim::replay::Stage;
-use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{TerrainShape, Wall};
+use crate::sim::rules::Effect;
+use crate::sim::terrain::outline::{Outline, OutlineForm};
+use crate::sim::terrain::{TerrainShape, Travel, Wall};
 use crate::sim::tick::Clock;
 
 /// A wall with less grip than this is drawn as ice.
@@ -31,20 +33,54 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Opt
             add_wall(quads, wall, wall.offset(clock, blend), rim);
         }
     }
+    quads.begin_layer();
+    let openers = stage
+        .rules
+        .0
+        .values()
+        .filter(|rule| rule.then == Effect::Open);
+    let is_door =
+        |wall: &&Wall| !wall.name.is_empty() && openers.clone().any(|rule| rule.wall == wall.name);
+    for door in stage.shaped_walls().filter(is_door) {
+        let (Rect { min, max }, offset) = (door.outline.bounds, door.offset(clock, blend));
+        if door.outline.form == OutlineForm::Rect {
+            let area = Rect::from_corners(min + offset, max + offset);
+            Icon::Stripes.add_tiled(quads, area, 0.5 * arena.cell, palette::YELLOW);
+        }
+    }
+    for door in arena.shapes.opened_walls() {
+        for side in door.outline.sides() {
+            quads.line(
+                side.map(|end| end + door.offset(clock, blend)),
+                rim / 3.0,
+                palette::WALL_SIDE,
+            );
+        }
+    }
+}
+
+/// The track that the middle of `bounds` follows.
+pub fn add_path(quads: &mut Quads, travel: &Travel, bounds: Rect, width: f32) {
+    for leg in travel
+        .path
+        .iter()
+        .flat_map(|path| path.offsets.array_windows())
+    {
+        quads.line(
+            leg.map(|end| end + bounds.center()),
+            width,
+            palette::WALL_SIDE,
+        );
+    }
 }
 
 fn add_wall(quads: &mut Quads, wall: &Wall, offset: Vec2, rim: f32) {
-    let (body, top) = match &wall.path {
+    let (body, top) = match &wall.travel.path {
         _ if wall.grip < ICY_GRIP => (palette::ICE, palette::ICE_TOP),
         Some(_) => (palette::PLATFORM, palette::PLATFORM_TOP),
         None => (palette::WALL, palette::WALL_TOP),
     };
-    if let Some(path) = &wall.path {
-        for leg in path.offsets.array_windows() {
-            let ends = leg.map(|end| end + wall.outline.bounds.center());
-            quads.line(ends, rim / 2.0, palette::WALL_SIDE);
-        }
-    }
+    add_path(quads, &wall.travel, wall.outline.bounds, rim / 2.0);
     let placed = |ends: [Vec2; 2]| ends.map(|end| end + offset);
     // The lit strips stay above `floor`, so that a slope's strip ends at its tip.
     let mut floor = f32::MIN;

@@ -141,6 +141,7 @@ fn the_fixtures_use_every_key() {
         include_str!("../../tests/fixtures/format-1-lesson.toml"),
         include_str!("../../tests/fixtures/format-1-marking.toml"),
         include_str!("../../tests/fixtures/format-1-panel.toml"),
+        include_str!("../../tests/fixtures/format-1-character.toml"),
     ]
     .concat();
     let keys = [

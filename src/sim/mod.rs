@@ -36,7 +36,7 @@ use self::character::ground::{footing, frame};
 use self::collision::{body_impacts, buried, endless_fall, solids, wall_impacts, walls};
 use self::motion::{heading, position, velocity};
 use self::replay::stage::{Stage, publish_stage};
-use self::steering::{forces, knockback, wander};
+use self::steering::{forces, knockback, wander, wind};
 use self::terrain::navigation;
 use self::tick::{TickSet, add_bookkeeping, budget};
 
@@ -63,6 +63,7 @@ pub fn plugin(app: &mut App) {
         forces::clear_forces,
         motor::stop_motors,
         knockback::tick_knockback,
+        wind::feel_media,
         navigation::refresh_navigation,
         contacts::clear_contact_logs,
     );

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Label, RichText, Sense, Ui};
 
 use super::params::{self, sheet_preview};
 use super::tuner::Tuner;
-use crate::analysis::feel::presets::{self, PRESETS};
+use crate::analysis::feel::presets::{self, PRESETS, PUBLISHED};
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body::kinds::is_essential;
 use crate::sim::body::{KindDef, Shape, Tint};
@@ -20,11 +20,13 @@ use crate::sim::replay::{Action, Address, Owner};
 
 /// The components that are tuned most come first: the moves, then the physics, and then the art.
 /// One that is not listed comes before them all, because it is a game's own.
-const ORDER: [&str; 18] = [
+const ORDER: [&str; 20] = [
     "control",
     "gravity",
     "dash",
     "wall_jump",
+    "crouch",
+    "ledge_grab",
     "seek",
     "patrol",
     "wander",
@@ -177,6 +179,16 @@ impl Section<'_> {
                 }
             }
         });
+        if control.jumps() {
+            params::row(ui, "", help, |ui, _| {
+                for preset in PUBLISHED.iter().rev() {
+                    if ui.button(preset.name).on_hover_text(preset.help).clicked() {
+                        let edits = preset.apply(self.owner, control, self.gravity, tuner.cell());
+                        tuner.output.actions.extend(edits);
+                    }
+                }
+            });
+        }
     }
 
     fn round_or_box(&self, ui: &mut Ui, tuner: &mut Tuner, shape: &Shape) {

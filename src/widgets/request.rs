@@ -20,6 +20,8 @@ pub enum Request {
         kind: KindId,
         figure: Figure,
         wanted: f32,
+        /// The figures that were typed before, the latest last. They are kept if they can be.
+        typed_before: Vec<Figure>,
     },
 }
 
@@ -37,23 +39,24 @@ impl Request {
         stage: &Stage,
         origin: &Origin,
         tick_rate: f32,
-    ) -> Result<Action, RequestError> {
+    ) -> Result<Vec<Action>, RequestError> {
         match *self {
             Self::LoadSheet {
                 address,
                 ref source,
             } => {
                 let sheet = sheet::load(source, &origin.folder, &mut Loader::new(&origin.files))?;
-                Ok(Action::Set(address, Value::Sheet(sheet).into()))
+                Ok(vec![Action::Set(address, Value::Sheet(sheet).into())])
             }
             Self::SolveFeel {
                 kind,
                 figure,
                 wanted,
+                ref typed_before,
             } => {
                 let mut rig = FeelRig::new(stage, kind, tick_rate)
                     .ok_or(FeelError::Unmeasurable(figure.about().name))?;
-                Ok(rig.solve(figure, wanted)?)
+                Ok(rig.solve_keeping(figure, wanted, typed_before)?)
             }
         }
     }

@@ -65,8 +65,8 @@ fn harness(kind: &str) -> Harness<'static, Fixture> {
         fixture.chosen = output.choice.or(fixture.chosen);
         fixture.errors.extend(output.errors);
         for request in output.requests {
-            let action = request.resolve(world.resource(), &Origin::default(), 60.0);
-            output.actions.push(action.unwrap());
+            let actions = request.resolve(world.resource(), &Origin::default(), 60.0);
+            output.actions.extend(actions.unwrap());
         }
         for action in &output.actions {
             replay::apply(world, action).unwrap();

@@ -37,6 +37,11 @@ const NEW_FROM_ABOVE: Spot = (230, 66);
 const REMOVE_THE_RULE: Spot = (272, 234);
 const ADD_A_RULE: Spot = (45, 290);
 const EXIT_STENCIL: Spot = (845, 35);
+/// The pieces that Place offers.
+const SPRING_PIECE: Spot = (585, 35);
+const WALKER_PIECE: Spot = (746, 35);
+const DOOR_PIECE: Spot = (847, 35);
+const EXIT_PIECE: Spot = (463, 35);
 /// For `hill.tmx`.
 const FROM_ABOVE: Spot = (1099, 84);
 const SPIKES_MENU: Spot = (1202, 206);
@@ -751,4 +756,41 @@ fn a_title_in_chinese_or_korean_is_typed_saved_and_drawn_with_the_machines_fonts
         )
     });
     assert_ne!(pictures[0], pictures[1], "empty boxes would look the same");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_level_of_pieces_alone_is_won_by_a_stomp_and_a_switch() {
+    let mut screen = Screen::new(1);
+    screen.folder.write(
+        "scene.toml",
+        include_str!("../../assets/new/side-view.toml"),
+    );
+    screen.start("scene.toml --record run.toml");
+    screen.xdotool("key 2");
+    // The spring throws the player onto the walker. Time starts with the key, so that is sure.
+    for (piece, x) in [
+        (SPRING_PIECE, 474),
+        (WALKER_PIECE, 594),
+        (DOOR_PIECE, 956),
+        (EXIT_PIECE, 1077),
+    ] {
+        screen.click(piece);
+        screen.click((x, 620));
+    }
+    let in_front_of_exit = (1050, 611);
+    assert!(!screen.is_green(in_front_of_exit));
+    screen.xdotool("keydown d");
+    wait_for("the player", || screen.is_green(in_front_of_exit));
+    screen.xdotool("keyup d");
+    let recording = screen.finish("TERM");
+
+    let summary = screen.folder.json("run run.toml");
+    assert_eq!(summary["goal"], "won");
+    assert_eq!(screen.last_bodies().len(), 1, "the walker has gone");
+    screen.folder.write(
+        "run.toml",
+        recording.replace("then = \"open\"", "then = \"notify\""),
+    );
+    assert_eq!(screen.folder.json("run run.toml")["goal"], "open");
 }

@@ -36,9 +36,7 @@ pub fn of_kind(stage: &Stage, id: KindId, tick_rate: f32) -> Option<Json> {
         let key = figure.about().name.replace(',', "").replace(' ', "_");
         figures.insert(key, measured.map_or(Json::Null, number));
     }
-    if let Some(speed) = rig.jump_speed() {
-        figures.insert("jump_speed".to_owned(), number(speed));
-    }
+
     Some(json!({ "tick_rate": number(tick_rate), "parameters": parameters, "figures": figures }))
 }
 

@@ -3,8 +3,12 @@
 
 pub mod export;
 mod figure;
+mod jump_arc;
 mod meter;
+mod move_trials;
 pub mod presets;
+#[cfg(test)]
+mod published_tests;
 mod rig;
 mod solve;
 #[cfg(test)]

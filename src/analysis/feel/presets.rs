@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::sim::character::{Control, Dash, Scheme, WallJump};
+use crate::sim::character::{Control, Crouch, Dash, LedgeGrab, Scheme, WallJump};
 use crate::sim::motion::Gravity;
-use crate::sim::params::{BehaviourType, DynBehaviour, ParamId, Value};
+use crate::sim::params::{BehaviourType, DynBehaviour, DynParams, ParamId, Value};
 use crate::sim::replay::{Action, Address, Owner};
 use crate::sim::simulation::built_in_registry;
 
@@ -44,6 +44,108 @@ const JUMPING: [(&str, [f32; 4]); 7] = [
     ("control.apex_gravity", [0.5, 0.6, 1.0, 1.0]),
 ];
 
+/// What only some presets give. The others put these back, so that each is a whole tuning.
+const EXTRAS: [&str; 7] = [
+    "control.jump_hold",
+    "control.release_gravity",
+    "control.air_accel",
+    "control.air_brake",
+    "control.excess_brake",
+    "control.run_speed",
+    "control.run_jump_height",
+];
+
+/// A `platformer` with the numbers of a known game, in that game's pixels.
+pub struct Published {
+    pub name: &'static str,
+    pub help: &'static str,
+    tile: f32,
+    size: Option<Vec2>,
+    numbers: &'static [(&'static str, f32)],
+}
+
+pub const PUBLISHED: [Published; 2] = [
+    Published {
+        name: "nimble",
+        help: "Quick to turn, with a jump that is held, a dash, a wall jump and a crouch. As in Celeste.",
+        tile: 8.0,
+        size: Some(Vec2::new(8.0, 11.0)),
+        numbers: &[
+            ("gravity", 900.0),
+            ("control.speed", 90.0),
+            ("control.accel", 1000.0),
+            ("control.brake", 1000.0),
+            ("control.turn_brake", 1000.0),
+            ("control.air_control", 0.65),
+            ("control.excess_brake", 400.0),
+            // This is the peak of a jump that takes off at 105 px/s.
+            ("control.jump_height", 28.0139),
+            ("control.jump_hold", 0.2),
+            ("control.jump_cut", 1.0),
+            ("control.apex_gravity", 0.5),
+            ("control.apex_speed", 40.0),
+            ("control.fall_gravity", 1.0),
+            ("control.max_fall", 160.0),
+            ("control.coyote", 0.1),
+            ("crouch.height", 6.0),
+            ("crouch.speed", 30.0),
+            ("dash.distance", 36.0),
+            ("dash.time", 0.15),
+            ("dash.end_speed", 160.0),
+            ("dash.cooldown", 0.05),
+            ("dash.in_air", 1.0),
+            ("wall_jump.push", 130.0),
+            ("wall_jump.slide", 40.0),
+        ],
+    },
+    Published {
+        name: "bounding",
+        help: "A run key, a higher jump at speed, and momentum that lasts in the air. As in Super Mario Bros.",
+        tile: 16.0,
+        size: None,
+        numbers: &[
+            ("gravity", 450.0),
+            ("control.speed", 90.0),
+            ("control.run_speed", 150.0),
+            ("control.accel", 200.0),
+            ("control.brake", 180.0),
+            ("control.turn_brake", 360.0),
+            ("control.air_control", 1.0),
+            ("control.air_brake", 0.0),
+            ("control.jump_height", 66.0),
+            ("control.run_jump_height", 82.5),
+            ("control.jump_cut", 1.0),
+            ("control.release_gravity", 3.5),
+            ("control.fall_gravity", 3.5),
+            ("control.apex_gravity", 1.0),
+            ("control.max_fall", 270.0),
+        ],
+    },
+];
+
+impl Published {
+    pub fn apply(
+        &self,
+        owner: Owner,
+        control: &Control,
+        gravity: Option<&Gravity>,
+        cell: f32,
+    ) -> Vec<Action> {
+        let factor = cell / self.tile;
+        let mut edits = tune(
+            owner,
+            control,
+            gravity,
+            factor,
+            self.numbers.iter().copied(),
+        );
+        if let Some((size, param)) = self.size.zip(built_in_registry().param("box").ok()) {
+            edits.extend(set_scaled(owner, param, &Value::Pair(size), factor));
+        }
+        edits
+    }
+}
+
 fn is_length(param: ParamId) -> bool {
     let scale = param.spec().param_type.scale();
     scale.is_some_and(|scale| scale.unit.starts_with("px"))
@@ -69,20 +171,47 @@ pub fn apply(
     gravity: Option<&Gravity>,
     cell: f32,
 ) -> Vec<Action> {
-    let down = gravity.map_or(Vec2::NEG_Y, |gravity| gravity.0.normalize_or(Vec2::NEG_Y));
     let rows = STEERING
         .iter()
         .chain(JUMPING.iter().filter(|_| control.jumps()));
-    let edit = |(key, values): &(&str, [f32; 4])| {
+    tune(
+        owner,
+        control,
+        gravity,
+        cell,
+        rows.map(|(key, values)| (*key, values[nth])),
+    )
+}
+
+/// The edits that set these `numbers`, with each length times `factor`.
+fn tune(
+    owner: Owner,
+    control: &Control,
+    gravity: Option<&Gravity>,
+    factor: f32,
+    numbers: impl Iterator<Item = (&'static str, f32)>,
+) -> Vec<Action> {
+    let down = gravity.map_or(Vec2::NEG_Y, |gravity| gravity.0.normalize_or(Vec2::NEG_Y));
+    let put_back = |key: &str| {
         let param = built_in_registry().param(key).ok()?;
-        let amount = values[nth] * if is_length(param) { cell } else { 1.0 };
-        let unit = match *key {
+        let usual = control.default_of(param.index);
+        (control.get(param.index) != usual)
+            .then(|| Action::Set(Address::Param(owner, param), usual.into()))
+    };
+    let set = |(key, number): (&str, f32)| {
+        let param = built_in_registry().param(key).ok()?;
+        let amount = number * if is_length(param) { factor } else { 1.0 };
+        let unit = match key {
             "gravity" => Value::Pair(down),
             _ => Value::Number(1.0),
         };
         set_scaled(owner, param, &unit, amount)
     };
-    rows.filter_map(edit).collect()
+    EXTRAS
+        .into_iter()
+        .filter_map(put_back)
+        .chain(numbers.filter_map(set))
+        .collect()
 }
 
 /// The edits that scale a move's lengths to the cell. Only lengths at their defaults are scaled.
@@ -92,6 +221,8 @@ pub fn fit_to_cell(owner: Owner, component: &dyn DynBehaviour, cell: f32) -> Vec
         BehaviourType::of::<Gravity>(),
         BehaviourType::of::<Dash>(),
         BehaviourType::of::<WallJump>(),
+        BehaviourType::of::<Crouch>(),
+        BehaviourType::of::<LedgeGrab>(),
     ];
     let behaviour = component.behaviour_type();
     if !moves.contains(&behaviour) || cell == DEFAULT_CELL {

@@ -5,7 +5,7 @@ use thiserror::Error;
 
 use super::figure::{About, Figure};
 use super::rig::FeelRig;
-use crate::sim::params::Value;
+use crate::sim::params::{NumberError, Value};
 use crate::sim::replay::{Action, ActionError, Address, Owner};
 use crate::sim::simulation::built_in_registry;
 
@@ -21,6 +21,11 @@ pub enum FeelError {
         about: About,
         wanted: f32,
         nearest: f32,
+    },
+    #[error("`{key}` cannot give that: {error}")]
+    Needs {
+        key: &'static str,
+        error: NumberError,
     },
     #[error("the {0} cannot be measured; give the kind some speed, and gravity if it jumps")]
     Unmeasurable(&'static str),

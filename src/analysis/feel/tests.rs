@@ -22,6 +22,10 @@ fn rig(stage: &Stage, tick_rate: f32) -> FeelRig {
 fn measured_figures_match_their_formulas() {
     let air_jumper = JUMPER.replace("}", ", air_jumps = 2 }");
     let hanger = JUMPER.replace("}", ", apex_gravity = 0.1, apex_speed = 100 }");
+    let shaped = JUMPER.replace(
+        "}",
+        ", air_accel = 400, air_brake = 200 }\nbox = [20, 40]\nledge_grab = {}",
+    );
     let slipper = "box = [10, 10]\ncontrol = { corner_nudge = 3 }";
     for (kind, figure, formula) in [
         (JUMPER, TimeToTopSpeed, 200.0 / 900.0),
@@ -42,6 +46,12 @@ fn measured_figures_match_their_formulas() {
         (MOVES, ClimbSpeed, 120.0),
         (&air_jumper, HeightWithAirJumps, 299.5),
         (&hanger, HangTime, 2.0 / 3.0),
+        (&shaped, TimeToPeak, 1.0 / 3.0),
+        (&shaped, JumpSpeed, 600.0),
+        (&shaped, TimeToTopSpeedInAir, 0.5),
+        (&shaped, StoppingDistanceInAir, 100.0),
+        (&shaped, LedgeCaught, 140.0),
+        (&shaped, LedgeClimbTime, 0.3),
         (slipper, CornerSlipped, 3.0),
         (TANK, TurningCircle, 800.0 / std::f32::consts::PI),
     ] {
@@ -81,10 +91,17 @@ fn each_solved_figure_measures_within_one_percent_of_what_was_typed() {
 
 #[test]
 fn each_figure_of_a_move_can_be_solved_for() {
-    let kind = MOVES.replace("step_up", "air_jumps = 1, apex_gravity = 0.5, step_up");
+    let kind = MOVES.replace(
+        "step_up",
+        "air_jumps = 1, apex_gravity = 0.5, jump_hold = 0.05, run_speed = 300, air_accel = 500, air_brake = 400, excess_brake = 300, step_up",
+    );
+    let kind = kind.replace(
+        "dash = {}",
+        "dash = { end_speed = 250 }\ncrouch = {}\nledge_grab = {}",
+    );
     let original = stage(&(kind + "\n[[zone]]\nrect = [0, 0, 9, 9]\nladder = true"));
     let mut figures = rig(&original, 60.0).figures;
-    assert_eq!(figures.len(), 18);
+    assert_eq!(figures.len(), 34);
     figures.retain(|figure| *figure != StoppingDistance);
     for figure in figures {
         let mut rig = rig(&original, 60.0);

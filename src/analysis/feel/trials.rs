@@ -6,18 +6,18 @@ use bevy::prelude::*;
 
 use super::figure::Figure;
 use super::rig::FeelRig;
-use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right};
-use crate::sim::body::{Character, Contacts, fall_profile};
+use crate::sim::body::ControlKey::{self, Back, Forward, Jump, Left, Right, Run};
+use crate::sim::body::{Character, Contacts};
 use crate::sim::character::{Control, Dash};
 use crate::sim::collision::WallContact;
-use crate::sim::motion::{Drag, Gravity};
+
 use crate::sim::terrain::outline::Outline;
 use crate::sim::terrain::{TerrainShape, Wall, Zone};
 
 /// After this many seconds, a body is taken never to stop, land or reach its speed.
 const TIMEOUT: f32 = 30.0;
 /// The height from which a falling trial begins. Any higher, and an `f32` position is too coarse.
-const DROP_HEIGHT: f32 = 20_000.0;
+pub(super) const DROP_HEIGHT: f32 = 20_000.0;
 
 /// A jump, from the ground to the ground.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl FeelRig {
     pub fn measure(&mut self, figure: Figure) -> Option<f32> {
         self.begin(Vec2::X, None);
         Some(match figure {
-            Figure::TimeToTopSpeed => self.run_up()?,
+            Figure::TimeToTopSpeed => self.run_up(&[])?,
             Figure::StoppingDistance => self.stop()?,
             Figure::TurningDistance => self.turn_round()?,
             Figure::TurningCircle => self.circle()?,
@@ -61,35 +61,53 @@ impl FeelRig {
             Figure::CornerSlipped => self.widest_obstacle(Vec2::Y)?,
             Figure::LedgeStepped => self.widest_obstacle(Vec2::X)?,
             Figure::ClimbSpeed => self.climb(),
+            Figure::TimeToPeak => self.jump(&[], &[])?.peak_time,
+            Figure::JumpSpeed => self.starting_velocity(&[Jump])?.y,
+            Figure::RisingGravity => self.gravity(&[Jump], |_| 1.0)?,
+            Figure::FallingGravity => self.gravity(&[], |fall| fall.descent)?,
+            Figure::ReleaseGravity => self.gravity(&[], |fall| fall.ascent)?,
+            Figure::HeldRise => self.held_rise()?,
+            Figure::RunningSpeed => self.top_speed(&[Run])?,
+            Figure::RunningJumpHeight => {
+                self.run_up(&[Run])?;
+                self.jump(&[Right, Run], &[])?.peak
+            }
+            Figure::TimeToTopSpeedInAir => self.drop().run_up(&[])?,
+            Figure::StoppingDistanceInAir => self.drop().stop()?,
+            Figure::ExcessTime => self.lose_excess()?,
+            Figure::DashSpeed => self.starting_velocity(&[ControlKey::Dash])?.length(),
+            Figure::DashEndSpeed => self.dash().map(|_| self.ground_speed())?,
+            Figure::CrouchSpeed => self.top_speed(&[Back])?,
+            Figure::LedgeCaught => self.highest_ledge()?,
+            Figure::LedgeClimbTime => self.ledge_climb_time()?,
         })
     }
 
-    /// The upward speed that a held jump begins with, by the jump's own formula.
-    pub(super) fn jump_speed(&mut self) -> Option<f32> {
-        let control = self.kind()?.get::<Control>()?;
-        let height = control.jumps().then_some(control.jump.height)?;
-        self.begin(Vec2::X, None);
-        self.step(&[Jump]);
-        let gravity = self.body::<Gravity>()?.0.length();
-        let drag = Drag::of(self.body());
-        let profile = &self.body::<Character>()?.fall;
-        Some(fall_profile::launch_speed(height, gravity, drag, profile))
-    }
-
-    fn dt(&self) -> f32 {
+    pub(super) fn dt(&self) -> f32 {
         1.0 / self.setup.tick_rate
     }
 
-    fn ticks(&self) -> Range<u32> {
+    pub(super) fn ticks(&self) -> Range<u32> {
         0..(TIMEOUT * self.setup.tick_rate) as u32
     }
 
-    /// Accelerates to top speed, and returns the seconds that it took.
-    fn run_up(&mut self) -> Option<f32> {
+    /// Its speed, without any fall.
+    pub(super) fn ground_speed(&self) -> f32 {
+        let velocity = self.velocity();
+        if self.ahead == Right {
+            velocity.x.abs()
+        } else {
+            velocity.length()
+        }
+    }
+
+    /// Accelerates to top speed with these keys held too, and returns the seconds that it took.
+    pub(super) fn run_up(&mut self, keys: &[ControlKey]) -> Option<f32> {
+        let keys = [keys, &[self.ahead]].concat();
         let mut speed = 0.0;
         let mut gains = [0.0_f32; 2];
         for tick in self.ticks() {
-            let gain = self.step(&[self.ahead]).velocity().length() - speed;
+            let gain = self.step(&keys).ground_speed() - speed;
             speed += gain;
             if gain <= 1e-4 * speed {
                 // Only part of the last tick that gained was needed. One tick counts as instant.
@@ -103,13 +121,18 @@ impl FeelRig {
     }
 
     fn stop(&mut self) -> Option<f32> {
-        self.run_up()?;
+        self.run_up(&[])?;
         let start = self.position();
         for _ in self.ticks() {
-            let before = self.velocity();
-            let after = self.step(&[]).velocity();
-            if after.length() < 0.01 {
-                return Some(self.position().distance(start));
+            let before = self.ground_speed();
+            let after = self.step(&[]).ground_speed();
+            if after < 0.01 {
+                let way = self.position() - start;
+                return Some(if self.ahead == Right {
+                    way.x
+                } else {
+                    way.length()
+                });
             } else if after == before {
                 return None;
             }
@@ -119,7 +142,7 @@ impl FeelRig {
 
     /// The width of the third full turn, by which time a sluggish body has settled into it.
     fn circle(&mut self) -> Option<f32> {
-        self.run_up()?;
+        self.run_up(&[])?;
         let turn_rate = self.kind()?.get::<Control>()?.turn_rate;
         let lap = (360.0 / turn_rate / self.dt()).ceil() as u32;
         if !self.ticks().contains(&lap) {
@@ -136,7 +159,7 @@ impl FeelRig {
     }
 
     fn turn_round(&mut self) -> Option<f32> {
-        self.run_up()?;
+        self.run_up(&[])?;
         let direction = self.velocity().try_normalize()?;
         let start = self.position().dot(direction);
         let back = if self.ahead == Right { Left } else { Back };
@@ -170,7 +193,9 @@ impl FeelRig {
         flight.heights.push(0.0);
         let mut is_rising = true;
         for tick in self.ticks() {
-            let height = self.step(&keys).position().y - start.y;
+            // On the ground, back would make it crouch.
+            let held = keys.iter().copied().filter(|key| tick > 0 || *key != Back);
+            let height = self.step(&held.collect::<Vec<_>>()).position().y - start.y;
             let rise = self.velocity().y;
             let seconds = (tick + 1) as f32 * self.dt();
             let contacts = self.simulation.world.resource::<Messages<WallContact>>();
@@ -197,7 +222,7 @@ impl FeelRig {
     }
 
     fn running_jump(&mut self, from_peak: &[ControlKey]) -> Option<f32> {
-        self.run_up()?;
+        self.run_up(&[])?;
         Some(self.jump(&[Right], from_peak)?.length)
     }
 

@@ -10,7 +10,7 @@ use super::player_state::PlayerState;
 use super::problem::Problem;
 use crate::sim::body::{self, BodyRng};
 use crate::sim::character::Scheme;
-use crate::sim::replay::Snapshot;
+use crate::sim::replay::{Snapshot, Stage};
 use crate::sim::rules::goal::GoalProgress;
 
 /// The most bodies in all snapshots, where a snapshot counts as eight more. That is about 300 MB.
@@ -23,8 +23,9 @@ const PENALTY_PER_COIN: u32 = 60;
 /// In a timed level, a region is explored afresh when it is reached this many ticks sooner.
 const MIN_TIME_SAVED: u32 = 20;
 
-/// A square of the level, whether the player has footing there, and the coins still needed.
-type RegionKey = (IVec2, bool, u32);
+/// A square of the level, whether the player has footing there, the coins still needed, and the
+/// number of doors that are open.
+type RegionKey = (IVec2, bool, u32, usize);
 
 /// States of one region with the same key count as one, and the earliest is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,7 +118,13 @@ impl Archive {
         let score = world.resource::<GoalProgress>().score;
         let needed_coins = problem.needed_score.saturating_sub(score);
         let square = problem.square(player.position, 1.0);
-        let region_key = (square, player.has_footing(), needed_coins);
+        let doors = world
+            .resource::<Stage>()
+            .arena
+            .shapes
+            .opened_walls()
+            .count();
+        let region_key = (square, player.has_footing(), needed_coins, doors);
         let key = StateKey::of(problem, player);
         let save = || SavedState {
             key,

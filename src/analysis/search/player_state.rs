@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 
 use super::problem::Problem;
-use crate::sim::body::{self, Character, Contacts, Controls, PlayerInput, Shape};
+use crate::sim::body::{self, Activity, Character, Contacts, Controls, Motor, PlayerInput, Shape};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::moves::dash::DashState;
-use crate::sim::character::{Control, Dash, Scheme, WallJump};
+use crate::sim::character::{Control, Crouch, Dash, Scheme, WallJump};
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
+use crate::sim::terrain::Travel;
 use crate::sim::tick::Clock;
 
 /// A platform within this many units, or a body within twice that, is worth waiting for.
@@ -30,8 +31,13 @@ pub struct PlayerState {
     pub is_at_ladder: bool,
     pub can_wall_jump: bool,
     pub can_dash: bool,
+    pub can_run: bool,
+    pub can_crouch: bool,
+    pub can_swim: bool,
+    pub is_at_wall: bool,
+    pub is_hanging: bool,
     pub air_jumps: u32,
-    /// The position and velocity of the nearest platform or other body, if one is near.
+    /// The position and velocity of the nearest platform, moving zone or other body, if one is near.
     pub neighbour: Option<(Vec2, Vec2)>,
 }
 
@@ -43,7 +49,7 @@ impl PlayerState {
         let contacts = body.get::<Contacts>()?;
         let position = body.get::<Position>()?.0;
         let shape = *body.get::<Shape>()?;
-        let up = body.get::<Character>()?.up;
+        let &Character { up, activity, .. } = body.get()?;
         let dash = body.get::<Dash>().zip(body.get::<DashState>());
         let clock = *world.resource::<Clock>();
         let terrain = problem.arena.shapes.index();
@@ -61,11 +67,18 @@ impl PlayerState {
             is_grounded: contacts.is_grounded(),
             is_on_one_way: contacts.ground().is_some_and(|ground| ground.is_one_way),
             is_at_ladder: control.jumps()
-                && (terrain.is_on_ladder(position) || terrain.is_on_ladder(feet)),
+                && [position, feet]
+                    .into_iter()
+                    .any(|at| terrain.ladder_at(at, clock.seconds()).is_some()),
             can_wall_jump: contacts.is_airborne()
                 && contacts.wall().is_some()
                 && body.contains::<WallJump>(),
             can_dash: dash.is_some_and(|(dash, state)| state.is_ready(dash)),
+            can_run: control.run_speed.is_some(),
+            can_crouch: body.contains::<Crouch>(),
+            can_swim: body.get::<Motor>()?.can_swim,
+            is_at_wall: contacts.wall().is_some(),
+            is_hanging: activity == Activity::Hanging,
             air_jumps: body.get::<JumpState>()?.air_jumps_left(&control.jump),
             neighbour: neighbour(world, problem, position, clock),
         })
@@ -75,11 +88,13 @@ impl PlayerState {
         !self.is_grounded && self.velocity.dot(self.up) > 0.0
     }
 
-    /// Whether the player stands, clings to a wall or climbs. From above, it always has footing.
+    /// Whether the player stands, clings, climbs or swims. From above, it always has footing.
     pub fn has_footing(&self) -> bool {
         self.is_grounded
             || self.can_wall_jump
             || self.is_at_ladder
+            || self.is_hanging
+            || self.can_swim
             || self.scheme != Scheme::Platformer
     }
 
@@ -89,19 +104,31 @@ impl PlayerState {
             || self.is_rising() != before.is_rising()
             || self.can_wall_jump != before.can_wall_jump
             || self.is_at_ladder != before.is_at_ladder
+            || self.is_hanging != before.is_hanging
     }
 }
 
 fn neighbour(world: &World, problem: &Problem, at: Vec2, clock: Clock) -> Option<(Vec2, Vec2)> {
     let range = NEAR * problem.unit;
     let mut near = Vec::new();
-    let platforms = &problem.arena.shapes.index().platforms;
-    platforms.any(at - range, at + range, |_, platform| {
-        let motion = platform.motion(clock.seconds());
-        let position = platform.outline.bounds.center() + motion.offset.as_vec2();
-        near.push((position, motion.velocity.as_vec2()));
+    let mut note = |travel: &Travel, bounds: Rect| {
+        if travel.is_moving() {
+            let motion = travel.motion(clock.seconds());
+            near.push((
+                bounds.center() + motion.offset.as_vec2(),
+                motion.velocity.as_vec2(),
+            ));
+        }
         false
-    });
+    };
+    let index = problem.arena.shapes.index();
+    let (low, high) = (at - range, at + range);
+    index
+        .platforms
+        .any(low, high, |_, wall| note(&wall.travel, wall.outline.bounds));
+    index
+        .zones
+        .any(low, high, |_, zone| note(&zone.travel, zone.outline.bounds));
     for id in &problem.others {
         if let Some(body) = body::find(world, id.0)
             && let Some(&Position(position)) = world.get(body)

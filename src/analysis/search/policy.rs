@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::player_state::PlayerState;
 use crate::sim::body::ControlKey::{
-    self, Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
+    self, Back, Dash, Forward, Jump, Left, Right, Run, StrafeLeft, StrafeRight,
 };
 use crate::sim::body::{BodyRng, PlayerInput};
 use crate::sim::character::Scheme;
@@ -76,6 +76,9 @@ impl Policy {
         let is_at_apex = is_airborne && player.velocity.dot(player.up).abs() < 0.3;
         let dashes = player.can_dash && self.chance(if is_at_apex { 0.3 } else { 0.07 });
         keys.set(Dash, dashes);
+        if player.can_run && (is_first || turns) {
+            keys.set(Run, self.chance(0.75));
+        }
         let mut jumps = false;
         if player.scheme == Scheme::Platformer {
             jumps = self.side_view(player, &mut keys, turns);
@@ -108,7 +111,9 @@ impl Policy {
         let has_left_ledge = self.memory.was_grounded && !player.is_grounded && !is_rising;
         self.memory.was_grounded = player.is_grounded;
         let is_climbing = player.is_at_ladder && (keys.holds(Forward) || keys.holds(Back));
-        let jumps = self.chance(if has_left_ledge {
+        let jumps = self.chance(if player.is_hanging {
+            0.25
+        } else if has_left_ledge || player.can_swim {
             0.6
         } else if player.can_wall_jump {
             if is_rising { 0.3 } else { 0.7 }
@@ -131,6 +136,8 @@ impl Policy {
         }
         if keys.holds(Dash) {
             self.pick(keys, [(Forward, 0.45), (Back, 0.05)]);
+        } else if player.is_hanging {
+            self.pick(keys, [(Forward, 0.8), (Back, 0.1)]);
         } else if player.is_at_ladder && (!is_climbing || turns) {
             self.pick(keys, [(Forward, 0.5), (Back, 0.2)]);
             if (keys.holds(Forward) || keys.holds(Back)) && self.chance(0.8) {
@@ -138,8 +145,15 @@ impl Policy {
             }
         } else if !player.is_at_ladder {
             let can_drop = jumps && player.is_on_one_way;
-            let drop_chance = if can_drop { 0.3 } else { 0.0 };
-            self.pick(keys, [(Forward, 0.0), (Back, drop_chance)]);
+            // A wall in the way may have a tunnel under it.
+            let may_crawl = player.can_crouch && player.is_grounded && !jumps;
+            let back_chance = match may_crawl {
+                true if player.is_at_wall || keys.holds(Back) => 0.6,
+                true => 0.03,
+                false if can_drop => 0.3,
+                false => 0.0,
+            };
+            self.pick(keys, [(Forward, 0.0), (Back, back_chance)]);
         }
         jumps
     }

@@ -55,7 +55,7 @@ impl Problem {
         let mut goals: Vec<Rect> = stage.goal.iter().map(|goal| goal.into).collect();
         for zone in stage.zones() {
             if has_rule(stage, zone.name(), Effect::Win) {
-                goals.push(zone.outline.bounds);
+                goals.push(zone.reach());
             }
         }
         for (_, area) in bodies_with_rule(world, Effect::Win) {
@@ -74,7 +74,10 @@ impl Problem {
             unit,
             bounds: bounds.inflate(MARGIN * unit),
             arena: stage.arena.clone(),
-            needed_score: wins.map(|rule| rule.score).min().unwrap_or(0),
+            needed_score: wins
+                .map(|rule| rule.score.given(world.resource()))
+                .min()
+                .unwrap_or(0),
             goals,
             is_timed: stage.goal.iter().any(|goal| goal.within.is_some()),
             coins: bodies_with_rule(world, Effect::Collect),

@@ -96,7 +96,7 @@ fn kinds_that_matter(world: &mut World, player: KindId) -> BTreeSet<KindId> {
             solids.insert(id);
         }
     }
-    let score_matters = stage.rules.0.values().any(|rule| rule.score > 0);
+    let score_matters = stage.rules.0.values().any(|rule| rule.waits_for_score());
     let mut kept = BTreeSet::from([player]);
     if let Some(goal) = &stage.goal {
         kept.extend(kinds.id_of(&goal.gather));
@@ -106,7 +106,7 @@ fn kinds_that_matter(world: &mut World, player: KindId) -> BTreeSet<KindId> {
         let mut names = Vec::new();
         for rule in stage.rules.0.values() {
             let matters = match rule.then {
-                Effect::Win | Effect::Lose => true,
+                Effect::Win | Effect::Lose | Effect::Open => true,
                 Effect::Collect => score_matters || is_kept(&rule.touches),
                 Effect::Become => is_kept(&rule.when) || is_kept(&rule.kind),
                 Effect::Remove | Effect::Checkpoint | Effect::Respawn | Effect::Launch => {

@@ -21,11 +21,17 @@ use crate::widgets::{elements, number, params, rules};
 pub fn plugin(app: &mut App) {
     let tab = Slot::Tab(LEVEL_TAB);
     app.add_widget(tab, legend_button)
+        // What has just been picked must not be out of sight, under a long list of rules.
+        .add_widget_if(tab, picked_shape, is_picked)
         .add_widget(tab, show_rules)
-        .add_widget(tab, picked_shape)
+        .add_widget_if(tab, picked_shape, not(is_picked))
         .add_widget(tab, goal)
         .add_widget(tab, size)
         .add_widget(tab, words);
+}
+
+fn is_picked(builder: Res<Builder>) -> bool {
+    builder.picked.is_some()
 }
 
 fn legend_button(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut legend: ResMut<LegendPanel>) {
@@ -37,7 +43,10 @@ fn legend_button(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut legend: ResM
     }
 }
 
-fn show_rules(InMut(ui): InMut<Ui>, mut tuning: Tuning) {
+fn show_rules(InMut(ui): InMut<Ui>, builder: Res<Builder>, mut tuning: Tuning) {
+    if builder.picked.is_some() {
+        ui.separator();
+    }
     ui.strong("Rules");
     tuning.show(|tuner| rules::show(ui, tuner));
 }

@@ -3,6 +3,7 @@
 mod legend;
 mod level_tab;
 mod mouse;
+pub mod pieces;
 mod place;
 mod shapes;
 mod sketch;
@@ -12,6 +13,9 @@ mod toolbar;
 mod walls;
 
 use bevy::prelude::*;
+
+#[cfg(test)]
+pub use self::place::put_down;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((

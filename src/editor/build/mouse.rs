@@ -4,13 +4,16 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, CursorIcon, PointerButton, Stroke};
 
+use super::place::{self, ChosenPiece};
 use super::shapes::{self, Builder};
 use super::sketch::Level;
 use super::tool::Tool;
 use crate::editor::input::{AddShortcut, Help, Shortcut};
 use crate::editor::playback::previews::PreviewOptions;
 use crate::editor::playback::{Playback, request_edit};
-use crate::editor::shell::{ArenaWidget, Notices, SceneOpened, UiSet, has_tools, reset};
+use crate::editor::shell::{
+    ArenaWidget, Notices, RequestExt, SceneOpened, UiSet, has_tools, reset,
+};
 use crate::editor::tuning::Inspector;
 use crate::editor::viewport::{Bodies, ChosenKind, FloorClicked, Layer, Viewer, WorldPainter};
 use crate::render::palette;
@@ -130,7 +133,7 @@ fn begin_drag(
 }
 
 fn click(
-    (mouse, tool): (Res<Mouse>, Res<Tool>),
+    (mouse, tool, piece): (Res<Mouse>, Res<Tool>, Res<ChosenPiece>),
     mut viewer: ResMut<Viewer>,
     mut chosen_kind: ResMut<ChosenKind>,
     mut notices: ResMut<Notices>,
@@ -154,6 +157,9 @@ fn click(
             if let Some(body) = mouse.pressed.and_then(|id| level.bodies.get(id)) {
                 chosen_kind.0 = body.get().copied().or(chosen_kind.0);
             }
+        }
+        Tool::Place if let Some(piece) = piece.0 => {
+            commands.request(move |world| place::put_down(world, piece, point));
         }
         Tool::Place => match level.stage.kinds.chosen_or_first(chosen_kind.0) {
             Some((kind, _)) => {

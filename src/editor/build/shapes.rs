@@ -263,6 +263,7 @@ fn paint(painter: WorldPainter, builder: Res<Builder>, level: Level) {
     // A zone with a rule has a picture, which its name would cover.
     let is_plain = |zone: &Zone| {
         !zone.ladder
+            && zone.medium == default()
             && level
                 .stage
                 .rules

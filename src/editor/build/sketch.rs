@@ -147,15 +147,18 @@ impl Picked {
         let outlined = |own: &Outline| self.sketch(SketchRole::Outline(own.form), &own.points);
         let marked = |point: Vec2| self.sketch(SketchRole::Point, &[point]);
         let only = match self {
-            Self::Element(id) => match &stage.element(id) {
-                Some(Element::Wall(wall)) if let Some(path) = &wall.path => {
-                    let middle = wall.outline.bounds.center();
+            Self::Element(id) => {
+                let element = stage.element(id);
+                let outline = element.as_ref().and_then(Element::outline);
+                let travel = element.as_ref().and_then(Element::travel);
+                if let Some((outline, path)) = outline.zip(travel.and_then(|own| own.path.as_ref()))
+                {
+                    let middle = outline.bounds.center();
                     let points: Vec<_> = path.offsets.iter().map(|own| middle + *own).collect();
-                    let path = self.sketch(SketchRole::Path, &points);
-                    return vec![outlined(&wall.outline), path];
+                    return vec![outlined(outline), self.sketch(SketchRole::Path, &points)];
                 }
-                element => element.as_ref().and_then(Element::outline).map(outlined),
-            },
+                outline.map(outlined)
+            }
             Self::Goal => {
                 let goal = stage.goal.as_ref();
                 goal.map(|goal| outlined(&Outline::rect(goal.into)))

@@ -14,8 +14,8 @@ use crate::sim::replay::{Action, Element, Owner};
 use crate::sim::rules::Effect;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
-use crate::sim::terrain::path::PlatformPath;
-use crate::sim::terrain::{Arena, Wall, Zone};
+
+use crate::sim::terrain::{Arena, Travel, Wall, Zone};
 use crate::widgets::rules;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -221,7 +221,7 @@ impl Stencil {
             _ if let Some((name, ..)) = self.prop() => Element::Zone(Zone {
                 name: name.into(),
                 outline,
-                ladder: false,
+                ..default()
             }),
             Self::Zone => {
                 // Zones that are drawn in a row are usually of one sort, with one rule for all.
@@ -233,19 +233,20 @@ impl Stencil {
                 Element::Zone(Zone {
                     name: last.map_or("zone".into(), |zone| zone.name.clone()),
                     outline,
-                    ladder: false,
+                    ..default()
                 })
             }
             Self::Ladder => Element::Zone(Zone {
                 name: "ladder".into(),
                 outline,
                 ladder: true,
+                ..default()
             }),
             Self::Platform => {
                 let offsets = [Vec2::ZERO, Vec2::X * 4.0 * level.stage.arena.cell.x];
                 Element::Wall(Wall {
                     outline,
-                    path: Some(PlatformPath::new(offsets.into())),
+                    travel: Travel::along(&offsets),
                     ..default()
                 })
             }

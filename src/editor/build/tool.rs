@@ -49,8 +49,8 @@ impl Tool {
         match self {
             Self::Select if is_touched => "Tap a body to inspect it, or drag it",
             Self::Select => "Click a body to inspect it, drag to move it, right-drag to sling it",
-            Self::Place if is_touched => "Choose a kind, and tap where it goes",
-            Self::Place => "Choose a kind, and click where it goes. Shift centres it in a tile",
+            Self::Place if is_touched => "Choose something, and tap where it goes",
+            Self::Place => "Choose something, and click where it goes",
             Self::Walls if is_touched => "Drag over the tiles",
             Self::Walls => "Drag to paint walls, right-drag to erase. Shift fills a rectangle",
             Self::Build => "Draw slopes, platforms, spikes, the exit and more",

@@ -12,7 +12,7 @@ use crate::render::palette;
 use crate::sim::body::ControlKey::{
     self, Back, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
 };
-use crate::sim::character::{Control, Dash, Scheme};
+use crate::sim::character::{Control, Crouch, Dash, LedgeGrab, Scheme};
 use crate::sim::replay::Stage;
 use crate::sim::terrain::Zone;
 
@@ -94,10 +94,25 @@ fn key_hints(InMut(ui): InMut<Ui>, bodies: Bodies, bindings: Res<Bindings>, stag
             Scheme::Platformer => {
                 if stage.zones().any(Zone::is_ladder) {
                     hint(&[Forward, Back], "climb");
+                } else if player.contains::<LedgeGrab>() {
+                    hint(&[Forward], "climb");
                 }
-                hint(&[Left, Right], "run");
+                if player.contains::<Crouch>() {
+                    hint(&[Back], "crouch");
+                }
+                hint(
+                    &[Left, Right],
+                    if control.run_speed.is_some() {
+                        "walk"
+                    } else {
+                        "run"
+                    },
+                );
                 hint(&[Jump], "jump");
             }
+        }
+        if control.run_speed.is_some() {
+            hint(&[ControlKey::Run], "run");
         }
         if player.contains::<Dash>() {
             hint(&[ControlKey::Dash], "dash");

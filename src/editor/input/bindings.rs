@@ -45,6 +45,7 @@ impl Default for Bindings {
             [Some(KeyCode::KeyE), None],
             [Some(KeyCode::Space), Some(KeyCode::Slash)],
             [Some(KeyCode::ShiftLeft), Some(KeyCode::ShiftRight)],
+            [Some(KeyCode::KeyJ), Some(KeyCode::Quote)],
         ])
     }
 }
@@ -56,6 +57,7 @@ pub fn key_label(key: KeyCode) -> String {
         KeyCode::Period => ".",
         KeyCode::Comma => ",",
         KeyCode::Slash => "/",
+        KeyCode::Quote => "'",
         KeyCode::ShiftLeft => "Shift",
         KeyCode::ShiftRight => "Right Shift",
         _ => name

@@ -39,6 +39,7 @@ pub fn buttons(control: ControlKey) -> &'static [GamepadButton] {
             GamepadButton::East,
             GamepadButton::RightTrigger2,
         ],
+        ControlKey::Run => &[GamepadButton::North, GamepadButton::LeftTrigger2],
     }
 }
 

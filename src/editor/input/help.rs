@@ -22,7 +22,10 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Help>()
         .init_resource::<Rebinding>()
         .add_shortcut(f1, |mut help: ResMut<Help>| help.is_open ^= true)
-        .add_key_help("Gamepad", "Stick or pad to steer, A to jump, X to dash")
+        .add_key_help(
+            "Gamepad",
+            "Stick or pad to steer, A to jump, X to dash, Y to run",
+        )
         .add_widget(Slot::ToolbarRight, help_button)
         .add_observer(reset::<SceneOpened, Help>)
         .add_systems(Startup, load_bindings)

@@ -9,6 +9,7 @@ use super::{score, seeking};
 use crate::editor::shell::{ArenaWidget, FrameSet, KeyNames, RequestExt, UiSet, WindowOptions};
 use crate::render::palette::{GREEN, INK, ORANGE};
 use crate::sim::replay::Stage;
+use crate::sim::rules::CRUSH;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::timeline::Timeline;
 
@@ -75,10 +76,11 @@ fn wording(world: &World, is_replay: bool) -> (&'static str, Color32, String) {
             (by_whom("You won!", "This run won"), GREEN, detail + ".")
         }
         (Outcome::Lost, Some(rule)) => {
-            let detail = format!(
-                "The {} touched the {} at {seconds:.1} s.",
-                rule.when, rule.touches
-            );
+            let what = match &*rule.touches {
+                CRUSH => "was crushed".to_owned(),
+                other => format!("touched the {other}"),
+            };
+            let detail = format!("The {} {what} at {seconds:.1} s.", rule.when);
             (by_whom("You lost", "This run lost"), ORANGE, detail)
         }
         (Outcome::Lost, None) => {

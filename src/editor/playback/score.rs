@@ -99,7 +99,7 @@ fn score(stage: &Stage, progress: &GoalProgress) -> RichText {
     let score = progress.score;
     let rules = stage.rules.0.values();
     let wins = rules.filter(|rule| rule.then == Effect::Win);
-    match wins.map(|rule| rule.score).min() {
+    match wins.map(|rule| rule.score.given(progress)).min() {
         Some(needed) if needed > 0 => {
             let color = if score >= needed { GREEN } else { YELLOW };
             figure(format!("score {score} / {needed}")).color(color)

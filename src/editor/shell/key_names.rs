@@ -37,5 +37,6 @@ fn on_touch_screen(control: ControlKey) -> &'static str {
         ControlKey::StrafeRight => "the step right button",
         ControlKey::Jump => "the jump button",
         ControlKey::Dash => "the dash button",
+        ControlKey::Run => "the run button",
     }
 }

@@ -4,6 +4,7 @@ mod building;
 mod endings;
 mod first_screen;
 mod lessons;
+mod pieces;
 mod sharing;
 mod shortcuts;
 mod steering;

@@ -106,8 +106,10 @@ impl Tuning<'_, '_> {
 fn resolve(world: &mut World, request: Request) -> Outcome {
     let timeline = world.resource::<Timeline>();
     let origin = &timeline.scene().origin;
-    let action = request.resolve(world.resource(), origin, timeline.setup().tick_rate)?;
-    Ok(playback::edit(world, action)?)
+    for action in request.resolve(world.resource(), origin, timeline.setup().tick_rate)? {
+        playback::edit(world, action)?;
+    }
+    Ok(())
 }
 
 fn measure_feel(

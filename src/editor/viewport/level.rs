@@ -54,7 +54,7 @@ impl Scenery<'_, '_> {
         let placed = all.map(|(position, start, body)| (viewer.interpolate(position, start), body));
         let sprites = art.map(|art| art.tile_sprites(&self.log));
         let scale = viewer.view.sprite_scale;
-        let looks = Looks::new(&painter.stage, self.progress.score, scale);
+        let looks = Looks::new(&painter.stage, &self.progress, &self.clock, scale);
         bodies::add(quads, placed, count, &looks, sprites.as_ref());
     }
 }
@@ -68,7 +68,13 @@ fn paint_level(painter: WorldPainter, scenery: Scenery) {
     };
     gpu::paint(&painter, blending, |quads| {
         wall_cells::add(quads, &painter.stage.arena, art);
-        zones::add(quads, &painter.stage, scenery.progress.score, art);
+        zones::add(
+            quads,
+            &painter.stage,
+            &scenery.progress,
+            (&scenery.clock, blend),
+            art,
+        );
         wall_shapes::add(quads, &painter.stage, &scenery.clock, blend, art);
         // A map's front layers blend with the bodies, so all three go on one canvas.
         if let Some(art) = art {

@@ -76,7 +76,7 @@ pub fn looks_like_side_view(layers: &[Layer], features: &[Feature], terrain: &Ma
         layer.look.parallax.x != 1.0 || repeats == Some(BVec2::new(true, false))
     };
     let mut walls = terrain.shapes.iter().filter_map(TerrainShape::as_wall);
-    let has_moving_platform = walls.any(|wall| wall.path.is_some());
+    let has_moving_platform = walls.any(|wall| wall.travel.is_moving());
 
     // Seen from above, walls are as common in the top third of a level as in the bottom third.
     let size = terrain.walled.size();

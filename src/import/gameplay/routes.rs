@@ -58,9 +58,9 @@ impl MapRoute {
     /// Makes a wall a platform that follows this route.
     pub fn apply_to(&self, wall: &mut Wall, default_speed: f32) {
         let offsets = self.points.iter().map(|point| point - self.from);
-        wall.path = Some(PlatformPath::new(offsets.collect()));
-        wall.speed = self.speed.unwrap_or(default_speed).abs().min(MAX_MAGNITUDE);
-        wall.head_start = self.head_start.into();
+        wall.travel.path = Some(PlatformPath::new(offsets.collect()));
+        wall.travel.speed = self.speed.unwrap_or(default_speed).abs().min(MAX_MAGNITUDE);
+        wall.travel.head_start = self.head_start.into();
     }
 
     /// The points of a patrol that goes there and back, or round and round if the route is closed.

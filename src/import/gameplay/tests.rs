@@ -247,7 +247,7 @@ fn a_platform_follows_its_line_or_keeps_between_its_boundaries() {
         let [TerrainShape::Wall(wall)] = &map.shapes[..] else {
             panic!("{}", terrain(&map))
         };
-        [0.0, 0.5, 1.0].map(|seconds| wall.motion(seconds).offset.to_array())
+        [0.0, 0.5, 1.0].map(|seconds| wall.travel.motion(seconds).offset.to_array())
     };
     let line = "<object id='7' x='25' y='22'><polyline points='0,0 6,0 6,-20'/></object>";
     let on_line = offsets("path=7 speed=10", line);

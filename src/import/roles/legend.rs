@@ -134,6 +134,7 @@ impl Meaning {
                 name,
                 outline,
                 ladder,
+                ..Default::default()
             }));
         } else if self.has_shape() {
             let mut wall = Wall {

@@ -361,7 +361,12 @@ fn a_platform_goes_through_a_list_or_a_chain_of_waypoints() {
         );
         let (map, _) = load_tmx(&objects);
         let wall = map.shapes[0].as_wall().unwrap();
-        let offset_after = |pixels: f32| wall.motion((pixels / wall.speed).into()).offset.as_vec2();
+        let offset_after = |pixels: f32| {
+            wall.travel
+                .motion((pixels / wall.travel.speed).into())
+                .offset
+                .as_vec2()
+        };
         assert_eq!(offset_after(32.0), Vec2::new(32.0, 0.0));
         assert_eq!(offset_after(64.0), Vec2::new(32.0, -32.0));
     }

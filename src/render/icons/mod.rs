@@ -23,10 +23,16 @@ pub enum Icon {
     OpenDoor,
     LockedDoor,
     Rungs,
+    Saw,
+    Walker,
+    Switch,
+    ThrownSwitch,
+    Stripes,
+    Wave,
 }
 
 /// In the order of [`Icon`].
-const DRAWINGS: [&str; 10] = [
+const DRAWINGS: [&str; 16] = [
     drawings::COIN,
     drawings::GUARD,
     drawings::MINE,
@@ -37,6 +43,12 @@ const DRAWINGS: [&str; 10] = [
     drawings::OPEN_DOOR,
     drawings::LOCKED_DOOR,
     drawings::RUNGS,
+    drawings::SAW,
+    drawings::WALKER,
+    drawings::SWITCH,
+    drawings::THROWN_SWITCH,
+    drawings::STRIPES,
+    drawings::WAVE,
 ];
 /// Each drawing has a square of this side in the atlas.
 const SLOT: usize = 24;
@@ -80,6 +92,7 @@ impl Icon {
             Effect::Checkpoint => Some(Self::Flag),
             Effect::Launch => Some(Self::Spring),
             Effect::Win => Some(Self::OpenDoor),
+            Effect::Open => Some(Self::Switch),
             Effect::Become | Effect::Notify => None,
         }
     }

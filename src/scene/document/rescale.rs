@@ -16,7 +16,7 @@ use crate::sim::simulation::built_in_registry;
 
 impl Document {
     /// The map must be imported again afterwards.
-    pub(super) fn set_tile_size(&mut self, width: f32) -> Result<(), SceneError> {
+    pub fn set_tile_size(&mut self, width: f32) -> Result<(), SceneError> {
         let factor = Factor(width / self.level.arena.cell.x);
         let size = factor.point(self.level.arena.size);
         if size.max_element() > MAX_MAGNITUDE || size.min_element() < 1.0 {

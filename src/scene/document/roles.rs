@@ -214,7 +214,7 @@ impl Document {
             self.add_elements([Element::Zone(Zone {
                 name: PIT.into(),
                 outline,
-                ladder: false,
+                ..default()
             })]);
             self.ensure_rule(PIT, Effect::Respawn);
         } else {

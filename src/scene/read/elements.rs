@@ -6,7 +6,7 @@ use crate::scene::document::script::TableId;
 use crate::sim::limits::{MAX_ELEMENT_ID, MAX_TICK, MAX_TOTAL_POINTS};
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::replay::{Action, Element, ElementId, ElementType, Stage};
-use crate::sim::rules::{Effect, Rule};
+use crate::sim::rules::{CRUSH, Effect, Rule};
 use crate::sim::terrain::outline::OUTLINE_KEYS;
 
 /// One table of the file that holds an action.
@@ -102,8 +102,10 @@ fn element(table: &Table, element_type: ElementType) -> ReadResult<Element> {
             .ok_or_else(missing)?;
         outline.validate().map_err(|invalid| field.error(invalid))?;
     }
-    if let (Some(speed), None) = (table.get("speed"), table.get("path")) {
-        speed.warn("it has nowhere to go; add `path = [[0, 0], [x, y]]`");
+    for key in ["speed", "wait"] {
+        if let (Some(field), None) = (table.get(key), table.get("path")) {
+            field.warn("it has nowhere to go; add `path = [[0, 0], [x, y]]`");
+        }
     }
     Ok(element)
 }
@@ -117,6 +119,7 @@ fn check_rule(table: &Table, rule: &Rule) -> ReadResult<()> {
         Effect::Launch if table.get("velocity").is_none() => {
             "a velocity to give; add `velocity = [vx, vy]`"
         }
+        Effect::Open if table.get("wall").is_none() => "the name of a wall; add `wall = \"NAME\"`",
         _ => return Ok(()),
     };
     Err(table
@@ -176,6 +179,7 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
             .flat_map(Table::entries)
             .filter_map(|(_, entry)| entry.table().ok()?.get("zone")?.text().ok()),
     );
+    known.push(CRUSH);
     known.sort_unstable();
     known.dedup();
 
@@ -191,7 +195,16 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
             )));
         }
     }
+    let mut walls = texts("wall", "name")?;
+    walls.extend(edited(".name").iter().filter_map(|name| name.text().ok()));
+    walls.sort_unstable();
     for rule in &rules {
+        // This is no error, since a door may be deleted in the window and its rule kept.
+        if let Some(wall) = rule.get("wall")
+            && walls.binary_search(&wall.text()?).is_err()
+        {
+            wall.warn("no wall has this name, so nothing opens; give a `[[wall]]` that `name`");
+        }
         let then = rule.require("then")?;
         let touches = rule.require("touches")?;
         if then.choice::<Effect>(Effect::WORDS)? == Effect::Collect

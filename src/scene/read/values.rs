@@ -12,7 +12,7 @@ use crate::sim::animation::sprite::set::FACINGS;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::limits::MAX_POINTS;
 use crate::sim::params::suggest::{self, UnknownName};
-use crate::sim::params::{POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
+use crate::sim::params::{ALL, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
 
 impl<'a> Field<'a> {
     fn expected(&self, what: &str) -> crate::files::error::SceneError {
@@ -210,7 +210,12 @@ impl<'a> Field<'a> {
             return Ok(Value::None);
         }
         Ok(match spec.param_type {
-            ParamType::Number(scale) => Value::Number(self.number(scale)?),
+            ParamType::Score(_) if self.text().is_ok_and(|text| number_typo(text).is_none()) => {
+                Value::Word(self.word(&[ALL])?)
+            }
+            ParamType::Number(scale) | ParamType::Score(scale) => {
+                Value::Number(self.number(scale)?)
+            }
             ParamType::Range(scale) => Value::Pair(self.range(scale)?),
             ParamType::Downward(scale) if !self.is_list() => {
                 Value::Pair(Vec2::new(0.0, 0.0 - self.number(scale)?))

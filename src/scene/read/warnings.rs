@@ -4,7 +4,7 @@ use bevy::prelude::Vec2;
 
 use crate::scene::file::SceneFile;
 use crate::sim::animation::SpriteAnim;
-use crate::sim::character::{Control, Dash, WallJump};
+use crate::sim::character::{Control, Crouch, Dash, LedgeGrab, WallJump};
 use crate::sim::motion::Gravity;
 use crate::sim::replay::Place;
 use crate::sim::steering::Seek;
@@ -21,9 +21,23 @@ pub fn about(scene: &SceneFile) -> Vec<String> {
                 "kind.{name} cannot jump without gravity; add `gravity = 1800`"
             ));
         }
-        if kind.get::<WallJump>().is_some() && !kind.get::<Control>().is_some_and(Control::jumps) {
+        for (key, has_it) in [
+            ("wall_jump", kind.get::<WallJump>().is_some()),
+            ("crouch", kind.get::<Crouch>().is_some()),
+            ("ledge_grab", kind.get::<LedgeGrab>().is_some()),
+        ] {
+            if has_it && !kind.get::<Control>().is_some_and(Control::jumps) {
+                warnings.push(format!(
+                    "kind.{name} cannot use `{key}`; add `control = {{ scheme = \"platformer\" }}`"
+                ));
+            }
+        }
+        if kind
+            .get::<Control>()
+            .is_some_and(|own| own.jump.run_height.is_some() && own.run_speed.is_none())
+        {
             warnings.push(format!(
-                "kind.{name} cannot use `wall_jump`; add `control = {{ scheme = \"platformer\" }}`"
+                "kind.{name} cannot use `run_jump_height`; add `run_speed`"
             ));
         }
         if kind.get::<Dash>().is_some() && kind.get::<Control>().is_none() {

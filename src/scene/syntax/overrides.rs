@@ -12,7 +12,8 @@ use crate::sim::terrain::outline::OUTLINE_KEYS;
 
 /// The keys whose values are text even when they look like a number.
 const TEXT_KEYS: &str = "title about tag stand air fall climb name sheet map_file wall_layers \
-    level gather when touches kind sprite.slide sprite.dash";
+    level gather when touches kind sprint hang sprite.slide sprite.dash sprite.crouch \
+    sprite.swim";
 
 #[derive(Debug, Error)]
 enum OverrideError {

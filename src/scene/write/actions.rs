@@ -10,6 +10,7 @@ use crate::scene::syntax::tree::Entries;
 use crate::sim::body::{KindId, Kinds};
 use crate::sim::params::{self, ParamSpec, ParamType};
 use crate::sim::replay::{Action, Element, NewValue, Owner, Place, Spawn};
+use crate::sim::rules::Effect;
 
 /// What things are called at the tick of an action.
 #[derive(Clone, Copy)]
@@ -121,7 +122,10 @@ pub fn element_keys(element: &Element, names: Names) -> Entries {
     for index in 0..params.count() {
         let spec = params.spec(index);
         let value = params.get(index);
-        let is_needed = spec.key == "then" || spec.key == "velocity" && params.applies(index);
+        let opens = matches!(element, Element::Rule(rule) if rule.then == Effect::Open);
+        let is_needed = spec.key == "then"
+            || spec.key == "wall" && opens
+            || spec.key == "velocity" && params.applies(index);
         if is_needed || value != blank.params().get(index) && value != params::Value::None {
             keys.push((spec.key, names.value(spec, &value)));
         }

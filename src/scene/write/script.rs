@@ -18,6 +18,7 @@ use crate::scene::syntax::tree::{self, Entries};
 use crate::sim::body::{Controls, Kinds};
 use crate::sim::params::Value;
 use crate::sim::replay::{Action, Address, Element, NewValue};
+use crate::sim::rules::CRUSH;
 
 /// A document and any recording of it, which share one file.
 pub struct Scripted<'a> {
@@ -49,6 +50,7 @@ impl<'a> Scripted<'a> {
 
         let mut touchable: BTreeSet<Arc<str>> = document.kinds.names().map(Arc::from).collect();
         touchable.extend(document.stage().zones().map(|zone| zone.name.clone()));
+        touchable.insert(CRUSH.into());
         for meaning in document.legend.values() {
             if let Meaning::Zone(name) = meaning {
                 touchable.insert(name.clone());

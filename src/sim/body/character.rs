@@ -27,6 +27,8 @@ pub struct Character {
     /// Pixels by which any side may miss being flush with another, and still pass.
     pub seam: f32,
     pub passes_one_way: bool,
+    /// Its top speed, while it crouches on the ground.
+    pub crouch_speed: Option<f32>,
     pub fall: FallProfile,
     pub activity: Activity,
 }
@@ -36,7 +38,10 @@ pub enum Activity {
     #[default]
     Free,
     WallSliding,
+    Crouching,
     Climbing,
+    /// From a ledge.
+    Hanging,
     /// For this many seconds from the tick's start, and then at this velocity.
     Dashing {
         left: f32,
@@ -50,7 +55,7 @@ impl Character {
     }
 
     pub fn is_weightless(&self) -> bool {
-        self.is_dashing() || self.activity == Activity::Climbing
+        self.is_dashing() || matches!(self.activity, Activity::Climbing | Activity::Hanging)
     }
 
     pub fn can_walk_on(&self, normal: DVec2) -> bool {

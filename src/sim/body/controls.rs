@@ -25,6 +25,8 @@ pub enum ControlKey {
     Jump,
     /// Dash, for a body that has a [`Dash`](crate::behaviours::Dash).
     Dash,
+    /// Go at `control.run_speed`.
+    Run,
 }
 
 choices!(ControlKey {
@@ -36,10 +38,11 @@ choices!(ControlKey {
     StrafeRight = "strafe-right",
     Jump = "jump",
     Dash = "dash",
+    Run = "run",
 });
 
 impl ControlKey {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Forward,
         Self::Back,
         Self::Left,
@@ -48,6 +51,7 @@ impl ControlKey {
         Self::StrafeRight,
         Self::Jump,
         Self::Dash,
+        Self::Run,
     ];
 }
 

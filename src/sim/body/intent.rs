@@ -22,6 +22,8 @@ pub struct Intent {
     pub jump: bool,
     /// Whether the dash button is down.
     pub dash: bool,
+    /// Whether the run button is down.
+    pub run: bool,
 }
 
 impl Intent {

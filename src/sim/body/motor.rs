@@ -18,6 +18,9 @@ pub struct Motor {
     pub knockback_speed: f32,
     /// Seconds for which a launch flew it unsteered in the last tick. Steering makes them up.
     pub missed_steering: f32,
+    /// The push of the zones that it is in as the tick starts, in px/s².
+    pub wind: Vec2,
+    pub can_swim: bool,
 }
 
 pub fn stop_motors(mut motors: Query<&mut Motor>) {

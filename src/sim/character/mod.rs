@@ -13,9 +13,11 @@ use bevy::prelude::*;
 
 pub use self::control::{Control, Fall, Jump, Scheme};
 use self::control::{JumpState, SteeredByKeys, keys};
+pub use self::moves::crouch::Crouch;
 pub use self::moves::dash::Dash;
+pub use self::moves::ledge_grab::LedgeGrab;
 pub use self::moves::wall_jump::WallJump;
-use self::moves::{dash, fall, jump, ladder, wall_jump};
+use self::moves::{crouch, dash, fall, jump, ladder, ledge_grab, wall_jump};
 use self::schemes::{eight_way, platformer, tank, thrust};
 use super::params::{RegisterBehaviour, RegisterState};
 use super::tick::TickSet;
@@ -25,6 +27,7 @@ pub fn plugin(app: &mut App) {
     app.register_state::<SteeredByKeys>();
     app.register_state::<JumpState>();
     app.add_plugins((wall_jump::plugin, dash::plugin, fall::plugin));
+    app.add_plugins((crouch::plugin, ledge_grab::plugin));
     // A move that takes the body over comes before those that must then leave it alone.
     let systems = (
         keys::read_keys,
@@ -36,6 +39,8 @@ pub fn plugin(app: &mut App) {
         jump::note_presses,
         ladder::climb,
         fall::choose_fall,
+        ledge_grab::hang,
+        crouch::crouch,
         wall_jump::slide_and_jump,
         platformer::run,
         jump::jump,

@@ -7,14 +7,17 @@ use bevy::prelude::*;
 use super::sweep::Mover;
 use super::wall_impacts::WallImpacts;
 use crate::sim::body::{BodyId, Character, Motor, Shape};
-use crate::sim::motion::{Drag, Friction, Integrator, Position, Restitution, StepStart, position};
+use crate::sim::motion::{
+    Drag, Friction, Gravity, Integrator, Position, Restitution, StepStart, gravity, position,
+};
 use crate::sim::terrain::overlap::Segment;
 use crate::sim::terrain::{Arena, Edges};
 use crate::sim::tick::{Clock, DisabledSystems};
 
 pub const WALLS_SYSTEM: &str = "walls";
 
-/// Whether a trajectory from `from` to `to` stays clear of everything, however it curved.
+/// Whether a trajectory from `from` to `to` stays clear of every wall, and of all wind and water,
+/// however it curved.
 #[inline(always)]
 pub fn passes_clear(
     arena: &Arena,
@@ -25,7 +28,8 @@ pub fn passes_clear(
 ) -> bool {
     let rounding = to.abs() * 1e-6 + 0.01;
     let reach = half_size + acceleration.abs() * (0.5 * dt * dt) + rounding;
-    arena.is_clear(from.min(to) - reach, from.max(to) + reach)
+    let (low, high) = (from.min(to) - reach, from.max(to) + reach);
+    arena.is_clear(low, high) && !(arena.has_media() && arena.any_medium(low, high, |_, _| true))
 }
 
 /// The part of an arena in which a body can meet nothing. An arena with any terrain has none.
@@ -75,6 +79,7 @@ pub struct Response {
     restitution: Option<&'static Restitution>,
     friction: Option<&'static Friction>,
     pub drag: Option<&'static Drag>,
+    gravity: Option<&'static Gravity>,
     motor: Option<&'static Motor>,
     character: Option<&'static Character>,
 }
@@ -84,11 +89,17 @@ impl ResponseItem<'_, '_> {
         self.friction.map_or(0.0, |friction| friction.0)
     }
 
-    pub fn mover(&self) -> Mover {
+    pub fn gravity(&self, disabled: &DisabledSystems) -> Vec2 {
+        let own = self.gravity.filter(|_| !disabled.contains(gravity::SYSTEM));
+        own.map_or(Vec2::ZERO, |own| own.0)
+    }
+
+    pub fn mover(&self, disabled: &DisabledSystems) -> Mover {
         Mover {
             shape: *self.shape,
             restitution: Restitution::of(self.restitution),
             friction: self.friction(),
+            gravity: self.gravity(disabled),
             motor: self.motor.copied().unwrap_or_default(),
             character: self.character.copied().unwrap_or_default(),
         }

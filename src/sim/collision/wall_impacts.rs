@@ -31,6 +31,7 @@ pub struct WallImpact {
     pub centre: Vec2,
     /// Whether the body struck the wall, and did not just press on it.
     pub is_fresh: bool,
+    pub is_crush: bool,
     arrival: usize,
 }
 
@@ -55,6 +56,7 @@ impl WallImpacts {
             contact,
             centre: impact.centre.as_vec2(),
             is_fresh: impact.is_fresh,
+            is_crush: impact.is_crush,
             arrival,
         });
     }

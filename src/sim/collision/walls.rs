@@ -103,7 +103,7 @@ fn collide(
         let drag = Drag::of(response.drag);
         let trajectory = Trajectory::new(start.position, start.velocity, acceleration, drag);
         let mut report = |impact| around.impacts.add(body.entity, *response.id, impact);
-        let sweep = Sweep::new(arena, response.mover(), trajectory, 0.0);
+        let sweep = Sweep::new(arena, response.mover(&around.disabled), trajectory, 0.0);
         let sweep = sweep.observed(&mut report, contact_log);
         (body.position.0, body.velocity.0) = sweep.step(*around.integrator, dt.into());
     }

@@ -22,5 +22,5 @@ pub use self::param::{DynParams, Param, ParamSpec, ParamType, Tunable};
 pub use self::registry::{RegisterBehaviour, Registry, TickSystemSet, top_keys};
 pub use self::scale::{NumberError, Scale};
 pub use self::state::{RegisterState, SavedColumn, SavedResource, StateRegistry};
-pub use self::value::{POINTER, ParamValue, Value};
+pub use self::value::{ALL, POINTER, ParamValue, Value};
 pub use crate::{__wanderlab_choices as choices, __wanderlab_field as field};

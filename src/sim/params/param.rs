@@ -1,7 +1,7 @@
 //! The declaration of a parameter.
 
 use super::scale::Scale;
-use super::value::{POINTER, Value};
+use super::value::{ALL, POINTER, Value};
 
 /// What everyone but the owning component needs to know about a parameter.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,9 @@ impl ParamSpec {
         let in_range = |scale: Scale, number: &f32| scale.check((*number).into()).is_ok();
         match (self.param_type, value) {
             (_, Value::None) => self.absent.is_some(),
-            (Type::Number(scale), Value::Number(number)) => in_range(scale, number),
+            (Type::Number(scale) | Type::Score(scale), Value::Number(number)) => {
+                in_range(scale, number)
+            }
             (Type::Range(scale) | Type::Downward(scale) | Type::Pair(scale), Value::Pair(pair)) => {
                 in_range(scale, &pair.x) && in_range(scale, &pair.y)
             }
@@ -69,6 +71,7 @@ impl ParamSpec {
             | (Type::Color, Value::Color(_))
             | (Type::Text | Type::Kind | Type::KindOrZone | Type::Target, Value::Text(_))
             | (Type::Target, Value::Pair(_) | Value::Word(POINTER))
+            | (Type::Score(_), Value::Word(ALL))
             | (Type::Sheet, Value::Sheet(_))
             | (Type::Tags, Value::Tags(_)) => true,
             _ => false,
@@ -109,6 +112,9 @@ pub enum ParamType {
     Kind,
     #[doc(hidden)]
     KindOrZone,
+    /// A whole number, or `"all"`.
+    #[doc(hidden)]
+    Score(Scale),
     #[doc(hidden)]
     Sheet,
     #[doc(hidden)]
@@ -141,7 +147,8 @@ impl ParamType {
             | Self::Range(scale)
             | Self::Downward(scale)
             | Self::Pair(scale)
-            | Self::List(scale) => Some(scale),
+            | Self::List(scale)
+            | Self::Score(scale) => Some(scale),
             Self::Area | Self::Target => Some(Scale::COORDINATE),
             _ => None,
         }

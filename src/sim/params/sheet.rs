@@ -127,6 +127,7 @@ impl Sheet {
                     tag("slide", 9, 9),
                     tag("dash", 10, 10),
                     tag("climb", 11, 12),
+                    tag("hang", 11, 11),
                 ],
                 is_plain: false,
             })

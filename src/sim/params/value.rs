@@ -8,6 +8,8 @@ use super::sheet::Sheet;
 
 /// How a file names the mouse pointer as a target.
 pub const POINTER: &str = "pointer";
+/// How a file asks for everything to be collected.
+pub const ALL: &str = "all";
 
 /// Public only for the macros' sake.
 #[doc(hidden)]

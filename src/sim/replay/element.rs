@@ -9,7 +9,7 @@ use super::stage::Stage;
 use crate::sim::params::DynParams;
 use crate::sim::rules::Rule;
 use crate::sim::terrain::outline::Outline;
-use crate::sim::terrain::{TerrainShape, Wall, Zone};
+use crate::sim::terrain::{TerrainShape, Travel, Wall, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ElementType {
@@ -90,6 +90,13 @@ impl Element {
         }
     }
 
+    pub fn travel(&self) -> Option<&Travel> {
+        match self {
+            Self::Wall(Wall { travel, .. }) | Self::Zone(Zone { travel, .. }) => Some(travel),
+            Self::Rule(_) => None,
+        }
+    }
+
     pub fn outline(&self) -> Option<&Outline> {
         match self {
             Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. }) => Some(outline),
@@ -165,7 +172,7 @@ impl Stage {
         ElementId(element_type, id): ElementId,
     ) -> Option<Element> {
         match element_type {
-            ElementType::Wall => self.shapes_mut().walls_mut().remove(&id).map(Element::from),
+            ElementType::Wall => self.shapes_mut().remove_wall(id).map(Element::from),
             ElementType::Zone => self.shapes_mut().zones_mut().remove(&id).map(Element::from),
             ElementType::Rule => Arc::make_mut(&mut self.rules.0)
                 .remove(&id)

@@ -49,6 +49,7 @@ pub fn apply_due_actions(world: &mut World) {
         // and then it does nothing, alike in every replay.
         _ = apply(world, &action);
     }
+    effects::rule_effects::count_collectables(world);
 }
 
 /// Applies an action whole, or says why not and changes nothing.

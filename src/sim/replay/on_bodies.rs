@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::action::Action;
 use super::address::{Address, Owner};
 use super::effects::eviction;
-use super::element::{ElementId, ElementType};
+use super::element::{Element, ElementId, ElementType};
 use super::error::ActionError;
 use super::kind;
 use super::stage::Stage;
@@ -14,7 +14,7 @@ use crate::sim::character::ground::footing;
 use crate::sim::limits::MAX_BODIES;
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
 use crate::sim::params::{BehaviourType, DynBehaviour, ParamId, Registry, Value};
-use crate::sim::terrain::{Arena, TerrainShape, depenetration};
+use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::Clock;
 
 pub fn check(world: &World, action: &Action) -> Result<(), ActionError> {
@@ -98,9 +98,8 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
                 body.insert(Heading::new(heading));
             }
         }),
-        Action::AddElement(ElementId(ElementType::Wall, id), _)
-        | Action::Set(Address::Element(ElementId(ElementType::Wall, id), _), _) => {
-            fit_in_wall(world, before, id)
+        Action::AddElement(id, _) | Action::Set(Address::Element(id, _), _) => {
+            fit_in(world, before, id)
         }
         Action::Paint { ref cells, .. } => {
             let painted = cells
@@ -110,36 +109,29 @@ pub fn perform(world: &mut World, before: &Stage, action: &Action) -> Result<(),
                 eviction::evict_bodies(world, &before.arena, area);
             }
         }
-        Action::Input(_)
-        | Action::Set(..)
-        | Action::NewKind { .. }
-        | Action::AddElement(..)
-        | Action::RemoveElement(_) => {}
+        Action::Input(_) | Action::Set(..) | Action::NewKind { .. } | Action::RemoveElement(_) => {}
     }
     Ok(())
 }
 
-/// Sets a new or changed wall off from where it was on its path, and moves out the bodies that it
-/// covers.
-fn fit_in_wall(world: &mut World, before: &Stage, id: u32) {
+/// Sets a new or changed wall or zone off from where it was on its path, and moves out the bodies
+/// that a wall covers.
+fn fit_in(world: &mut World, before: &Stage, id: ElementId) {
     let seconds = world.resource::<Clock>().seconds();
-    let old = before
-        .arena
-        .shapes
-        .walls()
-        .get(&id)
-        .and_then(TerrainShape::as_wall);
+    let old = before.element(id);
     let mut stage = world.resource_mut::<Stage>();
-    let Some(TerrainShape::Wall(wall)) = stage.shapes_mut().walls_mut().get_mut(&id) else {
-        return;
+    let shape = match id.0 {
+        ElementType::Wall => stage.shapes_mut().walls_mut().get_mut(&id.1),
+        ElementType::Zone => stage.shapes_mut().zones_mut().get_mut(&id.1),
+        ElementType::Rule => None,
     };
-    wall.head_start += old
-        .filter(|old| old.path.is_some())
-        .map_or(0.0, |old| old.travelled(seconds))
-        - wall.travelled(seconds);
-
-    let area = wall.outline.bounds;
-    eviction::evict_bodies(world, &before.arena, area);
+    let Some(shape) = shape else { return };
+    let old = old.as_ref().and_then(Element::travel);
+    shape.travel_mut().carry_on_from(old, seconds);
+    if let Some(wall) = shape.as_wall() {
+        let area = wall.outline.bounds;
+        eviction::evict_bodies(world, &before.arena, area);
+    }
 }
 
 fn set_param(world: &mut World, before: &Stage, owner: Owner, param: ParamId, value: &Value) {

@@ -104,6 +104,8 @@ pub struct GoalProgress {
     pub outcome: Outcome,
     /// How many bodies the rules have collected.
     pub score: u32,
+    /// How many bodies are still to be collected. They are counted only if a rule waits for all.
+    pub(crate) left_to_collect: u32,
     pub(crate) inside: u32,
     pub(crate) needed: u32,
     /// The tick that the progress is up to date with.

@@ -1,4 +1,4 @@
-//! The place at which a body respawns.
+//! The place at which a body respawns, and its safe time afterwards.
 
 use std::ops::Range;
 
@@ -11,6 +11,11 @@ use crate::sim::motion::StepStart;
 /// at any time.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct RespawnPoint(pub Vec2);
+
+/// Until so many seconds into the run, nothing that comes to this body harms it. Fixed zones still
+/// do, or it could fall through the one that stands for a pit.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct SafeUntil(pub f64);
 
 /// The ids of the bodies that the scene has spawned since the last step.
 #[derive(Resource, Clone, Debug, Default)]

@@ -11,16 +11,19 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::body_changes::{BodyChanges, Change};
-use super::rule::Rules;
+use super::rule::{CRUSH, Rules};
 use super::step_path::{Bends, StepPath, TimedLeg};
 use super::swept_bodies::{SweptBodies, SweptBody};
-use super::touches::{FoundImpact, FoundTouch, TouchKey, TouchSpan, TouchTarget, loosened};
+use super::touches::{
+    Crushes, FoundImpact, FoundTouch, TouchKey, TouchSpan, TouchTarget, loosened,
+};
+use super::zone_touch;
 use crate::sim::body::{BodyId, BodyIndex, KindId, Kinds, Shape};
 use crate::sim::collision::Solid;
 use crate::sim::limits::{MAX_RULE_CHECKS, MAX_RULE_TOUCHES};
 use crate::sim::motion::{Position, StepStart};
-use crate::sim::terrain::Arena;
 use crate::sim::terrain::overlap::{self, RoundedBox, Segment};
+use crate::sim::terrain::{Arena, TerrainShape};
 
 /// Solid bodies never overlap for long, so they count as touching within this many pixels.
 const SOLID_SKIN: f32 = 0.1;
@@ -107,6 +110,7 @@ pub struct TouchFinder<'w, 's> {
     kinds: Res<'w, Kinds>,
     arena: Res<'w, Arena>,
     bends: Res<'w, Bends>,
+    crushes: Res<'w, Crushes>,
 }
 
 impl TouchFinder<'_, '_> {
@@ -117,6 +121,7 @@ impl TouchFinder<'_, '_> {
         }
         let changes = BodyChanges::default();
         self.gather(&changes, found);
+        self.find_crushes(found);
         for kind in self.by_kind.iter().flatten() {
             for body in kind.bodies.in_grids() {
                 self.find_touches_by(body, kind, &changes, found);
@@ -168,6 +173,39 @@ impl TouchFinder<'_, '_> {
         }
     }
 
+    fn find_crushes(&self, found: &mut Findings) {
+        let mut zones = self.arena.shapes.all().filter_map(TerrainShape::as_zone);
+        if self.crushes.0.is_empty()
+            || self.kinds.id_of(CRUSH).is_some()
+            || zones.any(|zone| zone.name() == CRUSH)
+        {
+            return;
+        }
+        for (&id, &share) in &self.crushes.0 {
+            if let Some(body) = self
+                .index
+                .get(id.0)
+                .and_then(|entity| self.bodies.get(entity).ok())
+                && let Some(rules) = self
+                    .entry(body.kind.index())
+                    .and_then(|kind| kind.touching_zones.get(CRUSH))
+            {
+                let touch = FoundTouch {
+                    key: TouchKey::new(id, TouchTarget::Crush),
+                    middle: body.position.0,
+                    normal: Vec2::ZERO,
+                    span: TouchSpan {
+                        begins: Some(share),
+                        ends: 1.0,
+                        is_from_start: true,
+                        lasts: true,
+                    },
+                };
+                found.add(rules, touch);
+            }
+        }
+    }
+
     fn entry(&self, kind: usize) -> Option<&KindEntry> {
         self.by_kind.get(kind)?.as_ref()
     }
@@ -179,7 +217,7 @@ impl TouchFinder<'_, '_> {
         for (&id, rule) in self.rules.0.iter() {
             let join = |group: &mut RuleGroup| {
                 group.ids.push(id);
-                group.waits_for_score |= rule.score > 0;
+                group.waits_for_score |= rule.waits_for_score();
             };
             let index_of = |name: &str| Some(self.kinds.id_of(name)?.index());
             let Some(when) = index_of(&rule.when) else {
@@ -266,8 +304,8 @@ impl TouchFinder<'_, '_> {
                 return found.is_over_budget();
             };
             found.checks += zone.outline.points.len();
-            found.legs.clear();
-            found.legs.extend(self.path_of(body).legs_since(body.since));
+            let clock = self.arena.clock;
+            zone_touch::trace(self.path_of(body), body.since, zone, clock, &mut found.legs);
             let meets = |line: Segment, margin: f32| {
                 let line = line.map(|end| end - copy);
                 body.shape.grown(margin).meets(line, &zone.outline)
@@ -276,8 +314,19 @@ impl TouchFinder<'_, '_> {
             if let Some(span) = TouchSpan::along(&found.legs, margin, rules.waits_for_score, meets)
             {
                 let key = TouchKey::new(body.id, TouchTarget::Zone(number as u32));
-                let middle = zone.outline.bounds.center();
-                found.add(rules, FoundTouch { key, middle, span });
+                let moved = zone_touch::offset_at(&zone.travel, 1.0, clock);
+                let middle = zone.outline.bounds.center() + moved;
+                let centre = span.first_place(&found.legs) - copy;
+                let normal = zone_touch::normal(&zone.outline, body.shape, centre);
+                found.add(
+                    rules,
+                    FoundTouch {
+                        key,
+                        middle,
+                        normal,
+                        span,
+                    },
+                );
             }
             found.is_over_budget()
         });
@@ -309,7 +358,21 @@ impl TouchFinder<'_, '_> {
                     };
                     let key = TouchKey::new(when.id, TouchTarget::Body(touched.id));
                     let middle = touched.ends[1];
-                    found.add(rules, FoundTouch { key, middle, span });
+                    let apart = span.first_place(&found.legs);
+                    let normal = body.shape.plus(other.shape).normal_at(if is_touched {
+                        -apart
+                    } else {
+                        apart
+                    });
+                    found.add(
+                        rules,
+                        FoundTouch {
+                            key,
+                            middle,
+                            normal,
+                            span,
+                        },
+                    );
                     left -= 1;
                 }
                 left == 0

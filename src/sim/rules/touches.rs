@@ -1,5 +1,6 @@
 //! What a touch is: which two things, under which rule, and when in the tick.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -36,7 +37,13 @@ pub enum TouchTarget {
     Body(BodyId),
     /// A zone, by its number in the arena's index.
     Zone(u32),
+    /// A platform that has pinned the body.
+    Crush,
 }
+
+/// The bodies that a platform has pinned in this tick, each with the share of the tick at which.
+#[derive(Resource, Default)]
+pub struct Crushes(pub BTreeMap<BodyId, f32>);
 
 /// Names one touch under one rule. Touches at the same moment take effect in the order of their
 /// keys.
@@ -61,7 +68,7 @@ impl TouchKey {
     pub fn other(self) -> Option<BodyId> {
         match self.touched {
             TouchTarget::Body(other) => Some(other),
-            TouchTarget::Zone(_) => None,
+            TouchTarget::Zone(_) | TouchTarget::Crush => None,
         }
     }
 
@@ -85,6 +92,8 @@ pub struct FoundTouch {
     pub key: TouchKey,
     /// The middle of what was touched.
     pub middle: Vec2,
+    /// The way out of what was touched, as the touch began.
+    pub normal: Vec2,
     pub span: TouchSpan,
 }
 
@@ -120,6 +129,15 @@ impl TouchSpan {
             is_from_start: loosely([legs[0].line[0]; 2]),
             lasts: loosely([legs[legs.len() - 1].line[1]; 2]),
         })
+    }
+
+    /// The place on `legs` at which the touch began.
+    pub fn first_place(&self, legs: &[TimedLeg]) -> Vec2 {
+        let share = self.begins.unwrap_or(0.0);
+        let leg = legs
+            .iter()
+            .find(|leg| leg.shares[1] >= share && leg.shares[1] > leg.shares[0]);
+        leg.map_or(legs[0].line[0], |leg| leg.at(share.max(leg.shares[0])))
     }
 }
 

@@ -2,7 +2,9 @@
 
 pub mod approach;
 pub mod forces;
+mod pace;
 pub mod target;
+pub mod wind;
 
 pub use self::flee::Flee;
 pub use self::flock::Flock;

@@ -1,4 +1,4 @@
-//! Walking a route, round and round.
+//! Walking a route round and round, or pacing to and fro.
 
 use std::sync::Arc;
 
@@ -6,10 +6,11 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::approach::Steering;
+use super::pace::Pacer;
 use super::target::wayfinding::Wayfinding;
-use crate::sim::body::{BodyId, Motor, Shape};
+use crate::sim::body::{BodyId, Contacts, Motor, Shape};
 use crate::sim::motion::gravity::sideways;
-use crate::sim::motion::{Position, StepStart};
+use crate::sim::motion::{Heading, Position, StepStart};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
@@ -33,10 +34,14 @@ pub fn plugin(app: &mut App) {
 #[component(on_discard = reset::<PatrolState>)]
 #[non_exhaustive]
 pub struct Patrol {
-    /// With no points, it stands.
+    /// With no points, it stands or paces.
     pub route: Arc<[Vec2]>,
     /// In px/s.
     pub speed: f32,
+    /// Seconds at each point of its route, or at each turn as it paces.
+    pub wait: f32,
+    /// With no route, it walks the way that it faces, and turns at walls and ledges.
+    pub pace: bool,
 }
 
 impl Patrol {
@@ -45,6 +50,8 @@ impl Patrol {
         Self {
             route: route.into_iter().collect(),
             speed,
+            wait: 0.0,
+            pace: false,
         }
     }
 }
@@ -71,6 +78,19 @@ impl Behaviour for Patrol {
             ParamType::Points(0),
             "It walks to each point in turn, and then starts again. Written as `[[x, y], ...]`.",
         ),
+        Param::<Self>::new(
+            "patrol.pace",
+            field!(pace),
+            ParamType::Toggle,
+            "With no route, it walks to and fro, and turns at walls and ledges.",
+        )
+        .only_if(|patrol| patrol.route.is_empty()),
+        Param::new(
+            "patrol.wait",
+            field!(wait),
+            ParamType::Number(Scale::new("s", 0.0, 4.0)),
+            "How long it stands at each point of its route, or at each turn.",
+        ),
     ];
 
     fn start(body: &mut EntityWorldMut) {
@@ -87,6 +107,10 @@ pub struct PatrolState {
     tried: Option<Vec2>,
     /// Seconds for which it has been blocked, less those in which it has made progress since.
     blocked_for: f32,
+    /// Seconds for which it will go on standing.
+    waits_for: f32,
+    /// The way that it is pacing. It is zero until it begins.
+    direction: Vec2,
 }
 
 /// Seconds for which a guard pushes on toward a point that it gets no nearer to. It also allows the
@@ -104,6 +128,8 @@ struct Patroller {
     position: &'static Position,
     start: &'static StepStart,
     shape: &'static Shape,
+    heading: &'static Heading,
+    contacts: Option<&'static Contacts>,
     steering: Steering,
 }
 
@@ -118,13 +144,16 @@ fn patrol(
             body.head_for(body.state.next);
             return;
         }
-        let mut wish = Vec2::ZERO;
-        if !body.patrol.route.is_empty() {
+        let seconds = body.time_to_walk(clock.dt);
+        let mut step = Vec2::ZERO;
+        if seconds > 0.0 && !body.patrol.route.is_empty() {
             body.give_up_if_blocked(clock.dt);
-            let step = body.next_step(&arena, &navigation, *clock);
-            body.state.tried = Some(step);
-            wish = step / clock.dt;
+            step = body.next_step(seconds, &arena, &navigation, *clock);
+            body.state.tried = (body.state.waits_for == 0.0).then_some(step);
+        } else if seconds > 0.0 && body.patrol.pace {
+            step = body.next_pace(seconds, &arena);
         }
+        let wish = step / clock.dt;
         body.steering.motor.is_claimed = true;
         body.steering
             .approach(wish, body.steering.down(), None, clock.dt);
@@ -135,6 +164,48 @@ impl PatrollerItem<'_, '_> {
     /// Starts afresh toward the point with this index.
     fn head_for(&mut self, next: usize) {
         *self.state = PatrolState { next, ..default() };
+    }
+
+    /// What is left of `seconds` once it has waited.
+    fn time_to_walk(&mut self, seconds: f32) -> f32 {
+        let waited = self.state.waits_for.min(self.patrol.wait).min(seconds);
+        self.state.waits_for = self.state.waits_for.min(self.patrol.wait) - waited;
+        seconds - waited
+    }
+
+    /// Begins a wait with `spare` pixels of its step left, and returns those that the wait leaves.
+    fn arrive(&mut self, spare: f32) -> f32 {
+        let speed = self.patrol.speed;
+        if self.patrol.wait == 0.0 || speed == 0.0 {
+            return spare;
+        }
+        self.state.waits_for = self.patrol.wait;
+        self.time_to_walk(spare / speed) * speed
+    }
+
+    fn next_pace(&mut self, seconds: f32, arena: &Arena) -> Vec2 {
+        let down = self.steering.down();
+        if down != Vec2::ZERO && !self.contacts.is_some_and(Contacts::is_grounded) {
+            return Vec2::ZERO;
+        }
+        let facing = self.state.direction.normalize_or(self.heading.direction());
+        let direction = sideways(facing, down).normalize_or(down.perp());
+        let pacer = Pacer {
+            arena,
+            position: self.position.0,
+            shape: self.shape,
+            up: -down,
+            contacts: self.contacts,
+        };
+        let step = self.patrol.speed * seconds;
+        let ahead = pacer.room(direction, step);
+        if ahead == step {
+            self.state.direction = direction;
+            return direction * step;
+        }
+        self.state.direction = -direction;
+        let back = self.arrive(step - ahead);
+        direction * (ahead - back.min(ahead + pacer.room(-direction, back)))
     }
 
     fn give_up_if_blocked(&mut self, dt: f32) {
@@ -162,15 +233,21 @@ impl PatrollerItem<'_, '_> {
         )
     }
 
-    fn next_step(&mut self, arena: &Arena, navigation: &Navigation, clock: Clock) -> Vec2 {
+    fn next_step(
+        &mut self,
+        seconds: f32,
+        arena: &Arena,
+        navigation: &Navigation,
+        clock: Clock,
+    ) -> Vec2 {
         let here = self.position.0;
-        let step = self.patrol.speed * clock.dt;
+        let step = self.patrol.speed * seconds;
         let mut offset = self.offset_to_point(arena);
         if offset.length() <= step {
             // The rest of the step goes toward the point after, so that a lap loses no time.
             self.head_for(self.state.next + 1);
             let onward = self.offset_to_point(arena) - offset;
-            return offset + onward.clamp_length_max(step - offset.length());
+            return offset + onward.clamp_length_max(self.arrive(step - offset.length()));
         }
         if self.steering.down() == Vec2::ZERO {
             let line = [here, here + offset];

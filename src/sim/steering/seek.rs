@@ -10,8 +10,8 @@ use super::target::wayfinding::Wayfinding;
 use super::target::{Target, TargetFinder};
 use super::wander::Wander;
 use crate::sim::body::{BodyId, KindId, Kinds, Motor, Shape};
-use crate::sim::motion::Position;
 use crate::sim::motion::gravity::sideways;
+use crate::sim::motion::{Heading, Position};
 use crate::sim::params::{
     Behaviour, Param, ParamType, RegisterBehaviour, RegisterState, Scale, field, reset,
 };
@@ -44,6 +44,8 @@ pub struct Seek {
     /// It chases only a target that is within this many pixels, and not behind a wall. With `None`
     /// it always knows where its target is.
     pub sight: Option<f32>,
+    /// How wide its view is about its heading, in degrees. With `None` it sees all round.
+    pub cone: Option<f32>,
     /// Seconds after losing sight at which it stops chasing.
     pub give_up: f32,
 }
@@ -57,8 +59,14 @@ impl Seek {
             accel: None,
             around_walls: false,
             sight: None,
+            cone: None,
             give_up: 2.0,
         }
+    }
+
+    /// How far it sees, if it has to see its target at all.
+    pub(crate) fn range(&self) -> Option<f32> {
+        self.sight.or(self.cone.map(|_| f32::INFINITY))
     }
 }
 
@@ -106,12 +114,20 @@ impl Behaviour for Seek {
         )
         .optional("always knows"),
         Param::<Self>::new(
+            "seek.cone",
+            field!(cone),
+            ParamType::Number(Scale::new("°", 0.0, 360.0).limit(0.0, 360.0)),
+            "How wide its view is, about the way that it faces.",
+        )
+        .optional("all round")
+        .only_if(|seek| seek.range().is_some()),
+        Param::<Self>::new(
             "seek.give_up",
             field!(give_up),
             ParamType::Number(Scale::new("s", 0.0, 10.0)),
             "How long after losing sight it stops making for the last place seen.",
         )
-        .only_if(|seek| seek.sight.is_some()),
+        .only_if(|seek| seek.range().is_some()),
     ];
 
     fn start(body: &mut EntityWorldMut) {
@@ -140,6 +156,7 @@ struct Seeker {
     steering: Steering,
     id: &'static BodyId,
     position: &'static Position,
+    heading: &'static Heading,
     shape: &'static Shape,
     kind: Option<&'static KindId>,
     patrols: Has<Patrol>,
@@ -159,7 +176,7 @@ fn seek(
 
         // A guard goes back to its other business between chases. A plain seeker that also wanders
         // does both at once.
-        let is_guard = seek.sight.is_some() || seek.around_walls || body.patrols;
+        let is_guard = seek.range().is_some() || seek.around_walls || body.patrols;
         if goal.is_none() && is_guard && (body.patrols || body.wanders) {
             return;
         }
@@ -189,7 +206,13 @@ impl SeekerItem<'_, '_> {
     }
 
     fn nearest_seen(&self, targets: &TargetFinder, radius: f32) -> Option<Vec2> {
-        let is_seen = |offset| self.can_see(&targets.arena, offset);
+        let facing = self.heading.direction();
+        let cone = self.seek.cone.filter(|cone| *cone < 360.0);
+        let rim = cone.map(|cone| Heading::new(cone / 2.0).direction().x);
+        let is_seen = |offset: Vec2| {
+            rim.is_none_or(|cosine| offset.dot(facing) >= cosine * offset.length())
+                && self.can_see(&targets.arena, offset)
+        };
         targets.offset_to_nearest(
             &self.seek.target,
             self.position.0,
@@ -203,7 +226,7 @@ impl SeekerItem<'_, '_> {
     fn offset_to_goal(&mut self, targets: &TargetFinder, dt: f32) -> Option<Vec2> {
         let seek = self.seek;
         let here = self.position.0;
-        let seen = match seek.sight {
+        let seen = match seek.range() {
             Some(radius) => self.nearest_seen(targets, radius),
             None => {
                 targets.offset_to_nearest(&seek.target, here, *self.id, f32::INFINITY, |_| true)
@@ -216,7 +239,7 @@ impl SeekerItem<'_, '_> {
         }
         let has_patience = (self.pursuit.unseen_for as f32 + 0.5) * dt < seek.give_up;
         if let Some(goal) = self.pursuit.goal
-            && seek.sight.is_some()
+            && seek.range().is_some()
             && has_patience
         {
             self.pursuit.unseen_for += 1;
@@ -239,7 +262,7 @@ impl SeekerItem<'_, '_> {
             let destination = match targets.bodies_of(&self.seek.target) {
                 // One flow field leads a whole crowd to the nearest body of a kind. It cannot
                 // choose those that are in sight, and would lead one of that kind to itself.
-                Some((kind, places)) if self.seek.sight.is_none() && self.kind != Some(&kind) => {
+                Some((kind, places)) if self.seek.range().is_none() && self.kind != Some(&kind) => {
                     Destination::Nearest(kind, places)
                 }
                 _ => Destination::Point(here + offset),
@@ -264,7 +287,7 @@ impl SeekerItem<'_, '_> {
             return Some(offset);
         }
         let nearby = self.nearest_seen(targets, 6.0 * targets.arena.cell.max_element());
-        nearby.filter(|_| self.seek.sight.is_none())
+        nearby.filter(|_| self.seek.range().is_none())
     }
 
     /// Goes `share` of `offset`, and stops there.

@@ -9,7 +9,8 @@ use super::cells::Cells;
 use super::meter::QueryMeter;
 
 use super::shapes::collection::TerrainShapes;
-use super::shapes::shape::{Edge, Wall, Zone};
+use super::shapes::shape::{Edge, Wall};
+use super::shapes::zone::{Medium, Zone};
 use crate::sim::limits::MAX_CELLS;
 use crate::sim::params::choices;
 use crate::sim::tick::Clock;
@@ -179,8 +180,8 @@ impl Arena {
             |edge: &Edge, offset: DVec2, half: DVec2| edge.box_gap(centre - offset, half) <= 0.0;
         self.any_edge(low, high, |edge, copy| touches(edge, copy, half))
             || self.any_platform(low, high, |_, platform, copy| {
-                let offset = copy + platform.motion(self.clock.seconds()).offset;
-                let half = half + f64::from(platform.speed * self.clock.dt);
+                let offset = copy + platform.travel.motion(self.clock.seconds()).offset;
+                let half = half + f64::from(platform.travel.speed * self.clock.dt);
                 platform.edges().any(|edge| touches(&edge, offset, half))
             })
     }
@@ -274,6 +275,40 @@ impl Arena {
                 visit(number, zone, copy)
             })
         })
+    }
+
+    /// Whether the arena has any wind or water.
+    #[inline]
+    pub fn has_media(&self) -> bool {
+        self.has_shapes() && !self.shapes.index().media.is_empty()
+    }
+
+    /// Like [`Self::any_wall`], for the zones of wind or water whose paths come near the box.
+    pub fn any_medium(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(&Zone, DVec2) -> bool,
+    ) -> bool {
+        let media = &self.shapes.index().media;
+        self.any_copy(low, high, |copy, checks| {
+            media.any(low - copy, high - copy, |_, zone| {
+                *checks += zone.outline.points.len();
+                visit(zone, copy.as_dvec2())
+            })
+        })
+    }
+
+    /// What a body's centre is in at this time.
+    pub fn medium_at(&self, centre: DVec2, seconds: f64) -> Medium {
+        let mut medium = Medium::AIR;
+        self.any_medium(centre.as_vec2(), centre.as_vec2(), |zone, copy| {
+            if zone.contains(centre - copy, seconds) {
+                medium = medium.with(zone.medium);
+            }
+            false
+        });
+        medium
     }
 
     /// Whether a cell is a wall, looking round a wrapped edge.

@@ -18,6 +18,13 @@ pub fn is_free(arena: &Arena, position: Vec2, shape: &Shape) -> bool {
     fits(arena, &Hull::new(shape, centre), centre)
 }
 
+/// Like [`is_free`], and in no moving platform either as the arena's tick starts.
+pub fn has_room(arena: &Arena, position: Vec2, shape: &Shape) -> bool {
+    let centre = position.as_dvec2();
+    let probe = Probe::new(arena, Hull::new(shape, centre));
+    fits(arena, &probe.hull, centre) && platforms_over(&probe, centre).is_empty()
+}
+
 pub fn fits(arena: &Arena, hull: &Hull, centre: DVec2) -> bool {
     let inside = || centre + (arena.wrapped(centre.as_vec2()) - centre.as_vec2()).as_dvec2();
     crosses_nothing(arena, hull, centre)
@@ -58,7 +65,7 @@ fn platforms_over(probe: &Probe, centre: DVec2) -> Vec<u32> {
     let high = (centre + hull.half_size()).as_vec2();
     let arena = probe.arena;
     arena.any_platform(low, high, |number, platform, copy| {
-        let centre = centre - copy - platform.motion(probe.seconds).offset;
+        let centre = centre - copy - platform.travel.motion(probe.seconds).offset;
         let crosses = |edge: Edge| minkowski::gap(&edge, centre, hull) < -3.0 * hull.slack;
         if !platform.one_way && (platform.edges().any(crosses) || platform.outline.contains(centre))
         {

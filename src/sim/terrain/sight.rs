@@ -24,7 +24,7 @@ pub fn can_see(arena: &Arena, line: Segment) -> bool {
     let meets_platform = |leg: Segment| {
         let area = bounds(leg, RAY.half);
         arena.any_platform(area.min, area.max, |_, platform, copy| {
-            let offset = copy + platform.motion(arena.clock.seconds()).offset;
+            let offset = copy + platform.travel.motion(arena.clock.seconds()).offset;
             let mut edges = platform.edges();
             edges.any(|edge| meets_edge(RAY, leg, &edge, offset))
         })
@@ -66,7 +66,7 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
     arena.any_platform(area.min, area.max, |_, platform, copy| {
         let blocks = |place: &u32| {
             let share = f64::from(*place) / f64::from(PLACES_ON_PATH - 1);
-            let offset = copy + platform.offset_along_path(share);
+            let offset = copy + platform.travel.offset_along_path(share);
             let line = line.map(|end| end - offset.as_vec2());
             if platform.is_filled() {
                 return body.meets(line, &platform.outline);

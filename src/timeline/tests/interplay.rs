@@ -39,9 +39,17 @@ input = [{ hold = ['right'] }]
 
 #[test]
 fn a_run_goes_on_the_same_from_a_snapshot_of_any_tick() {
-    let setup = SceneFile::parse(SCENE).unwrap().setup();
+    go_on_from_each_tick(SCENE, 150);
+    go_on_from_each_tick(
+        include_str!("../../../tests/fixtures/format-1-character.toml"),
+        420,
+    );
+}
+
+fn go_on_from_each_tick(scene: &str, ticks: u32) {
+    let setup = SceneFile::parse(scene).unwrap().setup();
     let mut original = Simulation::new(&setup);
-    for tick in 0..150 {
+    for tick in 0..ticks {
         let mut copy = Simulation::empty();
         setup.install(&mut copy.world);
         Snapshot::take(&original.world).restore(&mut copy.world);

@@ -199,7 +199,8 @@ fn the_size_start_goal_and_words_are_saved_and_each_is_one_step_of_undo() {
             arena.shapes.unnumbered().len(),
             stage.walls().count()
         ),
-        (shapes, 0, 9)
+        // The ground goes on under the two new columns.
+        (shapes, 0, 11)
     );
     assert_eq!(
         (

@@ -17,14 +17,19 @@ use crate::sim::body::{
     self, BodyId, BodyIndex, Character, Contact, Contacts, ControlKey, Controls, Intent, KindId,
 };
 use crate::sim::character::control::JumpState;
+use crate::sim::character::moves::crouch::CrouchState;
 use crate::sim::character::moves::dash::DashState;
+use crate::sim::character::moves::ledge_grab::LedgeState;
 use crate::sim::character::moves::wall_jump::WallJumpState;
 use crate::sim::motion::{Gravity, Heading, Position};
 use crate::sim::params::Value;
 use crate::sim::replay::kind::Kind;
 use crate::sim::replay::{ActionError, Address, Owner, Place, Snapshot, Spawn, Stage, state_hash};
 use crate::sim::rules::goal::GoalProgress;
-use crate::sim::rules::{respawn::RespawnPoint, touches::OngoingTouches};
+use crate::sim::rules::{
+    respawn::{RespawnPoint, SafeUntil},
+    touches::OngoingTouches,
+};
 use crate::sim::simulation::{Simulation, built_in_registry};
 use crate::sim::steering::knockback::Knockback;
 use crate::sim::steering::patrol::PatrolState;
@@ -86,6 +91,7 @@ map = '''
 [[wall]]
 rect = [100, 130, 160, 140]
 path = [[0, 0], [120, -40]]
+wait = 0.2
 
 [[wall]]
 id = 5
@@ -95,11 +101,21 @@ polygon = [[330, 150], [400, 130], [400, 200]]
 rect = [370, 40, 400, 120]
 ladder = true
 
+[[zone]]
+rect = [120, 40, 200, 80]
+path = [[0, 0], [30, 0]]
+swim = true
+push = [100, 0]
+gravity = 0.3
+drag = 2
+
 [kind.player]
 box = [14, 24]
 gravity = 1200
-control = { scheme = 'platformer', air_jumps = 1, apex_gravity = 0.5, max_fall = 300, corner_nudge = 4, step_up = 6 }
-dash = { in_air = 1 }
+control = { scheme = 'platformer', air_jumps = 1, apex_gravity = 0.5, max_fall = 300, corner_nudge = 4, step_up = 6, jump_hold = 0.1, release_gravity = 2, run_speed = 300 }
+crouch = { height = 12 }
+ledge_grab = {}
+dash = { in_air = 1, end_speed = 250 }
 wall_jump = {}
 camera = {}
 juice = {}
@@ -343,6 +359,8 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
                     body.get::<JumpState>(),
                     body.get::<DashState>(),
                     body.get::<WallJumpState>(),
+                    body.get::<CrouchState>(),
+                    body.get::<LedgeState>(),
                 );
                 let looks = (
                     body.get().map(SpriteAnim::frame),
@@ -363,6 +381,7 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
                     body.get::<PatrolState>(),
                     body.get::<Knockback>(),
                     body.get::<RespawnPoint>(),
+                    body.get::<SafeUntil>(),
                 );
                 format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")
             });

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::sim::body::{BodyId, BodyRng, ControlKey, Controls, NextId, PlayerInput, Seed};
 use crate::sim::motion::Heading;
-use crate::sim::params::{DynParams, ParamSpec, ParamType, ParamValue, Value};
+use crate::sim::params::{ALL, DynParams, ParamSpec, ParamType, ParamValue, Value};
 use crate::sim::replay::{
     Action, ActionLog, Address, Element, Owner, Place, Spawn, Stage, WorldSettings,
 };
@@ -51,7 +51,8 @@ impl RandomActions {
             .and_then(|scale| self.pick([scale.slider.0, scale.slider.1]));
         Some(match spec.param_type {
             _ if spec.absent.is_some() && self.below(3) == 0 => Value::None,
-            ParamType::Number(_) => Value::Number(end?),
+            ParamType::Score(_) if self.below(2) == 0 => Value::Word(ALL),
+            ParamType::Number(_) | ParamType::Score(_) => Value::Number(end?),
             ParamType::Range(_) | ParamType::Pair(_) | ParamType::Downward(_) => {
                 Value::Pair(Vec2::splat(end?))
             }
@@ -87,16 +88,18 @@ impl RandomActions {
         Some(match self.below(4) {
             0 => Element::Wall(Wall {
                 outline,
+                name: "gate".into(),
                 ..default()
             }),
             1 => Element::Zone(Zone {
                 outline,
                 name: "pit".into(),
-                ladder: false,
+                ..default()
             }),
             2 => Element::Rule(Rule {
                 when,
                 touches: "pit".into(),
+                wall: "gate".into(),
                 then,
                 kind,
                 ..default()
@@ -104,6 +107,8 @@ impl RandomActions {
             _ => Element::Rule(Rule {
                 when,
                 touches: other,
+                wall: "gate".into(),
+                safe_time: 0.3,
                 then,
                 kind,
                 ..default()

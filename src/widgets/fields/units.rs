@@ -40,11 +40,15 @@ pub struct Unit {
 impl Unit {
     /// `name` is in lower case and has no spaces, and a square in it is written `^2` or `2`.
     pub fn named(name: &str, lengths: Lengths) -> Option<Self> {
+        let name = &name.replace("per", "/");
         let Some((above, below)) = name.split_once('/') else {
             return Self::simple(name, lengths);
         };
         let squared = below.strip_suffix("^2").or(below.strip_suffix('2'));
-        let squared = squared.or(below.strip_suffix("/s"));
+        let twice = below
+            .split_once('/')
+            .filter(|(first, second)| first == second);
+        let squared = squared.or(twice.map(|(first, _)| first));
         let per_time = if squared.is_some() { 2 } else { 1 };
         let time = Self::simple(squared.unwrap_or(below), lengths)?;
         let above = Self::simple(above, lengths)?;
@@ -68,6 +72,8 @@ impl Unit {
             "km" => (Quantity::Length, metre * 1000.0),
             "ms" => (Quantity::Time, 0.001),
             "s" | "sec" | "second" | "seconds" => (Quantity::Time, 1.0),
+            // Published numbers are nearly always for 60 frames a second.
+            "f" | "frame" | "frames" => (Quantity::Time, 1.0 / 60.0),
             "min" => (Quantity::Time, 60.0),
             "h" => (Quantity::Time, 3600.0),
             "g" => (Quantity::Mass, 0.001),

@@ -1,6 +1,6 @@
 //! A controlled kind's measured figures, each of which can be typed over.
 
-use bevy_egui::egui::{CollapsingHeader, RichText, Ui};
+use bevy_egui::egui::{CollapsingHeader, Id, RichText, Ui};
 
 use crate::analysis::feel::{Figure, export};
 use crate::sim::body::KindId;
@@ -57,7 +57,7 @@ fn buttons(ui: &mut Ui, tuner: &mut Tuner, kind: KindId) {
 
 fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: Option<f32>) {
     let about = figure.about();
-    let shown = DisplayScale::new(Scale::new(about.unit, 0.0, 0.0), tuner.metre);
+    let shown = DisplayScale::new(Scale::new(about.unit, 0.0, 0.0).signed(), tuner.metre);
     let text = measured.map_or("none".to_owned(), |measured| {
         number::with_unit(shown.to_shown(measured).into(), shown.scale.unit)
     });
@@ -79,10 +79,16 @@ fn row(ui: &mut Ui, tuner: &mut Tuner, kind: KindId, figure: Figure, measured: O
         })
     });
     if let Some(typed) = row.inner {
+        let id = Id::new(("typed figures", kind.index()));
+        let mut typed_before: Vec<Figure> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        typed_before.retain(|own| *own != figure);
+        ui.data_mut(|data| data.insert_temp(id, [&typed_before[..], &[figure]].concat()));
         tuner.output.requests.push(Request::SolveFeel {
             kind,
             figure,
-            wanted: shown.to_stored(typed),
+            // In an engine whose y points down, a jump speed is negative.
+            wanted: shown.to_stored(typed).abs(),
+            typed_before,
         });
     }
 }

@@ -29,7 +29,7 @@ impl KindsPanel {
     pub fn chooser(&mut self, ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
         let current = tuner.current_kind();
         ui.horizontal_wrapped(|ui| {
-            kind_buttons(ui, tuner);
+            kind_buttons(ui, tuner, true);
             new_kind_menu(ui, tuner);
             ui.menu_button("Edit kinds", |ui| self.menu(ui, tuner));
             quick_controls::menu(ui, tuner, controls);
@@ -125,10 +125,10 @@ impl KindsPanel {
 }
 
 /// A button for each kind, which chooses it.
-pub fn kind_buttons(ui: &mut Ui, tuner: &mut Tuner) {
+pub fn kind_buttons(ui: &mut Ui, tuner: &mut Tuner, marks_current: bool) {
     let current = tuner.current_kind().map(|(id, _)| id);
     for (id, kind) in tuner.stage.kinds.iter() {
-        let is_current = current == Some(id);
+        let is_current = marks_current && current == Some(id);
         let text = params::with_swatch(ui, kind, &shortened(&kind.name));
         let button = ui.add(Button::new(text).selected(is_current));
         button

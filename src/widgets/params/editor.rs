@@ -8,7 +8,7 @@ use bevy_egui::egui::{Align, CollapsingHeader, Layout, Response, Ui};
 use super::rows::{self, icon_button, menu, reset_button};
 use crate::sim::animation::SpriteAnim;
 use crate::sim::animation::sprite::set::FACINGS;
-use crate::sim::params::{DynParams, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
+use crate::sim::params::{ALL, DynParams, POINTER, ParamSpec, ParamType, ParamValue, Scale, Value};
 use crate::widgets::fields::number::DisplayScale;
 use crate::widgets::fields::text;
 use crate::widgets::tuner::Tuner;
@@ -97,6 +97,7 @@ impl Editor<'_, '_> {
                 let reset = Some(self.saved.clone());
                 self.slider(ui, name, number, scale, reset, Value::Number)
             }
+            (ParamType::Score(scale), _) => self.score(ui, name, scale),
             (ParamType::Downward(scale), &Value::Pair(pull)) => self.pull(ui, name, pull, scale),
             (ParamType::Range(scale), &Value::Pair(ends)) => {
                 // Dragging one end past the other takes the other along.
@@ -147,6 +148,29 @@ impl Editor<'_, '_> {
             }
             _ => self.single(ui, name),
         }
+    }
+
+    fn score(&mut self, ui: &mut Ui, name: &str, scale: Scale) -> Option<Value> {
+        let mut needs_all = *self.value == Value::Word(ALL);
+        if ui
+            .checkbox(&mut needs_all, "needs everything collected")
+            .changed()
+        {
+            return Some(if needs_all {
+                Value::Word(ALL)
+            } else {
+                Value::Number(0.0)
+            });
+        }
+        let number = f32::from_value(self.value)?;
+        self.slider(
+            ui,
+            name,
+            number,
+            scale,
+            Some(self.saved.clone()),
+            Value::Number,
+        )
     }
 
     fn pull(&mut self, ui: &mut Ui, name: &str, pull: Vec2, scale: Scale) -> Option<Value> {
@@ -318,6 +342,9 @@ impl Editor<'_, '_> {
                 let mut offsets = animations.offsets().to_vec();
                 offsets.resize(MAX_OFFSETS.min(animations.count() as usize), 0.0);
                 Value::Numbers(offsets.into())
+            }
+            (ParamType::Points(_), _) => {
+                Value::Numbers([0.0, 0.0, 4.0 * self.tuner.cell(), 0.0].into())
             }
             (ParamType::Toggle, _) => Value::Bool(true),
             (ParamType::Color, _) => Value::Color([u8::MAX; 3]),

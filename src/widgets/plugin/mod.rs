@@ -92,7 +92,7 @@ impl HostPanel {
             let scene = world.resource::<CurrentLevel>().scene.as_ref();
             let origin = scene.map_or_else(Origin::default, |scene| scene.origin.clone());
             match request.resolve(stage, &origin, tick_rate) {
-                Ok(action) => output.actions.push(action),
+                Ok(actions) => output.actions.extend(actions),
                 Err(error) => output.errors.push(error.to_string()),
             }
         }

@@ -25,6 +25,8 @@ fn the_fixtures_have_not_been_edited() {
         ("format-1-ldtk.csv", 0xba5ba7de),
         ("format-1-lesson.toml", 0x7f0db4ca),
         ("format-1-marking.toml", 0x122ba196),
+        ("format-1-character.toml", 0x36df494f),
+        ("format-1-character.csv", 0x614a304c),
         ("format-1-panel.toml", 0xdea49ac5),
         ("format-1-handed-back.toml", 0x72d87005),
         ("format-1-bundle.zip", 0x1754e365),
@@ -55,6 +57,7 @@ fn the_scenes_and_the_recording_take_the_paths_that_they_were_released_with() {
     for (name, length) in [
         ("format-1-scene", "--ticks 300"),
         ("format-1-recording", ""),
+        ("format-1-character", "--ticks 420"),
         ("format-1-ldtk", "--ticks 300"),
         ("format-1-level-files", "--ticks 300"),
         ("format-1-rules-and-guards", "--ticks 600"),

@@ -296,15 +296,16 @@ fn the_platformers_winning_keys_need_its_moves() {
         include_str!("../../../assets/scenes/platformer.toml").to_owned()
             + &folder.read("platformer-win.toml"),
     );
+    assert_eq!(folder.json("run played.toml --ticks 2500")["goal"], "won");
     for change in [
         "kind.player.dash.distance=30",
         "kind.player.wall_jump.push=0",
-        "kind.player.control.step_up=0",
-        "kind.player.control.max_slope=30",
+        "kind.player.crouch.height=40",
+        "rule.8.then=notify",
         "wall.1.speed=0",
     ] {
         assert_eq!(
-            folder.json(&format!("run played.toml --ticks 1500 --set {change}"))["goal"],
+            folder.json(&format!("run played.toml --ticks 2500 --set {change}"))["goal"],
             "open",
             "{change}"
         );

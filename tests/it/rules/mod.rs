@@ -1,4 +1,5 @@
 //! Rules: what happens when things touch, and when.
 
 mod effects;
+mod hazards;
 mod moments;

@@ -68,6 +68,7 @@ fn buttons(stage: &Stage) -> Option<String> {
         for (word, is_used) in [
             ("jump ", control.jumps()),
             ("dash ", kind.get::<Dash>().is_some()),
+            ("run ", control.run_speed.is_some()),
             ("strafe-left strafe-right ", control.scheme == Scheme::Tank),
         ] {
             *words += if is_used { word } else { "" };

@@ -16,7 +16,7 @@ use crate::sim::terrain::navigation::{Destination, Navigation, NextLeg, Places};
 use crate::sim::terrain::{Arena, sight};
 use crate::sim::tick::Clock;
 
-const RAYS: u32 = 120;
+const DEGREES_A_RAY: f32 = 3.0;
 const MAX_GUARDS: usize = 24;
 const MAX_WAYPOINTS: usize = 200;
 
@@ -30,7 +30,7 @@ pub fn plugin(app: &mut App) {
 fn paint_guards(
     painter: WorldPainter,
     bodies: Bodies,
-    seekers: Query<(&BodyId, &Seek)>,
+    seekers: Query<(&BodyId, &Seek, &Position)>,
     navigation: Res<Navigation>,
     clock: Res<Clock>,
 ) {
@@ -40,16 +40,21 @@ fn paint_guards(
         ..painter.stage.arena.clone()
     };
     let selected = painter.viewer.view.select;
-    if painter.viewer.shows(Overlay::Sight) {
-        let others = seekers
-            .iter()
-            .filter(|(id, seek)| seek.sight.is_some() && Some(id.0) != selected);
-        for body in others
-            .take(MAX_GUARDS)
-            .filter_map(|(id, _)| bodies.get(id.0))
-        {
-            paint_sight(&painter, &arena, body);
-        }
+    // A cone is part of the game, since nothing else shows where its guard is looking.
+    let shows_all = painter.viewer.shows(Overlay::Sight);
+    let is_shown = |seek: &Seek| seek.cone.is_some() || shows_all && seek.sight.is_some();
+    let visible = painter.viewer.camera.visible();
+    let others = seekers.iter().filter(|(id, seek, position)| {
+        let is_near = visible
+            .inflate(seek.range().unwrap_or(0.0))
+            .contains(position.0);
+        is_shown(seek) && is_near && Some(id.0) != selected
+    });
+    for body in others
+        .take(MAX_GUARDS)
+        .filter_map(|(id, ..)| bodies.get(id.0))
+    {
+        paint_sight(&painter, &arena, body);
     }
     let Some(body) = selected.and_then(|id| bodies.get(id)) else {
         return;
@@ -69,15 +74,23 @@ fn paint_guards(
 /// Paints a fan of rays, each as long as the guard can see in that direction.
 fn paint_sight(painter: &WorldPainter, arena: &Arena, body: EntityRef) -> Option<()> {
     let at = painter.viewer.position_of(body)?;
-    let radius = body.get::<Seek>()?.sight?;
+    let seek = body.get::<Seek>()?;
+    let radius = seek.range()?.min(arena.size.length());
+    let cone = seek.cone.unwrap_or(360.0);
+    let facing = seek
+        .cone
+        .and(body.get::<Heading>())
+        .map_or(0.0, |heading| heading.0);
     let color = match body.get::<Pursuit>()?.goal {
         Some(_) => HAZARD.gamma_multiply(0.3),
         None => YELLOW.gamma_multiply(0.18),
     };
     let mut fan = egui::Mesh::default();
     fan.colored_vertex(painter.screen(at), color);
-    for index in 0..RAYS {
-        let ray = Heading(360.0 * index as f32 / RAYS as f32).direction() * radius;
+    let rays = (cone / DEGREES_A_RAY).ceil().max(1.0) as u32;
+    for index in 0..=rays {
+        let ray =
+            Heading::new(facing + cone * (index as f32 / rays as f32 - 0.5)).direction() * radius;
         // A binary search finds the share of the ray that is in sight.
         let mut share = 0.0;
         for halvings in 0..9 {
@@ -87,7 +100,9 @@ fn paint_sight(painter: &WorldPainter, arena: &Arena, body: EntityRef) -> Option
             }
         }
         fan.colored_vertex(painter.screen(at + ray * share), color);
-        fan.add_triangle(0, index + 1, (index + 1) % RAYS + 1);
+        if index > 0 {
+            fan.add_triangle(0, index, index + 1);
+        }
     }
     painter.egui.add(fan);
     if body.get::<Pursuit>()?.goal.is_some() {

@@ -12,7 +12,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use self::set::{AnimationSet, LEFT, Pose, RIGHT};
-use crate::sim::body::{Activity, Character, Contacts};
+use crate::sim::body::{Activity, Character, Contacts, Intent, Motor};
 use crate::sim::character::Control;
 use crate::sim::motion::{Gravity, Heading, Position, StepStart, Velocity, position};
 use crate::sim::params::sheet::Clip;
@@ -121,7 +121,8 @@ struct Animated {
     contacts: Option<&'static Contacts>,
     character: Option<&'static Character>,
     gravity: Option<&'static Gravity>,
-    is_controlled: Has<Control>,
+    motor: Option<&'static Motor>,
+    control: Option<(&'static Control, &'static Intent)>,
 }
 
 fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<DisabledSystems>) {
@@ -142,7 +143,11 @@ fn animate(mut sprites: Query<Animated>, clock: Res<Clock>, disabled: Res<Disabl
         let pose = body.pose(is_jammed || velocity.length().min(real_speed) < STILL);
 
         // A player who backs up or strafes keeps facing the way they point.
-        let vx = if body.is_controlled { 0.0 } else { velocity.x };
+        let vx = if body.control.is_some() {
+            0.0
+        } else {
+            velocity.x
+        };
         body.anim.show(pose, *body.heading, vx, distance, dt);
     });
 }
@@ -155,13 +160,21 @@ impl AnimatedItem<'_, '_> {
             self.gravity.is_some() && self.contacts.is_some_and(Contacts::is_airborne);
         let pull = self.gravity.map_or(Vec2::ZERO, |gravity| gravity.0);
         let is_falling = is_airborne && pull.dot(self.velocity.0) > 0.0;
+        let swims = self.motor.is_some_and(|motor| motor.can_swim);
+        let runs = self
+            .control
+            .is_some_and(|(control, intent)| intent.run && control.run_speed.is_some());
         match self.character.map(|character| character.activity) {
             Some(Activity::WallSliding) if has(Pose::WallSliding) => Pose::WallSliding,
             Some(Activity::Climbing) if has(Pose::Climbing) => Pose::Climbing,
             Some(Activity::Dashing { .. }) if has(Pose::Dashing) => Pose::Dashing,
+            Some(Activity::Crouching) if has(Pose::Crouching) => Pose::Crouching,
+            Some(Activity::Hanging) if has(Pose::Hanging) => Pose::Hanging,
+            _ if is_airborne && swims && has(Pose::Swimming) => Pose::Swimming,
             _ if is_falling && has(Pose::Falling) => Pose::Falling,
             _ if is_airborne => Pose::InAir,
             _ if is_still => Pose::Standing,
+            _ if runs && has(Pose::Running) => Pose::Running,
             _ => Pose::Moving,
         }
     }
@@ -214,7 +227,7 @@ impl SpriteAnim {
         let playhead = &mut self.playhead;
         let frames = &self.animations.sheet.frames;
         let duration = |step: u32| frames.get(frame_at(clip, step) as usize)?.seconds;
-        let walks = matches!(playhead.pose, Pose::Moving | Pose::Climbing);
+        let walks = matches!(playhead.pose, Pose::Moving | Pose::Running | Pose::Climbing);
         let stride = self.stride.filter(|_| walks);
         if stride.is_none()
             && self.hold.is_none()

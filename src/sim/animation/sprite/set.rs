@@ -23,10 +23,14 @@ pub enum Pose {
     WallSliding,
     Dashing,
     Climbing,
+    Running,
+    Crouching,
+    Hanging,
+    Swimming,
 }
 
 /// For each [`Pose`]: its key, and the usual names of its tag, which fill it unless a tag is given.
-pub const SLOTS: [(&str, &[&str]); 7] = [
+pub const SLOTS: [(&str, &[&str]); 11] = [
     ("sprite.tag", &[]),
     ("sprite.stand", &[]),
     ("sprite.air", &[]),
@@ -37,6 +41,10 @@ pub const SLOTS: [(&str, &[&str]); 7] = [
     ),
     ("sprite.dash", &["dash", "dashing"]),
     ("sprite.climb", &["climb", "climbing", "ladder"]),
+    ("sprite.sprint", &["sprint", "sprinting"]),
+    ("sprite.crouch", &["crouch", "crouching", "duck", "crawl"]),
+    ("sprite.hang", &["hang", "hanging", "ledge-grab", "ledge"]),
+    ("sprite.swim", &["swim", "swimming"]),
 ];
 
 #[derive(Clone, Debug, PartialEq)]

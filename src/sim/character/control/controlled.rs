@@ -57,13 +57,23 @@ impl ControlledItem<'_, '_> {
         if level.x < 0.0 { -level } else { level }
     }
 
+    pub fn top_speed(&self) -> f32 {
+        let running = self.control.run_speed.filter(|_| self.intent.run);
+        self.character
+            .crouch_speed
+            .or(running)
+            .unwrap_or(self.control.speed)
+    }
+
     /// The px/s² at which it works toward going along `stick`, or with zero toward rest. `None` is
     /// at once.
     pub fn rate(&self, stick: Vec2, dt: f32) -> Option<f32> {
         let control = self.control;
         let opposing_speed = -self.velocity.0.dot(stick.normalize_or_zero());
+        let has_excess = -opposing_speed > self.top_speed() + 1e-3;
         let rate = match control.turn_brake {
             _ if stick == Vec2::ZERO => control.brake,
+            _ if has_excess => control.excess_brake.or(control.accel),
             Some(turn_brake) if opposing_speed > 0.0 => {
                 // In the tick in which it turns, each rate has its share of the time.
                 let braking = (opposing_speed / (turn_brake * dt)).min(1.0);
@@ -72,15 +82,29 @@ impl ControlledItem<'_, '_> {
             }
             _ => control.accel,
         };
-        let share = match self.contacts.ground() {
-            Some(ground) => ground.grip,
-            None if self.contacts.is_airborne() && control.jumps() => control.jump.air_control,
-            None => 1.0,
-        };
-        match rate {
+        let scaled = |share: f32| match rate {
             Some(rate) => Some(rate * share),
             None if share < 1.0 => Some(control.speed / INSTANT * share),
             None => None,
+        };
+        if !(self.contacts.is_airborne() && control.jumps()) {
+            return scaled(self.contacts.ground().map_or(1.0, |ground| ground.grip));
+        }
+        let jump = &control.jump;
+        let in_air = scaled(jump.air_control);
+        if stick == Vec2::ZERO {
+            jump.air_brake.or(in_air)
+        } else if has_excess {
+            // Holding on never slows it more than letting go would.
+            let most = jump.air_brake;
+            let own = control
+                .excess_brake
+                .and(in_air)
+                .or(jump.air_accel)
+                .or(in_air);
+            own.into_iter().chain(most).reduce(f32::min)
+        } else {
+            jump.air_accel.or(in_air)
         }
     }
 
@@ -89,7 +113,7 @@ impl ControlledItem<'_, '_> {
         if self.character.is_dashing() {
             return;
         }
-        let wish = stick * self.control.speed;
+        let wish = stick * self.top_speed();
         let change = wish - self.velocity.0;
         let rate = self.rate(stick, dt);
         let down = down(self.gravity);

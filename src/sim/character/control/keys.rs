@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Control, Scheme, SteeredByKeys};
 use crate::sim::body::ControlKey::{
-    Back, Dash, Forward, Jump, Left, Right, StrafeLeft, StrafeRight,
+    Back, Dash, Forward, Jump, Left, Right, Run, StrafeLeft, StrafeRight,
 };
 use crate::sim::body::{Controls, Intent, PlayerInput};
 
@@ -41,6 +41,7 @@ fn intent_of(keys: &PlayerInput, scheme: Scheme) -> Intent {
         turn,
         jump: keys.holds(Jump),
         dash: keys.holds(Dash),
+        run: keys.holds(Run),
     }
     .clamped()
 }

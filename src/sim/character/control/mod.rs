@@ -8,6 +8,7 @@ mod params;
 use bevy::prelude::*;
 
 pub use self::jump::{Jump, JumpState};
+use crate::sim::body::fall_profile::Ascent;
 use crate::sim::body::{Character, Intent};
 use crate::sim::motion::Position;
 use crate::sim::params::{choices, reset};
@@ -42,6 +43,8 @@ pub struct Control {
     pub player: Option<u32>,
     /// Top speed, in px/s.
     pub speed: f32,
+    /// Top speed while the run button is down, in px/s. `None` is `speed`.
+    pub run_speed: Option<f32>,
     /// For `tank` and `thrust`, in degrees a second.
     pub turn_rate: f32,
     /// In px/s². `None` is instant.
@@ -50,6 +53,8 @@ pub struct Control {
     pub brake: Option<f32>,
     /// In px/s², while it steers against its motion. `None` is `accel`.
     pub turn_brake: Option<f32>,
+    /// In px/s², while it steers along its motion at more than its top speed. `None` is `accel`.
+    pub excess_brake: Option<f32>,
     /// A head or a side that clips a corner by this many pixels slips past.
     pub corner_nudge: f32,
     /// In degrees. Anything steeper is a wall.
@@ -77,16 +82,29 @@ impl Control {
             scheme,
             player: Some(1),
             speed,
+            run_speed: None,
             turn_rate: 180.0,
             accel: None,
             brake: None,
             turn_brake: None,
+            excess_brake: None,
             corner_nudge: 0.0,
             max_slope: 50.0,
             step_up: 0.0,
             climb_speed: 120.0,
             jump: Jump::default(),
             fall: Fall::default(),
+        }
+    }
+
+    /// A held jump, under this much gravity and drag.
+    pub(crate) fn ascent(&self, gravity: f32, drag: f32) -> Ascent {
+        Ascent {
+            gravity: gravity.into(),
+            drag: drag.into(),
+            hold: self.jump.hold.into(),
+            apex: self.fall.apex_gravity.into(),
+            apex_speed: self.fall.apex_speed.into(),
         }
     }
 

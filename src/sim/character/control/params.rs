@@ -52,6 +52,40 @@ impl Behaviour for Control {
         .only_if(Self::jumps)
         .advanced(),
         Param::new(
+            "control.jump_hold",
+            field!(jump.hold),
+            GRACE,
+            "How long a held jump keeps its take-off speed.",
+        )
+        .only_if(Self::jumps)
+        .advanced(),
+        Param::new(
+            "control.release_gravity",
+            field!(jump.release_gravity),
+            WEIGHT,
+            "Times gravity, while it rises with the jump key let go.",
+        )
+        .only_if(Self::jumps)
+        .advanced(),
+        Param::new(
+            "control.run_speed",
+            field!(run_speed),
+            ParamType::Number(Scale::new("px/s", 0.0, 1600.0)),
+            "Top speed while the run key is held.",
+        )
+        .optional("no running")
+        .advanced(),
+        Param::<Self>::new(
+            "control.run_jump_height",
+            field!(jump.run_height),
+            ParamType::Number(Scale::new("px", 0.0, 560.0)),
+            "The peak of a held jump at `run_speed`. It grows in proportion from `speed` up.",
+        )
+        .optional("as jump height")
+        .only_if(|control| control.jumps() && control.run_speed.is_some())
+        .labelled("running jump")
+        .advanced(),
+        Param::new(
             "control.coyote",
             field!(jump.coyote),
             GRACE,
@@ -76,6 +110,24 @@ impl Behaviour for Control {
             "The share of its acceleration and braking that works in the air.",
         )
         .only_if(Self::jumps)
+        .advanced(),
+        Param::new("control.air_accel", field!(jump.air_accel), RATE, "How fast it gains speed or turns round in the air.")
+            .optional("by air control")
+            .only_if(Self::jumps)
+            .advanced(),
+        Param::new("control.air_brake", field!(jump.air_brake), RATE, "How fast it slows in the air. At 0 it keeps its speed.")
+            .optional("by air control")
+            .only_if(Self::jumps)
+            .labelled("air braking")
+            .advanced(),
+        Param::new(
+            "control.excess_brake",
+            field!(excess_brake),
+            RATE,
+            "How fast speed above its top wears off, as after a dash, while it steers the same way.",
+        )
+        .optional("as acceleration")
+        .labelled("excess braking")
         .advanced(),
         Param::new(
             "control.turn_brake",

@@ -31,6 +31,8 @@ pub struct Dash {
     pub cooldown: f32,
     /// How many it may begin in the air before it lands. `None` is any number.
     pub in_air: Option<u32>,
+    /// The speed that it ends with, along the dash, in px/s. `None` is what steering would give.
+    pub end_speed: Option<f32>,
 }
 
 impl Default for Dash {
@@ -40,6 +42,7 @@ impl Default for Dash {
             time: 0.15,
             cooldown: 0.4,
             in_air: None,
+            end_speed: None,
         }
     }
 }
@@ -73,6 +76,13 @@ impl Behaviour for Dash {
             "How many it may begin in the air before it lands.",
         )
         .optional("no limit"),
+        Param::new(
+            "dash.end_speed",
+            field!(end_speed),
+            ParamType::Number(Scale::new("px/s", 0.0, 1600.0)),
+            "The speed that it ends with, the way that it went.",
+        )
+        .optional("as steered"),
     ];
 
     fn start(body: &mut EntityWorldMut) {
@@ -140,7 +150,10 @@ pub fn dash(mut bodies: Query<(Controlled, &Dash, &mut DashState)>, clock: Res<C
         if has_lasted(ticks + 1, dash.time) {
             left = left.min(clock.dt);
         }
-        let then = steering * body.control.speed;
+        let then = match dash.end_speed {
+            Some(speed) => state.direction * speed,
+            None => steering * body.top_speed(),
+        };
         body.character.activity = Activity::Dashing { left, then };
     }
 }

@@ -27,6 +27,11 @@ pub fn choose_fall(mut bodies: Query<(&Control, &Intent, &JumpState, &mut Charac
         let haste = if holds_back { fall.fast } else { 1.0 };
         let hangs = intent.jump && fall.apex_gravity != 1.0;
         character.fall = FallProfile {
+            ascent: if intent.jump {
+                1.0
+            } else {
+                control.jump.release_gravity
+            },
             descent: fall.gravity * haste,
             apex: if hangs { fall.apex_gravity } else { 1.0 },
             apex_speed: if hangs { fall.apex_speed } else { 0.0 },
@@ -57,7 +62,7 @@ fn shape_falls(mut bodies: Query<Falling>) {
             0.0
         } else if profile.is_shaped() && !character.is_standing {
             velocity.0 += up * (falling - profile.max_speed).max(0.0);
-            profile.phase(falling.into(), Drag::of(drag).into()).0 as f32
+            profile.phase(falling.into(), Drag::of(drag).into(), 0.0).0 as f32
         } else {
             1.0
         };

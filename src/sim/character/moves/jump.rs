@@ -1,9 +1,10 @@
-//! A jump that forgives, jumps in the air, and dropping through a one-way platform.
+//! A jump that forgives, jumps in the air and in water, and dropping through a one-way platform.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use crate::sim::body::{Activity, Contact, fall_profile};
+use super::{jump_hold, run};
+use crate::sim::body::{Activity, Contact};
 use crate::sim::character::control::JumpState;
 use crate::sim::character::control::controlled::{Controlled, ControlledItem, PRESSED};
 use crate::sim::motion::{Drag, Position};
@@ -18,7 +19,7 @@ pub fn is_within(tick: Option<u32>, seconds: f32, clock: Clock) -> bool {
 #[query_data(mutable)]
 pub struct Jumper {
     pub state: &'static mut JumpState,
-    position: &'static mut Position,
+    pub position: &'static mut Position,
     drag: Option<&'static Drag>,
 }
 
@@ -36,8 +37,13 @@ impl JumperItem<'_, '_> {
 
     /// The upward speed of a jump that peaks `height` above here.
     fn speed_for(&self, body: &ControlledItem, height: f32) -> f32 {
-        let gravity = body.gravity_strength();
-        fall_profile::launch_speed(height, gravity, Drag::of(self.drag), &body.character.fall)
+        let mut ascent = body
+            .control
+            .ascent(body.gravity_strength(), Drag::of(self.drag));
+        // A press that was let go in the jump buffer gets no hang at the top.
+        ascent.apex = body.character.fall.apex.into();
+        ascent.apex_speed = body.character.fall.apex_speed.into();
+        ascent.speed(height.into()) as f32
     }
 
     /// Uses up the press, and starts a jump at this upward speed.
@@ -49,6 +55,7 @@ impl JumperItem<'_, '_> {
         let boost = body.character.frame.velocity.dot(up);
         body.character.fall.apex_at = -boost;
         self.state.rising = true;
+        self.state.hold_left = body.control.jump.hold;
         self.state.boost = boost;
         self.state.most_cut = most_cut;
         self.state.grounded_at = None;
@@ -61,7 +68,7 @@ impl JumperItem<'_, '_> {
         (self.speed_for(body, body.control.jump.height) - body.rise()).max(0.0)
     }
 
-    /// An air jump or a wall jump, which never slows a body's rise.
+    /// A jump from anywhere but the ground, which never slows a body's rise.
     pub fn take_off_in_air(&mut self, body: &mut ControlledItem) {
         let speed = self.speed_for(body, body.control.jump.height);
         self.take_off(body, speed.max(body.rise()), self.gain_in_air(body));
@@ -94,6 +101,9 @@ pub fn note_presses(mut bodies: Query<(Controlled, &mut JumpState)>, clock: Res<
             state.air_jumps_used = 0;
             state.boost = 0.0;
         }
+        if body.motor.can_swim {
+            state.air_jumps_used = 0;
+        }
         if body.intent.jump && !state.was_held {
             state.pressed_at = Some(clock.tick);
         }
@@ -117,15 +127,19 @@ pub fn jump(mut bodies: Query<(Controlled, Jumper)>, clock: Res<Clock>) {
         if let Some(ground) = one_way.filter(|_| wants_jump && body.intent.forward < -PRESSED) {
             jumper.drop_through(&mut body, ground);
         } else if wants_jump && jumper.has_ground(&body, *clock) {
-            let height = (jump.height - height_of_bounce(&body, &jumper.position)).max(0.0);
+            let height =
+                (run::jump_height(&body) - height_of_bounce(&body, &jumper.position)).max(0.0);
             let speed = jumper.speed_for(&body, height);
             jumper.take_off(&mut body, speed, f32::INFINITY);
+        } else if wants_jump && body.motor.can_swim {
+            jumper.take_off_in_air(&mut body);
         } else if wants_jump && has_air_jump && jumper.gain_in_air(&body) > 0.0 {
             jumper.state.air_jumps_used += 1;
             jumper.take_off_in_air(&mut body);
         } else {
             cut_short(&mut body, &mut jumper.state);
         }
+        jump_hold::keep_speed(&mut body, &mut jumper.state, clock.dt);
     }
 }
 

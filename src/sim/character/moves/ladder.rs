@@ -27,10 +27,12 @@ pub fn climb(
         let up = body.character.up.normalize_or(Vec2::Y);
         let intent = body.intent.clamped();
         let height = shape.half_size().dot(up.abs());
-        let is_ladder = |above_feet: f32| {
+        let ladder_at = |above_feet: f32| {
             let point = position.0 + up * (above_feet - height);
-            arena.has_shapes() && arena.shapes.index().is_on_ladder(point)
+            let index = arena.has_shapes().then(|| arena.shapes.index())?;
+            index.ladder_at(point, clock.seconds())
         };
+        let is_ladder = |above_feet: f32| ladder_at(above_feet).is_some();
         let can_rise = is_ladder(TOEHOLD) || is_ladder(height);
         let can_sink = is_ladder(-TOEHOLD);
         // With its middle over the ladder's hole, it may climb down with a foot still on the rim.
@@ -72,7 +74,8 @@ pub fn climb(
             let holds_on = |rise: f32| is_ladder(rise - TOEHOLD / 2.0) || is_ladder(rise + height);
             stick.y = longest_rise(stick.y * clock.dt, holds_on) / clock.dt;
         }
-        let velocity = body.rightward() * stick.x + up * stick.y;
+        let carried = [height, TOEHOLD, -TOEHOLD].into_iter().find_map(ladder_at);
+        let velocity = carried.unwrap_or_default() + body.rightward() * stick.x + up * stick.y;
         body.character.leave_ground();
         body.character.activity = Activity::Climbing;
         // It climbs down through a one-way platform only if the ladder goes on below it.

@@ -1,9 +1,13 @@
 //! What a controlled body can do besides walking.
 
+pub mod crouch;
 pub mod dash;
 pub mod fall;
 pub mod jump;
+mod jump_hold;
 pub mod ladder;
+pub mod ledge_grab;
+mod run;
 pub mod wall_jump;
 
 use bevy::prelude::*;
@@ -17,6 +21,9 @@ pub fn interrupt(body: &mut EntityWorldMut, launched_at: Option<u32>) {
         state.interrupt(launched_at);
     }
     if let Some(mut state) = body.get_mut::<wall_jump::WallJumpState>() {
+        *state = default();
+    }
+    if let Some(mut state) = body.get_mut::<ledge_grab::LedgeState>() {
         *state = default();
     }
     if let Some(mut state) = body.get_mut::<dash::DashState>() {

@@ -16,7 +16,7 @@ pub fn run(mut bodies: Query<(Controlled, Option<&WallJumpState>)>, clock: Res<C
             continue;
         }
         let stick = body.rightward() * body.intent.clamped().sideways;
-        let wish = stick * body.control.speed;
+        let wish = stick * body.top_speed();
         let rate = body.rate(stick, clock.dt);
         let down = down(body.gravity);
         body.steering().approach(wish, down, rate, clock.dt);

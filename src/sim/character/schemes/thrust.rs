@@ -22,7 +22,7 @@ pub fn fly(mut bodies: Query<Controlled>, clock: Res<Clock>) {
             Some(accel) if stick != Vec2::ZERO => {
                 // The engine adds no speed past the top, but leaves what a fall or a shove gave.
                 let velocity = body.velocity.0;
-                let top_speed = control.speed.max(velocity.length());
+                let top_speed = body.top_speed().max(velocity.length());
                 let next = (velocity + stick * accel * dt).clamp_length_max(top_speed);
                 body.steering().accelerate((next - velocity) / dt);
                 body.motor.is_on = true;

@@ -111,14 +111,19 @@ fn collide_solids(
         contact_solver,
     } = &mut *workspace;
     let any_is_fast = solids.gather(&query, dt);
-    let has_friction = solids.gather_agents(&mut agents_query, &around.responses);
+    let has_friction = solids.gather_agents(&mut agents_query, &around);
     let bodies = &mut solids.bodies;
     let by_id = &solids.by_id;
     let details = &|id: BodyId| {
         let entity = index.get(id.0).unwrap_or(Entity::PLACEHOLDER);
-        let response = around.responses.get(entity);
-        let friction = response.map_or(0.0, |body| body.friction());
-        BodyDetails { entity, friction }
+        let response = around.responses.get(entity).ok();
+        let friction = response.as_ref().map_or(0.0, |body| body.friction());
+        let gravity = response.map_or(Vec2::ZERO, |body| body.gravity(&around.disabled));
+        BodyDetails {
+            entity,
+            friction,
+            gravity,
+        }
     };
 
     let mut substeps_left = (SUBSTEP_BUDGET / by_id.len().max(1)).clamp(4, 256) as f32;

@@ -12,7 +12,7 @@ use super::solid::Solid;
 use super::solver_body::{Agent, SOLVER_WORK, SolverBody, Substep};
 use crate::sim::body::{BodyId, ContactLog, Motor, Shape};
 use crate::sim::collision::buried::Buried;
-use crate::sim::collision::surroundings::{self, Response};
+use crate::sim::collision::surroundings::{self, Surroundings};
 use crate::sim::motion::{
     Acceleration, Drag, Friction, Position, Restitution, StepStart, Velocity,
 };
@@ -138,7 +138,7 @@ impl SolverBodies {
     }
 
     /// Copies in the bodies that steer or keep contacts. Tells whether any solid body has friction.
-    pub fn gather_agents(&mut self, query: &mut AgentQuery, responses: &Query<Response>) -> bool {
+    pub fn gather_agents(&mut self, query: &mut AgentQuery, around: &Surroundings) -> bool {
         let mut has_friction = false;
         for (entity, id, motor, contact_log, friction) in query {
             has_friction |= friction.is_some_and(|friction| friction.0 > 0.0);
@@ -146,13 +146,13 @@ impl SolverBodies {
                 && let Ok(index) = self
                     .by_id
                     .binary_search_by_key(id, |&index| self.bodies[index as usize].id)
-                && let Ok(response) = responses.get(entity)
+                && let Ok(response) = around.responses.get(entity)
             {
                 let contact_log = contact_log
                     .map(|mut contact_log| Mutex::new(std::mem::take(&mut contact_log.0)));
                 self.agents.push(Agent {
                     entity,
-                    mover: response.mover(),
+                    mover: response.mover(&around.disabled),
                     contact_log,
                 });
                 self.bodies[self.by_id[index] as usize].agent =

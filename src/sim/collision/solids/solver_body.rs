@@ -25,6 +25,7 @@ pub const SEAM: f32 = 0.05;
 pub struct BodyDetails {
     pub entity: Entity,
     pub friction: f32,
+    pub gravity: Vec2,
 }
 
 /// The extra data of a body that steers, or that keeps its contacts.
@@ -140,11 +141,17 @@ impl SolverBody {
     }
 
     pub fn mover(&self, substep: &Substep) -> Mover {
-        let plain = || Mover {
-            shape: self.shape,
-            restitution: self.restitution,
-            friction: self.details(substep).friction,
-            ..default()
+        let plain = || {
+            let BodyDetails {
+                friction, gravity, ..
+            } = self.details(substep);
+            Mover {
+                shape: self.shape,
+                restitution: self.restitution,
+                friction,
+                gravity,
+                ..default()
+            }
         };
         let mut mover = self.agent(substep).map_or_else(plain, |agent| agent.mover);
         if let Activity::Dashing { left, .. } = mover.character.activity
@@ -259,7 +266,19 @@ impl SolverBody {
             ..default()
         };
         let line = Trajectory::new(self.position, shift, Vec2::ZERO, 0.0);
-        let mut sweep = Sweep::new(substep.arena, mover, line, substep.elapsed.into());
+        let mut report = |impact: Impact| {
+            if impact.is_crush {
+                self.report(
+                    substep,
+                    Impact {
+                        time: 0.0,
+                        ..impact
+                    },
+                );
+            }
+        };
+        let sweep = Sweep::new(substep.arena, mover, line, substep.elapsed.into());
+        let mut sweep = sweep.observed(&mut report, None);
         sweep.probe.time_scale = duration.into();
         sweep.travel(1.0).position.as_vec2()
     }

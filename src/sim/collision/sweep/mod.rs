@@ -5,10 +5,12 @@
 //! with the time that is left. The path is a parabola and not a line, so a bounce is exact.
 //!
 //! [`Sweep::travel`] is that loop. [`rebound`] changes the velocity at a contact, and [`support`]
-//! the acceleration. Only a character needs [`walking`], [`nudge`] and [`phases`].
+//! the acceleration. [`medium`] adds wind and water. Only a character needs [`walking`], [`nudge`]
+//! and [`phases`].
 
 mod ground;
 mod manifold;
+mod medium;
 mod nudge;
 mod phases;
 mod rebound;
@@ -20,6 +22,7 @@ use bevy::prelude::*;
 
 use self::ground::Ground;
 use self::manifold::{Manifold, SurfaceContact};
+
 pub use self::nudge::place_past_corner;
 use crate::sim::body::{Character, Contact, Motor, Shape};
 use crate::sim::motion::{Integrator, Trajectory};
@@ -39,6 +42,8 @@ pub struct Mover {
     pub shape: Shape,
     pub restitution: f32,
     pub friction: f32,
+    /// What a zone may scale. It is zero while gravity is switched off.
+    pub gravity: Vec2,
     pub motor: Motor,
     /// The default character has no moves.
     pub character: Character,
@@ -64,6 +69,8 @@ pub struct Impact {
     pub time: f64,
     /// Whether the body struck the wall, and did not just press on it.
     pub is_fresh: bool,
+    /// A platform has left the body no room, and passes over it.
+    pub is_crush: bool,
 }
 
 impl Impact {
@@ -81,8 +88,18 @@ impl Impact {
             speed,
             time: 0.0,
             is_fresh: false,
+            is_crush: false,
         }
     }
+}
+
+/// How a body moves outside every zone, and how many sides of zones it has crossed.
+#[derive(Clone, Copy)]
+struct StillAir {
+    acceleration: DVec2,
+    drag: f64,
+    fall_gravity: Vec2,
+    crossings: u32,
 }
 
 pub struct Sweep<'a> {
@@ -96,6 +113,10 @@ pub struct Sweep<'a> {
     ground: Option<Ground>,
     /// The part of the motor's drive that walls are holding back.
     blocked: DVec2,
+    /// `None` if the sweep heeds no wind or water.
+    still_air: Option<StillAir>,
+    /// The upward push of the wind that the body is in.
+    lift: f64,
     report: Option<&'a mut dyn FnMut(Impact)>,
     contact_log: Option<&'a mut Vec<Contact>>,
 }
@@ -115,6 +136,8 @@ impl<'a> Sweep<'a> {
             time: 0.0,
             ground,
             blocked: DVec2::ZERO,
+            still_air: None,
+            lift: 0.0,
             report: None,
             contact_log: None,
         }
@@ -133,15 +156,17 @@ impl<'a> Sweep<'a> {
 
     /// The position and velocity after one step of the integrator.
     pub fn step(mut self, mut integrator: Integrator, dt: f64) -> (Vec2, Vec2) {
-        let character = &mut self.mover.character;
-        if character.is_dashing() {
+        self.heed_media();
+        if self.mover.character.is_dashing() {
             integrator = Integrator::Exact;
         } else if integrator != Integrator::Exact {
             // Euler's methods take one acceleration for the whole step.
-            character.fall = default();
+            self.enter_medium();
+            self.still_air = None;
+            self.mover.character.fall = default();
             if let Some(ground) = self.ground {
                 self.trajectory.acceleration =
-                    ground.tilted(self.trajectory.acceleration, character.up.as_dvec2());
+                    ground.tilted(self.trajectory.acceleration, self.up());
             }
         }
         let start = self.trajectory;
@@ -163,6 +188,8 @@ impl<'a> Sweep<'a> {
             let is_held_back = self.blocked != DVec2::ZERO && struck.is_none();
             self.trajectory.velocity += std::mem::take(&mut self.blocked);
             self.end_dash_if_due();
+            self.end_hold_if_due();
+            self.enter_medium();
             let mut manifold = self.manifold(struck);
             self.follow_ground(&mut manifold);
             if contact_count < MAX_CONTACTS && self.slip_past_corner(&manifold) {
@@ -209,7 +236,26 @@ impl<'a> Sweep<'a> {
             }
         }
         *position = depenetration::out_of_platforms(&mut self.probe, *position);
+        if !self.probe.ignored.is_empty() {
+            self.report_crush();
+        }
         true
+    }
+
+    fn report_crush(&mut self) {
+        if let Some(report) = &mut self.report {
+            let impact = Impact::new(
+                &self.mover.shape,
+                self.trajectory.position,
+                DVec2::ZERO,
+                0.0,
+            );
+            report(Impact {
+                time: self.time,
+                is_crush: true,
+                ..impact
+            });
+        }
     }
 
     /// Slips the body past a corner or up a step. Tells whether it did.
@@ -287,6 +333,7 @@ impl<'a> Sweep<'a> {
         let bulge = path.acceleration.abs() * time * time / 8.0;
         let low = end.min(path.position) - bulge;
         let high = end.max(path.position) + bulge;
+        time = self.time_in_medium(&path, [low, high], time);
         self.probe.near(low, high, time, |surface| {
             let until_turn = surface.wall.lasts.max(1e-9);
             if until_turn < time {

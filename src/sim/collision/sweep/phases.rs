@@ -1,5 +1,5 @@
 //! The moments inside a tick at which a character's flight changes: the apex, its top falling
-//! speed, and the end of a dash.
+//! speed, and the end of a dash or of a jump's hold.
 
 use bevy::math::DVec2;
 
@@ -13,6 +13,17 @@ impl Sweep<'_> {
             return None;
         };
         Some(f64::from(left) - self.began - self.time)
+    }
+
+    fn hold_left(&self) -> Option<f64> {
+        let hold = self.mover.character.fall.hold;
+        (hold > 0.0).then(|| f64::from(hold) - self.began - self.time)
+    }
+
+    pub(super) fn end_hold_if_due(&mut self) {
+        if self.hold_left().is_some_and(|left| left < 1e-7) {
+            self.mover.character.fall.hold = 0.0;
+        }
     }
 
     fn falling(&self, vector: DVec2) -> f64 {
@@ -45,7 +56,7 @@ impl Sweep<'_> {
         }
         let fall = character.fall;
         let (scale, end) = if fall.is_shaped() && self.ground.is_none() {
-            fall.phase(self.falling(leg.velocity), leg.drag)
+            fall.phase(self.falling(leg.velocity), leg.drag, self.lift)
         } else {
             (1.0, f64::INFINITY)
         };
@@ -56,7 +67,9 @@ impl Sweep<'_> {
     pub(super) fn time_in_phase(&self, leg: &Trajectory, end: f64) -> f64 {
         let speed = self.falling(leg.velocity);
         let pull = self.falling(leg.acceleration);
-        self.dash_left()
-            .unwrap_or_else(|| fall_profile::time_to_reach(speed, end, pull, leg.drag))
+        self.dash_left().unwrap_or_else(|| {
+            let until_end = fall_profile::time_to_reach(speed, end, pull, leg.drag);
+            until_end.min(self.hold_left().unwrap_or(f64::INFINITY))
+        })
     }
 }

@@ -117,6 +117,7 @@ impl Sweep<'_> {
             }
             manifold.retain(|contact| !presses(contact));
             *velocity = manifold.allow(before);
+            self.report_crush();
         }
     }
 }

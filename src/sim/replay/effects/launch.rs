@@ -125,7 +125,7 @@ impl Launcher<'_, '_> {
         let entity = self.index.get(id.0)?;
         let mut body = self.bodies.get_mut(entity).ok()?;
         let response = self.around.responses.get(entity).ok()?;
-        let mover = response.mover();
+        let mover = response.mover(&self.around.disabled);
         let dt = self.around.clock.dt;
         let seconds_left = (1.0 - share) * dt;
         body.velocity.0 = velocity;
@@ -237,7 +237,12 @@ impl Launcher<'_, '_> {
             position: path.at(share),
             velocity: path.velocity_at(share, body.velocity.0, self.around.clock.dt),
             inverse_mass: solid.inverse_mass(),
-            mover: self.around.responses.get(entity).ok()?.mover(),
+            mover: self
+                .around
+                .responses
+                .get(entity)
+                .ok()?
+                .mover(&self.around.disabled),
         })
     }
 }
@@ -253,5 +258,6 @@ fn in_free_flight(mut mover: Mover, drive: Vec2) -> Mover {
     mover.character.activity = Activity::Free;
     mover.character.passes_one_way = false;
     mover.character.fall.apex_at = 0.0;
+    mover.character.fall.hold = 0.0;
     mover
 }

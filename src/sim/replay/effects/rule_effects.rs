@@ -11,23 +11,35 @@ use crate::sim::replay::kind::Kind;
 use crate::sim::replay::stage::Stage;
 use crate::sim::rules::body_changes::Change;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
-use crate::sim::rules::respawn::RespawnPoint;
-use crate::sim::rules::{Effect, Rule};
+use crate::sim::rules::respawn::{RespawnPoint, SafeUntil};
+use crate::sim::rules::{Effect, Rule, collectables};
 use crate::sim::steering::knockback::Knockback;
 use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::Clock;
 
 /// Applies an effect to the score and the outcome. Neither changes once the game has ended.
-pub fn keep_score(world: &mut World, rule: u32, effect: Effect) {
+pub fn keep_score(world: &mut World, id: u32, rule: &Rule) {
     let tick = world.resource::<Clock>().tick + 1;
+    let collects = rule.then == Effect::Collect;
+    let is_counted = collects && collectables::counts(world.resource(), &rule.touches).is_some();
     let mut progress = world.resource_mut::<GoalProgress>();
     if progress.outcome == Outcome::Open {
-        progress.score += u32::from(effect == Effect::Collect);
-        if let Some(outcome) = effect.outcome() {
+        progress.score += u32::from(collects);
+        progress.left_to_collect = progress.left_to_collect.saturating_sub(is_counted.into());
+        if let Some(outcome) = rule.then.outcome() {
             progress.outcome = outcome;
             progress.tick = tick;
-            progress.ended_by = Some(rule);
+            progress.ended_by = Some(id);
         }
+    }
+}
+
+/// Bodies come and go by actions and by a game's own systems too, so they are counted afresh.
+pub fn count_collectables(world: &mut World) {
+    let stage = world.resource::<Stage>();
+    if stage.rules.wait_for_all() {
+        let (rules, kinds) = (stage.rules.clone(), stage.kinds.clone());
+        collectables::count_left(world, &rules, &kinds);
     }
 }
 
@@ -55,7 +67,11 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             body.insert(RespawnPoint(middle));
             None
         }
-        Effect::Respawn => respawn(&mut body),
+        Effect::Respawn => respawn(&mut body, rule.safe_time),
+        Effect::Open => {
+            open(body.into_world_mut(), &rule.wall);
+            None
+        }
         Effect::Become => change_kind(&mut body, rule),
         Effect::Launch => {
             let tick = body.resource::<Clock>().tick + 1;
@@ -64,6 +80,14 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             Some(Change::Launched(rule.velocity))
         }
         Effect::Win | Effect::Lose | Effect::Notify => None,
+    }
+}
+
+/// The walls are gone from the next tick on.
+fn open(world: &mut World, name: &str) {
+    let doors: Vec<u32> = world.resource::<Stage>().arena.shapes.doors(name).collect();
+    if !doors.is_empty() {
+        world.resource_mut::<Stage>().shapes_mut().open(doors);
     }
 }
 
@@ -77,7 +101,7 @@ fn change_kind(body: &mut EntityWorldMut, rule: &Rule) -> Option<Change> {
     Some(Change::NewKind)
 }
 
-fn respawn(body: &mut EntityWorldMut) -> Option<Change> {
+fn respawn(body: &mut EntityWorldMut, safe_time: f32) -> Option<Change> {
     let (&RespawnPoint(point), shape) = body.get_components::<(&RespawnPoint, &Shape)>().ok()?;
     // The body is put down among the platforms as they are at the end of this tick.
     let mut arena = body.resource::<Arena>().clone();
@@ -88,6 +112,9 @@ fn respawn(body: &mut EntityWorldMut) -> Option<Change> {
     let start = StepStart { position, velocity };
     body.insert((Position(position), Velocity(velocity), start));
     body.remove::<Knockback>();
+    if safe_time > 0.0 {
+        body.insert(SafeUntil(arena.clock.seconds() + f64::from(safe_time)));
+    }
     moves::interrupt(body, None);
     footing::put_down(body, &arena);
     Some(Change::Gone)

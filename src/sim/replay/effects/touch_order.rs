@@ -9,8 +9,9 @@ use bevy::ecs::system::SystemState;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
+use super::conditions;
 use super::launch::{CHAIN_OF_IMPACTS, CutPaths, Launcher};
-use super::rule_effects;
+use super::rule_effects::{self, count_collectables};
 use crate::sim::body::{self, BodyId};
 use crate::sim::rules::body_changes::{BodyChange, BodyChanges, Change};
 use crate::sim::rules::goal::{GoalBodies, GoalProgress};
@@ -38,6 +39,7 @@ pub fn apply_rules(
         ongoing,
         ..default()
     };
+    count_collectables(world);
     finder.get_mut(world)?.find_all(&mut tick.findings);
     tick.enqueue_findings(world);
     if !tick.queue.is_empty() {
@@ -240,8 +242,18 @@ impl RuleTick {
     fn apply(&mut self, world: &mut World, touch: DueTouch) {
         let FoundTouch { key, middle, .. } = touch.found;
         let rule = &self.rules.0[&key.rule];
-        if world.resource::<GoalProgress>().score < rule.score {
-            return self.waiting.entry(rule.score).or_default().push(touch);
+        if !conditions::comes_from_its_side(world, rule, touch.body, &touch.found) {
+            // The touch is used up, so that it does not count from another side as it goes on.
+            self.fired.insert(key);
+            return;
+        }
+        if conditions::is_safe(world, rule, key, touch.share) {
+            return;
+        }
+        let progress = world.resource::<GoalProgress>();
+        let needed = rule.score.given(progress);
+        if progress.score < needed {
+            return self.waiting.entry(needed).or_default().push(touch);
         }
         self.fired.insert(key);
         let mut subject = key.body;
@@ -256,7 +268,7 @@ impl RuleTick {
             subject = coin_id;
         }
 
-        rule_effects::keep_score(world, key.rule, rule.then);
+        rule_effects::keep_score(world, key.rule, rule);
         if let Some(change) = rule_effects::apply(world, subject, rule, middle) {
             let impacts_left = match change {
                 Change::Launched(_) => CHAIN_OF_IMPACTS,

@@ -125,6 +125,7 @@ mod tests {
             TypeId::of::<collision::WallImpacts>(),
             TypeId::of::<collision::BodyImpacts>(),
             TypeId::of::<rules::step_path::Bends>(),
+            TypeId::of::<rules::touches::Crushes>(),
             // Sent to a game, and never read by the simulation.
             TypeId::of::<Messages<collision::WallContact>>(),
             TypeId::of::<Messages<collision::BodyContact>>(),

@@ -1,18 +1,21 @@
 //! All of an arena's walls and zones, and the index that finds those near a body.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::box_grid::{BoxGrid, cell_for};
-use super::shape::{Edge, TerrainShape, Wall, Zone};
+use super::shape::{Edge, TerrainShape, Wall};
+use super::zone::{Medium, Zone};
 
 #[derive(Clone, Default)]
 pub struct TerrainShapes {
     walls: BTreeMap<u32, TerrainShape>,
     zones: BTreeMap<u32, TerrainShape>,
+    /// The ids of the walls that a rule has opened. They are kept, so that they can still be edited.
+    opened: BTreeSet<u32>,
     /// The shapes that a map's legend makes. They have no ids, and only the map changes them.
     from_map: Arc<[TerrainShape]>,
     /// Built when it is first needed after a change.
@@ -38,9 +41,43 @@ impl TerrainShapes {
         self.walls.len() + self.zones.len() + self.from_map.len()
     }
 
+    /// Every shape but the walls that have been opened.
     pub fn all(&self) -> impl Iterator<Item = &TerrainShape> {
-        let numbered = self.walls.values().chain(self.zones.values());
+        let closed = self
+            .walls
+            .iter()
+            .filter(|(id, _)| !self.opened.contains(id));
+        let numbered = closed.map(|(_, wall)| wall).chain(self.zones.values());
         self.from_map.iter().chain(numbered)
+    }
+
+    pub fn opened_walls(&self) -> impl Iterator<Item = &Wall> {
+        self.opened
+            .iter()
+            .filter_map(|id| self.walls.get(id)?.as_wall())
+    }
+
+    /// The ids of the walls of this name that are still closed.
+    pub fn doors(&self, name: &str) -> impl Iterator<Item = u32> {
+        let is_named = move |shape: &TerrainShape| {
+            shape
+                .as_wall()
+                .is_some_and(|wall| !name.is_empty() && wall.name() == name)
+        };
+        let named = self.walls.iter().filter(move |(_, wall)| is_named(wall));
+        named
+            .map(|(id, _)| *id)
+            .filter(|id| !self.opened.contains(id))
+    }
+
+    pub fn open(&mut self, ids: Vec<u32>) {
+        self.index.take();
+        self.opened.extend(ids);
+    }
+
+    pub fn remove_wall(&mut self, id: u32) -> Option<TerrainShape> {
+        self.opened.remove(&id);
+        self.walls_mut().remove(&id)
     }
 
     pub fn unnumbered(&self) -> &[TerrainShape] {
@@ -97,6 +134,10 @@ impl<T> Indexed<T> {
         Self { items, grid }
     }
 
+    pub fn get(&self, number: usize) -> &T {
+        &self.items[number]
+    }
+
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
@@ -117,12 +158,15 @@ pub struct ShapeIndex {
     /// A platform is found anywhere along its path, so the index does not change as it moves.
     pub platforms: Indexed<Wall>,
     pub zones: Indexed<Zone>,
+    /// The zones of wind or water.
+    pub media: Indexed<Zone>,
 }
 
 impl ShapeIndex {
     fn new(shapes: &TerrainShapes) -> Self {
         let walls = shapes.all().filter_map(TerrainShape::as_wall);
-        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) = walls.partition(|wall| wall.path.is_some());
+        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) =
+            walls.partition(|wall| wall.travel.is_moving());
         let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
         let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
         let total: f64 = edges.iter().map(|edge| f64::from(length(edge))).sum();
@@ -138,12 +182,14 @@ impl ShapeIndex {
         let filled = fixed
             .into_iter()
             .filter(|wall| wall.is_filled() && !wall.one_way);
-        let zones = shapes.all().filter_map(TerrainShape::as_zone);
+        let zones = || shapes.all().filter_map(TerrainShape::as_zone);
+        let media = zones().filter(|zone| zone.medium != Medium::AIR);
         Self {
             edges: Indexed::new(edges, boxes_along),
             filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),
             platforms: Indexed::new(moving.into_iter().cloned().collect(), |wall| [wall.reach()]),
-            zones: Indexed::new(zones.cloned().collect(), |zone| [zone.outline.bounds]),
+            zones: Indexed::new(zones().cloned().collect(), |zone| [zone.reach()]),
+            media: Indexed::new(media.cloned().collect(), |zone| [zone.reach()]),
         }
     }
 
@@ -153,9 +199,15 @@ impl ShapeIndex {
             .any(near, near, |_, wall| wall.outline.contains(point))
     }
 
-    pub fn is_on_ladder(&self, point: Vec2) -> bool {
+    /// The velocity of the ladder that is at `point` at this time, if one is.
+    pub fn ladder_at(&self, point: Vec2, seconds: f64) -> Option<Vec2> {
+        let mut velocity = None;
         self.zones.any(point, point, |_, zone| {
-            zone.ladder && zone.outline.contains(point.as_dvec2())
-        })
+            if zone.ladder && zone.contains(point.as_dvec2(), seconds) {
+                velocity = Some(zone.travel.motion(seconds).velocity.as_vec2());
+            }
+            velocity.is_some()
+        });
+        velocity
     }
 }

@@ -5,3 +5,5 @@ pub mod collection;
 pub mod outline;
 pub mod path;
 pub mod shape;
+pub mod travel;
+pub mod zone;

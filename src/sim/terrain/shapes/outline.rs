@@ -131,6 +131,23 @@ impl Outline {
     }
 }
 
+/// The parameter for one form of a shape's outline.
+macro_rules! outline_param {
+    ($key:literal, $form:ident, $param_type:expr, $help:literal) => {
+        Param::<Self>::new(
+            $key,
+            (
+                |own| own.outline.get(OutlineForm::$form),
+                |own, value| own.outline.set(OutlineForm::$form, value),
+            ),
+            $param_type,
+            $help,
+        )
+        .only_if(|_| false)
+    };
+}
+pub(super) use outline_param;
+
 #[cfg(test)]
 mod tests {
     use super::*;

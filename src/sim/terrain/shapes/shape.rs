@@ -1,42 +1,44 @@
-//! A wall or a zone, and its keys in a scene file.
+//! A wall and its keys in a scene file, and the choice of a wall or a zone.
 
 use std::sync::Arc;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::outline::{Outline, OutlineForm};
-use super::path::{PlatformMotion, PlatformPath};
+use super::outline::{Outline, OutlineForm, outline_param};
+use super::travel::{Travel, travel_param};
+use super::zone::Zone;
 use crate::sim::params::{Param, ParamType, Scale, Tunable, field};
 use crate::sim::tick::Clock;
 
 /// A wall that is not a cell: a polygon, a line, a slope or a platform.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wall {
+    pub(crate) name: Arc<str>,
     pub(crate) outline: Outline,
     pub(crate) one_way: bool,
-    pub(crate) path: Option<PlatformPath>,
-    pub(crate) speed: f32,
     pub(crate) grip: f32,
-    /// Pixels added to speed × time, so that a platform goes on from where it is when its speed
-    /// changes.
-    pub(crate) head_start: f64,
+    pub(crate) travel: Travel,
 }
 
 impl Default for Wall {
     fn default() -> Self {
         Self {
+            name: default(),
             outline: default(),
             one_way: false,
-            path: None,
-            speed: 100.0,
             grip: 1.0,
-            head_start: 0.0,
+            travel: default(),
         }
     }
 }
 
 impl Wall {
+    /// Its name in the scene file, which is empty for most walls.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Its corners, before any [`offset`](Self::offset).
     pub fn points(&self) -> &[Vec2] {
         &self.outline.points
@@ -60,37 +62,12 @@ impl Wall {
     /// How far its path has moved it, `blend` of the way through the last tick. For a frame, that
     /// is `Time<Fixed>::overstep_fraction`.
     pub fn offset(&self, clock: &Clock, blend: f32) -> Vec2 {
-        self.motion(clock.seconds_shown(blend)).offset.as_vec2()
-    }
-
-    pub(crate) fn travelled(&self, seconds: f64) -> f64 {
-        self.head_start + f64::from(self.speed) * seconds
-    }
-
-    pub(crate) fn motion(&self, seconds: f64) -> PlatformMotion {
-        match &self.path {
-            Some(path) => path.motion(self.travelled(seconds), self.speed.into()),
-            None => PlatformMotion::still(DVec2::ZERO),
-        }
-    }
-
-    /// The platform's offset at this share of its path. A platform with no speed stays where it is.
-    pub(crate) fn offset_along_path(&self, share: f64) -> DVec2 {
-        match &self.path {
-            Some(path) if self.speed > 0.0 => path.motion(share * path.length(), 1.0).offset,
-            _ => self.motion(0.0).offset,
-        }
+        self.travel.offset(clock, blend)
     }
 
     /// The area that the wall covers anywhere along its path.
     pub(crate) fn reach(&self) -> Rect {
-        let Rect { min, max } = self.outline.bounds;
-        let Some(path) = &self.path else {
-            return self.outline.bounds;
-        };
-        path.offsets.iter().fold(Rect::EMPTY, |area, offset| {
-            area.union_point(min + offset).union_point(max + offset)
-        })
+        self.travel.reach(self.outline.bounds)
     }
 
     /// The edges that stop bodies.
@@ -129,47 +106,6 @@ impl Edge {
     }
 }
 
-/// A named area that bodies pass through.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Zone {
-    pub(crate) name: Arc<str>,
-    pub(crate) outline: Outline,
-    pub(crate) ladder: bool,
-}
-
-impl Zone {
-    /// Its name in the scene file. Several zones may share one.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The corners of its polygon.
-    pub fn points(&self) -> &[Vec2] {
-        &self.outline.points
-    }
-
-    /// Whether a `platformer` can climb it.
-    pub fn is_ladder(&self) -> bool {
-        self.ladder
-    }
-}
-
-/// The parameter for one form of a shape's outline.
-macro_rules! outline_param {
-    ($key:literal, $form:ident, $param_type:expr, $help:literal) => {
-        Param::<Self>::new(
-            $key,
-            (
-                |own| own.outline.get(OutlineForm::$form),
-                |own, value| own.outline.set(OutlineForm::$form, value),
-            ),
-            $param_type,
-            $help,
-        )
-        .only_if(|_| false)
-    };
-}
-
 impl Tunable for Wall {
     const PARAMS: &[Param<Self>] = &[
         outline_param!(
@@ -196,55 +132,20 @@ impl Tunable for Wall {
             ParamType::Toggle,
             "It stops only what comes down on it from above.",
         ),
-        Param::<Self>::new(
-            "path",
-            field!(path),
-            ParamType::Points(2),
-            "Offsets. It moves along them and back, for ever.",
-        )
-        .optional("fixed")
-        .only_if(|_| false),
-        Param::<Self>::new(
-            "speed",
-            field!(speed),
-            ParamType::Number(Scale::new("px/s", 0.0, 400.0)),
-            "Its speed along its path.",
-        )
-        .only_if(|wall| wall.path.is_some()),
+        travel_param!(path),
+        travel_param!(speed),
+        travel_param!(wait),
         Param::new(
             "grip",
             field!(grip),
             ParamType::Number(Scale::new("×", 0.0, 2.0).limit(0.0, 1000.0)),
             "Scales acceleration, braking and friction on it. Ice is 0.1.",
         ),
-    ];
-}
-
-impl Tunable for Zone {
-    const PARAMS: &[Param<Self>] = &[
         Param::new(
             "name",
             field!(name),
             ParamType::Text,
-            "What to call it. Several zones may share a name.",
-        ),
-        outline_param!(
-            "rect",
-            Rect,
-            ParamType::Area,
-            "An upright rectangle, `[x0, y0, x1, y1]`."
-        ),
-        outline_param!(
-            "polygon",
-            Polygon,
-            ParamType::Points(3),
-            "Or a filled polygon, `[[x, y], ...]`."
-        ),
-        Param::new(
-            "ladder",
-            field!(ladder),
-            ParamType::Toggle,
-            "A `platformer` can climb it.",
+            "What a rule calls it, to open it as a door. Several walls may share a name.",
         ),
     ];
 }
@@ -262,18 +163,17 @@ impl TerrainShape {
         }
     }
 
-    /// Scales the shape about the origin. A platform takes as long over its path as it did before.
+    pub fn travel_mut(&mut self) -> &mut Travel {
+        let (Self::Wall(Wall { travel, .. }) | Self::Zone(Zone { travel, .. })) = self;
+        travel
+    }
+
+    /// Scales the shape and its path about the origin.
     pub fn scale(&mut self, factor: f32) {
-        let scaled = |points: &[Vec2]| points.iter().map(|point| point * factor).collect();
         let (Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. })) = self;
-        *outline = Outline::new(outline.form, scaled(&outline.points));
-        if let Self::Wall(wall) = self
-            && let Some(path) = &mut wall.path
-        {
-            *path = PlatformPath::new(scaled(&path.offsets));
-            wall.speed *= factor;
-            wall.head_start *= f64::from(factor);
-        }
+        let points = outline.points.iter().map(|point| point * factor);
+        *outline = Outline::new(outline.form, points.collect());
+        self.travel_mut().scale(factor);
     }
 
     pub fn as_wall(&self) -> Option<&Wall> {

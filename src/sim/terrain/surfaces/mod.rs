@@ -2,6 +2,7 @@
 //!
 //! [`minkowski`] makes the surfaces, and a [`probe`] finds those near a body.
 
+pub mod floor;
 pub mod minkowski;
 pub mod probe;
 

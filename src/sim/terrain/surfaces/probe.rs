@@ -114,7 +114,7 @@ impl<'a> Probe<'a> {
         self.arena
             .any_platform(low, high, |number, platform, copy| {
                 if !self.ignored.contains(&(number as u32)) {
-                    let motion = platform.motion(self.seconds);
+                    let motion = platform.travel.motion(self.seconds);
                     let wall = WallTraits {
                         velocity: motion.velocity * self.time_scale,
                         lasts: motion.lasts / self.time_scale,

@@ -287,8 +287,19 @@ fn note_impacts(
 
 /// The acceleration and the drag of a resting body. A walker accelerates along its ground.
 fn acceleration_and_drag(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
+    let (mut acceleration, mut drag) = (body.acceleration, body.drag);
+    let arena = substep.arena;
+    if arena.has_media()
+        && let mover = body.mover(substep)
+        && !mover.character.is_weightless()
+    {
+        let seconds = arena.clock.seconds() + f64::from(substep.elapsed);
+        let medium = arena.medium_at(body.position.as_dvec2(), seconds);
+        acceleration += medium.acceleration(mover.gravity * mover.character.fall.applied);
+        drag += medium.drag;
+    }
     let Some(agent) = body.agent(substep) else {
-        return (body.acceleration, body.drag);
+        return (acceleration, drag);
     };
     let character = &agent.mover.character;
     let tilt = if character.is_standing {
@@ -297,8 +308,8 @@ fn acceleration_and_drag(body: &SolverBody, substep: &Substep) -> (Vec2, f32) {
         Vec2::X
     };
     let is_dashing = character.is_dashing();
-    let drag = if is_dashing { 0.0 } else { body.drag };
-    (tilt.rotate(body.acceleration), drag)
+    let drag = if is_dashing { 0.0 } else { drag };
+    (tilt.rotate(acceleration), drag)
 }
 
 /// The velocity that a dash leaves, if one ends in this substep.
