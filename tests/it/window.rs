@@ -54,6 +54,14 @@ fn in_arena(x: u32, y: u32) -> Spot {
     (ARENA_MIDDLE.0 + x - 480, ARENA_MIDDLE.1 + 320 - y)
 }
 
+/// The same while Place is chosen, whose rows of buttons make the arena smaller.
+fn under_palette(x: u32, y: u32) -> Spot {
+    let scale = 0.939;
+    let left = (x as f32 - 480.0) * scale + ARENA_MIDDLE.0 as f32;
+    let top = (320.0 - y as f32) * scale + 377.0;
+    (left.round() as u32, top.round() as u32)
+}
+
 struct Process(Child);
 
 impl Drop for Process {
@@ -360,7 +368,7 @@ fn a_click_while_paused_places_a_body_on_the_same_point_at_any_scale_factor() {
     for scale in [1, 2] {
         let mut screen = Screen::playing(scale);
         screen.xdotool("key p 2");
-        screen.click((ARENA_MIDDLE.0 + 100, ARENA_MIDDLE.1 - 50));
+        screen.click(under_palette(580, 370));
         screen.finish("TERM");
         let placed = &screen.last_bodies()[2];
         assert_near(placed[0], 580.0, 1.5);
@@ -532,7 +540,7 @@ fn a_level_is_made_from_new_with_a_wall_a_coin_a_rule_and_an_exit_and_then_won()
     screen.drag(in_arena(300, 260), &[in_arena(340, 380)]);
     screen.xdotool("keyup shift key 2");
 
-    screen.click(in_arena(500, 480));
+    screen.click(under_palette(500, 480));
     screen.xdotool("key 4");
     screen.click(REMOVE_THE_RULE);
     screen.click(ADD_A_RULE);
@@ -770,13 +778,13 @@ fn a_level_of_pieces_alone_is_won_by_a_stomp_and_a_switch() {
     screen.xdotool("key 2");
     // The spring throws the player onto the walker. Time starts with the key, so that is sure.
     for (piece, x) in [
-        (SPRING_PIECE, 474),
-        (WALKER_PIECE, 594),
-        (DOOR_PIECE, 956),
-        (EXIT_PIECE, 1077),
+        (SPRING_PIECE, 144),
+        (WALKER_PIECE, 272),
+        (DOOR_PIECE, 656),
+        (EXIT_PIECE, 784),
     ] {
         screen.click(piece);
-        screen.click((x, 620));
+        screen.click(under_palette(x, 60));
     }
     let in_front_of_exit = (1050, 611);
     assert!(!screen.is_green(in_front_of_exit));

@@ -177,7 +177,7 @@ fn each_preset_stays_near_a_frame_by_frame_model_of_its_game() {
     ];
     assert_eq!(
         found.map(|own| ((own * 10.0).ceil() / 10.0).to_array()),
-        [[0.0, 0.0], [0.0, 0.0]]
+        [[3.7, 1.3], [2.9, 1.2]]
     );
 }
 

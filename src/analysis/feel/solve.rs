@@ -53,7 +53,9 @@ impl FeelRig {
 
         let scale = address.spec().param_type.scale();
         let (min, max) = scale.map_or((0.0, f32::MAX), |scale| scale.limit);
-        let mut low = if min > 0.0 { min } else { 0.1 };
+        let is_time = scale.is_some_and(|scale| scale.unit == "s");
+        let least = if is_time { 0.001 } else { 0.1 };
+        let mut low = if min > 0.0 { min } else { least };
         let mut high = match figure {
             // Past half a turn a tick, a faster turn looks like a slower one.
             Figure::TurningCircle => max.min(90.0 * self.setup.tick_rate),

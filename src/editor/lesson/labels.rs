@@ -15,6 +15,7 @@ use crate::render::palette;
 use crate::scene::document::lesson::formula::{LiveText, Vocabulary};
 use crate::scene::document::lesson::reading::Reading;
 use crate::sim::body::Shape;
+use crate::sim::motion::Velocity;
 
 pub fn plugin(app: &mut App) {
     let paint = (paint_labels, mark_measured_bodies).chain();
@@ -51,8 +52,15 @@ fn mark_measured_bodies(
             painter.outline(at, &shape, 4.0, Stroke::new(1.5, palette::YELLOW));
             // After a try, the step's overlays need the room.
             if !progress.is_step_tried() {
-                let side = at + shape.half_size().with_y(0.0);
-                painter.label_beside(side, [8.0, 0.0], "◂ watch this", palette::YELLOW);
+                // It keeps clear of the arrow of a body that moves right.
+                let moves_right = body.get::<Velocity>().is_some_and(|own| own.0.x > 0.0);
+                let (side, words) = if moves_right {
+                    (-1.0, "watch this ▸")
+                } else {
+                    (1.0, "◂ watch this")
+                };
+                let edge = at + side * shape.half_size().with_y(0.0);
+                painter.label_beside(edge, [side * 8.0, 0.0], words, palette::YELLOW);
             }
         }
     }

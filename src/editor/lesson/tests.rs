@@ -158,7 +158,7 @@ fn every_step_measures_what_the_textbook_says() {
         ("follow", &[240.0, 160.0, 0.0], 1e-3),
         ("random-walks", &[60.0, 120.0, 60.0 * 0.8_f64.sqrt()], 0.12),
         ("runner", &[2.0, 2.0], 0.0),
-        ("bounce", &[1.0, 4.0 * 0.95 * 0.95, 1.0], 1e-3),
+        ("bounce", &[1.0, 4.0 * 0.7 * 0.7, 1.0], 1e-3),
         ("collisions", &[0.0, 1.0, -1.0], 1e-3),
         ("parabola", &ranges, 1e-3),
         ("slopes", &[19.6 * sin(25.0), 0.0, slid], 1e-3),

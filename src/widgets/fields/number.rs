@@ -207,7 +207,11 @@ impl NumberField<'_> {
         let slider = Slider::new(&mut slid, self.scale.slider.0..=self.scale.slider.1)
             .show_value(false)
             .clamping(SliderClamping::Never);
-        let slider = ui.add(slider).labelled_by(label.id).on_hover_text(help);
+        let mut slider = ui.add(slider).labelled_by(label.id);
+        // During a drag, the tooltip would cover the rows below.
+        if !slider.is_pointer_button_down_on() {
+            slider = slider.on_hover_text(help);
+        }
         hotspots::add(&slider, Purpose::Slide);
         let slid = slider.changed().then(|| self.rounded(slid));
         (slider, typed.or(slid))
