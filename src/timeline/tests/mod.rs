@@ -386,7 +386,13 @@ fn assert_same_state(got: &World, wanted: &World, context: &str) {
                 format!("{id:?} {state:?} {moves:?} {looks:?} {contacts:?} {guard:?} {values:?}")
             });
         each.chain([format!(
-            "{:?} {:?}",
+            "{:?} {:?} {:?}",
+            world
+                .resource::<Stage>()
+                .arena
+                .shapes
+                .opened_walls()
+                .collect::<Vec<_>>(),
             world.resource::<GoalProgress>(),
             world.resource::<OngoingTouches>()
         )])

@@ -259,3 +259,21 @@ fn a_crowd_in_a_maze_is_the_same_on_any_threads() {
         .map(|threads| folder.json(&format!("run scene.toml --ticks 90 --threads {threads}")));
     assert_eq!(one, two);
 }
+
+#[test]
+fn heist_is_won_unseen_by_keys_that_need_its_cones_and_its_waits() {
+    let folder = Folder::with_fixtures();
+    let scene = include_str!("../../../assets/scenes/heist.toml").to_owned();
+    folder.write("played.toml", scene + &folder.read("heist-win.toml"));
+    let played = |change: &str| {
+        folder.json(&format!(
+            "run played.toml --ticks 3200 --set kind.guard.{change}"
+        ))
+    };
+    // If any guard had given chase, its speed would have changed the run.
+    let [slow, fast] = ["seek.speed=1", "seek.speed=3000"].map(played);
+    assert!(slow["goal"] == "won" && slow["hash"] == fast["hash"]);
+    for change in ["seek.cone=none", "patrol.wait=0"] {
+        assert_eq!(played(change)["goal"], "lost", "{change}");
+    }
+}

@@ -68,10 +68,7 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             None
         }
         Effect::Respawn => respawn(&mut body, rule.safe_time),
-        Effect::Open => {
-            open(body.into_world_mut(), &rule.wall);
-            None
-        }
+
         Effect::Become => change_kind(&mut body, rule),
         Effect::Launch => {
             let tick = body.resource::<Clock>().tick + 1;
@@ -79,12 +76,12 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             body.insert_if_new(Knockback::default());
             Some(Change::Launched(rule.velocity))
         }
-        Effect::Win | Effect::Lose | Effect::Notify => None,
+        Effect::Win | Effect::Lose | Effect::Notify | Effect::Open => None,
     }
 }
 
 /// The walls are gone from the next tick on.
-fn open(world: &mut World, name: &str) {
+pub fn open(world: &mut World, name: &str) {
     let doors: Vec<u32> = world.resource::<Stage>().arena.shapes.doors(name).collect();
     if !doors.is_empty() {
         world.resource_mut::<Stage>().shapes_mut().open(doors);

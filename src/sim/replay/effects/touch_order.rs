@@ -114,6 +114,8 @@ struct RuleTick {
     /// The touches that last to the end of the tick, each with the version at which it was found.
     lasting: Vec<(TouchKey, u32)>,
     collected: HashSet<Entity>,
+    /// The rules that have opened their doors. However many bodies touch a switch, once is enough.
+    opened: HashSet<u32>,
     changes: BodyChanges,
     /// The changes of the current moment. They do not stop the other touches of that moment.
     pending: BTreeMap<BodyId, BodyChange>,
@@ -268,6 +270,9 @@ impl RuleTick {
             subject = coin_id;
         }
 
+        if rule.then == Effect::Open && self.opened.insert(key.rule) {
+            rule_effects::open(world, &rule.wall);
+        }
         rule_effects::keep_score(world, key.rule, rule);
         if let Some(change) = rule_effects::apply(world, subject, rule, middle) {
             let impacts_left = match change {
