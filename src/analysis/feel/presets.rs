@@ -67,7 +67,8 @@ pub struct Published {
 pub const PUBLISHED: [Published; 2] = [
     Published {
         name: "nimble",
-        help: "Quick to turn, with a jump that is held, a dash, a wall jump and a crouch. As in Celeste.",
+        help: "Quick to turn, with a jump that is held, a dash, a wall jump and a crouch. As in \
+               Celeste.",
         tile: 8.0,
         size: Some(Vec2::new(8.0, 11.0)),
         numbers: &[
@@ -100,7 +101,8 @@ pub const PUBLISHED: [Published; 2] = [
     },
     Published {
         name: "bounding",
-        help: "A run key, a higher jump at speed, and momentum that lasts in the air. As in Super Mario Bros.",
+        help: "A run key, a higher jump at speed, and momentum that lasts in the air. As in \
+               Super Mario Bros.",
         tile: 16.0,
         size: None,
         numbers: &[

@@ -181,10 +181,16 @@ impl Tunable for Rule {
             "A kind, a zone's name, or `crush` for being pinned by a platform. Required.",
         )
         .only_if(|_| false),
-        Param::<Self>::new("from", field!(from), ParamType::Choice(Approach::WORDS), "Where the `when` body must come from, as the touch begins.")
-            .optional("any side")
-            .only_if(|_| false),
-        Param::new("then",
+        Param::<Self>::new(
+            "from",
+            field!(from),
+            ParamType::Choice(Approach::WORDS),
+            "Where the `when` body must come from, as the touch begins.",
+        )
+        .optional("any side")
+        .only_if(|_| false),
+        Param::new(
+            "then",
             field!(then),
             ParamType::Choice(Effect::WORDS),
             "What happens as a touch begins. Required.",
@@ -205,7 +211,13 @@ impl Tunable for Rule {
             "The velocity that it is launched with.",
         )
         .only_if(|rule| rule.then == Effect::Launch),
-        Param::new("wall", field!(wall), ParamType::Text, "The name of the walls that `open` takes away.").only_if(|_| false),
+        Param::new(
+            "wall",
+            field!(wall),
+            ParamType::Text,
+            "The name of the walls that `open` takes away.",
+        )
+        .only_if(|_| false),
         Param::<Self>::new(
             "safe_time",
             field!(safe_time),
@@ -213,10 +225,12 @@ impl Tunable for Rule {
             "How long after this respawn no body, moving zone or platform can harm it.",
         )
         .only_if(|rule| rule.then == Effect::Respawn),
-        Param::<Self>::new("score",
+        Param::<Self>::new(
+            "score",
             field!(score),
             ParamType::Score(Scale::new("", 0.0, 50.0).limit(0.0, MAX_SCORE).whole()),
-            "The rule waits until the score is this or more. With `\"all\"`, until nothing is left to collect.",
+            "The rule waits until the score is this or more. With `\"all\"`, until nothing is \
+             left to collect.",
         )
         .labelled("score needed")
         .only_if(|rule| matches!(rule.then, Effect::Win | Effect::Open) || rule.waits_for_score()),

@@ -86,11 +86,36 @@ impl Behaviour for SpriteAnim {
             "The frames for a ladder. Left out, a tag `climb`, `climbing` or `ladder`.",
         )
         .advanced(),
-        Param::new("sprite.sprint", shared_field!(tags[Pose::Running as usize]), ParamType::Tags, "The frames for moving with the run key held. Left out, a tag such as `sprint`.").advanced(),
-Param::new("sprite.crouch", shared_field!(tags[Pose::Crouching as usize]), ParamType::Tags, "The frames for a crouch. Left out, a tag such as `crouch` or `duck`, and with none the sprite is squashed.").advanced(),
-Param::new("sprite.hang", shared_field!(tags[Pose::Hanging as usize]), ParamType::Tags, "The frames for hanging from a ledge. Left out, a tag such as `hang` or `ledge_grab`.").advanced(),
-Param::new("sprite.swim", shared_field!(tags[Pose::Swimming as usize]), ParamType::Tags, "The frames for swimming. Left out, a tag such as `swim`.").advanced(),
-Param::new("sprite.mode",
+        Param::new(
+            "sprite.sprint",
+            shared_field!(tags[Pose::Running as usize]),
+            ParamType::Tags,
+            "The frames for moving with the run key held. Left out, a tag such as `sprint`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.crouch",
+            shared_field!(tags[Pose::Crouching as usize]),
+            ParamType::Tags,
+            "The frames for a crouch. Left out, a tag such as `crouch` or `duck`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.hang",
+            shared_field!(tags[Pose::Hanging as usize]),
+            ParamType::Tags,
+            "The frames for hanging from a ledge. Left out, a tag such as `hang` or `ledge_grab`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.swim",
+            shared_field!(tags[Pose::Swimming as usize]),
+            ParamType::Tags,
+            "The frames for swimming. Left out, a tag such as `swim`.",
+        )
+        .advanced(),
+        Param::new(
+            "sprite.mode",
             field!(mode),
             ParamType::Choice(PlayMode::WORDS),
             "The order of the frames.",

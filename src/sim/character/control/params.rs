@@ -15,9 +15,19 @@ impl Behaviour for Control {
     const NAME: &str = "control";
     const HELP: &str = "Obeys the keys.";
     const PARAMS: &[Param<Self>] = &[
-        Param::new("control.scheme", field!(scheme), ParamType::Choice(Scheme::WORDS), "What the keys do.")
-            .labelled("steering"),
-        Param::new("control.speed", field!(speed), ParamType::Number(Scale::SPEED), "Top speed."),
+        Param::new(
+            "control.scheme",
+            field!(scheme),
+            ParamType::Choice(Scheme::WORDS),
+            "What the keys do.",
+        )
+        .labelled("steering"),
+        Param::new(
+            "control.speed",
+            field!(speed),
+            ParamType::Number(Scale::SPEED),
+            "Top speed.",
+        ),
         Param::new(
             "control.turn_rate",
             field!(turn_rate),
@@ -32,14 +42,20 @@ impl Behaviour for Control {
             "The peak of a held jump.",
         )
         .only_if(Self::jumps),
-        Param::new("control.accel", field!(accel), RATE, "How fast it gains speed while a key is held.")
-            .optional("instant")
-            .labelled("acceleration"),
+        Param::new(
+            "control.accel",
+            field!(accel),
+            RATE,
+            "How fast it gains speed while a key is held.",
+        )
+        .optional("instant")
+        .labelled("acceleration"),
         Param::new(
             "control.brake",
             field!(brake),
             RATE,
-            "How fast it stops once the keys are let go. Without it, `thrust` coasts and the rest stop dead.",
+            "How fast it stops once the keys are let go. Without it, `thrust` coasts and the rest \
+             stop dead.",
         )
         .optional("none")
         .labelled("braking"),
@@ -111,20 +127,31 @@ impl Behaviour for Control {
         )
         .only_if(Self::jumps)
         .advanced(),
-        Param::new("control.air_accel", field!(jump.air_accel), RATE, "How fast it gains speed or turns round in the air.")
-            .optional("by air control")
-            .only_if(Self::jumps)
-            .advanced(),
-        Param::new("control.air_brake", field!(jump.air_brake), RATE, "How fast it slows in the air. At 0 it keeps its speed.")
-            .optional("by air control")
-            .only_if(Self::jumps)
-            .labelled("air braking")
-            .advanced(),
+        Param::new(
+            "control.air_accel",
+            field!(jump.air_accel),
+            RATE,
+            "How fast it gains speed or turns round in the air.",
+        )
+        .optional("by air control")
+        .only_if(Self::jumps)
+        .advanced(),
+        Param::new(
+            "control.air_brake",
+            field!(jump.air_brake),
+            RATE,
+            "How fast it slows in the air. At 0 it keeps its speed.",
+        )
+        .optional("by air control")
+        .only_if(Self::jumps)
+        .labelled("air braking")
+        .advanced(),
         Param::new(
             "control.excess_brake",
             field!(excess_brake),
             RATE,
-            "How fast speed above its top wears off, as after a dash, while it steers the same way.",
+            "How fast speed above its top wears off, as after a dash, while it steers the same \
+             way.",
         )
         .optional("as acceleration")
         .labelled("excess braking")
@@ -138,9 +165,14 @@ impl Behaviour for Control {
         .optional("as acceleration")
         .advanced()
         .labelled("turn braking"),
-        Param::new("control.fall_gravity", field!(fall.gravity), WEIGHT, "Times gravity, on the way down.")
-            .only_if(Self::jumps)
-            .advanced(),
+        Param::new(
+            "control.fall_gravity",
+            field!(fall.gravity),
+            WEIGHT,
+            "Times gravity, on the way down.",
+        )
+        .only_if(Self::jumps)
+        .advanced(),
         Param::new(
             "control.max_fall",
             field!(fall.max_speed),
@@ -216,7 +248,11 @@ impl Behaviour for Control {
         Param::new(
             "control.player",
             field!(player),
-            ParamType::Number(Scale::new("", 1.0, 4.0).limit(1.0, MAX_PLAYERS as f32).whole()),
+            ParamType::Number(
+                Scale::new("", 1.0, 4.0)
+                    .limit(1.0, MAX_PLAYERS as f32)
+                    .whole(),
+            ),
             "Whose keys or gamepad it obeys. With `\"none\"`, only a game steers it.",
         )
         .optional("none")
