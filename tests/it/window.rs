@@ -35,13 +35,15 @@ const FILE_MENU: Spot = (187, 14);
 const NEW_FROM_ABOVE: Spot = (230, 66);
 /// For a new level.
 const REMOVE_THE_RULE: Spot = (272, 234);
-const ADD_A_RULE: Spot = (45, 290);
+const ADD_A_RULE: Spot = (45, 272);
 const EXIT_STENCIL: Spot = (845, 35);
 /// The pieces that Place offers.
 const SPRING_PIECE: Spot = (585, 35);
 const WALKER_PIECE: Spot = (746, 35);
 const DOOR_PIECE: Spot = (847, 35);
 const EXIT_PIECE: Spot = (463, 35);
+/// In a green letter of the card that ends a game.
+const YOU_WON: Spot = (844, 333);
 /// For `hill.tmx`.
 const FROM_ABOVE: Spot = (1099, 84);
 const SPIKES_MENU: Spot = (1202, 206);
@@ -786,10 +788,9 @@ fn a_level_of_pieces_alone_is_won_by_a_stomp_and_a_switch() {
         screen.click(piece);
         screen.click(under_palette(x, 60));
     }
-    let in_front_of_exit = (1050, 611);
-    assert!(!screen.is_green(in_front_of_exit));
+    assert!(!screen.is_green(YOU_WON));
     screen.xdotool("keydown d");
-    wait_for("the player", || screen.is_green(in_front_of_exit));
+    wait_for("the win", || screen.is_green(YOU_WON));
     screen.xdotool("keyup d");
     let recording = screen.finish("TERM");
 
