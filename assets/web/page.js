@@ -87,7 +87,9 @@ async function start() {
 Object.assign(wanderlabPage, {
   ready(width, height) {
     const { clientWidth, clientHeight } = element("holder");
-    if (Math.abs(width - clientWidth) > 2 || Math.abs(height - clientHeight) > 2) return false;
+    const fills = (scale) => Math.abs(width * scale - clientWidth) <= 2 && Math.abs(height * scale - clientHeight) <= 2;
+    // A browser that only pretends to have a dense screen, as its developer tools do, gives the canvas no more pixels.
+    if (!fills(1) && !fills(devicePixelRatio)) return false;
     element("cover").hidden = !element("progress").hidden;
     if (!document.activeElement.matches(".field")) canvas.focus({ preventScroll: true });
     return true;

@@ -23,7 +23,8 @@ const fixture = (name) => project(`tests/fixtures/${name}`);
 
 // Past the right end of the slider.
 async function slideToEnd(tab, label) {
-  await tab.drag(await tab.after(label), [400, 300]);
+  const [left, top, , height] = await tab.find(label);
+  await tab.drag([left + 110, top + height / 2], [400, 300]);
 }
 
 // x, y, vx and vy of each body at a recording's end, which must have the hash that the page stored.
@@ -78,7 +79,7 @@ test("the first screen changes gravity and bounce and spawns 500 wanderers withi
 test("every built-in scene and stored format gives the desktop's hash", async () => {
   const { page } = await Tab.open(await visitor(), `${address}?scene=frames`);
   const scenes = fs.readdirSync(project("assets/scenes")).map((name) => project(`assets/scenes/${name}`));
-  for (const file of [...scenes, ...["platformer-win", "heist-win", "format-1-terrain-and-moves", "format-1-rules-and-guards"].map((name) => fixture(`${name}.toml`))]) {
+  for (const file of [...scenes, ...["platformer-win", "heist-win", "format-1-terrain-and-moves", "format-1-rules-and-guards", "format-1-character"].map((name) => fixture(`${name}.toml`))]) {
     const hash = await page.evaluate((text) => wasm_bindgen.simulate(text, 600), fs.readFileSync(file, "utf8"));
     assert.equal(hash, JSON.parse(desktop("run", file, "--ticks", "600", "--json")).hash, file);
   }

@@ -220,8 +220,11 @@ export class Tab {
   }
 
   async pick(press, files) {
-    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), press()]);
-    await chooser.setFiles(files);
+    const chooser = this.page.waitForEvent("filechooser");
+    // The dialog opens during the key press, so the browser must be listening for it by then.
+    await this.frames(1);
+    await press();
+    await (await chooser).setFiles(files);
     await sleep(200);
     await this.frames(8);
   }
