@@ -67,7 +67,7 @@ impl Looks {
         let mut icons = vec![None; kinds.next_id().index()];
         // A stomp does not make an enemy look like a spring.
         for rule in stage.rules.0.values().filter(|rule| {
-            stage.rules.effect_of(&rule.touches) == Some(rule.then) || rule.from.is_none()
+            rule.from.is_none() || stage.rules.effect_of(&rule.touches) == Some(rule.then)
         }) {
             let Ok((id, kind)) = kinds.named(&rule.touches) else {
                 continue;

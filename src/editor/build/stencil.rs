@@ -14,7 +14,6 @@ use crate::sim::replay::{Action, Element, Owner};
 use crate::sim::rules::Effect;
 use crate::sim::rules::goal::Goal;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
-
 use crate::sim::terrain::{Arena, Travel, Wall, Zone};
 use crate::widgets::rules;
 

@@ -78,6 +78,7 @@ impl Findings {
 struct RuleGroup {
     ids: Vec<u32>,
     waits_for_score: bool,
+    asks_for_side: bool,
 }
 
 /// One kind's bodies, and the rules that name the kind. Other kinds go by their indices.
@@ -193,7 +194,7 @@ impl TouchFinder<'_, '_> {
                 let touch = FoundTouch {
                     key: TouchKey::new(id, TouchTarget::Crush),
                     middle: body.position.0,
-                    normal: Vec2::ZERO,
+                    normal: None,
                     span: TouchSpan {
                         begins: Some(share),
                         ends: 1.0,
@@ -218,6 +219,7 @@ impl TouchFinder<'_, '_> {
             let join = |group: &mut RuleGroup| {
                 group.ids.push(id);
                 group.waits_for_score |= rule.waits_for_score();
+                group.asks_for_side |= rule.from.is_some();
             };
             let index_of = |name: &str| Some(self.kinds.id_of(name)?.index());
             let Some(when) = index_of(&rule.when) else {
@@ -316,8 +318,10 @@ impl TouchFinder<'_, '_> {
                 let key = TouchKey::new(body.id, TouchTarget::Zone(number as u32));
                 let moved = zone_touch::offset_at(&zone.travel, 1.0, clock);
                 let middle = zone.outline.bounds.center() + moved;
-                let centre = span.first_place(&found.legs) - copy;
-                let normal = zone_touch::normal(&zone.outline, body.shape, centre);
+                let normal = rules.asks_for_side.then(|| {
+                    let centre = span.first_place(&found.legs) - copy;
+                    zone_touch::normal(&zone.outline, body.shape, centre)
+                });
                 found.add(
                     rules,
                     FoundTouch {
@@ -358,11 +362,10 @@ impl TouchFinder<'_, '_> {
                     };
                     let key = TouchKey::new(when.id, TouchTarget::Body(touched.id));
                     let middle = touched.ends[1];
-                    let apart = span.first_place(&found.legs);
-                    let normal = body.shape.plus(other.shape).normal_at(if is_touched {
-                        -apart
-                    } else {
-                        apart
+                    let normal = rules.asks_for_side.then(|| {
+                        let apart = span.first_place(&found.legs);
+                        let apart = if is_touched { -apart } else { apart };
+                        body.shape.plus(other.shape).normal_at(apart)
                     });
                     found.add(
                         rules,

@@ -92,8 +92,9 @@ pub struct FoundTouch {
     pub key: TouchKey,
     /// The middle of what was touched.
     pub middle: Vec2,
-    /// The way out of what was touched, as the touch began.
-    pub normal: Vec2,
+    /// The way out of what was touched, as the touch began. It is worked out only for a rule that
+    /// asks for a side, and a crush has none.
+    pub normal: Option<Vec2>,
     pub span: TouchSpan,
 }
 

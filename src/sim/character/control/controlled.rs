@@ -92,20 +92,19 @@ impl ControlledItem<'_, '_> {
         }
         let jump = &control.jump;
         let in_air = scaled(jump.air_control);
+        let steering = jump.air_accel.or(in_air);
         if stick == Vec2::ZERO {
-            jump.air_brake.or(in_air)
-        } else if has_excess {
-            // Holding on never slows it more than letting go would.
-            let most = jump.air_brake;
-            let own = control
-                .excess_brake
-                .and(in_air)
-                .or(jump.air_accel)
-                .or(in_air);
-            own.into_iter().chain(most).reduce(f32::min)
-        } else {
-            jump.air_accel.or(in_air)
+            return jump.air_brake.or(in_air);
+        } else if !has_excess {
+            return steering;
         }
+        let excess = if control.excess_brake.is_some() {
+            in_air
+        } else {
+            steering
+        };
+        // Holding on never slows it more than letting go would.
+        excess.into_iter().chain(jump.air_brake).reduce(f32::min)
     }
 
     /// Works toward `stick` times the top speed, or brakes if that is zero.

@@ -22,7 +22,6 @@ use bevy::prelude::*;
 
 use self::ground::Ground;
 use self::manifold::{Manifold, SurfaceContact};
-
 pub use self::nudge::place_past_corner;
 use crate::sim::body::{Character, Contact, Motor, Shape};
 use crate::sim::motion::{Integrator, Trajectory};

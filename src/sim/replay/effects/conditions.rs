@@ -12,9 +12,9 @@ use crate::sim::tick::Clock;
 
 /// Above is against the body's gravity, or with none up the screen.
 pub fn comes_from_its_side(world: &World, rule: &Rule, body: Entity, touch: &FoundTouch) -> bool {
-    rule.from.is_none_or(|from| {
+    rule.from.zip(touch.normal).is_none_or(|(from, normal)| {
         let up = -down(world.get(body)).normalize_or(Vec2::NEG_Y);
-        touch.key.touched == TouchTarget::Crush || from == Approach::along(touch.normal, up)
+        from == Approach::along(normal, up)
     })
 }
 

@@ -68,7 +68,6 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
             None
         }
         Effect::Respawn => respawn(&mut body, rule.safe_time),
-
         Effect::Become => change_kind(&mut body, rule),
         Effect::Launch => {
             let tick = body.resource::<Clock>().tick + 1;
