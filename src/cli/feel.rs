@@ -1,30 +1,27 @@
 //! `wanderlab feel`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::Value as Json;
 
-use super::arguments::{SetArgs, open};
+use super::arguments::SceneArgs;
 use super::messages::CliError;
 use crate::analysis::feel::export;
 use crate::files::error::SceneError;
 
 #[derive(Args)]
 pub struct FeelOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
-    /// standard input
-    scene: PathBuf,
     #[command(flatten)]
-    changes: SetArgs,
+    scene: SceneArgs,
+
     /// Print it as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn feel(options: &FeelOptions) -> Result<(), CliError> {
-    let scene = open(&options.scene, &options.changes.set)?;
+    let scene = options.scene.open()?;
     let setup = scene.setup();
     let kinds = export::all_kinds(&setup.opening_stage(), setup.tick_rate);
     let mut out = io::stdout();

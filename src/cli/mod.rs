@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::arguments::{SetArgs, argument_or_input, open, ticks};
+use self::arguments::{SetArgs, names_or_input, open, ticks};
 use self::messages::{CliError, tell};
 use crate::files;
 use crate::scene::share::link;
@@ -26,12 +26,14 @@ Examples:
   wanderlab                                    play the playground
   wanderlab round-up                           herd wanderers into a pen
   wanderlab level.tmx                          walk around a Tiled map
+  wanderlab maps/                              play a folder of maps as one game
   wanderlab bounce --set kind.ball.gravity=162
   wanderlab --record run.toml                  keep everything that you do
   wanderlab run run.toml --json                replay it with no window
   wanderlab run bounce --ticks 600 --csv bounce.csv
   wanderlab check my-scene.toml
   wanderlab solve platformer --save win.toml
+  wanderlab solve caves --all                  which levels can be won?
   wanderlab share my-scene.toml --bundle game.zip
   wanderlab game.zip --play                    the game alone, with no tools";
 
@@ -41,10 +43,10 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<CliCommand>,
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
-    /// standard input
+    /// A built-in scene's name, a scene file, a bundle, a link, or a game's maps or their folder;
+    /// `-` reads a link from standard input
     #[arg(default_value = builtin::DEFAULT)]
-    scene: PathBuf,
+    scene: Vec<PathBuf>,
     #[command(flatten)]
     changes: SetArgs,
     /// Show the game alone, with no tools
@@ -116,11 +118,12 @@ fn list_scenes() -> Result<(), CliError> {
 fn play(cli: Cli) -> Result<(), CliError> {
     use crate::editor::platform::desktop;
 
-    let name = argument_or_input(&cli.scene)?;
+    let names = names_or_input(&cli.scene)?;
+    let name = names[0].clone();
     let held_link = link::in_file(&files::Files::default(), &name);
     let screenshot = cli.screenshot.map(|file| (file, cli.ticks.unwrap_or(0)));
     let mut options = crate::editor::WindowOptions {
-        changes: cli.changes.set,
+        changes: cli.changes.overrides(),
         record: cli.record,
         screenshot,
         measure: cli.measure,
@@ -128,7 +131,7 @@ fn play(cli: Cli) -> Result<(), CliError> {
         is_play_only: cli.play
             || link::is_play_only(held_link.as_deref().unwrap_or(&name.to_string_lossy())),
     };
-    let scene = match open(&name, &options.changes) {
+    let scene = match open(&names, &options.changes) {
         Err(error) if desktop::can_ask_about(&error, &options) => {
             options.ask_about = Some(name);
             SceneFile::blank("format = 1", &Origin::default())?
@@ -142,5 +145,5 @@ fn play(cli: Cli) -> Result<(), CliError> {
 fn play(cli: Cli) -> Result<(), CliError> {
     let message =
         "this build has no window; use `wanderlab run`, or build with the default features";
-    Err(files::error::SceneError::new(cli.scene.display(), message).into())
+    Err(files::error::SceneError::new(cli.scene[0].display(), message).into())
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use clap::Args;
 use serde_json::json;
 
-use super::arguments::{SetArgs, ThreadArgs, open, ticks};
+use super::arguments::{SceneArgs, ThreadArgs, ticks};
 use super::messages::{CliError, tell};
 use super::progress::ProgressLine;
 use crate::files::error::SceneError;
@@ -24,14 +24,12 @@ const DEFAULT_TICKS: u32 = 600;
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
-    /// standard input
-    scene: PathBuf,
+    #[command(flatten)]
+    scene: SceneArgs,
     /// How many steps to take [default: a recording's length, or 600]
     #[arg(long, value_name = "N", value_parser = ticks)]
     ticks: Option<u32>,
-    #[command(flatten)]
-    changes: SetArgs,
+
     #[command(flatten)]
     threads: ThreadArgs,
     /// Write a row for each body at each tick to this file, or to standard output for `-`
@@ -49,7 +47,7 @@ pub struct RunOptions {
 }
 
 pub fn run(options: &RunOptions) -> Result<(), CliError> {
-    let scene = open(&options.scene, &options.changes.set)?;
+    let scene = options.scene.open()?;
     let to_stdout = options.csv.as_deref() == Some(Path::new("-"));
     let file_error = |error: io::Error| match &options.csv {
         Some(path) if !to_stdout => SceneError::new(

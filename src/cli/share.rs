@@ -5,18 +5,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::{SetArgs, open};
+use super::arguments::SceneArgs;
 use super::messages::{CliError, tell};
 use crate::scene::SceneText;
 use crate::scene::share::link;
 
 #[derive(Args)]
 pub struct ShareOptions {
-    /// A built-in scene's name, a scene file, a map file, a bundle or a link; `-` reads a link from
-    /// standard input
-    scene: PathBuf,
     #[command(flatten)]
-    changes: SetArgs,
+    scene: SceneArgs,
+
     /// The address of the wanderlab page that the link is to open in
     #[arg(long, value_name = "URL", default_value = link::DEFAULT_PAGE, hide_default_value = true)]
     page: String,
@@ -29,7 +27,7 @@ pub struct ShareOptions {
 }
 
 pub fn share(options: &ShareOptions) -> Result<(), CliError> {
-    let scene = open(&options.scene, &options.changes.set)?.checked_text()?;
+    let scene = options.scene.open()?.checked_text()?;
     list_files(&scene);
     match &options.bundle {
         Some(path) => scene.save_as_bundle(path)?,

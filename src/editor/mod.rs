@@ -21,6 +21,7 @@ cfg_if::plugins! { if #[cfg(true)] {
     pub mod input;
     pub mod lesson;
     pub mod tuning;
+    pub mod game;
     pub mod build;
     pub mod reach;
     pub mod viewport;

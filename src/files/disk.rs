@@ -38,6 +38,10 @@ impl FileSource for Disk {
         std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
     }
 
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
+    }
+
     fn lasts(&self) -> bool {
         true
     }

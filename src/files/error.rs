@@ -19,10 +19,6 @@ pub struct SceneError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     Other,
-    /// A map's walls could be any of these layers.
-    UnknownWallLayers(Vec<String>),
-    /// A project has no level of the name that was asked for.
-    UnknownLevel,
     /// There is no file at this path.
     Missing(PathBuf),
     /// The scene as a whole takes too much to read, so no file after this one is worth trying.

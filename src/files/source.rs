@@ -28,6 +28,11 @@ pub trait FileSource: Send + Sync {
     fn is_same(&self, first: &Path, second: &Path) -> bool {
         self.absolute(first) == self.absolute(second)
     }
+    /// Makes a folder, unless it is there. A source with no folders of its own does nothing.
+    fn make_folder(&self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Replaces a file all at once, so that no failure leaves half of it.
     fn write_whole(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 }
@@ -62,6 +67,10 @@ impl Files {
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.info(path).is_some_and(|info| !info.is_folder)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.info(path).is_some_and(|info| info.is_folder)
     }
 
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, SceneError> {
@@ -103,6 +112,15 @@ impl Files {
             let message =
                 format!("cannot write it: {error}. Nothing was changed; choose another place");
             SceneError::new(path.display(), message)
+        })
+    }
+
+    pub fn ensure_folder(&self, path: &Path) -> Result<(), SceneError> {
+        self.make_folder(path).map_err(|error| {
+            SceneError::new(
+                path.display(),
+                format!("cannot make this folder: {error}; choose another place"),
+            )
         })
     }
 

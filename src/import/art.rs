@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bevy::math::FloatOrd;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::level::{
-    Backdrop, BlendMode, Layer, Level, LinkedFiles, Look, Object, PlacedTile, Tile, each_cell,
-    extent_of, flip_y, moved,
+    Backdrop, BlendMode, Layer, Level, Look, PlacedTile, Tile, each_cell, extent_of, flip_y, moved,
 };
 use crate::sim::params::sheet::RgbaImage;
-use crate::sim::terrain::{Cells, TerrainShape, Wall};
+use crate::sim::terrain::{Cells, TerrainShape, Travel};
 
 /// A picture is repeated at most this often along an axis.
 const MOST_REPEATS: f32 = 128.0;
@@ -42,8 +42,11 @@ pub struct LayerPlan {
     pub hidden_tiles: HashSet<u32>,
     /// The indices of the objects that a body takes the place of.
     pub hidden_objects: HashSet<usize>,
-    /// The moving platforms, by the indices of their objects.
-    pub platforms: HashMap<usize, Wall>,
+    /// How the objects that move do so, by their indices.
+    pub travels: HashMap<usize, Travel>,
+    /// The numbers of the tiles, and the indices of the objects, that vanish as a door opens.
+    pub door_tiles: HashSet<u32>,
+    pub door_objects: HashSet<usize>,
 }
 
 /// A tile that is drawn on the body that is spawned in its place.
@@ -71,6 +74,7 @@ pub struct TileQuad<'a> {
     pub look: Look,
     /// The wall cell that it depicts.
     pub wall: Option<IVec2>,
+    pub is_door: bool,
 }
 
 impl<'a> TileQuad<'a> {
@@ -83,6 +87,7 @@ impl<'a> TileQuad<'a> {
             pixels: Tile::CORNERS.map(pixel),
             look,
             wall: None,
+            is_door: false,
         })
     }
 }
@@ -92,34 +97,35 @@ pub struct TileArt {
     /// Whether some walls would be invisible without their outlines.
     pub needs_outlines: bool,
     plan: ArtPlan,
-    /// Its layers have been moved to `layers`.
-    level: Level,
+    level: Arc<Level>,
+    /// One for each of the level's layers.
     layers: Vec<ArtLayer>,
-    pictures: Vec<Arc<RgbaImage>>,
 }
 
 struct ArtLayer {
-    layer: Layer,
-    /// The objects that show a tile, lowest first, each with its index in the layer.
-    objects: Vec<(usize, Object)>,
+    look: Look,
+    /// The indices of the objects that show a tile, lowest first.
+    objects: Vec<usize>,
     /// The most pixels that a tile reaches from the corner that it stands on.
     reach: f32,
 }
 
 impl ArtLayer {
-    fn new(mut layer: Layer, plan: &LayerPlan, links: &mut LinkedFiles) -> Self {
-        let mut objects: Vec<_> = layer.objects.drain(..).enumerate().collect();
-        objects
-            .retain(|(index, object)| object.is_pictured() && !plan.hidden_objects.contains(index));
+    fn new(layer: &Layer, plan: &LayerPlan, remarks: &mut Vec<String>) -> Self {
+        let mut objects: Vec<usize> = (0..layer.objects.len()).collect();
+        objects.retain(|index| {
+            layer.objects[*index].is_pictured() && !plan.hidden_objects.contains(index)
+        });
         if !layer.draws_in_list_order {
-            objects.sort_by(|(_, a), (_, b)| a.shape.origin.y.total_cmp(&b.shape.origin.y));
+            objects.sort_by_cached_key(|index| FloatOrd(layer.objects[*index].shape.origin.y));
         }
+        let mut look = layer.look;
         // Walls must be seen where they are.
         if plan.has_walls {
-            layer.look.parallax = Vec2::ONE;
+            look.parallax = Vec2::ONE;
         }
-        if layer.look.blend == BlendMode::Other && layer.is_shown() {
-            links.warn(&format!(
+        if look.blend == BlendMode::Other && layer.is_shown() {
+            remarks.push(format!(
                 "the layer `{}` is drawn without its blend mode; only add, multiply and screen \
                  are known",
                 layer.name
@@ -130,24 +136,23 @@ impl ArtLayer {
         let reach = reaches.fold(0.0, f32::max);
         Self {
             reach: reach.min(FURTHEST_REACH * layer.cell.min_element()),
-            layer,
+            look,
             objects,
         }
     }
 
-    fn shows_tiles(&self) -> bool {
-        let has_tiles = !self.objects.is_empty() || self.layer.tiles().any(Tile::has_picture);
-        self.layer.is_shown() && has_tiles
-    }
-
-    fn backdrop(&self) -> Option<(&Arc<RgbaImage>, BVec2)> {
-        let Backdrop { picture, repeats } = self.layer.backdrop.as_ref()?;
-        Some((picture.as_ref()?, *repeats))
+    fn shows_tiles(&self, layer: &Layer) -> bool {
+        layer.is_shown() && (!self.objects.is_empty() || layer.tiles().any(Tile::has_picture))
     }
 
     /// Visits each tile that may reach into `window`, in the order that they cover each other.
-    fn each_tile(&self, window: Rect, backwards: BVec2, mut visit: impl FnMut(PlacedTile)) {
-        let layer = &self.layer;
+    fn each_tile(
+        &self,
+        layer: &Layer,
+        window: Rect,
+        backwards: BVec2,
+        mut visit: impl FnMut(PlacedTile),
+    ) {
         let window = window.inflate(self.reach + layer.cell.max_element());
         let cell_at = |pixels: Vec2| {
             ((pixels - layer.look.offset) / layer.cell)
@@ -181,22 +186,23 @@ impl ArtLayer {
 
 impl TileArt {
     /// `None` if there is no picture to draw with.
-    pub fn new(mut level: Level, plan: ArtPlan, links: &mut LinkedFiles) -> Option<Self> {
-        let mut layers = Vec::new();
-        for (layer, plan) in level.layers.drain(..).zip(&plan.layers) {
-            layers.push(ArtLayer::new(layer, plan, links));
-        }
-        let pictures = links.pictures();
-        let shows_tiles = layers.iter().any(ArtLayer::shows_tiles);
-        let shows_sprites = !plan.sprites.is_empty() && !pictures.is_empty();
-        let shows_backdrop = layers.iter().any(|layer| layer.backdrop().is_some());
+    pub fn new(level: Arc<Level>, plan: ArtPlan, remarks: &mut Vec<String>) -> Option<Self> {
+        let planned = level.layers.iter().zip(&plan.layers);
+        let layers: Vec<_> = planned
+            .map(|(layer, plan)| ArtLayer::new(layer, plan, remarks))
+            .collect();
+        let shows_tiles = layers
+            .iter()
+            .zip(&level.layers)
+            .any(|(art, layer)| art.shows_tiles(layer));
+        let shows_sprites = !plan.sprites.is_empty() && !level.pictures.is_empty();
+        let shows_backdrop = level.layers.iter().any(|layer| backdrop(layer).is_some());
         (shows_tiles || shows_sprites || shows_backdrop).then_some(Self {
             background: level.background,
             needs_outlines: !shows_tiles || plan.lacks_wall_pictures,
             plan,
             level,
             layers,
-            pictures,
         })
     }
 
@@ -236,7 +242,7 @@ impl TileArt {
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<RgbaImage>> {
-        self.pictures.iter()
+        self.level.pictures.iter()
     }
 
     /// Visits what some layers show in a view of arena cells after `seconds` of play, lowest first.
@@ -250,10 +256,13 @@ impl TileArt {
         let bounds = self.level.bounds;
         let view = bounds.to_level_rect(view);
         let arena = bounds.to_level_rect(Rect::from_corners(Vec2::ZERO, bounds.size.as_vec2()));
-        let planned = self.layers.iter().zip(&self.plan.layers);
-        let chosen = planned.take(layers.end).skip(layers.start);
-        for (art, plan) in chosen.filter(|(art, _)| art.layer.is_shown()) {
-            let Layer { look, cell, .. } = art.layer;
+        for index in layers.filter(|index| self.level.layers[*index].is_shown()) {
+            let (layer, art, plan) = (
+                &self.level.layers[index],
+                &self.layers[index],
+                &self.plan.layers[index],
+            );
+            let (look, cell) = (art.look, layer.cell);
             let shift = (view.center() - self.level.parallax_origin) * (1.0 - look.parallax);
             let window = moved(view.intersect(arena), -shift);
             let place = |point: Vec2| bounds.to_cells(point + shift);
@@ -261,7 +270,7 @@ impl TileArt {
                 let cell = place(point).floor().as_ivec2();
                 (plan.has_walls && self.depicts_wall(cell)).then_some(cell)
             };
-            if let Some((picture, repeats)) = art.backdrop() {
+            if let Some((picture, repeats)) = backdrop(layer) {
                 let pixels = Tile::corners(Rect::from_corners(Vec2::ZERO, picture.size.as_vec2()));
                 for corner in repeated(look.offset, picture.size.as_vec2(), repeats, window) {
                     visit(TileQuad {
@@ -270,27 +279,31 @@ impl TileArt {
                         pixels,
                         look,
                         wall: None,
+                        is_door: false,
                     });
                 }
             }
-            art.each_tile(window, self.level.draws_backwards, |placed| {
-                let tile = &art.layer.palette[&placed.number].tile;
+            art.each_tile(layer, window, self.level.draws_backwards, |placed| {
+                let tile = &layer.palette[&placed.number].tile;
                 let points = tile.corners_in_cell(placed.foot, cell).map(place);
                 if !plan.hidden_tiles.contains(&placed.number)
                     && let Some(quad) =
                         TileQuad::new(tile, points, look.faded(placed.opacity), seconds)
                 {
                     let wall = wall_at(placed.foot + flip_y(cell) / 2.0);
-                    visit(TileQuad { wall, ..quad });
+                    let is_door = plan.door_tiles.contains(&placed.number);
+                    visit(TileQuad {
+                        wall,
+                        is_door,
+                        ..quad
+                    });
                 }
             });
-            for (index, object) in &art.objects {
+            for index in &art.objects {
+                let object = &layer.objects[*index];
                 let Some(tile) = &object.tile else { continue };
-                let (travelled, wall) = match plan.platforms.get(index) {
-                    Some(platform) => (
-                        flip_y(platform.travel.motion(seconds).offset.as_vec2()),
-                        None,
-                    ),
+                let (travelled, wall) = match plan.travels.get(index) {
+                    Some(travel) => (flip_y(travel.motion(seconds).offset.as_vec2()), None),
                     None => (Vec2::ZERO, wall_at(object.shape.middle())),
                 };
                 let points = object.tile_corners(tile).map(|point| point + travelled);
@@ -298,11 +311,21 @@ impl TileArt {
                 if !extent_of(points).intersect(window).is_empty()
                     && let Some(quad) = TileQuad::new(tile, points.map(place), look, seconds)
                 {
-                    visit(TileQuad { wall, ..quad });
+                    let is_door = plan.door_objects.contains(index);
+                    visit(TileQuad {
+                        wall,
+                        is_door,
+                        ..quad
+                    });
                 }
             }
         }
     }
+}
+
+fn backdrop(layer: &Layer) -> Option<(&Arc<RgbaImage>, BVec2)> {
+    let Backdrop { picture, repeats } = layer.backdrop.as_ref()?;
+    Some((picture.as_ref()?, *repeats))
 }
 
 /// The top left of each copy of a picture that is needed to fill `window`.

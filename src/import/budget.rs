@@ -82,7 +82,7 @@ impl fmt::Display for OverReadBudget {
                  all; flatten them, or use fewer frames"
             ),
             ReadCost::Layers => {
-                format!("the map is over the limit of {limit} layers; merge or remove some")
+                format!("the maps are over the limit of {limit} layers; merge or remove some")
             }
             ReadCost::Tiles => format!(
                 "the layers together are over the limit of {limit} cells; merge or remove some"
@@ -108,6 +108,15 @@ pub struct ReadBudget {
 }
 
 impl ReadBudget {
+    pub fn parsed_so_far(&self) -> u64 {
+        self.spent[ReadCost::ParsedText as usize].get()
+    }
+
+    /// Says that the text which was parsed since [`Self::parsed_so_far`] has been dropped again.
+    pub fn free_parsed(&self, earlier: u64) {
+        self.spent[ReadCost::ParsedText as usize].set(earlier);
+    }
+
     pub fn spend(&self, cost: ReadCost, amount: u64) -> Result<(), OverReadBudget> {
         let spent = &self.spent[cost as usize];
         spent.set(spent.get().saturating_add(amount));

@@ -1,6 +1,6 @@
 //! Reads the files that a scene names, and records which they were and what warnings they gave.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,7 +37,11 @@ pub struct Loader {
     pub budget: ReadBudget,
     /// By the path that the scene gives, so that any number of kinds share one sheet.
     pub sheets: HashMap<String, Arc<Sheet>>,
-    pictures: HashMap<PathBuf, Arc<RgbaImage>>,
+    /// Those of an earlier reading of the same scene, which need not be decoded again.
+    pub earlier_sheets: HashMap<String, Arc<Sheet>>,
+    /// By file, and by the colour in it that stands for "transparent".
+    pictures: HashMap<(PathBuf, Option<[u8; 3]>), Arc<RgbaImage>>,
+    unread: HashSet<PathBuf>,
     finder: PathFinder,
 }
 
@@ -65,7 +69,12 @@ impl Loader {
 
     /// Notes a file that is named and not needed, so that no output replaces it.
     pub fn note_unread(&mut self, folder: &Path, written: &str) -> Result<(), SceneError> {
-        self.spend(ReadCost::Files, 1, &folder.join(written))?;
+        // The maps of a game share their tilesets.
+        let path = folder.join(written);
+        if !self.unread.insert(path.clone()) {
+            return Ok(());
+        }
+        self.spend(ReadCost::Files, 1, &path)?;
         let found = self.locate_nearby(folder, written);
         self.sources.extend(found);
         Ok(())
@@ -90,9 +99,25 @@ impl Loader {
         Ok(files::decode_text(&self.read_bytes(path)?, path)?.0)
     }
 
+    /// A picture with one colour made transparent.
+    pub fn keyed_picture(
+        &mut self,
+        path: &Path,
+        color: [u8; 3],
+    ) -> Result<Arc<RgbaImage>, SceneError> {
+        let key = (self.files.identity(path), Some(color));
+        if let Some(known) = self.pictures.get(&key) {
+            return Ok(known.clone());
+        }
+        let keyed = image::without_color(&*self.picture(path)?, color, &self.budget);
+        let keyed = Arc::new(keyed.map_err(|error| error.in_file(path))?);
+        self.pictures.insert(key, keyed.clone());
+        Ok(keyed)
+    }
+
     /// Decodes each picture once, by whatever paths it is named.
     pub fn picture(&mut self, path: &Path) -> Result<Arc<RgbaImage>, SceneError> {
-        let identity = self.files.identity(path);
+        let identity = (self.files.identity(path), None);
         if let Some(known) = self.pictures.get(&identity) {
             return Ok(known.clone());
         }

@@ -1,13 +1,9 @@
-//! Chooses the reader for a map's file: a text grid, a Tiled map or an LDtk project.
+//! Which files are maps, by their names and by what they hold.
 
 use std::path::Path;
 
 use serde::Deserialize;
 
-pub use super::gameplay::{Map, MapOptions};
-use super::level::LinkedFiles;
-use super::loader::{FileRole, Loader};
-use super::{gameplay, grid, ldtk, tiled};
 use crate::files;
 use crate::files::error::SceneError;
 
@@ -23,26 +19,15 @@ pub fn has_layers(path: &Path) -> bool {
     files::has_extension(path, &LAYERED)
 }
 
-pub fn read(path: &Path, options: &MapOptions, loader: &mut Loader) -> Result<Map, SceneError> {
+/// Refuses a file whose name is not a map's.
+pub fn check_name(path: &Path) -> Result<(), SceneError> {
     check_is_read(path)?;
     if !is_map_file(path) {
         let message = "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml, .json or .ldtk; \
                        rename it or export it as one of those";
         return Err(SceneError::new(path.display(), message));
     }
-    if !has_layers(path) {
-        return grid::read_file(path, &options.legend, loader);
-    }
-    let text = loader.read_text(path)?;
-    loader.mark_used(path, FileRole::Linking);
-    let mut links = LinkedFiles::new(path, loader);
-    let level = if ldtk::is_project(&text, path) {
-        ldtk::read(&text, options.level, &mut links)?
-    } else {
-        check_json_is_a_map(&text, path)?;
-        tiled::read(&text, &mut links)?
-    };
-    gameplay::build(level, options, &mut links)
+    Ok(())
 }
 
 /// Refuses the files of level editors that are not maps, and says what they are.
@@ -53,7 +38,7 @@ pub fn check_is_read(path: &Path) -> Result<(), SceneError> {
 
 fn refuse_as(extension: &str, path: &Path) -> Result<(), SceneError> {
     let what = match extension {
-        "world" => "a Tiled world, which lists several maps; open one of those",
+        "world" => "a Tiled world, which lists several maps; open their folder",
         "tsx" | "tsj" => "a Tiled tileset; open a map that uses it",
         "tx" | "tj" => "a Tiled object template; open a map that uses it",
         "tiled-project" | "tiled-session" => "a Tiled project; open one of its maps",
@@ -66,7 +51,7 @@ fn refuse_as(extension: &str, path: &Path) -> Result<(), SceneError> {
 }
 
 /// Tiled's other files may end in `.json` too.
-fn check_json_is_a_map(text: &str, path: &Path) -> Result<(), SceneError> {
+pub fn check_json_is_a_map(text: &str, path: &Path) -> Result<(), SceneError> {
     #[derive(Deserialize, Default)]
     struct Header {
         r#type: String,

@@ -1,12 +1,13 @@
 //! Other people's files: maps, sprite sheets and pictures.
 //!
-//! [`map::read`] chooses a map's format. [`tiled`] and [`ldtk`] each fill one [`level::Level`],
+//! [`game`] reads all of a scene's maps. [`tiled`] and [`ldtk`] each fill one [`level::Level`],
 //! and know nothing of each other. [`gameplay`] makes terrain, spawns and [`art`] of that level by
 //! the [`roles`] of its names, and knows no format. A text [`grid`] has letters in place of
 //! layers and names, so it makes its terrain directly.
 
 pub mod art;
 pub mod budget;
+pub mod game;
 pub mod gameplay;
 pub mod grid;
 pub mod image;

@@ -70,6 +70,11 @@ impl<'a> MapArt<'a> {
             {
                 return;
             }
+            if quad.is_door
+                && self.is_in_open_door(quad.points[0].midpoint(quad.points[2]) * self.arena.cell)
+            {
+                return;
+            }
             // Tiles must be drawn in order, so a change of picture starts a new layer.
             let batch = Some((Arc::as_ptr(quad.picture), quad.look.blend));
             if batch != last_batch {
@@ -79,6 +84,11 @@ impl<'a> MapArt<'a> {
             self.add_quad(quads, &quad, Vec2::ZERO);
         });
         quads.begin_layer();
+    }
+
+    pub fn is_in_open_door(self, point: Vec2) -> bool {
+        let mut doors = self.arena.shapes.opened_walls();
+        doors.any(|door| door.outline.bounds.contains(point))
     }
 
     fn add_quad(self, quads: &mut Quads, quad: &TileQuad, origin: Vec2) {

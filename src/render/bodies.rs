@@ -82,7 +82,7 @@ impl Looks {
                 Some(Icon::Mine) if walks && kind.get::<Seek>().is_none() => Some(Icon::Walker),
                 Some(Icon::Mine) if walks => Some(Icon::Guard),
                 Some(Icon::OpenDoor | Icon::Switch) => {
-                    zones::icon_of(stage, &rule.touches, progress)
+                    zones::icon_of(stage, &rule.touches, None, progress)
                 }
                 other => other,
             };

@@ -22,9 +22,15 @@ const MAX_GLINTS: f32 = 256.0;
 /// map's own walls, except for those that no picture shows.
 pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32, art: Option<MapArt>) {
     let arena = &stage.arena;
-    let under_art = art.map_or(&[][..], |_| arena.shapes.unnumbered());
+    let without_art = arena.shapes.all().filter(|_| art.is_none());
+    let over_art = arena.shapes.numbered().filter(|_| art.is_some());
     let bare = art.map(MapArt::bare_shapes).unwrap_or_default();
-    let shown = arena.shapes.all().skip(under_art.len()).chain(&*bare);
+    let is_closed = |shape: &&TerrainShape| {
+        !art.is_some_and(|art| art.is_in_open_door(shape.outline().bounds.center()))
+    };
+    let shown = without_art
+        .chain(over_art)
+        .chain(bare.iter().filter(is_closed));
     // The rim is as thick as a cell's top edge, and never too thin to see.
     let rim = (0.1 * arena.cell.y).max(1.5 / quads.pixel_scale);
     quads.begin_layer();

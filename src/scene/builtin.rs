@@ -30,6 +30,7 @@ pub const GROUPS: [(&str, &[Builtin]); 3] = [
         scenes![
             "round-up": "Herd the wanderers into a pen.",
             "platformer": "Run, dash and wall jump to the goal.",
+            "caves": "Six levels. Lower the jump: which break?",
             "heist": "Rob a gallery, out of the guards' sight.",
             "outbreak": "Escape a maze as the crowd turns.",
         ],

@@ -8,7 +8,7 @@ use super::document::edits::Rebuild;
 use super::document::script::{Entry, Script};
 use super::origin::Origin;
 use crate::files::error::SceneError;
-use crate::import::loader::{Loader, UsedFile};
+use crate::import::loader::UsedFile;
 use crate::sim::body::Controls;
 use crate::sim::replay::{Setup, Stage};
 use crate::sim::simulation::Simulation;
@@ -133,13 +133,10 @@ impl SceneFile {
     /// The scene after an edit that may import its map again.
     pub(crate) fn rebuilt(&self, edit: &Rebuild) -> Result<Self, SceneError> {
         let mut scene = self.clone();
-        let mut loader = Loader::new(&self.origin.files);
+
         scene.warnings = scene.document.settle();
-        edit.apply(&mut scene.document, &self.origin.folder, &mut loader)?;
+        edit.apply(&mut scene.document)?;
         scene.warnings.extend(scene.document.settle());
-        scene.sources.extend(loader.sources);
-        scene.sources.sort();
-        scene.sources.dedup();
         scene.check_first_tick()?;
         Ok(scene)
     }

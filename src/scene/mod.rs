@@ -6,8 +6,7 @@
 pub mod builtin;
 pub mod document;
 mod file;
-#[cfg(test)]
-mod manual_tests;
+mod levels;
 pub mod open;
 mod origin;
 pub mod read;
@@ -19,6 +18,7 @@ mod text;
 pub mod write;
 
 pub use self::file::{Recording, SceneFile};
+pub use self::levels::{LevelEdit, LevelReader, text_of_any_level};
 pub use self::origin::{Origin, OutputRole, Package};
 pub use self::read::ReadOptions;
 pub use self::save::check_name;

@@ -1,14 +1,13 @@
 //! Opening whatever a user names: a scene file, a built-in scene, a map, a bundle or a link.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::file::SceneFile;
 use super::origin::{Origin, Package};
 use super::read::{self, ReadOptions};
-use super::share::bundle;
 use super::share::link::{self, LinkTarget};
+use super::share::{bundle, entry};
 use super::{builtin, starter};
-use crate::files::Encoding;
 use crate::files::error::SceneError;
 use crate::import::{map, sheet};
 use crate::sim::params::Registry;
@@ -16,7 +15,7 @@ use crate::sim::params::suggest::UnknownName;
 use crate::sim::simulation::built_in_registry;
 
 impl SceneFile {
-    /// Reads a scene file, a bundle, or a map file, which gets a default player.
+    /// Reads a scene file or a bundle. A map file, or a folder of them, gets a default player.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         Self::load_with(path, built_in_registry())
     }
@@ -66,9 +65,21 @@ impl SceneFile {
         from_file(name, options, beside)
     }
 
-    /// Whether the scene was made up around a map that was opened alone.
-    pub(crate) fn is_map_alone(&self) -> bool {
-        self.origin.path.is_none() && map::is_map_file(Path::new(&self.origin.name))
+    /// Like [`Self::open`], where several names are the maps of one game.
+    pub(crate) fn open_all(
+        names: &[PathBuf],
+        options: &ReadOptions,
+        beside: &Origin,
+    ) -> Result<Self, SceneError> {
+        let [name] = names else {
+            return starter::around(
+                names,
+                &entry::common_folder(names),
+                &beside.outside(),
+                options,
+            );
+        };
+        Self::open(name, options, beside)
     }
 
     /// A scene that is in no file yet.
@@ -110,17 +121,28 @@ fn from_file(path: &Path, options: &ReadOptions, beside: &Origin) -> Result<Scen
             return Ok(scene);
         }
     }
+    if beside.files.is_folder(path) {
+        let among = entry::candidates(
+            &beside.files,
+            &entry::files_under(&beside.files, path)?,
+            true,
+        );
+        return match &entry::to_open(among, Path::new("")).map_err(|error| SceneError {
+            file: path.display().to_string(),
+            ..error
+        })?[..]
+        {
+            [only] => from_file(only, options, beside),
+            maps => starter::around(maps, path, beside, options),
+        };
+    }
     if sheet::is_sheet_file(&beside.files, path) {
         let message = "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
         return Err(SceneError::new(path.display(), message));
     }
     map::check_is_read(path)?;
     if map::is_map_file(path) {
-        let origin = Origin {
-            path: None,
-            ..beside.of_file(path, "", Encoding::default())
-        };
-        return starter::around(path, origin, options).map_err(SceneError::without_scene);
+        return starter::around(&[path.to_owned()], path, beside, options);
     }
     let (text, encoding) = beside.files.read_text(path)?;
     read::scene(&text, beside.of_file(path, &text, encoding), options)

@@ -26,6 +26,8 @@ pub struct Origin {
     pub package: Option<Arc<Package>>,
     /// The user's file that held its link.
     pub link_file: Option<PathBuf>,
+    /// The scene was made up around maps that were opened with none.
+    pub is_map_alone: bool,
 }
 
 /// The bundle or the link that a scene came in.
@@ -52,6 +54,7 @@ impl Default for Origin {
             registry: built_in_registry().clone(),
             package: None,
             link_file: None,
+            is_map_alone: false,
         }
     }
 }

@@ -42,7 +42,7 @@ impl SceneFile {
             text,
             sources: self.sources.clone(),
             used: self.as_read.used.clone(),
-            report: self.document.level.report.clone(),
+            document: self.document.clone(),
             warnings,
         }
     }

@@ -1,14 +1,15 @@
 //! A scene as text, ready to be saved or shared.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use toml_edit::Item;
+use toml_edit::{Item, Value};
 
+use super::document::Document;
 use super::origin::Origin;
 use super::syntax::tree;
+use super::write::levels;
 use crate::files::error::SceneError;
-use crate::import::gameplay::ImportReport;
+use crate::import::game::level_names;
 use crate::import::loader::UsedFile;
 use crate::sim::params::sheet::RUNNER;
 
@@ -20,7 +21,7 @@ pub struct SceneText {
     pub sources: Vec<PathBuf>,
     /// Those of them that sharing packs.
     pub used: Vec<UsedFile>,
-    pub report: Option<Arc<ImportReport>>,
+    pub document: Document,
     /// What had to be changed so that the text can be read.
     pub warnings: Vec<String>,
 }
@@ -36,7 +37,7 @@ impl SceneText {
         })
     }
 
-    /// The text, with the path of its map and of each sheet put through `change`.
+    /// The text, with the path of each map and sheet put through `change`.
     pub fn text_with_paths(
         &self,
         mut change: impl FnMut(&str) -> String,
@@ -44,20 +45,37 @@ impl SceneText {
         let mut toml = tree::open(&self.text, &self.origin.name)?;
         let root = toml.as_item_mut();
         let mut is_changed = false;
-        let mut rewrite = |item: Option<&mut Item>| {
-            if let Some(item) = item
-                && let Some(written) = item
-                    .as_str()
-                    .filter(|path| !path.eq_ignore_ascii_case(RUNNER))
-            {
-                let path = change(written);
-                if path != written {
-                    tree::replace(item, path.into());
-                    is_changed = true;
-                }
+        let mut rewrite_value = |value: &mut Value| {
+            let Some(written) = value
+                .as_str()
+                .filter(|path| !path.eq_ignore_ascii_case(RUNNER))
+            else {
+                return String::new();
+            };
+            let path = change(written);
+            if path != written {
+                let decor = value.decor().clone();
+                *value = path.as_str().into();
+                *value.decor_mut() = decor;
+                is_changed = true;
             }
+            path
         };
-        rewrite(tree::find(root, &["arena", "map_file"]));
+        let files: Vec<String> =
+            match tree::find(root, &["arena", "map_file"]).and_then(Item::as_value_mut) {
+                Some(Value::Array(list)) => list.iter_mut().map(&mut rewrite_value).collect(),
+                other => other.map(&mut rewrite_value).into_iter().collect(),
+            };
+        // A map's level goes by its file's name, which may have had to change.
+        let maps = &self.document.game.maps;
+        let names = level_names(&files);
+        if !maps.is_project && maps.names(false).ne(&names) {
+            levels::rename(root, |name| {
+                Some(names.get(maps.names(false).position(|own| own == name)?)?)
+            });
+        }
+        let mut rewrite =
+            |item: Option<&mut Item>| _ = item.and_then(Item::as_value_mut).map(&mut rewrite_value);
         for kind in tree::kind_names(root) {
             rewrite(tree::find(root, &["kind", &kind, "sprite", "sheet"]));
         }

@@ -2,6 +2,8 @@
 
 pub const MAX_BODIES: u32 = 2_000_000;
 pub const MAX_KINDS: usize = 1_000;
+/// Maps in a list, and levels that are drawn in one scene.
+pub const MAX_LEVELS: usize = 1_000;
 /// Cells along one side of a map.
 pub const MAX_CELLS: u32 = 4_096;
 /// Walls and zones with ids. A legend may make as many again.

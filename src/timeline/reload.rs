@@ -90,7 +90,8 @@ fn starts_alike(old: &Document, new: &Document) -> bool {
             .filter(|entry| !is_painted_wall(entry))
             .collect()
     };
-    fixed(old) == fixed(new)
+    old.level.name == new.level.name
+        && fixed(old) == fixed(new)
         && old.level.arena.shapes.unnumbered() == new.level.arena.shapes.unnumbered()
         && script(old) == script(new)
         && old.level.script.inputs == new.level.script.inputs

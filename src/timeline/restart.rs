@@ -9,6 +9,7 @@ use super::Timeline;
 use super::history::Change;
 use super::run::{Run, RunOnly};
 use crate::files::error::SceneError;
+use crate::scene::LevelEdit;
 use crate::scene::SceneFile;
 use crate::scene::document::edits::Rebuild;
 use crate::sim::body::Controls;
@@ -74,6 +75,20 @@ impl Timeline {
             self.run.only.clone(),
             |start| start,
         );
+        Ok(warnings)
+    }
+
+    /// Opens, adds, renames or removes a level. Returns the warnings of the level that is then open.
+    pub fn edit_levels(
+        &mut self,
+        world: &mut World,
+        edit: &LevelEdit,
+    ) -> Result<Vec<String>, SceneError> {
+        let scene = self.scene.with_levels_edited(edit)?;
+        let warnings = scene.warnings.clone();
+        self.start_run(world, edit.describe(), scene, RunOnly::default(), |start| {
+            start
+        });
         Ok(warnings)
     }
 

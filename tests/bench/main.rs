@@ -23,6 +23,7 @@ mod timeline;
 
 mod games;
 mod hour;
+mod levels;
 mod rewinding;
 mod scaling;
 
@@ -42,6 +43,7 @@ fn main() -> Result {
     let all = [
         ("scaling", scaling::run as fn() -> Result),
         ("games", games::run),
+        ("levels", levels::run),
         ("rewinding", rewinding::run),
         ("hour", hour::run),
     ];

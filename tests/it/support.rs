@@ -5,6 +5,7 @@ use std::process::{Command, Output};
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
+use serde_json::json;
 use tempfile::TempDir;
 use wanderlab::{
     Contacts, GoalProgress, Heading, Intent, Position, SceneFile, SpriteAnim, Velocity,
@@ -61,6 +62,64 @@ pub fn highest(path: &[Body]) -> f32 {
 
 pub fn map(rows: &[&str]) -> String {
     format!("map = '''\n{}\n'''", rows.join("\n"))
+}
+
+/// A Tiled map with cells of 16 pixels, drawn in letters. `#` is tile 0 of `tiles.png` and `^` is
+/// tile 1, both in a layer named `layer`. Each other letter is an object with these attributes.
+pub fn tmx(layer: &str, rows: &[&str], objects: &[(char, &str)]) -> String {
+    let gid = |letter: char| ("#^".find(letter).map_or(0, |index| index + 1)).to_string();
+    let gids: Vec<String> = rows.concat().chars().map(gid).collect();
+    let mut things = String::new();
+    for (y, row) in rows.iter().enumerate() {
+        for (x, letter) in row.chars().enumerate() {
+            if let Some((_, own)) = objects.iter().find(|(own, _)| *own == letter) {
+                let (attributes, inside) = own.split_once('>').unwrap_or((own, ""));
+                let place = format!("x='{}' y='{}' width='16' height='16'", 16 * x, 16 * y);
+                things += &format!(
+                    "<object {attributes} {place}><properties>{inside}</properties></object>"
+                );
+            }
+        }
+    }
+    format!(
+        "<map width='{}' height='{}' tilewidth='16' tileheight='16'>\
+         <tileset firstgid='1' name='cave' tilewidth='16' tileheight='16'><image source='tiles.png'/></tileset>\
+         <layer name='{layer}'><data encoding='csv'>{}</data></layer>\
+         <objectgroup name='things'>{things}</objectgroup></map>",
+        rows[0].len(),
+        rows.len(),
+        gids.join(",")
+    )
+}
+
+/// An LDtk world of rooms, each with its name, its corner in cells, and its rows. `#` is a wall,
+/// `^` a spike, `P` the player and `X` the exit.
+pub fn ldtk_world(rooms: &[(&str, [i32; 2], &[&str])]) -> String {
+    let room = |(name, [left, top], rows): &(&str, [i32; 2], &[&str])| {
+        let (width, letters) = (rows[0].len(), rows.concat());
+        let values: Vec<usize> = letters
+            .chars()
+            .map(|letter| "#^".find(letter).map_or(0, |index| index + 1))
+            .collect();
+        let entity = |(index, letter): (usize, char)| {
+            let name = ["Player", "Exit"]["PX".find(letter)?];
+            Some(
+                json!({ "__identifier": name, "px": [index % width * 16, index / width * 16], "width": 16, "height": 16 }),
+            )
+        };
+        let entities: Vec<_> = letters.char_indices().filter_map(entity).collect();
+        json!({
+            "identifier": name, "worldX": 16 * left, "worldY": 16 * top, "pxWid": 16 * width, "pxHei": 16 * rows.len(),
+            "layerInstances": [
+                { "__identifier": "Things", "__type": "Entities", "__gridSize": 16, "entityInstances": entities },
+                { "__identifier": "Grid", "__type": "IntGrid", "__gridSize": 16, "__cWid": width, "__cHei": rows.len(), "layerDefUid": 1, "intGridCsv": values },
+            ],
+        })
+    };
+    let values =
+        json!([{ "value": 1, "identifier": "Wall" }, { "value": 2, "identifier": "Spike" }]);
+    let levels: Vec<_> = rooms.iter().map(room).collect();
+    json!({ "worldLayout": "Free", "defs": { "layers": [{ "uid": 1, "intGridValues": values }] }, "levels": levels }).to_string()
 }
 
 pub fn hold(keys: &[&str], from: u32, to: u32) -> String {
@@ -257,6 +316,16 @@ impl Folder {
     #[track_caller]
     pub fn json(&self, arguments: &str) -> serde_json::Value {
         serde_json::from_str(&self.output(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// What `solve` prints, whether or not it finds a win.
+    #[track_caller]
+    pub fn solved(&self, arguments: &str) -> serde_json::Value {
+        let done = self.call(&format!("solve {arguments} --json"));
+        let found: serde_json::Value = serde_json::from_slice(&done.stdout)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&done.stderr)));
+        assert_eq!(done.status.success(), found["result"] == "won");
+        found
     }
 
     #[track_caller]

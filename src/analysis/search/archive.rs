@@ -15,6 +15,11 @@ use crate::sim::rules::goal::GoalProgress;
 
 /// The most bodies in all snapshots, where a snapshot counts as eight more. That is about 300 MB.
 const CAPACITY: usize = 700_000;
+/// Tries are counted in parts, because one that ends in a death counts only as one part. Where the
+/// player keeps dying, the way on takes fine timing, and so many more tries.
+const ONE_TRY: u32 = 16;
+/// After this many deaths, a region keeps states that differ half as much.
+const DEATHS_WHERE_TIGHT: u32 = 8;
 /// There is less to try in the air than on the ground, so a try there counts as this many.
 const AIRBORNE_TRIES: u32 = 5;
 /// A region's penalty, in tries, for each unit from the goal and for each coin still needed.
@@ -51,12 +56,28 @@ struct Region {
     tries: u32,
     has_footing: bool,
     penalty: u32,
+    /// From where it was first reached.
+    distance_left: f32,
+    deaths: u32,
     /// The tick of the arrival from which its tries are counted.
     reached_at: u32,
 }
 
+/// The nearest that the player has come to winning.
+#[derive(Clone, Copy)]
+pub struct Closest {
+    pub position: Vec2,
+    pub tick: u32,
+    pub input: InputId,
+    needed_coins: u32,
+    distance_left: f32,
+}
+
 #[derive(Default)]
 pub struct Archive {
+    pub closest: Option<Closest>,
+    /// The region that the last try began in.
+    chosen: u32,
     regions: Vec<Region>,
     index: HashMap<RegionKey, u32>,
     /// The regions by their tries. Choosing from here spreads the search evenly, as a maze needs.
@@ -69,13 +90,18 @@ pub struct Archive {
 }
 
 impl StateKey {
-    fn of(problem: &Problem, player: &PlayerState) -> Self {
+    /// Where the way on `is_tight`, smaller differences count.
+    fn of(problem: &Problem, player: &PlayerState, is_tight: bool) -> Self {
+        let fineness = if is_tight { 2.0 } else { 1.0 };
         let turns = matches!(player.scheme, Scheme::Tank | Scheme::Thrust);
         let is_precise = player.has_footing() && !turns;
         let heading = if turns { player.heading } else { 0.0 };
-        let velocity = player.velocity.round();
+        let velocity = (player.velocity * fineness).round();
         Self {
-            square: problem.square(player.position, if is_precise { 0.5 } else { 1.0 }),
+            square: problem.square(
+                player.position,
+                if is_precise { 0.5 / fineness } else { 1.0 },
+            ),
             velocity: velocity.map(|part| part.clamp(-3.0, 3.0)).as_ivec2(),
             heading: (heading / 45.0) as i32,
             is_grounded: player.is_grounded,
@@ -89,8 +115,8 @@ impl StateKey {
     }
 }
 
-/// Goes by the straight distance to the nearest coin while coins are needed, and then to the goal.
-fn penalty(world: &World, problem: &Problem, position: Vec2, needed_coins: u32) -> u32 {
+/// The straight way to the nearest coin while coins are needed, and then to the goal.
+fn distance_left(world: &World, problem: &Problem, position: Vec2, needed_coins: u32) -> f32 {
     let targets: Vec<Vec2> = if needed_coins > 0 {
         let coins = problem.coins.iter();
         let left = coins.filter(|(id, _)| body::find(world, id.0).is_some());
@@ -100,9 +126,12 @@ fn penalty(world: &World, problem: &Problem, position: Vec2, needed_coins: u32) 
         problem.goals.iter().map(nearest_point).collect()
     };
     let distances = targets.iter().map(|target| target.distance(position));
-    let nearest = distances.reduce(f32::min).unwrap_or(0.0);
-    let for_distance = (PENALTY_PER_UNIT * nearest / problem.unit) as u32;
-    for_distance.min(1 << 20) + PENALTY_PER_COIN * needed_coins.min(1 << 20)
+    distances.reduce(f32::min).unwrap_or(0.0)
+}
+
+fn penalty(problem: &Problem, distance: f32, needed_coins: u32) -> u32 {
+    let for_distance = (PENALTY_PER_UNIT * distance / problem.unit) as u32;
+    ONE_TRY * (for_distance.min(1 << 20) + PENALTY_PER_COIN * needed_coins.min(1 << 20))
 }
 
 impl Archive {
@@ -125,7 +154,32 @@ impl Archive {
             .opened_walls()
             .count();
         let region_key = (square, player.has_footing(), needed_coins, doors);
-        let key = StateKey::of(problem, player);
+        let known = self
+            .index
+            .get(&region_key)
+            .map(|index| &self.regions[*index as usize]);
+        let is_tight = known.is_some_and(|region| region.deaths >= DEATHS_WHERE_TIGHT);
+        let key = StateKey::of(problem, player, is_tight);
+        // Most regions are too far off for any of their states to be the closest.
+        let at_best = known.map_or(0.0, |region| region.distance_left - 1.5 * problem.unit);
+        let is_closer = |closest: &Option<Closest>, distance: f32| {
+            closest
+                .is_none_or(|own| (needed_coins, distance) < (own.needed_coins, own.distance_left))
+        };
+        let mut distance = 0.0;
+        if known.is_none() || is_closer(&self.closest, at_best) {
+            distance = distance_left(world, problem, player.position, needed_coins);
+            if is_closer(&self.closest, distance) {
+                let (position, tick) = (player.position, player.tick);
+                self.closest = Some(Closest {
+                    position,
+                    tick,
+                    input,
+                    needed_coins,
+                    distance_left: distance,
+                });
+            }
+        }
         let save = || SavedState {
             key,
             snapshot: Snapshot::take(world),
@@ -141,7 +195,9 @@ impl Archive {
                 states: vec![save()],
                 tries: 0,
                 has_footing: player.has_footing(),
-                penalty: penalty(world, problem, player.position, needed_coins),
+                penalty: penalty(problem, distance, needed_coins),
+                distance_left: distance,
+                deaths: 0,
                 reached_at: player.tick,
             });
             self.index.insert(region_key, index);
@@ -150,11 +206,11 @@ impl Archive {
             return true;
         };
         // With a time limit, the time saved has to be carried on to the regions beyond this one.
-        let fewest_tries = self.fewest_tries();
+        let fewest_tries = self.least_tried.first().map_or(0, |least| least.0);
         let region = &mut self.regions[index as usize];
         let margin = MIN_TIME_SAVED.max(player.tick / 16);
         if problem.is_timed && player.tick + margin < region.reached_at {
-            let tries = region.tries.min(fewest_tries.saturating_sub(2));
+            let tries = region.tries.min(fewest_tries.saturating_sub(2 * ONE_TRY));
             region.reached_at = player.tick;
             self.set_tries(index, tries);
         }
@@ -186,7 +242,8 @@ impl Archive {
         } else {
             AIRBORNE_TRIES
         };
-        self.set_tries(index, region.tries + cost);
+        self.set_tries(index, region.tries + cost * ONE_TRY);
+        self.chosen = index;
         let states = &self.regions[index as usize].states;
         let mut state = &states[(rng.unit() * states.len() as f32) as usize % states.len()];
         if rng.unit() < 0.3 {
@@ -194,6 +251,16 @@ impl Archive {
             state = earliest.unwrap_or(state);
         }
         (&state.snapshot, state.input)
+    }
+
+    /// The last try has ended in a death.
+    pub fn note_death(&mut self) {
+        let region = &mut self.regions[self.chosen as usize];
+        if region.has_footing {
+            region.deaths += 1;
+            let tries = region.tries.saturating_sub(ONE_TRY - 1);
+            self.set_tries(self.chosen, tries);
+        }
     }
 
     fn set_tries(&mut self, index: u32, tries: u32) {
@@ -210,7 +277,9 @@ impl Archive {
 
     /// The tries of the region that has had the fewest.
     pub fn fewest_tries(&self) -> u32 {
-        self.least_tried.first().map_or(u32::MAX, |least| least.0)
+        self.least_tried
+            .first()
+            .map_or(u32::MAX, |least| least.0 / ONE_TRY)
     }
 
     /// Returns whether there was a region to drop.

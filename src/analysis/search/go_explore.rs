@@ -38,6 +38,7 @@ pub struct Search {
     replay: Option<Replay>,
     /// Whether `simulation` leaves out what seems unable to affect the player.
     pub(super) is_pruned: bool,
+    has_no_ending: bool,
     effort: u64,
     spent: u64,
     pub reach: Reach,
@@ -62,6 +63,7 @@ impl Search {
         let world = &mut simulation.world;
         let mut problem = Problem::of(world)?;
         let reach = Reach::new(world, &problem);
+        let has_no_ending = problem.has_no_ending(world);
         if is_pruned {
             pruning::prune(world, &mut problem);
         }
@@ -79,6 +81,7 @@ impl Search {
             rollout: None,
             replay: None,
             is_pruned,
+            has_no_ending,
             effort,
             spent: 0,
             reach,
@@ -112,6 +115,17 @@ impl Search {
         address.spec().param_type.number_in(&value)
     }
 
+    /// Whether the level lacks anything that could win it.
+    pub fn has_no_ending(&self) -> bool {
+        self.has_no_ending
+    }
+
+    /// The place nearest to the goal that has been reached, and the keys that lead there.
+    pub fn closest(&self) -> Option<(Vec2, Solution)> {
+        let closest = self.archive.closest?;
+        Some((closest.position, self.solution(closest.input, closest.tick)))
+    }
+
     /// The quickest keys found so far that take the player to `point`.
     pub fn solution_to(&self, point: Vec2) -> Option<Solution> {
         let visit = self.reach.visit_at(point)?;
@@ -139,13 +153,12 @@ impl Search {
         let Some(has_won) = self.replay.as_mut().and_then(Replay::step) else {
             return;
         };
-        let Some(mut replay) = self.replay.take() else {
+        let Some(replay) = self.replay.take() else {
             return;
         };
         self.overrun = replay.simulation.overrun();
         if has_won {
-            replay.solution.ticks = replay.simulation.tick();
-            self.win = Some(replay.solution);
+            self.win = Some(replay.played());
         } else if self.is_pruned
             && self.overrun.is_none()
             && let Ok(unpruned) = Self::start(self.setup.clone(), self.effort, false)
@@ -197,7 +210,19 @@ impl Search {
             }
             let before = player;
             player = PlayerState::of(&self.simulation.world, &self.problem)?;
-            if progress.outcome == Outcome::Lost || !self.problem.bounds.contains(player.position) {
+            let is_gone =
+                progress.outcome == Outcome::Lost || !self.problem.bounds.contains(player.position);
+            if is_gone || player.was_sent_back(&before) {
+                self.archive.note_death();
+                // Dying may be the quickest way back, with a coin taken or a door opened.
+                if !is_gone {
+                    self.archive.offer(
+                        &self.simulation.world,
+                        &self.problem,
+                        &player,
+                        rollout.input,
+                    );
+                }
                 return None;
             }
             self.reach.record(&player, rollout.input);
@@ -210,7 +235,11 @@ impl Search {
         if archive.offer(world, &self.problem, &player, rollout.input) {
             rollout.last_tick = player.tick + self.ticks_in(ROLLOUT_SECONDS);
         }
-        (player.tick < rollout.last_tick || self.policy.is_waiting()).then_some(rollout)
+        // A jump is played to its end, since only there does it show whether it was good.
+        let is_in_jump = !player.has_footing()
+            && player.tick < rollout.last_tick + self.ticks_in(ROLLOUT_SECONDS);
+        (player.tick < rollout.last_tick || is_in_jump || self.policy.is_waiting())
+            .then_some(rollout)
     }
 
     /// A replay is costly, so a later win is confirmed only if it is an eighth quicker.

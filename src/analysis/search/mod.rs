@@ -9,6 +9,7 @@
 mod archive;
 mod go_explore;
 mod input_tree;
+pub mod levels;
 pub mod limit;
 mod player_state;
 mod policy;

@@ -98,6 +98,11 @@ impl PlayerState {
             || self.scheme != Scheme::Platformer
     }
 
+    /// Whether it was put down somewhere else in the last tick, as a respawn does.
+    pub fn was_sent_back(&self, before: &Self) -> bool {
+        self.step_start == self.position && self.position != before.position
+    }
+
     /// Whether something has happened since `before` that a person would react to.
     pub fn calls_for_new_keys(&self, before: &Self) -> bool {
         self.is_grounded != before.is_grounded

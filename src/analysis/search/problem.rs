@@ -6,7 +6,9 @@ use thiserror::Error;
 use crate::sim::body::{BodyId, BodyIndex, KindId, Shape};
 use crate::sim::character::Control;
 use crate::sim::motion::Position;
+use crate::sim::replay::ActionLog;
 use crate::sim::replay::Stage;
+use crate::sim::rules::CRUSH;
 use crate::sim::rules::Effect;
 use crate::sim::terrain::Arena;
 
@@ -83,6 +85,21 @@ impl Problem {
             coins: bodies_with_rule(world, Effect::Collect),
             others: Vec::new(),
         })
+    }
+
+    /// Whether the level lacks anything that could win it. What a script or a rule brings later is
+    /// not looked into.
+    pub fn has_no_ending(&self, world: &World) -> bool {
+        let mut later = world
+            .resource::<ActionLog>()
+            .iter()
+            .filter(|(stamp, _)| stamp.tick > 0);
+        let mut rules = world.resource::<Stage>().rules.0.values();
+        self.goals.is_empty()
+            && later.all(|(_, action)| !action.is_design())
+            && rules.all(|rule| {
+                rule.then != Effect::Become && (rule.then != Effect::Win || &*rule.touches != CRUSH)
+            })
     }
 
     /// The square that holds `point`, on a grid whose squares are `units` wide.

@@ -14,6 +14,14 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The same keys with the last of them held for a while longer, since a retuned player may need
+    /// more time for the same way.
+    pub fn with_time_to_spare(mut self) -> Self {
+        self.inputs.retain(|(tick, _)| *tick < self.ticks);
+        self.ticks += self.ticks / 4;
+        self
+    }
+
     /// A copy of `setup` with this input in place of its own.
     pub fn applied_to(&self, setup: &Setup) -> Setup {
         let mut setup = setup.clone();
@@ -29,7 +37,7 @@ impl Solution {
 /// A solution that is played in the whole scene, a tick at a time.
 pub struct Replay {
     pub simulation: Simulation,
-    pub(super) solution: Solution,
+    solution: Solution,
 }
 
 impl Replay {
@@ -38,6 +46,15 @@ impl Replay {
             simulation: Simulation::new(&solution.applied_to(setup)),
             solution,
         }
+    }
+
+    /// The keys as far as they have been played.
+    pub fn played(&self) -> Solution {
+        let ticks = self.simulation.tick();
+        let mut inputs = self.solution.inputs.clone();
+        inputs.retain(|(tick, _)| *tick < ticks);
+        inputs.push((ticks, Controls::default()));
+        Solution { inputs, ticks }
     }
 
     /// Plays one tick. Once the run is over, it returns whether the run was won.

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::legend::LegendPanel;
 use super::shapes::Builder;
 use super::sketch::{Level, Picked};
+use super::stencil::Stencil;
 use super::tool::{LEVEL_TAB, Tool};
 use crate::editor::document;
 use crate::editor::shell::{AddWidget, Notices, RequestExt, Slot, heading};
@@ -20,7 +20,7 @@ use crate::widgets::{elements, number, params, rules};
 
 pub fn plugin(app: &mut App) {
     let tab = Slot::Tab(LEVEL_TAB);
-    app.add_widget(tab, legend_button)
+    app
         // What has just been picked must not be out of sight, under a long list of rules.
         .add_widget_if(tab, picked_shape, is_picked)
         .add_widget(tab, show_rules)
@@ -34,13 +34,13 @@ fn is_picked(builder: Res<Builder>) -> bool {
     builder.picked.is_some()
 }
 
-fn legend_button(InMut(ui): InMut<Ui>, timeline: Res<Timeline>, mut legend: ResMut<LegendPanel>) {
-    if timeline.document().level.report.is_some() {
-        let help = "Its walls, ladders, hazards, pickups and start.";
-        let button = ui.button("How this level plays").on_hover_text(help);
-        legend.is_open ^= button.clicked();
-        ui.add_space(4.0);
-    }
+/// Readies the mouse to mark a place that wins the level.
+pub fn begin_exit(world: &mut World) {
+    world.insert_resource(Tool::Build);
+    world.resource_mut::<Builder>().stencil = Stencil::Exit;
+    world
+        .resource_mut::<Notices>()
+        .info("Click the place to reach.");
 }
 
 fn show_rules(InMut(ui): InMut<Ui>, builder: Res<Builder>, mut tuning: Tuning) {

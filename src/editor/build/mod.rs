@@ -1,6 +1,5 @@
-//! Building a level: the mouse's tools in the arena, the Level tab, and an imported map's legend.
+//! Building a level: the mouse's tools in the arena, and the Level tab.
 
-mod legend;
 mod level_tab;
 mod mouse;
 pub mod pieces;
@@ -14,8 +13,10 @@ mod walls;
 
 use bevy::prelude::*;
 
+pub use self::level_tab::begin_exit;
 #[cfg(test)]
 pub use self::place::put_down;
+pub use self::tool::LEVEL_TAB;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -26,6 +27,5 @@ pub fn plugin(app: &mut App) {
         mouse::plugin,
         walls::plugin,
         level_tab::plugin,
-        legend::plugin,
     ));
 }

@@ -4,9 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
 use crate::editor::playback;
+use crate::editor::playback::Playback;
 use crate::editor::shell::{AddWidget, Notices, RequestExt, RunReplaced, SceneReloaded, Slot};
+use crate::editor::viewport::Viewer;
 use crate::files::error::SceneError;
 use crate::render::palette;
+use crate::scene::LevelEdit;
 use crate::scene::document::edits::{Presentation, Rebuild};
 use crate::sim::replay::ActionError;
 use crate::timeline::Timeline;
@@ -26,12 +29,34 @@ pub fn present(commands: &mut Commands, edit: Presentation) {
 pub fn rebuild(commands: &mut Commands, edit: Rebuild) {
     commands.request(move |world| -> Result<(), SceneError> {
         let warnings = Timeline::with(world, |timeline, world| timeline.rebuild(world, &edit))?;
-        world.resource_mut::<Notices>().warn(&warnings);
-        world.trigger(SceneReloaded);
-        world.trigger(RunReplaced);
-        playback::wait_for_first_key(world);
+        announce_new_run(world, &warnings);
         Ok(())
     });
+}
+
+/// Opens, adds, renames or removes one of the game's levels.
+pub fn edit_levels(world: &mut World, edit: &LevelEdit) -> Result<(), SceneError> {
+    let left_behind = run_only_changes(world);
+    let warnings = Timeline::with(world, |timeline, world| timeline.edit_levels(world, edit))?;
+    let mut playback = world.resource_mut::<Playback>();
+    if playback.is_over || playback.is_interrupted {
+        playback.play();
+    }
+    world.resource_mut::<Viewer>().camera.centre = Vec2::NAN;
+    announce_new_run(world, &warnings);
+    if left_behind > 0 {
+        world
+            .resource_mut::<Notices>()
+            .info(playback::CHANGES_ARE_GONE);
+    }
+    Ok(())
+}
+
+fn announce_new_run(world: &mut World, warnings: &[String]) {
+    world.resource_mut::<Notices>().warn(warnings);
+    world.trigger(SceneReloaded);
+    world.trigger(RunReplaced);
+    playback::wait_for_first_key(world);
 }
 
 /// The number of changes that belong to this run alone.

@@ -23,6 +23,8 @@ type OnChoice = dyn Fn(&mut World, PathBuf, bool) -> Outcome + Send + Sync;
 pub struct FileChoice {
     pub title: &'static str,
     pub is_for_saving: bool,
+    /// A folder is wanted, and not a file.
+    pub is_for_folder: bool,
     /// When saving, the first of these is added to a name that has no extension.
     pub extensions: Vec<&'static str>,
     pub typed: String,
@@ -69,7 +71,9 @@ fn show_file_choice(
         "Type its path:"
     });
     let verb = if choice.is_for_saving { "Save" } else { "Open" };
-    let is_file_name = |typed: &str| !typed.trim().is_empty() && !typed.ends_with(['/', '\\']);
+    let is_for_saving = choice.is_for_saving;
+    let is_file_name =
+        |typed: &str| !typed.trim().is_empty() && (!is_for_saving || !typed.ends_with(['/', '\\']));
     if dialog::prompt(ui, &mut commands, &mut choice.typed, verb, is_file_name) {
         choice.choose(&mut commands, choice.path(), false);
     }

@@ -48,7 +48,7 @@ fn poll_files(world: &mut World) {
 }
 
 fn ask_about_conflict(world: &mut World) {
-    let checked = read_again(world).and_then(|scene| scene.check_first_tick());
+    let checked = read_again(world).and_then(|(_, scene)| scene.check_first_tick());
     let mut file = world.resource_mut::<OpenFile>();
     file.error = checked.err();
     if file.error.is_none() && !file.origin.is_unchanged() {
@@ -79,27 +79,39 @@ pub fn reload(world: &mut World) {
     report(world, outcome);
 }
 
-fn read_again(world: &World) -> Result<SceneFile, SceneError> {
+/// The scene as its file has it, and the same at the level that is to be open.
+fn read_again(world: &World) -> Result<(SceneFile, SceneFile), SceneError> {
     let file = world.resource::<OpenFile>();
     let options = ReadOptions {
         overrides: file.changes.clone(),
         ..ReadOptions::in_place_of(world.resource::<Timeline>().scene())
     };
-    SceneFile::open(Path::new(&file.origin.name), &options, &file.origin)
+    let new = SceneFile::open(Path::new(&file.origin.name), &options, &file.origin)?;
+    // The open level stays open, unless it is gone or the file now names another.
+    let open = world.resource::<Timeline>().scene().level();
+    let stays = new.level() == file.saved.level()
+        && new.recording.is_none()
+        && new.levels().any(|name| name == open);
+    let at_level = if stays && new.level() != open {
+        new.with_level(open)?
+    } else {
+        new.clone()
+    };
+    Ok((new, at_level))
 }
 
 fn reload_scene(world: &mut World) -> Result<Reloaded, SceneError> {
-    let new = read_again(world)?;
+    let (read, new) = read_again(world)?;
     let reloaded = Timeline::with(world, |timeline, world| timeline.reload(world, new.clone()))?;
     let old = world.resource::<OpenFile>();
     let changes = old.changes.clone();
-    if new.document.view != old.saved.document.view {
+    if read.document.view != old.saved.document.view {
         world.insert_resource(Viewer::showing(&new.document.view));
     }
     world.resource_mut::<Notices>().warn(&new.warnings);
     world.insert_resource(OpenFile {
         changes,
-        ..OpenFile::new(&new)
+        ..OpenFile::new(&read)
     });
     Ok(reloaded)
 }

@@ -11,6 +11,7 @@ use super::recent::RecentFiles;
 use super::scene_file::OpenFile;
 use super::stored::{self, Autosave, SavedCopies};
 use super::{open, save};
+use crate::editor::shell::IS_BROWSER;
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::render::palette;
 use crate::scene::builtin;
@@ -87,6 +88,10 @@ fn file_items(InMut(ui): InMut<Ui>, mut commands: Commands) {
     hotspots::add(&open, Purpose::OpenFiles);
     if open.clicked() {
         commands.request(open::ask_for_file);
+    }
+    // A page is given a folder by dropping it.
+    if !IS_BROWSER && ui.button("Open a folder of maps...").clicked() {
+        commands.request(open::ask_for_folder);
     }
     if ui.button("Open a link...").clicked() {
         commands.spawn(LinkEntry::default());

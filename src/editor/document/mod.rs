@@ -16,12 +16,12 @@ mod watcher;
 
 use bevy::prelude::*;
 
-pub use self::edits::{present, rebuild};
+pub use self::edits::{edit_levels, present, rebuild};
 pub use self::file_choice::FileChoice;
 #[cfg(feature = "app")]
 pub use self::open::can_ask_about;
 #[cfg(not(feature = "app"))]
-pub use self::open::{ArrivedFiles, MissingFiles, open_among};
+pub use self::open::{ArrivedFiles, MissingFiles, open_all, open_among};
 pub use self::open::{open, start};
 pub use self::output::{Output, export_csv_button, note_written};
 pub use self::recent::note_recent;

@@ -31,16 +31,6 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct ArrivedFiles(pub Option<Files>);
 
-/// Asks which layers of a map are its walls.
-#[derive(Component)]
-#[require(Dialog)]
-pub struct WallLayers {
-    pub map: PathBuf,
-    pub changes: Vec<String>,
-    /// Each layer's name, and whether it is ticked.
-    pub layers: Vec<(String, bool)>,
-}
-
 /// Asks which of several scenes to open.
 #[derive(Component)]
 #[require(Dialog)]
@@ -53,7 +43,7 @@ pub struct SceneChoice {
 #[derive(Component)]
 #[require(Dialog)]
 pub struct MissingFiles {
-    pub needed_by: PathBuf,
+    pub needed_by: Vec<PathBuf>,
     pub files: Vec<PathBuf>,
 }
 
@@ -86,10 +76,23 @@ fn outside(world: &World) -> Origin {
 }
 
 pub fn ask_for_file(world: &mut World) {
+    ask_what_to_open(
+        world,
+        "Open a scene, a bundle, a map or a sprite sheet",
+        false,
+    );
+}
+
+pub fn ask_for_folder(world: &mut World) {
+    ask_what_to_open(world, "Open a folder of maps as one game", true);
+}
+
+fn ask_what_to_open(world: &mut World, title: &'static str, is_for_folder: bool) {
     let origin = outside(world);
     let folder = origin.files.absolute(&origin.folder).join("");
     world.spawn(FileChoice {
-        title: "Open a scene, a bundle, a map or a sprite sheet",
+        title,
+        is_for_folder,
         is_for_saving: false,
         extensions: file_choice::known_extensions(),
         typed: folder.display().to_string(),
@@ -110,7 +113,7 @@ fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut commands: C
     }
 }
 
-/// Of several files that arrived together, opens the one that uses the others.
+/// Of several files that arrived together, opens the one that uses the others, or all the maps.
 pub fn open_among(world: &mut World, paths: Vec<PathBuf>) -> Outcome {
     let mut among = entry::candidates(&outside(world).files, &paths, false);
     // A single file of no known type is opened too, because the error then says what it is.
@@ -118,20 +121,24 @@ pub fn open_among(world: &mut World, paths: Vec<PathBuf>) -> Outcome {
         among = paths;
     }
     let changes = Vec::new();
-    if among.len() > 1 {
-        world.spawn(SceneChoice { among, changes });
-        return Ok(());
+    match entry::to_open(among, Path::new("")) {
+        Ok(names) => open_all(world, names, changes),
+        Err(error) => ask_about(world, error, changes),
     }
-    open(world, entry::only(among, Path::new(""))?, changes)
 }
 
 /// Opens a scene, a map, a bundle, a link or a sheet. `changes` are `--set` overrides.
 pub fn open(world: &mut World, name: PathBuf, changes: Vec<String>) -> Outcome {
-    if sheet::is_sheet_file(&outside(world).files, &name) {
-        return sheets::give_to_chosen_kind(world, &name);
+    open_all(world, vec![name], changes)
+}
+
+/// Like [`open`], where several names are the maps of one game.
+pub fn open_all(world: &mut World, names: Vec<PathBuf>, changes: Vec<String>) -> Outcome {
+    if sheet::is_sheet_file(&outside(world).files, &names[0]) {
+        return sheets::give_to_chosen_kind(world, &names[0]);
     }
     save::after_saving(world, move |world: &mut World| {
-        replace_scene(world, name.clone(), changes.clone())
+        replace_scene(world, names.clone(), changes.clone())
     })
 }
 
@@ -145,56 +152,46 @@ pub fn open_blank(world: &mut World, text: &'static str) -> Outcome {
 }
 
 /// Whether the user could put this error right by answering a question.
-pub fn can_ask_about(error: &SceneError, changes: &[String]) -> bool {
-    match error.cause {
-        Cause::UnknownWallLayers(_) => !changes.iter().any(|change| change.contains("wall_layers")),
-        Cause::SeveralScenes(_) => true,
-        _ => false,
-    }
+#[cfg(feature = "app")]
+pub fn can_ask_about(error: &SceneError) -> bool {
+    matches!(error.cause, Cause::SeveralScenes(_))
 }
 
 /// Opens a scene without asking about unsaved work.
-pub fn replace_scene(world: &mut World, name: PathBuf, changes: Vec<String>) -> Outcome {
+fn replace_scene(world: &mut World, names: Vec<PathBuf>, changes: Vec<String>) -> Outcome {
     let origin = outside(world);
-    let file = bundle::containing(&origin.files, &name).unwrap_or(&name);
-    let was_given_to_page = !origin.files.lasts() && origin.files.is_file(file);
-    let missing = match SceneFile::open(&name, &ReadOptions::setting(&changes), &origin) {
+    let name = &names[0];
+    let file = bundle::containing(&origin.files, name).unwrap_or(name);
+    let was_given_to_page = !origin.files.lasts() && origin.files.exists(file);
+    let missing = match SceneFile::open_all(&names, &ReadOptions::setting(&changes), &origin) {
         Ok(scene) => {
             scene.check_first_tick()?;
             let missing = scene.missing_sources();
             scene_file::show(world, scene);
-            recent::note_recent(world, &name);
+            if names.len() == 1 {
+                recent::note_recent(world, name);
+            }
             world.resource_mut::<OpenFile>().changes = changes;
             missing
         }
         Err(error) => match &error.cause {
             Cause::Missing(path) if was_given_to_page => vec![path.clone()],
-            _ => return ask_about(world, error, name, changes),
+            _ => return ask_about(world, error, changes),
         },
     };
     if was_given_to_page && !missing.is_empty() {
         world.spawn(MissingFiles {
-            needed_by: name,
+            needed_by: names,
             files: missing,
         });
     }
     Ok(())
 }
 
-fn ask_about(world: &mut World, error: SceneError, name: PathBuf, changes: Vec<String>) -> Outcome {
-    match &error.cause {
-        Cause::UnknownWallLayers(layers) if can_ask_about(&error, &changes) => {
-            world.spawn(WallLayers {
-                map: name,
-                changes,
-                layers: layers.iter().map(|layer| (layer.clone(), false)).collect(),
-            })
-        }
-        Cause::SeveralScenes(among) => world.spawn(SceneChoice {
-            among: among.clone(),
-            changes,
-        }),
-        _ => return Err(error.into()),
+fn ask_about(world: &mut World, error: SceneError, changes: Vec<String>) -> Outcome {
+    let Cause::SeveralScenes(among) = error.cause else {
+        return Err(error.into());
     };
+    world.spawn(SceneChoice { among, changes });
     Ok(())
 }

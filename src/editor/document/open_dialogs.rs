@@ -3,14 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Response, ScrollArea, Ui};
 
-use super::open::{self, MissingFiles, SceneChoice, WallLayers};
+use super::open::{self, MissingFiles, SceneChoice};
 use crate::editor::shell::dialog::{self, Dialog};
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::widgets::hotspots::{self, Purpose};
 
 pub fn plugin(app: &mut App) {
     app.add_widget(Slot::Dialog, ask_for_link)
-        .add_widget(Slot::Dialog, ask_for_wall_layers)
         .add_widget(Slot::Dialog, ask_which_scene)
         .add_widget(Slot::Dialog, ask_for_missing_files);
 }
@@ -31,32 +30,6 @@ fn ask_for_link(InMut(ui): InMut<Ui>, mut entry: Single<&mut LinkEntry>, mut com
     if dialog::prompt(ui, &mut commands, &mut entry.0, "Open", is_valid) {
         let link = entry.0.trim().into();
         commands.request(|world| open::open(world, link, Vec::new()));
-    }
-}
-
-fn ask_for_wall_layers(
-    InMut(ui): InMut<Ui>,
-    mut question: Single<&mut WallLayers>,
-    mut commands: Commands,
-) {
-    ui.heading("Which layers are the walls?");
-    ui.label(question.map.display().to_string());
-    list().show(ui, |ui| {
-        for (layer, is_wall) in &mut question.layers {
-            ui.checkbox(is_wall, layer.as_str());
-        }
-    });
-    let Some(clicked) = dialog::buttons(ui, &["Open", "Cancel"]) else {
-        return;
-    };
-    dialog::close(&mut commands);
-    if clicked == "Open" {
-        let ticked = question.layers.iter().filter(|(_, is_wall)| *is_wall);
-        let walls: toml_edit::Value = ticked.map(|(layer, _)| layer).collect();
-        let mut changes = question.changes.clone();
-        changes.push(format!("arena.wall_layers={walls}"));
-        let map = question.map.clone();
-        commands.request(|world| open::replace_scene(world, map, changes));
     }
 }
 
@@ -85,7 +58,10 @@ fn ask_for_missing_files(
     mut commands: Commands,
 ) {
     ui.heading("Some files are missing");
-    let name = missing.needed_by.display();
+    let name = match &missing.needed_by[..] {
+        [only] => only.display().to_string(),
+        _ => "The game".to_owned(),
+    };
     ui.label(format!(
         "{name} needs these too. Drop them here, or choose them."
     ));

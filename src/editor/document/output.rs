@@ -49,6 +49,7 @@ impl Output {
         world.spawn(FileChoice {
             title,
             is_for_saving: true,
+            is_for_folder: false,
             extensions: extensions.to_vec(),
             typed: world.resource::<OpenFile>().suggested_path(&ending),
             has_dialog: true,

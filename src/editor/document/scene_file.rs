@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::watcher::Watcher;
 use crate::editor::shell::{Notices, RunReplaced, SceneOpened};
 use crate::files::error::SceneError;
+use crate::scene::text_of_any_level;
 use crate::scene::{Origin, OutputRole, SceneFile};
 use crate::timeline::Timeline;
 
@@ -45,9 +46,13 @@ impl OpenFile {
         }
     }
 
-    /// A scene that cannot be written counts as unsaved.
+    /// A scene that cannot be written counts as unsaved. Going to another level is no change.
     pub fn is_saved_as(&self, text: &Result<String, SceneError>) -> bool {
-        text.as_ref() == Ok(&self.saved_text)
+        let Ok(text) = text else { return false };
+        let has_levels = self.saved.document.game.has_levels && !self.saved_text.is_empty();
+        *text == self.saved_text
+            || has_levels
+                && text_of_any_level(text, &[]) == text_of_any_level(&self.saved_text, &[])
     }
 
     /// A path beside the scene, named after it.
@@ -79,7 +84,7 @@ pub fn show(world: &mut World, scene: SceneFile) {
 
     let mut notices = world.resource_mut::<Notices>();
     let origin = &scene.origin;
-    if scene.is_map_alone() && origin.package.is_none() && origin.files.is_file(&beside) {
+    if origin.is_map_alone && origin.package.is_none() && origin.files.is_file(&beside) {
         let stem = scene.origin.stem();
         notices.info(format!(
             "This is the map alone. For its tuning, open {stem}.toml."

@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Color32, RichText, Ui};
+use bevy_egui::egui::{Align2, Button, Color32, RichText, Ui};
 
 use super::clock::Playback;
 use super::{score, seeking};
 use crate::editor::shell::{ArenaWidget, FrameSet, KeyNames, RequestExt, UiSet, WindowOptions};
-use crate::render::palette::{GREEN, INK, ORANGE};
+use crate::render::palette::{GREEN, INK, ORANGE, YELLOW};
+use crate::sim::params::suggest::quoted_list;
 use crate::sim::replay::Stage;
 use crate::sim::rules::CRUSH;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
@@ -28,6 +29,10 @@ pub fn plugin(app: &mut App) {
 /// A playtester wants to send their run to whoever made the game.
 #[derive(Event)]
 pub struct HandBackRun;
+
+/// The user wants the level after this one.
+#[derive(Event)]
+pub struct NextLevel;
 
 /// The user has chosen to play on past this ending.
 #[derive(Resource, Default)]
@@ -73,7 +78,15 @@ fn wording(world: &World, is_replay: bool) -> (&'static str, Color32, String) {
             if score::has_score(stage) {
                 detail += &format!(", with a score of {}", progress.score);
             }
-            (by_whom("You won!", "This run won"), GREEN, detail + ".")
+            let document = timeline.document();
+            let is_last = document.game.has_levels
+                && document.game.level_after(&document.level.name).is_none();
+            detail += if is_last {
+                ". That was the last level."
+            } else {
+                "."
+            };
+            (by_whom("You won!", "This run won"), GREEN, detail)
         }
         (Outcome::Lost, Some(rule)) => {
             let what = match &*rule.touches {
@@ -114,6 +127,15 @@ fn show_card(world: &World, mut commands: Commands) {
             let size = if is_cramped { 20.0 } else { 28.0 };
             ui.label(RichText::new(title).size(size).strong().color(color));
             ui.label(detail);
+            if let Some(list) =
+                quoted_list(timeline.document().level_guesses()).filter(|_| has_outcome)
+            {
+                ui.label(
+                    RichText::new(format!("This rests on guesses: {list}."))
+                        .small()
+                        .color(YELLOW),
+                );
+            }
             ui.add_space(4.0);
             buttons(ui, world, is_replay, &mut commands);
         });
@@ -121,6 +143,19 @@ fn show_card(world: &World, mut commands: Commands) {
 }
 
 fn buttons(ui: &mut Ui, world: &World, is_replay: bool, commands: &mut Commands) {
+    let document = world.resource::<Timeline>().document();
+    let is_won = world.resource::<GoalProgress>().outcome == Outcome::Won;
+    if is_won && document.game.level_after(&document.level.name).is_some() {
+        let is_touch = world.resource::<KeyNames>().is_touch;
+        let next = Button::new(if is_touch {
+            "Next level"
+        } else {
+            "Next level (N)"
+        });
+        if ui.add(next.selected(true)).clicked() {
+            commands.trigger(NextLevel);
+        }
+    }
     if is_replay && ui.button("Watch again").clicked() {
         commands.request(|world| {
             seeking::seek(world, 0);

@@ -18,8 +18,8 @@ pub use self::clock::{Playback, RunStopped, wait_for_first_key};
 pub use self::editing::{Editing, edit, perform, request_edit};
 #[cfg(test)]
 pub use self::editing::{redo, undo};
-pub use self::ending::{HAND_BACK, HandBackRun};
-pub use self::seeking::{restart, seek};
+pub use self::ending::{HAND_BACK, HandBackRun, NextLevel};
+pub use self::seeking::{CHANGES_ARE_GONE, restart, seek};
 pub use self::timings::Timings;
 
 pub fn plugin(app: &mut App) {

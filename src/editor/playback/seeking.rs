@@ -9,6 +9,9 @@ use crate::editor::shell::{Notices, RequestExt, RunReplaced};
 use crate::timeline::Timeline;
 use crate::timeline::restart::Restart;
 
+pub const CHANGES_ARE_GONE: &str =
+    "That run's own changes are gone. To have them back, undo and press Keep.";
+
 pub fn plugin(app: &mut App) {
     let forward = Shortcut::key(KeyCode::Period, "One tick on").repeating();
     let back = Shortcut::key(KeyCode::Comma, "One tick back").repeating();
@@ -61,6 +64,6 @@ pub fn restart(world: &mut World, restart: Restart) {
     let mut notices = world.resource_mut::<Notices>();
     notices.warn(&warnings);
     if left_behind > 0 {
-        notices.info("That run's own changes are gone. To have them back, undo and press Keep.");
+        notices.info(CHANGES_ARE_GONE);
     }
 }

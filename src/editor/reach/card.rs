@@ -11,8 +11,9 @@ use crate::analysis::search::limit::Limit;
 use crate::editor::shell::{AddWidget, ArenaWidget, RequestExt, Slot, UiSet};
 use crate::editor::tuning::TunerSettings;
 use crate::editor::viewport::Viewer;
-use crate::render::palette::{GREEN, INK, ORANGE};
+use crate::render::palette::{GREEN, INK, ORANGE, YELLOW};
 use crate::scene::document::settings::Overlay;
+use crate::sim::params::suggest::quoted_list;
 use crate::sim::replay::{Address, Stage};
 use crate::timeline::Timeline;
 use crate::widgets::number::{self, DisplayScale};
@@ -60,6 +61,13 @@ fn show_card(
                 commands.request(|world| searching::watch(world, win));
             }
         });
+        if let Some(list) = quoted_list(timeline.document().level_guesses()) {
+            ui.label(
+                RichText::new(format!("This rests on guesses: {list}."))
+                    .small()
+                    .color(YELLOW),
+            );
+        }
         progress(ui, search);
         if !stage.can_be_won() {
             return;

@@ -1,6 +1,7 @@
 //! Reach: wanderlab plays the level as it is now tuned, and shows where the player can get to.
 //! The search itself is in `analysis::search`.
 
+mod budget;
 mod card;
 mod limits;
 mod overlay;
@@ -8,11 +9,14 @@ mod searching;
 
 use bevy::prelude::*;
 
+pub use self::budget::SearchBudget;
 #[cfg(test)]
 pub use self::searching::Reach;
+pub use self::searching::{Searching, watch};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
+        budget::plugin,
         limits::plugin,
         searching::plugin,
         overlay::plugin,

@@ -1,10 +1,8 @@
 //! Keeps a search going within a budget for each frame, and plays back what it finds.
 
-use std::time::Duration;
-
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
+use super::budget::SearchBudget;
 use super::limits::Limits;
 use crate::analysis::search::{DEFAULT_EFFORT, Search, Solution};
 use crate::editor::playback::Playback;
@@ -15,10 +13,6 @@ use crate::editor::viewport::{FloorClicked, Viewer};
 use crate::scene::document::settings::Overlay;
 use crate::timeline::Timeline;
 
-/// A frame spends half of an idle frame's length on searching, within these bounds.
-const MIN_BUDGET: Duration = Duration::from_millis(3);
-const MAX_BUDGET: Duration = Duration::from_millis(60);
-
 pub fn plugin(app: &mut App) {
     let follow_tuning = follow_tuning.run_if(is_on);
     let stop = stop.run_if(not(is_on));
@@ -26,8 +20,14 @@ pub fn plugin(app: &mut App) {
         .add_observer(forget_level::<SceneOpened>)
         .add_observer(forget_level::<SceneReloaded>)
         .add_observer(watch_way_to_click)
-        .add_systems(Update, (follow_tuning, stop, advance).chain());
+        .add_systems(
+            Update,
+            (follow_tuning, stop, advance).chain().in_set(Searching),
+        );
 }
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Searching;
 
 #[derive(Resource, Default)]
 pub struct Reach {
@@ -40,10 +40,6 @@ pub struct Reach {
     level: Option<String>,
     /// Searches that are out of date. Freeing one takes longer than a frame.
     stale: Vec<Search>,
-    /// The average length of the frames with no searching. If the others counted, a slow frame
-    /// would make the next one slower.
-    idle_frame: Duration,
-    has_searched: bool,
 }
 
 pub fn is_on(viewer: Res<Viewer>, options: Res<WindowOptions>) -> bool {
@@ -99,33 +95,28 @@ fn advance(
     reach: ResMut<Reach>,
     mut limits: ResMut<Limits>,
     mut busy: ResMut<Busy>,
-    time: Res<Time<Real>>,
+    mut budget: ResMut<SearchBudget>,
 ) {
     let reach = reach.into_inner();
-    if !std::mem::take(&mut reach.has_searched) {
-        reach.idle_frame = (7 * reach.idle_frame + time.delta().min(2 * MAX_BUDGET)) / 8;
-    }
-    let budget = (reach.idle_frame / 2).clamp(MIN_BUDGET, MAX_BUDGET);
-    let began = Instant::now();
     if let Some(stale) = reach.stale.last_mut() {
-        while began.elapsed() < budget / 4 && stale.free_some_memory() {}
+        budget.spend(0.25, || stale.free_some_memory());
     }
     reach.stale.retain_mut(Search::free_some_memory);
 
     let Some(search) = &mut reach.search else {
         return;
     };
-    while began.elapsed() < budget {
+    budget.spend(1.0, || {
         let is_on_limits = limits.found.as_mut().is_some_and(|own| own.step(search));
         if search.is_finished() && !is_on_limits {
-            break;
+            return false;
         }
         // Once there is a win, the limits that were asked for come before a finer shade.
         if !is_on_limits || search.win.is_none() {
             search.step();
         }
-        reach.has_searched = true;
-    }
+        true
+    });
     busy.0 |= !search.is_finished();
 }
 

@@ -16,7 +16,7 @@ pub struct WindowOptions {
     /// Seconds to measure the frame rate for.
     pub measure: Option<u16>,
     /// A file that cannot be opened until the user answers a question, such as which of its
-    /// layers are the walls.
+    /// scenes is meant.
     pub ask_about: Option<PathBuf>,
     /// Shows the game alone, with no tools.
     pub is_play_only: bool,

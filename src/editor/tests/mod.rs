@@ -3,6 +3,7 @@
 mod building;
 mod endings;
 mod first_screen;
+mod games;
 mod lessons;
 mod pieces;
 mod sharing;

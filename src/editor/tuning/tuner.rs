@@ -47,6 +47,7 @@ pub struct Tuning<'w, 's> {
     log: Res<'w, ActionLog>,
     registry: Res<'w, Registry>,
     file: Res<'w, OpenFile>,
+    timeline: Res<'w, Timeline>,
     feel: Res<'w, FeelMeter>,
     chosen_kind: Res<'w, ChosenKind>,
     settings: Res<'w, TunerSettings>,
@@ -60,6 +61,10 @@ impl Tuning<'_, '_> {
         // Numbers that were saved for another size of tile are nothing to go back to.
         if saved.arena.cell != self.stage.arena.cell {
             saved = self.stage.clone();
+        }
+        // Nor are the walls and the goal of another level.
+        if self.file.saved.level() != self.timeline.scene().level() {
+            (saved.arena, saved.goal) = (self.stage.arena.clone(), self.stage.goal.clone());
         }
         let mut tuner = Tuner::new(
             &self.stage,

@@ -86,8 +86,13 @@ fn world_settings(InMut(ui): InMut<Ui>, mut tuning: Tuning) {
     });
 }
 
-fn rewind_budget(InMut(ui): InMut<Ui>, mut timeline: ResMut<Timeline>, mut tuning: Tuning) {
-    let snapshots = &mut timeline.snapshots;
+fn rewind_budget(
+    InMut(ui): InMut<Ui>,
+    timeline: Res<Timeline>,
+    mut tuning: Tuning,
+    mut commands: Commands,
+) {
+    let snapshots = &timeline.snapshots;
     let scale = Scale::new("MB", 16.0, 1024.0).limit(1.0, 65_536.0).whole();
     let help = "The memory for rewinding. With less, old ticks take longer to reach; none is lost.";
     tuning.show(|tuner| {
@@ -96,7 +101,9 @@ fn rewind_budget(InMut(ui): InMut<Ui>, mut timeline: ResMut<Timeline>, mut tunin
             let (_, edited) = tuner.number_field("rewind", scale).show(ui, budget);
             ui.weak(format!("{} of", snapshots.bytes() >> 20));
             if let Some(megabytes) = edited {
-                snapshots.budget = (megabytes as usize) << 20;
+                commands.request(move |world| {
+                    world.resource_mut::<Timeline>().snapshots.budget = (megabytes as usize) << 20;
+                });
             }
         });
     });

@@ -9,20 +9,21 @@ use super::colliders::{self, Collider};
 use super::joining;
 use super::map::{MapOptions, MapSpawn};
 use super::pictured::PicturedCells;
+use super::report::Member;
 use super::role_resolver::RoleResolver;
 use super::routes::{MapRoute, Routes};
 use super::start::{MarkedBy, StartMark};
 use super::terrain::{ColliderTemplate, MapTerrain};
 use super::wall_layers::Solidity;
+use super::wiring::Wiring;
 use crate::import::art::{ArtPlan, LayerPlan, TileSprite};
-use crate::import::level::{Layer, LayerContent, Level, MapError, Object, flip_y, moved};
+use crate::import::level::{
+    Layer, LayerContent, Level, MapError, Object, PaletteEntry, flip_y, moved,
+};
+use crate::import::roles::legend::USUAL_SPEED;
 use crate::import::roles::naming_conventions::has_word;
-use crate::import::roles::{Block, Meaning, Role};
+use crate::import::roles::{Block, LegendEntry, Meaning, Role};
 use crate::sim::limits::MAX_TERRAIN_SHAPES;
-use crate::sim::terrain::TerrainShape;
-
-/// Cells a second, for a platform that gives no speed.
-const DEFAULT_PLATFORM_SPEED: f32 = 2.0;
 
 pub struct LevelBuilder<'a> {
     pub resolver: RoleResolver<'a>,
@@ -36,18 +37,21 @@ pub struct LevelBuilder<'a> {
     routes: Routes<'a>,
     /// These are welded to each other at the end.
     fixed_shapes: Vec<FixedShape>,
+    /// The indices of the moving shapes that a picture goes along with.
+    pictured_movers: BTreeSet<usize>,
+    wiring: Wiring,
 }
 
 /// A collider of an object that does not move.
 struct FixedShape {
     collider: Collider,
-    meaning: Meaning,
+    entry: LegendEntry,
     has_own_picture: bool,
 }
 
 /// What every tile of one number in a layer makes.
 struct TileRecipe {
-    meaning: Meaning,
+    entry: LegendEntry,
     count: u32,
     block: Rect,
     colliders: Vec<Collider>,
@@ -73,6 +77,8 @@ impl<'a> LevelBuilder<'a> {
             level,
             routes: Routes::new(level),
             fixed_shapes: Vec::new(),
+            pictured_movers: BTreeSet::new(),
+            wiring: Wiring::default(),
         };
         for (layer, solidity) in level.layers.iter().zip(solidities) {
             let mut plan = LayerPlan::default();
@@ -103,15 +109,31 @@ impl<'a> LevelBuilder<'a> {
             let Some(template) = ColliderTemplate::new(&shape.collider) else {
                 continue;
             };
-            self.terrain.add(&template, Vec2::ZERO, &shape.meaning)?;
+            self.terrain.add(&template, Vec2::ZERO, &shape.entry)?;
             if !shape.has_own_picture
                 && let Some(pictured) = pictured.get_or_init(|| PicturedCells::of(self.level))
                 && shape.is_bare(pictured)
             {
-                bare.add(&template, Vec2::ZERO, &shape.meaning)?;
+                bare.add(&template, Vec2::ZERO, &shape.entry)?;
             }
         }
         self.terrain.join();
+        self.wiring.connect(&mut self.terrain.shapes);
+        // No fixed art can stand for a shape that moves.
+        for (index, shape) in self.terrain.shapes.iter().enumerate() {
+            if shape.travel().is_moving() && !self.pictured_movers.contains(&index) {
+                self.art.bare_shapes.push(shape.clone());
+            }
+        }
+        if !self.level.rooms.is_empty() {
+            let bounds = self.level.bounds;
+            self.terrain.fill_around(
+                self.level
+                    .rooms
+                    .iter()
+                    .map(|room| bounds.to_arena_rect(*room)),
+            );
+        }
         bare.join();
         self.art.bare_shapes.extend(bare.shapes);
         self.art.depicted_walls = self.terrain.cells.clone();
@@ -124,23 +146,22 @@ impl<'a> LevelBuilder<'a> {
     fn recipes(&mut self, layer: &Layer, solidity: Solidity) -> BTreeMap<u32, TileRecipe> {
         let layer_index = self.layer_index();
         let mut recipes = BTreeMap::new();
-        for (number, entry) in &layer.palette {
-            let feature = self
-                .resolver
-                .tile(layer, solidity, &entry.tile, entry.count);
-            let meaning = feature.meaning.clone();
-            let block = colliders::tile_block(&entry.tile, layer.cell);
-            let start = StartMark::of(feature, MarkedBy::Tile, block, layer_index);
-            let colliders = if meaning.is_slope() {
-                vec![Collider::rect(block)]
-            } else if meaning.has_shape() {
-                self.fit_for(&meaning, colliders::of_tile(&entry.tile, layer.cell))
-            } else {
-                Vec::new()
+        for (number, PaletteEntry { tile, count }) in &layer.palette {
+            let feature = self.resolver.tile(layer, solidity, tile);
+            let entry = self.resolver.entry_of(&feature);
+            let block = colliders::tile_block(tile, layer.cell);
+            let start = StartMark::of(&feature, MarkedBy::Tile, block, layer_index);
+            self.resolver
+                .record(feature, Member::Tiles(layer_index, *number), *count);
+            let colliders = match entry.hit_box {
+                _ if !entry.meaning.has_shape() => Vec::new(),
+                Some(hit_box) => vec![colliders::hit_box_of_tile(hit_box, tile, layer.cell)],
+                None if entry.meaning.is_slope() => vec![Collider::rect(block)],
+                None => self.fit_for(&entry.meaning, colliders::of_tile(tile, layer.cell)),
             };
             let recipe = TileRecipe {
-                meaning,
-                count: entry.count,
+                entry,
+                count: *count,
                 block,
                 colliders,
                 templates: Vec::new(),
@@ -174,7 +195,8 @@ impl<'a> LevelBuilder<'a> {
         plan: &mut LayerPlan,
     ) -> Result<(), MapError> {
         let mut recipes = self.recipes(layer, solidity);
-        recipes.retain(|_, recipe| recipe.meaning != Meaning::FLOOR || recipe.start.is_some());
+        recipes
+            .retain(|_, recipe| recipe.entry.meaning != Meaning::FLOOR || recipe.start.is_some());
         if recipes.is_empty() {
             return Ok(());
         }
@@ -187,13 +209,16 @@ impl<'a> LevelBuilder<'a> {
         for (number, recipe) in &recipes {
             let shapes = recipe.templates.len().max(1) as u64 * u64::from(recipe.count);
             self.terrain.spend_on_tile_shapes(shapes)?;
-            if recipe.meaning.is_solid() {
+            if recipe.entry.meaning.is_solid() {
                 plan.has_walls = true;
                 let has_picture = layer.palette[number].tile.has_picture();
                 self.art.lacks_wall_pictures |= layer.is_shown() && !has_picture;
             }
-            if recipe.meaning.is_replaced_by_body() {
+            if recipe.entry.meaning.is_replaced_by_body() || recipe.entry.path.is_some() {
                 plan.hidden_tiles.insert(*number);
+            }
+            if recipe.entry.meaning.is_door() {
+                plan.door_tiles.insert(*number);
             }
         }
 
@@ -201,20 +226,26 @@ impl<'a> LevelBuilder<'a> {
             let Some(recipe) = recipes.get_mut(&placed.number) else {
                 continue;
             };
-            let TileRecipe { meaning, block, .. } = &*recipe;
+            let TileRecipe { entry, block, .. } = &*recipe;
+            let meaning = &entry.meaning;
             let foot = self.level.bounds.to_arena(placed.foot);
             if meaning.is_solid() {
                 self.terrain.note_wall(moved(*block, foot))?;
             }
             for template in &recipe.templates {
-                self.terrain.add(template, foot, meaning)?;
+                self.terrain.add(template, foot, entry)?;
             }
             if meaning.is_replaced_by_body() {
                 let tile = layer.palette[&placed.number].tile.clone();
                 let points = tile.corners_in_cell(placed.foot, layer.cell);
                 let look = layer.look;
                 let sprite = TileSprite { tile, points, look };
-                self.add_body(meaning, foot + block.center(), None, Some(sprite))?;
+                let at = foot + block.center();
+                let route = entry
+                    .path
+                    .as_ref()
+                    .map(|path| MapRoute::along(path, at, None));
+                self.add_body(meaning, at, route, Some(sprite))?;
             }
             if let Some(mark) = recipe.start.take() {
                 let block = Rect::from_corners(flip_y(mark.area.min), flip_y(mark.area.max));
@@ -243,12 +274,27 @@ impl<'a> LevelBuilder<'a> {
         let route = self.routes.route_of(object, points);
         let feature = self
             .resolver
-            .object(layer, solidity, object, route.is_some());
-        let meaning = feature.meaning.clone();
+            .object(layer, solidity, object, route.as_ref());
+        let entry = self.resolver.entry_of(&feature);
+        let meaning = &entry.meaning;
         let area = StartMark::area_of(object);
-        let start = StartMark::of(feature, MarkedBy::Object, area, layer_index);
-        self.starts.extend(start);
-
+        self.starts
+            .extend(StartMark::of(&feature, MarkedBy::Object, area, layer_index));
+        self.resolver
+            .record(feature, Member::Object(layer_index, index), 1);
+        // The legend's path takes the place of a guess, and not of a way that the map gives.
+        let route = match (route, &entry.path) {
+            (Some(route), path) if path.is_none() || !route.is_guessed => Some(route),
+            (_, Some(path)) => {
+                let speed = entry.speed.or(object.properties.number("speed"));
+                Some(MapRoute::along(
+                    path,
+                    bounds.to_arena(object.shape.middle()),
+                    speed,
+                ))
+            }
+            _ => None,
+        };
         if meaning.is_replaced_by_body() {
             plan.hidden_objects.insert(index);
             let sprite = object.tile.clone().map(|tile| TileSprite {
@@ -258,43 +304,64 @@ impl<'a> LevelBuilder<'a> {
             });
             let route = route.or_else(|| MapRoute::across(object, bounds));
             let at = bounds.to_arena(object.shape.extent().center());
-            return self.add_body(&meaning, at, route, sprite);
+            return self.add_body(meaning, at, route, sprite);
         }
         if !meaning.has_shape() {
             return Ok(());
         }
         plan.has_walls |= meaning.is_solid();
-        let colliders = self.fit_for(&meaning, colliders::of_object(object, bounds));
+        let colliders = match entry.hit_box {
+            Some(hit_box) => vec![colliders::hit_box_of_object(hit_box, object, bounds)],
+            None => self.fit_for(meaning, colliders::of_object(object, bounds)),
+        };
         // Corners are counted at once, since any number of objects may share one large polygon.
         let corners = colliders.iter().map(|own| own.points.len()).sum();
         self.terrain.spend_on_corners(corners)?;
         let has_own_picture = layer.is_shown() && object.is_pictured();
-        let Some(route) = route.filter(|_| !meaning.is_area()) else {
+        let links = self.routes.links_of(object);
+        let is_wired = meaning.is_door() || Role::of(meaning) == Some(Role::Switch);
+        if route.is_none() && !is_wired {
             if !meaning.is_area() {
                 self.unmoving_platforms.extend(moving_name(object, layer));
             }
-            self.fixed_shapes
-                .extend(colliders.into_iter().map(|collider| FixedShape {
-                    collider,
-                    meaning: meaning.clone(),
-                    has_own_picture,
-                }));
+            let fixed = |collider| FixedShape {
+                collider,
+                entry: entry.clone(),
+                has_own_picture,
+            };
+            self.fixed_shapes.extend(colliders.into_iter().map(fixed));
             return Ok(());
-        };
+        }
+
+        // What moves or is wired stays a shape of its own, and is joined to no other.
+        let first = self.terrain.shapes.len();
         let usable = colliders
             .iter()
             .filter(|own| ColliderTemplate::new(own).is_some());
         for outline in usable.filter_map(Collider::outline) {
-            self.terrain.spend_on_corners(route.corners())?;
+            self.terrain
+                .spend_on_corners(links.len() + route.as_ref().map_or(0, MapRoute::corners))?;
             meaning.add_outline(outline, &mut self.terrain.shapes);
-            if let Some(TerrainShape::Wall(wall)) = self.terrain.shapes.last_mut() {
-                route.apply_to(wall, DEFAULT_PLATFORM_SPEED * bounds.cell.x);
-                plan.platforms.insert(index, wall.clone());
-                // No fixed art can stand for a platform that moves.
-                if !has_own_picture {
-                    self.art.bare_shapes.push(TerrainShape::Wall(wall.clone()));
-                }
+        }
+        let made = first..self.terrain.shapes.len();
+        if let Some(route) = route {
+            let travel = route.travel(entry.speed.unwrap_or(USUAL_SPEED * bounds.cell.x));
+            for shape in &mut self.terrain.shapes[made.clone()] {
+                shape.travel_mut().clone_from(&travel);
             }
+            plan.travels.insert(index, travel);
+            self.pictured_movers
+                .extend(made.clone().filter(|_| has_own_picture));
+        } else if meaning.is_door() && !has_own_picture {
+            self.art
+                .bare_shapes
+                .extend_from_slice(&self.terrain.shapes[made.clone()]);
+        }
+        if meaning.is_door() {
+            plan.door_objects.insert(index);
+        }
+        if is_wired {
+            self.wiring.add(object.id, links, made);
         }
         Ok(())
     }
@@ -334,11 +401,11 @@ impl FixedShape {
     /// Whether the shape has to be drawn, because the art under it does not depict it.
     fn is_bare(&self, pictured: &PicturedCells) -> bool {
         let share = pictured.share_of(self.collider.extent());
-        match Role::of(&self.meaning) {
-            // These two get a marker anyway.
-            Some(Role::Exit | Role::Checkpoint) => false,
+        match Role::of(&self.entry.meaning) {
+            // These get a marker anyway.
+            Some(Role::Exit | Role::Checkpoint | Role::Switch | Role::Spring) => false,
             // A ladder or a hazard may reach a little way into the ground.
-            _ if self.meaning.is_area() => share < 1.0 / 3.0,
+            _ if self.entry.meaning.is_area() => share < 1.0 / 3.0,
             // A wall's outline may run round a large empty space.
             _ => share == 0.0,
         }

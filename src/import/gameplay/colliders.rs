@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
+use crate::import::level::Flip;
 use crate::import::level::{
     Bounds, Object, PlacedShape, ShapeForm, Tile, corners_of, extent_of, flip_y,
 };
@@ -156,6 +157,31 @@ pub fn of_tile(tile: &Tile, cell: Vec2) -> Vec<Collider> {
         return vec![Collider::rect(tile_block(tile, cell))];
     }
     shapes.into_iter().map(|own| own.mapped(flip_y)).collect()
+}
+
+/// A legend's hit box on a tile, which is flipped and turned with it.
+pub fn hit_box_of_tile(hit_box: Rect, tile: &Tile, cell: Vec2) -> Collider {
+    hit_box_in(hit_box, tile.area_in_cell(cell), tile.flip).mapped(flip_y)
+}
+
+/// A legend's hit box on an object, in arena pixels.
+pub fn hit_box_of_object(hit_box: Rect, object: &Object, bounds: Bounds) -> Collider {
+    let flip = object
+        .tile
+        .as_ref()
+        .map(|tile| tile.flip)
+        .unwrap_or_default();
+    hit_box_in(hit_box, object.shape.area, flip)
+        .mapped(|point| bounds.to_arena(object.shape.place(point)))
+}
+
+/// `area` has y down, and `hit_box` counts up from its bottom left.
+fn hit_box_in(hit_box: Rect, area: Rect, flip: Flip) -> Collider {
+    let half = area.half_size();
+    Collider::rect(hit_box).mapped(|point| {
+        let from_middle = flip_y(point - half);
+        area.center() + flip.apply(from_middle + 0.5) - 0.5
+    })
 }
 
 /// The shapes of an object's tile, or else the object's own shape, in arena pixels.

@@ -15,43 +15,31 @@ mod start;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod wall_layers;
+pub mod wall_layers;
+mod wiring;
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use self::builder::LevelBuilder;
 pub use self::map::{Map, MapOptions, MapSpawn};
-pub use self::report::{Feature, ImportReport};
+pub use self::report::{Feature, ImportReport, Member};
 use self::wall_layers::Solidity;
 use super::art::{LayerPlan, TileArt};
-pub use super::level::Levels;
-use super::level::{Layer, Level, LinkedFiles, MapError};
+use super::level::{Layer, Level, MapError};
 use super::roles::naming_conventions::{has_word, is_foreground, is_scenery};
-use crate::files::error::{Cause, SceneError};
 use crate::sim::terrain::Start;
 
-pub fn build(
-    mut level: Level,
-    options: &MapOptions,
-    links: &mut LinkedFiles,
-) -> Result<Map, SceneError> {
-    if level.is_infinite && options.takes_in_objects {
-        take_in_objects(&mut level, links);
-    }
-    let path = links.path;
+/// The map's `warnings` do not name its file yet.
+pub fn build(level: &Arc<Level>, options: &MapOptions) -> Result<Map, MapError> {
     let bounds = level.bounds;
     let layers = &level.layers;
-    let candidates = layers
-        .iter()
-        .filter(|layer| wall_layers::is_candidate(layer));
-    let candidates: Vec<String> = candidates.map(|layer| layer.name.clone()).collect();
-    let ask_for_walls = |error: MapError| {
-        let cause = Cause::UnknownWallLayers(candidates.clone());
-        error.in_file(path).with_cause(cause)
+    let options = &MapOptions {
+        legend: options.legend_for(bounds.cell.x),
+        ..options.clone()
     };
-
-    let solidities = wall_layers::choose(layers, options).map_err(ask_for_walls)?;
-    let built = LevelBuilder::build(&level, &solidities, options);
+    let solidities = wall_layers::choose(level, options);
     let LevelBuilder {
         resolver,
         terrain,
@@ -60,18 +48,17 @@ pub fn build(
         mut art,
         unmoving_platforms,
         ..
-    } = built.map_err(|error| error.in_file(path))?;
+    } = LevelBuilder::build(level, &solidities, options)?;
+
     let features = resolver.features;
     let has_wall_layers =
         options.wall_layers.is_some() || solidities.iter().any(|own| *own != Solidity::Nothing);
-    let is_settled = |feature: &Feature| feature.is_from_legend || feature.meaning.is_solid();
-    if !has_wall_layers && !features.iter().any(is_settled) {
-        return Err(ask_for_walls(MapError::WhichWalls(candidates.clone())));
-    }
-
+    let lacks_walls =
+        !has_wall_layers && !features.iter().any(|feature| feature.meaning.is_solid());
+    let mut warnings = Vec::new();
     for (layer, solidity) in layers.iter().zip(solidities) {
         if layer.backdrop.is_some() && solidity != Solidity::Nothing {
-            links.warn(&format!(
+            warnings.push(format!(
                 "the wall layer `{}` is an image, which makes no walls; draw them as tiles or \
                  shapes",
                 layer.name
@@ -79,20 +66,20 @@ pub fn build(
         }
     }
     for name in unmoving_platforms {
-        links.warn(&format!(
-            "`{name}` stands still; give it a `path` property that points to a line"
+        warnings.push(format!(
+            "`{name}` stands still; give it a `path`, in the map or in the legend"
         ));
     }
+
     let start = start::strongest(starts, layers, bounds.cell, &options.legend);
     art.first_in_front = first_in_front(layers, &art.layers, start.map(|mark| mark.layer));
     let report = ImportReport {
-        looks_like_side_view: report::looks_like_side_view(layers, &features, &terrain),
+        level: level.clone(),
         features: report::without_repeated_names(features),
         names: resolver.names_seen,
         wall_count: terrain.walled.wall_count(),
-        is_infinite: level.is_infinite,
+        lacks_walls,
         start_size: start.map_or(Vec2::ZERO, |mark| mark.area.size() / bounds.cell),
-        levels: level.levels.take(),
     };
     Ok(Map {
         cells: terrain.cells,
@@ -103,20 +90,11 @@ pub fn build(
         }),
         shapes: terrain.shapes,
         spawns,
-        tiles: TileArt::new(level, art, links),
+        tiles: TileArt::new(level.clone(), art, &mut warnings),
         report: Some(report),
         remarks: Vec::new(),
+        warnings,
     })
-}
-
-fn take_in_objects(level: &mut Level, links: &mut LinkedFiles) {
-    const TOO_FAR: &str = "an object is too far from the tiles to be in the arena; move it nearer";
-    for object in level.layers.iter().flat_map(|layer| &layer.objects) {
-        match level.bounds.including(object.shape.extent()) {
-            Ok(wider) => level.bounds = wider,
-            Err(_) => links.warn(TOO_FAR),
-        }
-    }
 }
 
 /// The index of the lowest layer that is drawn in front of the bodies. Bodies go with the layer

@@ -1,26 +1,26 @@
 //! What was understood of a level.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use super::terrain::MapTerrain;
-use crate::import::level::{Layer, Levels};
-use crate::import::roles::naming_conventions::has_stem;
+use crate::import::level::{Level, Tile, extent_of};
 use crate::import::roles::{Meaning, Role};
-use crate::sim::terrain::TerrainShape;
 
 #[derive(Clone, Default)]
 pub struct ImportReport {
+    pub level: Arc<Level>,
     pub features: Vec<Feature>,
     /// Every name that a legend could give a meaning, in lower case.
     pub names: HashSet<String>,
     /// How many cells hold a wall, of any shape.
     pub wall_count: u32,
-    pub looks_like_side_view: bool,
-    pub is_infinite: bool,
+    /// Neither the file nor the scene says what is solid.
+    pub lacks_walls: bool,
     /// The size of the object that marks the start, in cells.
     pub start_size: Vec2,
-    pub levels: Option<Levels>,
 }
 
 /// All the tiles and objects in a level that go by one name and have one meaning.
@@ -28,23 +28,42 @@ pub struct ImportReport {
 pub struct Feature {
     pub name: String,
     pub meaning: Meaning,
-    /// The role that its name suggests, where only a legend can give it that role.
+    /// The role that it seems to have, where only a legend can give it that role.
     pub guess: Option<Role>,
     pub is_from_legend: bool,
-    /// It looks as if it mattered to the game, and nothing is known of it.
+    /// The file says outright what it is, or its name leaves no doubt.
+    pub is_certain: bool,
+    /// It looks as if it mattered to the game, and no convention says how.
     pub is_unexplained: bool,
+    /// What the file leaves open about how it moves.
+    pub doubt: Option<&'static str>,
     pub count: u32,
+    pub members: Vec<Member>,
+}
+
+/// Some of the things that make up a feature. A `usize` is the index of their layer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Member {
+    /// All the tiles with this number.
+    Tiles(usize, u32),
+    /// The object with this index.
+    Object(usize, usize),
+    /// An area of the arena, in cells.
+    Area(Rect),
 }
 
 impl Feature {
-    pub(super) fn new(name: &str, meaning: Meaning) -> Self {
+    pub fn new(name: &str, meaning: Meaning) -> Self {
         Self {
             name: name.to_owned(),
             meaning,
             guess: None,
             is_from_legend: false,
+            is_certain: false,
             is_unexplained: false,
+            doubt: None,
             count: 0,
+            members: Vec::new(),
         }
     }
 
@@ -53,8 +72,22 @@ impl Feature {
         self.guess.or(Role::of(&self.meaning))
     }
 
-    fn is_decoration(&self) -> bool {
+    /// Whether it may matter, and plays no part yet.
+    pub fn lacks_meaning(&self) -> bool {
+        self.meaning == Meaning::FLOOR
+            && (self.is_unexplained || self.guess.is_some_and(|role| role != Role::Start))
+    }
+
+    pub fn is_decoration(&self) -> bool {
         self.meaning == Meaning::FLOOR && self.guess.is_none() && !self.is_unexplained
+    }
+
+    /// Takes in what is known of more things with the same name and meaning.
+    pub fn merge(&mut self, other: &Self) {
+        self.count = self.count.saturating_add(other.count);
+        self.is_certain &= other.is_certain;
+        self.is_unexplained |= other.is_unexplained;
+        self.doubt = self.doubt.or(other.doubt);
     }
 }
 
@@ -66,29 +99,50 @@ pub fn without_repeated_names(mut features: Vec<Feature>) -> Vec<Feature> {
     features
 }
 
-pub fn looks_like_side_view(layers: &[Layer], features: &[Feature], terrain: &MapTerrain) -> bool {
-    let needs_gravity = |feature: &Feature| {
-        matches!(feature.role(), Some(Role::OneWay | Role::Ladder))
-            || has_stem(&feature.name, "platform slope spike")
-    };
-    let is_sky = |layer: &Layer| {
-        let repeats = layer.backdrop.as_ref().map(|backdrop| backdrop.repeats);
-        layer.look.parallax.x != 1.0 || repeats == Some(BVec2::new(true, false))
-    };
-    let mut walls = terrain.shapes.iter().filter_map(TerrainShape::as_wall);
-    let has_moving_platform = walls.any(|wall| wall.travel.is_moving());
-
-    // Seen from above, walls are as common in the top third of a level as in the bottom third.
-    let size = terrain.walled.size();
-    let mut low = 0;
-    let mut high = 0;
-    for cell in terrain.walled.walls() {
-        low += u32::from(3 * cell.y < size.y);
-        high += u32::from(3 * (size.y - 1 - cell.y) < size.y);
+impl ImportReport {
+    /// The tile that a member is drawn as, and how many of it there are.
+    pub fn tile_of(&self, member: Member) -> Option<(&Arc<Tile>, u32)> {
+        match member {
+            Member::Tiles(layer, number) => {
+                let entry = &self.level.layers[layer].palette[&number];
+                Some((&entry.tile, entry.count))
+            }
+            Member::Object(layer, index) => {
+                Some((self.level.layers[layer].objects[index].tile.as_ref()?, 1))
+            }
+            Member::Area(_) => None,
+        }
     }
-    let has_floor = low >= size.x.max(8) && low > 3 * high;
-    has_floor
-        || has_moving_platform
-        || features.iter().any(needs_gravity)
-        || layers.iter().any(is_sky)
+
+    /// The area of each tile and object among these members, in the arena's cells.
+    pub fn places(&self, members: &[Member]) -> impl Iterator<Item = Rect> {
+        let level = &*self.level;
+        let in_cells = |area: Rect| {
+            extent_of([area.min, area.max].map(|corner| level.bounds.to_cells(corner)))
+        };
+        let mut areas = Vec::new();
+        let mut numbers: BTreeMap<usize, HashSet<u32>> = BTreeMap::new();
+        for member in members {
+            match *member {
+                Member::Tiles(layer, number) => {
+                    _ = numbers.entry(layer).or_default().insert(number)
+                }
+                Member::Object(layer, index) => {
+                    areas.push(in_cells(level.layers[layer].objects[index].shape.extent()))
+                }
+                Member::Area(area) => areas.push(area),
+            }
+        }
+        let tiles = numbers.into_iter().flat_map(move |(layer, numbers)| {
+            let layer = &level.layers[layer];
+            let wanted = layer
+                .placed_tiles()
+                .filter(move |placed| numbers.contains(&placed.number));
+            wanted.map(move |placed| {
+                let tile = &layer.palette[&placed.number].tile;
+                in_cells(extent_of(tile.corners_in_cell(placed.foot, layer.cell)))
+            })
+        });
+        areas.into_iter().chain(tiles)
+    }
 }

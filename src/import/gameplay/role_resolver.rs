@@ -3,25 +3,29 @@
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::map::MapOptions;
-use super::report::Feature;
+use super::report::{Feature, Member};
+use super::routes::MapRoute;
 use super::wall_layers::{self, Solidity};
 use crate::import::level::properties::letters;
-use crate::import::level::{Layer, LayerContent, Object, ShapeForm, Tile};
+use crate::import::level::{Layer, LayerContent, Object, ShapeForm, Tile, TileId};
 use crate::import::roles::naming_conventions::{
-    self, has_stem, has_word, is_scenery, labels, sounds_like_collision, sounds_like_ground,
-    sounds_solid, start_rank, stated_solidity,
+    self, has_stem, has_word, is_scenery, is_well_known, labels, likely_role_of,
+    sounds_like_collision, sounds_like_ground, sounds_solid, start_rank, stated_solidity,
 };
-use crate::import::roles::{Meaning, Role};
+use crate::import::roles::{LegendEntry, Meaning, Role};
 
 /// The name, in a legend, of the tiles that are walls only for having collision shapes.
 const SHAPED: &str = "tile shapes";
 
 /// What is known of one tile or object, apart from its layer.
 struct Evidence<'a> {
+    tile: Option<&'a TileId>,
     /// The most particular first.
     names: Vec<&'a str>,
     /// The name that makes it a wall, if its layer does not.
     solid_by: Option<&'a str>,
+    /// That name is a property or a shape, which says so outright.
+    is_stated_solid: bool,
     is_never_solid: bool,
     /// A name that has this role here, whatever it sounds like.
     forced_role: Option<(&'a str, Role)>,
@@ -30,7 +34,7 @@ struct Evidence<'a> {
 }
 
 pub struct RoleResolver<'a> {
-    options: &'a MapOptions<'a>,
+    options: &'a MapOptions,
     pub features: Vec<Feature>,
     /// Each feature's index, by its name, meaning and guess.
     indices: HashMap<(String, Meaning, Option<Role>), usize>,
@@ -51,8 +55,7 @@ impl<'a> RoleResolver<'a> {
         }
     }
 
-    /// `count` is how often the layer has the tile.
-    pub fn tile(&mut self, layer: &Layer, solidity: Solidity, tile: &Tile, count: u32) -> &Feature {
+    pub fn tile(&mut self, layer: &Layer, solidity: Solidity, tile: &Tile) -> Feature {
         let class = tile.class.as_str();
         let (stated_by, is_stated_solid) = stated_solidity(&tile.properties).unzip();
         let is_value = layer.content == LayerContent::OnlyValues;
@@ -75,24 +78,30 @@ impl<'a> RoleResolver<'a> {
         }
         names.retain(|name| stated_by != Some(name));
         let evidence = Evidence {
+            tile: tile.id.as_ref(),
             names,
             solid_by,
+            is_stated_solid: solid_by.is_some_and(|name| name != class),
             is_never_solid: is_fluid || is_stated_solid == Some(false),
             forced_role: start_rank(class).map(|_| (class, Role::Start)),
             needs_explaining: is_value,
         };
-        let feature = self.decide(&evidence, layer, solidity);
-        self.record(feature, count)
+        let mut feature = self.decide(&evidence, layer, solidity);
+        // In a layer for collisions, a value with no name of its own may be anything.
+        if is_value && class.starts_with(&layer.name) && !is_well_known(class) {
+            feature.is_certain = false;
+        }
+        feature
     }
 
-    /// `moves` tells that the object has a route.
     pub fn object(
         &mut self,
         layer: &Layer,
         solidity: Solidity,
         object: &Object,
-        moves: bool,
-    ) -> &Feature {
+        route: Option<&MapRoute>,
+    ) -> Feature {
+        let moves = route.is_some();
         let name = object.name.as_str();
         let class = object.class.as_str();
         let form = &object.shape.form;
@@ -134,14 +143,32 @@ impl<'a> RoleResolver<'a> {
             && object.shape.extent().size().max_element() > 0.0;
         let is_nameless_tile = object.tile.is_some() && name.is_empty() && class.is_empty();
         let evidence = Evidence {
+            tile: object.tile.as_ref().and_then(|tile| tile.id.as_ref()),
             names,
             solid_by,
+            is_stated_solid: stated_by.is_some(),
             is_never_solid: !has_size || start.is_some() || is_stated_solid == Some(false),
             forced_role,
             needs_explaining: *form != ShapeForm::Text && !is_nameless_tile && stated_by.is_none(),
         };
-        let feature = self.decide(&evidence, layer, solidity);
-        self.record(feature, 1)
+        let mut feature = self.decide(&evidence, layer, solidity);
+        if feature.is_unexplained && route.is_some_and(|route| !route.is_guessed) {
+            feature.guess = feature.guess.or(Some(Role::Enemy));
+        }
+        let can_move = feature
+            .role()
+            .is_some_and(|role| role.meaning().has_shape());
+        feature.doubt = match route {
+            Some(route) if route.is_guessed => {
+                Some("How far it moves is guessed from its properties.")
+            }
+            None if can_move && object.properties.number("speed").is_some() => {
+                Some("It has a speed, and the file does not say where it goes.")
+            }
+            _ => None,
+        };
+        feature.is_certain &= feature.doubt.is_none();
+        feature
     }
 
     fn role_of(&mut self, name: &str, evidence: &Evidence) -> Option<Role> {
@@ -155,15 +182,28 @@ impl<'a> RoleResolver<'a> {
         }
     }
 
-    /// Adds to the count of a feature, which is listed if it is new.
-    fn record(&mut self, feature: Feature, count: u32) -> &Feature {
+    /// Adds `count` things to a feature, which is listed if it is new.
+    pub fn record(&mut self, mut feature: Feature, member: Member, count: u32) {
+        feature.count = count;
         let key = (feature.name.clone(), feature.meaning.clone(), feature.guess);
-        let index = *self.indices.entry(key).or_insert_with(|| {
-            self.features.push(feature);
-            self.features.len() - 1
-        });
-        self.features[index].count += count;
-        &self.features[index]
+        let index = *self.indices.entry(key).or_insert(self.features.len());
+        match self.features.get_mut(index) {
+            Some(listed) => listed.merge(&feature),
+            None => self.features.push(feature),
+        }
+        self.features[index].members.push(member);
+    }
+
+    /// What the feature makes, with any hit box and path that the legend gives it.
+    pub fn entry_of(&self, feature: &Feature) -> LegendEntry {
+        let stated = self
+            .options
+            .legend
+            .of_name(&feature.name)
+            .filter(|_| feature.is_from_legend);
+        stated
+            .cloned()
+            .unwrap_or_else(|| feature.meaning.clone().into())
     }
 
     fn decide(&mut self, evidence: &Evidence, layer: &Layer, solidity: Solidity) -> Feature {
@@ -182,8 +222,18 @@ impl<'a> RoleResolver<'a> {
         let role = roles.iter().find_map(|role| *role);
         let built_in = role.and_then(Role::built_in_meaning);
 
+        let legend = &self.options.legend;
+        let from_legend = |name: &str, meaning: &Meaning| Feature {
+            is_from_legend: true,
+            ..Feature::new(name, meaning.clone())
+        };
+        if let Some(name) = evidence.tile.and_then(|id| legend.name_of_tile(id))
+            && let Some(entry) = legend.of_name(name)
+        {
+            return from_legend(name, &entry.meaning);
+        }
         for (index, name) in names.iter().enumerate() {
-            let Some(meaning) = self.options.legend.of_name(name) else {
+            let Some(LegendEntry { meaning, .. }) = legend.of_name(name) else {
                 continue;
             };
             // A legend entry replaces the built-in meaning of its own name, and not that of a more
@@ -198,30 +248,46 @@ impl<'a> RoleResolver<'a> {
                 || *meaning == Meaning::FLOOR && is_solid_by_itself;
             let yields = index >= own_count && contradicts;
             if !is_outranked && !is_denied && !yields {
-                let mut feature = Feature::new(name, meaning.clone());
-                feature.is_from_legend = true;
-                return feature;
+                return from_legend(name, meaning);
             }
         }
 
         // Listing it under the most general name that has its role keeps the legend short.
         let most_general = roles.iter().rposition(|own| *own == role);
         let most_general = most_general.map_or("", |index| names[index]);
+        let is_certain = role.is_some()
+            && names
+                .iter()
+                .zip(&roles)
+                .any(|(name, own)| *own == role && is_well_known(name));
         if let Some(meaning) = built_in {
-            return Feature::new(most_general, meaning);
+            return Feature {
+                is_certain,
+                ..Feature::new(most_general, meaning)
+            };
         }
         let solid_layer = (solidity == Solidity::All).then_some(layer.name.as_str());
         if let Some(name) = evidence.solid_by.or(solid_layer)
             && !evidence.is_never_solid
         {
-            return Feature::new(name, Meaning::WALL);
+            let is_by_layer = solidity == Solidity::All
+                && (wall_layers::stated(layer) == Some(true)
+                    || self.options.wall_layers.is_some()
+                    || layer.names().any(is_well_known));
+            let is_certain = evidence.is_stated_solid || is_by_layer || is_well_known(name);
+            return Feature {
+                is_certain,
+                ..Feature::new(name, Meaning::WALL)
+            };
         }
         let mut feature = Feature::new(&layer.name, Meaning::FLOOR);
         if role.is_some() {
             feature.name = most_general.to_owned();
             feature.guess = role;
+            feature.is_certain = is_certain;
         } else if evidence.needs_explaining {
             feature.is_unexplained = true;
+            feature.guess = names.iter().find_map(|name| likely_role_of(name));
             // An object is listed by its class, or failing that by its name.
             if let Some(name) = evidence.names.iter().take(2).rfind(|name| !name.is_empty()) {
                 feature.name = (*name).to_owned();

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
+use super::map::MapSpawn;
 use crate::import::level::properties::PropertyValue;
 use crate::import::level::{Bounds, Level, Object, ShapeForm, flip_y};
 use crate::import::roles::naming_conventions::{has_word, sounds_like_route};
 use crate::sim::limits::{MAX_MAGNITUDE, MAX_POINTS};
-use crate::sim::terrain::Wall;
-use crate::sim::terrain::path::PlatformPath;
+use crate::sim::terrain::Travel;
 
 /// The frame rate of the engines that give a speed in pixels a frame.
 const FRAMES_A_SECOND: f32 = 60.0;
@@ -29,6 +29,8 @@ pub struct MapRoute {
     /// How far along the route `from` is.
     head_start: f32,
     speed: Option<f32>,
+    /// The map gives it no way, and it is made of numbers that sound like one.
+    pub is_guessed: bool,
 }
 
 impl MapRoute {
@@ -39,6 +41,7 @@ impl MapRoute {
             points,
             head_start: 0.0,
             speed,
+            is_guessed: false,
         }
     }
 
@@ -55,19 +58,26 @@ impl MapRoute {
         self.points.len()
     }
 
-    /// Makes a wall a platform that follows this route.
-    pub fn apply_to(&self, wall: &mut Wall, default_speed: f32) {
-        let offsets = self.points.iter().map(|point| point - self.from);
-        wall.travel.path = Some(PlatformPath::new(offsets.collect()));
-        wall.travel.speed = self.speed.unwrap_or(default_speed).abs().min(MAX_MAGNITUDE);
-        wall.travel.head_start = self.head_start.into();
+    pub fn travel(&self, default_speed: f32) -> Travel {
+        let offsets: Vec<Vec2> = self.points.iter().map(|point| point - self.from).collect();
+        Travel {
+            speed: self.speed.unwrap_or(default_speed).abs().min(MAX_MAGNITUDE),
+            head_start: self.head_start.into(),
+            ..Travel::along(&offsets)
+        }
     }
 
-    /// The points of a patrol that goes there and back, or round and round if the route is closed.
+    /// The route that a legend's `path` gives to an object whose middle is at `from`.
+    pub fn along(offsets: &[Vec2], from: Vec2, speed: Option<f32>) -> Self {
+        let points = offsets.iter().map(|offset| from + offset).collect();
+        Self {
+            from,
+            ..Self::through(points, speed)
+        }
+    }
+
     pub fn patrol(&self) -> Arc<[Vec2]> {
-        let is_closed = self.points.first() == self.points.last();
-        let back = self.points.iter().rev().skip(1).filter(|_| !is_closed);
-        self.points.iter().skip(1).chain(back).copied().collect()
+        MapSpawn::route_through(&self.points)
     }
 }
 
@@ -95,7 +105,7 @@ pub struct Routes<'a> {
 
 impl<'a> Routes<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let objects = || level.layers.iter().flat_map(|layer| &layer.objects);
+        let objects = || level.objects();
         let with_id = objects().filter(|object| object.id > 0);
         let with_name = objects().filter(|object| !object.name.is_empty());
         let mut routes = Self {
@@ -129,6 +139,21 @@ impl<'a> Routes<'a> {
 
     pub fn is_track(&self, object: &Object) -> bool {
         self.tracks.contains_key(&ptr::from_ref(object))
+    }
+
+    /// The ids of the objects that this one's properties point to.
+    pub fn links_of(&self, object: &Object) -> Vec<u32> {
+        let values = object.properties.iter().flat_map(|(name, value)| {
+            // Plain numbers and texts count only under a name that says that they point.
+            let points = has_word(name, "door gate target open switch link");
+            value
+                .items()
+                .iter()
+                .filter(move |item| points || matches!(item, PropertyValue::Object(_)))
+        });
+        values
+            .filter_map(|value| Some(self.target(value)?.id))
+            .collect()
     }
 
     /// The object that a value points to, by its id or its name.
@@ -232,7 +257,9 @@ impl<'a> Routes<'a> {
     pub fn route_of(&self, object: &Object, points: Vec<Vec2>) -> Option<MapRoute> {
         let route = match points.len() {
             2..=MAX_POINTS => MapRoute::through(points, object.properties.number("speed")),
-            _ => self.between_boundaries(object)?,
+            _ => self
+                .between_boundaries(object)
+                .or_else(|| self.within_reach(object))?,
         };
         let middle = self.middle_of(object);
         let is_in_range = |point: &Vec2| point.distance(middle) < MAX_MAGNITUDE;
@@ -255,6 +282,48 @@ impl<'a> Routes<'a> {
             from: middle,
             head_start: ends[0].abs(),
             speed: speed.or(object.properties.number("speed")),
+            is_guessed: false,
+        })
+    }
+
+    /// To and fro, by properties such as `distance`, or `rangeLeft` and `rangeRight`.
+    fn within_reach(&self, object: &Object) -> Option<MapRoute> {
+        let mut is_vertical = false;
+        let (mut back, mut forth) = (0.0, 0.0);
+        for (name, value) in object.properties.iter() {
+            let says_vertical = |text: &str| has_word(text, "vertical y");
+            is_vertical |= value.text().is_some_and(says_vertical);
+            let is_reach = has_word(name, "off range distance dist reach travel move patrol")
+                && !has_word(
+                    name,
+                    "speed time delay attack sight view detect aggro shoot light",
+                );
+            is_vertical |= (is_reach || has_word(name, "vertical"))
+                && says_vertical(name)
+                && value.is_on() == Some(true);
+            if let Some(reach) = value.number().filter(|_| is_reach) {
+                // A way that is shorter than one cell is more likely counted in cells.
+                let cell = self.bounds.cell.x;
+                let pixels = if reach.abs() < cell {
+                    reach * cell
+                } else {
+                    reach
+                };
+                if has_word(name, "neg negative left up min") {
+                    back = -pixels.abs();
+                } else {
+                    forth = pixels;
+                }
+            }
+        }
+        let direction = if is_vertical { Vec2::NEG_Y } else { Vec2::X };
+        let middle = self.middle_of(object);
+        (back != forth).then(|| MapRoute {
+            points: [back, forth].map(|end| middle + direction * end).into(),
+            from: middle,
+            head_start: -back,
+            speed: object.properties.number("speed"),
+            is_guessed: true,
         })
     }
 }

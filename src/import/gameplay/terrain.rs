@@ -6,7 +6,7 @@ use super::colliders::Collider;
 use super::joining;
 use crate::import::budget::{ReadBudget, ReadCost};
 use crate::import::level::{Bounds, MapError, each_cell, moved};
-use crate::import::roles::{Block, Meaning};
+use crate::import::roles::{Block, LegendEntry, Meaning};
 use crate::sim::limits::MAX_MAP_POINTS;
 use crate::sim::terrain::outline::Outline;
 use crate::sim::terrain::{Cells, TerrainShape};
@@ -53,7 +53,7 @@ pub struct MapTerrain {
     pub walled: Cells,
     pub shapes: Vec<TerrainShape>,
     /// For each meaning, the rectangles that wait to be joined.
-    rects: Vec<(Meaning, Vec<Rect>)>,
+    rects: Vec<(LegendEntry, Vec<Rect>)>,
     corners: usize,
     /// Large tiles and stacked shapes may cover the cells many times over.
     budget: ReadBudget,
@@ -82,17 +82,17 @@ impl MapTerrain {
         &mut self,
         template: &ColliderTemplate,
         offset: Vec2,
-        meaning: &Meaning,
+        entry: &LegendEntry,
     ) -> Result<(), MapError> {
         match template {
             _ if !is_in_range(offset) => {}
-            ColliderTemplate::Rect(area) => self.add_rect(moved(*area, offset), meaning)?,
+            ColliderTemplate::Rect(area) => self.add_rect(moved(*area, offset), entry)?,
             ColliderTemplate::Other(outline) => {
                 let points = outline.points.iter().map(|point| point + offset);
                 let placed = Outline::new(outline.form, points.collect());
                 // Far from the origin, rounding can collapse a small shape.
                 if placed.validate().is_ok() {
-                    meaning.add_outline(placed, &mut self.shapes);
+                    entry.add_outline(placed, self.bounds.cell, &mut self.shapes);
                 }
             }
         }
@@ -111,14 +111,14 @@ impl MapTerrain {
         Ok(())
     }
 
-    fn add_rect(&mut self, area: Rect, meaning: &Meaning) -> Result<(), MapError> {
-        if *meaning == Meaning::WALL && self.bounds.is_on_grid(area) {
+    fn add_rect(&mut self, area: Rect, entry: &LegendEntry) -> Result<(), MapError> {
+        if entry.is_wall_cell() && self.bounds.is_on_grid(area) {
             each_cell(self.bounds.nearest_cells(area)).for_each(|cell| self.cells.set(cell, true));
             return self.note_wall(area);
         }
-        let known = self.rects.iter().position(|(own, _)| own == meaning);
+        let known = self.rects.iter().position(|(own, _)| own == entry);
         let index = known.unwrap_or_else(|| {
-            self.rects.push((meaning.clone(), Vec::new()));
+            self.rects.push((entry.clone(), Vec::new()));
             self.rects.len() - 1
         });
         // Tiles come along rows, so most are joined to one of the last few as they come.
@@ -126,7 +126,7 @@ impl MapTerrain {
         let mut last_few = rects.iter_mut().rev().take(4);
         match last_few.find(|run| run.max == area.min.with_y(area.max.y) && run.min.y == area.min.y)
         {
-            Some(run) if !meaning.is_slope() => run.max.x = area.max.x,
+            Some(run) if !entry.meaning.is_slope() => run.max.x = area.max.x,
             _ => {
                 rects.push(area);
                 self.spend_on_corners(4)?;
@@ -135,18 +135,31 @@ impl MapTerrain {
         Ok(())
     }
 
+    /// Makes a wall of all that lies outside these rooms, which are in arena pixels.
+    pub fn fill_around(&mut self, rooms: impl Iterator<Item = Rect>) {
+        let mut inside = Cells::new(self.bounds.size);
+        for room in rooms {
+            each_cell(self.bounds.nearest_cells(room)).for_each(|cell| inside.set(cell, true));
+        }
+        for cell in each_cell(URect::from_corners(UVec2::ZERO, self.bounds.size)) {
+            if !inside.is_wall(cell.as_ivec2()) {
+                self.cells.set(cell, true);
+            }
+        }
+    }
+
     /// Merges the waiting rectangles, and makes terrain shapes of them.
     pub fn join(&mut self) {
-        for (meaning, mut rects) in std::mem::take(&mut self.rects) {
-            if !meaning.is_slope() {
+        for (entry, mut rects) in std::mem::take(&mut self.rects) {
+            if !entry.meaning.is_slope() {
                 joining::merge(&mut rects, 0);
                 // In a stack of one-way platforms, each can be stood on.
-                if meaning != Meaning::Block(Block::OneWay) {
+                if entry.meaning != Meaning::Block(Block::OneWay) {
                     joining::merge(&mut rects, 1);
                 }
             }
             for area in rects.into_iter().filter(|area| !area.is_empty()) {
-                meaning.add_rect(area, &mut self.shapes);
+                entry.add_rect(area, self.bounds.cell, &mut self.shapes);
             }
         }
     }

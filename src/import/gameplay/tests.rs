@@ -6,8 +6,9 @@ use bevy::prelude::*;
 
 use crate::files::Memory;
 use crate::files::error::SceneError;
+use crate::import::game::Maps;
+use crate::import::gameplay::{Map, MapOptions};
 use crate::import::loader::Loader;
-use crate::import::map::{self, Map, MapOptions};
 use crate::import::roles::Role;
 use crate::sim::terrain::TerrainShape;
 
@@ -18,8 +19,9 @@ fn try_load(content: &str, options: &MapOptions) -> Result<(Map, Vec<String>), S
     let text = format!("<map width='4' height='2' tilewidth='16' tileheight='16'>{content}</map>");
     memory.put(Path::new("a.tmx"), text.as_bytes());
     let mut loader = Loader::new(&memory.into());
-    let map = map::read(Path::new("a.tmx"), options, &mut loader)?;
-    Ok((map, loader.warnings))
+    let map = Maps::build_file(Path::new("a.tmx"), options, &mut loader)?;
+    let warnings = map.warnings.clone();
+    Ok((map, warnings))
 }
 
 fn load(content: &str) -> Map {
@@ -29,7 +31,7 @@ fn load(content: &str) -> Map {
 fn with_legend(content: &str, entries: &[(&str, Role)]) -> Map {
     let mut options = MapOptions::default();
     for (name, role) in entries {
-        options.legend.insert(name, role.meaning());
+        options.legend.insert(name, role.meaning().into());
     }
     try_load(content, &options).unwrap().0
 }
@@ -109,7 +111,7 @@ fn what_a_file_says_outright_replaces_guesses_from_names() {
     check(skies + &objects("o", &block), "#.../....");
 
     let named = MapOptions {
-        wall_layers: Some(vec!["background"]),
+        wall_layers: Some(vec!["background".to_owned()]),
         ..default()
     };
     let (map, _) = try_load(&(set + &top("Background") + &bottom("Walls")), &named).unwrap();

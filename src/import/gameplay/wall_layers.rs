@@ -1,12 +1,11 @@
 //! Which layers are walls, and how much of each.
 
 use super::map::MapOptions;
-use crate::import::level::{Layer, LayerContent, MapError, Tile};
+use crate::import::level::{Layer, LayerContent, Level, Tile};
 use crate::import::roles::Role;
 use crate::import::roles::naming_conventions::{
     is_scenery, role_of, sounds_like_collision, sounds_like_ground, sounds_solid, stated_solidity,
 };
-use crate::sim::params::suggest::UnknownName;
 
 /// What in a layer is solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +22,11 @@ pub enum Solidity {
 }
 
 /// The solidity of each layer.
-pub fn choose(layers: &[Layer], options: &MapOptions) -> Result<Vec<Solidity>, MapError> {
+pub fn choose(level: &Level, options: &MapOptions) -> Vec<Solidity> {
+    let layers = &level.layers[..];
     let mut chosen = vec![Solidity::Nothing; layers.len()];
     let walls = match &options.wall_layers {
-        Some(names) => named(layers, names)?,
+        Some(names) => names.iter().flat_map(|name| named(layers, name)).collect(),
         None => plainly_walls(layers),
     };
     if options.wall_layers.is_some() || !walls.is_empty() {
@@ -39,13 +39,19 @@ pub fn choose(layers: &[Layer], options: &MapOptions) -> Result<Vec<Solidity>, M
                 Solidity::All
             };
         }
-        return Ok(chosen);
+        return chosen;
     }
 
     let mut guessed = matching(layers, |layer| layer.is_tile_layer);
     if guessed.len() != 1 {
         guessed = matching(layers, |layer| is_named(layer, sounds_like_ground));
     }
+    // Tiles that leave no room are the floor, seen from above.
+    guessed.retain(|index| {
+        level.share_covered_by(&layers[*index]) < 0.98
+            || layers[*index].palette.len() > 1
+                && layers[*index].content == LayerContent::OnlyValues
+    });
     for &index in &guessed {
         let is_shaped = is_mostly_shaped(&layers[index]);
         chosen[index] = if is_shaped {
@@ -60,7 +66,7 @@ pub fn choose(layers: &[Layer], options: &MapOptions) -> Result<Vec<Solidity>, M
             chosen[index] = Solidity::Recognised;
         }
     }
-    Ok(chosen)
+    chosen
 }
 
 /// The layers that the file says are solid, and those whose names leave little doubt.
@@ -81,29 +87,19 @@ fn plainly_walls(layers: &[Layer]) -> Vec<usize> {
     walls
 }
 
-/// The layers that `wall_layers` names, in any letter case unless one is spelt exactly so.
-fn named(layers: &[Layer], names: &[&str]) -> Result<Vec<usize>, MapError> {
+/// The layers that a name in `wall_layers` means, in any letter case unless one is spelt exactly so.
+pub fn named(layers: &[Layer], name: &str) -> Vec<usize> {
     let with_name = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
         let indices = 0..layers.len();
         indices
             .filter(|index| layers[*index].names().any(is_it))
             .collect()
     };
-    let mut all = Vec::new();
-    for name in names {
-        let mut found = with_name(&|own| own == *name);
-        if found.is_empty() {
-            found = with_name(&|own| own.to_lowercase() == name.to_lowercase());
-        }
-        if found.is_empty() {
-            let known = layers.iter().map(|layer| layer.name.as_str());
-            return Err(UnknownName::new("layer", name, known).into());
-        }
-        all.extend(found);
-        all.sort_unstable();
-        all.dedup();
+    let exact = with_name(&|own| own == name);
+    if exact.is_empty() {
+        return with_name(&|own| own.to_lowercase() == name.to_lowercase());
     }
-    Ok(all)
+    exact
 }
 
 /// The indices of the layers that could be walls and pass a test.

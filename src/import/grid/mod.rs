@@ -18,7 +18,6 @@ pub use self::rows::is_wall;
 use self::rows::{NumberedLine, Rows};
 use super::gameplay::Map;
 use super::level::check_size;
-use super::loader::{FileRole, Loader};
 use super::roles::{Block, Legend, Meaning};
 use crate::files;
 use crate::files::error::{SceneError, line_at};
@@ -37,12 +36,11 @@ pub fn is_redrawable(text: &str) -> bool {
     !text.contains([',', ';', '\t', '"', '\\'])
 }
 
-pub fn read_file(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Map, SceneError> {
-    let text = loader.read_text(path)?;
-    loader.mark_used(path, FileRole::Plain);
+/// Like [`read`], for the text of the file at `path`. Its remarks become warnings.
+pub fn read_file(text: &str, path: &Path, legend: &Legend) -> Result<Map, SceneError> {
     let on_line =
         |line, message: &dyn Display| SceneError::new(path.display(), message).on_line(line);
-    let (first_line, body) = without_blank_ends(&text);
+    let (first_line, body) = without_blank_ends(text);
     for (number, line) in (first_line..).zip(body.lines()).take(MOST_LINES) {
         let scene_lines = ["[kind.", "[[spawn]]", "[arena]", "format = ", "kind."];
         if scene_lines
@@ -53,9 +51,9 @@ pub fn read_file(path: &Path, legend: &Legend, loader: &mut Loader) -> Result<Ma
         }
     }
     let has_header = files::has_extension(path, &["cub"]);
-    let map = read(&text, has_header, legend).map_err(|(line, error)| on_line(line, &error))?;
-    for (line, remark) in &map.remarks {
-        loader.warnings.push(on_line(*line, remark).to_string());
+    let mut map = read(text, has_header, legend).map_err(|(line, error)| on_line(line, &error))?;
+    for (line, remark) in map.remarks.drain(..) {
+        map.warnings.push(on_line(line, &remark).to_string());
     }
     Ok(map)
 }
@@ -117,11 +115,12 @@ fn draw(Rows { rows, remarks }: &mut Rows, legend: &Legend) -> LineResult<Map> {
         cell: Vec2::splat(DEFAULT_CELL),
         ..default()
     };
-    let mut marks = Marks::default();
+    let mut marks = Marks::new(map.cell);
     for ((line, row), y) in rows.iter().zip((0..size.y).rev()) {
         for (letter, x) in row.chars().zip(0..) {
             let cell = UVec2::new(x, y);
-            let meaning = legend.of_letter(letter);
+            let entry = legend.entry_of_letter(letter);
+            let meaning = entry.map(|entry| &entry.meaning);
             let quarter_turns = "ENWS".find(letter).filter(|_| meaning.is_none());
             if quarter_turns.is_some() || meaning == Some(&Meaning::Block(Block::Start)) {
                 let position = cell.as_vec2() + 0.5;
@@ -134,13 +133,14 @@ fn draw(Rows { rows, remarks }: &mut Rows, legend: &Legend) -> LineResult<Map> {
                     Some(_) => return Err((*line, GridError::SecondStart)),
                 }
             }
-            match meaning {
+            match entry {
                 None if letter == '\t' => return Err((*line, GridError::TabInRow)),
                 None => map.cells.set(cell, is_wall(letter)),
-                Some(Meaning::Block(Block::Wall)) => map.cells.set(cell, true),
-                Some(Meaning::Block(Block::Floor | Block::Hidden)) => {}
-                Some(other) => marks
-                    .add(cell, other)
+                Some(entry) if entry.is_wall_cell() => map.cells.set(cell, true),
+                Some(_)
+                    if matches!(meaning, Some(Meaning::Block(Block::Floor | Block::Hidden))) => {}
+                Some(entry) => marks
+                    .add(cell, entry)
                     .map_err(|error| (*line, error.into()))?,
             }
         }

@@ -12,13 +12,13 @@ use crate::import::level::properties::{self, PropertyValue};
 use crate::import::level::{Layer, Object};
 use crate::import::roles::Role;
 use crate::import::roles::naming_conventions::{has_word, role_of, sounds_like_route, start_rank};
+use crate::sim::params::StateHasher;
 
 /// The render modes that fill an entity's box with its tile. The others keep its proportions.
 const FILLING_MODES: [&str; 4] = ["Stretch", "NineSlice", "Repeat", "Cover"];
 
 pub struct Entities<'a> {
-    /// By iid, each with the id that its object gets.
-    by_iid: HashMap<&'a str, (u32, ReferenceTarget<'a>)>,
+    by_iid: HashMap<&'a str, ReferenceTarget<'a>>,
     /// The uids of the definitions whose tile fills the entity.
     filled: HashSet<i64>,
 }
@@ -52,8 +52,8 @@ impl<'a> Entities<'a> {
     pub fn new(layers: &'a [LdtkLayer], definitions: &LdtkDefinitions) -> Self {
         let entities = layers.iter().flat_map(|layer| &layer.entity_instances);
         let mut by_iid = HashMap::new();
-        for (entity, id) in entities.filter(|own| !own.iid.is_empty()).zip(1..) {
-            by_iid.insert(&*entity.iid, (id, ReferenceTarget::of(&entity.identifier)));
+        for entity in entities.filter(|own| !own.iid.is_empty()) {
+            by_iid.insert(&*entity.iid, ReferenceTarget::of(&entity.identifier));
         }
         let definitions = definitions.entities.iter();
         let filled = definitions.filter(|own| FILLING_MODES.contains(&&*own.tile_render_mode));
@@ -85,7 +85,7 @@ impl<'a> Entities<'a> {
         let size = Vec2::new(entity.width, entity.height);
         let top_left = Vec2::from(entity.px) - Vec2::from(entity.pivot) * size + layer.look.offset;
         Ok(Object {
-            id: self.by_iid.get(&*entity.iid).map_or(0, |(id, _)| *id),
+            id: object_id(&entity.iid),
             class: entity.identifier.clone(),
             properties: entries.into_iter().collect(),
             ..Object::upright(top_left, size, tile)
@@ -113,13 +113,23 @@ impl<'a> Entities<'a> {
         }
     }
 
-    /// The id of the object that a reference means, if that can be a place on a path.
+    /// The id of the object that a reference means, if that can be a place on a path, or a door.
     /// An entity of the same kind cannot, so a door that leads to a door does not move.
     fn waypoint(&self, reference: &Value, from: &LdtkEntity) -> Option<u32> {
-        match *self.by_iid.get(reference["entityIid"].as_str()?)? {
-            (id, ReferenceTarget::Waypoint) => Some(id),
-            (id, ReferenceTarget::Unknown(identifier)) if identifier != from.identifier => Some(id),
-            _ => None,
+        let iid = reference["entityIid"].as_str()?;
+        match self.by_iid.get(iid) {
+            Some(ReferenceTarget::Actor) => None,
+            Some(ReferenceTarget::Unknown(identifier)) if *identifier == from.identifier => None,
+            // It may be a door in another room.
+            _ => Some(object_id(iid)),
         }
+    }
+}
+
+/// A hash, so that it is the same in every room that refers to the entity.
+fn object_id(iid: &str) -> u32 {
+    match iid {
+        "" => 0,
+        _ => (StateHasher::default().text(iid).finish() as u32).max(1),
     }
 }

@@ -92,6 +92,7 @@ pub fn read(
             level.layers.push(art);
         }
     }
+    level.pictures = links.pictures();
     Ok(level)
 }
 

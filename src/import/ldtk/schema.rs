@@ -9,6 +9,7 @@ use serde_json::Value;
 pub struct LdtkProject {
     pub defs: LdtkDefinitions,
     pub default_grid_size: Option<f64>,
+    pub world_layout: Option<String>,
     #[serde(default)]
     pub levels: Vec<LdtkLevel>,
     #[serde(default)]
@@ -16,7 +17,9 @@ pub struct LdtkProject {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct LdtkWorld {
+    pub world_layout: Option<String>,
     pub levels: Vec<LdtkLevel>,
 }
 
@@ -62,6 +65,7 @@ pub struct LdtkValue {
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkTileset {
     pub uid: i64,
+    pub identifier: String,
     pub rel_path: Option<String>,
     pub px_wid: f32,
     pub px_hei: f32,
@@ -108,6 +112,12 @@ pub struct LdtkEnumTag {
 #[serde(rename_all = "camelCase")]
 pub struct LdtkLevel {
     pub identifier: String,
+    #[serde(default)]
+    pub world_x: f32,
+    #[serde(default)]
+    pub world_y: f32,
+    #[serde(default)]
+    pub world_depth: i64,
     pub px_wid: f64,
     pub px_hei: f64,
     #[serde(rename = "__bgColor")]

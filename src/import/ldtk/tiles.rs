@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::schema::{LdtkDefinitions, LdtkLayerDef, LdtkTile, LdtkTileset};
 use crate::files::error::SceneError;
 use crate::import::budget::ReadCost;
+use crate::import::level::TileId;
 use crate::import::level::properties::{self, ENTRY_WEIGHT};
 use crate::import::level::{Cutout, Layer, LinkedFiles, PlacedTile, Tile, TileSheet};
 use crate::sim::params::sheet::RgbaImage;
@@ -128,10 +129,15 @@ impl<'a, 'b> TileReader<'a, 'b> {
         }
         // A `Tile` stands on its cell's bottom left, which is a pivot of (0, 1).
         let offset = (pivot - Vec2::Y) * (layer.cell - size);
+        let tileset: Arc<str> = set.identifier.as_str().into();
         self.fill_palette(layer, |number| {
             let (flips, id) = keys[number as usize - 1];
             let tags = tags.get(&id).into_iter().flatten();
             let mut tile = Tile {
+                id: Some(TileId {
+                    tileset: tileset.clone(),
+                    number: id as u32,
+                }),
                 properties: tags.map(|tag| properties::tag(tag)).collect(),
                 size: (set.rel_path.is_some() && size.x > 0.0).then_some(size),
                 offset,

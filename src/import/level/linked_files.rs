@@ -8,7 +8,6 @@ use super::look::OptionalColor;
 use crate::files;
 use crate::files::error::{Cause, SceneError};
 use crate::import::budget::{OverReadBudget, ReadBudget};
-use crate::import::image;
 use crate::import::loader::Loader;
 use crate::sim::params::sheet::RgbaImage;
 
@@ -87,12 +86,11 @@ impl<'a> LinkedFiles<'a> {
         if let Some(known) = self.pictures.get(&key) {
             return Ok(known.clone());
         }
-        let read = self.loader.picture(&path);
-        let mut picture = self.or_warn(read, Self::NOT_DRAWN)?;
-        if let Some((whole, color)) = picture.as_ref().zip(transparent) {
-            let keyed = image::without_color(whole, color, &self.loader.budget);
-            picture = Some(Arc::new(keyed.map_err(|error| error.in_file(&path))?));
-        }
+        let read = match transparent {
+            Some(color) => self.loader.keyed_picture(&path, color),
+            None => self.loader.picture(&path),
+        };
+        let picture = self.or_warn(read, Self::NOT_DRAWN)?;
         self.pictures.insert(key, picture.clone());
         Ok(picture)
     }

@@ -14,16 +14,19 @@ pub mod properties;
 mod shape;
 mod tile;
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 pub use self::bounds::{Bounds, each_cell, flip_y};
 pub use self::error::{MapError, check_cell, check_size};
-pub use self::layer::{Backdrop, Chunk, Layer, LayerContent, PlacedTile};
+pub use self::layer::{Backdrop, Chunk, Layer, LayerContent, PaletteEntry, PlacedTile};
 pub use self::linked_files::LinkedFiles;
 pub use self::look::{BlendMode, Look, OptionalColor};
 pub use self::object::Object;
 pub use self::shape::{PlacedShape, ShapeForm, corners_of, extent_of, moved};
-pub use self::tile::{Cutout, Flip, Tile, TileFrame, TileShape, TileSheet};
+pub use self::tile::{Cutout, Flip, Tile, TileFrame, TileId, TileShape, TileSheet};
+use crate::sim::params::sheet::RgbaImage;
 
 #[derive(Default)]
 pub struct Level {
@@ -37,13 +40,32 @@ pub struct Level {
     pub parallax_origin: Vec2,
     /// Whether tiles are drawn from right to left, and whether from bottom to top.
     pub draws_backwards: BVec2,
-    /// Present if the level's file is a project that can hold several levels.
-    pub levels: Option<Levels>,
+    pub pictures: Vec<Arc<RgbaImage>>,
+    /// Present if it is one room of a larger world.
+    pub place: Option<RoomPlace>,
+    /// The areas of the rooms that it was joined from. It is empty for a single room.
+    pub rooms: Vec<Rect>,
 }
 
-/// The levels of a project, and which of them was read.
-#[derive(Clone)]
-pub struct Levels {
-    pub names: Vec<String>,
-    pub chosen: usize,
+/// Where a room lies among the others.
+#[derive(Clone, Copy)]
+pub struct RoomPlace {
+    /// Only rooms with the same world and depth can adjoin.
+    pub plane: (usize, i64),
+    /// In the world's pixels, with y down.
+    pub area: Rect,
+}
+
+impl Level {
+    /// How much of the level a layer's tiles cover. Stacked tiles can make it more than 1.
+    pub fn share_covered_by(&self, layer: &Layer) -> f32 {
+        let tiles: u64 = layer.palette.values().map(|own| u64::from(own.count)).sum();
+        let rooms = self.rooms.iter().map(|room| room.size().element_product());
+        let whole = (self.bounds.size.as_vec2() * self.bounds.cell).element_product();
+        tiles as f32 * layer.cell.element_product() / rooms.reduce(|a, b| a + b).unwrap_or(whole)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(|layer| &layer.objects)
+    }
 }

@@ -8,7 +8,7 @@ use super::properties::{ENTRY_WEIGHT, Properties};
 use super::shape::PlacedShape;
 use super::tile::Tile;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Object {
     /// What other objects' properties refer to it by. Zero is for none.
     pub id: u32,

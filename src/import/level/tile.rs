@@ -11,6 +11,8 @@ use crate::sim::params::sheet::RgbaImage;
 /// A tile that is flipped is a `Tile` of its own.
 #[derive(Clone, Default)]
 pub struct Tile {
+    /// Absent for a tile that is in no tileset.
+    pub id: Option<TileId>,
     pub class: String,
     pub properties: Properties,
     pub shapes: Arc<[TileShape]>,
@@ -29,6 +31,19 @@ pub struct Tile {
     pub cutout: Option<Cutout>,
     /// If these take any time at all, they are shown in place of `cutout`.
     pub animation: Arc<[TileFrame]>,
+}
+
+/// A tileset's name, and a tile's number in it. A legend writes it as `cave:2`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TileId {
+    pub tileset: Arc<str>,
+    pub number: u32,
+}
+
+impl std::fmt::Display for TileId {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}:{}", self.tileset, self.number)
+    }
 }
 
 /// A collision shape, in pixels from the top left of its tile before that is flipped.

@@ -34,6 +34,41 @@ const ROLE_NAMES: [(Role, &str, &str); 8] = [
     (Role::Exit, "nextlevel levelend", "exit goal finish flag"),
 ];
 
+/// Names that often have a role, and often do not. They play no part until a legend says so.
+const LIKELY_NAMES: [(Role, &str, &str); 11] = [
+    (Role::Switch, "switch lever", "button plate"),
+    (Role::Door, "door", "gate barrier"),
+    (
+        Role::Exit,
+        "portal endpoint endzone",
+        "end ending final win victory escape",
+    ),
+    (
+        Role::Spring,
+        "spring trampoline bouncer jumppad",
+        "bounce bumper",
+    ),
+    (Role::Water, "water", ""),
+    (
+        Role::Hazard,
+        "sawblade buzzsaw laser thorn poison",
+        "mine bomb fire flame blade cactus",
+    ),
+    (
+        Role::Enemy,
+        "walker crawler spider ghost soldier",
+        "boss chicken pig rat frog crab snake turtle worm bug blob orc knight goomba",
+    ),
+    (
+        Role::Pickup,
+        "crystal banana berry",
+        "target orb shard gold egg token collect",
+    ),
+    (Role::Ice, "", "ice"),
+    (Role::OneWay, "platform", ""),
+    (Role::Wall, "obstacle", "crate box block brick"),
+];
+
 /// A change of letter case also begins a word: `isSpike` is `is` and `Spike`.
 fn words(name: &str) -> impl Iterator<Item = &str> {
     let mut rest = name;
@@ -67,7 +102,7 @@ pub fn has_stem(name: &str, stems: &str) -> bool {
     stems.any(|stem| stem.len() <= letters.len() && letters.contains(stem))
 }
 
-fn is_negated(name: &str) -> bool {
+pub fn is_negated(name: &str) -> bool {
     has_word(name, "no non not") || has_stem(name, "nonsolid nocolli noncolli")
 }
 
@@ -96,6 +131,40 @@ pub fn role_of(name: &str) -> Option<Role> {
         Some((role, ..)) => Some(role),
         None => (letters(name) == "points").then_some(Role::Pickup),
     }
+}
+
+/// For a name that has no [`role_of`].
+pub fn likely_role_of(name: &str) -> Option<Role> {
+    if is_negated(name) || is_scenery(name) || has_word(name, "ui gui hud menu camera") {
+        return None;
+    }
+    let mut rows = LIKELY_NAMES.into_iter();
+    let (role, ..) =
+        rows.find(|(_, stems, words)| has_stem(name, stems) || has_word(name, words))?;
+    Some(role)
+}
+
+/// Whether a name leaves no doubt of its role. Any other role that a name is given is a guess.
+pub fn is_well_known(name: &str) -> bool {
+    const ALONE: &str = "exit goal spike lava hazard ladder coin checkpoint oneway wall collision \
+                         solid ground terrain";
+    const FILLERS: &str = "is layer tile point";
+    // `Collision 2` may be anything.
+    let number: String = name.chars().filter(char::is_ascii_digit).collect();
+    let telling: Vec<&str> = words(name)
+        .filter(|word| !has_word(word, FILLERS))
+        .collect();
+    let is_start = telling
+        .iter()
+        .all(|word| has_word(word, "start player spawn"));
+    matches!(&*number, "" | "1")
+        && !telling.is_empty()
+        && (is_start || has_word(&telling.concat().to_lowercase(), ALONE))
+}
+
+/// Whether a layer of this name is what bodies walk over, when they are seen from above.
+pub fn sounds_like_floor(name: &str) -> bool {
+    has_word(name, "floor flooring grass carpet road roof")
 }
 
 pub fn sounds_like_collision(name: &str) -> bool {

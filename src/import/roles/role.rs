@@ -1,6 +1,6 @@
 //! The parts that a level's tiles and objects can play, as the user chooses among them.
 
-use super::legend::{Block, Meaning};
+use super::meaning::{Block, Meaning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -16,10 +16,14 @@ pub enum Role {
     Checkpoint,
     Exit,
     Start,
+    Door,
+    Switch,
+    Spring,
+    Water,
 }
 
 impl Role {
-    pub const ALL: [(Self, &str); 12] = [
+    pub const ALL: [(Self, &str); 16] = [
         (Self::Nothing, "nothing"),
         (Self::Wall, "wall"),
         (Self::OneWay, "one-way"),
@@ -32,6 +36,19 @@ impl Role {
         (Self::Checkpoint, "checkpoint"),
         (Self::Exit, "exit"),
         (Self::Start, "start"),
+        (Self::Door, "door"),
+        (Self::Switch, "switch"),
+        (Self::Spring, "spring"),
+        (Self::Water, "water"),
+    ];
+
+    /// The roles that make a zone of their own name.
+    pub const ZONES: [Self; 5] = [
+        Self::Hazard,
+        Self::Checkpoint,
+        Self::Exit,
+        Self::Switch,
+        Self::Spring,
     ];
 
     pub fn word(self) -> &'static str {
@@ -47,7 +64,11 @@ impl Role {
             Self::Ice => Meaning::Block(Block::Ice),
             Self::Ladder => Meaning::Block(Block::LadderTop),
             Self::Start => Meaning::Block(Block::Start),
-            Self::Hazard | Self::Checkpoint | Self::Exit => Meaning::Zone(self.word().into()),
+            Self::Water => Meaning::Block(Block::Water),
+            Self::Door => Meaning::Door(self.word().into()),
+            Self::Hazard | Self::Checkpoint | Self::Exit | Self::Switch | Self::Spring => {
+                Meaning::Zone(self.word().into())
+            }
             Self::Pickup => Meaning::Spawn("coin".into()),
             Self::Enemy => Meaning::Spawn("enemy".into()),
             Self::Flyer => Meaning::Spawn("flyer".into()),

@@ -55,6 +55,7 @@ mod tests {
 
     fn sheet_of(bytes: &[u8]) -> Result<Sheet, ImageError> {
         let mut sheet = Sheet {
+            listed: Vec::new(),
             frames: Vec::new(),
             tags: Vec::new(),
             ..Sheet::clone(&Sheet::runner())

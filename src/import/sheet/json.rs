@@ -228,8 +228,12 @@ fn add_tags(
             indices.push(*index);
         }
         if !indices.is_empty() {
-            let clip = tags::of_list(&indices, &mut sheet.frames);
-            sheet.tags.push((name.clone(), clip));
+            tags::add_list(name, &indices, sheet);
+        }
+    }
+    if sheet.tags.is_empty() {
+        for (name, indices) in tags::by_names(names) {
+            tags::add_list(name, &indices, sheet);
         }
     }
     Ok(())

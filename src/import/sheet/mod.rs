@@ -42,12 +42,29 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
     if let Some(known) = loader.sheets.get(source) {
         return Ok(known.clone());
     }
+    if let Some(earlier) = loader.earlier_sheets.get(source).cloned() {
+        for path in &earlier.files {
+            let is_linking = files::has_extension(path, &["json"]);
+            loader.sources.push(path.clone());
+            loader.mark_used(
+                path,
+                if is_linking {
+                    FileRole::Linking
+                } else {
+                    FileRole::Plain
+                },
+            );
+        }
+        loader.sheets.insert(source.to_owned(), earlier.clone());
+        return Ok(earlier);
+    }
     let path = loader.locate(folder, source);
     let mut sheet = Sheet {
         source: source.to_owned(),
         files: vec![path.clone()],
         image: None,
         frames: Vec::new(),
+        listed: Vec::new(),
         tags: Vec::new(),
         is_plain: false,
     };

@@ -3,7 +3,12 @@
 //! Aseprite's tags count the frames of the source sprite. An export may hold several sprites, or
 //! only some frames of one. Then only the frames' names tell which is which: `hero #Run 3.ase`.
 
-use crate::sim::params::sheet::{Clip, SpriteFrame};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::files;
+use crate::import::image::aseprite;
+use crate::sim::params::sheet::{Clip, Sheet};
 use crate::sim::params::suggest::is_same_word;
 
 type NamedClip = (String, Clip);
@@ -42,10 +47,7 @@ impl NameRun<'_> {
 fn runs<'a>(names: &[&'a str]) -> Option<Vec<NameRun<'a>>> {
     let mut runs: Vec<NameRun> = Vec::new();
     for (name, place) in names.iter().zip(0..) {
-        let stem = match name.rsplit_once('.') {
-            Some((stem, extension)) if extension.chars().all(char::is_alphabetic) => stem,
-            _ => name,
-        };
+        let stem = without_extension(name);
         let title = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
         // A tag of one frame has no number, though its name may end in one.
         let is_lone = title.contains(" #") && !title.ends_with([' ', '_', '-']);
@@ -120,16 +122,50 @@ fn of_several_sprites(tags: &[NamedClip], runs: &[NameRun]) -> Vec<NamedClip> {
     tags.iter().filter_map(in_its_sprite).collect()
 }
 
-/// A clip of the frames with these indices. Unless they are in a row, copies are added to `frames`.
-pub fn of_list(indices: &[u32], frames: &mut Vec<SpriteFrame>) -> Clip {
+/// Adds a tag for the frames with these indices.
+pub fn add_list(name: &str, indices: &[u32], sheet: &mut Sheet) {
     let mut from = indices[0];
     if indices.array_windows().any(|[a, b]| a + 1 != *b) {
-        from = frames.len() as u32;
-        for index in indices {
-            frames.push(frames[*index as usize]);
+        from = (sheet.frames.len() + sheet.listed.len()) as u32;
+        sheet.listed.extend(indices);
+    }
+    let clip = with_frames(Clip::default(), from, indices.len() as u32);
+    sheet.tags.push((name.to_owned(), clip));
+}
+
+/// The animations of an atlas whose frames are named like `run_0` and `run_1.png`, each with its
+/// frames' indices in the order of their numbers.
+pub fn by_names<'a>(names: &[&'a str]) -> Vec<(&'a str, Vec<u32>)> {
+    let mut numbered: BTreeMap<&str, BTreeSet<(u32, u32)>> = BTreeMap::new();
+    for (name, index) in names.iter().zip(0..) {
+        // Aseprite names every frame after its file, and has tags for animations.
+        if files::has_extension(Path::new(name), &aseprite::EXTENSIONS) {
+            continue;
+        }
+        let stem = without_extension(name);
+        let title = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let number = stem[title.len()..].parse();
+        let title = title.trim_end_matches([' ', '_', '-', '/', '.']);
+        if let (Ok(number), false) = (number, title.is_empty()) {
+            numbered.entry(title).or_default().insert((number, index));
         }
     }
-    with_frames(Clip::default(), from, indices.len() as u32)
+    if numbered.values().all(|frames| frames.len() == 1) {
+        return Vec::new();
+    }
+    let in_order =
+        |frames: BTreeSet<(u32, u32)>| frames.into_iter().map(|(_, index)| index).collect();
+    numbered
+        .into_iter()
+        .map(|(title, frames)| (title, in_order(frames)))
+        .collect()
+}
+
+fn without_extension(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if extension.chars().all(char::is_alphabetic) => stem,
+        _ => name,
+    }
 }
 
 #[cfg(test)]

@@ -88,7 +88,8 @@ pub fn read(text: &str, links: &mut LinkedFiles) -> Result<Level, SceneError> {
         background: map.backgroundcolor.0,
         parallax_origin: Vec2::new(map.parallaxoriginx, map.parallaxoriginy),
         draws_backwards: BVec2::new(order.starts_with("left"), order.ends_with("up")),
-        levels: None,
+        pictures: links.pictures(),
+        ..default()
     })
 }
 

@@ -193,6 +193,7 @@ pub struct TiledTemplate {
 #[serde(default)]
 pub struct TiledTileset {
     pub firstgid: f64,
+    pub name: String,
     /// The file that holds the rest, for an external tileset.
     pub source: Option<String>,
     /// Absent for a collection, whose tiles have an image each.

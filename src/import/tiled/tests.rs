@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
+use crate::import::game::Maps;
+use crate::import::gameplay::Map;
 use crate::import::loader::Loader;
-use crate::import::map::{self, Map};
 use crate::sim::terrain::TerrainShape;
 
 /// Two tiles side by side.
@@ -19,8 +20,9 @@ fn load(files: &[(&str, &str)]) -> (Map, Vec<String>) {
         std::fs::write(path(name), text).unwrap();
     }
     let mut loader = Loader::default();
-    let map = map::read(&path(files[0].0), &default(), &mut loader).unwrap();
-    (map, loader.warnings)
+    let map = Maps::build_file(&path(files[0].0), &default(), &mut loader).unwrap();
+    let warnings = map.warnings.clone();
+    (map, warnings)
 }
 
 fn load_tmx(content: &str) -> (Map, Vec<String>) {
@@ -60,7 +62,8 @@ struct Quad {
 fn quads(content: &str, view: Rect, milliseconds: u64) -> Vec<Quad> {
     let art = load_tmx(content).0.tiles.unwrap();
     let mut found = Vec::new();
-    art.visit(0..usize::MAX, view, milliseconds as f64 / 1e3, |quad| {
+    let layers = 0..art.in_front_of_bodies().end;
+    art.visit(layers, view, milliseconds as f64 / 1e3, |quad| {
         let [low, _, high, _] = quad.points;
         found.push(Quad {
             area: [low.x, low.y, high.x, high.y],

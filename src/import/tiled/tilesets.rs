@@ -15,7 +15,7 @@ use crate::files;
 use crate::files::error::SceneError;
 use crate::import::budget::ReadCost;
 use crate::import::level::{
-    Cutout, Flip, LinkedFiles, OptionalColor, Tile, TileFrame, TileShape, TileSheet,
+    Cutout, Flip, LinkedFiles, OptionalColor, Tile, TileFrame, TileId, TileShape, TileSheet,
 };
 use crate::sim::params::sheet::RgbaImage;
 
@@ -77,6 +77,7 @@ impl Tilesets {
 
 /// A tileset with its file and its pictures read. All ids here are local.
 struct LoadedTileset {
+    name: Arc<str>,
     source: TiledTileset,
     tiles: BTreeMap<u32, TiledTile>,
     has_shapes: bool,
@@ -95,6 +96,12 @@ impl LoadedTileset {
         if let Some(written) = source.source.as_ref().filter(|_| !uses.is_empty()) {
             let file = links.locate(&folder, written);
             folder = files::folder_of(&file);
+            // This stands in if the file is missing.
+            source.name = file
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
             source = syntax::read_linked(&file, LinkedFiles::NOT_DRAWN, links)?.unwrap_or(source);
         }
         let tiles = source.take_tiles();
@@ -137,6 +144,7 @@ impl LoadedTileset {
             spacing: source.spacing,
         });
         Ok(Self {
+            name: source.name.as_str().into(),
             has_shapes: tiles.values().any(|tile| !tile.shapes().is_empty()),
             source,
             tiles,
@@ -197,6 +205,10 @@ impl LoadedTileset {
             animation.push(TileFrame { cutout, end });
         }
         let tile = Tile {
+            id: Some(TileId {
+                tileset: self.name.clone(),
+                number: id,
+            }),
             class: source.class.clone(),
             properties,
             shapes: shapes.into(),

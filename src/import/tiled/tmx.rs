@@ -48,6 +48,7 @@ pub fn tileset(node: Node) -> LineResult<TiledTileset> {
     };
     let tileset = TiledTileset {
         firstgid: optional(node, "firstgid")?.unwrap_or(1.0),
+        name: text(node, "name").unwrap_or_default(),
         source: text(node, "source"),
         image: image(node),
         transparentcolor: transparent_color(node)?,

@@ -9,7 +9,6 @@ use super::art::MapArt;
 use super::icons::Icon;
 use super::palette;
 use super::quads::{Quads, corners};
-
 use super::wall_shapes::{add_path, fill};
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
@@ -30,7 +29,12 @@ pub fn color_of(effect: Option<Effect>) -> Color32 {
 
 /// The picture of whatever has this name. An exit is locked until the score is enough, and a switch
 /// is thrown once its doors are open.
-pub fn icon_of(stage: &Stage, name: &str, progress: &GoalProgress) -> Option<Icon> {
+pub fn icon_of(
+    stage: &Stage,
+    name: &str,
+    zone: Option<&Zone>,
+    progress: &GoalProgress,
+) -> Option<Icon> {
     let effect = stage.rules.effect_of(name)?;
     let rules = stage.rules.0.values();
     let mut rules = rules.filter(|rule| &*rule.touches == name && rule.then == effect);
@@ -42,7 +46,9 @@ pub fn icon_of(stage: &Stage, name: &str, progress: &GoalProgress) -> Option<Ico
         {
             Icon::LockedDoor
         }
-        Icon::Switch if rules.all(|rule| stage.arena.shapes.doors(&rule.wall).next().is_none()) => {
+        Icon::Switch
+            if rules.all(|rule| stage.arena.shapes.doors(&rule.wall, zone).next().is_none()) =>
+        {
             Icon::ThrownSwitch
         }
         icon => icon,
@@ -68,14 +74,19 @@ pub fn add(
     art: Option<MapArt>,
 ) {
     let arena = &stage.arena;
-    let under_art = art.map_or(0, |_| arena.shapes.unnumbered().len());
+    let of_map = arena
+        .shapes
+        .unnumbered()
+        .iter()
+        .map(|shape| (shape, art.is_some()));
     let bare = art.map(MapArt::bare_shapes).unwrap_or_default();
     let mut shown = Vec::new();
-    for (index, shape) in arena.shapes.all().chain(&*bare).enumerate() {
+    let others = arena.shapes.numbered().chain(&*bare);
+    for (shape, is_over_art) in of_map.chain(others.map(|shape| (shape, false))) {
         let TerrainShape::Zone(zone) = shape else {
             continue;
         };
-        let is_over_art = index < under_art;
+
         if !quads.is_visible(zone.reach()) || is_over_art && zone.ladder {
             continue;
         }
@@ -83,7 +94,7 @@ pub fn add(
         let is_saw = zone.travel.is_moving()
             && zone.outline.bounds.size().max_element()
                 <= 1.5 * zone.outline.bounds.size().min_element();
-        let icon = icon_of(stage, &zone.name, progress);
+        let icon = icon_of(stage, &zone.name, Some(zone), progress);
         let icon = icon.map(|icon| {
             if icon == Icon::Mine && is_saw {
                 Icon::Saw
@@ -245,7 +256,7 @@ mod tests {
                 left_to_collect: 8 - score,
                 ..default()
             };
-            icon_of(&stage, "door", &progress).unwrap()
+            icon_of(&stage, "door", None, &progress).unwrap()
         });
         assert_eq!(doors, [Icon::LockedDoor, Icon::LockedDoor, Icon::OpenDoor]);
     }

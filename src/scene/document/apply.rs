@@ -25,6 +25,10 @@ impl Document {
             Action::RenameKind { kind, ref to } => self.rename_kind(kind, to),
             Action::Remove(Owner::Kind(kind)) => {
                 let mut changed = self.clone();
+                changed.replace_in_legend(
+                    &Meaning::Spawn(self.kinds.name_of(kind)),
+                    &self.without_body(),
+                );
                 changed.clear_kind(kind);
                 changed.remove_definition(action)?;
                 *self = changed;

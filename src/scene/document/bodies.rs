@@ -7,9 +7,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::Document;
-use super::level::MapSource;
 use super::script::Entry;
-use crate::import::map::has_layers;
 use crate::import::roles::{Block, Meaning};
 use crate::sim::body::KindId;
 use crate::sim::limits::MAX_BODIES;
@@ -83,21 +81,31 @@ impl Document {
         self.stop_legend_spawning(kind);
     }
 
+    /// In a game, the other levels keep their bodies of this kind.
     pub(super) fn stop_legend_spawning(&mut self, kind: KindId) {
-        // Tiles that were bodies must not turn into scenery.
-        let nothing = match &self.level.map {
-            MapSource::File(file) if has_layers(file.path.as_ref()) => Block::Hidden,
-            _ => Block::Floor,
-        };
-        self.replace_in_legend(
-            &Meaning::Spawn(self.kinds.name_of(kind)),
-            &Meaning::Block(nothing),
+        let (spawning, nothing) = (
+            Meaning::Spawn(self.kinds.name_of(kind)),
+            self.without_body(),
         );
+        self.change_legend_here(|meaning| (*meaning == spawning).then(|| nothing.clone()));
+    }
+
+    /// What a legend's entry means once it spawns nothing. A tile must not turn into scenery.
+    pub(super) fn without_body(&self) -> Meaning {
+        Meaning::Block(if self.game.maps.has_layers() {
+            Block::Hidden
+        } else {
+            Block::Floor
+        })
     }
 
     pub(super) fn replace_in_legend(&mut self, old: &Meaning, new: &Meaning) {
-        for meaning in self.legend.values_mut().filter(|meaning| *meaning == old) {
-            *meaning = new.clone();
+        let entries = self
+            .legend
+            .values_mut()
+            .chain(self.level.legend.values_mut());
+        for entry in entries.filter(|entry| entry.meaning == *old) {
+            entry.meaning = new.clone();
         }
     }
 
@@ -136,15 +144,20 @@ impl Document {
                 heading,
                 ..
             } if spawn.count == 1 && !is_moved_by_action => {
+                // Every level shares this spawn, so it is this level's start that moves.
+                let moves_start = self.game.has_levels && spawn.place == Place::Start;
                 let entry = script
                     .entries_mut()
                     .iter_mut()
                     .find(|entry| spawns_it(entry));
                 if let Some(spawn) = entry.and_then(Entry::spawn_mut) {
-                    if let Some(at) = at {
+                    if let Some(at) = at.filter(|_| !moves_start) {
                         place(spawn, at, self.level.arena.start);
                     }
                     launch(spawn, velocity, heading);
+                }
+                if let Some(at) = at.filter(|_| moves_start) {
+                    self.set_start(at);
                 }
             }
             _ => {

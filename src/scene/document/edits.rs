@@ -1,19 +1,18 @@
 //! The design edits that are not actions: how a scene is shown, and what a run cannot change as it
 //! goes.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::Document;
-use super::level::MapSource;
+use super::level::PointOfView;
 use super::quick_controls::QuickControls;
+use super::roles::Ending;
 use super::script::Entry;
 use super::settings::{Label, View};
 use crate::files::error::SceneError;
-use crate::import::loader::Loader;
-use crate::import::roles::{Block, Meaning, Role};
+use crate::import::roles::{Block, LegendEntry, Meaning, Role};
 use crate::sim::replay::{Element, Place};
 use crate::sim::rules::goal::Goal;
 
@@ -73,10 +72,14 @@ pub enum Rebuild {
     Unpack,
     /// What a name in a level file plays as.
     Role(Arc<str>, Role),
-    /// Whether a level file is seen from the side, or from above.
-    SideView(bool),
-    /// Another level of the LDtk project, with the same kinds, rules and legend.
-    Level(String),
+    /// Gives a name's meaning a hit box or a path.
+    Entry(Arc<str>, LegendEntry),
+    /// Takes these guesses for right.
+    Confirm(Vec<String>),
+    PointOfView(PointOfView),
+    Ending(Ending),
+    /// Whether rooms that adjoin are one level.
+    Join(bool),
 }
 
 impl Rebuild {
@@ -88,52 +91,35 @@ impl Rebuild {
             Self::Goal(Some(_)) => "add the goal",
             Self::Goal(None) => "remove the goal",
             Self::Unpack => "make the map's pieces editable",
-            Self::Role(..) => "change what a part of the map does",
-            Self::SideView(_) => "change the point of view",
-            Self::Level(_) => "change the level",
+            Self::Role(..) | Self::Entry(..) => "change what a part of the map does",
+            Self::Confirm(_) => "confirm guesses",
+            Self::PointOfView(_) => "change the point of view",
+            Self::Ending(_) => "change the ending",
+            Self::Join(true) => "join the rooms",
+            Self::Join(false) => "part the rooms",
         }
     }
 
-    /// `document` must be settled, and `folder` is its scene's. After an error it is half changed.
-    pub fn apply(
-        &self,
-        document: &mut Document,
-        folder: &Path,
-        loader: &mut Loader,
-    ) -> Result<(), SceneError> {
+    /// `document` must be settled. After an error it is half changed.
+    pub fn apply(&self, document: &mut Document) -> Result<(), SceneError> {
         match self {
-            Self::Size(size) => {
-                document.resize(*size)?;
-                document.import_map(folder, loader)?;
-                document.check_script()?;
-            }
-            Self::TileSize(width) => {
-                document.set_tile_size(*width)?;
-                document.import_map(folder, loader)?;
-                document.check_script()?;
-            }
-            Self::Start(position) => {
-                move_start(document, *position);
-                document.check_script()?;
-            }
+            Self::Size(size) => document.resize(*size)?,
+            Self::TileSize(width) => document.set_tile_size(*width)?,
+            Self::Start(position) => move_start(document, *position),
             Self::Goal(goal) => document.level.goal.clone_from(goal),
-            Self::Unpack => {
-                unpack(document);
-                document.import_map(folder, loader)?;
-            }
-            Self::Role(name, role) => {
-                document.change_role(name, *role);
-                document.import_map(folder, loader)?;
-            }
-            Self::SideView(is_side_view) => document.set_point_of_view(*is_side_view),
-            Self::Level(name) => {
-                if let MapSource::File(file) = &mut document.level.map {
-                    file.level = Some(name.clone());
-                }
-                document.level.start = None;
-                document.import_map(folder, loader)?;
-                document.fit_to_map(folder, loader)?;
-            }
+            Self::Unpack => unpack(document),
+            Self::Role(name, role) => document.change_role(name, *role),
+            Self::Entry(name, entry) => document.state_entry(name, entry.clone()),
+            Self::Confirm(names) => document.confirm(names),
+            Self::PointOfView(view) => document.choose_point_of_view(*view),
+            Self::Ending(ending) => document.choose_ending(*ending),
+            Self::Join(joins) => document.game.joins = *joins,
+        }
+        if !matches!(self, Self::Start(_) | Self::Goal(_)) {
+            document.import_map()?;
+        }
+        if matches!(self, Self::Size(_) | Self::TileSize(_) | Self::Start(_)) {
+            document.check_script()?;
         }
         Ok(())
     }
@@ -152,14 +138,13 @@ fn move_start(document: &mut Document, position: Vec2) {
 }
 
 fn unpack(document: &mut Document) {
-    for meaning in document.legend.values_mut() {
-        if !matches!(
+    document.change_legend_here(|meaning| {
+        let stays = matches!(
             meaning,
-            Meaning::Spawn(_) | Meaning::Block(Block::Wall | Block::Start)
-        ) {
-            *meaning = Meaning::FLOOR;
-        }
-    }
+            Meaning::Spawn(_) | Meaning::Block(Block::Wall | Block::Start | Block::Floor)
+        );
+        (!stays).then_some(Meaning::FLOOR)
+    });
     let shapes = document.level.arena.shapes.clone();
     document.add_elements(shapes.unnumbered().iter().cloned().map(Element::from));
 }

@@ -12,7 +12,7 @@ pub mod key_names;
 pub mod lesson;
 pub mod level;
 pub mod quick_controls;
-mod rescale;
+pub mod rescale;
 pub mod roles;
 pub mod script;
 pub mod settings;
@@ -24,10 +24,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use self::lesson::Lesson;
-use self::level::Level;
+use self::level::{Game, Level};
 use self::quick_controls::QuickControls;
 use self::settings::{Settings, View};
-use crate::import::roles::Meaning;
+use crate::import::roles::LegendEntry;
 use crate::sim::body::Kinds;
 use crate::sim::motion::Integrator;
 use crate::sim::replay::{Action, ActionLog, Setup, Stage};
@@ -42,12 +42,13 @@ pub struct Document {
     pub kinds: Kinds,
     pub rules: Rules,
     /// What each letter or name of a map means, in the file's order.
-    pub legend: IndexMap<String, Meaning>,
+    pub legend: IndexMap<String, LegendEntry>,
+    pub game: Game,
     pub view: View,
     pub lesson: Option<Arc<Lesson>>,
     /// `None` if the scene has not chosen any.
     pub quick_controls: Option<QuickControls>,
-    /// The fields above would serve any level. This holds what belongs to one.
+    /// The fields above serve every level. This holds what belongs to the open one.
     pub level: Level,
 }
 

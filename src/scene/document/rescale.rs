@@ -32,6 +32,13 @@ impl Document {
             self.settings.size = size;
         }
         self.level.start = self.level.start.map(|start| factor.point(start));
+        for entry in self
+            .legend
+            .values_mut()
+            .chain(self.level.legend.values_mut())
+        {
+            *entry = entry.scaled(|length| factor.number(length));
+        }
         self.rescale_stage(factor);
         for entry in self.level.script.entries_mut() {
             factor.action(Arc::make_mut(&mut entry.action));
@@ -99,11 +106,11 @@ fn is_length(spec: &ParamSpec) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Factor(f32);
+pub struct Factor(pub f32);
 
 impl Factor {
     /// Thousandths keep the saved file readable.
-    fn number(self, number: f32) -> f32 {
+    pub fn number(self, number: f32) -> f32 {
         let scaled = (f64::from(number) * f64::from(self.0) * 1000.0).round() / 1000.0;
         (scaled as f32).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
     }

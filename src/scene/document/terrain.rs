@@ -1,7 +1,6 @@
 //! Making a level's arena from its map, and changing the map's cells.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -11,43 +10,44 @@ use super::level::MapSource;
 use super::script::Entry;
 use super::settings::Settings;
 use crate::files::error::SceneError;
+use crate::import::game::{self, Survey};
+use crate::import::gameplay::{Map, MapOptions};
 use crate::import::grid::{self, DEFAULT_CELL};
 use crate::import::level::check_size;
-use crate::import::loader::Loader;
-use crate::import::map::{self, Map, MapOptions};
-use crate::import::roles::Legend;
+use crate::import::roles::legend::BORDERS;
+use crate::import::roles::{Legend, LegendEntry, Meaning};
 use crate::sim::limits::MAX_MAGNITUDE;
 use crate::sim::replay::{Action, ActionError, Place, Spawn};
 use crate::sim::terrain::{Arena, Start, TerrainShapes};
 
+/// What a map may have meant otherwise than it is read.
+#[derive(Default)]
+pub struct MapRemarks {
+    /// For a map in the scene's own text, each with its row.
+    pub on_rows: Vec<(usize, String)>,
+    pub on_files: Vec<String>,
+}
+
 impl Document {
-    /// Imports the level's map, in place of whatever came from it before. `folder` is the scene's.
+    /// Imports the level's map, in place of whatever came from it before.
     ///
-    /// Returns the remarks on a map in the scene's own text. Those, and errors that are not about a
-    /// map file, name no file, and have the row in place of a line.
-    pub fn import_map(
-        &mut self,
-        folder: &Path,
-        loader: &mut Loader,
-    ) -> Result<Vec<SceneError>, SceneError> {
-        let mut remarks = Vec::new();
-        let (mut arena, spawns) = match self.read_map(folder, loader)? {
-            Some(map) => {
-                if matches!(self.level.map, MapSource::Rows(_)) {
-                    remarks.extend(
-                        map.remarks
-                            .iter()
-                            .map(|(row, remark)| SceneError::new("", remark).on_line(*row)),
-                    );
-                }
+    /// An error about a map in the scene's own text names no file, and has the row for its line.
+    pub fn import_map(&mut self) -> Result<MapRemarks, SceneError> {
+        let mut remarks = MapRemarks::default();
+        self.level.tiles = None;
+        self.level.report = None;
+        let (mut arena, spawns) = match self.build_map()? {
+            Some(mut map) => {
+                remarks.on_rows = std::mem::take(&mut map.remarks);
+                remarks.on_files = std::mem::take(&mut map.warnings);
                 self.take_map(map)?
             }
             None => {
-                let cell = Vec2::splat(self.settings.cell.unwrap_or(DEFAULT_CELL));
+                let cell = Vec2::splat(self.stated_cell().unwrap_or(DEFAULT_CELL));
                 (Arena::empty(self.settings.size, cell), Vec::new())
             }
         };
-
+        self.guess_start(&mut arena);
         let old = &self.level.arena;
         let shapes = Arc::make_mut(&mut arena.shapes);
         shapes.walls_mut().clone_from(old.shapes.walls());
@@ -64,34 +64,91 @@ impl Document {
         Ok(remarks)
     }
 
-    fn read_map(&self, folder: &Path, loader: &mut Loader) -> Result<Option<Map>, SceneError> {
+    /// How the game's maps are read, but for what the open level says of its own.
+    pub fn map_options(&self) -> MapOptions {
         let mut legend = Legend::default();
-        for (name, meaning) in &self.legend {
-            legend.insert(name, meaning.clone());
+        for (name, entry) in &self.legend {
+            legend.insert(name, entry.clone());
+        }
+        MapOptions {
+            legend,
+            wall_layers: self.game.wall_layers.clone(),
+            cell: self.settings.cell,
+            joins: self.game.joins,
+        }
+    }
+
+    /// What all the maps hold. It is worked out again only after the legend has changed.
+    pub fn survey(&self) -> Arc<Survey> {
+        self.game.maps.survey(&self.map_options())
+    }
+
+    /// A level that is drawn in the scene has the cells of the game's maps.
+    fn stated_cell(&self) -> Option<f32> {
+        let of_maps = self
+            .game
+            .maps
+            .cell()
+            .filter(|_| self.level.map != MapSource::File);
+        self.settings.cell.or(of_maps)
+    }
+
+    fn build_map(&mut self) -> Result<Option<Map>, SceneError> {
+        let mut options = MapOptions {
+            cell: self.stated_cell(),
+            ..self.map_options()
+        };
+        for (name, entry) in &self.level.legend {
+            options.legend.insert(name, entry.clone());
         }
         match &self.level.map {
             MapSource::None => Ok(None),
-            MapSource::Rows(rows) => match grid::read(rows, false, &legend) {
-                Ok(map) => Ok(Some(map)),
-                Err((row, error)) => Err(SceneError::new("", error).on_line(row)),
-            },
-            MapSource::File(file) => {
-                let layers = file.wall_layers.as_ref();
-                let options = MapOptions {
-                    legend,
-                    wall_layers: layers.map(|names| names.iter().map(String::as_str).collect()),
-                    level: file.level.as_deref(),
-                    takes_in_objects: file.takes_in_objects,
-                };
-                let path = loader.files.locate(folder, &file.path);
-                map::read(&path, &options, loader).map(Some)
+            MapSource::Rows(rows) => {
+                let legend = options.legend_for(DEFAULT_CELL);
+                let read = grid::read(rows, false, &legend);
+                let mut map =
+                    read.map_err(|(row, error)| SceneError::new("", error).on_line(row))?;
+                game::add_borders(&mut map, &legend, &[]);
+                Ok(Some(map))
             }
+            MapSource::File => {
+                let maps = &self.game.maps;
+                let index = maps.find(&self.level.name, options.joins).unwrap_or(0);
+                self.level.name = maps
+                    .names(options.joins)
+                    .nth(index)
+                    .unwrap_or_default()
+                    .to_owned();
+                maps.build(index, &options).map(Some)
+            }
+        }
+    }
+
+    /// The entry for a name or a letter, in the open level.
+    fn legend_entry(&self, name: &str) -> Option<&LegendEntry> {
+        self.level.legend.get(name).or(self.legend.get(name))
+    }
+
+    /// Gives another meaning to each entry that `change` has one for, in the open level alone.
+    pub(super) fn change_legend_here(&mut self, change: impl Fn(&Meaning) -> Option<Meaning>) {
+        let names = self.legend.keys().chain(self.level.legend.keys());
+        let changed = |name: &String| {
+            Some((
+                name.clone(),
+                change(&self.legend_entry(name)?.meaning)?.into(),
+            ))
+        };
+        let changes: Vec<(String, LegendEntry)> = names.filter_map(changed).collect();
+        if self.game.has_levels {
+            self.level.legend.extend(changes);
+        } else {
+            self.legend.extend(changes);
         }
     }
 
     /// Scales a map to the scene's cell size. Returns its arena, and the legend's spawns.
     fn take_map(&mut self, mut map: Map) -> Result<(Arena, Vec<Entry>), SceneError> {
-        let cell = match self.settings.cell {
+        let cell = match self.stated_cell() {
             Some(width) => Vec2::new(width, width * map.cell.y / map.cell.x),
             None => map.cell,
         };
@@ -137,10 +194,11 @@ impl Document {
         Ok((arena, spawns))
     }
 
-    pub(super) fn set_start(&mut self, position: Vec2) {
+    pub fn set_start(&mut self, position: Vec2) {
         let heading = self.level.arena.start.and_then(|start| start.heading);
         self.level.arena.start = Some(Start { position, heading });
         self.level.start = Some(position);
+        self.level.is_start_guessed = false;
     }
 
     /// Redraws a map that is in the scene's text. Any other is painted over by the script.
@@ -163,7 +221,15 @@ impl Document {
         // The script's paint would cover a change under it, and a legend may have taken the
         // letters.
         let is_paint = |entry: &Entry| matches!(*entry.action, Action::Paint { .. });
-        if !self.legend.is_empty() || self.level.script.iter().any(is_paint) {
+        let is_in_legend =
+            |letter: char| self.legend_entry(letter.encode_utf8(&mut [0; 4])).is_some();
+        // The pit and the start depend on the map's walls, and are not worked out for each stroke.
+        let has_borders = BORDERS.iter().any(|name| self.legend_entry(name).is_some());
+        if "#.01".contains(is_in_legend)
+            || has_borders
+            || self.level.is_start_guessed
+            || self.level.script.iter().any(is_paint)
+        {
             return None;
         }
         let mut drawing = Drawing::of(&self.level.map)?;
@@ -172,7 +238,7 @@ impl Document {
             row.resize(row.len().max(cell.x as usize + 1), drawing.floor);
             let letter = &mut row[cell.x as usize];
             let is_start = "NESW".contains(*letter);
-            if is_start {
+            if is_start || is_in_legend(*letter) {
                 return None;
             }
             if grid::is_wall(*letter) != wall {

@@ -2,9 +2,9 @@
 
 use bevy::prelude::{UVec2, Vec2};
 
-use super::arena::LEGEND;
 use super::elements::{ActionTable, action_tables};
 use super::kinds::{FOREIGN, foreign_keys};
+use super::legend::LEGEND;
 use super::table::{Field, ReadResult, Table};
 use crate::scene::document::Document;
 use crate::scene::document::script::Entry;
@@ -58,7 +58,9 @@ pub fn read<'a>(
             ..spawn.clone()
         });
         if let Err(error) = stage.perform(&action) {
-            root.require(LEGEND)?.warn(&error.to_string());
+            root.get(LEGEND)
+                .unwrap_or(root.field.clone())
+                .warn(&error.to_string());
         }
         entries.push((Entry::new(0, action), 0));
     }
@@ -70,6 +72,7 @@ pub fn read<'a>(
         id,
         table,
         action: known,
+        ..
     } in tables
     {
         if let Some(field) = foreign_field(&table, &foreign, &stage.kinds) {
@@ -109,7 +112,7 @@ fn foreign_field<'a>(table: &Table<'a>, foreign: &[&str], kinds: &Kinds) -> Opti
 
 fn action(name: &str, table: &Table, kinds: &Kinds) -> ReadResult<Action> {
     let registry = &table.field.source.origin.registry;
-    let allow = |keys: &[&str]| table.allow(&[keys, &["tick"]].concat());
+    let allow = |keys: &[&str]| table.allow(&[keys, &["tick", "level"]].concat());
     let kind = || table.require("kind")?.kind(kinds);
     let body = || table.require("body")?.count(0, MAX_ID);
     let owner = || {

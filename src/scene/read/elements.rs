@@ -1,7 +1,11 @@
 //! The `[[wall]]`, `[[zone]]` and `[[rule]]` tables.
 
-use super::arena::LEGEND;
+use std::collections::BTreeSet;
+
+use super::legend::LEGEND;
 use super::table::{Field, ReadResult, Table, keys_of};
+use crate::import::roles::Role;
+use crate::scene::document::Document;
 use crate::scene::document::script::TableId;
 use crate::sim::limits::{MAX_ELEMENT_ID, MAX_TICK, MAX_TOTAL_POINTS};
 use crate::sim::params::suggest::UnknownName;
@@ -13,12 +17,14 @@ use crate::sim::terrain::outline::OUTLINE_KEYS;
 pub struct ActionTable<'a> {
     pub tick: u32,
     pub id: TableId,
+    /// Its place among those of every level, in order of tick.
+    pub number: u32,
     pub table: Table<'a>,
     /// The action, if it has been read already.
     pub action: Option<Action>,
 }
 
-/// The tables of one array, in order of tick.
+/// The open level's tables of one array, in order of tick. One that names no level is in all.
 pub fn action_tables<'a>(
     root: &Table<'a>,
     array: &'static str,
@@ -31,12 +37,30 @@ pub fn action_tables<'a>(
         tables.push(ActionTable {
             tick,
             id: TableId { array, index },
+            number: 0,
             table,
             action: None,
         });
     }
     tables.sort_by_cached_key(|table| table.tick);
-    Ok(tables)
+    let mut here = Vec::new();
+    let mut unknown = BTreeSet::new();
+    for (table, number) in tables.into_iter().zip(0..) {
+        if let Some(field) = table.table.get("level").filter(|_| array != "rule")
+            && let Some((open, all)) = root.field.source.levels.get()
+            && let name = field.text()?
+            && name != open
+        {
+            if !all.contains(name) && unknown.len() < 20 && unknown.insert(name) {
+                field.warn(
+                    &UnknownName::new("level", name, all.iter().map(String::as_str)).to_string(),
+                );
+            }
+            continue;
+        }
+        here.push(ActionTable { number, ..table });
+    }
+    Ok(here)
 }
 
 /// Puts the walls, zones and rules that have no `tick` on the stage, and returns the others as
@@ -47,11 +71,9 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<ActionTab
     let mut later = Vec::new();
     let mut points = 0;
     for element_type in ElementType::ALL {
-        let keys = [keys_of(element_type.blank().params()), vec!["id", "tick"]].concat();
-        for (own, place) in action_tables(root, element_type.word())?
-            .into_iter()
-            .zip(0..)
-        {
+        let mut keys = [keys_of(element_type.blank().params()), vec!["id", "tick"]].concat();
+        keys.extend((element_type != ElementType::Rule).then_some("level"));
+        for own in action_tables(root, element_type.word())? {
             let table = &own.table;
             table.allow(&keys)?;
             let element = element(table, element_type)?;
@@ -65,7 +87,7 @@ pub fn read<'a>(root: &Table<'a>, stage: &mut Stage) -> ReadResult<Vec<ActionTab
                 element_type,
                 table
                     .optional("id", |id| id.count(0, MAX_ELEMENT_ID))?
-                    .unwrap_or(place),
+                    .unwrap_or(own.number),
             );
             let action = Action::AddElement(id, Box::new(element));
             if table.get("tick").is_some() || is_early {
@@ -129,7 +151,7 @@ fn check_rule(table: &Table, rule: &Rule) -> ReadResult<()> {
 
 /// Refuses a rule's `touches` that names nothing in the whole file, since a zone or a kind may come
 /// later than the rule.
-pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
+pub fn check_touched(root: &Table, stage: &Stage, document: &Document) -> ReadResult<()> {
     let rules = root.tables("rule")?;
     let edits = root.tables("edit")?;
     let edited = |ending: &str| -> Vec<Field> {
@@ -171,14 +193,27 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         .chain(edited(".name").iter().filter_map(|name| name.text().ok()))
         .collect();
     known.extend(texts("zone", "name")?.iter().chain(&kinds));
-    // The legend may name a zone that this level's map does not use.
-    let legend = root.table(LEGEND)?;
-    known.extend(
-        legend
-            .iter()
-            .flat_map(Table::entries)
-            .filter_map(|(_, entry)| entry.table().ok()?.get("zone")?.text().ok()),
-    );
+    // A legend may name a zone or a wall that this level's map does not use.
+    let levels = root.table("level")?;
+    let of_levels = levels
+        .iter()
+        .flat_map(Table::entries)
+        .filter_map(|(_, level)| level.table().ok()?.get("legend"));
+    let legends: Vec<Table> = root
+        .get(LEGEND)
+        .into_iter()
+        .chain(of_levels)
+        .filter_map(|field| field.table().ok())
+        .collect();
+    let in_legends = |key: &'static str| {
+        let entries = legends.iter().flat_map(Table::entries);
+        entries.filter_map(move |(_, entry)| entry.table().ok()?.get(key)?.text().ok())
+    };
+    known.extend(in_legends("zone"));
+    // A role's rule may stay when the legend has given that role's last name another.
+    if document.game.maps.has_layers() && !legends.is_empty() {
+        known.extend(Role::ZONES.map(Role::word));
+    }
     known.push(CRUSH);
     known.sort_unstable();
     known.dedup();
@@ -187,7 +222,7 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
         .iter()
         .filter_map(|field| Some((field, field.text().ok()?)))
     {
-        if known.binary_search(&name).is_err() {
+        if known.binary_search(&name).is_err() && !document.survey().zones.contains(name) {
             return Err(field.error(UnknownName::new(
                 "kind or zone",
                 name,
@@ -197,6 +232,7 @@ pub fn check_touched(root: &Table, stage: &Stage) -> ReadResult<()> {
     }
     let mut walls = texts("wall", "name")?;
     walls.extend(edited(".name").iter().filter_map(|name| name.text().ok()));
+    walls.extend(in_legends("wall"));
     walls.sort_unstable();
     for rule in &rules {
         // This is no error, since a door may be deleted in the window and its rule kept.

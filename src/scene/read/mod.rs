@@ -5,6 +5,7 @@ mod arena;
 mod elements;
 mod inputs;
 mod kinds;
+mod legend;
 pub mod lesson;
 mod options;
 mod quick_controls;
@@ -12,7 +13,8 @@ mod table;
 mod values;
 mod warnings;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::path::Path;
 use std::sync::Arc;
 
 use toml_edit::Item;
@@ -29,7 +31,8 @@ use super::syntax::{ACTION_TABLES, GAME_KEYS, overrides, parse};
 use crate::files;
 use crate::files::error::SceneError;
 use crate::import::loader::Loader;
-use crate::sim::body::Kinds;
+use crate::sim::animation::SpriteAnim;
+use crate::sim::body::{Controls, Kinds};
 use crate::sim::limits::{MAX_ID, MAX_SEED, MAX_TICK};
 use crate::sim::replay::WorldSettings;
 use crate::sim::rules::goal::Goal;
@@ -48,7 +51,12 @@ pub fn top_keys() -> Vec<&'static str> {
         "recording",
         "arena.map",
         "arena.map_file",
-        arena::LEGEND,
+        legend::LEGEND,
+        "level",
+        "arena.level",
+        "arena.view",
+        "arena.guesses",
+        "arena.confirmed",
         "wall",
         "zone",
         "rule",
@@ -70,6 +78,11 @@ pub fn scene(text: &str, origin: Origin, options: &ReadOptions) -> ReadResult<Sc
     let read_with = |overrides: &[String]| {
         let mut toml = parse::parse(&text, &origin.name)?.into_item();
         overrides::apply(&mut toml, overrides, &origin.registry)?;
+        overrides::apply(
+            &mut toml,
+            options.level_override().as_slice(),
+            &origin.registry,
+        )?;
         from_toml(&toml, &text, &origin, options)
     };
     let overrides = &options.overrides;
@@ -95,18 +108,49 @@ pub fn scene(text: &str, origin: Origin, options: &ReadOptions) -> ReadResult<Sc
     })
 }
 
+/// Each change of keys, with its tick.
+type KeyChanges = Vec<(u32, Controls)>;
+
+/// The keys and the length of a recording, read without the rest of its scene. `None` if the text
+/// is not a recording.
+pub fn recorded_keys(text: &str, path: &Path) -> ReadResult<Option<(KeyChanges, u32)>> {
+    let origin = Origin::default().named(path.display());
+    let toml = parse::parse(text, &origin.name)?.into_item();
+    let source = Source {
+        text,
+        origin: &origin,
+        options: &ReadOptions::default(),
+        loader: RefCell::default(),
+        levels: OnceCell::new(),
+    };
+    let root = Table::root(&source, &toml);
+    let ticks = root.optional("recording.ticks", |ticks| ticks.count(0, MAX_TICK))?;
+    Ok(Some(inputs::read(&root)?).zip(ticks))
+}
+
 fn from_toml(
     toml: &Item,
     text: &str,
     origin: &Origin,
     options: &ReadOptions,
 ) -> ReadResult<SceneFile> {
-    let loader = RefCell::new(Loader::new(&origin.files));
+    let mut loader = Loader::new(&origin.files);
+    let kinds = options
+        .earlier
+        .iter()
+        .flat_map(|earlier| earlier.kinds.iter());
+    for sprite in kinds.filter_map(|(_, kind)| kind.get::<SpriteAnim>()) {
+        let sheet = &sprite.animations.sheet;
+        loader
+            .earlier_sheets
+            .insert(sheet.source.clone(), sheet.clone());
+    }
     let source = Source {
         text,
         origin,
         options,
-        loader,
+        loader: RefCell::new(loader),
+        levels: OnceCell::new(),
     };
     let root = Table::root(&source, toml);
     let (document, recording) = document(&root)?;
@@ -118,7 +162,7 @@ fn from_toml(
         recording: recording.clone(),
         as_read: Arc::new(AsRead {
             text: text.to_owned(),
-            overrides: options.overrides.clone(),
+            overrides: [&options.overrides, options.level_override().as_slice()].concat(),
             document,
             recording,
             used: loader.used,
@@ -159,13 +203,16 @@ fn document(root: &Table) -> ReadResult<(Document, Option<Recording>)> {
         .optional("seed", |seed| seed.whole(0, MAX_SEED))?
         .unwrap_or(0);
     document.kinds = kinds::read(root)?;
-    arena::read(root, &mut document)?;
+    let level = arena::read(root, &mut document)?;
+    let of_level = |key: &str| level.as_ref().and_then(|level| level.get(key));
 
     let mut stage = document.stage();
     world.apply_to(&mut stage);
-    stage.goal = root.optional("goal", |field| goal(&field.table()?, &stage.kinds))?;
+    if let Some(field) = of_level("goal").or(root.get("goal")) {
+        stage.goal = Some(goal(&field.table()?, &stage.kinds)?);
+    }
     let timed_elements = elements::read(root, &mut stage)?;
-    elements::check_touched(root, &stage)?;
+    elements::check_touched(root, &stage, &document)?;
     document.set_stage(stage);
     let entries = actions::read(root, &document, timed_elements)?;
     let inputs = inputs::read(root)?;
@@ -173,6 +220,9 @@ fn document(root: &Table) -> ReadResult<(Document, Option<Recording>)> {
     document.view = root
         .optional("view", |field| view(&field.table()?))?
         .unwrap_or_default();
+    if let Some(field) = of_level("label") {
+        document.view.labels = labels(&field)?;
+    }
     document.lesson = root
         .optional("lesson", |field| {
             lesson::read(&field.table()?, &document.kinds)
@@ -238,14 +288,20 @@ fn view(table: &Table) -> ReadResult<View> {
     for overlay in table.get("overlays").iter().flat_map(Field::one_or_many) {
         view.overlays.push(overlay.choice(Overlay::WORDS)?);
     }
-    for label in table.tables("label")? {
-        label.allow(&["at", "text"])?;
-        view.labels.push(Label {
-            at: label.require("at")?.point()?,
-            text: label.require("text")?.text()?.to_owned(),
-        });
-    }
+    view.labels = table.optional("label", labels)?.unwrap_or_default();
     Ok(view)
+}
+
+fn labels(field: &Field) -> ReadResult<Vec<Label>> {
+    let label = |field: &Field| {
+        let table = field.table()?;
+        table.allow(&["at", "text"])?;
+        Ok(Label {
+            at: table.require("at")?.point()?,
+            text: table.require("text")?.text()?.to_owned(),
+        })
+    };
+    field.one_or_many().iter().map(label).collect()
 }
 
 fn recording(table: &Table, played: Script) -> ReadResult<Recording> {

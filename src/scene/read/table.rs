@@ -1,6 +1,7 @@
 //! TOML tables and values that know their key and line, so that every error can name both.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use toml_edit::{Item, TableLike};
@@ -19,6 +20,8 @@ pub struct Source<'a> {
     pub origin: &'a Origin,
     pub options: &'a ReadOptions,
     pub loader: RefCell<Loader>,
+    /// The name of the open level, and those of all, once they are known.
+    pub levels: OnceCell<(String, BTreeSet<String>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -142,7 +145,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn child(&self, name: &str) -> Option<Field<'a>> {
+    /// The field under a key, which may have dots in it.
+    pub fn child(&self, name: &str) -> Option<Field<'a>> {
         let (key, item) = self.entries.get_key_value(name)?;
         let content = match item {
             Item::None => return None,

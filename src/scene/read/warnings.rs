@@ -14,7 +14,23 @@ const SLOWEST: f32 = 1.0;
 
 pub fn about(scene: &SceneFile) -> Vec<String> {
     let mut warnings: Vec<String> = precision(scene).into_iter().collect();
-    for (_, kind) in scene.document.kinds.iter() {
+    let document = &scene.document;
+    if let Some(stated) = document
+        .game
+        .point_of_view
+        .filter(|view| *view != document.point_of_view())
+    {
+        let change = if document.is_side_view() {
+            "take its `gravity` away"
+        } else {
+            "give it `gravity`"
+        };
+        warnings.push(format!(
+            "the view is `{}`, and the player does not move so; {change}, or change `arena.view`",
+            stated.word()
+        ));
+    }
+    for (_, kind) in document.kinds.iter() {
         let name = &kind.name;
         if kind.get::<Control>().is_some_and(Control::jumps) && kind.get::<Gravity>().is_none() {
             warnings.push(format!(

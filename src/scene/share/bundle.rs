@@ -45,11 +45,13 @@ pub fn open(files: &Files, bundle: &Path, path: &Path) -> Result<Package, SceneE
     })
 }
 
+/// The file that the bundle opens on, or the folder of its maps if there are several.
 pub fn entry_of(contents: &Memory, bundle: &Path) -> Result<PathBuf, SceneError> {
-    entry::only(
-        entry::candidates(&contents.clone().into(), &contents.paths(), true),
-        bundle,
-    )
+    let among = entry::candidates(&contents.clone().into(), &contents.paths(), true);
+    Ok(match &entry::to_open(among, bundle)?[..] {
+        [only] => only.clone(),
+        maps => entry::common_folder(maps),
+    })
 }
 
 /// Copies of those `sources` that exist, and where `folder` is among them. The folders that they
@@ -102,11 +104,13 @@ impl SceneText {
     /// scene beside it.
     fn rebundled(&self, own: &Package) -> Package {
         let is_free = |path: &PathBuf| *path == own.entry || !self.origin.files.exists(path);
-        let numbered = (2..).map(|number| {
-            own.entry
-                .with_file_name(format!("{}-{number}.toml", self.origin.stem()))
-        });
-        let entry = std::iter::once(own.entry.with_extension("toml"))
+        let stem = self.origin.stem();
+        let beside = match self.origin.files.is_folder(&own.entry) {
+            true => own.entry.join(format!("{stem}.toml")),
+            false => own.entry.with_extension("toml"),
+        };
+        let numbered = (2..).map(|number| beside.with_file_name(format!("{stem}-{number}.toml")));
+        let entry = std::iter::once(beside.clone())
             .chain(numbered)
             .find(is_free)
             .unwrap_or_default();

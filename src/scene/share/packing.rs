@@ -5,12 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::folder_names::FolderNumbers;
 use super::rewriting::{self, TextPlace};
 use crate::files::error::SceneError;
 use crate::files::{self, Files, Memory, PathFinder};
-use crate::import::gameplay::ImportReport;
+use crate::import::game::Survey;
 use crate::import::loader::{FileRole, UsedFile};
 use crate::import::{image, tiled};
 use crate::scene::origin::Package;
@@ -43,9 +44,9 @@ pub struct Packer<'a> {
     files: &'a Files,
     /// The files to pack, each listed once.
     used: Vec<&'a UsedFile>,
-    /// The names in the map decide how the level plays, so they are kept even if they look like
+    /// The names in the maps decide how the levels play, so they are kept even if they look like
     /// paths.
-    report: Option<&'a ImportReport>,
+    survey: Option<Arc<Survey>>,
     /// Each file's new name, by its identity. A file that is named but not packed gets a name too,
     /// so that no other file is mistaken for it.
     names: HashMap<PathBuf, String>,
@@ -59,7 +60,7 @@ pub struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(files: &'a Files, used: &'a [UsedFile], report: Option<&'a ImportReport>) -> Self {
+    pub fn new(files: &'a Files, used: &'a [UsedFile], survey: Option<Arc<Survey>>) -> Self {
         let mut seen = HashSet::new();
         let used: Vec<_> = used
             .iter()
@@ -68,7 +69,7 @@ impl<'a> Packer<'a> {
         let mut packer = Self {
             files,
             used: used.clone(),
-            report,
+            survey,
             names: HashMap::new(),
             taken: HashSet::new(),
             stem_owners: HashMap::new(),
@@ -153,8 +154,8 @@ impl<'a> Packer<'a> {
                 return self.name_of(&folder.join(files::base_name(text.trim())));
             }
         }
-        let is_name = |report: &ImportReport| report.names.contains(&text.to_lowercase());
-        if !text.contains(['/', '\\']) || self.report.is_some_and(is_name) {
+        let is_name = |survey: &Survey| survey.names.contains(&text.to_lowercase());
+        if !text.contains(['/', '\\']) || self.survey.as_deref().is_some_and(is_name) {
             text.to_owned()
         } else if place == TextPlace::Comment {
             self.folder_numbers.hide_in_prose(text)
@@ -176,7 +177,7 @@ impl<'a> Packer<'a> {
 }
 
 /// The name without anything that another system would take for a folder, a drive or a hidden file.
-fn portable(name: &str) -> String {
+pub fn portable(name: &str) -> String {
     let name = name
         .trim_start_matches(['.', ' '])
         .replace(['\\', ':'], "_");
@@ -189,7 +190,7 @@ fn portable(name: &str) -> String {
 
 impl SceneText {
     fn packer(&self) -> Packer<'_> {
-        Packer::new(&self.origin.files, &self.used, self.report.as_deref())
+        Packer::new(&self.origin.files, &self.used, Some(self.document.survey()))
     }
 
     fn name_to_share(&self) -> String {

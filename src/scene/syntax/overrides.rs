@@ -77,6 +77,15 @@ fn set(root: &mut Item, change: &str, registry: &Registry) -> Result<(), Overrid
             remove_rivals(table, last, &["radius", "box"]);
             tree::set(table, &[last], value)
         }),
+        ["arena", "legend", name, ..] => {
+            // What the legend is told is no longer a guess.
+            if let Some(guesses) =
+                tree::find(root, &["arena", "guesses"]).and_then(Item::as_array_mut)
+            {
+                guesses.retain(|guess| guess.as_str() != Some(name));
+            }
+            tree::set(root, &path, value)
+        }
         _ => tree::set(root, &path, value),
     };
     done.ok_or_else(|| OverrideError::LeadsNowhere(key.to_owned()))

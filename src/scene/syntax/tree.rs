@@ -40,8 +40,9 @@ pub fn find<'a>(item: &'a mut Item, path: &[&str]) -> Option<&'a mut Item> {
 pub fn table<'a>(mut item: &'a mut Item, path: &[&str]) -> Option<&'a mut Item> {
     for (depth, key) in path.iter().enumerate() {
         if child(item, key).is_none() {
-            // Tables get headers down to `[kind.NAME]` and `[arena.legend]`, and are inline below.
-            let has_header = depth == 0 || depth == 1 && ["kind", "arena"].contains(&path[0]);
+            // Tables get headers down to `[kind.NAME]` and its like, and are inline below.
+            let has_header =
+                depth == 0 || depth == 1 && ["kind", "arena", "level"].contains(&path[0]);
             let new = if has_header && item.is_table() {
                 let mut headed = Table::new();
                 headed.set_implicit(depth + 1 < path.len());
@@ -64,6 +65,18 @@ fn tidy(table: &mut Item) {
     {
         inline.fmt();
     }
+}
+
+/// Moves whatever is at one path to another. Nothing happens if there is nothing there.
+pub fn move_item(root: &mut Item, from: &[&str], to: &[&str]) -> Option<()> {
+    let (key, parents) = to.split_last()?;
+    let mut item = find(root, from)?.clone();
+    remove(root, from);
+    if let Some(table) = item.as_table_mut() {
+        table.set_position(None);
+    }
+    table(root, parents)?.as_table_like_mut()?.insert(key, item);
+    Some(())
 }
 
 pub fn replace(item: &mut Item, mut value: Value) {

@@ -15,6 +15,8 @@ const AFTER_ALL: isize = isize::MAX / 2;
 
 /// The changes wait until all are known, because removing one table moves the index of the next.
 pub struct ArrayChanges {
+    /// In a game, the open level, which new tables belong to.
+    level: Option<String>,
     /// For walls, zones and rules, the id of each table in the file.
     element_ids: [Vec<u32>; 3],
     removed: BTreeSet<TableId>,
@@ -28,8 +30,9 @@ struct NewTable {
 }
 
 impl ArrayChanges {
-    pub fn new(root: &mut Item) -> Self {
+    pub fn new(root: &mut Item, level: Option<&str>) -> Self {
         Self {
+            level: level.map(str::to_owned),
             element_ids: ElementType::ALL.map(|own| tree::element_ids(root, own.word())),
             removed: BTreeSet::new(),
             added: Vec::new(),
@@ -58,7 +61,17 @@ impl ArrayChanges {
     }
 
     /// `name` is that of an array, or else `recording`.
-    pub fn add(&mut self, name: &'static str, entries: Entries, element: Option<ElementId>) {
+    pub fn add(&mut self, name: &'static str, mut entries: Entries, element: Option<ElementId>) {
+        let is_at_start = entries
+            .iter()
+            .any(|(key, value)| *key == "at" && value.is_str());
+        if let Some(level) = self
+            .level
+            .as_ref()
+            .filter(|_| can_have_level(name) && !is_at_start)
+        {
+            entries.insert(0, ("level", level.into()));
+        }
         self.added.push(NewTable {
             name,
             entries,
@@ -119,7 +132,12 @@ impl ArrayChanges {
     }
 }
 
-fn arrays() -> impl Iterator<Item = &'static str> {
+/// The rules and the keys are the whole game's.
+pub fn can_have_level(array: &str) -> bool {
+    !["rule", "input", "recording"].contains(&array)
+}
+
+pub fn arrays() -> impl Iterator<Item = &'static str> {
     ACTION_TABLES
         .into_iter()
         .chain(ElementType::ALL.map(ElementType::word))

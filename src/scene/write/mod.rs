@@ -5,6 +5,10 @@ mod actions;
 mod arrays;
 mod inputs;
 mod kinds;
+pub mod levels;
+#[cfg(test)]
+mod manual_tests;
+mod other_levels;
 mod quick_controls;
 mod script;
 mod settings;
@@ -37,7 +41,13 @@ pub fn text(scene: &SceneFile) -> Result<(String, Vec<String>), SceneError> {
     kinds::write(root, &old.document.kinds, &new.document.kinds);
     settings::write(root, old.document, new.document);
     quick_controls::write(root, &old, &new);
-    let mut arrays = ArrayChanges::new(root);
+    let level = new
+        .document
+        .game
+        .has_levels
+        .then_some(&*new.document.level.name);
+    let mut arrays = ArrayChanges::new(root, level);
+    other_levels::rescale(root, old.document, new.document);
     script::write(root, &mut arrays, &old, &new);
     arrays.apply(root);
 

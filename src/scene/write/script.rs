@@ -8,6 +8,7 @@ use toml_edit::Item;
 use super::actions::{self, Names};
 use super::arrays::ArrayChanges;
 use super::inputs;
+use super::other_levels;
 use super::values::whole;
 use crate::import::roles::Meaning;
 use crate::scene::document::Document;
@@ -51,8 +52,12 @@ impl<'a> Scripted<'a> {
         let mut touchable: BTreeSet<Arc<str>> = document.kinds.names().map(Arc::from).collect();
         touchable.extend(document.stage().zones().map(|zone| zone.name.clone()));
         touchable.insert(CRUSH.into());
-        for meaning in document.legend.values() {
-            if let Meaning::Zone(name) = meaning {
+        for entry in document
+            .legend
+            .values()
+            .chain(document.level.legend.values())
+        {
+            if let Meaning::Zone(name) = &entry.meaning {
                 touchable.insert(name.clone());
             }
         }
@@ -150,7 +155,7 @@ pub fn write(root: &mut Item, arrays: &mut ArrayChanges, old: &Scripted, new: &S
         old_tables.extend(rendered.entry.table.map(|table| (table, rendered.keys)));
     }
     write_elements(root, arrays, old, new, &old_tables);
-    follow_kinds_in_game_tables(root, arrays, old, new, &old_tables);
+    other_levels::follow_kinds(root, arrays, [old.document, new.document], &old_tables);
 
     let (played, own): (Vec<_>, Vec<_>) = new
         .rendered()
@@ -215,9 +220,11 @@ fn write_elements(
     let old_stage = old.document.stage();
     let new_stage = new.document.stage();
     for (id, table) in arrays.elements() {
+        // Another level's table may have the same id.
+        let is_elsewhere = other_levels::is_elsewhere(root, table, new.document);
         let Some(before) = old_stage
             .element(id)
-            .filter(|_| !timed.contains_key(&table))
+            .filter(|_| !timed.contains_key(&table) && !is_elsewhere)
         else {
             continue;
         };
@@ -244,41 +251,6 @@ fn write_elements(
                 actions::element_keys(&element, new.names(&new_stage.kinds)),
                 Some(id),
             );
-        }
-    }
-}
-
-/// An action on one of a game's own behaviours is not in the document, but its table names a kind.
-fn follow_kinds_in_game_tables(
-    root: &mut Item,
-    arrays: &mut ArrayChanges,
-    old: &Scripted,
-    new: &Scripted,
-    known: &BTreeMap<TableId, Entries>,
-) {
-    for (kind, before) in old.document.kinds.iter() {
-        let name = new.document.kinds.get(kind).ok().map(|after| &*after.name);
-        if name == Some(&*before.name) {
-            continue;
-        }
-        let prefix = format!("kind.{}.", before.name);
-        for (array, key) in [("edit", "set"), ("add", "kind"), ("remove", "kind")] {
-            for (index, table) in tree::tables(root, array).into_iter().enumerate() {
-                let id = TableId { array, index };
-                let Some(item) = table.get_mut(key).filter(|_| !known.contains_key(&id)) else {
-                    continue;
-                };
-                let text = item.as_str().unwrap_or_default();
-                let renamed = match text.strip_prefix(&prefix) {
-                    Some(rest) if key == "set" => name.map(|name| format!("kind.{name}.{rest}")),
-                    _ if text == &*before.name => name.map(str::to_owned),
-                    _ => continue,
-                };
-                match renamed {
-                    Some(text) => tree::replace(item, text.into()),
-                    None => arrays.remove(id),
-                }
-            }
         }
     }
 }

@@ -95,6 +95,9 @@ pub struct Sheet {
     /// Absent for the built-in sheet, whose image the view has, and if the file is missing.
     pub image: Option<Arc<RgbaImage>>,
     pub frames: Vec<SpriteFrame>,
+    /// A clip is a range, so one whose frames are not in a row goes through this list of them. Its
+    /// places are numbered on from the last frame.
+    pub listed: Vec<u32>,
     pub tags: Vec<(String, Clip)>,
     /// A plain image, which `grid` may cut up.
     pub is_plain: bool,
@@ -108,11 +111,20 @@ pub const RUNNER_FRAMES: u32 = 13;
 pub const RUNNER_CELL: Vec2 = Vec2::new(26.0, 24.0);
 
 impl Sheet {
+    /// The frame that a place in a clip stands for.
+    pub fn frame_at(&self, place: u32) -> u32 {
+        let in_list = (place as usize).checked_sub(self.frames.len());
+        in_list
+            .and_then(|index| self.listed.get(index))
+            .map_or(place, |frame| *frame)
+    }
+
     pub fn runner() -> Arc<Self> {
         static SHEET: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
             let grid = UVec2::new(RUNNER_FRAMES, 1);
             let tag = |name: &str, from, to| (name.to_owned(), Clip::new(from, to));
             Arc::new(Sheet {
+                listed: Vec::new(),
                 source: RUNNER.to_owned(),
                 files: Vec::new(),
                 image: None,

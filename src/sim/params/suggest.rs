@@ -56,6 +56,20 @@ pub fn is_same_word(first: &str, second: &str) -> bool {
     letters(first) == letters(second)
 }
 
+/// The first few names in backticks, and a count of the rest. `None` if there are none.
+pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    const MOST_LISTED: usize = 8;
+    let mut names = names
+        .into_iter()
+        .map(|name| format!("`{}`", shortened(name.as_ref())));
+    let listed: Vec<String> = names.by_ref().take(MOST_LISTED).collect();
+    let list = listed.join(", ");
+    match names.count() {
+        0 => (!listed.is_empty()).then_some(list),
+        more => Some(format!("{list} and {more} more")),
+    }
+}
+
 /// Keeps a quotation from a damaged file to a readable length.
 pub fn shortened(text: &str) -> String {
     match text.char_indices().nth(60) {

@@ -17,7 +17,7 @@ mod zone_touch;
 use bevy::prelude::*;
 
 use self::goal::Goal;
-pub use self::rule::{Approach, CRUSH, Effect, Rule, Rules};
+pub use self::rule::{Approach, CRUSH, Effect, NeededScore, Rule, Rules};
 use self::step_path::Bends;
 use self::touches::Crushes;
 

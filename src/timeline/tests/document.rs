@@ -2,8 +2,11 @@
 
 use super::*;
 use crate::import::roles::{Meaning, Role};
+use crate::scene::LevelEdit;
 use crate::scene::document::Document;
 use crate::scene::document::edits::{Presentation, Rebuild};
+use crate::scene::document::level::PointOfView;
+use crate::scene::document::roles::Ending;
 use crate::scene::document::script::Entry;
 use crate::sim::motion::Velocity;
 use crate::timeline::history::MOST_STEPS;
@@ -124,15 +127,33 @@ fn do_something(lab: &mut Lab, random: &mut RandomActions) {
                 let role =
                     [Role::Exit, Role::Pickup, Role::Enemy, Role::Start][random.below(4) as usize];
                 let name = ["Lever", "Gem", "Hero"][random.below(3) as usize];
-                let level = ["Sky", "Cave"][random.below(2) as usize];
+
                 edits.push(Rebuild::Role(name.into(), role));
-                edits.push(Rebuild::SideView(random.below(2) == 0));
-                edits.push(Rebuild::Level(level.to_owned()));
+                let view = [PointOfView::Side, PointOfView::Top][random.below(2) as usize];
+                edits.push(Rebuild::PointOfView(view));
+                edits.push(Rebuild::Ending(Ending::ALL[random.below(4) as usize].0));
+                edits.push(Rebuild::Confirm(lab.timeline().document().guesses()));
             } else {
                 edits.push(Rebuild::Unpack);
             }
-            let edit = &edits[random.below(edits.len() as u32) as usize];
-            _ = lab.with(|timeline, world| timeline.rebuild(world, edit));
+            let names: Vec<&str> = lab.timeline().scene().levels().chain([""]).collect();
+            let level = names[random.below(names.len() as u32) as usize].to_owned();
+            let level_edits = [
+                LevelEdit::Open(level.clone()),
+                LevelEdit::Open(level),
+                LevelEdit::Add,
+                LevelEdit::Remove,
+            ];
+            edits.push(Rebuild::TileSize(
+                [16.0, 20.0, 40.0][random.below(3) as usize],
+            ));
+            if random.below(3) == 0 {
+                let edit = &level_edits[random.below(4) as usize];
+                _ = lab.with(|timeline, world| timeline.edit_levels(world, edit));
+            } else {
+                let edit = &edits[random.below(edits.len() as u32) as usize];
+                _ = lab.with(|timeline, world| timeline.rebuild(world, edit));
+            }
         }
         _ => {
             let when = [When::Now, When::Now, When::FromStart][random.below(3) as usize];
@@ -277,6 +298,12 @@ fn a_stored_recording_tells_the_scenes_timed_actions_from_the_runs() {
     assert!(scene.ends_with("speed\"\nto = 50\n"), "{scene}");
 }
 
+fn open_level(lab: &mut Lab, name: &str) -> Vec<String> {
+    let edit = LevelEdit::Open(name.to_owned());
+    lab.with(|timeline, world| timeline.edit_levels(world, &edit))
+        .unwrap()
+}
+
 #[test]
 fn another_level_of_a_project_keeps_the_tuning_and_the_legend() {
     let project = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/level.ldtk");
@@ -291,7 +318,7 @@ fn another_level_of_a_project_keeps_the_tuning_and_the_legend() {
         .unwrap();
     let cave = lab.hash();
 
-    rebuild(&mut lab, Rebuild::Level("Sky".to_owned()));
+    open_level(&mut lab, "Sky");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.toml");
     lab.timeline().scene().save(&path).unwrap();
@@ -301,9 +328,9 @@ fn another_level_of_a_project_keeps_the_tuning_and_the_legend() {
         saved.stage().value(address(PLAYER, "control.speed")),
         Some(Value::Number(77.0))
     );
-    assert_eq!(saved.legend["Lever"], Meaning::Zone("exit".into()));
+    assert_eq!(saved.legend["Lever"].meaning, Meaning::Zone("exit".into()));
 
-    rebuild(&mut lab, Rebuild::Level("Cave".to_owned()));
+    open_level(&mut lab, "Cave");
     assert_eq!(lab.hash(), cave);
     assert!(lab.stage().can_be_won());
 }
@@ -321,7 +348,7 @@ fn a_scene_whose_map_has_been_deleted_can_be_saved_but_not_shared() {
 }
 
 #[test]
-fn walls_that_were_painted_beyond_the_next_levels_edge_are_left_out_with_a_warning() {
+fn walls_that_are_painted_stay_with_their_level() {
     let mut lab = Lab::new("");
     Timeline::open(
         &mut lab.world,
@@ -332,16 +359,11 @@ fn walls_that_were_painted_beyond_the_next_levels_edge_are_left_out_with_a_warni
         wall: true,
     };
     lab.perform(paint, When::Now).unwrap();
-    let sky = Rebuild::Level("Sky".to_owned());
-    let warnings = lab
-        .with(|timeline, world| timeline.rebuild(world, &sky))
-        .unwrap();
-    assert!(
-        warnings
-            .iter()
-            .any(|warning| warning.contains("painted walls")),
-        "{warnings:?}"
-    );
+    let is_painted = |lab: &Lab| lab.stage().arena.is_wall(IVec2::new(6, 3));
+    assert_eq!(open_level(&mut lab, "Sky"), [""; 0]);
+    assert!(!is_painted(&lab));
+    open_level(&mut lab, "Cave");
+    assert!(is_painted(&lab));
 }
 
 #[test]

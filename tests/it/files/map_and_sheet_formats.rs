@@ -106,7 +106,8 @@ fn when_the_wall_layer_is_unclear_the_layers_are_listed() {
                 + &layer("Rocks", r#"encoding="csv">0,0,0,1"#)),
         ),
     );
-    folder.assert_refused("run a.tmx", &["Grass, Rocks", "wall_layers"]);
+    folder.write("a.toml", "arena.map_file = 'a.tmx'");
+    folder.assert_refused("run a.toml", &["Grass, Rocks", "wall_layers"]);
     folder.assert_refused("run a.tmx --set arena.wall_layers=Rock", &["`Rocks`"]);
     assert_eq!(
         folder.json("run a.tmx --set arena.wall_layers=rocks")["bodies"],
@@ -360,7 +361,7 @@ fn a_packed_sheets_animations_play_their_frames_in_either_layout() {
         let ends = |tag: usize| ["from", "to"].map(|end| found["tags"][tag][end].as_u64().unwrap());
         assert_eq!(
             (found["frames"].as_u64(), ends(0), ends(1)),
-            (Some(5), [3, 4], [1, 2])
+            (Some(3), [2, 0], [1, 2])
         );
     }
 }

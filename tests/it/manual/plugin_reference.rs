@@ -332,3 +332,13 @@ fn registering_a_name_that_is_taken_panics() {
         .add_tick_system(TickSet::Steer, "my-sail", "Blows.", gust)
         .add_tick_system(TickSet::Steer, "my-sail", "Blows again.", gust);
 }
+
+#[test]
+fn a_game_lists_its_levels_and_opens_any_of_them() {
+    let game = SceneFile::parse("level.a.size = [100, 100]\nlevel.b.size = [200, 100]").unwrap();
+    assert_eq!(game.levels().collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(
+        [game.level(), game.with_level("b").unwrap().level()],
+        ["a", "b"]
+    );
+}

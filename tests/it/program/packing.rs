@@ -103,14 +103,11 @@ layer("", "0,50"),
 }
 
 #[test]
-fn of_an_ldtk_projects_level_files_only_the_open_one_is_packed() {
+fn every_level_of_an_ldtk_project_is_packed_whichever_is_open() {
     let folder = Folder::with_fixtures();
-    assert!(shared(&folder, "level.ldtk").1.contains_key("cave.ldtkl"));
-    assert!(
-        !shared(&folder, "level.ldtk --set arena.level=Sky")
-            .1
-            .contains_key("cave.ldtkl")
-    );
+    for scene in ["level.ldtk", "level.ldtk --set arena.level=Sky"] {
+        assert!(shared(&folder, scene).1.contains_key("cave.ldtkl"));
+    }
 }
 
 #[test]

@@ -149,7 +149,10 @@ fn a_zip_as_people_make_it_opens_or_says_what_is_in_it() {
 
     files.push(("other.tmx", &map));
     folder.write("two.zip", zip(&files));
-    folder.assert_refused("run two.zip", &["2 to choose from"]);
+    assert_eq!(
+        folder.json("check two.zip")["levels"],
+        serde_json::json!(["level", "other"])
+    );
     assert_eq!(
         folder.json("check two.zip/other.tmx")["walls"],
         folder.json("check level.tmx")["walls"]

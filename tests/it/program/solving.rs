@@ -36,15 +36,14 @@ fn the_platformer_is_won_alike_at_any_thread_count_and_the_win_replays() {
 }
 
 #[test]
-fn a_retuning_that_breaks_the_level_exits_with_1_and_saves_nothing() {
+fn a_retuning_that_breaks_the_level_exits_with_1_and_saves_the_closest_try() {
     let folder = ledge();
     let done = folder.call(
         "solve scene.toml --set kind.a.control.jump_height=94 --effort 30000 --save win.toml",
     );
-    assert!(
-        String::from_utf8_lossy(&done.stdout).contains("no proof")
-            && !folder.path("win.toml").exists()
-    );
+    assert!(String::from_utf8_lossy(&done.stdout).contains("no proof"));
+    let replayed = folder.json("run win.toml");
+    assert!(replayed["outcome"].is_null() && replayed["ticks"].as_u64() > Some(0));
     assert_eq!(done.status.code(), Some(1));
     let lowest = folder.json("solve scene.toml --effort 30000 --lowest kind.a.control.jump_height");
     assert_near(lowest["lowest"].as_f64().unwrap() as f32, 96.6, 0.6);

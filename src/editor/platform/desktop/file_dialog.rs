@@ -46,6 +46,9 @@ fn show(
         let dialog = dialog.set_directory(files::folder_of(&path));
         let picked = dialog.set_file_name(name).save_file();
         IoTaskPool::get().spawn(async move { answer(picked.await) })
+    } else if choice.is_for_folder {
+        let picked = dialog.set_directory(path).pick_folder();
+        IoTaskPool::get().spawn(async move { answer(picked.await) })
     } else {
         let picked = dialog.set_directory(path).pick_file();
         IoTaskPool::get().spawn(async move { answer(picked.await) })

@@ -29,9 +29,7 @@ const INTERRUPTED: u8 = 130;
 
 /// Whether the window could put this error right by asking the user a question.
 pub fn can_ask_about(error: &SceneError, options: &WindowOptions) -> bool {
-    options.is_interactive()
-        && !options.is_play_only
-        && document::can_ask_about(error, &options.changes)
+    options.is_interactive() && !options.is_play_only && document::can_ask_about(error)
 }
 
 pub fn play(scene: SceneFile, options: WindowOptions) -> Result<(), SceneError> {

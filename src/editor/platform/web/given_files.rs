@@ -36,7 +36,8 @@ struct Arrivals {
 
 /// A file whose missing files have been asked for.
 struct IncompleteFile {
-    path: PathBuf,
+    /// Several are the maps of one game.
+    paths: Vec<PathBuf>,
     missing: Vec<PathBuf>,
     /// The files that it came among.
     given: Memory,
@@ -82,7 +83,7 @@ fn note_missing_files(
 ) {
     let current = arrivals.pending.as_ref().unwrap_or(&downloads);
     arrivals.incomplete = Some(IncompleteFile {
-        path: question.needed_by.clone(),
+        paths: question.needed_by.clone(),
         missing: question.files.clone(),
         given: current.given.clone(),
     });
@@ -113,9 +114,9 @@ fn take_files(
         && file.missing.iter().any(is_given)
     {
         let given = add_batch_to(file.given.copy());
-        match supply(&given, &file.path, &paths) {
+        match supply(&given, &file.paths[0], &paths) {
             Ok(()) => {
-                commands.request_after_typing(|world| document::open(world, file.path, vec![]))
+                commands.request_after_typing(|world| document::open_all(world, file.paths, vec![]))
             }
             Err(error) => notices.error(error),
         }

@@ -195,7 +195,8 @@ impl SpriteAnim {
         } else if dt > 0.0 && (pose != Pose::Climbing || distance > 0.0) {
             self.advance(clip, distance, dt);
         }
-        self.playhead.frame = frame_at(clip, self.playhead.step);
+        let place = frame_at(clip, self.playhead.step);
+        self.playhead.frame = self.animations.sheet.frame_at(place);
     }
 
     /// Turns the sprite the way it moves, or at rest to its heading, and returns the clip to play.
@@ -225,8 +226,13 @@ impl SpriteAnim {
         // Thirty sixtieths of a second must count as half a second.
         const NEARLY_ONE: f32 = 1.0 - 1e-4;
         let playhead = &mut self.playhead;
-        let frames = &self.animations.sheet.frames;
-        let duration = |step: u32| frames.get(frame_at(clip, step) as usize)?.seconds;
+        let sheet = &self.animations.sheet;
+        let duration = |step: u32| {
+            sheet
+                .frames
+                .get(sheet.frame_at(frame_at(clip, step)) as usize)?
+                .seconds
+        };
         let walks = matches!(playhead.pose, Pose::Moving | Pose::Running | Pose::Climbing);
         let stride = self.stride.filter(|_| walks);
         if stride.is_none()

@@ -12,8 +12,10 @@ use crate::sim::replay::stage::Stage;
 use crate::sim::rules::body_changes::Change;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
 use crate::sim::rules::respawn::{RespawnPoint, SafeUntil};
+use crate::sim::rules::touches::TouchTarget;
 use crate::sim::rules::{Effect, Rule, collectables};
 use crate::sim::steering::knockback::Knockback;
+use crate::sim::terrain::Zone;
 use crate::sim::terrain::{Arena, depenetration};
 use crate::sim::tick::Clock;
 
@@ -80,11 +82,22 @@ pub fn apply(world: &mut World, subject: BodyId, rule: &Rule, middle: Vec2) -> O
 }
 
 /// The walls are gone from the next tick on.
-pub fn open(world: &mut World, name: &str) {
-    let doors: Vec<u32> = world.resource::<Stage>().arena.shapes.doors(name).collect();
+pub fn open(world: &mut World, name: &str, switch: Option<&Zone>) {
+    let shapes = &world.resource::<Stage>().arena.shapes;
+    let doors: Vec<_> = shapes.doors(name, switch).collect();
     if !doors.is_empty() {
         world.resource_mut::<Stage>().shapes_mut().open(doors);
     }
+}
+
+/// The touched zone, if it works only some doors.
+pub fn switch_with_own_doors(world: &World, touched: TouchTarget) -> Option<Zone> {
+    let TouchTarget::Zone(number) = touched else {
+        return None;
+    };
+    let zones = &world.resource::<Arena>().shapes.index().zones;
+    let zone = zones.get(number as usize);
+    zone.doors.is_some().then(|| zone.clone())
 }
 
 fn change_kind(body: &mut EntityWorldMut, rule: &Rule) -> Option<Change> {

@@ -16,6 +16,7 @@ use crate::sim::body::{self, BodyId};
 use crate::sim::rules::body_changes::{BodyChange, BodyChanges, Change};
 use crate::sim::rules::goal::{GoalBodies, GoalProgress};
 use crate::sim::rules::touch_finder::{Findings, TouchFinder};
+use crate::sim::rules::touches::TouchTarget;
 use crate::sim::rules::touches::{
     FoundImpact, FoundTouch, OngoingTouches, RuleTouch, SAME_MOMENT, TouchKey,
 };
@@ -114,8 +115,9 @@ struct RuleTick {
     /// The touches that last to the end of the tick, each with the version at which it was found.
     lasting: Vec<(TouchKey, u32)>,
     collected: HashSet<Entity>,
-    /// The rules that have opened their doors. However many bodies touch a switch, once is enough.
-    opened: HashSet<u32>,
+    /// The rules that have opened their doors, with the switch if it has doors of its own. However
+    /// many bodies touch it, once is enough.
+    opened: HashSet<(u32, Option<TouchTarget>)>,
     changes: BodyChanges,
     /// The changes of the current moment. They do not stop the other touches of that moment.
     pending: BTreeMap<BodyId, BodyChange>,
@@ -270,8 +272,14 @@ impl RuleTick {
             subject = coin_id;
         }
 
-        if rule.then == Effect::Open && self.opened.insert(key.rule) {
-            rule_effects::open(world, &rule.wall);
+        if rule.then == Effect::Open {
+            let switch = rule_effects::switch_with_own_doors(world, key.touched);
+            if self
+                .opened
+                .insert((key.rule, switch.is_some().then_some(key.touched)))
+            {
+                rule_effects::open(world, &rule.wall, switch.as_ref());
+            }
         }
         rule_effects::keep_score(world, key.rule, rule);
         if let Some(change) = rule_effects::apply(world, subject, rule, middle) {

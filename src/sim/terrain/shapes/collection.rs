@@ -14,12 +14,19 @@ use super::zone::{Medium, Zone};
 pub struct TerrainShapes {
     walls: BTreeMap<u32, TerrainShape>,
     zones: BTreeMap<u32, TerrainShape>,
-    /// The ids of the walls that a rule has opened. They are kept, so that they can still be edited.
-    opened: BTreeSet<u32>,
+    /// The walls that a rule has opened. They are kept, so that they can still be edited.
+    opened: BTreeSet<WallKey>,
     /// The shapes that a map's legend makes. They have no ids, and only the map changes them.
     from_map: Arc<[TerrainShape]>,
     /// Built when it is first needed after a change.
     index: OnceLock<Arc<ShapeIndex>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WallKey {
+    Numbered(u32),
+    /// Its place among the map's shapes.
+    OfMap(usize),
 }
 
 impl std::fmt::Debug for TerrainShapes {
@@ -43,40 +50,60 @@ impl TerrainShapes {
 
     /// Every shape but the walls that have been opened.
     pub fn all(&self) -> impl Iterator<Item = &TerrainShape> {
+        let of_map = self
+            .keyed_of_map()
+            .filter(|(key, _)| !self.opened.contains(key));
+        of_map.map(|(_, shape)| shape).chain(self.numbered())
+    }
+
+    /// The shapes that have ids, but for the walls that have been opened.
+    pub fn numbered(&self) -> impl Iterator<Item = &TerrainShape> {
         let closed = self
-            .walls
+            .keyed_walls()
+            .filter(|(key, _)| !self.opened.contains(key));
+        closed.map(|(_, wall)| wall).chain(self.zones.values())
+    }
+
+    fn keyed_of_map(&self) -> impl Iterator<Item = (WallKey, &TerrainShape)> {
+        (0..).map(WallKey::OfMap).zip(self.from_map.iter())
+    }
+
+    fn keyed_walls(&self) -> impl Iterator<Item = (WallKey, &TerrainShape)> {
+        self.walls
             .iter()
-            .filter(|(id, _)| !self.opened.contains(id));
-        let numbered = closed.map(|(_, wall)| wall).chain(self.zones.values());
-        self.from_map.iter().chain(numbered)
+            .map(|(id, wall)| (WallKey::Numbered(*id), wall))
     }
 
     pub fn opened_walls(&self) -> impl Iterator<Item = &Wall> {
-        self.opened
-            .iter()
-            .filter_map(|id| self.walls.get(id)?.as_wall())
+        self.opened.iter().filter_map(|key| match key {
+            WallKey::Numbered(id) => self.walls.get(id)?.as_wall(),
+            WallKey::OfMap(index) => self.from_map.get(*index)?.as_wall(),
+        })
     }
 
-    /// The ids of the walls of this name that are still closed.
-    pub fn doors(&self, name: &str) -> impl Iterator<Item = u32> {
-        let is_named = move |shape: &TerrainShape| {
-            shape
-                .as_wall()
-                .is_some_and(|wall| !name.is_empty() && wall.name() == name)
+    /// The walls of this name that are still closed. A `switch` may work only some of them.
+    pub fn doors(&self, name: &str, switch: Option<&Zone>) -> impl Iterator<Item = WallKey> {
+        let only = switch.and_then(|zone| zone.doors.as_ref());
+        let is_worked = move |wall: &Wall| {
+            !name.is_empty()
+                && wall.name() == name
+                && only.is_none_or(|ids| ids.contains(&wall.object_id))
         };
-        let named = self.walls.iter().filter(move |(_, wall)| is_named(wall));
-        named
-            .map(|(id, _)| *id)
-            .filter(|id| !self.opened.contains(id))
+        self.keyed_of_map()
+            .chain(self.keyed_walls())
+            .filter(move |(key, shape)| {
+                shape.as_wall().is_some_and(is_worked) && !self.opened.contains(key)
+            })
+            .map(|(key, _)| key)
     }
 
-    pub fn open(&mut self, ids: Vec<u32>) {
+    pub fn open(&mut self, doors: Vec<WallKey>) {
         self.index.take();
-        self.opened.extend(ids);
+        self.opened.extend(doors);
     }
 
     pub fn remove_wall(&mut self, id: u32) -> Option<TerrainShape> {
-        self.opened.remove(&id);
+        self.opened.remove(&WallKey::Numbered(id));
         self.walls_mut().remove(&id)
     }
 

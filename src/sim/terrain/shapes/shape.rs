@@ -19,6 +19,8 @@ pub struct Wall {
     pub(crate) one_way: bool,
     pub(crate) grip: f32,
     pub(crate) travel: Travel,
+    /// For a door in a map: the id that a switch's `doors` know it by.
+    pub(crate) object_id: u32,
 }
 
 impl Default for Wall {
@@ -29,6 +31,7 @@ impl Default for Wall {
             one_way: false,
             grip: 1.0,
             travel: default(),
+            object_id: 0,
         }
     }
 }
@@ -161,6 +164,11 @@ impl TerrainShape {
         match self {
             Self::Wall(Wall { outline, .. }) | Self::Zone(Zone { outline, .. }) => outline,
         }
+    }
+
+    pub fn travel(&self) -> &Travel {
+        let (Self::Wall(Wall { travel, .. }) | Self::Zone(Zone { travel, .. })) = self;
+        travel
     }
 
     pub fn travel_mut(&mut self) -> &mut Travel {

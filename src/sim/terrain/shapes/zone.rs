@@ -18,6 +18,8 @@ pub struct Zone {
     pub(crate) ladder: bool,
     pub(crate) medium: Medium,
     pub(crate) travel: Travel,
+    /// For a switch in a map that says which doors it works: their `object_id`s.
+    pub(crate) doors: Option<Arc<[u32]>>,
 }
 
 impl Zone {

@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use super::document::settings::{Overlay, Settings, View};
-use super::read::lesson;
-use super::write::values;
+use super::values;
 use crate::files::Files;
+use crate::scene::document::settings::{Overlay, Settings, View};
+use crate::scene::read::lesson;
 use crate::sim::params::{DynParams, ParamType, Value};
 use crate::sim::replay::WorldSettings;
 use crate::sim::rules::Rule;
@@ -131,26 +131,27 @@ fn the_manuals_tables_are_made_from_the_code() {
 #[test]
 fn the_fixtures_use_every_key() {
     let text = [
-        include_str!("../../tests/fixtures/format-1-scene.toml"),
-        include_str!("../../tests/fixtures/format-1-recording.toml"),
-        include_str!("../../tests/fixtures/format-1-game-keys.toml"),
-        include_str!("../../tests/fixtures/format-1-terrain-and-moves.toml"),
-        include_str!("../../tests/fixtures/format-1-rules-and-guards.toml"),
-        include_str!("../../tests/fixtures/format-1-level-files.toml"),
-        include_str!("../../tests/fixtures/format-1-ldtk.toml"),
-        include_str!("../../tests/fixtures/format-1-lesson.toml"),
-        include_str!("../../tests/fixtures/format-1-marking.toml"),
-        include_str!("../../tests/fixtures/format-1-panel.toml"),
-        include_str!("../../tests/fixtures/format-1-character.toml"),
+        include_str!("../../../tests/fixtures/format-1-scene.toml"),
+        include_str!("../../../tests/fixtures/format-1-recording.toml"),
+        include_str!("../../../tests/fixtures/format-1-game-keys.toml"),
+        include_str!("../../../tests/fixtures/format-1-terrain-and-moves.toml"),
+        include_str!("../../../tests/fixtures/format-1-rules-and-guards.toml"),
+        include_str!("../../../tests/fixtures/format-1-level-files.toml"),
+        include_str!("../../../tests/fixtures/format-1-ldtk.toml"),
+        include_str!("../../../tests/fixtures/format-1-lesson.toml"),
+        include_str!("../../../tests/fixtures/format-1-marking.toml"),
+        include_str!("../../../tests/fixtures/format-1-panel.toml"),
+        include_str!("../../../tests/fixtures/format-1-character.toml"),
+        include_str!("../../../tests/fixtures/format-1-game.toml"),
     ]
     .concat();
     let keys = [
-        super::read::top_keys(),
-        super::read::keys_of(&Goal::default()),
-        super::read::keys_of(&Wall::default()),
-        super::read::keys_of(&Zone::default()),
-        super::read::keys_of(&Rule::default()),
-        super::read::keys_of(&View::default()),
+        crate::scene::read::top_keys(),
+        crate::scene::read::keys_of(&Goal::default()),
+        crate::scene::read::keys_of(&Wall::default()),
+        crate::scene::read::keys_of(&Zone::default()),
+        crate::scene::read::keys_of(&Rule::default()),
+        crate::scene::read::keys_of(&View::default()),
         [
             &lesson::KEYS[..],
             &lesson::SLIDER_KEYS,
