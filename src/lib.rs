@@ -41,6 +41,8 @@ mod timeline;
 
 mod analysis;
 
+mod export;
+
 mod plugin;
 
 #[cfg(any(feature = "draw", feature = "lab"))]

@@ -25,6 +25,9 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       # Both include tests/it/files/format_1.rs, whose fixed hashes show any difference between platforms.
       - if: runner.os == 'Linux'
+        uses: chickensoft-games/setup-godot@v2
+        with: { version: 4.6.3, use-dotnet: false }
+      - if: runner.os == 'Linux'
         run: bash .ci/run
       - if: runner.os != 'Linux'
         run: cargo test --locked

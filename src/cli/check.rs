@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use bevy::math::Rect;
 use clap::Args;
 use indexmap::IndexSet;
 use serde_json::json;
@@ -149,6 +150,16 @@ fn of_level(scene: &SceneFile) -> (serde_json::Value, String) {
         summary += &format!(", pieces: {pieces}");
     }
     if let Some(report) = &level.report {
+        if report.level.has_own_origin {
+            found["origin"] = json!(
+                report
+                    .level
+                    .bounds
+                    .to_level_rect(Rect::default())
+                    .min
+                    .to_array()
+            );
+        }
         let entry = |feature: &Feature| {
             json!({
                 "name": feature.name,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod export;
 mod feel;
 mod messages;
 mod progress;
@@ -34,6 +35,7 @@ Examples:
   wanderlab check my-scene.toml
   wanderlab solve platformer --save win.toml
   wanderlab solve caves --all                  which levels can be won?
+  wanderlab export platformer --godot out --project
   wanderlab share my-scene.toml --bundle game.zip
   wanderlab game.zip --play                    the game alone, with no tools";
 
@@ -78,6 +80,8 @@ enum CliCommand {
     Feel(feel::FeelOptions),
     /// Print a link that holds a scene, or write a bundle of it
     Share(share::ShareOptions),
+    /// Write each controlled kind as a character for Godot 4
+    Export(export::ExportOptions),
     /// List the built-in scenes
     Scenes,
 }
@@ -91,6 +95,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Solve(options)) => solve::solve(&options),
         Some(CliCommand::Feel(options)) => feel::feel(&options),
         Some(CliCommand::Share(options)) => share::share(&options),
+        Some(CliCommand::Export(options)) => export::export(&options),
         Some(CliCommand::Scenes) => list_scenes(),
         None => play(cli),
     };

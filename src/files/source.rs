@@ -1,5 +1,6 @@
 //! Where files come from, and what can be done with any source of them.
 
+use std::collections::HashSet;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
@@ -8,7 +9,7 @@ use std::time::SystemTime;
 
 use super::error::{Cause, SceneError};
 use super::text::{Encoding, decode_text};
-use crate::sim::limits::MAX_FILE_BYTES;
+use crate::sim::limits::{MAX_FILE_BYTES, MAX_FOLDER_FILES};
 
 pub trait FileSource: Send + Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
@@ -100,6 +101,48 @@ impl Files {
         file.read_to_end(&mut bytes).map_err(cannot_read)?;
         check_length(bytes.len() as u64)?;
         Ok(bytes)
+    }
+
+    /// The first bytes of a file, as text.
+    pub fn read_start(&self, path: &Path, length: u64) -> Option<String> {
+        let mut bytes = Vec::new();
+        self.open(path)
+            .ok()?
+            .take(length)
+            .read_to_end(&mut bytes)
+            .ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// The files in a folder and in those inside it, but for hidden ones, builds and backups.
+    pub fn all_under(&self, folder: &Path) -> Result<Vec<PathBuf>, SceneError> {
+        const PASSED_OVER: [&str; 4] = ["target", "node_modules", "backups", "__MACOSX"];
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![folder.to_owned()];
+        while let Some(next) = waiting.pop() {
+            // A link may lead back to a folder that it is in.
+            if !seen.insert(self.identity(&next)) {
+                continue;
+            }
+            for path in self.list(&next) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if name.starts_with('.') || PASSED_OVER.contains(&&*name) {
+                    continue;
+                } else if self.is_folder(&path) {
+                    waiting.push(path);
+                } else {
+                    found.push(path);
+                }
+                if found.len() + waiting.len() + seen.len() > MAX_FOLDER_FILES {
+                    let message = format!(
+                        "it holds over the limit of {MAX_FOLDER_FILES} files; open the folder of the maps alone"
+                    );
+                    return Err(SceneError::new(folder.display(), message));
+                }
+            }
+        }
+        Ok(found)
     }
 
     /// The file's text with `\n` line ends, and how it was stored.

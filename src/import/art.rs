@@ -49,6 +49,20 @@ pub struct LayerPlan {
     pub door_objects: HashSet<usize>,
 }
 
+impl LayerPlan {
+    /// Makes one object vanish, move or open with another.
+    pub fn treat_alike(&mut self, model: usize, object: usize) {
+        for set in [&mut self.hidden_objects, &mut self.door_objects] {
+            if set.contains(&model) {
+                set.insert(object);
+            }
+        }
+        if let Some(travel) = self.travels.get(&model).cloned() {
+            self.travels.insert(object, travel);
+        }
+    }
+}
+
 /// A tile that is drawn on the body that is spawned in its place.
 pub struct TileSprite {
     pub tile: Arc<Tile>,

@@ -26,6 +26,10 @@ pub enum ReadCost {
     Tiles,
     /// The shapes of wall and zone tiles, which take far longer than a tile that is only drawn.
     TileShapes,
+    /// Of Godot scenes, counted again for each instance.
+    Nodes,
+    /// The cells that are painted in Godot's tile maps, which are listed one by one.
+    PaintedCells,
     /// Bytes of names, properties and shapes, counted again for each thing that inherits them.
     Descriptions,
 }
@@ -43,6 +47,8 @@ impl ReadCost {
             Self::Layers => 10_000,
             Self::Tiles => 8 * (MAX_CELLS as u64).pow(2),
             Self::TileShapes => 2 * (MAX_CELLS as u64).pow(2),
+            Self::Nodes => 5_000_000,
+            Self::PaintedCells => 20_000_000,
             Self::Descriptions => 64 << 20,
         }
     }
@@ -90,6 +96,12 @@ impl fmt::Display for OverReadBudget {
             ReadCost::TileShapes => format!(
                 "its tiles make over the limit of {limit} walls and zones; merge or remove some \
                  layers"
+            ),
+            ReadCost::Nodes => format!(
+                "the Godot scenes are over the limit of {millions} million nodes and resources, with all that they instance; use fewer"
+            ),
+            ReadCost::PaintedCells => format!(
+                "the Godot scenes are over the limit of {millions} million tiles, with all that they instance; use fewer"
             ),
             ReadCost::Descriptions => format!(
                 "the names, properties and shapes of the scene's tiles, objects and frames are \

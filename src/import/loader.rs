@@ -24,6 +24,9 @@ pub enum FileRole {
     /// XML or JSON that may name other files.
     Linking,
     TiledProject,
+    /// A `.tscn` or a `.tres`.
+    GodotText,
+    GodotProject,
 }
 
 #[derive(Default)]

@@ -36,8 +36,7 @@ pub fn add(quads: &mut Quads, stage: &Stage, clock: &Clock, blend: f32) {
             Zone(zone) if &*zone.name == "hazard" => palette::HAZARD,
             Zone(zone) => zones::color_of(stage.rules.effect_of(&zone.name)),
         };
-        let wall = shape.as_wall();
-        let offset = wall.map_or(Vec2::ZERO, |wall| wall.offset(clock, blend));
+        let offset = shape.travel().offset(clock, blend);
         if quads.is_visible(shape.outline().bounds.translate(offset)) {
             for ends in shape.outline().sides() {
                 lines.push((ends.map(|end| end + offset), color));

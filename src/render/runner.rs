@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 
-use crate::import::image;
+use crate::import::sheet::runner_picture;
 use crate::sim::params::sheet::{RgbaImage, Sheet, SpriteFrame};
 
 pub struct Runner {
@@ -14,8 +14,7 @@ pub struct Runner {
 }
 
 pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
-    let picture = image::decode(include_bytes!("../../assets/runner.png"), &default())
-        .expect("a test decodes the built-in picture");
+    let picture = runner_picture();
     let trimmed = |cell: &SpriteFrame| {
         let source = opaque_bounds(&picture, cell.source);
         SpriteFrame {
@@ -26,7 +25,7 @@ pub static RUNNER: LazyLock<Runner> = LazyLock::new(|| {
     };
     Runner {
         frames: Sheet::runner().frames.iter().map(trimmed).collect(),
-        picture: Arc::new(picture),
+        picture,
     }
 });
 

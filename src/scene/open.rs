@@ -8,8 +8,10 @@ use super::read::{self, ReadOptions};
 use super::share::link::{self, LinkTarget};
 use super::share::{bundle, entry};
 use super::{builtin, starter};
+use crate::files;
 use crate::files::error::SceneError;
-use crate::import::{map, sheet};
+use crate::import::game::map;
+use crate::import::{godot, sheet};
 use crate::sim::params::Registry;
 use crate::sim::params::suggest::UnknownName;
 use crate::sim::simulation::built_in_registry;
@@ -122,19 +124,10 @@ fn from_file(path: &Path, options: &ReadOptions, beside: &Origin) -> Result<Scen
         }
     }
     if beside.files.is_folder(path) {
-        let among = entry::candidates(
-            &beside.files,
-            &entry::files_under(&beside.files, path)?,
-            true,
-        );
-        return match &entry::to_open(among, Path::new("")).map_err(|error| SceneError {
-            file: path.display().to_string(),
-            ..error
-        })?[..]
-        {
-            [only] => from_file(only, options, beside),
-            maps => starter::around(maps, path, beside, options),
-        };
+        return from_folder(path, &beside.files.all_under(path)?, options, beside);
+    }
+    if godot::is_project_file(path) {
+        return from_godot_project(path, options, beside);
     }
     if sheet::is_sheet_file(&beside.files, path) {
         let message = "this is a sprite sheet, not a scene; name it in a kind, as `sprite = { sheet = \"...\" }`";
@@ -146,6 +139,43 @@ fn from_file(path: &Path, options: &ReadOptions, beside: &Origin) -> Result<Scen
     }
     let (text, encoding) = beside.files.read_text(path)?;
     read::scene(&text, beside.of_file(path, &text, encoding), options)
+}
+
+fn from_folder(
+    folder: &Path,
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    beside: &Origin,
+) -> Result<SceneFile, SceneError> {
+    let among = entry::candidates(&beside.files, paths, true);
+    let names = entry::to_open(among, Path::new("")).map_err(|error| SceneError {
+        file: folder.display().to_string(),
+        ..error
+    })?;
+    match &names[..] {
+        [only] => from_file(only, options, beside),
+        maps => starter::around(maps, folder, beside, options),
+    }
+}
+
+fn from_godot_project(
+    project: &Path,
+    options: &ReadOptions,
+    beside: &Origin,
+) -> Result<SceneFile, SceneError> {
+    let folder = files::folder_of(project);
+    let mut paths = beside.files.all_under(&folder)?;
+    match godot::levels_among(&beside.files, project, &paths) {
+        Ok(levels) => return from_folder(&folder, &levels, options, beside),
+        Err(error) => {
+            // Its levels may be another editor's, which a plug-in imports.
+            paths.retain(|path| files::has_extension(path, &["tmx", "tmj", "ldtk"]));
+            if paths.is_empty() {
+                return Err(error);
+            }
+        }
+    }
+    from_folder(&folder, &paths, options, beside)
 }
 
 /// The link may be of any length, as the one in an offline page is.

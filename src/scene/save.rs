@@ -10,7 +10,8 @@ use super::text::SceneText;
 use super::write;
 use crate::files;
 use crate::files::error::SceneError;
-use crate::import::{image, map};
+use crate::import::game::map;
+use crate::import::image;
 use crate::sim::animation::SpriteAnim;
 
 impl SceneFile {

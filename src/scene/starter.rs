@@ -11,7 +11,8 @@ use super::origin::Origin;
 use super::read::{self, ReadOptions};
 use crate::files;
 use crate::files::error::SceneError;
-use crate::import::map;
+use crate::import::game::map;
+use crate::import::godot;
 
 /// `named` is what the user has opened: the one map, or the folder of several.
 pub fn around(
@@ -87,7 +88,7 @@ fn made_up(
         document.game.joins = true;
         document.import_map()?;
     }
-    document.fit_to_maps()?;
+    document.fit_to_maps(godot::character_of(&scene.origin.files, maps).as_ref())?;
     choose_view(document);
     let warnings = document.settle();
     // The other overrides name keys of the made-up scene, so they need its text.

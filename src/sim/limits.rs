@@ -34,6 +34,8 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The size of a bundle, once it is unpacked.
 pub const MAX_BUNDLE_BYTES: u64 = 256 << 20;
 pub const MAX_BUNDLE_FILES: usize = 10_000;
+/// In a folder that is searched for levels. A Godot project has two files for each picture.
+pub const MAX_FOLDER_FILES: usize = 50_000;
 /// Characters in a link. Firefox opens no address that is longer than 1,048,576.
 pub const MAX_LINK: usize = 1_000_000;
 /// A lesson may have this many sliders, as many steps and as many plots.

@@ -264,3 +264,24 @@ test("a damaged link, refused storage and a lack of WebGL2 stop nothing in silen
   await context.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await assert.rejects(Tab.open(context), /needs WebGL2/);
 });
+
+test("a dropped Godot project opens as a game, is checked and shared, and its character is exported", async () => {
+  const game = path.join(scratch, "game");
+  fs.cpSync(project("tests/it/godot/project"), game, { recursive: true });
+  fs.copyFileSync(fixture("tiles.png"), path.join(game, "tiles.png"));
+  const tab = await Tab.open(await visitor());
+  await tab.drop([game]);
+  await tab.click("Confirm all");
+  await tab.click("level_2");
+  await slideToEnd(tab, "speed");
+  const link = await tab.share();
+  const found = JSON.parse(desktop("check", link, "--json"));
+  assert.deepEqual([found.levels, found.level, found.guesses], [["level_1", "level_2"], "level_2", []]);
+
+  for (const label of ["File", "Export to Godot...", /^A small project/, "Export..."]) await tab.click(label);
+  const zip = await tab.downloaded(() => tab.press("Enter"));
+  const speed = (scene) => JSON.parse(desktop("feel", scene, "--json")).player.parameters["control.speed"];
+  assert.ok(speed(link) > 110);
+  assert.equal(speed(zip), speed(link));
+  assert.deepEqual(tab.errors, []);
+});

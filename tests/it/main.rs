@@ -3,6 +3,7 @@
 mod architecture;
 mod collision;
 mod files;
+mod godot;
 mod limits;
 mod manual;
 mod movement;

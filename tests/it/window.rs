@@ -22,7 +22,7 @@ const SPAWN_100: Spot = (90, 78);
 const GRAVITY_SLIDER: Spot = (115, 55);
 const GRAVITY_FIELD: Spot = (234, 55);
 const LEVEL_TAB: Spot = (112, 112);
-const TITLE_FIELD: Spot = (230, 307);
+const TITLE_FIELD: Spot = (230, 334);
 const ARENA_MIDDLE: Spot = (790, 354);
 const DIALOG_FIRST_BUTTON: Spot = (445, 385);
 
@@ -34,8 +34,8 @@ const PLAYGROUND_WANDERERS: Spot = (108, 193);
 const FILE_MENU: Spot = (187, 14);
 const NEW_FROM_ABOVE: Spot = (230, 66);
 /// For a new level.
-const REMOVE_THE_RULE: Spot = (272, 234);
-const ADD_A_RULE: Spot = (45, 272);
+const REMOVE_THE_RULE: Spot = (272, 261);
+const ADD_A_RULE: Spot = (45, 299);
 const EXIT_STENCIL: Spot = (845, 35);
 /// The pieces that Place offers.
 const SPRING_PIECE: Spot = (585, 35);
@@ -45,9 +45,10 @@ const EXIT_PIECE: Spot = (463, 35);
 /// In a green letter of the card that ends a game.
 const YOU_WON: Spot = (844, 333);
 /// For `hill.tmx`.
-const FROM_ABOVE: Spot = (1099, 84);
-const SPIKES_MENU: Spot = (1202, 206);
-const ICE_IN_SPIKES_MENU: Spot = (1179, 304);
+const VIEW_MENU: Spot = (1130, 118);
+const FROM_ABOVE: Spot = (1085, 167);
+const SPIKES_MENU: Spot = (1190, 311);
+const ICE_IN_SPIKES_MENU: Spot = (1175, 406);
 const LEFT_BUTTON: u32 = 1;
 const RIGHT_BUTTON: u32 = 3;
 
@@ -624,6 +625,7 @@ fn a_level_is_recast_in_its_panel_and_saved_as_a_legend() {
     screen.start("Test.tmx");
     screen.click(SPIKES_MENU);
     screen.click(ICE_IN_SPIKES_MENU);
+    screen.click(VIEW_MENU);
     screen.click(FROM_ABOVE);
     screen.xdotool("key ctrl+s");
     wait_for("the file", || screen.folder.path("mine.toml").exists());
@@ -802,4 +804,26 @@ fn a_level_of_pieces_alone_is_won_by_a_stomp_and_a_switch() {
         recording.replace("then = \"open\"", "then = \"notify\""),
     );
     assert_eq!(screen.folder.json("run run.toml")["goal"], "open");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a Vulkan driver; .ci/run installs them"]
+fn a_games_tuning_outlasts_a_change_of_level_and_is_saved_with_it() {
+    let mut screen = Screen::new(1);
+    let levels = "[level.one]\nsize = [960, 640]\n[level.two]\nsize = [900, 600]\n";
+    let scene = SCENE.replace("[arena]\nsize = [960, 640]\n", "") + levels;
+    screen.folder.write("scene.toml", scene);
+    screen.start("scene.toml");
+    screen.type_gravity("250");
+    screen.xdotool("key n");
+    screen.xdotool("key ctrl+s");
+    wait_for("the save", || {
+        screen.folder.read("scene.toml").contains("level = \"two\"")
+    });
+    assert!(
+        screen
+            .folder
+            .read("scene.toml")
+            .contains("gravity = 250 # none yet")
+    );
 }

@@ -36,7 +36,8 @@ pub struct FileChoice {
 /// The extensions of the files that can be opened.
 pub fn known_extensions() -> Vec<&'static str> {
     let others = [
-        "toml", "zip", "tmx", "tmj", "xml", "json", "ldtk", "txt", "csv", "cub", "aseprite", "ase",
+        "toml", "zip", "tmx", "tmj", "xml", "json", "ldtk", "tscn", "godot", "txt", "csv", "cub",
+        "aseprite", "ase",
     ];
     [&others[..], &image::EXTENSIONS[..]].concat()
 }
@@ -48,7 +49,10 @@ impl FileChoice {
 
     pub fn choose(&self, commands: &mut Commands, mut path: PathBuf, mut may_replace: bool) {
         // The dot in `level 1.2` does not begin an extension.
-        if self.is_for_saving && !files::has_extension(&path, &known_extensions()) {
+        if self.is_for_saving
+            && !self.is_for_folder
+            && !files::has_extension(&path, &known_extensions())
+        {
             path.add_extension(self.extensions[0]);
             may_replace = false;
         }
@@ -71,7 +75,7 @@ fn show_file_choice(
         "Type its path:"
     });
     let verb = if choice.is_for_saving { "Save" } else { "Open" };
-    let is_for_saving = choice.is_for_saving;
+    let is_for_saving = choice.is_for_saving && !choice.is_for_folder;
     let is_file_name =
         |typed: &str| !typed.trim().is_empty() && (!is_for_saving || !typed.ends_with(['/', '\\']));
     if dialog::prompt(ui, &mut commands, &mut choice.typed, verb, is_file_name) {

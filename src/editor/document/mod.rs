@@ -23,7 +23,9 @@ pub use self::open::can_ask_about;
 #[cfg(not(feature = "app"))]
 pub use self::open::{ArrivedFiles, MissingFiles, open_all, open_among};
 pub use self::open::{open, start};
-pub use self::output::{Output, export_csv_button, note_written};
+pub use self::output::{
+    Output, ask_for_output_folder, export_csv_button, is_download, note_written, outside_files,
+};
 pub use self::recent::note_recent;
 pub use self::scene_file::{OpenFile, check_output};
 #[cfg(test)]

@@ -84,8 +84,28 @@ impl Output {
     }
 }
 
+/// With no folder to suggest, it suggests the scene's.
+pub fn ask_for_output_folder(
+    world: &mut World,
+    title: &'static str,
+    suggested: Option<PathBuf>,
+    write: impl Fn(&mut World, PathBuf) -> Outcome + Send + Sync + 'static,
+) {
+    let origin = world.resource::<Timeline>().scene().origin.outside();
+    let folder = suggested.unwrap_or_else(|| origin.files.absolute(&origin.folder));
+    world.spawn(FileChoice {
+        title,
+        is_for_saving: true,
+        is_for_folder: true,
+        extensions: Vec::new(),
+        typed: folder.display().to_string(),
+        has_dialog: true,
+        on_choice: Arc::new(move |world, path, _| write(world, path)),
+    });
+}
+
 /// The user's own files, even if the scene is inside a package.
-fn outside_files(world: &World) -> Files {
+pub fn outside_files(world: &World) -> Files {
     world.resource::<Timeline>().scene().origin.outside().files
 }
 

@@ -4,13 +4,15 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Button, ComboBox, Label, RichText, Ui, WidgetInfo, WidgetType};
 
 use super::panel::{GAME_TAB, Page, shows};
+use super::table;
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::editor::viewport::Viewer;
 use crate::editor::{build, document};
 use crate::render::palette::{INK, YELLOW};
+use crate::scene::document::Document;
 use crate::scene::document::edits::Rebuild;
 use crate::scene::document::level::PointOfView;
-use crate::scene::document::roles::{ENDING, Ending, START, VIEW};
+use crate::scene::document::roles::{CHARACTER, ENDING, Ending, START, VIEW};
 use crate::scene::document::settings::Overlay;
 use crate::sim::replay::Stage;
 use crate::timeline::Timeline;
@@ -71,6 +73,7 @@ fn show_choices(
 ) {
     let document = timeline.document();
     let guesses = document.guesses();
+    let has_start_guess = guesses.iter().any(|guess| guess == START);
     if guesses.is_empty() {
         ui.weak("A change holds for every level. Save keeps it.");
     } else {
@@ -134,11 +137,33 @@ fn show_choices(
             });
         },
     );
+    let numbers: Vec<String> = document
+        .guessed_numbers()
+        .map(|name| name.replace('_', " "))
+        .collect();
+    if !numbers.is_empty() {
+        choice(ui, &mut commands, CHARACTER, true, |ui, _| {
+            ui.add(Label::new("from your project").truncate());
+        });
+        ui.weak(format!(
+            "Found by their names: {}. Its other numbers are our own.",
+            numbers.join(", ")
+        ));
+    }
     if document.is_start_a_guess() {
         choice(ui, &mut commands, START, true, |ui, _| {
             let help = "Say below which name is the start, or put one down with the Build tool.";
             ui.add(Label::new("this level marks none").truncate())
                 .on_hover_text(help);
+        });
+    } else if has_start_guess && let Some(level) = level_without_start(document) {
+        choice(ui, &mut commands, START, false, |ui, commands| {
+            if ui
+                .add(Button::new(format!("{level} marks none: show it")).truncate())
+                .clicked()
+            {
+                commands.request(move |world| table::go_to(world, &level));
+            }
         });
     }
     let mut joins = document.game.joins;
@@ -154,4 +179,12 @@ fn show_choices(
         viewer.set_overlay(Overlay::Collision, is_on);
     }
     ui.separator();
+}
+
+fn level_without_start(document: &Document) -> Option<String> {
+    let survey = document.survey();
+    let mut levels = document.game.level_names().zip(&survey.levels);
+    let (name, _) =
+        levels.find(|(name, facts)| !facts.has_start && *name != document.level.name)?;
+    Some(name.to_owned())
 }

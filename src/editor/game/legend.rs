@@ -13,6 +13,7 @@ use super::thumbnails::Thumbnails;
 use crate::editor::shell::{AddWidget, RequestExt, SceneOpened, Slot, reset};
 use crate::editor::tuning::Tuning;
 use crate::import::game::SurveyRow;
+use crate::import::roles::legend::tile_range;
 use crate::import::roles::{Block, Meaning, Role};
 use crate::scene::document::Document;
 use crate::timeline::Timeline;
@@ -81,7 +82,12 @@ fn show_rows(
             thumbnails.show(ui, row.picture.as_deref(), feature.role());
             let is_guess = document.is_guess(feature);
             let arrow = if is_unfolded { "▾" } else { "▸" };
-            let name = Label::new(name_text(&feature.name, is_guess)).sense(Sense::click());
+            // A tileset's name would leave no room for the numbers. Unfolding the row shows it.
+            let shown = match tile_range(&feature.name).and(feature.name.rsplit_once(':')) {
+                Some((_, numbers)) => format!("tile {numbers}"),
+                None => feature.name.clone(),
+            };
+            let name = Label::new(name_text(&shown, is_guess)).sense(Sense::click());
             let fold = ui.add(
                 Label::new(RichText::new(arrow).weak())
                     .selectable(false)

@@ -121,7 +121,13 @@ fn show_card(world: &World, mut commands: Commands) {
     let (title, color, detail) = wording(world, is_replay);
     let arena = world.resource::<ArenaWidget>();
     let is_cramped = arena.response.rect.height() < 300.0;
-    arena.card("ending", Align2::CENTER_CENTER, |ui| {
+    // Where a run with no outcome got to is what the user is looking at.
+    let place = if has_outcome {
+        Align2::CENTER_CENTER
+    } else {
+        Align2::CENTER_BOTTOM
+    };
+    arena.card("ending", place, |ui| {
         ui.set_width(280.0_f32.min(arena.response.rect.width() - 30.0).max(150.0));
         ui.vertical_centered_justified(|ui| {
             let size = if is_cramped { 20.0 } else { 28.0 };

@@ -1,6 +1,7 @@
-//! Handing the scene or the run to somebody else: as a link, a bundle, or a page of its own.
+//! Handing the scene or the run to somebody else: as a link, a bundle or a page, or to Godot.
 
 mod dialog;
+mod godot;
 mod sharing;
 
 use bevy::prelude::*;
@@ -11,5 +12,5 @@ pub use self::sharing::{CopyText, PageAddress};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<PageAddress>()
-        .add_plugins(dialog::plugin);
+        .add_plugins((dialog::plugin, godot::plugin));
 }

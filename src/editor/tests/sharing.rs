@@ -194,3 +194,25 @@ fn a_ball_that_is_selected_after_three_minutes_exports_its_bounces_from_the_firs
         "{csv}"
     );
 }
+
+#[test]
+fn the_tuning_is_exported_to_godot_and_a_changed_script_is_asked_about() {
+    let home = Home::with(SCENE);
+    let mut session = home.open("scene.toml");
+    let export = |session: &mut Session| {
+        for label in ["File", "Export to Godot...", "Export..."] {
+            session.click(label);
+        }
+        session.name_file(&home.path("game"));
+    };
+    session.set_number("speed", "123");
+    export(&mut session);
+    assert!(home.read("game/player.gd").contains("var speed := 123.0"));
+
+    home.write("game/player.gd", "extends Node");
+    export(&mut session);
+    assert_eq!(home.read("game/player.gd"), "extends Node");
+    session.click("Replace, and keep a copy");
+    assert_eq!(home.read("game/player.gd.old"), "extends Node");
+    assert!(home.read("game/player.gd").contains("var speed := 123.0"));
+}

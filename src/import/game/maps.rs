@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexSet;
 
+use super::map;
 use super::reading::{MapContent, MapLevel, MapReader};
 use super::survey::Survey;
 use super::{borders, doubts, rooms};
@@ -13,7 +14,7 @@ use crate::files::error::{Cause, SceneError};
 use crate::import::gameplay::{self, Map, MapOptions, wall_layers};
 use crate::import::grid::{self, DEFAULT_CELL};
 use crate::import::loader::{Loader, UsedFile};
-use crate::import::map;
+
 use crate::sim::params::suggest::{UnknownName, is_same_word};
 
 #[derive(Default)]
@@ -51,6 +52,7 @@ impl Maps {
             loader,
             takes_in_objects,
             wanted,
+            godot: Default::default(),
         }
         .read(&files)?;
         let sources: BTreeSet<PathBuf> = loader.sources.drain(first_source..).collect();

@@ -6,6 +6,7 @@
 mod borders;
 mod doubts;
 mod evidence;
+pub mod map;
 mod maps;
 mod names;
 mod reading;

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::map;
 use super::names::level_names;
+use crate::files;
 use crate::files::error::SceneError;
 use crate::import::budget::ReadCost;
 use crate::import::level::{Level, LinkedFiles};
 use crate::import::loader::{FileRole, Loader};
 use crate::import::roles::naming_conventions::start_rank;
-use crate::import::{ldtk, map, tiled};
+use crate::import::{godot, ldtk, tiled};
 use crate::sim::params::suggest::is_same_word;
 
 /// One level, before the legend has had its say.
@@ -51,6 +53,7 @@ pub struct MapReader<'a> {
     pub takes_in_objects: bool,
     /// This level is read first, in case the budget does not last for all.
     pub wanted: Option<&'a str>,
+    pub godot: godot::Projects,
 }
 
 impl MapReader<'_> {
@@ -61,12 +64,12 @@ impl MapReader<'_> {
             .map(|file| self.loader.locate(self.folder, file))
             .collect();
         let names = level_names(files);
-        let [path] = &paths[..] else {
-            let read = |reader: &mut Self, index: usize| {
-                let text = reader.text_of(&paths[index])?;
-                reader.one_map(&text, &paths[index])
-            };
-            return Ok((self.each(names, |index| &paths[index], read), false));
+        let path = match &paths[..] {
+            [path] if !is_godot_scene(path) => path,
+            _ => {
+                let read = |reader: &mut Self, index: usize| reader.one_file(&paths[index]);
+                return Ok((self.each(names, |index| &paths[index], read), false));
+            }
         };
         let text = self.text_of(path)?;
         if !ldtk::is_project(&text, path) {
@@ -132,6 +135,15 @@ impl MapReader<'_> {
         self.loader.read_text(path)
     }
 
+    fn one_file(&mut self, path: &Path) -> Result<MapContent, SceneError> {
+        if is_godot_scene(path) {
+            let level = godot::read(&mut self.godot, &mut LinkedFiles::new(path, self.loader))?;
+            return Ok(MapContent::Layered(Arc::new(level)));
+        }
+        let text = self.text_of(path)?;
+        self.one_map(&text, path)
+    }
+
     fn one_map(&mut self, text: &str, path: &Path) -> Result<MapContent, SceneError> {
         if !map::has_layers(path) {
             self.loader.mark_used(path, FileRole::Plain);
@@ -153,6 +165,10 @@ impl MapReader<'_> {
         self.loader.used[place..].rotate_right(1);
         Ok(MapContent::Layered(Arc::new(level)))
     }
+}
+
+fn is_godot_scene(path: &Path) -> bool {
+    files::has_extension(path, &["tscn", "scn"])
 }
 
 fn take_in_objects(level: &mut Level, links: &mut LinkedFiles) {

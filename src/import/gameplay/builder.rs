@@ -47,6 +47,8 @@ struct FixedShape {
     collider: Collider,
     entry: LegendEntry,
     has_own_picture: bool,
+    /// It was not drawn by hand, so it needs no welding.
+    is_exact: bool,
 }
 
 /// What every tile of one number in a layer makes.
@@ -101,8 +103,8 @@ impl<'a> LevelBuilder<'a> {
 
     /// Adds the objects' fixed shapes, and tells the art which of them no picture shows.
     fn finish_terrain(&mut self) -> Result<(), MapError> {
-        let colliders = self.fixed_shapes.iter_mut().map(|own| &mut own.collider);
-        joining::weld(colliders, self.level.bounds.cell);
+        let drawn = self.fixed_shapes.iter_mut().filter(|own| !own.is_exact);
+        joining::weld(drawn.map(|own| &mut own.collider), self.level.bounds.cell);
         let pictured = OnceCell::new();
         let mut bare = MapTerrain::new(self.level.bounds);
         for shape in &self.fixed_shapes {
@@ -169,8 +171,10 @@ impl<'a> LevelBuilder<'a> {
             };
             recipes.insert(*number, recipe);
         }
-        let colliders = recipes.values_mut().flat_map(|own| &mut own.colliders);
-        joining::weld(colliders, layer.cell);
+        if !layer.tiles().any(|tile| tile.has_placed_shapes) {
+            let colliders = recipes.values_mut().flat_map(|own| &mut own.colliders);
+            joining::weld(colliders, layer.cell);
+        }
         for recipe in recipes.values_mut() {
             let templates = recipe.colliders.iter().filter_map(ColliderTemplate::new);
             recipe.templates = templates.collect();
@@ -266,7 +270,10 @@ impl<'a> LevelBuilder<'a> {
         let bounds = self.level.bounds;
         let layer_index = self.layer_index();
         let object = &layer.objects[index];
-        if self.routes.is_track(object) {
+        if object.is_part {
+            plan.treat_alike(index.saturating_sub(1), index);
+        }
+        if object.is_part || self.routes.is_track(object) {
             return Ok(());
         }
         let points = self.routes.points_of(object);
@@ -289,7 +296,7 @@ impl<'a> LevelBuilder<'a> {
                 let speed = entry.speed.or(object.properties.number("speed"));
                 Some(MapRoute::along(
                     path,
-                    bounds.to_arena(object.shape.middle()),
+                    bounds.to_arena(object.middle()),
                     speed,
                 ))
             }
@@ -303,7 +310,7 @@ impl<'a> LevelBuilder<'a> {
                 tile,
             });
             let route = route.or_else(|| MapRoute::across(object, bounds));
-            let at = bounds.to_arena(object.shape.extent().center());
+            let at = bounds.to_arena(object.extent().center());
             return self.add_body(meaning, at, route, sprite);
         }
         if !meaning.has_shape() {
@@ -328,6 +335,7 @@ impl<'a> LevelBuilder<'a> {
                 collider,
                 entry: entry.clone(),
                 has_own_picture,
+                is_exact: object.body.is_some(),
             };
             self.fixed_shapes.extend(colliders.into_iter().map(fixed));
             return Ok(());

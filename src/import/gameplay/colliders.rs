@@ -152,7 +152,10 @@ pub fn tile_block(tile: &Tile, cell: Vec2) -> Rect {
 
 /// A tile's shapes, or else its block. They count from the cell's bottom left, with y up.
 pub fn of_tile(tile: &Tile, cell: Vec2) -> Vec<Collider> {
-    let shapes = tile_shapes(tile, tile.area_in_cell(cell));
+    let shapes = match tile.has_placed_shapes {
+        true => tile.shapes.iter().map(|own| of_shape(&own.shape)).collect(),
+        false => tile_shapes(tile, tile.area_in_cell(cell)),
+    };
     if shapes.is_empty() {
         return vec![Collider::rect(tile_block(tile, cell))];
     }
@@ -186,6 +189,10 @@ fn hit_box_in(hit_box: Rect, area: Rect, flip: Flip) -> Collider {
 
 /// The shapes of an object's tile, or else the object's own shape, in arena pixels.
 pub fn of_object(object: &Object, bounds: Bounds) -> Vec<Collider> {
+    if let Some(body) = &object.body {
+        let in_arena = |shape| of_shape(shape).mapped(|point| bounds.to_arena(point));
+        return body.colliders.iter().map(in_arena).collect();
+    }
     let shapes = match &object.tile {
         Some(tile) => tile_shapes(tile, tile.area_in_box(object.shape.area)),
         None => Vec::new(),

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use self::builder::LevelBuilder;
+pub use self::joining::merge;
 pub use self::map::{Map, MapOptions, MapSpawn};
 pub use self::report::{Feature, ImportReport, Member};
 use self::wall_layers::Solidity;

@@ -128,7 +128,7 @@ impl ImportReport {
                     _ = numbers.entry(layer).or_default().insert(number)
                 }
                 Member::Object(layer, index) => {
-                    areas.push(in_cells(level.layers[layer].objects[index].shape.extent()))
+                    areas.push(in_cells(level.layers[layer].objects[index].extent()))
                 }
                 Member::Area(area) => areas.push(area),
             }

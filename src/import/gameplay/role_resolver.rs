@@ -7,6 +7,7 @@ use super::report::{Feature, Member};
 use super::routes::MapRoute;
 use super::wall_layers::{self, Solidity};
 use crate::import::level::properties::letters;
+use crate::import::level::{EngineBody, Physics};
 use crate::import::level::{Layer, LayerContent, Object, ShapeForm, Tile, TileId};
 use crate::import::roles::naming_conventions::{
     self, has_stem, has_word, is_scenery, is_well_known, labels, likely_role_of,
@@ -84,7 +85,7 @@ impl<'a> RoleResolver<'a> {
             is_stated_solid: solid_by.is_some_and(|name| name != class),
             is_never_solid: is_fluid || is_stated_solid == Some(false),
             forced_role: start_rank(class).map(|_| (class, Role::Start)),
-            needs_explaining: is_value,
+            needs_explaining: is_value || tile.has_placed_shapes && !class.is_empty(),
         };
         let mut feature = self.decide(&evidence, layer, solidity);
         // In a layer for collisions, a value with no name of its own may be anything.
@@ -101,6 +102,9 @@ impl<'a> RoleResolver<'a> {
         object: &Object,
         route: Option<&MapRoute>,
     ) -> Feature {
+        if let Some(body) = &object.body {
+            return self.engine_body(layer, solidity, object, body);
+        }
         let moves = route.is_some();
         let name = object.name.as_str();
         let class = object.class.as_str();
@@ -168,6 +172,58 @@ impl<'a> RoleResolver<'a> {
             _ => None,
         };
         feature.is_certain &= feature.doubt.is_none();
+        feature
+    }
+
+    /// Its file says whether it is solid, so only what else it does is guessed.
+    fn engine_body(
+        &mut self,
+        layer: &Layer,
+        solidity: Solidity,
+        object: &Object,
+        body: &EngineBody,
+    ) -> Feature {
+        let (name, class) = (object.name.as_str(), object.class.as_str());
+        let is_solid = body.physics.is_solid();
+        let evidence = Evidence {
+            tile: None,
+            names: vec![name, class],
+            solid_by: is_solid.then_some(class),
+            is_stated_solid: is_solid,
+            is_never_solid: false,
+            forced_role: match body.physics {
+                Physics::OneWay => Some((class, Role::OneWay)),
+                Physics::Player => Some((name, Role::Start)),
+                Physics::Sensor | Physics::Actor => start_rank(class).map(|_| (class, Role::Start)),
+                _ => None,
+            },
+            needs_explaining: true,
+        };
+        let mut feature = self.decide(&evidence, layer, solidity);
+        let any_role = |name: &str| naming_conventions::role_of(name).or(likely_role_of(name));
+        let is_small = object.extent().size().cmple(2.0 * layer.cell).all();
+        match body.physics {
+            _ if feature.is_from_legend => {}
+            Physics::OneWay => feature.is_certain = true,
+            Physics::Solid if let Some(role @ (Role::Door | Role::Spring)) = any_role(class) => {
+                (feature.guess, feature.is_certain) = (Some(role), false);
+            }
+            Physics::Actor if feature.is_unexplained => feature.guess = Some(Role::Enemy),
+            Physics::Sensor if feature.is_unexplained && feature.guess.is_none() => {
+                let by_names = body.other_names.iter().find_map(|name| any_role(name));
+                feature.guess =
+                    by_names.or((is_small && object.is_pictured()).then_some(Role::Pickup));
+            }
+            _ => {}
+        }
+        if body.is_scripted
+            && feature
+                .role()
+                .is_some_and(|role| role.meaning().has_shape())
+        {
+            feature.doubt = Some("The file does not say all of how it moves.");
+            feature.is_certain = false;
+        }
         feature
     }
 

@@ -50,7 +50,8 @@ impl MapRoute {
         let size = object.shape.area.size();
         let middle = bounds.to_arena(object.shape.middle());
         let reach = Vec2::X * (size.x - size.y) / 2.0;
-        let is_a_stretch = object.tile.is_none() && size.y > 0.0 && size.x > 2.5 * size.y;
+        let is_a_stretch =
+            object.tile.is_none() && object.body.is_none() && size.y > 0.0 && size.x > 2.5 * size.y;
         is_a_stretch.then(|| Self::through(vec![middle - reach, middle + reach], None))
     }
 
@@ -211,7 +212,7 @@ impl<'a> Routes<'a> {
     }
 
     fn middle_of(&self, object: &Object) -> Vec2 {
-        self.bounds.to_arena(object.shape.middle())
+        self.bounds.to_arena(object.middle())
     }
 
     /// The points that an object's properties send it through, in arena pixels.
@@ -231,16 +232,14 @@ impl<'a> Routes<'a> {
             let stops = [object].into_iter().chain(tracks);
             return stops.map(|stop| self.middle_of(stop)).collect();
         }
-        for (_, value) in object.properties.iter() {
-            if let PropertyValue::Offsets(offsets) = value
-                && !offsets.is_empty()
-            {
-                let start = self.middle_of(object);
-                let offsets = [Vec2::ZERO].iter().chain(offsets);
-                return offsets.map(|offset| start + flip_y(*offset)).collect();
-            }
-        }
-        Vec::new()
+        let start = self.middle_of(object);
+        let stops = object
+            .properties
+            .offsets()
+            .iter()
+            .map(|offset| start + flip_y(*offset));
+        let first = (stops.len() > 0).then_some(start);
+        first.into_iter().chain(stops).collect()
     }
 
     /// A waypoint and those that follow it, each once.

@@ -82,6 +82,14 @@ impl<'a> LinkedFiles<'a> {
         let path = self.locate(folder, written);
         let transparent = transparent.map(|color| (color.truncate() * 255.0).round());
         let transparent = transparent.map(|color| color.as_u8vec3().to_array());
+        self.picture_at(path, transparent)
+    }
+
+    pub fn picture_at(
+        &mut self,
+        path: PathBuf,
+        transparent: Option<[u8; 3]>,
+    ) -> Result<Option<Arc<RgbaImage>>, SceneError> {
         let key = (path.clone(), transparent);
         if let Some(known) = self.pictures.get(&key) {
             return Ok(known.clone());

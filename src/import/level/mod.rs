@@ -5,6 +5,7 @@
 //! with y down. [`Bounds`] converts them to the arena's, where y is up.
 
 mod bounds;
+mod character;
 mod error;
 mod layer;
 mod linked_files;
@@ -19,11 +20,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub use self::bounds::{Bounds, each_cell, flip_y};
+pub use self::character::Character;
 pub use self::error::{MapError, check_cell, check_size};
 pub use self::layer::{Backdrop, Chunk, Layer, LayerContent, PaletteEntry, PlacedTile};
 pub use self::linked_files::LinkedFiles;
 pub use self::look::{BlendMode, Look, OptionalColor};
-pub use self::object::Object;
+pub use self::object::{EngineBody, Object, Physics};
 pub use self::shape::{PlacedShape, ShapeForm, corners_of, extent_of, moved};
 pub use self::tile::{Cutout, Flip, Tile, TileFrame, TileId, TileShape, TileSheet};
 use crate::sim::params::sheet::RgbaImage;
@@ -33,6 +35,8 @@ pub struct Level {
     pub bounds: Bounds,
     /// The file gives no size, so the bounds are those of the tiles.
     pub is_infinite: bool,
+    /// Its pixels count from a point that its engine has chosen, and not from its corner.
+    pub has_own_origin: bool,
     /// The lowest comes first.
     pub layers: Vec<Layer>,
     pub background: Option<Vec4>,

@@ -22,6 +22,40 @@ pub struct Object {
     pub tile: Option<Arc<Tile>>,
     pub is_hidden: bool,
     pub opacity: f32,
+    /// Present if an engine's file says outright how it collides.
+    pub body: Option<EngineBody>,
+    /// It is only one more picture of the object before it, and goes wherever that goes.
+    pub is_part: bool,
+}
+
+#[derive(Clone)]
+pub struct EngineBody {
+    pub physics: Physics,
+    /// In level pixels. They take the place of the object's own shape.
+    pub colliders: Arc<[PlacedShape]>,
+    /// The names of its nodes, groups and scripts, which may tell what it is.
+    pub other_names: Vec<String>,
+    /// It moves in a way that its properties do not wholly say.
+    pub is_scripted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Physics {
+    Solid,
+    OneWay,
+    /// Bodies pass through it, and it notices them.
+    Sensor,
+    /// A script moves it.
+    Actor,
+    /// Forces move it.
+    Loose,
+    Player,
+}
+
+impl Physics {
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Solid | Self::OneWay)
+    }
 }
 
 impl Object {
@@ -39,6 +73,24 @@ impl Object {
             tile: tile.map(Arc::new),
             opacity: 1.0,
             ..default()
+        }
+    }
+
+    pub fn physics(&self) -> Option<Physics> {
+        self.body.as_ref().map(|body| body.physics)
+    }
+
+    /// The upright rectangle round what collides.
+    pub fn extent(&self) -> Rect {
+        let colliders = self.body.iter().flat_map(|body| body.colliders.iter());
+        let extent = colliders.map(PlacedShape::extent).reduce(|a, b| a.union(b));
+        extent.unwrap_or_else(|| self.shape.extent())
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        match self.body {
+            Some(_) => self.extent().center(),
+            None => self.shape.middle(),
         }
     }
 

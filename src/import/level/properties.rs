@@ -137,6 +137,15 @@ impl Properties {
             .sum()
     }
 
+    /// The first list of places.
+    pub fn offsets(&self) -> &[Vec2] {
+        let mut lists = self.iter().filter_map(|(_, value)| match value {
+            PropertyValue::Offsets(offsets) if !offsets.is_empty() => Some(&offsets[..]),
+            _ => None,
+        });
+        lists.next().unwrap_or_default()
+    }
+
     /// Finds a property by its [`letters`], or else a member of a class with those letters.
     pub fn number(&self, wanted: &str) -> Option<f32> {
         let find =

@@ -16,6 +16,8 @@ pub struct Tile {
     pub class: String,
     pub properties: Properties,
     pub shapes: Arc<[TileShape]>,
+    /// Its shapes are exact, and already flipped. They count from its cell's bottom left.
+    pub has_placed_shapes: bool,
     /// Some tile of its tileset has collision shapes, so that tileset is probably for terrain.
     pub is_in_set_with_shapes: bool,
     pub flip: Flip,

@@ -15,7 +15,7 @@ use super::image;
 use super::loader::{FileRole, Loader};
 use crate::files::error::SceneError;
 use crate::files::{self, Files};
-use crate::sim::params::sheet::{RUNNER, Sheet, SpriteFrame};
+use crate::sim::params::sheet::{RUNNER, RgbaImage, Sheet, SpriteFrame};
 
 /// Maps and sheets both end in `.json`, so those are told apart by what they hold.
 pub fn is_sheet_file(files: &Files, path: &Path) -> bool {
@@ -90,4 +90,13 @@ pub fn load(source: &str, folder: &Path, loader: &mut Loader) -> Result<Arc<Shee
     let sheet = Arc::new(sheet);
     loader.sheets.insert(source.to_owned(), sheet.clone());
     Ok(sheet)
+}
+
+/// The picture of the built-in sheet.
+pub fn runner_picture() -> Arc<RgbaImage> {
+    let picture = image::decode(
+        include_bytes!("../../../assets/runner.png"),
+        &Default::default(),
+    );
+    Arc::new(picture.expect("a test decodes the built-in picture"))
 }

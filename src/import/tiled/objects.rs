@@ -46,6 +46,8 @@ pub fn resolve(
         },
     };
     Object {
+        body: None,
+        is_part: false,
         id: own.id as u32,
         name: name.cloned().unwrap_or_default(),
         class: class.unwrap_or_default().to_owned(),

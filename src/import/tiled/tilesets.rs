@@ -212,6 +212,7 @@ impl LoadedTileset {
             class: source.class.clone(),
             properties,
             shapes: shapes.into(),
+            has_placed_shapes: false,
             is_in_set_with_shapes: self.has_shapes,
             flip: Flip::default(),
             size: self.size(id, source),

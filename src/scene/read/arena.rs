@@ -7,9 +7,9 @@ use super::legend::{self, LEGEND};
 use super::table::{Field, ReadResult, Table};
 use crate::files::error::SceneError;
 use crate::import::game::Maps;
+use crate::import::game::map;
 use crate::import::gameplay::wall_layers;
 use crate::import::level::MapError;
-use crate::import::map;
 use crate::scene::document::Document;
 use crate::scene::document::level::{Game, MapSource, PointOfView};
 use crate::scene::document::roles::VIEW;
@@ -118,9 +118,8 @@ fn game(root: &Table) -> ReadResult<Game> {
         .find_map(|key| root.get(key))
         .filter(|_| !has_layers)
     {
-        return Err(
-            key.error("only a Tiled or LDtk `map_file` has layers; remove this, or name one")
-        );
+        return Err(key
+            .error("only a Tiled, LDtk or Godot `map_file` has layers; remove this, or name one"));
     }
     let mut game = Game {
         wall_layers: root.optional("arena.wall_layers", texts)?,

@@ -1,16 +1,15 @@
 //! Which of many files is the one to open, and which only serve it.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::files::error::{Cause, SceneError};
 use crate::files::{self, Files};
 use crate::import::budget::ReadBudget;
-use crate::import::game;
-use crate::import::{image, map, sheet};
+use crate::import::game::{self, map};
+use crate::import::{godot, image, sheet};
 use crate::scene::read;
 use crate::scene::syntax::parse;
-use crate::sim::limits::MAX_BUNDLE_FILES;
+
 use crate::sim::params::suggest::shortened;
 
 /// The sorts of file, starting with the one that a user most likely means.
@@ -20,6 +19,7 @@ enum EntryRank {
     /// It has a name such as `credits.toml`, so any other scene is likelier.
     SideScene,
     Bundle,
+    GodotProject,
     Level,
     SideLevel,
     Grid,
@@ -51,6 +51,8 @@ fn rank(files: &Files, path: &Path, budget: &ReadBudget) -> Option<EntryRank> {
     };
     if files::has_extension(path, &["toml"]) {
         rank_toml(&text(), is_side, budget)
+    } else if godot::is_project_file(path) {
+        Some(EntryRank::GodotProject)
     } else if files::has_extension(path, &["zip"]) {
         Some(EntryRank::Bundle)
     } else if sheet::is_sheet_file(files, path) {
@@ -112,41 +114,6 @@ pub fn candidates(files: &Files, paths: &[PathBuf], is_bundle: bool) -> Vec<Path
         .collect()
 }
 
-/// The files in a folder and in those inside it, but for hidden ones, builds and backups.
-pub fn files_under(files: &Files, folder: &Path) -> Result<Vec<PathBuf>, SceneError> {
-    const PASSED_OVER: [&str; 4] = ["target", "node_modules", "backups", "__MACOSX"];
-    let mut found = Vec::new();
-    let mut seen = HashSet::new();
-    let mut waiting = vec![folder.to_owned()];
-    while let Some(next) = waiting.pop() {
-        // A link may lead back to a folder that it is in.
-        for path in seen
-            .insert(files.identity(&next))
-            .then(|| files.list(&next))
-            .into_iter()
-            .flatten()
-        {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with('.') || PASSED_OVER.contains(&&*name) {
-                continue;
-            }
-            if files.is_folder(&path) {
-                &mut waiting
-            } else {
-                &mut found
-            }
-            .push(path);
-            if found.len() + waiting.len() + seen.len() > MAX_BUNDLE_FILES {
-                let message = format!(
-                    "it holds over the limit of {MAX_BUNDLE_FILES} files; open the folder of the maps alone"
-                );
-                return Err(SceneError::new(folder.display(), message));
-            }
-        }
-    }
-    Ok(found)
-}
-
 /// The deepest folder that holds all of these files.
 pub fn common_folder(paths: &[PathBuf]) -> PathBuf {
     let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
@@ -162,7 +129,7 @@ pub fn common_folder(paths: &[PathBuf]) -> PathBuf {
 pub fn to_open(mut candidates: Vec<PathBuf>, within: &Path) -> Result<Vec<PathBuf>, SceneError> {
     game::in_natural_order(&mut candidates);
     let Some(first) = candidates.first() else {
-        let message = "there is no scene or map among these files; add a .toml, .tmx, .tmj, .ldtk or .txt one";
+        let message = "there is no scene or map among these files; add a .toml, .tmx, .tmj, .ldtk, .tscn or .txt one";
         return Err(SceneError::new(within.display(), message));
     };
     let is_one_level =

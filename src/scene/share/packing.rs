@@ -1,7 +1,8 @@
 //! What travels with a scene that is shared, and under which names.
 //!
 //! Only the files that the scene uses are packed. They all go side by side, and the paths in their
-//! text are changed to match, so that no folder of the user's is named.
+//! text are changed to match, so that no folder of the user's is named. A Godot project keeps its
+//! own folders, and leaves its scripts behind.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use super::rewriting::{self, TextPlace};
 use crate::files::error::SceneError;
 use crate::files::{self, Files, Memory, PathFinder};
 use crate::import::game::Survey;
+use crate::import::godot::text::settings::Settings;
+use crate::import::godot::text::without_scripts;
 use crate::import::loader::{FileRole, UsedFile};
 use crate::import::{image, tiled};
 use crate::scene::origin::Package;
@@ -57,6 +60,8 @@ pub struct Packer<'a> {
     stem_owners: HashMap<String, PathBuf>,
     finder: PathFinder,
     folder_numbers: FolderNumbers,
+    /// The folders of Godot projects. Their files keep the paths that they have inside those.
+    godot_roots: Vec<PathBuf>,
 }
 
 impl<'a> Packer<'a> {
@@ -66,7 +71,18 @@ impl<'a> Packer<'a> {
             .iter()
             .filter(|file| files.is_file(&file.path) && seen.insert(files.identity(&file.path)))
             .collect();
+        let mut godot_roots: Vec<PathBuf> = Vec::new();
+        for file in used
+            .iter()
+            .filter(|own| matches!(own.role, FileRole::GodotProject | FileRole::GodotText))
+        {
+            let folder = files.identity(&files::folder_of(&file.path));
+            if !godot_roots.iter().any(|root| folder.starts_with(root)) {
+                godot_roots.push(folder);
+            }
+        }
         let mut packer = Self {
+            godot_roots,
             files,
             used: used.clone(),
             survey,
@@ -88,6 +104,10 @@ impl<'a> Packer<'a> {
         let identity = self.files.identity(path);
         if let Some(name) = self.names.get(&identity) {
             return name.clone();
+        }
+        if let Some(name) = self.name_in_project(&identity) {
+            self.taken.insert(files::folded(&name));
+            return name;
         }
         let folder = self.files.identity(&files::folder_of(path));
         let own_stem = portable(&path.file_stem().unwrap_or_default().to_string_lossy());
@@ -117,12 +137,38 @@ impl<'a> Packer<'a> {
         }
     }
 
+    /// Each project has a folder of its own, so that no other file takes one of its names.
+    fn name_in_project(&self, path: &Path) -> Option<String> {
+        let mut roots = self.godot_roots.iter().zip(1..);
+        let (inside, number) =
+            roots.find_map(|(root, number)| Some((path.strip_prefix(root).ok()?, number)))?;
+        let folder = if number == 1 {
+            "godot".to_owned()
+        } else {
+            format!("godot-{number}")
+        };
+        Some(
+            inside
+                .iter()
+                .fold(folder, |name, part| name + "/" + &part.to_string_lossy()),
+        )
+    }
+
     pub fn copy_files(&mut self) -> Result<Memory, SceneError> {
         let memory = Memory::default();
         for UsedFile { path, role } in self.used.clone() {
             let bytes = match role {
                 FileRole::Plain => self.files.read_bytes(path)?,
                 FileRole::Linking | FileRole::TiledProject => self.rewritten(path, *role)?,
+                FileRole::GodotProject => Settings::parse(&self.files.read_text(path)?.0)
+                    .to_share()
+                    .into(),
+                FileRole::GodotText => {
+                    let (text, _) = self.files.read_text(path)?;
+                    let mut rewrite =
+                        |old: &str| self.rewrite(Path::new(""), TextPlace::Value, old);
+                    without_scripts(&text, path, &mut rewrite)?.into()
+                }
             };
             memory.put(Path::new(&self.name_of(path)), bytes);
         }
@@ -135,7 +181,11 @@ impl<'a> Packer<'a> {
             text = tiled::project::with_only_types(&text, path)?;
         }
         let folder = files::folder_of(path);
-        let mut rewrite = |place: TextPlace, old: &str| self.rewrite(&folder, place, old);
+        let to_top = "../".repeat(self.name_of(path).matches('/').count());
+        let mut rewrite = |place: TextPlace, old: &str| match self.rewrite(&folder, place, old) {
+            name if place == TextPlace::Link && name.contains('.') => format!("{to_top}{name}"),
+            text => text,
+        };
         let text = if tiled::is_xml(&text, path) {
             rewriting::xml(&text, path, &mut rewrite)?
         } else {

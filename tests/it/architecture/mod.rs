@@ -6,9 +6,9 @@ use self::imports::{Source, folders, graphs, read_sources, rings};
 use crate::support::project;
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 11] = [
-    "sim", "files", "import", "scene", "timeline", "analysis", "plugin", "render", "widgets",
-    "editor", "cli",
+const LAYERS: [&str; 12] = [
+    "sim", "files", "import", "scene", "timeline", "analysis", "export", "plugin", "render",
+    "widgets", "editor", "cli",
 ];
 const MOST_ENTRIES: usize = 14;
 

@@ -48,7 +48,9 @@ fn every_headless_command_in_the_manual_and_the_help_works() {
     }
     let mut text = folder.output("--help");
     text.extend(blocks("sh").into_iter().map(|(_, block)| block));
-    let verbs = ["run ", "check ", "share ", "solve ", "feel ", "scenes"];
+    let verbs = [
+        "run ", "check ", "share ", "solve ", "feel ", "export ", "scenes",
+    ];
     let mut count = 0;
     for line in text.lines() {
         // In the help, two spaces part a command from its description.

@@ -275,6 +275,16 @@ fn a_ledge_is_caught_and_then_climbed_jumped_from_or_let_go() {
 }
 
 #[test]
+fn a_jump_on_the_way_over_a_ledge_is_a_whole_jump() {
+    let block = wall("rect = [200, 0, 600, 300]");
+    for rate in RATES {
+        let keys = hold(&["forward"], rate, 9999) + &hold(&["jump"], rate + rate * 7 / 30, 9999);
+        let text = beside(&block, &player(""), 299, rate) + &keys;
+        assert_near(highest(&at_rate(rate, &text).path(2 * rate)), 424.0, 0.3);
+    }
+}
+
+#[test]
 fn a_fast_fall_catches_a_thin_ledge_and_one_that_slopes_up() {
     for rate in RATES {
         let thin = wall("rect = [200, 290, 600, 300]");

@@ -43,7 +43,7 @@ fn a_retuning_that_breaks_the_level_exits_with_1_and_saves_the_closest_try() {
     );
     assert!(String::from_utf8_lossy(&done.stdout).contains("no proof"));
     let replayed = folder.json("run win.toml");
-    assert!(replayed["outcome"].is_null() && replayed["ticks"].as_u64() > Some(0));
+    assert!(replayed["goal"] != "won" && replayed["ticks"].as_u64() > Some(0));
     assert_eq!(done.status.code(), Some(1));
     let lowest = folder.json("solve scene.toml --effort 30000 --lowest kind.a.control.jump_height");
     assert_near(lowest["lowest"].as_f64().unwrap() as f32, 96.6, 0.6);

@@ -41,7 +41,7 @@ fn show(
         .add_filter(choice.extensions.join(", "), &choice.extensions);
     let began = Instant::now();
     let answer = move |file: Option<rfd::FileHandle>| (file.map(PathBuf::from), began.elapsed());
-    let task = if choice.is_for_saving {
+    let task = if choice.is_for_saving && !choice.is_for_folder {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let dialog = dialog.set_directory(files::folder_of(&path));
         let picked = dialog.set_file_name(name).save_file();

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::character::point_of_view_of;
 use super::endings::Ending;
 use super::guesses::{ENDING, START, VIEW};
 use crate::files::error::SceneError;
 use crate::import::game::{Survey, SurveyRow, WayOut};
+use crate::import::level::Character;
 use crate::import::roles::naming_conventions::has_word;
 use crate::import::roles::{Meaning, Role};
 use crate::scene::document::Document;
@@ -42,14 +44,20 @@ impl Document {
     }
 
     /// Gives the game a player, a legend, a point of view and an ending.
-    pub fn fit_to_maps(&mut self) -> Result<(), SceneError> {
+    pub fn fit_to_maps(&mut self, character: Option<&Character>) -> Result<(), SceneError> {
         self.add_player();
         let has_layers = self.game.maps.has_layers();
+        if let Some(character) = character {
+            self.start_at(character);
+        }
         if has_layers {
             self.guess_legend();
         }
         let survey = self.survey();
-        self.guess_point_of_view(&survey);
+        self.guess_point_of_view(&survey, character.and_then(point_of_view_of));
+        if let Some(character) = character {
+            self.take_character(character);
+        }
         self.guess_ending(&survey);
 
         if has_layers && !self.game.has_levels {
@@ -89,7 +97,8 @@ impl Document {
         }
     }
 
-    fn guess_point_of_view(&mut self, survey: &Survey) {
+    /// `by_script` is the view that the way an engine steers its player leaves no doubt of.
+    fn guess_point_of_view(&mut self, survey: &Survey, by_script: Option<PointOfView>) {
         let evidence = survey.view;
         let has_layers = self.game.maps.has_layers();
         // A text map has too little in it to tell by, so it is from above unless the user says.
@@ -99,14 +108,14 @@ impl Document {
         } else {
             PointOfView::Top
         };
-        let view = self.game.point_of_view.unwrap_or(likely);
+        let view = self.game.point_of_view.or(by_script).unwrap_or(likely);
         self.set_point_of_view(view);
         let is_doubtful = if has_layers {
             !evidence.is_sure()
         } else {
             evidence.is_side_view()
         };
-        if self.game.point_of_view.is_none() && is_doubtful {
+        if self.game.point_of_view.or(by_script).is_none() && is_doubtful {
             self.list_as_guess(VIEW);
         }
         // Seen from above, water is more often in the way than swum in.

@@ -12,6 +12,8 @@ use crate::sim::replay::Place;
 pub const VIEW: &str = "view";
 pub const ENDING: &str = "ending";
 pub const START: &str = "start";
+/// It is listed as `character.speed` and so on, once for each number that was guessed.
+pub const CHARACTER: &str = "character";
 
 impl Document {
     pub fn is_listed_as_guess(&self, name: &str) -> bool {
@@ -33,6 +35,12 @@ impl Document {
         self.game
             .guesses
             .retain(|guess| guess.to_lowercase() != name);
+    }
+
+    /// The player's numbers that were taken from names in an engine's project.
+    pub fn guessed_numbers(&self) -> impl Iterator<Item = &str> {
+        let guesses = self.game.guesses.iter();
+        guesses.filter_map(|guess| guess.strip_prefix(CHARACTER)?.strip_prefix('.'))
     }
 
     /// Whether nobody has said what it is, though it plays a part or may matter.
@@ -88,6 +96,7 @@ impl Document {
             .filter(|feature| self.is_guess(feature))
             .map(|feature| &*feature.name);
         choices
+            .chain(self.guessed_numbers().next().map(|_| CHARACTER))
             .chain(start)
             .chain(names)
             .map(str::to_owned)
@@ -114,6 +123,10 @@ impl Document {
                 self.legend.insert(name.clone(), meaning.into());
             }
             match (&**name, self.level.arena.start) {
+                (CHARACTER, _) => self
+                    .game
+                    .guesses
+                    .retain(|guess| !guess.starts_with(&format!("{CHARACTER}."))),
                 (VIEW, _) => self.game.point_of_view = Some(self.point_of_view()),
                 (START, Some(start)) if self.level.is_start_guessed => {
                     self.set_start(start.position)

@@ -126,7 +126,8 @@ pub fn hang(
         let lets_go = body.intent.forward < -PRESSED || body.contacts.is_grounded();
         jumper.state.air_jumps_used = 0;
 
-        if is_hanging && jumper.wants_jump(&body, *clock) {
+        let is_on_top = hold.climbed >= hold.size_of(own.shape).y;
+        if (is_hanging || is_on_top) && jumper.wants_jump(&body, *clock) {
             body.character.leave_ground();
             body.character.frame.velocity = carried;
             body.velocity.0 = Vec2::ZERO;

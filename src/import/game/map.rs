@@ -8,7 +8,7 @@ use crate::files;
 use crate::files::error::SceneError;
 
 const GRIDS: [&str; 3] = ["txt", "csv", "cub"];
-const LAYERED: [&str; 5] = ["tmx", "tmj", "xml", "json", "ldtk"];
+const LAYERED: [&str; 7] = ["tmx", "tmj", "xml", "json", "ldtk", "tscn", "scn"];
 
 pub fn is_map_file(path: &Path) -> bool {
     files::has_extension(path, &GRIDS) || has_layers(path)
@@ -23,7 +23,7 @@ pub fn has_layers(path: &Path) -> bool {
 pub fn check_name(path: &Path) -> Result<(), SceneError> {
     check_is_read(path)?;
     if !is_map_file(path) {
-        let message = "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml, .json or .ldtk; \
+        let message = "a map's name ends in .txt, .csv, .cub, .tmx, .tmj, .xml, .json, .ldtk or .tscn; \
                        rename it or export it as one of those";
         return Err(SceneError::new(path.display(), message));
     }
@@ -42,6 +42,7 @@ fn refuse_as(extension: &str, path: &Path) -> Result<(), SceneError> {
         "tsx" | "tsj" => "a Tiled tileset; open a map that uses it",
         "tx" | "tj" => "a Tiled object template; open a map that uses it",
         "tiled-project" | "tiled-session" => "a Tiled project; open one of its maps",
+        "tres" | "res" | "gd" => "a Godot resource or script; open a .tscn file that uses it",
         "ldtkl" => {
             "one level of an LDtk project, without its tilesets; open the project's .ldtk file"
         }
