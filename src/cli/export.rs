@@ -37,7 +37,11 @@ pub fn export(options: &ExportOptions) -> Result<(), CliError> {
         Changed::Ask
     };
     let export = Export::of(&options.scene.open()?, extent)?;
-    let lines = Plan::new(&export, &Files::default(), &options.godot, changed)?.carry_out()?;
+    let plan = Plan::new(&export, &Files::default(), &options.godot, changed)?;
+    let lines = plan.carry_out()?;
+    for warning in &plan.overridden {
+        tell("warning", warning);
+    }
     for remark in &export.left_out {
         tell("note", remark);
     }

@@ -132,6 +132,8 @@ impl Character {
                 &name,
                 "type=\"CharacterBody2D\"",
                 &[
+                    // Godot's usual gap to the walls would turn four times as many near ties.
+                    ("safe_margin", "0.02".to_owned()),
                     ("script", "ExtResource(\"script\")".to_owned()),
                     (SCHEME_KEY, quoted(self.scheme.word())),
                 ],

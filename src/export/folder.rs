@@ -8,6 +8,7 @@ use super::project::Export;
 use super::update::{self, Mismatch};
 use crate::files::Files;
 use crate::files::error::SceneError;
+use crate::import::godot::overrides_of;
 
 /// It lists a checksum of each file as it was exported. Godot shows no file that begins with a dot.
 const RECORD: &str = ".wanderlab-export";
@@ -30,6 +31,8 @@ pub struct Plan {
     writes: Vec<(String, Vec<u8>, &'static str)>,
     /// The changed files that stay as they are.
     kept: Vec<String>,
+    /// A sentence for each number that a level of the user's will go on overriding.
+    pub overridden: Vec<String>,
     /// A sentence for each file that stands in the way.
     pub conflicts: Vec<String>,
 }
@@ -53,6 +56,7 @@ impl Plan {
             checksums: record.lines().filter_map(entry).collect(),
             writes: Vec::new(),
             kept: Vec::new(),
+            overridden: Vec::new(),
             conflicts: Vec::new(),
         };
         for character in &export.characters {
@@ -105,6 +109,9 @@ impl Plan {
             let text = update::scene(&as_text(old), character)?;
             update::fit_together(&character.script, &text).map(|()| text)
         });
+        if earlier_scene.is_some() {
+            self.note_overrides(&scene, character);
+        }
         let keeps_scene = matches!(new_scene, Some(Ok(_)));
         self.add_text(&script, &character.script, old_script.zip(new_script));
         self.add_text(&scene, &character.scene, old_scene.zip(new_scene));
@@ -122,6 +129,14 @@ impl Plan {
             Some(old) => self.add_conflict(&picture, bytes, old, &Mismatch::Look),
         }
         Ok(())
+    }
+
+    fn note_overrides(&mut self, scene: &str, character: &Character) {
+        let names: Vec<&str> = character.variables.iter().map(|own| &*own.name).collect();
+        for (level, name) in overrides_of(&self.files, &self.folder.join(scene), &names) {
+            let level = level.file_name().unwrap_or_default().display();
+            self.overridden.push(format!("{level} has its own `{name}`, which goes on counting there; revert it in Godot's inspector"));
+        }
     }
 
     fn add_text(
@@ -159,7 +174,7 @@ impl Plan {
     }
 
     /// Returns a line for each file. With any conflict, it writes nothing.
-    pub fn carry_out(self) -> Result<Vec<String>, SceneError> {
+    pub fn carry_out(&self) -> Result<Vec<String>, SceneError> {
         if !self.conflicts.is_empty() {
             let message = format!(
                 "{}. Nothing was written; choose another folder, or add --replace, which keeps a copy of each",

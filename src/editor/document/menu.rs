@@ -90,7 +90,7 @@ fn file_items(InMut(ui): InMut<Ui>, mut commands: Commands) {
         commands.request(open::ask_for_file);
     }
     // A page is given a folder by dropping it.
-    if !IS_BROWSER && ui.button("Open a folder of maps...").clicked() {
+    if !IS_BROWSER && ui.button("Open a folder of levels...").clicked() {
         commands.request(open::ask_for_folder);
     }
     if ui.button("Open a link...").clicked() {

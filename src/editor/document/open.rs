@@ -84,7 +84,11 @@ pub fn ask_for_file(world: &mut World) {
 }
 
 pub fn ask_for_folder(world: &mut World) {
-    ask_what_to_open(world, "Open a folder of maps as one game", true);
+    ask_what_to_open(
+        world,
+        "Open a folder of maps, or a Godot project, as one game",
+        true,
+    );
 }
 
 fn ask_what_to_open(world: &mut World, title: &'static str, is_for_folder: bool) {

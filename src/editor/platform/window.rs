@@ -1,11 +1,14 @@
 //! Builds the app: Bevy's own plugins, a window, a camera and the editor.
 
 use bevy::app::PluginGroupBuilder;
+use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::render::{RenderApp, RenderPlugin};
-use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 
 use super::redraw;
 use crate::editor::shell::{Screen, UiSet, WindowOptions};
@@ -43,6 +46,11 @@ pub fn build_app(
         .insert_resource(options)
         .add_plugins((editor::plugin, redraw::plugin, platform))
         .add_systems(EguiPrimaryContextPass, take_context.before(UiSet::Begin));
+    // Otherwise the font's texture reaches the renderer a frame late, and new glyphs are missing.
+    app.configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    );
     run_systems_in_turn(app.world_mut());
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         run_systems_in_turn(renderer.world_mut());

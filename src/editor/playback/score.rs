@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{Align2, Label, Panel, ProgressBar, RichText, TextStyle, Ui, WidgetText};
+use bevy_egui::egui::{Align2, Label, Panel, ProgressBar, RichText, Ui};
 
 use super::clock::Playback;
 use crate::editor::shell::{AddWidget, ArenaWidget, KeyNames, Screen, Slot, UiSet};
@@ -60,13 +60,6 @@ fn show_card(world: &World) {
 }
 
 fn contents(ui: &mut Ui, world: &World) {
-    // A glyph is missing from the frame in which it is first drawn, so all digits are laid out early.
-    WidgetText::from(figure("0123456789".to_owned())).into_galley(
-        ui,
-        None,
-        f32::INFINITY,
-        TextStyle::Body,
-    );
     let stage = world.resource::<Stage>();
     let progress = world.resource::<GoalProgress>();
     let timeline = world.resource::<Timeline>();

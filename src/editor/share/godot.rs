@@ -32,6 +32,7 @@ struct ExportDialog {
 struct LastFolder(PathBuf);
 
 fn menu_item(InMut(ui): InMut<Ui>, mut commands: Commands) {
+    ui.separator();
     if ui.button("Export to Godot...").clicked() {
         commands.request(|world| open_dialog(world, Extent::Characters));
     }
@@ -124,6 +125,10 @@ fn write(world: &mut World, folder: PathBuf, extent: Extent, changed: Changed) -
     }
     let notice = format!("In {}: {}.", folder.display(), plan.carry_out()?.join(", "));
     world.resource_mut::<Notices>().info(notice);
+    if !plan.overridden.is_empty() {
+        let text = format!("{}.", plan.overridden.join(".\n").replace('`', ""));
+        world.spawn(Question::new("Exported, but some numbers are overridden", text).dismiss("OK"));
+    }
     world.insert_resource(LastFolder(folder));
     Ok(())
 }

@@ -63,6 +63,7 @@ impl<'a> RoleResolver<'a> {
         let is_fluid = is_value && (is_scenery(class) || has_word(class, "water air empty sky"));
         let solid_by = match solidity {
             Solidity::Nothing => None,
+            _ if is_fluid => None,
             Solidity::All if is_value => Some(class),
             Solidity::All | Solidity::Stated => stated_by,
             Solidity::ShapedTilesets => tile.is_in_set_with_shapes.then_some(SHAPED),

@@ -42,7 +42,12 @@ pub fn levels_among(
     }
     let mut candidates = BTreeMap::new();
     let mut levels = Vec::new();
-    for path in paths.iter().filter(|path| may_be_level(path)) {
+    let root = files.identity(&files::folder_of(project));
+    let is_inside = |path: &Path| files.identity(path).starts_with(&root);
+    for path in paths
+        .iter()
+        .filter(|path| may_be_level(path) && is_inside(path))
+    {
         loader.budget.free_parsed(0);
         match candidate(&mut projects, &mut LinkedFiles::new(path, &mut loader)) {
             Ok(found) => candidates.extend(found.map(|own| (files.identity(path), (path, own)))),

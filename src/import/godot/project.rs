@@ -25,6 +25,12 @@ pub fn is_project_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name == PROJECT_FILE)
 }
 
+/// The nearest folder, from `path` up, that has a project file.
+pub fn project_folder<'a>(files: &Files, path: &'a Path) -> Option<&'a Path> {
+    path.ancestors()
+        .find(|folder| files.is_file(&folder.join(PROJECT_FILE)))
+}
+
 /// The projects that have been read from so far, by their folders.
 #[derive(Default)]
 pub struct Projects(HashMap<PathBuf, Project>);
@@ -56,8 +62,7 @@ impl Projects {
     ) -> Result<Reader<'a, 'b>, SceneError> {
         let files = links.loader.files.clone();
         let own_folder = files.identity(&links.folder);
-        let mut folders = own_folder.ancestors();
-        let found = folders.find(|folder| files.is_file(&folder.join(PROJECT_FILE)));
+        let found = project_folder(&files, &own_folder);
         let root = found.unwrap_or(&own_folder).to_owned();
         let mut settings = Settings::default();
         if found.is_some() && !self.0.contains_key(&root) {

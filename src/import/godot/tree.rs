@@ -7,13 +7,17 @@ use std::rc::Rc;
 
 use bevy::prelude::*;
 use indexmap::IndexMap;
-use tscn::{SectionKind, Value};
+use tscn::Value;
 
 use super::error::{DEEPEST, GodotError, MOST_NODES};
 use super::project::Reader;
 use super::text::{Record, TextFile, ValueExt};
 use crate::files::error::SceneError;
 use crate::import::budget::ReadCost;
+
+/// Each instance goes through its names again, so these two keep that quick.
+const LONGEST_NAME: usize = 255;
+const MOST_GROUPS: usize = 16;
 
 #[derive(Default)]
 pub struct Node {
@@ -40,14 +44,19 @@ impl Node {
     pub fn groups(&self) -> impl Iterator<Item = &str> {
         let lists = self.record.sections();
         let lists = lists.filter_map(|(section, _)| section.fields.get("groups"));
-        lists.flat_map(Value::items).filter_map(Value::text)
+        let names = lists
+            .flat_map(Value::items)
+            .take(MOST_GROUPS)
+            .filter_map(Value::text);
+        names.filter(|name| name.len() <= LONGEST_NAME)
     }
 
     /// The name of its script's file.
     pub fn script_name(&self) -> Option<&str> {
         let (link, file) = self.record.find("script")?;
         let path = file.sections[file.section_of(link)?].field("path")?;
-        Path::new(path).file_stem()?.to_str()
+        let stem = Path::new(path).file_stem()?.to_str();
+        stem.filter(|name| name.len() <= LONGEST_NAME)
     }
 
     /// The name of its scene, or else its own without the number that tells copies apart.
@@ -90,11 +99,9 @@ impl Tree {
     ) -> Result<Option<usize>, SceneError> {
         self.open_scene(file, reader.links.path)?;
         let mut root = None;
-        reader.spend(ReadCost::Nodes, file.sections.len())?;
-        for (index, section) in file.sections.iter().enumerate() {
-            if section.kind != SectionKind::Node {
-                continue;
-            }
+        reader.spend(ReadCost::Nodes, file.nodes.len())?;
+        for &index in &file.nodes {
+            let section = &file.sections[index];
             let own_name = section.field("name").unwrap_or_default();
             let (parent, name) = match (root, section.field("parent")) {
                 (None, _) => (parent, if name.is_empty() { own_name } else { name }),
@@ -161,8 +168,8 @@ impl Tree {
         } else if depth > DEEPEST {
             return Err(GodotError::TooDeep.in_file(level));
         }
-        // Godot allows no longer name, and each instance has a copy.
-        let name: String = name.chars().take(255).collect();
+
+        let name: String = name.chars().take(LONGEST_NAME).collect();
         if let Some(parent) = parent {
             self.nodes[parent].children.insert(name.clone(), index);
         }

@@ -211,7 +211,8 @@ pub fn check_touched(root: &Table, stage: &Stage, document: &Document) -> ReadRe
     };
     known.extend(in_legends("zone"));
     // A role's rule may stay when the legend has given that role's last name another.
-    if document.game.maps.has_layers() && !legends.is_empty() {
+    let has_roles = document.game.maps.has_layers() && !legends.is_empty();
+    if has_roles {
         known.extend(Role::ZONES.map(Role::word));
     }
     known.push(CRUSH);
@@ -233,6 +234,7 @@ pub fn check_touched(root: &Table, stage: &Stage, document: &Document) -> ReadRe
     let mut walls = texts("wall", "name")?;
     walls.extend(edited(".name").iter().filter_map(|name| name.text().ok()));
     walls.extend(in_legends("wall"));
+    walls.extend(has_roles.then(|| Role::Door.word()));
     walls.sort_unstable();
     for rule in &rules {
         // This is no error, since a door may be deleted in the window and its rule kept.

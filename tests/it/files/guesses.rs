@@ -3,7 +3,7 @@
 use serde_json::json;
 use wanderlab::{SceneFile, Stage};
 
-use crate::support::{Folder, Game, assert_near, hold, scene, tmx};
+use crate::support::{Folder, Game, assert_near, hold, ldtk_world, scene, tmx};
 
 const PLAYER: (char, &str) = ('P', "name='player'");
 const EXIT: (char, &str) = ('X', "name='exit'");
@@ -264,4 +264,29 @@ fn an_atlas_has_animations_by_its_frames_names_and_keeps_their_numbers() {
     };
     assert_eq!(played("tag = 'run'"), [2, 0, 3, 2]);
     assert_eq!(played(""), [1, 2, 3, 0]);
+}
+
+#[test]
+fn water_among_a_layers_walls_is_swum_in_and_can_be_made_anything_else() {
+    let folder = Folder::new();
+    let rows = [
+        "..........",
+        "..........",
+        ".P......X.",
+        "###^^^####",
+        "##########",
+    ];
+    folder.write(
+        "a.ldtk",
+        ldtk_world(&[("Pool", [0, 0], &rows)]).replace("Spike", "Water"),
+    );
+    let role = |more: &str| {
+        let found = folder.json(&format!("check a.ldtk --view side {more}"));
+        let mut features = found["features"].as_array().unwrap().iter();
+        features.find(|own| own["name"] == "Water").unwrap()["role"].clone()
+    };
+    assert_eq!(
+        [role(""), role("--set arena.legend.Water=wall")],
+        ["water", "wall"]
+    );
 }

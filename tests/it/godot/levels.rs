@@ -148,6 +148,27 @@ fn a_character_that_has_been_exported_into_the_project_takes_the_place_of_the_gu
 }
 
 #[test]
+fn a_number_that_a_level_overrides_is_read_and_is_warned_of_at_the_next_export() {
+    let folder = game();
+    folder.output("export game --godot game/tuned");
+    change(&folder, "game/frame.tscn", "things/player", "tuned/player");
+    folder.write(
+        "game/level_1.tscn",
+        folder.read("game/level_1.tscn") + "[node name=\"Player\" parent=\".\"]\nspeed = 150.0\n",
+    );
+    assert_eq!(
+        folder.json("feel game")["player"]["parameters"]["control.speed"],
+        150
+    );
+    let said = String::from_utf8(folder.call("export game --godot game/tuned").stderr).unwrap();
+    assert_eq!(
+        said.matches("level_1.tscn has its own `speed`").count(),
+        1,
+        "{said}"
+    );
+}
+
+#[test]
 fn a_layer_that_is_shown_behind_its_parent_comes_before_it() {
     let folder = game();
     let tiles = folder.read("game/level_2.tscn");

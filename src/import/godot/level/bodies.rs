@@ -3,7 +3,7 @@
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
-use super::motion::{Motions, Route};
+use super::motion::Motions;
 use super::placement::Placement;
 use super::shapes::{self, BodyShape};
 use super::sprites;
@@ -109,16 +109,13 @@ impl<'t, 'a, 'b> Things<'t, 'a, 'b> {
         Ok(items.into_iter().map(|(.., item)| item).collect())
     }
 
-    fn route_of(&self, node: usize) -> Option<Route> {
-        self.motions.route_of(self.tree, &self.placements, node)
-    }
-
     fn is_plain_tile_map(&self, index: usize) -> bool {
         self.tree.nodes[index].is_tile_map()
             && tile_layers::is_upright(self.placements[index].transform)
             && self
-                .route_of(index)
-                .is_none_or(|route| route.offsets.is_empty())
+                .motions
+                .stops_of(self.tree, index)
+                .is_none_or(|stops| stops < 2)
     }
 
     /// The nodes of the thing that begins at this one, if one does.
@@ -189,7 +186,8 @@ impl<'t, 'a, 'b> Things<'t, 'a, 'b> {
                 any_role_of(node.goes_by()),
                 Some(Role::Enemy | Role::Flyer | Role::Hazard)
             );
-            !is_foe && self.route_of(index).is_some() || has_word(node.goes_by(), "platform")
+            !is_foe && self.motions.stops_of(self.tree, index).is_some()
+                || has_word(node.goes_by(), "platform")
         };
         match node.class() {
             _ if self.player.is_some_and(|(_, player)| player == index) => Physics::Player,
@@ -222,6 +220,13 @@ impl<'t, 'a, 'b> Things<'t, 'a, 'b> {
             }
         }
         bodies.retain(|(_, physics, shapes)| !shapes.is_empty() || *physics == Physics::Player);
+        let stops = bodies
+            .iter()
+            .filter_map(|(index, ..)| self.motions.stops_of(tree, *index));
+        self.reader.spend(
+            ReadCost::Descriptions,
+            shapes::CORNER_WEIGHT * stops.sum::<usize>(),
+        )?;
         let name = self.name_of(root);
         let role = any_role_of(name);
         // Of a spike or a spring the area is what counts, though it has a solid base too.
@@ -351,7 +356,7 @@ impl<'t, 'a, 'b> Things<'t, 'a, 'b> {
         let number =
             |name: &str, number: f32| (name.to_owned(), PropertyValue::Text(number.to_string()));
         let path = |offsets: Vec<Vec2>| ("path".to_owned(), PropertyValue::Offsets(offsets));
-        if let Some(route) = self.route_of(index) {
+        if let Some(route) = self.motions.route_of(self.tree, &self.placements, index) {
             let speed = route.speed.map(|speed| number("speed", speed));
             return (
                 speed.into_iter().chain([path(route.offsets)]).collect(),

@@ -12,8 +12,11 @@ use crate::import::godot::project::Reader;
 use crate::import::godot::text::{Record, ValueExt};
 use crate::import::godot::tree::{Node, Tree};
 use crate::import::level::Flip;
+use crate::sim::params::suggest::shortened;
 
 const CELL_BYTES: usize = 12;
+/// A layer has eight properties at most, so this is enough for over a hundred layers.
+const MOST_LAYER_KEYS: usize = 1_000;
 
 /// Which tile of a tile set a cell has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +57,7 @@ fn layer_data(node: &Node) -> Vec<(String, &Value, usize)> {
     let record = &node.record;
     let keys = record
         .under("layer_")
+        .take(MOST_LAYER_KEYS)
         .filter_map(|(key, ..)| key.strip_suffix("/tile_data"));
     let numbers: BTreeSet<u32> = keys.filter_map(|number| number.parse().ok()).collect();
     let old = numbers
@@ -102,7 +106,7 @@ pub fn layers_of(node: &Node, reader: &Reader) -> Result<Vec<CellLayer>, SceneEr
             .text(&format!("{prefix}name"))
             .filter(|own| !own.is_empty());
         layers.push(CellLayer {
-            name: own_name.unwrap_or(&node.name).to_owned(),
+            name: own_name.map_or(node.name.clone(), shortened),
             cells: cells.iter().map(cell).collect(),
             prefix,
         });

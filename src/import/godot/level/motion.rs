@@ -164,13 +164,22 @@ impl Motions {
         }
     }
 
-    /// How a node moves, by itself or with a parent or a leader.
-    pub fn route_of(&self, tree: &Tree, placements: &[Placement], node: usize) -> Option<Route> {
+    /// The node that moves this one, which may be itself, a parent or a leader.
+    fn mover_of(&self, tree: &Tree, node: usize) -> Option<(usize, &Motion)> {
         let leader = tree.up_from(node).find_map(|own| self.leaders.get(&own));
         let mut movers = tree
             .up_from(node)
             .chain(leader.into_iter().flat_map(|own| tree.up_from(*own)));
-        let (mover, motion) = movers.find_map(|own| Some((own, self.own.get(&own)?)))?;
+        movers.find_map(|own| Some((own, self.own.get(&own)?)))
+    }
+
+    /// How many points its way has. `None` if it neither moves nor turns.
+    pub fn stops_of(&self, tree: &Tree, node: usize) -> Option<usize> {
+        Some(self.mover_of(tree, node)?.1.points.len())
+    }
+
+    pub fn route_of(&self, tree: &Tree, placements: &[Placement], node: usize) -> Option<Route> {
+        let (mover, motion) = self.mover_of(tree, node)?;
         let parent = tree.nodes[mover]
             .parent
             .map(|own| placements[own].transform)

@@ -1,6 +1,7 @@
 //! One tile of a `TileSet`: its picture, its physics polygons and its custom data.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::math::Affine2;
@@ -16,6 +17,7 @@ use crate::import::godot::project::Reader;
 use crate::import::godot::text::{Record, ValueExt};
 use crate::import::level::properties::PropertyValue;
 use crate::import::level::{Cutout, Flip, Tile, TileFrame, TileId};
+use crate::sim::params::suggest::shortened;
 
 /// A tile's number is its column, plus this for each row.
 const NUMBERS_A_ROW: u32 = 1000;
@@ -55,7 +57,7 @@ impl AtlasTile {
         let (size, frames) = frames(&source, key, &in_atlas, reader)?;
         let tile = Tile {
             id: Some(TileId {
-                tileset: name_of(&source, key).into(),
+                tileset: shortened(&name_of(&source, key)).into(),
                 number: u32::from(row) * NUMBERS_A_ROW + u32::from(column),
             }),
             // An alternative's own flips turn its picture, and not its polygons.
@@ -106,12 +108,7 @@ impl AtlasTile {
 fn name_of(source: &Record, key: TileKey) -> String {
     let path = source.find("texture").and_then(|(link, file)| {
         let path = file.sections[file.section_of(link)?].field("path")?;
-        Some(
-            std::path::Path::new(path)
-                .file_stem()?
-                .to_string_lossy()
-                .into_owned(),
-        )
+        Some(Path::new(path).file_stem()?.to_string_lossy().into_owned())
     });
     path.unwrap_or_else(|| format!("source {}", key.source))
 }
@@ -203,7 +200,7 @@ fn custom_data(set: &Record, source: &Record, own: &str) -> Vec<(String, Propert
         let name = set.text(&format!("custom_data_layer_{layer}/name"))?;
         let is_on = value.flag().filter(|is_on| *is_on).map(|_| "true");
         let text = value.text().or(is_on).filter(|_| names.insert(name))?;
-        Some((name.to_owned(), PropertyValue::Text(text.to_owned())))
+        Some((shortened(name), PropertyValue::Text(shortened(text))))
     });
     found.collect()
 }

@@ -18,6 +18,8 @@ use crate::sim::params::suggest::shortened;
 pub struct TextFile {
     pub path: PathBuf,
     pub sections: Vec<Section>,
+    /// The indices of the sections that are nodes.
+    pub nodes: Vec<usize>,
     /// An estimate of the memory that it takes.
     pub bytes: u64,
     /// The indices of the resources that it holds or links to.
@@ -66,6 +68,7 @@ impl TextFile {
         let mut file = Self {
             path: path.to_owned(),
             sections: Vec::new(),
+            nodes: Vec::new(),
             bytes,
             by_id: HashMap::new(),
         };
@@ -79,6 +82,9 @@ impl TextFile {
             };
             if let Some(id) = section.fields.get("id").and_then(id_of) {
                 file.by_id.insert((section.kind, id), file.sections.len());
+            }
+            if section.kind == SectionKind::Node {
+                file.nodes.push(file.sections.len());
             }
             file.sections.push(section);
         }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use crate::sim::params::suggest::shortened;
+
 /// The beginnings of the keys that a level needs. Only these are shared with it.
 const OF_LEVELS: [&str; 3] = [
     "config_version",
@@ -57,7 +59,7 @@ impl Settings {
     pub fn layer_name(&self, bits: u32) -> String {
         let number = bits.trailing_zeros() + 1;
         match self.0.get(&format!("2d_physics/layer_{number}")) {
-            Some(name) => name.trim_matches('"').to_owned(),
+            Some(name) => shortened(name.trim_matches('"')),
             None => format!("physics layer {number}"),
         }
     }

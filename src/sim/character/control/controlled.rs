@@ -74,7 +74,8 @@ impl ControlledItem<'_, '_> {
         let rate = match control.turn_brake {
             _ if stick == Vec2::ZERO => control.brake,
             _ if has_excess => control.excess_brake.or(control.accel),
-            Some(turn_brake) if opposing_speed > 0.0 => {
+            // At a right angle to its motion, only rounding would decide.
+            Some(turn_brake) if opposing_speed > 1e-3 => {
                 // In the tick in which it turns, each rate has its share of the time.
                 let braking = (opposing_speed / (turn_brake * dt)).min(1.0);
                 let accel = control.accel.unwrap_or(turn_brake);
