@@ -17,6 +17,9 @@ use crate::sim::character::{Control, Scheme};
 use crate::sim::motion::Gravity;
 use crate::sim::params::suggest::shortened;
 
+/// It marks the built-in runner, which never takes the place of the user's own art.
+pub const STAND_IN_KEY: &str = "metadata/is_stand_in";
+
 pub struct Character {
     /// What its files are called, without their endings.
     pub stem: String,
@@ -90,7 +93,7 @@ impl Character {
             left_out,
         };
         let look = match sprite.as_ref().zip(anim) {
-            Some((sprite, anim)) => character.sprite_node(sprite, anim.scale, falls),
+            Some((sprite, anim)) => character.sprite_node(sprite, anim, falls),
             None => character.plain_look(tint),
         };
         character.scene = character.scene_text(sprite.as_ref(), &look);
@@ -148,17 +151,23 @@ impl Character {
         .concat()
     }
 
-    fn sprite_node(&self, sprite: &Sprite, scale: f32, falls: bool) -> String {
+    fn sprite_node(&self, sprite: &Sprite, anim: &SpriteAnim, falls: bool) -> String {
         let feet = Vec2::Y * if falls { self.shape.half_size().y } else { 0.0 };
-        let properties = [
+        let mut properties = vec![
             ("texture_filter", "1".to_owned()),
             ("position", vector(feet)),
-            ("scale", vector(Vec2::splat(scale))),
+            ("scale", vector(Vec2::splat(anim.scale))),
             ("sprite_frames", "SubResource(\"frames\")".to_owned()),
             ("animation", "&\"stand\"".to_owned()),
             ("autoplay", "\"stand\"".to_owned()),
             ("offset", vector(sprite.offset)),
         ];
+        properties.extend(
+            anim.animations
+                .sheet
+                .is_runner()
+                .then(|| (STAND_IN_KEY, "true".to_owned())),
+        );
         node(
             "AnimatedSprite2D",
             "type=\"AnimatedSprite2D\" parent=\".\"",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::character::Character;
+use super::character::{Character, STAND_IN_KEY};
 use super::project::Export;
 use super::update::{self, Mismatch};
 use crate::files::Files;
@@ -96,8 +96,16 @@ impl Plan {
             ["gd", "tscn", "png"].map(|ending| format!("{}.{ending}", character.stem));
         let as_text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap_or_default();
         let old_script = self.users_own(&script, character.script.as_bytes())?;
-        let old_scene = self.users_own(&scene, character.scene.as_bytes())?;
         let earlier_scene = self.existing(&scene)?.map(|own| as_text(&own));
+        let has_own_art =
+            |scene: &&String| scene.contains("AnimatedSprite2D") && !scene.contains(STAND_IN_KEY);
+        let art_to_keep = earlier_scene
+            .as_ref()
+            .filter(has_own_art)
+            .filter(|_| character.scene.contains(STAND_IN_KEY));
+        let old_scene = self
+            .users_own(&scene, character.scene.as_bytes())?
+            .or(art_to_keep.map(|own| own.clone().into()));
         let new_script = old_script.as_ref().map(|old| {
             let text = update::script(&as_text(old), character)?;
             earlier_scene

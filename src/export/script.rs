@@ -87,7 +87,6 @@ impl Script<'_> {
             "origin" => self.origin.clone(),
             "exports" => self.exports(),
             "scheme" => self.scheme.word().to_owned(),
-            "shape_type" => either("round", "CircleShape2D", "RectangleShape2D"),
             "top_speed" => either("run_speed|crouch_height", "_top_speed()", "speed"),
             "steer_delta" => either("has_rates|wall_jump_push", "delta", "_delta"),
             "steer_argument" => either("has_rates|gravity", "delta", ""),

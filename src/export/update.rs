@@ -6,7 +6,7 @@ use tscn::{Document, Section, SectionKind};
 use super::character::{Character, shape_resource};
 use super::variables::GROUPS;
 use crate::import::godot::text::ValueExt;
-use crate::import::godot::text::script::{self, SCHEME_KEY, variable_name};
+use crate::import::godot::text::script::{self, Literal, SCHEME_KEY, variable_name};
 
 /// What a script may need its scene to have, and how the scene shows that it has.
 const NEEDS: [(&str, &str); 4] = [
@@ -23,6 +23,8 @@ pub enum Mismatch {
     Lacks(String),
     #[error("has `{0}`, which the character no longer uses")]
     Has(String),
+    #[error("works `{0}` out, where a plain number was")]
+    Formula(String),
     #[error("is not a scene that was exported for this steering")]
     Steering,
     #[error("is for another shape or sprite")]
@@ -49,6 +51,9 @@ pub fn script(old: &str, character: &Character) -> Result<String, Mismatch> {
     for declaration in declared.into_iter().rev() {
         let name = declaration.name;
         match character.variables.iter().find(|own| own.name == name) {
+            Some(_) if declaration.value == Literal::Other => {
+                return Err(Mismatch::Formula(name.to_owned()));
+            }
             Some(variable) => text.replace_range(declaration.range, &variable.value),
             None if keys().any(|key| variable_name(key.trim_start_matches('*')) == name) => {
                 return Err(Mismatch::Has(name.to_owned()));

@@ -23,6 +23,8 @@ use crate::sim::params::{ParamValue, Value as Parameter};
 
 /// How many scenes, and how many nodes of the player, are looked through.
 const MOST_TRIED: usize = 40;
+/// How many scripts in a row may extend each other.
+const MOST_BASES: usize = 8;
 /// The bytes of a scene in which the mark of an exported character is looked for.
 const LONGEST_EXPORT: u64 = 1 << 20;
 /// Godot takes a floor to be this many degrees steeper than `floor_max_angle` says.
@@ -139,6 +141,7 @@ fn read(reader: &mut Reader) -> Result<Option<Character>, SceneError> {
         name: tree.nodes[player].goes_by().to_owned(),
         shape: shape_of(&tree, player, reader)?,
         tick_rate: reader.project.settings.tick_rate(),
+        has_sprite: tree.nodes[player].children.contains_key("AnimatedSprite2D"),
         ..default()
     };
     let word = record.text(SCHEME_KEY);
@@ -173,18 +176,26 @@ fn read(reader: &mut Reader) -> Result<Option<Character>, SceneError> {
     Ok(Some(character))
 }
 
-/// The text of a record's script, or none. A script is never listed as used, so it is not shared.
+/// The text of a record's script, and of those that it extends.
+/// A script is never listed as used, so it is not shared.
 fn source(record: &Record, reader: &mut Reader) -> String {
     let Some((link, file)) = record.find("script") else {
         return String::new();
     };
-    let text = match reader.linked_path(link, file) {
-        Some(path) => reader.links.loader.read_text(&path).ok(),
-        None => file
-            .section_of(link)
-            .and_then(|index| Some(Record::new(file, index).text("script/source")?.to_owned())),
-    };
-    text.unwrap_or_default()
+    let mut next = reader.linked_path(link, file);
+    let built_in = file.section_of(link).map(|index| Record::new(file, index));
+    let mut code = built_in
+        .as_ref()
+        .and_then(|own| own.text("script/source"))
+        .unwrap_or_default()
+        .to_owned();
+    for _ in 0..MOST_BASES {
+        let Some(path) = next else { break };
+        let text = reader.links.loader.read_text(&path).unwrap_or_default();
+        next = script::base_of(&text).and_then(|written| reader.locate(written, None, &path));
+        code += &(text + "\n");
+    }
+    code
 }
 
 #[derive(Default)]
@@ -219,6 +230,7 @@ impl Found {
                 ("gravity", Literal::Number(pull)) => character.gravity = Vec2::new(0.0, -pull),
                 ("gravity", Literal::Vector(pull)) => character.gravity = flip_y(pull),
                 (_, Literal::Number(number)) => _ = character.numbers.insert(name.clone(), number),
+                (_, Literal::Other) => character.worked_out.push(name.clone()),
                 _ => {}
             }
         }

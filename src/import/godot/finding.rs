@@ -7,7 +7,7 @@ use super::error::GodotError;
 use super::level::terrain_amount;
 use super::player::find_player;
 use super::project::Projects;
-use super::tree::Tree;
+use super::tree::{Node, Tree};
 use crate::files::error::{Cause, SceneError};
 use crate::files::{self, Files};
 use crate::import::level::LinkedFiles;
@@ -20,6 +20,8 @@ const LEAST_TERRAIN: usize = 12;
 struct Candidate {
     terrain: usize,
     has_player: bool,
+    /// It adds or changes some terrain itself, and does not only instance it.
+    has_own_terrain: bool,
     instanced: BTreeSet<PathBuf>,
 }
 
@@ -62,7 +64,11 @@ pub fn levels_among(
         for inner_path in outer.instanced.iter().map(|path| files.identity(path)) {
             match candidates.get(&inner_path) {
                 // A main scene that only holds a whole level adds nothing to it.
-                Some((_, inner)) if inner.has_player && inner.terrain == outer.terrain => {
+                Some((_, inner))
+                    if inner.has_player
+                        && inner.terrain == outer.terrain
+                        && !outer.has_own_terrain =>
+                {
                     left_out.insert(identity.clone());
                 }
                 // A level that another inherits is still one, unlike a frame for all of them.
@@ -103,9 +109,19 @@ fn candidate(
     let root = tree.nodes[0].class();
     let is_a_thing = root.ends_with("Body2D") || root == "Area2D" || root.starts_with("Parallax");
     let is_level = terrain >= LEAST_TERRAIN && !is_a_thing || terrain > 0 && has_player;
+    let is_changed_here = |node: &&Node| {
+        node.record
+            .sections()
+            .any(|(_, file)| !tree.instanced.contains(&file.path))
+    };
+    let is_terrain = |node: &Node| {
+        node.is_tile_map() || node.class().contains("Collision") || node.class() == "StaticBody2D"
+    };
+    let has_own_terrain = tree.nodes.iter().filter(is_changed_here).any(is_terrain);
     Ok(is_level.then_some(Candidate {
         terrain,
         has_player,
+        has_own_terrain,
         instanced: tree.instanced,
     }))
 }

@@ -171,17 +171,19 @@ impl Reader<'_, '_> {
         }
         let section = &from.sections[index];
         let is_external = section.kind == SectionKind::ExtResource;
-        let path = is_external.then(|| self.locate(section, from)).flatten();
+        let written = section.field("path").filter(|_| is_external);
+        let path =
+            written.and_then(|written| self.locate(written, section.field("uid"), &from.path));
         self.located.insert(key, path.clone());
         path
     }
 
     /// By its path, or else by its uid, or else by its name alone at the project's top.
-    fn locate(&mut self, link: &Section, from: &TextFile) -> Option<PathBuf> {
+    pub fn locate(&mut self, written: &str, uid: Option<&str>, from: &Path) -> Option<PathBuf> {
         let files = self.links.loader.files.clone();
         let root = self.project.root.clone();
-        let written = link.field("path").unwrap_or_default().replace('\\', "/");
-        let folder = files.identity(&files::folder_of(&from.path));
+        let written = written.replace('\\', "/");
+        let folder = files.identity(&files::folder_of(from));
         let in_project = match written.strip_prefix("res://") {
             Some(rest) => normalised(Path::new(rest.trim_start_matches('/'))),
             None => normalised(&folder.strip_prefix(&root).ok()?.join(&written)),
@@ -191,7 +193,7 @@ impl Reader<'_, '_> {
             if files.is_file(&by_path) {
                 return by_path;
             }
-            let by_uid = self.by_uid(link.field("uid").unwrap_or(&written));
+            let by_uid = self.by_uid(uid.unwrap_or(&written));
             let by_name = || {
                 self.links
                     .loader

@@ -21,4 +21,7 @@ pub struct Character {
     pub numbers: BTreeMap<String, f32>,
     /// We exported it, so these are all its numbers, and none is a guess.
     pub is_exact: bool,
+    /// The names of the numbers that its script works out, and that we therefore do not know.
+    pub worked_out: Vec<String>,
+    pub has_sprite: bool,
 }

@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::{Folder, Game, hold, project, scene, wall};
+use crate::support::{Folder, Game, hold, player, project, scene, wall};
 
 const HEIGHT: f32 = 4000.0;
 /// Each key, with its action, how often it is pressed, and for how many seconds at most.
@@ -325,4 +325,27 @@ fn a_project_runs_whatever_its_names_and_godots_own_saving_of_it_reads_back() {
     );
     godot(&folder, "--quit-after 30");
     assert_eq!(numbers(), [json!(123), json!(96)]);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_games_own_code_can_stop_time_launch_it_and_take_it_off_a_ledge() {
+    let level = scene(
+        "size = [800, 800]",
+        &(player("") + "ledge_grab = {}"),
+        "at = [191, 299]",
+    );
+    let folder = Folder::with_scene(&(level + &wall("rect = [200, 0, 600, 300]")));
+    folder.output("export scene.toml --godot . --project");
+    folder.write(
+        "meddle.gd",
+        std::fs::read(project("tests/it/godot/meddle.gd")).unwrap(),
+    );
+    let printed = godot(&folder, "--fixed-fps 60 -s meddle.gd");
+    let places: Vec<&str> = printed
+        .lines()
+        .filter_map(|line| line.strip_prefix("AT "))
+        .collect();
+    // Hanging, then put on the floor, and at the top of a throw of 600 px/s.
+    assert_eq!(places, ["(191.0, 520.0)", "(50.0, 780.0)", "(50.0, 680.0)"]);
 }

@@ -211,3 +211,40 @@ fn an_exported_project_opens_with_exactly_its_tuning() {
         assert_eq!(numbers("out", "player").0["control.speed"], 77);
     }
 }
+
+#[test]
+fn a_round_trip_keeps_the_users_art_and_follows_their_own_script() {
+    let folder = Folder::with_fixtures();
+    folder.write(
+        "scene.toml",
+        scene(
+            "",
+            &(player("") + "sprite.sheet = 'hero.json'"),
+            "at = [100, 100]",
+        )
+        .replace("kind.a", "kind.player")
+        .replace("'a'", "'player'"),
+    );
+    folder.output("export scene.toml --godot out --project");
+    let art = || {
+        ["png", "tscn"]
+            .map(|ending| std::fs::read(folder.path(&format!("out/player.{ending}"))).unwrap())
+    };
+    let before = art();
+    folder.output("export out --godot out --set kind.player.control.speed=99");
+    assert!(art() == before && folder.read("out/player.gd").contains("speed := 99.0"));
+
+    folder.write("out/mine.gd", "extends \"res://player.gd\"");
+    edit(&folder, "out/player.tscn", |text| {
+        text.replace("player.gd", "mine.gd")
+    });
+    edit(&folder, "out/player.gd", |text| {
+        text.replace("104.0", "3 * 16.0")
+    });
+    assert_eq!(
+        folder.json("feel out")["player"]["parameters"]["control.speed"],
+        99
+    );
+    assert_eq!(folder.json("check out")["guesses"], json!(["character"]));
+    folder.assert_refused("export out --godot out", &["works `jump_height` out"]);
+}

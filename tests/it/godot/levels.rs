@@ -169,6 +169,19 @@ fn a_number_that_a_level_overrides_is_read_and_is_warned_of_at_the_next_export()
 }
 
 #[test]
+fn a_scene_that_inherits_a_level_and_only_moves_its_tiles_is_a_level_too() {
+    let folder = game();
+    let moved = "[gd_scene format=3]\n[ext_resource path=\"level_1.tscn\" id=\"1\"]\n[node name=\"A\" instance=ExtResource(\"1\")]\n\
+        [node name=\"Tiles\" parent=\".\"]\nposition = Vector2(0, 3.5)\n[node name=\"Turned\" parent=\".\"]\nprocess_mode = 4";
+    folder.write("game/level_3.tscn", moved);
+    assert_eq!(
+        folder.json("check game")["levels"],
+        json!(["level_1", "level_2", "level_3"])
+    );
+    assert_near(lands_at(&folder, "level_3", [141.0, -70.0], 30), 3.5, 0.02);
+}
+
+#[test]
 fn a_layer_that_is_shown_behind_its_parent_comes_before_it() {
     let folder = game();
     let tiles = folder.read("game/level_2.tscn");

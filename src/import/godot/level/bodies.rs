@@ -180,7 +180,8 @@ impl<'t, 'a, 'b> Things<'t, 'a, 'b> {
 
     fn physics_of(&self, index: usize) -> Physics {
         let node = &self.tree.nodes[index];
-        let stops_player = node.record.bits("collision_layer").unwrap_or(1) & self.mask != 0;
+        let stops_player = node.record.bits("collision_layer").unwrap_or(1) & self.mask != 0
+            && !self.placements[index].is_disabled;
         let is_carried = || {
             let is_foe = matches!(
                 any_role_of(node.goes_by()),

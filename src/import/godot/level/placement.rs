@@ -6,6 +6,9 @@ use bevy::prelude::*;
 use crate::import::godot::tree::{Node, Tree};
 use crate::import::level::{PlacedShape, ShapeForm};
 
+/// Godot's `PROCESS_MODE_DISABLED`.
+const DISABLED: f32 = 4.0;
+
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub transform: Affine2,
@@ -14,6 +17,8 @@ pub struct Placement {
     pub z_index: i32,
     /// False for what is fixed to the screen or scrolls behind the level.
     pub is_in_world: bool,
+    /// Its process mode takes it out of the physics.
+    pub is_disabled: bool,
 }
 
 impl Placement {
@@ -22,6 +27,7 @@ impl Placement {
         tint: Vec4::ONE,
         z_index: 0,
         is_in_world: true,
+        is_disabled: false,
     };
 
     /// One for each node.
@@ -37,10 +43,8 @@ impl Placement {
     fn child(self, node: &Node) -> Self {
         let record = &node.record;
         let is_in_world = self.is_in_world
-            && !matches!(
-                node.class(),
-                "CanvasLayer" | "ParallaxBackground" | "Parallax2D"
-            );
+            && !matches!(node.class(), "ParallaxBackground" | "Parallax2D")
+            && (node.class() != "CanvasLayer" || record.is_on("follow_viewport_enabled"));
         // A node that is not itself drawn passes nothing on.
         let starts_afresh = matches!(node.class(), "Node" | "SubViewport" | "AnimationPlayer");
         let parent = if starts_afresh || record.is_on("top_level") {
@@ -69,6 +73,9 @@ impl Placement {
             tint: parent.tint * record.color("modulate") * shown,
             z_index: below.saturating_add(record.number("z_index").unwrap_or(0.0) as i32),
             is_in_world,
+            is_disabled: record
+                .number("process_mode")
+                .map_or(self.is_disabled, |mode| mode == DISABLED),
         }
     }
 }

@@ -41,7 +41,10 @@ pub fn of_body(
     for &index in tree.nodes[body].children.values() {
         let (node, transform) = (&tree.nodes[index], placements[index].transform);
         let record = &node.record;
-        let shapes = if !is_shape(node) {
+        let is_one_way = record.is_on("one_way_collision");
+        // A one-way shape that is turned over stops nothing that comes down on it.
+        let is_turned_over = is_one_way && transform.y_axis.y <= 0.0;
+        let shapes = if !is_shape(node) || is_turned_over {
             continue;
         } else if let Some(corners) = record.get("polygon") {
             let mut points = corners.points();
@@ -58,7 +61,6 @@ pub fn of_body(
         };
         let corners: usize = shapes.iter().map(|shape| 4 + shape.points().len()).sum();
         reader.spend(ReadCost::Descriptions, CORNER_WEIGHT * corners)?;
-        let is_one_way = record.is_on("one_way_collision");
         let usable = shapes
             .into_iter()
             .filter(|own| own.extent().size().is_finite());

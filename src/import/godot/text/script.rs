@@ -55,6 +55,12 @@ pub fn declarations(text: &str) -> impl Iterator<Item = Declaration<'_>> {
     })
 }
 
+/// The path in `extends "res://base.gd"`.
+pub fn base_of(text: &str) -> Option<&str> {
+    text.lines()
+        .find_map(|line| line.strip_prefix("extends \"")?.split('"').next())
+}
+
 fn declaration(line: &str) -> Option<Declaration<'_>> {
     let after_keyword = match line.strip_prefix("var ").or(line.strip_prefix("const ")) {
         None if line.starts_with('@') => line.split_once(" var ")?.1,

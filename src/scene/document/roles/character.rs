@@ -15,7 +15,7 @@ use crate::sim::body::KindDef;
 use crate::sim::character::{Control, Scheme};
 use crate::sim::motion::Gravity;
 use crate::sim::params::sheet::RUNNER_CELL;
-use crate::sim::params::{ParamId, ParamValue, Value};
+use crate::sim::params::{BehaviourType, ParamId, ParamValue, Value};
 
 pub fn point_of_view_of(character: &Character) -> Option<PointOfView> {
     character.scheme.map(|scheme| match scheme {
@@ -56,10 +56,13 @@ impl Document {
             control.climb_speed = Control::default().climb_speed;
         }
         kind.insert(control);
-        let mut taken = Vec::new();
+        let (mut taken, mut unknown) = (Vec::new(), Vec::new());
         let slope = character.max_slope.filter(|_| is_side_view);
         for param in SCRIPTED.into_iter().flat_map(|own| own.params()) {
             let name = variable_name(param.spec().key);
+            if character.worked_out.contains(&name) {
+                unknown.push(param.spec().key);
+            }
             let value = match &*name {
                 "gravity" if character.gravity != Vec2::ZERO && (is_side_view || is_exact) => {
                     character.gravity.to_value()
@@ -75,6 +78,9 @@ impl Document {
         if is_exact && character.gravity == Vec2::ZERO && is_side_view {
             kind.insert(Gravity(Vec2::ZERO));
         }
+        if is_exact && !character.has_sprite {
+            kind.retain(|own| own != BehaviourType::of::<SpriteAnim>());
+        }
         if let Some(shape) = character.shape {
             kind.insert(shape);
             if let Some(mut sprite) = kind.get::<SpriteAnim>().cloned() {
@@ -86,7 +92,7 @@ impl Document {
             self.settings.tick_rate = rate;
         }
         // The project's own gravity is no guess, but a script may have another.
-        for key in taken.into_iter().filter(|_| !is_exact) {
+        for key in taken.into_iter().filter(|_| !is_exact).chain(unknown) {
             self.list_as_guess(&format!("{CHARACTER}.{}", variable_name(key)));
         }
     }
