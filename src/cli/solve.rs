@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::math::Vec2;
+use bevy::tasks::ComputeTaskPool;
 use clap::Args;
 use indexmap::IndexSet;
 use serde_json::json;
@@ -12,9 +13,9 @@ use serde_json::json;
 use super::arguments::{SceneArgs, ThreadArgs};
 use super::messages::{CliError, tell};
 use super::progress::ProgressLine;
-use crate::analysis::search::levels::{LevelRow, LevelTable, Verdict};
-use crate::analysis::search::limit::{self, Limit, Strategy};
-use crate::analysis::search::{DEFAULT_EFFORT, Replay, Search, Solution};
+use crate::analysis::levels::{LevelRow, LevelTable, Verdict};
+use crate::analysis::limit::{self, Direction, Limit, Strategy};
+use crate::analysis::search::{DEFAULT_EFFORT, Replay, Search, SearchOptions, Solution, Threads};
 use crate::files;
 use crate::files::error::SceneError;
 use crate::scene::share::packing;
@@ -58,7 +59,7 @@ pub fn solve(options: &SolveOptions) -> Result<(), CliError> {
     let lowest = options
         .lowest
         .as_ref()
-        .map(|key| floor_of(&scene, key))
+        .map(|key| address_of(&scene, key))
         .transpose()?;
     options.threads.start();
     #[cfg(not(target_arch = "wasm32"))]
@@ -89,8 +90,8 @@ type Answer = (bool, serde_json::Value, String);
 
 struct Job<'a> {
     options: &'a SolveOptions,
-    /// What `--lowest` names, and the least that it may be.
-    lowest: Option<(Address, f32)>,
+    /// What `--lowest` names.
+    lowest: Option<Address>,
 }
 
 impl Job<'_> {
@@ -117,7 +118,8 @@ impl Job<'_> {
     }
 
     fn all_levels(&self, scene: &SceneFile) -> Result<Answer, CliError> {
-        let mut table = LevelTable::new(scene, &[self.options.effort])?;
+        let rows = LevelRow::list(scene, &[]);
+        let mut table = LevelTable::new(scene, rows, &[self.options.effort])?;
         if let Some(folder) = &self.options.save {
             scene.origin.outside().files.ensure_folder(folder)?;
         }
@@ -137,13 +139,9 @@ impl Job<'_> {
             paths.push(path);
         }
         let mut progress = ProgressLine::new(true);
-        while table.step() {
+        while table.step(threads()) {
             let so_far = || {
-                let done = table
-                    .rows
-                    .iter()
-                    .filter(|row| row.verdict.is_some())
-                    .count();
+                let done = table.rows.iter().filter(|row| row.is_final).count();
                 format!("{done} of {} levels are done", table.rows.len())
             };
             progress.show(so_far);
@@ -230,9 +228,15 @@ impl Job<'_> {
         let mut summary = json!({ "result": "won", "ticks": win.ticks });
         let seconds = win.ticks as f32 / level.document.settings.tick_rate;
         let mut words = format!("won in {} ticks ({seconds:.1} s)", win.ticks);
-        if let (Some(key), Some((address, floor))) = (&self.options.lowest, self.lowest) {
+        if let (Some(key), Some(address)) = (&self.options.lowest, self.lowest) {
             let strategy = Strategy::Search(self.options.effort);
-            let limit = Limit::new(&level.setup(), address, floor, strategy, Some(win.clone()));
+            let limit = Limit::new(
+                &level.setup(),
+                address,
+                Direction::Down,
+                strategy,
+                win.clone(),
+            );
             let lowest =
                 find_limit(limit.map_err(|error| SceneError::new(key, error))?, key)?.to_string();
             summary["lowest"] = serde_json::from_str(&lowest).unwrap_or_default();
@@ -282,12 +286,11 @@ fn keys_in(path: &Path, game: &SceneFile) -> Result<Option<Solution>, SceneError
     };
     let (inputs, ticks) =
         read::recorded_keys(&files.read_text(path)?.0, path)?.ok_or_else(not_a_recording)?;
-    Ok(Some(Solution { inputs, ticks }))
+    Ok(Some(Solution::new(inputs, ticks)))
 }
 
-/// What a key names, and the least that it may be. One that may be negative is followed down to
-/// zero.
-fn floor_of(scene: &SceneFile, key: &str) -> Result<(Address, f32), SceneError> {
+/// What a key names, which has to be a number.
+fn address_of(scene: &SceneFile, key: &str) -> Result<Address, SceneError> {
     let fail = |error: &dyn std::fmt::Display| SceneError::new(format!("--lowest {key}"), error);
     let address = Address::parse(
         key.trim(),
@@ -295,8 +298,12 @@ fn floor_of(scene: &SceneFile, key: &str) -> Result<(Address, f32), SceneError> 
         &scene.origin.registry,
     )
     .map_err(|error| fail(&error))?;
-    let (own, scale) = limit::number_at(&scene.setup(), address).map_err(|error| fail(&error))?;
-    Ok((address, scale.limit.0.max(own.min(0.0))))
+    limit::number_at(&scene.setup(), address).map_err(|error| fail(&error))?;
+    Ok(address)
+}
+
+fn threads() -> Threads {
+    Threads::of(ComputeTaskPool::get())
 }
 
 fn stop_if_interrupted(
@@ -312,7 +319,7 @@ fn stop_if_interrupted(
 }
 
 fn search(scene: &SceneFile, effort: u64) -> Result<Verdict, CliError> {
-    let mut search = Search::new(&scene.setup(), effort)
+    let mut search = Search::new(&scene.setup(), SearchOptions::effort(effort))
         .map_err(|error| SceneError::new(&scene.origin.name, error))?;
     let mut progress = ProgressLine::new(true);
     loop {
@@ -321,7 +328,7 @@ fn search(scene: &SceneFile, effort: u64) -> Result<Verdict, CliError> {
                 return Err(SceneError::new(&scene.origin.name, reason).into());
             }
             Some(verdict) => return Ok(verdict),
-            None => search.step(),
+            None => search.step(threads()),
         }
         let spent = || {
             format!(
@@ -337,7 +344,7 @@ fn search(scene: &SceneFile, effort: u64) -> Result<Verdict, CliError> {
 fn find_limit(mut limit: Limit, key: &str) -> Result<f32, CliError> {
     let mut progress = ProgressLine::new(true);
     while !limit.is_found() {
-        limit.step();
+        limit.step(threads());
         if let Some((value, share)) = limit.testing() {
             progress.show(|| {
                 format!(
@@ -359,7 +366,7 @@ fn save(scene: &SceneFile, win: &Solution, path: &Path) -> Result<(), SceneError
     while replay.step().is_none() {}
     let hash = Some(replay.simulation.hash());
     scene
-        .with_keys(win.inputs.clone(), win.ticks, hash)
+        .with_keys(win.inputs.to_vec(), win.ticks, hash)
         .save(path)
         .map(drop)
 }

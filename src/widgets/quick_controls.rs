@@ -33,12 +33,9 @@ struct SliderRow<'a> {
 
 pub fn show(ui: &mut Ui, tuner: &mut Tuner, controls: &QuickControls) {
     let controls = controls.among(&tuner.stage.kinds);
-    let rows = rows(tuner, &controls);
-    let mut widest = 0.0_f32;
-    for row in &rows {
-        let label = with_swatch(ui, row.kind, &row.label);
-        widest = widest.max(ui.painter().layout_job(label).size().x);
-    }
+    let mut rows = rows(tuner, &controls);
+    drop_kind_from_long_labels(ui, &mut rows);
+    let widest = rows.iter().map(|row| row.width(ui)).fold(0.0, f32::max);
     let label_width = widest.ceil().min(MAX_LABEL_WIDTH);
     for (index, row) in rows.iter().enumerate() {
         params::with_stable_ids(ui, ("quick slider", index), |ui| {
@@ -80,6 +77,20 @@ fn rows<'a, 't: 'a>(tuner: &Tuner<'t>, controls: &'a QuickControls) -> Vec<Slide
     controls.sliders.iter().filter_map(row).collect()
 }
 
+/// "jump height" says more than "player jump hei…", and the dot still shows the kind.
+fn drop_kind_from_long_labels(ui: &Ui, rows: &mut [SliderRow]) {
+    let names: Vec<String> = rows
+        .iter()
+        .map(|row| name(row.targets[0].1.spec()))
+        .collect();
+    for (row, name) in rows.iter_mut().zip(&names) {
+        let is_unique = names.iter().filter(|other| *other == name).count() == 1;
+        if row.slider.label.is_none() && is_unique && row.width(ui) > MAX_LABEL_WIDTH {
+            row.label.clone_from(name);
+        }
+    }
+}
+
 /// What to call a parameter away from its component's heading.
 fn name(spec: &ParamSpec) -> String {
     match spec.key {
@@ -89,6 +100,11 @@ fn name(spec: &ParamSpec) -> String {
 }
 
 impl SliderRow<'_> {
+    fn width(&self, ui: &Ui) -> f32 {
+        let label = with_swatch(ui, self.kind, &self.label);
+        ui.painter().layout_job(label).size().x
+    }
+
     fn show(&self, ui: &mut Ui, tuner: &mut Tuner, label_width: f32) {
         let (id, param) = self.targets[0];
         let spec = param.spec();

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use crate::analysis::search::levels::{LevelTable, Verdict};
-use crate::analysis::search::{DEFAULT_EFFORT, Search};
+use crate::analysis::levels::{LevelRow, LevelTable};
+use crate::analysis::search::{DEFAULT_EFFORT, Search, SearchOptions};
 use crate::files::Memory;
-use crate::milliseconds;
 use crate::scene::{Origin, SceneFile};
 use crate::sim::body::{BodyId, BodyRng, Seed};
+use crate::{milliseconds, threads};
 
 const COLUMNS: usize = 200;
 const ROWS: usize = 40;
@@ -91,25 +91,25 @@ pub fn run() -> Result {
         };
         let game = opened.remove(0)?;
 
-        let mut table = LevelTable::new(&game, &[DEFAULT_EFFORT])?;
-        let together = milliseconds(|| while table.step() {});
-        let is_won = |verdict: &Option<Verdict>| verdict.as_ref().is_some_and(Verdict::is_won);
-        assert!(table.rows.iter().all(|row| is_won(&row.verdict)));
+        let mut table = LevelTable::new(&game, LevelRow::list(&game, &[]), &[DEFAULT_EFFORT])?;
+        let together = milliseconds(|| while table.step(threads()) {});
+
+        assert!(table.rows.iter().all(LevelRow::is_won));
         let mut apart = 0.0;
         for number in 0..count {
             apart += milliseconds(|| -> Result {
                 let mut search = Search::new(
                     &open(&format!("game/{number}.tmx"))?.setup(),
-                    DEFAULT_EFFORT,
+                    SearchOptions::effort(DEFAULT_EFFORT),
                 )?;
                 while search.verdict().is_none() {
-                    search.step();
+                    search.step(threads());
                 }
                 Ok(())
             });
         }
-        table.restart(&game)?;
-        let again = milliseconds(|| while table.step() {});
+        table.rows = LevelRow::list(&game, &table.rows);
+        let again = milliseconds(|| while table.step(threads()) {});
         println!(
             "| {count} | {opening:.0} ms | {memory} | {:.1} s | {:.1} s | {:.2} | {:.1} s |",
             together / 1e3,

@@ -26,12 +26,15 @@ mod hour;
 mod levels;
 mod rewinding;
 mod scaling;
+mod search;
+mod terrain;
 
 use std::time::Instant;
 
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 
+use self::analysis::search::Threads;
 use self::scene::SceneFile;
 // The `field!` and `choices!` macros look for this at the root.
 use self::sim::params;
@@ -42,8 +45,10 @@ fn main() -> Result {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     let all = [
         ("scaling", scaling::run as fn() -> Result),
+        ("terrain", terrain::run),
         ("games", games::run),
         ("levels", levels::run),
+        ("search", search::run),
         ("rewinding", rewinding::run),
         ("hour", hour::run),
     ];
@@ -55,6 +60,10 @@ fn main() -> Result {
         run()?;
     }
     Ok(())
+}
+
+fn threads() -> Threads {
+    Threads::of(ComputeTaskPool::get())
 }
 
 #[expect(clippy::disallowed_methods, reason = "this is the stopwatch")]

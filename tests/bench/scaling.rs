@@ -7,6 +7,7 @@ use crate::scene::SceneFile;
 use crate::sim::replay::Snapshot;
 use crate::sim::simulation::Simulation;
 
+pub const HEADER: &str = "| what | smaller | larger | ratio | ratio of a snapshot's size |\n| --- | --- | --- | --- | --- |";
 const WANDER: &str = "radius = 3\nwander = {}";
 
 fn crowd(arena: &str, kind: &str, spawn: &str) -> Result<Simulation> {
@@ -48,14 +49,14 @@ fn diamonds(count: usize) -> String {
     (0..count).map(diamond).collect()
 }
 
-fn report(what: &str, [small, large]: [f64; 2], more: &str) {
+pub fn report(what: &str, [small, large]: [f64; 2], more: &str) {
     println!(
         "| {what} | {small:.2} ms | {large:.2} ms | {:.1} | {more} |",
         large / small
     );
 }
 
-fn compare_ticks(what: &str, turns: usize, [mut small, mut large]: [Simulation; 2]) {
+pub fn compare_ticks(what: &str, turns: usize, [mut small, mut large]: [Simulation; 2]) {
     let times = race(turns, || small.step(), || large.step());
     let [small, large] =
         [small, large].map(|simulation| Snapshot::take(&simulation.world).bytes(None) as f64);
@@ -63,9 +64,7 @@ fn compare_ticks(what: &str, turns: usize, [mut small, mut large]: [Simulation; 
 }
 
 pub fn run() -> Result {
-    println!(
-        "| what | smaller | larger | ratio | ratio of a snapshot's size |\n| --- | --- | --- | --- | --- |"
-    );
+    println!("{HEADER}");
     for (what, more) in [
         ("wanderers", ""),
         ("flocking wanderers", "flock = {}"),

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::guide::Guide;
 use super::input_tree::InputId;
-use super::player_state::PlayerState;
+use super::player_state::{Errands, PlayerState};
 use super::problem::Problem;
 use crate::sim::body::{self, BodyRng};
 use crate::sim::character::Scheme;
-use crate::sim::replay::{Snapshot, Stage};
-use crate::sim::rules::goal::GoalProgress;
+use crate::sim::replay::Snapshot;
 
 /// The most bodies in all snapshots, where a snapshot counts as eight more. That is about 300 MB.
 const CAPACITY: usize = 700_000;
@@ -28,9 +28,8 @@ const PENALTY_PER_COIN: u32 = 60;
 /// In a timed level, a region is explored afresh when it is reached this many ticks sooner.
 const MIN_TIME_SAVED: u32 = 20;
 
-/// A square of the level, whether the player has footing there, the coins still needed, and the
-/// number of doors that are open.
-type RegionKey = (IVec2, bool, u32, usize);
+/// A square of the level, whether the player has footing there, and what it has done so far.
+type RegionKey = (IVec2, bool, Errands);
 
 /// States of one region with the same key count as one, and the earliest is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,29 +62,59 @@ struct Region {
     reached_at: u32,
 }
 
+/// A state that a rollout has reached, and that the archive lacks or has only at a later tick.
+pub struct Discovery {
+    region: RegionKey,
+    key: StateKey,
+    snapshot: Snapshot,
+    /// What it takes of the archive's capacity.
+    size: usize,
+    /// For the first state of a region: its distance from the goal, and its penalty.
+    outlook: Option<(f32, u32)>,
+}
+
+impl Discovery {
+    pub fn is_new_region(&self) -> bool {
+        self.outlook.is_some()
+    }
+}
+
+/// An archived state that a rollout is to begin from.
+pub struct Start {
+    /// How many rollouts came before it. This seeds its keys.
+    pub number: u32,
+    pub tick: u32,
+    pub input: InputId,
+    region: u32,
+    state: usize,
+}
+
 /// The nearest that the player has come to winning.
 #[derive(Clone, Copy)]
 pub struct Closest {
     pub position: Vec2,
     pub tick: u32,
-    pub input: InputId,
     needed_coins: u32,
     distance_left: f32,
 }
 
+impl Closest {
+    fn is_beaten_by(&self, needed_coins: u32, distance_left: f32) -> bool {
+        (needed_coins, distance_left) < (self.needed_coins, self.distance_left)
+    }
+}
+
 #[derive(Default)]
 pub struct Archive {
-    pub closest: Option<Closest>,
-    /// The region that the last try began in.
-    chosen: u32,
+    /// With the keys that lead there.
+    pub closest: Option<(Closest, InputId)>,
     regions: Vec<Region>,
     index: HashMap<RegionKey, u32>,
     /// The regions by their tries. Choosing from here spreads the search evenly, as a maze needs.
     least_tried: BTreeSet<(u32, u32)>,
     /// The regions by their tries plus their penalty. Choosing from here heads for the goal.
     most_promising: BTreeSet<(u32, u32)>,
-    /// The two queues take turns.
-    is_greedy: bool,
+    starts_chosen: u32,
     used: usize,
 }
 
@@ -115,9 +144,15 @@ impl StateKey {
     }
 }
 
+fn region_key(problem: &Problem, player: &PlayerState) -> RegionKey {
+    let square = problem.square(player.position, 1.0);
+    (square, player.has_footing(), player.errands)
+}
+
 /// The straight way to the nearest coin while coins are needed, and then to the goal.
-fn distance_left(world: &World, problem: &Problem, position: Vec2, needed_coins: u32) -> f32 {
-    let targets: Vec<Vec2> = if needed_coins > 0 {
+fn distance_left(world: &World, problem: &Problem, player: &PlayerState) -> f32 {
+    let position = player.position;
+    let targets: Vec<Vec2> = if player.errands.needed_coins > 0 {
         let coins = problem.coins.iter();
         let left = coins.filter(|(id, _)| body::find(world, id.0).is_some());
         left.map(|(_, area)| area.center()).collect()
@@ -129,108 +164,182 @@ fn distance_left(world: &World, problem: &Problem, position: Vec2, needed_coins:
     distances.reduce(f32::min).unwrap_or(0.0)
 }
 
-fn penalty(problem: &Problem, distance: f32, needed_coins: u32) -> u32 {
+fn penalty(problem: &Problem, player: &PlayerState, straight: f32, guide: Option<&Guide>) -> u32 {
+    let along = |guide: &Guide| {
+        guide
+            .distance_left(player)
+            .unwrap_or(guide.length() + straight)
+    };
+    let distance = guide.map_or(straight, along);
     let for_distance = (PENALTY_PER_UNIT * distance / problem.unit) as u32;
-    ONE_TRY * (for_distance.min(1 << 20) + PENALTY_PER_COIN * needed_coins.min(1 << 20))
+    let for_coins = PENALTY_PER_COIN * player.errands.needed_coins.min(1 << 20);
+    ONE_TRY * (for_distance.min(1 << 20) + for_coins)
 }
 
 impl Archive {
-    /// Keeps the world's state if its key is new, or if it has that key sooner than before.
-    /// Returns whether its region is new.
-    pub fn offer(
-        &mut self,
+    /// An archive of the one state that a level begins in.
+    pub fn new(
         world: &World,
         problem: &Problem,
         player: &PlayerState,
-        input: InputId,
-    ) -> bool {
-        let score = world.resource::<GoalProgress>().score;
-        let needed_coins = problem.needed_score.saturating_sub(score);
-        let square = problem.square(player.position, 1.0);
-        let doors = world
-            .resource::<Stage>()
-            .arena
-            .shapes
-            .opened_walls()
-            .count();
-        let region_key = (square, player.has_footing(), needed_coins, doors);
-        let known = self
-            .index
-            .get(&region_key)
-            .map(|index| &self.regions[*index as usize]);
-        let is_tight = known.is_some_and(|region| region.deaths >= DEATHS_WHERE_TIGHT);
-        let key = StateKey::of(problem, player, is_tight);
-        // Most regions are too far off for any of their states to be the closest.
-        let at_best = known.map_or(0.0, |region| region.distance_left - 1.5 * problem.unit);
-        let is_closer = |closest: &Option<Closest>, distance: f32| {
-            closest
-                .is_none_or(|own| (needed_coins, distance) < (own.needed_coins, own.distance_left))
-        };
-        let mut distance = 0.0;
-        if known.is_none() || is_closer(&self.closest, at_best) {
-            distance = distance_left(world, problem, player.position, needed_coins);
-            if is_closer(&self.closest, distance) {
-                let (position, tick) = (player.position, player.tick);
-                self.closest = Some(Closest {
-                    position,
-                    tick,
-                    input,
-                    needed_coins,
-                    distance_left: distance,
-                });
-            }
+        guide: Option<&Guide>,
+    ) -> Self {
+        let mut archive = Self::default();
+        let closest = archive.closer_than(None, world, problem, player);
+        archive.closest = closest.map(|closest| (closest, InputId::ROOT));
+        if let Some(first) = archive.examine(world, problem, player, guide, &[]) {
+            archive.add(first, InputId::ROOT, problem);
         }
-        let save = || SavedState {
+        archive
+    }
+
+    fn region(&self, key: &RegionKey) -> Option<&Region> {
+        Some(&self.regions[*self.index.get(key)? as usize])
+    }
+
+    /// The last quarter of the capacity is kept for new regions.
+    fn has_room(&self, size: usize, is_new_region: bool) -> bool {
+        let capacity = if is_new_region {
+            CAPACITY
+        } else {
+            CAPACITY / 4 * 3
+        };
+        self.used + size <= capacity || self.regions.is_empty()
+    }
+
+    /// The world's state, if its key is new or it has that key sooner than before. `earlier` is what
+    /// the same rollout has found already.
+    pub fn examine(
+        &self,
+        world: &World,
+        problem: &Problem,
+        player: &PlayerState,
+        guide: Option<&Guide>,
+        earlier: &[Discovery],
+    ) -> Option<Discovery> {
+        let region = region_key(problem, player);
+        let known = self.region(&region);
+        let is_tight = known.is_some_and(|known| known.deaths >= DEATHS_WHERE_TIGHT);
+        let key = StateKey::of(problem, player, is_tight);
+        let size = body::count(world) + 8;
+        let mut states = known.iter().flat_map(|known| &known.states);
+        let is_wanted = match states.find(|state| state.key == key) {
+            Some(state) => player.tick < state.snapshot.clock.tick,
+            None => self.has_room(size, known.is_none()),
+        };
+        let mut earlier = earlier.iter().filter(|earlier| earlier.region == region);
+        if !is_wanted || earlier.clone().any(|earlier| earlier.key == key) {
+            return None;
+        }
+        let outlook = (known.is_none() && earlier.next().is_none()).then(|| {
+            let distance = distance_left(world, problem, player);
+            (distance, penalty(problem, player, distance, guide))
+        });
+        Some(Discovery {
+            region,
             key,
             snapshot: Snapshot::take(world),
+            size,
+            outlook,
+        })
+    }
+
+    /// Keeps a discovery, unless another rollout of the same round has done better.
+    pub fn add(&mut self, found: Discovery, input: InputId, problem: &Problem) {
+        let tick = found.snapshot.clock.tick;
+        let state = SavedState {
+            key: found.key,
+            snapshot: found.snapshot,
             input,
         };
-        let size = body::count(world) + 8;
-        let Some(&index) = self.index.get(&region_key) else {
-            if self.used + size > CAPACITY && !self.regions.is_empty() {
-                return false;
+        let Some(&index) = self.index.get(&found.region) else {
+            if let Some((distance_left, penalty)) = found.outlook
+                && self.has_room(found.size, true)
+            {
+                let index = self.regions.len() as u32;
+                self.regions.push(Region {
+                    states: vec![state],
+                    tries: 0,
+                    has_footing: found.region.1,
+                    penalty,
+                    distance_left,
+                    deaths: 0,
+                    reached_at: tick,
+                });
+                self.index.insert(found.region, index);
+                self.set_tries(index, 0);
+                self.used += found.size;
             }
-            let index = self.regions.len() as u32;
-            self.regions.push(Region {
-                states: vec![save()],
-                tries: 0,
-                has_footing: player.has_footing(),
-                penalty: penalty(problem, distance, needed_coins),
-                distance_left: distance,
-                deaths: 0,
-                reached_at: player.tick,
-            });
-            self.index.insert(region_key, index);
-            self.set_tries(index, 0);
-            self.used += size;
-            return true;
+            return;
         };
-        // With a time limit, the time saved has to be carried on to the regions beyond this one.
-        let fewest_tries = self.least_tried.first().map_or(0, |least| least.0);
-        let region = &mut self.regions[index as usize];
-        let margin = MIN_TIME_SAVED.max(player.tick / 16);
-        if problem.is_timed && player.tick + margin < region.reached_at {
-            let tries = region.tries.min(fewest_tries.saturating_sub(2 * ONE_TRY));
-            region.reached_at = player.tick;
-            self.set_tries(index, tries);
+        if problem.is_timed {
+            self.carry_on_time_saved(index, tick);
         }
+        let has_room = self.has_room(found.size, false);
         let states = &mut self.regions[index as usize].states;
-        match states.iter_mut().find(|state| state.key == key) {
-            Some(state) if player.tick < state.snapshot.clock.tick => *state = save(),
-            // The last quarter of the capacity is kept for new regions.
-            None if self.used + size <= CAPACITY / 4 * 3 => {
-                states.push(save());
-                self.used += size;
+        match states.iter_mut().find(|old| old.key == state.key) {
+            Some(old) if tick < old.snapshot.clock.tick => *old = state,
+            None if has_room => {
+                states.push(state);
+                self.used += found.size;
             }
             _ => {}
         }
-        false
     }
 
-    /// A state to go back to, and the keys that lead there. The archive must not be empty.
-    pub fn choose(&mut self, rng: &mut BodyRng) -> (&Snapshot, InputId) {
-        self.is_greedy = !self.is_greedy;
-        let queue = if self.is_greedy {
+    /// With a time limit, a region that is reached much sooner is tried again, so that the regions
+    /// beyond it are reached sooner too.
+    fn carry_on_time_saved(&mut self, index: u32, tick: u32) {
+        let fewest_tries = self.least_tried.first().map_or(0, |least| least.0);
+        let region = &mut self.regions[index as usize];
+        if tick + MIN_TIME_SAVED.max(tick / 16) < region.reached_at {
+            let tries = region.tries.min(fewest_tries.saturating_sub(2 * ONE_TRY));
+            region.reached_at = tick;
+            self.set_tries(index, tries);
+        }
+    }
+
+    /// Where the player is, if that is nearer to winning than `closest`.
+    pub fn closer_than(
+        &self,
+        closest: Option<Closest>,
+        world: &World,
+        problem: &Problem,
+        player: &PlayerState,
+    ) -> Option<Closest> {
+        let needed_coins = player.errands.needed_coins;
+        let is_closer =
+            |distance: f32| closest.is_none_or(|own| own.is_beaten_by(needed_coins, distance));
+        // Most regions are too far off for any of their states to be the closest.
+        let region = self.region(&region_key(problem, player));
+        let at_best = region.map_or(0.0, |region| region.distance_left - 1.5 * problem.unit);
+        let distance_left = is_closer(at_best).then(|| distance_left(world, problem, player))?;
+        is_closer(distance_left).then_some(Closest {
+            position: player.position,
+            tick: player.tick,
+            needed_coins,
+            distance_left,
+        })
+    }
+
+    pub fn note_closest(&mut self, new: Closest, input: InputId) {
+        let is_beaten =
+            |(old, _): (Closest, InputId)| old.is_beaten_by(new.needed_coins, new.distance_left);
+        if self.closest.is_none_or(is_beaten) {
+            self.closest = Some((new, input));
+        }
+    }
+
+    /// The starts of a round: `most` of them, or fewer while there is little to choose from.
+    pub fn choose(&mut self, most: usize, rng: &mut BodyRng) -> Vec<Start> {
+        let count = most.min(2 + self.regions.len() / 8);
+        (0..count).map(|_| self.choose_one(rng)).collect()
+    }
+
+    fn choose_one(&mut self, rng: &mut BodyRng) -> Start {
+        let number = self.starts_chosen;
+        self.starts_chosen += 1;
+        let queue = if number.is_multiple_of(2) {
             &self.most_promising
         } else {
             &self.least_tried
@@ -243,23 +352,33 @@ impl Archive {
             AIRBORNE_TRIES
         };
         self.set_tries(index, region.tries + cost * ONE_TRY);
-        self.chosen = index;
         let states = &self.regions[index as usize].states;
-        let mut state = &states[(rng.unit() * states.len() as f32) as usize % states.len()];
+        let tick_of = |state: &usize| states[*state].snapshot.clock.tick;
+        let mut state = (rng.unit() * states.len() as f32) as usize % states.len();
         if rng.unit() < 0.3 {
-            let earliest = states.iter().min_by_key(|state| state.snapshot.clock.tick);
-            state = earliest.unwrap_or(state);
+            state = (0..states.len()).min_by_key(tick_of).unwrap_or(state);
         }
-        (&state.snapshot, state.input)
+        Start {
+            number,
+            tick: tick_of(&state),
+            input: states[state].input,
+            region: index,
+            state,
+        }
     }
 
-    /// The last try has ended in a death.
-    pub fn note_death(&mut self) {
-        let region = &mut self.regions[self.chosen as usize];
+    /// This holds only until the next discovery is added.
+    pub fn snapshot(&self, start: &Start) -> &Snapshot {
+        &self.regions[start.region as usize].states[start.state].snapshot
+    }
+
+    /// The rollout from `start` has ended in a death.
+    pub fn note_death(&mut self, start: &Start) {
+        let region = &mut self.regions[start.region as usize];
         if region.has_footing {
             region.deaths += 1;
             let tries = region.tries.saturating_sub(ONE_TRY - 1);
-            self.set_tries(self.chosen, tries);
+            self.set_tries(start.region, tries);
         }
     }
 
@@ -280,10 +399,5 @@ impl Archive {
         self.least_tried
             .first()
             .map_or(u32::MAX, |least| least.0 / ONE_TRY)
-    }
-
-    /// Returns whether there was a region to drop.
-    pub fn drop_region(&mut self) -> bool {
-        self.regions.pop().is_some()
     }
 }

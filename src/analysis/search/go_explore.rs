@@ -1,18 +1,19 @@
-//! The search's main loop: go back to an archived state, and explore from there.
+//! The search's main loop. It goes in rounds: choose some archived states, play a rollout from
+//! each, and then learn from them in order. So the result does not depend on which thread played
+//! which rollout.
 
 use bevy::prelude::*;
 
-use super::archive::Archive;
+use super::archive::{Archive, Start};
+use super::guide::Guide;
 use super::input_tree::{InputId, InputTree};
-use super::player_state::PlayerState;
-use super::policy::Policy;
 use super::problem::{NoPlayer, Problem};
-use super::pruning;
 use super::reach::Reach;
+use super::rollout::{Explorer, Knowledge, Rollout};
 use super::solution::{Replay, Solution};
-use crate::sim::body::{self, BodyId, BodyRng, Controls, Seed};
-use crate::sim::replay::{Address, Setup};
-use crate::sim::rules::goal::{GoalProgress, Outcome};
+use super::threads::Threads;
+use crate::sim::body::{BodyId, BodyRng, Seed};
+use crate::sim::replay::Setup;
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::budget::Overrun;
 
@@ -20,71 +21,114 @@ use crate::sim::tick::budget::Overrun;
 pub const DEFAULT_EFFORT: u64 = 1_000_000;
 /// A small level is given up early, once every region has had `effort / EFFORT_PER_TRY` tries.
 const EFFORT_PER_TRY: u64 = 12_500;
-/// A tick with this many more bodies costs one more tick of effort.
-const BODIES_PER_TICK: u64 = 16;
-/// How long a rollout goes on after it last found a new region.
-const ROLLOUT_SECONDS: f32 = 0.8;
+/// The most rollouts in a round. A larger round would keep more threads busy, but each rollout
+/// would know less of what the others have found.
+const ROUND: usize = 32;
+
+#[derive(Clone)]
+pub struct SearchOptions {
+    pub effort: u64,
+    /// A win from before the level was retuned.
+    pub guide: Option<Solution>,
+    /// It gives up once it has spent this much without getting further along the guide.
+    pub patience: Option<u64>,
+    /// Whether to record where the player gets to.
+    pub maps_reach: bool,
+}
+
+impl SearchOptions {
+    pub fn effort(effort: u64) -> Self {
+        Self {
+            effort,
+            guide: None,
+            patience: None,
+            maps_reach: false,
+        }
+    }
+}
 
 pub struct Search {
     /// The whole scene, with no input.
     setup: Setup,
-    problem: Problem,
-    pub(super) simulation: Simulation,
-    archive: Archive,
+    options: SearchOptions,
+    known: Knowledge,
     inputs: InputTree,
-    policy: Policy,
-    rollout: Option<Rollout>,
+    /// One for each thread. All but the first are made by the thread that first needs them.
+    pub(super) explorers: Vec<Option<Explorer>>,
+    rng: BodyRng,
+    /// The starts of this round, and the rollouts from them so far.
+    starts: Vec<Start>,
+    rollouts: Vec<Rollout>,
     /// A win that is being confirmed in the whole scene.
     replay: Option<Replay>,
-    /// Whether `simulation` leaves out what seems unable to affect the player.
+    /// Whether the explorers leave out what seems unable to affect the player.
     pub(super) is_pruned: bool,
     has_no_ending: bool,
-    effort: u64,
-    spent: u64,
-    pub reach: Reach,
+    pub spent: u64,
+    /// The furthest waypoint that has been reached, and the effort that had been spent by then.
+    furthest: (Option<usize>, u64),
     pub win: Option<Solution>,
     /// The budget that a tick went over, which ends the search.
     pub overrun: Option<Overrun>,
 }
 
-/// One try, played from a state in the archive.
-struct Rollout {
-    input: InputId,
-    last_tick: u32,
+/// A copy of what a search has found so far, for showing while the search goes on.
+#[derive(Clone)]
+pub struct Findings {
+    pub reach: Reach,
+    inputs: InputTree,
+    pub win: Option<Solution>,
+    pub overrun: Option<Overrun>,
+    /// The share of its effort that the search has spent.
+    pub progress: f32,
+    pub is_finished: bool,
+}
+
+impl Findings {
+    /// The quickest keys found so far that take the player to `point`.
+    pub fn solution_to(&self, point: Vec2) -> Option<Solution> {
+        let visit = self.reach.visit_at(point)?;
+        Some(self.inputs.solution(visit.input, visit.tick))
+    }
 }
 
 impl Search {
-    pub fn new(setup: &Setup, effort: u64) -> Result<Self, NoPlayer> {
-        Self::start(Solution::default().applied_to(setup), effort, true)
+    pub fn new(setup: &Setup, options: SearchOptions) -> Result<Self, NoPlayer> {
+        Self::start(Solution::default().applied_to(setup), options, true)
     }
 
-    fn start(setup: Setup, effort: u64, is_pruned: bool) -> Result<Self, NoPlayer> {
-        let mut simulation = Simulation::new(&setup);
-        let world = &mut simulation.world;
-        let mut problem = Problem::of(world)?;
-        let reach = Reach::new(world, &problem);
-        let has_no_ending = problem.has_no_ending(world);
-        if is_pruned {
-            pruning::prune(world, &mut problem);
-        }
-        let mut archive = Archive::default();
-        if let Some(player) = PlayerState::of(world, &problem) {
-            archive.offer(world, &problem, &player, InputId::ROOT);
-        }
+    fn start(setup: Setup, options: SearchOptions, is_pruned: bool) -> Result<Self, NoPlayer> {
+        let simulation = Simulation::new(&setup);
+        let mut problem = Problem::of(&simulation.world)?;
+        let reach = (options.maps_reach).then(|| Reach::new(&simulation.world, &problem));
+        let has_no_ending = problem.has_no_ending(&simulation.world);
+        let mut explorer = Explorer::new(simulation, &problem, is_pruned);
+        let world = &explorer.simulation.world;
+        problem.list_others(world);
+        let route = options.guide.as_ref().map(|win| win.route.clone());
+        let route = route.filter(|route| !route.is_empty());
+        let guide = route.map(|route| Guide::new(route, problem.unit));
+        let mut player = explorer.reader.read(world, &problem).ok_or(NoPlayer)?;
+        player.look_around(world, &problem);
         Ok(Self {
             setup,
-            problem,
-            simulation,
-            archive,
-            inputs: InputTree::default(),
-            policy: Policy::new(BodyRng::new(Seed(0), BodyId(0), "search", 0)),
-            rollout: None,
+            options,
+            inputs: InputTree::new(problem.slot),
+            known: Knowledge {
+                archive: Archive::new(world, &problem, &player, guide.as_ref()),
+                problem,
+                guide,
+                reach,
+            },
+            explorers: vec![Some(explorer)],
+            rng: BodyRng::new(Seed(0), BodyId(0), "starts", 0),
+            starts: Vec::new(),
+            rollouts: Vec::new(),
             replay: None,
             is_pruned,
             has_no_ending,
-            effort,
             spent: 0,
-            reach,
+            furthest: (None, 0),
             win: None,
             overrun: None,
         })
@@ -95,24 +139,24 @@ impl Search {
         if self.is_finished() {
             return 1.0;
         }
-        (self.spent as f32 / self.effort.max(1) as f32).min(1.0)
+        (self.spent as f32 / self.options.effort.max(1) as f32).min(1.0)
     }
 
     pub fn is_finished(&self) -> bool {
-        let is_thorough = u64::from(self.archive.fewest_tries()) > self.effort / EFFORT_PER_TRY + 4;
-        let must_stop = self.spent >= self.effort || is_thorough || self.overrun.is_some();
-        must_stop && self.replay.is_none()
+        let effort = self.options.effort;
+        let tries = u64::from(self.known.archive.fewest_tries());
+        let is_thorough = tries > effort / EFFORT_PER_TRY + 4;
+        let is_stuck = self
+            .options
+            .patience
+            .is_some_and(|patience| self.spent > self.furthest.1 + patience);
+        let must_stop = self.spent >= effort || is_stuck || is_thorough || self.overrun.is_some();
+        must_stop && self.replay.is_none() && self.starts.is_empty()
     }
 
     /// Whether the level is won, or `None` while the search has neither won nor given up.
     pub fn verdict(&self) -> Option<bool> {
         (self.win.is_some() || self.is_finished()).then_some(self.win.is_some())
-    }
-
-    /// A parameter's value in the level that is being searched.
-    pub fn number_at(&self, address: Address) -> Option<f32> {
-        let value = self.setup.opening_stage().value(address)?;
-        address.spec().param_type.number_in(&value)
     }
 
     /// Whether the level lacks anything that could win it.
@@ -122,30 +166,90 @@ impl Search {
 
     /// The place nearest to the goal that has been reached, and the keys that lead there.
     pub fn closest(&self) -> Option<(Vec2, Solution)> {
-        let closest = self.archive.closest?;
-        Some((closest.position, self.solution(closest.input, closest.tick)))
+        let (closest, input) = self.known.archive.closest?;
+        Some((closest.position, self.inputs.solution(input, closest.tick)))
     }
 
-    /// The quickest keys found so far that take the player to `point`.
-    pub fn solution_to(&self, point: Vec2) -> Option<Solution> {
-        let visit = self.reach.visit_at(point)?;
-        Some(self.solution(visit.input, visit.tick))
+    /// Returns `None` unless the search maps its reach.
+    pub fn findings(&self) -> Option<Findings> {
+        Some(Findings {
+            reach: self.known.reach.clone()?,
+            inputs: self.inputs.clone(),
+            win: self.win.clone(),
+            overrun: self.overrun,
+            progress: self.progress(),
+            is_finished: self.is_finished(),
+        })
     }
 
-    /// Ends the search, drops one region's snapshots, and returns whether there was one to drop.
-    /// Dropping them all at once would stall a frame.
-    pub fn free_some_memory(&mut self) -> bool {
-        self.effort = 0;
-        self.archive.drop_region()
-    }
-
-    /// Does a few ticks' work. The search goes on after a win, to see where else it can get.
-    pub fn step(&mut self) {
+    /// Does a few milliseconds' work. The search goes on after a win, to see where else it can get.
+    pub fn step(&mut self, threads: Threads) {
         if self.replay.is_some() {
             self.confirm_win();
         } else if !self.is_finished() {
-            let rollout = self.rollout.take().unwrap_or_else(|| self.go_back());
-            self.rollout = self.explore(rollout);
+            if self.starts.is_empty() {
+                self.starts = self.known.archive.choose(ROUND, &mut self.rng);
+            }
+            self.play_rollouts(threads);
+            if self.rollouts.len() == self.starts.len() {
+                self.end_round();
+            }
+        }
+    }
+
+    /// A lone thread may be the one that draws the frames, so it plays one rollout at a time.
+    fn play_rollouts(&mut self, threads: Threads) {
+        let left = &self.starts[self.rollouts.len()..];
+        let count = threads.count().min(ROUND / 2);
+        let starts = if count == 1 { &left[..1] } else { left };
+        self.explorers.resize_with(count, || None);
+        let new_explorer = || Explorer::of(&self.setup, &self.known.problem, self.is_pruned);
+        let played = threads.map(&mut self.explorers, starts, |explorer, start| {
+            let explorer = explorer.get_or_insert_with(new_explorer);
+            explorer.roll_out(start, &self.known)
+        });
+        self.rollouts.extend(played);
+    }
+
+    fn end_round(&mut self) {
+        let mut wins = Vec::new();
+        for (start, rollout) in self.starts.drain(..).zip(self.rollouts.drain(..)) {
+            let input = self
+                .inputs
+                .add(start.input, start.tick, &rollout.key_changes);
+            self.spent += rollout.effort;
+            if rollout.waypoint > self.furthest.0 {
+                self.furthest = (rollout.waypoint, self.spent);
+            }
+            self.overrun = self.overrun.or(rollout.overrun);
+            wins.extend(rollout.won_at.map(|tick| (tick, input)));
+            if let Some(reach) = &mut self.known.reach {
+                for footprint in &rollout.footprints {
+                    reach.record(footprint, input);
+                }
+            }
+            let archive = &mut self.known.archive;
+            for discovery in rollout.discoveries {
+                archive.add(discovery, input, &self.known.problem);
+            }
+            if let Some(closest) = rollout.closest {
+                archive.note_closest(closest, input);
+            }
+            if rollout.has_died {
+                archive.note_death(&start);
+            }
+        }
+        if let Some((tick, input)) = wins.into_iter().min_by_key(|(tick, _)| *tick) {
+            self.offer_win(tick, input);
+        }
+    }
+
+    /// A replay is costly, so a later win is confirmed only if it is an eighth quicker.
+    fn offer_win(&mut self, tick: u32, input: InputId) {
+        let is_slower = |win: &Solution| tick < win.ticks - win.ticks / 8;
+        if self.win.as_ref().is_none_or(is_slower) {
+            let keys = self.inputs.solution(input, tick);
+            self.replay = Some(Replay::new(&self.setup, keys));
         }
     }
 
@@ -156,98 +260,15 @@ impl Search {
         let Some(replay) = self.replay.take() else {
             return;
         };
-        self.overrun = replay.simulation.overrun();
+        self.overrun = self.overrun.or(replay.simulation.overrun());
         if has_won {
             self.win = Some(replay.played());
         } else if self.is_pruned
             && self.overrun.is_none()
-            && let Ok(unpruned) = Self::start(self.setup.clone(), self.effort, false)
+            && let Ok(unpruned) = Self::start(self.setup.clone(), self.options.clone(), false)
         {
             // Something that was pruned matters after all, such as a door that an edit turns solid.
             *self = unpruned;
-        }
-    }
-
-    fn solution(&self, input: InputId, ticks: u32) -> Solution {
-        self.inputs.solution(input, ticks, self.problem.slot)
-    }
-
-    fn ticks_in(&self, seconds: f32) -> u32 {
-        (seconds * self.setup.tick_rate).ceil() as u32
-    }
-
-    fn go_back(&mut self) -> Rollout {
-        let (snapshot, input) = self.archive.choose(&mut self.policy.rng);
-        snapshot.restore(&mut self.simulation.world);
-        self.policy.begin_rollout();
-        self.spent += 1;
-        let last_tick = self.simulation.tick() + self.ticks_in(ROLLOUT_SECONDS);
-        Rollout { input, last_tick }
-    }
-
-    /// Holds one choice of keys until its time is up or something happens to the player.
-    /// Returns the rollout if it goes on.
-    fn explore(&mut self, mut rollout: Rollout) -> Option<Rollout> {
-        let mut player = PlayerState::of(&self.simulation.world, &self.problem)?;
-        let (keys, seconds) = self.policy.choose(&player);
-        let cost = 1 + body::count(&self.simulation.world) as u64 / BODIES_PER_TICK;
-        if keys != player.keys {
-            rollout.input = self.inputs.add(rollout.input, player.tick, keys);
-            let mut controls = Controls::default();
-            controls.players[self.problem.slot] = keys;
-            *self.simulation.world.resource_mut() = controls;
-        }
-        for _ in 0..self.ticks_in(seconds) {
-            self.simulation.step();
-            self.spent += cost;
-            self.overrun = self.simulation.overrun();
-            if self.overrun.is_some() {
-                return None;
-            }
-            let progress = *self.simulation.world.resource::<GoalProgress>();
-            if progress.outcome == Outcome::Won && progress.tick > player.tick {
-                self.offer_win(rollout.input);
-            }
-            let before = player;
-            player = PlayerState::of(&self.simulation.world, &self.problem)?;
-            let is_gone =
-                progress.outcome == Outcome::Lost || !self.problem.bounds.contains(player.position);
-            if is_gone || player.was_sent_back(&before) {
-                self.archive.note_death();
-                // Dying may be the quickest way back, with a coin taken or a door opened.
-                if !is_gone {
-                    self.archive.offer(
-                        &self.simulation.world,
-                        &self.problem,
-                        &player,
-                        rollout.input,
-                    );
-                }
-                return None;
-            }
-            self.reach.record(&player, rollout.input);
-            if player.calls_for_new_keys(&before) {
-                break;
-            }
-        }
-        let world = &self.simulation.world;
-        let archive = &mut self.archive;
-        if archive.offer(world, &self.problem, &player, rollout.input) {
-            rollout.last_tick = player.tick + self.ticks_in(ROLLOUT_SECONDS);
-        }
-        // A jump is played to its end, since only there does it show whether it was good.
-        let is_in_jump = !player.has_footing()
-            && player.tick < rollout.last_tick + self.ticks_in(ROLLOUT_SECONDS);
-        (player.tick < rollout.last_tick || is_in_jump || self.policy.is_waiting())
-            .then_some(rollout)
-    }
-
-    /// A replay is costly, so a later win is confirmed only if it is an eighth quicker.
-    fn offer_win(&mut self, input: InputId) {
-        let tick = self.simulation.tick();
-        let is_slower = |win: &Solution| tick < win.ticks - win.ticks / 8;
-        if self.win.as_ref().is_none_or(is_slower) {
-            self.replay = Some(Replay::new(&self.setup, self.solution(input, tick)));
         }
     }
 }

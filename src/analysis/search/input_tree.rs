@@ -1,9 +1,11 @@
 //! The keys that lead to each state of a search. Their shared beginnings make them a tree.
 
+use std::sync::Arc;
+
 use super::solution::Solution;
 use crate::sim::body::{Controls, PlayerInput};
 
-/// A change of keys, which also stands for all the changes that led to it.
+/// The keys of one rollout, which also stand for those of the rollouts that led to it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct InputId(u32);
 
@@ -12,31 +14,51 @@ impl InputId {
     pub const ROOT: Self = Self(u32::MAX);
 }
 
-struct KeyChange {
+#[derive(Clone)]
+struct Branch {
     parent: InputId,
-    tick: u32,
-    keys: PlayerInput,
+    /// The tick at which it leaves its parent.
+    from: u32,
+    changes: Arc<[(u32, PlayerInput)]>,
 }
 
-#[derive(Default)]
-pub struct InputTree(Vec<KeyChange>);
+#[derive(Clone)]
+pub struct InputTree {
+    /// The player's index in `Controls::players`.
+    slot: usize,
+    branches: Vec<Branch>,
+}
 
 impl InputTree {
-    pub fn add(&mut self, parent: InputId, tick: u32, keys: PlayerInput) -> InputId {
-        self.0.push(KeyChange { parent, tick, keys });
-        InputId(self.0.len() as u32 - 1)
+    pub fn new(slot: usize) -> Self {
+        let branches = Vec::new();
+        Self { slot, branches }
     }
 
-    /// The keys from the root to `id`, pressed by the player in `slot` and released at `ticks`.
-    pub fn solution(&self, mut id: InputId, ticks: u32, slot: usize) -> Solution {
+    pub fn add(&mut self, parent: InputId, from: u32, changes: &[(u32, PlayerInput)]) -> InputId {
+        self.branches.push(Branch {
+            parent,
+            from,
+            changes: changes.into(),
+        });
+        InputId(self.branches.len() as u32 - 1)
+    }
+
+    /// The keys from the root along `id`, which are released at `ticks`.
+    pub fn solution(&self, mut id: InputId, ticks: u32) -> Solution {
         let mut inputs = vec![(ticks, Controls::default())];
-        while let Some(change) = self.0.get(id.0 as usize) {
-            let mut controls = Controls::default();
-            controls.players[slot] = change.keys;
-            inputs.push((change.tick, controls));
-            id = change.parent;
+        let mut until = ticks;
+        while let Some(branch) = self.branches.get(id.0 as usize) {
+            let played = branch.changes.iter().filter(|(tick, _)| *tick < until);
+            for &(tick, keys) in played.rev() {
+                let mut controls = Controls::default();
+                controls.players[self.slot] = keys;
+                inputs.push((tick, controls));
+            }
+            until = branch.from;
+            id = branch.parent;
         }
         inputs.reverse();
-        Solution { inputs, ticks }
+        Solution::new(inputs, ticks)
     }
 }

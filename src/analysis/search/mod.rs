@@ -1,24 +1,29 @@
 //! Plays a level with the real systems, to find where the player can get to and whether it can win.
 //!
 //! The method is Go-Explore (Ecoffet and others, 2019). An [`archive`] keeps a snapshot of each
-//! distinct state seen so far. The search restores one that it has rarely tried, plays on for a
-//! second with keys from a [`policy`], and archives what is new. The random numbers are seeded and
-//! the effort is counted in ticks, so every machine gives the same answer. Finding no win does not
-//! prove that there is none.
+//! distinct state seen so far. A [`rollout`] restores one that has rarely been tried, and plays on
+//! for a second with keys from a [`policy`]. Whatever is new goes into the archive. After a change
+//! of tuning, the last win serves as a [`guide`].
+//!
+//! The random numbers are seeded and the effort is counted in ticks, so every machine gives the
+//! same answer, with any number of threads. Finding no win does not prove that there is none.
 
 mod archive;
 mod go_explore;
+mod guide;
 mod input_tree;
-pub mod levels;
-pub mod limit;
 mod player_state;
 mod policy;
 mod problem;
 mod pruning;
-pub mod reach;
+mod reach;
+mod rollout;
 mod solution;
 #[cfg(test)]
 mod tests;
+mod threads;
 
-pub use self::go_explore::{DEFAULT_EFFORT, Search};
+pub use self::go_explore::{DEFAULT_EFFORT, Findings, Search, SearchOptions};
+pub use self::problem::NoPlayer;
 pub use self::solution::{Replay, Solution};
+pub use self::threads::Threads;

@@ -1,5 +1,6 @@
 //! What a search reads off the player after each tick.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::problem::Problem;
@@ -8,15 +9,36 @@ use crate::sim::character::control::JumpState;
 use crate::sim::character::moves::dash::DashState;
 use crate::sim::character::{Control, Crouch, Dash, Scheme, WallJump};
 use crate::sim::motion::{Heading, Position, StepStart, Velocity};
+use crate::sim::replay::Stage;
+use crate::sim::rules::goal::GoalProgress;
 use crate::sim::terrain::Travel;
 use crate::sim::tick::Clock;
 
 /// A platform within this many units, or a body within twice that, is worth waiting for.
 const NEAR: f32 = 4.0;
 
+/// What the player has done toward winning, besides moving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Errands {
+    pub needed_coins: u32,
+    pub open_doors: u32,
+}
+
+/// The player at one tick of a run that has been played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub is_grounded: bool,
+    pub errands: Errands,
+    /// The keys that were held in the tick that led here.
+    pub keys: PlayerInput,
+}
+
 #[derive(Clone, Copy)]
 pub struct PlayerState {
     pub tick: u32,
+    pub errands: Errands,
     pub keys: PlayerInput,
     pub step_start: Vec2,
     pub position: Vec2,
@@ -38,50 +60,100 @@ pub struct PlayerState {
     pub is_hanging: bool,
     pub air_jumps: u32,
     /// The position and velocity of the nearest platform, moving zone or other body, if one is near.
+    /// [`Self::look_around`] fills it in.
     pub neighbour: Option<(Vec2, Vec2)>,
 }
 
-impl PlayerState {
+#[derive(QueryData)]
+struct PlayerBody {
+    control: &'static Control,
+    contacts: &'static Contacts,
+    character: &'static Character,
+    motor: &'static Motor,
+    shape: &'static Shape,
+    position: &'static Position,
+    start: &'static StepStart,
+    velocity: &'static Velocity,
+    heading: &'static Heading,
+    jump: &'static JumpState,
+    dash: Option<(&'static Dash, &'static DashState)>,
+    wall_jumps: Has<WallJump>,
+    crouches: Has<Crouch>,
+}
+
+/// A query that is kept from tick to tick, for one world.
+pub struct PlayerReader(QueryState<PlayerBody>);
+
+impl PlayerReader {
+    pub fn new(world: &mut World) -> Self {
+        Self(world.query())
+    }
+
     /// `None` once the player is gone, or is no longer controlled.
-    pub fn of(world: &World, problem: &Problem) -> Option<Self> {
-        let body = world.entity(body::find(world, problem.player.0)?);
-        let control = body.get::<Control>()?;
-        let contacts = body.get::<Contacts>()?;
-        let position = body.get::<Position>()?.0;
-        let shape = *body.get::<Shape>()?;
-        let &Character { up, activity, .. } = body.get()?;
-        let dash = body.get::<Dash>().zip(body.get::<DashState>());
+    pub fn read(&mut self, world: &World, problem: &Problem) -> Option<PlayerState> {
+        let body = self
+            .0
+            .get(world, body::find(world, problem.player.0)?)
+            .ok()?;
+        let (control, contacts) = (body.control, body.contacts);
+        let position = body.position.0;
+        let up = body.character.up;
         let clock = *world.resource::<Clock>();
-        let terrain = problem.arena.shapes.index();
-        let feet = position - up * (shape.half_size().y + 0.1);
-        Some(Self {
+        let score = world.resource::<GoalProgress>().score;
+        let shapes = &world.resource::<Stage>().arena.shapes;
+        let feet = position - up * (body.shape.half_size().y + 0.1);
+        let is_ladder = |at: Vec2| {
+            problem
+                .arena
+                .shapes
+                .index()
+                .ladder_at(at, clock.seconds())
+                .is_some()
+        };
+        Some(PlayerState {
             tick: clock.tick,
+            errands: Errands {
+                needed_coins: problem.needed_score.saturating_sub(score),
+                open_doors: shapes.opened_count() as u32,
+            },
             keys: world.resource::<Controls>().players[problem.slot],
-            step_start: body.get::<StepStart>()?.position,
+            step_start: body.start.position,
             position,
-            velocity: body.get::<Velocity>()?.0 / control.speed.max(1.0),
-            heading: body.get::<Heading>()?.0,
-            shape,
+            velocity: body.velocity.0 / control.speed.max(1.0),
+            heading: body.heading.0,
+            shape: *body.shape,
             up,
             scheme: control.scheme,
             is_grounded: contacts.is_grounded(),
             is_on_one_way: contacts.ground().is_some_and(|ground| ground.is_one_way),
-            is_at_ladder: control.jumps()
-                && [position, feet]
-                    .into_iter()
-                    .any(|at| terrain.ladder_at(at, clock.seconds()).is_some()),
-            can_wall_jump: contacts.is_airborne()
-                && contacts.wall().is_some()
-                && body.contains::<WallJump>(),
-            can_dash: dash.is_some_and(|(dash, state)| state.is_ready(dash)),
+            is_at_ladder: control.jumps() && (is_ladder(position) || is_ladder(feet)),
+            can_wall_jump: contacts.is_airborne() && contacts.wall().is_some() && body.wall_jumps,
+            can_dash: body.dash.is_some_and(|(dash, state)| state.is_ready(dash)),
             can_run: control.run_speed.is_some(),
-            can_crouch: body.contains::<Crouch>(),
-            can_swim: body.get::<Motor>()?.can_swim,
+            can_crouch: body.crouches,
+            can_swim: body.motor.can_swim,
             is_at_wall: contacts.wall().is_some(),
-            is_hanging: activity == Activity::Hanging,
-            air_jumps: body.get::<JumpState>()?.air_jumps_left(&control.jump),
-            neighbour: neighbour(world, problem, position, clock),
+            is_hanging: body.character.activity == Activity::Hanging,
+            air_jumps: body.jump.air_jumps_left(&control.jump),
+            neighbour: None,
         })
+    }
+}
+
+impl PlayerState {
+    /// This is too slow for every tick, and is needed only where new keys are chosen.
+    pub fn look_around(&mut self, world: &World, problem: &Problem) {
+        self.neighbour = neighbour(world, problem, self.position, *world.resource());
+    }
+
+    pub fn waypoint(&self) -> Waypoint {
+        Waypoint {
+            position: self.position,
+            velocity: self.velocity,
+            is_grounded: self.is_grounded,
+            errands: self.errands,
+            keys: self.keys,
+        }
     }
 
     pub fn is_rising(&self) -> bool {

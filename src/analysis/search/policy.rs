@@ -18,7 +18,7 @@ pub struct Policy {
     memory: Memory,
 }
 
-/// What the policy remembers within one rollout.
+/// What the policy remembers from one choice to the next.
 #[derive(Default)]
 struct Memory {
     has_chosen: bool,
@@ -33,10 +33,6 @@ impl Policy {
     pub fn new(rng: BodyRng) -> Self {
         let memory = Memory::default();
         Self { rng, memory }
-    }
-
-    pub fn begin_rollout(&mut self) {
-        self.memory = Memory::default();
     }
 
     pub fn is_waiting(&self) -> bool {

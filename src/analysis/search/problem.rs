@@ -11,9 +11,12 @@ use crate::sim::replay::Stage;
 use crate::sim::rules::CRUSH;
 use crate::sim::rules::Effect;
 use crate::sim::terrain::Arena;
+use crate::sim::tick::Clock;
 
 /// A player this many units outside the level, its start and its goals is taken to be gone.
 const MARGIN: f32 = 12.0;
+/// A nearby body makes a state count as distinct. In a larger crowd nearly every state would.
+const MAX_OTHERS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Error)]
 #[error("no body obeys a player at tick 0; give a kind `control`, and spawn one")]
@@ -27,6 +30,7 @@ pub struct Problem {
     /// The length that tells places apart: a cell, unless the player is far larger or smaller.
     pub unit: f32,
     pub bounds: Rect,
+    dt: f32,
     pub arena: Arena,
     /// The areas and the bodies that win the game.
     pub goals: Vec<Rect>,
@@ -35,7 +39,7 @@ pub struct Problem {
     pub needed_score: u32,
     /// The bodies that add to the score, by id, each with its bounds at the start.
     pub coins: Vec<(BodyId, Rect)>,
-    /// The other bodies that can affect the player. Pruning fills this in.
+    /// The other bodies that can affect the player. [`Self::list_others`] fills this in.
     pub others: Vec<BodyId>,
 }
 
@@ -75,6 +79,7 @@ impl Problem {
             slot: number as usize - 1,
             unit,
             bounds: bounds.inflate(MARGIN * unit),
+            dt: world.resource::<Clock>().dt,
             arena: stage.arena.clone(),
             needed_score: wins
                 .map(|rule| rule.score.given(world.resource()))
@@ -85,6 +90,22 @@ impl Problem {
             coins: bodies_with_rule(world, Effect::Collect),
             others: Vec::new(),
         })
+    }
+
+    pub fn list_others(&mut self, pruned: &World) {
+        let is_coin = |id: &BodyId| self.coins.binary_search_by_key(id, |coin| coin.0).is_ok();
+        let ids = bodies(pruned).map(|(id, _)| id);
+        let others: Vec<BodyId> = ids
+            .filter(|id| *id != self.player && !is_coin(id))
+            .collect();
+        if others.len() <= MAX_OTHERS {
+            self.others = others;
+        }
+    }
+
+    /// Rounded up, so it is at least one.
+    pub fn ticks_in(&self, seconds: f32) -> u32 {
+        (seconds / self.dt).ceil() as u32
     }
 
     /// Whether the level lacks anything that could win it. What a script or a rule brings later is

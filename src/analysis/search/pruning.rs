@@ -5,17 +5,13 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::problem::{self, Problem};
 use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
-use crate::sim::body::{BodyId, KindId};
+use crate::sim::body::KindId;
 use crate::sim::collision::Solid;
 use crate::sim::params::BehaviourType;
 use crate::sim::replay::{self, Action, ActionLog, Owner, Stage};
 use crate::sim::rules::Effect;
 use crate::sim::steering::{Flee, Flock, Patrol, Seek, Wander};
-
-/// A nearby body makes a state count as distinct. In a larger crowd nearly every state would.
-const MAX_OTHERS: usize = 64;
 
 /// The behaviours that change only how a body looks.
 const COSMETIC: [&BehaviourType; 3] = [
@@ -39,8 +35,8 @@ const SYSTEMS: [(&str, &BehaviourType); 11] = [
     ("camera", BehaviourType::of::<CameraRig>()),
 ];
 
-pub fn prune(world: &mut World, problem: &mut Problem) {
-    let kept = kinds_that_matter(world, problem.kind);
+pub fn prune(world: &mut World, player: KindId) {
+    let kept = kinds_that_matter(world, player);
     let kinds = world.resource::<Stage>().kinds.clone();
     for (kind, _) in kinds.iter() {
         if kept.contains(&kind) {
@@ -59,16 +55,6 @@ pub fn prune(world: &mut World, problem: &mut Problem) {
         if !is_used(world, &kept, behaviour) {
             world.resource_mut::<Stage>().disabled.set(system, true);
         }
-    }
-
-    let coins = &problem.coins;
-    let is_coin = |id: &BodyId| coins.binary_search_by_key(id, |coin| coin.0).is_ok();
-    let ids = problem::bodies(world).map(|(id, _)| id);
-    let others: Vec<BodyId> = ids
-        .filter(|id| *id != problem.player && !is_coin(id))
-        .collect();
-    if others.len() <= MAX_OTHERS {
-        problem.others = others;
     }
 }
 

@@ -27,18 +27,29 @@ pub struct Visit {
 }
 
 /// A small square of the level.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Patch {
     visit: Option<Visit>,
     was_stood_on: bool,
 }
 
+#[derive(Clone)]
 pub struct Coin {
     pub at: Vec2,
     pub shape: Shape,
     pub is_reached: bool,
 }
 
+/// One step of the player's that adds to what is known.
+pub struct Footprint {
+    tick: u32,
+    /// Where the step began and ended.
+    step: Segment,
+    shape: Shape,
+    is_grounded: bool,
+}
+
+#[derive(Clone)]
 pub struct Reach {
     /// The side of a patch, in pixels.
     pub side: f32,
@@ -125,27 +136,56 @@ impl Reach {
         }
     }
 
-    pub(super) fn record(&mut self, player: &PlayerState, input: InputId) {
-        let side = self.side;
-        let position = player.position;
-        let tick = player.tick;
-        let square = square_at(position, COIN_SQUARE * side);
-        for &index in self.coins_near.get(&square).into_iter().flatten() {
-            let coin = &mut self.coins[index];
-            let both = RoundedBox::of(&player.shape).plus(RoundedBox::of(&coin.shape));
-            let step = [player.step_start - coin.at, position - coin.at];
-            coin.is_reached = coin.is_reached || both.is_crossed_by(step);
-        }
+    /// The quarter of a patch that a step ends in, and whether it ends on the ground.
+    fn quarter(&self, footprint: &Footprint) -> (IVec2, bool) {
+        (
+            square_at(footprint.step[1], self.side / 2.0),
+            footprint.is_grounded,
+        )
+    }
 
-        let quarter = (square_at(position, side / 2.0), player.is_grounded);
-        let earliest = self.earliest.entry(quarter).or_insert(u32::MAX);
-        if tick >= *earliest {
+    fn is_earliest(&self, footprint: &Footprint) -> bool {
+        let earliest = self.earliest.get(&self.quarter(footprint));
+        earliest.is_none_or(|earliest| footprint.tick < *earliest)
+    }
+
+    /// The indices of the coins that this step is the first to touch.
+    fn new_coins(&self, footprint: &Footprint) -> impl Iterator<Item = usize> {
+        let square = square_at(footprint.step[1], COIN_SQUARE * self.side);
+        let near = self.coins_near.get(&square).into_iter().flatten();
+        near.copied().filter(|index| {
+            let coin = &self.coins[*index];
+            let both = RoundedBox::of(&footprint.shape).plus(RoundedBox::of(&coin.shape));
+            !coin.is_reached && both.is_crossed_by(footprint.step.map(|end| end - coin.at))
+        })
+    }
+
+    /// The player's last step, if it is worth recording.
+    pub(super) fn news_of(&self, player: &PlayerState) -> Option<Footprint> {
+        let footprint = Footprint {
+            tick: player.tick,
+            step: [player.step_start, player.position],
+            shape: player.shape,
+            is_grounded: player.is_grounded,
+        };
+        let is_news = self.is_earliest(&footprint) || self.new_coins(&footprint).next().is_some();
+        is_news.then_some(footprint)
+    }
+
+    pub(super) fn record(&mut self, footprint: &Footprint, input: InputId) {
+        for index in self.new_coins(footprint).collect::<Vec<usize>>() {
+            self.coins[index].is_reached = true;
+        }
+        if !self.is_earliest(footprint) {
             return;
         }
-        *earliest = tick;
+        let side = self.side;
+        let position = footprint.step[1];
+        let tick = footprint.tick;
+        self.earliest.insert(self.quarter(footprint), tick);
 
         // The player visits the patches whose centres it covers, or at least the one it is in.
-        let half = player.shape.half_size().min(Vec2::splat(16.0 * side));
+        let half = footprint.shape.half_size().min(Vec2::splat(16.0 * side));
         let inner = (half - side / 2.0).max(Vec2::ZERO);
         for square in squares(position - inner, position + inner, side) {
             let patch = self.patches.entry(square).or_default();
@@ -153,7 +193,7 @@ impl Reach {
                 patch.visit = Some(Visit { input, tick });
             }
         }
-        if player.is_grounded {
+        if footprint.is_grounded {
             let feet = position - Vec2::Y * half.y;
             let around = Vec2::new(half.x + side / 2.0, 0.75 * side);
             for square in squares(feet - around, feet + around, side) {

@@ -2,8 +2,8 @@ use bevy::prelude::*;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::limit::{Limit, Strategy};
-use super::{Replay, Search, Solution};
+use super::{Findings, Replay, Search, SearchOptions, Solution, Threads};
+use crate::analysis::limit::{Direction, Limit, Strategy};
 use crate::scene::SceneFile;
 use crate::sim::body::{self, Contacts, ControlKey, Controls};
 use crate::sim::motion::Position;
@@ -25,12 +25,27 @@ fn ledge(height: u32) -> String {
     format!("[[wall]]\nrect = [300, 0, 500, {height}]\n{GOAL}")
 }
 
-fn searched(setup: &Setup, until_won: bool) -> Search {
-    let mut search = Search::new(setup, EFFORT).unwrap();
+fn finish(setup: &Setup, options: SearchOptions, threads: Threads, until_won: bool) -> Search {
+    let mut search = Search::new(setup, options).unwrap();
     while !(search.is_finished() || until_won && search.win.is_some()) {
-        search.step();
+        search.step(threads);
     }
     search
+}
+
+fn mapping() -> SearchOptions {
+    SearchOptions {
+        maps_reach: true,
+        ..SearchOptions::effort(EFFORT)
+    }
+}
+
+fn searched(setup: &Setup, until_won: bool) -> Search {
+    finish(setup, mapping(), Threads::default(), until_won)
+}
+
+fn mapped(setup: &Setup) -> Findings {
+    searched(setup, false).findings().unwrap()
 }
 
 /// Whether the solution wins, and where the player ends up.
@@ -73,7 +88,7 @@ fn it_reaches_every_place_where_random_input_has_stood() {
             walls += &format!("[[wall]]\n{keys}\n");
         }
         let setup = level(&walls);
-        let search = searched(&setup, false);
+        let search = mapped(&setup);
         let mut simulation = Simulation::new(&setup);
         let mut stood = 0;
         for _ in 0..400 {
@@ -97,8 +112,8 @@ fn a_solution_leads_to_its_place_and_what_is_too_high_is_marked() {
     let coins = "[kind.coin]\n[[spawn]]\nkind = 'coin'\nat = [100, 150]\n[[spawn]]\nkind = 'coin'\nat = [150, 154]\n\
                  [[rule]]\nwhen = 'a'\ntouches = 'coin'\nthen = 'collect'\n";
     let setup = level(&(ledge(110) + coins));
-    let search = searched(&setup, false);
-    assert_eq!(search.verdict(), Some(false));
+    let search = mapped(&setup);
+    assert!(search.is_finished && search.win.is_none());
     assert!(search.solution_to(Vec2::new(400.0, 130.0)).is_none());
     let (_, at) = replayed(&setup, search.solution_to(Vec2::new(250.0, 100.0)).unwrap());
     assert!(at.distance(Vec2::new(250.0, 100.0)) < 36.0, "{at}");
@@ -134,7 +149,8 @@ fn a_crowd_that_cannot_touch_the_player_is_left_out_and_a_crate_is_not() {
         ledge(130)
     );
     let search = searched(&SceneFile::parse(&text).unwrap().setup(), true);
-    assert_eq!(body::count(&search.simulation.world), 2);
+    let explorer = search.explorers[0].as_ref().unwrap();
+    assert_eq!(body::count(&explorer.simulation.world), 2);
     assert_eq!(search.verdict(), Some(true));
 }
 
@@ -148,31 +164,102 @@ fn a_win_that_only_leaving_something_out_allows_is_not_reported() {
     assert!(!search.is_pruned && search.win.is_none());
 }
 
-#[test]
-fn the_limit_of_a_jump_is_the_height_of_the_ledge() {
-    let setup = level(&ledge(96));
+fn limit_of_jump(
+    setup: &Setup,
+    direction: Direction,
+    strategy: Strategy,
+    win: Solution,
+) -> (f32, Option<f32>) {
     let key = "kind.a.control.jump_height";
     let address = Address::parse(key, &setup.stage.kinds, built_in_registry()).unwrap();
-    let found = |end: f32, strategy: Strategy| {
-        let mut limit = Limit::new(&setup, address, end, strategy, None).unwrap();
-        while !limit.is_found() {
-            limit.step();
-        }
-        (limit.wins, limit.fails)
-    };
-    let (wins, fails) = found(0.0, Strategy::Search(EFFORT / 2));
-    assert!(
-        (96.0..97.2).contains(&wins) && fails.is_some_and(|fails| wins - fails <= 0.97),
-        "{wins}, {fails:?}"
-    );
+    let mut limit = Limit::new(setup, address, direction, strategy, win).unwrap();
+    while !limit.is_found() {
+        limit.step(Threads::default());
+    }
+    (limit.wins, limit.fails())
+}
 
+fn with_jump(height: u32, more: &str) -> Setup {
+    let player = PLAYER.replace("104", &height.to_string());
+    SceneFile::parse(&format!("arena.size = [500, 320]\n{player}{SPAWN}{more}"))
+        .unwrap()
+        .setup()
+}
+
+#[test]
+fn the_limit_of_a_jump_is_the_height_of_the_ledge_from_any_starting_value() {
+    for start in [97, 104, 177] {
+        let setup = with_jump(start, &ledge(96).replace("96", "96.2"));
+        let win = searched(&setup, true).win.unwrap();
+        let found = limit_of_jump(&setup, Direction::Down, Strategy::Search(EFFORT / 2), win);
+        assert_eq!(found, (96.5, Some(96.0)), "from {start}");
+    }
+}
+
+#[test]
+fn fixed_keys_have_limits_too() {
+    let setup = level(&ledge(96).replace("96", "96.2"));
     // One jump at the foot of the wall.
     let run = Controls::holding([ControlKey::Right]);
     let jump = Controls::holding([ControlKey::Right, ControlKey::Jump]);
-    let keys = Strategy::Keys(Solution {
-        inputs: vec![(0, run), (70, jump)],
-        ticks: 200,
-    });
-    assert!((96.0..97.2).contains(&found(0.0, keys.clone()).0));
-    assert_eq!(found(200.0, keys), (200.0, None));
+    let keys = Solution::new([(0, run), (70, jump)], 200);
+    let found = |direction| limit_of_jump(&setup, direction, Strategy::SameKeys, keys.clone());
+    assert_eq!(found(Direction::Down), (96.5, Some(96.0)));
+    assert!(found(Direction::Up).0 >= 200.0);
+}
+
+#[test]
+fn any_number_of_threads_finds_the_same_win_and_the_same_reach() {
+    let setup = SceneFile::builtin("platformer").setup();
+    let result = |threads: Threads| {
+        let search = finish(&setup, mapping(), threads, false);
+        let findings = search.findings().unwrap();
+        let mut patches: Vec<_> = findings
+            .reach
+            .covered()
+            .map(|patch| patch.min.as_ivec2().to_array())
+            .collect();
+        patches.sort_unstable();
+        (search.spent, search.win.clone(), search.closest(), patches)
+    };
+    let alone = result(Threads::default());
+    assert!(alone.3.len() > 500);
+    for count in [2, 5] {
+        let pool = bevy::tasks::TaskPoolBuilder::new()
+            .num_threads(count)
+            .build();
+        assert!(
+            result(Threads::of(Box::leak(Box::new(pool)))) == alone,
+            "{count} threads"
+        );
+    }
+}
+
+#[test]
+fn an_old_win_that_no_longer_replays_still_shortens_the_search() {
+    let retuned = |change: &str| {
+        let options =
+            crate::scene::ReadOptions::setting(&[format!("kind.player.control.{change}")]);
+        SceneFile::open("platformer".as_ref(), &options, &default())
+            .unwrap()
+            .setup()
+    };
+    let solve = |setup: &Setup, guide: Option<Solution>| {
+        let options = SearchOptions {
+            guide,
+            ..SearchOptions::effort(super::DEFAULT_EFFORT)
+        };
+        finish(setup, options, Threads::default(), true)
+    };
+    let old_win = solve(&retuned("speed=240"), None).win.unwrap();
+    let [mut with_guide, mut without] = [0, 0];
+    for change in ["jump_height=96", "jump_height=120", "speed=225"] {
+        let setup = retuned(change);
+        assert!(!replayed(&setup, old_win.clone()).0);
+        let guided = solve(&setup, Some(old_win.clone()));
+        with_guide += guided.spent;
+        without += solve(&setup, None).spent;
+        assert!(replayed(&setup, guided.win.unwrap()).0);
+    }
+    assert!(with_guide < without / 2, "{with_guide} and {without}");
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::panel::{GamePanel, Page};
-use crate::analysis::search::levels::LevelTable;
-use crate::analysis::search::{DEFAULT_EFFORT, Solution};
-use crate::editor::reach::{SearchBudget, Searching};
-use crate::editor::shell::{Busy, SceneOpened, Screen, reset};
+use crate::analysis::levels::{LevelRow, LevelTable};
+use crate::analysis::search::{DEFAULT_EFFORT, Solution, Threads};
+use crate::editor::reach::{Background, Job, Jobs, Searching};
+use crate::editor::shell::{SceneOpened, Screen, reset};
 use crate::import::game::Maps;
 use crate::scene::text_of_any_level;
 use crate::sim::replay::ActionLog;
@@ -21,17 +21,25 @@ const EFFORTS: [u64; 2] = [DEFAULT_EFFORT / 20, DEFAULT_EFFORT];
 const WITHOUT_EFFECT: [&[&str]; 4] = [&["title"], &["about"], &["view"], &["panel"]];
 
 pub fn plugin(app: &mut App) {
-    let check = (follow_game, advance).chain().run_if(is_wanted);
+    let check = (follow_game, take_rows).chain().run_if(is_wanted);
+    let pause = (|mut checks: ResMut<Checks>| checks.job = None).run_if(not(is_wanted));
     app.init_resource::<Checks>()
         .add_observer(reset::<SceneOpened, Checks>)
-        .add_systems(Update, (note_own_win, check).chain().after(Searching));
+        .add_systems(
+            Update,
+            (note_own_win, check, pause).chain().after(Searching),
+        );
 }
 
 #[derive(Resource, Default)]
 pub struct Checks {
-    pub table: Option<LevelTable>,
-    /// Why there is no table.
-    pub obstacle: String,
+    pub rows: Vec<LevelRow>,
+    /// Why the rows cannot be filled in.
+    pub obstacle: Option<String>,
+    /// It works on a copy of the rows, so it is dropped when they are changed here.
+    job: Option<Background<LevelTable>>,
+    /// The level that was open when the job began. Those near it are tested first.
+    job_level: String,
     /// The timeline's revision that was last compared with `game`.
     revision: Option<u64>,
     /// The text and the maps that the table is for.
@@ -39,11 +47,26 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// The table, unless the game has changed since without its being told.
-    pub fn current(&self, timeline: &Timeline) -> Option<&LevelTable> {
-        self.table
-            .as_ref()
-            .filter(|_| self.revision == Some(timeline.revision()))
+    /// The rows, unless the game has changed since without their being told.
+    pub fn current(&self, timeline: &Timeline) -> &[LevelRow] {
+        let is_current = self.revision == Some(timeline.revision());
+        if is_current { &self.rows } else { &[] }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.rows.iter().all(|row| row.is_final)
+    }
+}
+
+impl Job for LevelTable {
+    type Report = Vec<LevelRow>;
+
+    fn step(&mut self, threads: Threads) -> bool {
+        Self::step(self, threads)
+    }
+
+    fn report(&self) -> Self::Report {
+        self.rows.clone()
     }
 }
 
@@ -68,26 +91,26 @@ fn follow_game(checks: ResMut<Checks>, timeline: Res<Timeline>, screen: Res<Scre
     };
     if !checks.game.as_ref().is_some_and(is_same) {
         checks.game = Some((text, maps.clone()));
-        let begun = match checks.table.take() {
-            Some(mut table) => table.restart(scene).map(|()| table),
-            None => LevelTable::new(scene, &EFFORTS),
-        };
-        checks.table = begun
-            .inspect_err(|error| checks.obstacle = error.to_string())
-            .ok();
+        checks.rows = LevelRow::list(scene, &checks.rows);
+        checks.obstacle = None;
+        checks.job = None;
     }
-    if let Some(table) = &mut checks.table {
-        table.nearest = scene
-            .levels()
-            .position(|name| name == scene.level())
-            .unwrap_or(0);
-    }
+    checks.job.take_if(|_| checks.job_level != scene.level());
 }
 
-fn advance(mut checks: ResMut<Checks>, mut budget: ResMut<SearchBudget>, mut busy: ResMut<Busy>) {
-    if let Some(table) = &mut checks.table {
-        busy.0 |= !table.is_finished();
-        budget.spend(1.0, || table.step());
+fn take_rows(checks: ResMut<Checks>, timeline: Res<Timeline>, mut jobs: Jobs) {
+    let checks = checks.into_inner();
+    let is_current = checks.revision == Some(timeline.revision());
+    if checks.job.is_none() && is_current && checks.obstacle.is_none() && !checks.is_finished() {
+        let scene = timeline.scene();
+        checks.job_level = scene.level().to_owned();
+        match LevelTable::new(scene, checks.rows.clone(), &EFFORTS) {
+            Ok(table) => checks.job = Some(Background::start(|| table)),
+            Err(error) => checks.obstacle = Some(error.to_string()),
+        }
+    }
+    if let Some(rows) = checks.job.as_mut().and_then(|job| jobs.poll(job)) {
+        checks.rows = rows;
     }
 }
 
@@ -102,18 +125,13 @@ fn note_own_win(
     let is_won = progress.outcome == Outcome::Won;
     if !std::mem::replace(&mut *was_won, is_won)
         && is_won
-        && let Some(table) = &mut checks.table
-        && let Some(index) = table
+        && let Some(row) = checks
             .rows
-            .iter()
-            .position(|row| row.name == timeline.scene().level())
+            .iter_mut()
+            .find(|row| row.name == timeline.scene().level())
+        && !row.is_won()
     {
-        table.offer_win(
-            index,
-            Solution {
-                inputs: log.inputs().collect(),
-                ticks: progress.tick,
-            },
-        );
+        row.offer_win(Solution::new(log.inputs(), progress.tick));
+        checks.job = None;
     }
 }

@@ -53,9 +53,7 @@ fn show_strip(
     mut commands: Commands,
 ) {
     let scene = timeline.scene();
-    let rows = checks
-        .current(&timeline)
-        .map_or(&[][..], |table| &table.rows);
+    let rows = checks.current(&timeline);
     ui.horizontal(|ui| {
         let is_open = panel.page == Some(Page::Levels);
         let button = ui.add(Button::new("Levels").selected(is_open));

@@ -10,8 +10,8 @@ use indexmap::IndexSet;
 
 use super::checking::Checks;
 use super::panel::{GAME_TAB, GamePanel, Page, shows};
+use crate::analysis::levels::{LevelRow, Verdict};
 use crate::analysis::search::Solution;
-use crate::analysis::search::levels::{LevelRow, LevelTable, Verdict};
 use crate::editor::shell::{AddWidget, RequestExt, Slot};
 use crate::editor::viewport::{Layer, WorldPainter};
 use crate::editor::{build, document, reach};
@@ -64,12 +64,13 @@ fn show_table(
     mut panel: ResMut<GamePanel>,
     mut commands: Commands,
 ) {
-    let Some(table) = &checks.table else {
-        ui.colored_label(ORANGE, &checks.obstacle);
+    if let Some(obstacle) = &checks.obstacle {
+        ui.colored_label(ORANGE, obstacle);
         return;
-    };
-    ui.label(RichText::new(headline(table)).size(15.0).color(INK));
-    let guesses: IndexSet<&String> = table.rows.iter().flat_map(|row| &row.guesses).collect();
+    }
+    let rows = &checks.rows;
+    ui.label(RichText::new(headline(rows)).size(15.0).color(INK));
+    let guesses: IndexSet<&String> = rows.iter().flat_map(|row| &row.guesses).collect();
     if let Some(list) = quoted_list(guesses) {
         let text = RichText::new(format!("This rests on guesses: {list}."))
             .small()
@@ -83,13 +84,13 @@ fn show_table(
         }
     }
     ui.add_space(4.0);
-    for (index, row) in table.rows.iter().enumerate() {
+    for row in rows {
         let name = if row.name.is_empty() {
             timeline.scene().title()
         } else {
             row.name.clone()
         };
-        let (words, help) = outcome(row, table.tick_rate);
+        let (words, help) = outcome(row, timeline.setup().tick_rate);
         let button = Button::selectable(
             row.name == timeline.scene().level(),
             with_mark(ui, &name, row.verdict.as_ref()),
@@ -99,7 +100,7 @@ fn show_table(
             .truncate()
             .min_size([ui.available_width(), 22.0].into());
         let button = ui.add(button).on_hover_text(help);
-        if let Some((_, share)) = table.searching().filter(|(own, _)| *own == index) {
+        if let Some(share) = row.progress {
             let bar = button.rect.with_min_y(button.rect.bottom() - 2.0);
             ui.place(bar, ProgressBar::new(share).desired_height(2.0));
         }
@@ -128,19 +129,18 @@ fn watch(world: &mut World, level: &str, keys: Option<Solution>) -> Result<(), S
 
 /// Whether the last change has made the level won, or not won.
 fn change_in(row: &LevelRow) -> Option<bool> {
-    let is_won = row.verdict.as_ref()?.is_won();
+    let is_won = row.verdict.as_ref().filter(|_| row.is_final)?.is_won();
     (row.was_won? != is_won).then_some(is_won)
 }
 
-fn headline(table: &LevelTable) -> String {
-    let count =
-        |test: &dyn Fn(&LevelRow) -> bool| table.rows.iter().filter(|row| test(row)).count();
-    let won = count(&|row| row.verdict.as_ref().is_some_and(Verdict::is_won));
-    let mut text = format!("{won} of {} won", table.rows.len());
+fn headline(rows: &[LevelRow]) -> String {
+    let count = |test: &dyn Fn(&LevelRow) -> bool| rows.iter().filter(|row| test(row)).count();
+    let won = count(&LevelRow::is_won);
+    let mut text = format!("{won} of {} won", rows.len());
     for (number, word) in [
         (count(&|row| change_in(row) == Some(false)), "broken"),
         (count(&|row| change_in(row) == Some(true)), "mended"),
-        (count(&|row| row.verdict.is_none()), "to go"),
+        (count(&|row| !row.is_final), "to go"),
     ] {
         if number > 0 {
             text += &format!(", {number} {word}");
@@ -157,6 +157,11 @@ fn outcome(row: &LevelRow, tick_rate: f32) -> (RichText, &str) {
             format!("won in {:.1} s", win.ticks as f32 / tick_rate),
             GREEN,
             "Watch the win",
+        ),
+        Some(Verdict::NotFound(..)) if !row.is_final => (
+            "not found yet...".to_owned(),
+            ORANGE,
+            "A short search has found no win, and a full one follows. Watch the try that came closest",
         ),
         Some(Verdict::NotFound(..)) => (
             "not found".to_owned(),
@@ -179,7 +184,7 @@ fn outcome(row: &LevelRow, tick_rate: f32) -> (RichText, &str) {
 }
 
 fn verdict_here<'a>(checks: &'a Checks, timeline: &Timeline) -> Option<&'a Verdict> {
-    let mut rows = checks.current(timeline)?.rows.iter();
+    let mut rows = checks.current(timeline).iter();
     rows.find(|row| row.name == timeline.scene().level())?
         .verdict
         .as_ref()

@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{Align2, Button, ProgressBar, RichText, Ui};
 
-use super::limits::{self, KEYS_COLOR, Limits, SEARCH_COLOR, SliderLimits};
+use super::limits::{self, Band, KEYS_COLOR, Limits, SEARCH_COLOR, SliderLimits};
 use super::searching::{self, Reach};
-use crate::analysis::search::Search;
-use crate::analysis::search::limit::Limit;
+use crate::analysis::search::Findings;
 use crate::editor::shell::{AddWidget, ArenaWidget, RequestExt, Slot, UiSet};
 use crate::editor::tuning::TunerSettings;
 use crate::editor::viewport::Viewer;
@@ -48,14 +47,22 @@ fn show_card(
 ) {
     arena.card("reach", Align2::RIGHT_TOP, |ui| {
         ui.set_width(250.0);
-        let Some(search) = &reach.search else {
-            ui.label(format!("There is nothing to search: {}.", reach.obstacle));
+        let Some(search) = reach.findings() else {
+            match &reach.report {
+                Some(Err(error)) => ui.label(format!("There is nothing to search: {error}.")),
+                _ => ui.label(searching_label().size(15.0)),
+            };
             return;
         };
         ui.horizontal(|ui| {
-            ui.label(verdict(search, &stage, timeline.setup().tick_rate).size(15.0));
+            let current = reach.current(&timeline);
+            // A drag would make the verdict blink, so the last one stays until there is another.
+            let verdict = verdict(search, &stage, timeline.setup().tick_rate);
+            ui.label(verdict.size(15.0));
             if let Some(win) = &search.win
-                && ui.button("Watch").clicked()
+                && ui
+                    .add_enabled(current.is_some(), Button::new("Watch"))
+                    .clicked()
             {
                 let win = win.clone();
                 commands.request(|world| searching::watch(world, win));
@@ -74,7 +81,7 @@ fn show_card(
         }
         ui.separator();
         if let Some(found) = &limits.found {
-            show_limits(ui, found, search, settings.metre);
+            show_limits(ui, found, settings.metre);
         } else if let Some(address) = limits.last_slid {
             let help = "Marks on its slider the values at which the level is still won.";
             let button = ui.button(format!("Find the limits of {}", slider_name(address)));
@@ -84,19 +91,23 @@ fn show_card(
         } else {
             footnote(
                 ui,
-                "Move a slider, to be offered the values at which the level can still be won.",
+                "Move a slider, and you can then find the values at which the level is still won.",
             );
         }
     });
 }
 
-fn verdict(search: &Search, stage: &Stage, tick_rate: f32) -> RichText {
+fn searching_label() -> RichText {
+    RichText::new("Searching...").color(INK)
+}
+
+fn verdict(search: &Findings, stage: &Stage, tick_rate: f32) -> RichText {
     if let Some(win) = &search.win {
         RichText::new(format!("Won, in {:.1} s", win.ticks as f32 / tick_rate)).color(GREEN)
     } else if search.overrun.is_some() {
         RichText::new("The search has stopped").color(ORANGE)
-    } else if !search.is_finished() {
-        RichText::new("Searching...").color(INK)
+    } else if !search.is_finished {
+        searching_label()
     } else if stage.can_be_won() {
         RichText::new("No win was found").color(ORANGE)
     } else {
@@ -104,7 +115,7 @@ fn verdict(search: &Search, stage: &Stage, tick_rate: f32) -> RichText {
     }
 }
 
-fn progress(ui: &mut Ui, search: &Search) {
+fn progress(ui: &mut Ui, search: &Findings) {
     if let Some(overrun) = search.overrun {
         ui.colored_label(ORANGE, format!("It cannot go on: {overrun}."));
     }
@@ -114,11 +125,11 @@ fn progress(ui: &mut Ui, search: &Search) {
         let color = if reached == coins.len() { GREEN } else { INK };
         ui.colored_label(color, format!("{reached} of {} coins reached", coins.len()));
     }
-    let advice = "Click the shade to watch a way there. No way has been found to a ledge with a \
-                  line or a coin with a ring, though there may be one.";
+    let advice = "Click a shaded place to watch a way there. A ledge or a coin that is marked has not \
+                  been reached, though a way may exist.";
     footnote(ui, advice);
-    if !search.is_finished() {
-        ui.add(ProgressBar::new(search.progress()).desired_height(3.0));
+    if !search.is_finished {
+        ui.add(ProgressBar::new(search.progress).desired_height(3.0));
     }
 }
 
@@ -126,39 +137,36 @@ fn slider_name(address: Address) -> String {
     address.spec().full_label()
 }
 
-fn show_limits(ui: &mut Ui, limits: &SliderLimits, search: &Search, metre: Option<f32>) {
+fn show_limits(ui: &mut Ui, limits: &SliderLimits, metre: Option<f32>) {
     let Some(scale) = limits.address.spec().param_type.scale() else {
         return;
     };
     let display = DisplayScale::new(scale, metre);
-    let range = |pair: &[Limit; 2]| {
-        let low = number::short(display.to_shown(pair[0].wins).into());
-        let high = number::short(display.to_shown(pair[1].wins).into());
-        let is_final = pair.iter().all(Limit::is_found);
-        let caveat = if is_final { "" } else { ", so far" };
+    let range = |band: Band| {
+        let [low, high] = band
+            .ends
+            .map(|end| number::short(display.to_shown(end).into()));
+        let caveat = if band.is_final { "" } else { ", so far" };
         format!("{low} to {high} {}{caveat}", display.scale.unit)
     };
     ui.strong(format!("Limits of {}", slider_name(limits.address)));
-    if let Some(pair) = &limits.by_search {
-        ui.colored_label(
-            SEARCH_COLOR,
-            format!("Under the slider: a win is found from {}", range(pair)),
-        );
-    } else if search.is_finished() {
-        ui.weak("They are found from a value that wins. Slide it to one.");
+    if let Some(band) = limits.report.by_search {
+        ui.colored_label(SEARCH_COLOR, format!("A win is found from {}", range(band)));
+    } else if limits.is_finished() {
+        ui.weak("No win was found at this value. Move the slider to a value that wins.");
     } else {
         ui.weak("Waiting for a win at this value...");
     }
-    if let Some(pair) = &limits.by_keys {
+    if let Some(band) = limits.report.by_keys {
         ui.colored_label(
             KEYS_COLOR,
-            format!("Over it: this run's keys win from {}", range(pair)),
+            format!("This run's keys win from {}", range(band)),
         );
     } else {
-        let advice = "After a run that wins, the range for its keys is marked too.";
+        let advice = "Win the level yourself to see the range for your own keys too.";
         footnote(ui, advice);
     }
-    if let Some((_, share)) = limits.by_search.iter().flatten().find_map(Limit::testing) {
+    if let Some(share) = limits.report.progress {
         ui.add(ProgressBar::new(share).desired_height(3.0));
     }
 }

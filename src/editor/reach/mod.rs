@@ -1,7 +1,7 @@
 //! Reach: wanderlab plays the level as it is now tuned, and shows where the player can get to.
 //! The search itself is in `analysis::search`.
 
-mod budget;
+mod background;
 mod card;
 mod limits;
 mod overlay;
@@ -9,14 +9,14 @@ mod searching;
 
 use bevy::prelude::*;
 
-pub use self::budget::SearchBudget;
+pub use self::background::{Background, Job, Jobs};
 #[cfg(test)]
 pub use self::searching::Reach;
 pub use self::searching::{Searching, watch};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        budget::plugin,
+        background::plugin,
         limits::plugin,
         searching::plugin,
         overlay::plugin,

@@ -31,23 +31,29 @@ fn is_deadly(stage: &Stage, at: Vec2) -> bool {
 }
 
 fn paint_reach(painter: WorldPainter, reach: Res<Reach>) {
-    let Some(search) = &reach.search else {
+    let Some(search) = reach.findings() else {
         return;
     };
     let reached = &search.reach;
     let visible = painter.viewer.camera.visible();
     // The shade is both dark and green, so that it shows on a pale sky and on the dark floor.
     let shade = Color32::from_rgba_unmultiplied(0, 84, 58, 120);
+    let is_visible = |patch: &Rect| !patch.intersect(visible).is_empty();
     gpu::paint(&painter, Blending::InLight, |quads| {
-        for patch in reached.covered() {
-            if !patch.intersect(visible).is_empty() {
-                quads.translucent(corners(patch), shade);
+        for patch in reached.covered().filter(is_visible) {
+            quads.translucent(corners(patch), shade);
+        }
+        // What was reached before the last change stays, faintly, so that the shade does not blink.
+        let earlier = reach.earlier.iter().flat_map(|own| own.reach.covered());
+        for patch in earlier.filter(is_visible) {
+            if reached.visit_at(patch.center()).is_none() {
+                quads.translucent(corners(patch), shade.gamma_multiply(0.4));
             }
         }
     });
 
     // The marks are faint while the search is young, because most of them will yet go.
-    let red = HAZARD.gamma_multiply((0.35 + 4.0 * search.progress()).min(1.0));
+    let red = HAZARD.gamma_multiply((0.35 + 4.0 * search.progress).min(1.0));
     let stroke = Stroke::new(3.0, red);
     let stage = &painter.stage;
     let area = visible.intersect(stage.arena.bounds());

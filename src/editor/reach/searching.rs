@@ -1,29 +1,36 @@
-//! Keeps a search going within a budget for each frame, and plays back what it finds.
+//! Keeps a search going for the level as it is now tuned, and plays back what it finds.
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::budget::SearchBudget;
-use super::limits::Limits;
-use crate::analysis::search::{DEFAULT_EFFORT, Search, Solution};
+use super::background::{Background, Job, Jobs};
+use crate::analysis::search::{
+    DEFAULT_EFFORT, Findings, NoPlayer, Search, SearchOptions, Solution, Threads,
+};
 use crate::editor::playback::Playback;
 use crate::editor::shell::{
-    Busy, Notices, RequestExt, RunReplaced, SceneOpened, SceneReloaded, WindowOptions,
+    Notices, RequestExt, RunReplaced, SceneOpened, SceneReloaded, WindowOptions, reset,
 };
 use crate::editor::viewport::{FloorClicked, Viewer};
 use crate::scene::document::settings::Overlay;
 use crate::timeline::Timeline;
 
+/// While a slider is dragged, each search gets this long to say something before the next begins.
+const SHORTEST_SEARCH: Duration = Duration::from_millis(250);
+
 pub fn plugin(app: &mut App) {
-    let follow_tuning = follow_tuning.run_if(is_on);
-    let stop = stop.run_if(not(is_on));
+    let search = (follow_tuning, take_findings).chain().run_if(is_on);
+    let stop = (|mut reach: ResMut<Reach>| *reach = default()).run_if(not(is_on));
     app.init_resource::<Reach>()
-        .add_observer(forget_level::<SceneOpened>)
-        .add_observer(forget_level::<SceneReloaded>)
+        .add_observer(reset::<SceneOpened, Reach>)
+        // The map may have changed even if the scene's text has not.
+        .add_observer(|_: On<SceneReloaded>, mut reach: ResMut<Reach>| {
+            reach.revision = None;
+            reach.level = None;
+        })
         .add_observer(watch_way_to_click)
-        .add_systems(
-            Update,
-            (follow_tuning, stop, advance).chain().in_set(Searching),
-        );
+        .add_systems(Update, (search, stop).chain().in_set(Searching));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,98 +38,110 @@ pub struct Searching;
 
 #[derive(Resource, Default)]
 pub struct Reach {
-    pub search: Option<Search>,
-    /// Why there is no search.
-    pub obstacle: String,
+    /// The latest report. Just after a change, it is still that of the search before.
+    pub report: Option<Result<Findings, NoPlayer>>,
+    /// What the last finished search found, while another is under way.
+    pub earlier: Option<Findings>,
+    /// The last win, which guides the next search.
+    pub known_win: Option<Solution>,
+    search: Option<Background<Result<Search, NoPlayer>>>,
+    began_at: Duration,
+    /// Whether `report` is from `search`.
+    is_current: bool,
     /// The timeline's revision that was last compared with `level`.
     revision: Option<u64>,
     /// The text of the scene that is being searched.
     level: Option<String>,
-    /// Searches that are out of date. Freeing one takes longer than a frame.
-    stale: Vec<Search>,
+}
+
+impl Reach {
+    pub fn findings(&self) -> Option<&Findings> {
+        self.report.as_ref()?.as_ref().ok()
+    }
+
+    /// The findings, unless the level has changed since.
+    pub fn current(&self, timeline: &Timeline) -> Option<&Findings> {
+        self.findings()
+            .filter(|_| self.is_current && self.revision == Some(timeline.revision()))
+    }
+}
+
+impl Job for Result<Search, NoPlayer> {
+    type Report = Result<Findings, NoPlayer>;
+
+    fn step(&mut self, threads: Threads) -> bool {
+        self.as_mut().is_ok_and(|search| {
+            search.step(threads);
+            !search.is_finished()
+        })
+    }
+
+    fn report(&self) -> Self::Report {
+        let search = self.as_ref().map_err(|error| *error)?;
+        Ok(search.findings().expect("this search maps its reach"))
+    }
 }
 
 pub fn is_on(viewer: Res<Viewer>, options: Res<WindowOptions>) -> bool {
     viewer.shows(Overlay::Reach) && !options.is_play_only
 }
 
-/// The map may have changed even if the scene's text has not.
-fn forget_level<E: Event>(_: On<E>, mut reach: ResMut<Reach>) {
-    reach.revision = None;
-    reach.level = None;
-}
-
-fn stop(mut reach: ResMut<Reach>, mut limits: ResMut<Limits>) {
-    reach.revision = None;
-    reach.level = None;
-    reach.replace_search(None);
-    limits.found = None;
-}
-
-impl Reach {
-    fn replace_search(&mut self, search: Option<Search>) {
-        let old = std::mem::replace(&mut self.search, search);
-        self.stale.extend(old);
-    }
-}
-
 /// Begins a new search when the level changes. A restart or a rewind does not change it.
-fn follow_tuning(world: &mut World) {
-    let timeline = world.resource::<Timeline>();
+fn follow_tuning(reach: ResMut<Reach>, timeline: Res<Timeline>, time: Res<Time<Real>>) {
+    let reach = reach.into_inner();
     let revision = Some(timeline.revision());
-    if world.resource::<Reach>().revision == revision {
+    let is_young = reach.search.is_some() && time.elapsed() < reach.began_at + SHORTEST_SEARCH;
+    if reach.revision == revision || is_young {
         return;
     }
+    reach.revision = revision;
     let scene = timeline.next_start();
     let text = scene.text().unwrap_or_default();
-    let mut reach = world.resource_mut::<Reach>();
-    reach.revision = revision;
     if reach.level.as_ref() == Some(&text) {
         return;
     }
     reach.level = Some(text);
-    reach.replace_search(None);
-    match Search::new(&scene.setup(), DEFAULT_EFFORT) {
-        Ok(search) => reach.search = Some(search),
-        Err(error) => reach.obstacle = error.to_string(),
+    if let Some(findings) = reach.findings().filter(|findings| findings.is_finished) {
+        reach.earlier = Some(findings.clone());
     }
-    // Limits that have not begun were waiting for the old search to win.
-    let limits = &mut world.resource_mut::<Limits>().into_inner().found;
-    limits.take_if(|limits| limits.by_search.is_none() && limits.by_keys.is_none());
+    let setup = scene.setup();
+    let options = SearchOptions {
+        effort: DEFAULT_EFFORT,
+        guide: reach.known_win.clone(),
+        maps_reach: true,
+        patience: None,
+    };
+    reach.search = Some(Background::start(move || Search::new(&setup, options)));
+    reach.began_at = time.elapsed();
+    reach.is_current = false;
 }
 
-fn advance(
-    reach: ResMut<Reach>,
-    mut limits: ResMut<Limits>,
-    mut busy: ResMut<Busy>,
-    mut budget: ResMut<SearchBudget>,
-) {
+fn take_findings(reach: ResMut<Reach>, mut jobs: Jobs) {
     let reach = reach.into_inner();
-    if let Some(stale) = reach.stale.last_mut() {
-        budget.spend(0.25, || stale.free_some_memory());
-    }
-    reach.stale.retain_mut(Search::free_some_memory);
-
     let Some(search) = &mut reach.search else {
         return;
     };
-    budget.spend(1.0, || {
-        let is_on_limits = limits.found.as_mut().is_some_and(|own| own.step(search));
-        if search.is_finished() && !is_on_limits {
-            return false;
-        }
-        // Once there is a win, the limits that were asked for come before a finer shade.
-        if !is_on_limits || search.win.is_none() {
-            search.step();
-        }
-        true
-    });
-    busy.0 |= !search.is_finished();
+    let Some(report) = jobs.poll(search) else {
+        return;
+    };
+    if search.is_finished() {
+        reach.earlier = None;
+    }
+    if let Ok(Findings { win: Some(win), .. }) = &report {
+        reach.known_win = Some(win.clone());
+    }
+    reach.report = Some(report);
+    reach.is_current = true;
 }
 
-fn watch_way_to_click(click: On<FloorClicked>, reach: Res<Reach>, mut commands: Commands) {
-    if let Some(search) = &reach.search
-        && let Some(solution) = search.solution_to(click.0)
+fn watch_way_to_click(
+    click: On<FloorClicked>,
+    reach: Res<Reach>,
+    timeline: Res<Timeline>,
+    mut commands: Commands,
+) {
+    if let Some(findings) = reach.current(&timeline)
+        && let Some(solution) = findings.solution_to(click.0)
     {
         commands.request(|world| watch(world, solution));
     }
@@ -131,7 +150,7 @@ fn watch_way_to_click(click: On<FloorClicked>, reach: Res<Reach>, mut commands: 
 /// Restarts, and plays the solution's keys.
 pub fn watch(world: &mut World, solution: Solution) {
     Timeline::with(world, |timeline, world| {
-        timeline.watch(world, solution.inputs, solution.ticks)
+        timeline.watch(world, solution.inputs.to_vec(), solution.ticks)
     });
     world.trigger(RunReplaced);
     let mut playback = world.resource_mut::<Playback>();

@@ -1,7 +1,7 @@
 //! A game of many levels: its strip, its table and its legend.
 
 use super::*;
-use crate::analysis::search::levels::Verdict;
+use crate::analysis::levels::LevelRow;
 use crate::editor::game::Checks;
 use crate::scene::LevelEdit;
 use crate::scene::document::edits::Rebuild;
@@ -51,13 +51,15 @@ impl Session {
     /// Whether each level is won, once the table is full.
     fn wins(&mut self) -> Vec<bool> {
         self.frames(2);
-        let mut checks = self.world_mut().resource_mut::<Checks>();
-        let table = checks.table.as_mut().unwrap();
-        while table.step() {}
-        let wins = table
+        while !self.world().resource::<Checks>().is_finished() {
+            self.frames(1);
+        }
+        let wins = self
+            .world()
+            .resource::<Checks>()
             .rows
             .iter()
-            .map(|row| row.verdict.as_ref().is_some_and(Verdict::is_won))
+            .map(LevelRow::is_won)
             .collect();
         self.frames(2);
         wins

@@ -205,7 +205,7 @@ fn the_tuning_is_exported_to_godot_and_a_changed_script_is_asked_about() {
         }
         session.name_file(&home.path("game"));
     };
-    session.set_number("speed", "123");
+    session.set_number("player speed", "123");
     export(&mut session);
     assert!(home.read("game/player.gd").contains("var speed := 123.0"));
 

@@ -57,7 +57,7 @@ fn steering_plays_on_from_the_end_of_a_watched_way() {
     let mut session = home.open("scene.toml");
     let place = Vec2::new(170.0, 100.0);
     let is_reached = |session: &Session| {
-        let search = session.world().resource::<Reach>().search.as_ref();
+        let search = session.world().resource::<Reach>().findings();
         search.is_some_and(|search| search.solution_to(place).is_some())
     };
     while !is_reached(&session) {

@@ -49,9 +49,7 @@ impl Document {
         };
         self.guess_start(&mut arena);
         let old = &self.level.arena;
-        let shapes = Arc::make_mut(&mut arena.shapes);
-        shapes.walls_mut().clone_from(old.shapes.walls());
-        shapes.zones_mut().clone_from(old.shapes.zones());
+        Arc::make_mut(&mut arena.shapes).copy_numbered_from(&old.shapes);
         arena.edges = old.edges;
         self.level.arena = arena;
         if let Some(position) = self.level.start {

@@ -119,6 +119,11 @@ impl<T: Copy + Default> SpatialGrid<T> {
         UVec2::new(wrap(cell.x, self.size.x), wrap(cell.y, self.size.y))
     }
 
+    /// An empty grid must be filled before any of its cells is asked for.
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
     pub fn items(&self) -> &[T] {
         &self.items
     }

@@ -135,14 +135,14 @@ impl Stage {
                 .arena
                 .shapes
                 .walls()
-                .get(&id)
+                .get(id)
                 .cloned()
                 .map(Element::from),
             ElementType::Zone => self
                 .arena
                 .shapes
                 .zones()
-                .get(&id)
+                .get(id)
                 .cloned()
                 .map(Element::from),
             ElementType::Rule => self.rules.0.get(&id).cloned().map(Element::Rule),
@@ -151,18 +151,14 @@ impl Stage {
 
     pub(crate) fn put_element(&mut self, id: u32, element: Element) {
         match element {
-            Element::Wall(wall) => {
-                _ = self
-                    .shapes_mut()
-                    .walls_mut()
-                    .insert(id, TerrainShape::Wall(wall))
-            }
-            Element::Zone(zone) => {
-                _ = self
-                    .shapes_mut()
-                    .zones_mut()
-                    .insert(id, TerrainShape::Zone(zone))
-            }
+            Element::Wall(wall) => self
+                .shapes_mut()
+                .walls_mut()
+                .insert(id, TerrainShape::Wall(wall)),
+            Element::Zone(zone) => self
+                .shapes_mut()
+                .zones_mut()
+                .insert(id, TerrainShape::Zone(zone)),
             Element::Rule(rule) => _ = Arc::make_mut(&mut self.rules.0).insert(id, rule),
         }
     }
@@ -173,7 +169,7 @@ impl Stage {
     ) -> Option<Element> {
         match element_type {
             ElementType::Wall => self.shapes_mut().remove_wall(id).map(Element::from),
-            ElementType::Zone => self.shapes_mut().zones_mut().remove(&id).map(Element::from),
+            ElementType::Zone => self.shapes_mut().zones_mut().remove(id).map(Element::from),
             ElementType::Rule => Arc::make_mut(&mut self.rules.0)
                 .remove(&id)
                 .map(Element::Rule),

@@ -121,8 +121,8 @@ fn fit_in(world: &mut World, before: &Stage, id: ElementId) {
     let old = before.element(id);
     let mut stage = world.resource_mut::<Stage>();
     let shape = match id.0 {
-        ElementType::Wall => stage.shapes_mut().walls_mut().get_mut(&id.1),
-        ElementType::Zone => stage.shapes_mut().zones_mut().get_mut(&id.1),
+        ElementType::Wall => stage.shapes_mut().walls_mut().get_mut(id.1),
+        ElementType::Zone => stage.shapes_mut().zones_mut().get_mut(id.1),
         ElementType::Rule => None,
     };
     let Some(shape) = shape else { return };

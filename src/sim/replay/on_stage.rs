@@ -126,7 +126,7 @@ impl Stage {
         }
         self.put_element(id.1, element);
         if self.rules.0.len() > MAX_RULES
-            || self.arena.shapes.walls().len() + self.arena.shapes.zones().len()
+            || self.arena.shapes.walls().count() + self.arena.shapes.zones().count()
                 > MAX_TERRAIN_SHAPES
         {
             return Err(ActionError::TooManyElements);

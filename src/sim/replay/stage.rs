@@ -72,17 +72,16 @@ impl Stage {
         let same_walls =
             other.is_some_and(|other| Arc::ptr_eq(&self.arena.cells, &other.arena.cells));
         let same_kinds = other.is_some_and(|other| self.kinds.is_shared_with(&other.kinds));
-        let same_pieces =
-            other.is_some_and(|other| Arc::ptr_eq(&self.arena.shapes, &other.arena.shapes));
+
         (if same_walls {
             0
         } else {
             self.arena.cells.bytes()
-        }) + if same_pieces {
-            0
-        } else {
-            self.arena.shapes.bytes()
-        } + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
+        }) + self
+            .arena
+            .shapes
+            .bytes(other.map(|other| &*other.arena.shapes))
+            + self.kinds.next_id().index() * if same_kinds { 8 } else { 512 }
     }
 }
 

@@ -6,6 +6,9 @@ use crate::sim::body::BodyId;
 use crate::sim::collision::SpatialGrid;
 use crate::sim::terrain::overlap::{RoundedBox, Segment};
 
+/// Looking at this many bodies one by one is quicker than sorting them into grids.
+const FEW: usize = 4;
+
 #[derive(Clone, Copy, Default)]
 pub struct SweptBody {
     pub id: BodyId,
@@ -22,7 +25,7 @@ pub struct SweptBody {
 
 #[derive(Default)]
 pub struct SweptBodies {
-    /// The bodies that have been added since the grids were filled.
+    /// The bodies that are in no grid: a few, or those added since the grids were filled.
     unsorted: Vec<SweptBody>,
     /// One grid holds the usual bodies, and the other the few large or fast ones. Each comes with
     /// the furthest that its bodies reach from the middles of their bounds.
@@ -44,6 +47,9 @@ impl SweptBodies {
         let usual = &mut self.unsorted;
         // The order in which bodies are visited must not depend on query order.
         usual.sort_unstable_by_key(|body| body.id);
+        if usual.len() <= FEW {
+            return self.grids.iter_mut().for_each(|(grid, _)| grid.clear());
+        }
         let size = |body: &SweptBody| body.bounds.size().max_element();
         let limit = 3.0 * usual.iter().map(size).sum::<f32>() / usual.len().max(1) as f32;
         let large: Vec<SweptBody> = usual.extract_if(.., |body| size(body) > limit).collect();
@@ -57,8 +63,9 @@ impl SweptBodies {
     }
 
     /// Neighbours come one after another, so each finds the cells around it in the cache.
-    pub fn in_grids(&self) -> impl Iterator<Item = &SweptBody> {
-        self.grids.iter().flat_map(|(grid, _)| grid.items())
+    pub fn iter(&self) -> impl Iterator<Item = &SweptBody> {
+        let in_grids = self.grids.iter().flat_map(|(grid, _)| grid.items());
+        in_grids.chain(&self.unsorted)
     }
 
     /// Visits the bodies that may have been in `area`, until `visit` returns true.

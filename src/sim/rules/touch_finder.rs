@@ -124,7 +124,7 @@ impl TouchFinder<'_, '_> {
         self.gather(&changes, found);
         self.find_crushes(found);
         for kind in self.by_kind.iter().flatten() {
-            for body in kind.bodies.in_grids() {
+            for body in kind.bodies.iter() {
                 self.find_touches_by(body, kind, &changes, found);
                 if found.is_over_budget() {
                     return;

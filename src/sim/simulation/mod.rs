@@ -51,6 +51,10 @@ impl Simulation {
         self.world.resource::<TickBudget>().overrun()
     }
 
+    pub fn progress(&self) -> GoalProgress {
+        *self.world.resource()
+    }
+
     pub fn hash(&self) -> u64 {
         replay::state_hash(&self.world)
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::forces::SteeringForces;
-use super::target::{Target, TargetFinder};
+use super::target::{Anything, Target, TargetFinder};
 use crate::sim::body::BodyId;
 use crate::sim::motion::Position;
 use crate::sim::params::{Behaviour, Param, ParamType, RegisterBehaviour, Scale, field};
@@ -83,7 +83,8 @@ fn flee(
     targets.prepare(bodies.iter().map(|(flee, ..)| &flee.from));
     for_each_body(Work::Heavy, &mut bodies, |body| {
         let (flee, id, position, mut forces) = body;
-        let threat = targets.offset_to_nearest(&flee.from, position.0, *id, flee.radius, |_| true);
+        let threat =
+            targets.offset_to_nearest(&flee.from, position.0, *id, flee.radius, &mut Anything);
         if let Some(threat) = threat
             && threat.length() < flee.radius
         {

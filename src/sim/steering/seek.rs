@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::approach::Steering;
 use super::patrol::Patrol;
 use super::target::wayfinding::Wayfinding;
-use super::target::{Target, TargetFinder};
+use super::target::{Anything, Target, TargetFinder, View};
 use super::wander::Wander;
 use crate::sim::body::{BodyId, KindId, Kinds, Motor, Shape};
 use crate::sim::motion::gravity::sideways;
@@ -206,20 +206,9 @@ impl SeekerItem<'_, '_> {
     }
 
     fn nearest_seen(&self, targets: &TargetFinder, radius: f32) -> Option<Vec2> {
-        let facing = self.heading.direction();
-        let cone = self.seek.cone.filter(|cone| *cone < 360.0);
-        let rim = cone.map(|cone| Heading::new(cone / 2.0).direction().x);
-        let is_seen = |offset: Vec2| {
-            rim.is_none_or(|cosine| offset.dot(facing) >= cosine * offset.length())
-                && self.can_see(&targets.arena, offset)
-        };
-        targets.offset_to_nearest(
-            &self.seek.target,
-            self.position.0,
-            *self.id,
-            radius,
-            is_seen,
-        )
+        let here = self.position.0;
+        let mut view = View::new(&targets.arena, here, *self.heading, self.seek.cone);
+        targets.offset_to_nearest(&self.seek.target, here, *self.id, radius, &mut view)
     }
 
     /// The vector to the target, or to where that was last seen. `None` if it is not chasing.
@@ -228,9 +217,13 @@ impl SeekerItem<'_, '_> {
         let here = self.position.0;
         let seen = match seek.range() {
             Some(radius) => self.nearest_seen(targets, radius),
-            None => {
-                targets.offset_to_nearest(&seek.target, here, *self.id, f32::INFINITY, |_| true)
-            }
+            None => targets.offset_to_nearest(
+                &seek.target,
+                here,
+                *self.id,
+                f32::INFINITY,
+                &mut Anything,
+            ),
         };
         if let Some(offset) = seen {
             self.pursuit.goal = Some(here + offset);

@@ -5,8 +5,11 @@ use std::sync::{Arc, LazyLock};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use super::shapes::box_grid::BoxGrid;
+
 use super::cells::Cells;
 use super::meter::QueryMeter;
+use super::shapes::movers::{FEW_MOVERS, MoverGrids};
 
 use super::shapes::collection::TerrainShapes;
 use super::shapes::shape::{Edge, Wall};
@@ -47,6 +50,8 @@ pub struct Arena {
     pub clock: Clock,
     /// Counts queries only while bodies are being moved or spawned.
     pub meter: QueryMeter,
+    /// Only the copy of the arena that the tick's systems read has these.
+    pub movers: Option<Arc<MoverGrids>>,
 }
 
 impl Default for Arena {
@@ -68,6 +73,7 @@ impl Arena {
             start: None,
             clock: default(),
             meter: default(),
+            movers: None,
         }
     }
 
@@ -80,6 +86,31 @@ impl Arena {
         &VOID
     }
 
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.clock = clock;
+        if self.has_shapes()
+            && self.shapes.index().movers > FEW_MOVERS
+            && self.movers_now().is_none()
+        {
+            self.movers = Some(Arc::new(MoverGrids::new(self.shapes.index(), clock)));
+        }
+    }
+
+    #[inline]
+    fn movers_now(&self) -> Option<&MoverGrids> {
+        self.movers
+            .as_deref()
+            .filter(|grids| grids.are_for(self.clock))
+    }
+
+    /// Whether bodies would meet the same walls and zones in both.
+    pub fn has_same_terrain(&self, other: &Self) -> bool {
+        (self.size, self.cell, self.edges) == (other.size, other.cell, other.edges)
+            && (Arc::ptr_eq(&self.cells, &other.cells) || self.cells == other.cells)
+            && (Arc::ptr_eq(&self.shapes, &other.shapes)
+                || self.shapes.all().eq(other.shapes.all()))
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::from_corners(Vec2::ZERO, self.size)
     }
@@ -90,7 +121,7 @@ impl Arena {
 
     #[inline]
     pub fn has_shapes(&self) -> bool {
-        self.shapes.count() > 0
+        !self.shapes.is_empty()
     }
 
     /// Whether the arena has anything in it: wall cells, shaped walls or zones.
@@ -243,7 +274,7 @@ impl Arena {
         })
     }
 
-    /// Like [`Self::any_wall`], for the platforms whose paths come near the box, with their
+    /// Like [`Self::any_wall`], for the platforms that may come near the box in this tick, with their
     /// numbers.
     #[inline]
     pub fn any_platform(
@@ -252,10 +283,48 @@ impl Arena {
         high: Vec2,
         mut visit: impl FnMut(usize, &Wall, DVec2) -> bool,
     ) -> bool {
+        let grid = self.movers_now().map(|grids| &grids.platforms);
+        self.any_platform_in(grid, low, high, &mut visit)
+    }
+
+    /// The same for the platforms that come near the box at any time.
+    pub fn any_platform_track(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        visit: impl FnMut(usize, &Wall, DVec2) -> bool,
+    ) -> bool {
+        self.any_platform_in(None, low, high, visit)
+    }
+
+    /// Whether a platform, or moving wind or water, ever comes near the box.
+    pub fn is_near_track(&self, low: Vec2, high: Vec2) -> bool {
+        let index = self.shapes.index();
+        index.movers > 0
+            && self.any_copy(low, high, |copy, _| {
+                let area = Rect::from_corners(low - copy, high - copy);
+                let meets = |track: Rect| !track.intersect(area).is_empty();
+                index
+                    .platforms
+                    .any(area.min, area.max, |_, wall| meets(wall.reach()))
+                    || index.media.any(area.min, area.max, |_, zone| {
+                        zone.travel.is_moving() && meets(zone.reach())
+                    })
+            })
+    }
+
+    #[inline]
+    fn any_platform_in(
+        &self,
+        grid: Option<&BoxGrid>,
+        low: Vec2,
+        high: Vec2,
+        mut visit: impl FnMut(usize, &Wall, DVec2) -> bool,
+    ) -> bool {
         let platforms = &self.shapes.index().platforms;
         !platforms.is_empty()
             && self.any_copy(low, high, |copy, checks| {
-                platforms.any(low - copy, high - copy, |number, platform| {
+                platforms.any_in(grid, low - copy, high - copy, |number, platform| {
                     *checks += platform.outline.points.len();
                     visit(number, platform, copy.as_dvec2())
                 })
@@ -270,8 +339,9 @@ impl Arena {
         mut visit: impl FnMut(usize, &Zone, Vec2) -> bool,
     ) -> bool {
         let zones = &self.shapes.index().zones;
+        let grid = self.movers_now().map(|grids| &grids.zones);
         self.any_copy(low, high, |copy, _| {
-            zones.any(low - copy, high - copy, |number, zone| {
+            zones.any_in(grid, low - copy, high - copy, |number, zone| {
                 visit(number, zone, copy)
             })
         })
@@ -283,7 +353,7 @@ impl Arena {
         self.has_shapes() && !self.shapes.index().media.is_empty()
     }
 
-    /// Like [`Self::any_wall`], for the zones of wind or water whose paths come near the box.
+    /// Like [`Self::any_wall`], for the zones of wind or water that may come near the box in this tick.
     pub fn any_medium(
         &self,
         low: Vec2,
@@ -291,8 +361,9 @@ impl Arena {
         mut visit: impl FnMut(&Zone, DVec2) -> bool,
     ) -> bool {
         let media = &self.shapes.index().media;
+        let grid = self.movers_now().map(|grids| &grids.media);
         self.any_copy(low, high, |copy, checks| {
-            media.any(low - copy, high - copy, |_, zone| {
+            media.any_in(grid, low - copy, high - copy, |_, zone| {
                 *checks += zone.outline.points.len();
                 visit(zone, copy.as_dvec2())
             })

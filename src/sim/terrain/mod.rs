@@ -35,10 +35,9 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Arena>().init_resource::<Navigation>();
 }
 
-/// Only sets the time. A platform's place is worked out when a body asks, so a far platform is
-/// free.
+/// Sets the time. A platform's place is worked out only when a body near it asks.
 pub fn move_platforms(mut arena: ResMut<Arena>, clock: Res<Clock>) {
-    arena.clock = *clock;
+    arena.set_clock(*clock);
 }
 
 pub fn start_meter(mut arena: ResMut<Arena>, mut meter: Local<Option<QueryMeter>>) {

@@ -19,18 +19,65 @@ const RAY: RoundedBox = RoundedBox::sharp(Vec2::splat(0.005));
 /// A moving platform is tried at this many places along its path, both ends included.
 const PLACES_ON_PATH: u32 = 17;
 
+/// How many cells to either side a row of wall cells is followed for.
+const LONGEST_ROW: i32 = 64;
+
+/// Something that a line has met.
+pub enum Obstacle {
+    /// A wall cell, and the offset of its copy of the arena.
+    Cell(IVec2, Vec2),
+    Edge(Segment),
+}
+
+impl Obstacle {
+    /// Lines that nothing can be seen through: the edge itself, or the sides that face `eye` of the
+    /// row and the column of walls that the cell is in.
+    pub fn sides_toward(&self, arena: &Arena, eye: Vec2) -> Vec<Segment> {
+        let (cell, copy) = match *self {
+            Self::Cell(cell, copy) => (cell, copy),
+            Self::Edge(edge) => return vec![edge],
+        };
+        let end_of_row = |way: IVec2| {
+            let cells = (1..=LONGEST_ROW).map(|step| cell + way * step);
+            let last = cells.take_while(|next| arena.cells.is_wall(*next)).last();
+            arena.cell_bounds(last.unwrap_or(cell))
+        };
+        let mut sides = Vec::new();
+        for way in [IVec2::X, IVec2::Y] {
+            let row = end_of_row(way).union(end_of_row(-way));
+            let (min, max) = (row.min + copy, row.max + copy);
+            let corners = [min, min.with_x(max.x), max, min.with_y(max.y), min];
+            let faces_eye = |[from, to]: &Segment| {
+                (to - from).perp_dot(eye - from) < 0.0 || row.contains(eye - copy)
+            };
+            sides.extend(corners.array_windows().copied().filter(faces_eye));
+        }
+        sides
+    }
+}
+
 /// Whether no wall, fixed or moving, lies between two points.
 pub fn can_see(arena: &Arena, line: Segment) -> bool {
-    let meets_platform = |leg: Segment| {
+    obstacle(arena, line).is_none()
+}
+
+/// A wall, fixed or moving, that lies between two points. It is one of those nearest to the first.
+pub fn obstacle(arena: &Arena, line: Segment) -> Option<Obstacle> {
+    let platform_on = |leg: Segment| {
         let area = bounds(leg, RAY.half);
+        let mut found = None;
         arena.any_platform(area.min, area.max, |_, platform, copy| {
             let offset = copy + platform.travel.motion(arena.clock.seconds()).offset;
-            let mut edges = platform.edges();
-            edges.any(|edge| meets_edge(RAY, leg, &edge, offset))
-        })
+            found = platform
+                .edges()
+                .find_map(|edge| edge_on(RAY, leg, &edge, offset));
+            found.is_some()
+        });
+        found
     };
-    !legs(arena, line)
-        .any(|leg| meets_fixed_wall(arena, RAY, leg) || arena.has_shapes() && meets_platform(leg))
+    legs(arena, line).find_map(|leg| {
+        fixed_wall_on(arena, RAY, leg).or_else(|| arena.has_shapes().then(|| platform_on(leg))?)
+    })
 }
 
 /// Whether no fixed wall lies between two points.
@@ -63,7 +110,7 @@ pub fn time_blocked(arena: &Arena, shape: &Shape, line: Segment) -> f32 {
     let body = grazing(shape);
     let area = bounds(line, body.reach());
     let mut most = 0;
-    arena.any_platform(area.min, area.max, |_, platform, copy| {
+    arena.any_platform_track(area.min, area.max, |_, platform, copy| {
         let blocks = |place: &u32| {
             let share = f64::from(*place) / f64::from(PLACES_ON_PATH - 1);
             let offset = copy + platform.travel.offset_along_path(share);
@@ -92,17 +139,32 @@ fn legs(arena: &Arena, [from, to]: Segment) -> impl Iterator<Item = Segment> {
 
 #[inline]
 fn meets_fixed_wall(arena: &Arena, body: RoundedBox, leg: Segment) -> bool {
-    let area = bounds(leg, body.reach());
-    let around_cell = body.plus(RoundedBox::sharp(arena.cell / 2.0));
-    let meets_cell = |cell: IVec2, copy: Vec2| {
-        let middle = (cell.as_vec2() + 0.5) * arena.cell + copy;
-        around_cell.is_crossed_by(leg.map(|end| end - middle))
-    };
-    let meets_shape = |edge: &Edge, copy: DVec2| meets_edge(body, leg, edge, copy);
-    arena.has_walls() && arena.any_wall(area.min, area.max, meets_cell)
-        || arena.has_shapes() && arena.any_edge(area.min, area.max, meets_shape)
+    fixed_wall_on(arena, body, leg).is_some()
 }
 
-fn meets_edge(body: RoundedBox, leg: Segment, edge: &Edge, offset: DVec2) -> bool {
-    !edge.is_one_way && body.meets_edge(leg, edge.ends.map(|end| end + offset.as_vec2()))
+#[inline]
+fn fixed_wall_on(arena: &Arena, body: RoundedBox, leg: Segment) -> Option<Obstacle> {
+    let area = bounds(leg, body.reach());
+    let around_cell = body.plus(RoundedBox::sharp(arena.cell / 2.0));
+    let mut found = None;
+    if arena.has_walls() {
+        arena.any_wall(area.min, area.max, |cell, copy| {
+            let middle = (cell.as_vec2() + 0.5) * arena.cell + copy;
+            let is_met = around_cell.is_crossed_by(leg.map(|end| end - middle));
+            found = is_met.then_some(Obstacle::Cell(cell, copy));
+            is_met
+        });
+    }
+    if found.is_none() && arena.has_shapes() {
+        arena.any_edge(area.min, area.max, |edge, copy| {
+            found = edge_on(body, leg, edge, copy);
+            found.is_some()
+        });
+    }
+    found
+}
+
+fn edge_on(body: RoundedBox, leg: Segment, edge: &Edge, offset: DVec2) -> Option<Obstacle> {
+    let ends = edge.ends.map(|end| end + offset.as_vec2());
+    (!edge.is_one_way && body.meets_edge(leg, ends)).then_some(Obstacle::Edge(ends))
 }

@@ -2,6 +2,7 @@
 
 use super::assert_same_state;
 use crate::scene::SceneFile;
+use crate::sim::collision::solids::Sleep;
 use crate::sim::replay::Snapshot;
 use crate::sim::simulation::Simulation;
 
@@ -58,4 +59,31 @@ fn go_on_from_each_tick(scene: &str, ticks: u32) {
         assert_eq!(copy.hash(), original.hash(), "tick {tick}");
         assert_same_state(&copy.world, &original.world, &format!("tick {tick}"));
     }
+}
+
+#[test]
+fn a_pile_sleeps_and_wakes_at_the_same_ticks_after_a_rewind() {
+    let text = "
+        arena.size = [100, 400]
+        kind.ball = { radius = 5, solid = true, gravity = 980, restitution = 0.2 }
+        spawn = [{ kind = 'ball', at = [6, 6], grid = [8, 10], spacing = 12, speed = 30, heading = [0, 360] }]
+        move = [{ tick = 600, body = 79, velocity = [40, 200] }]
+    ";
+    let setup = SceneFile::parse(text).unwrap().setup();
+    let mut straight = Simulation::new(&setup);
+    let mut rewound = Simulation::new(&setup);
+    let mut sleepers = Vec::new();
+    for _ in 0..170 {
+        let snapshot = Snapshot::take(&straight.world);
+        (0..40).for_each(|_| rewound.step());
+        snapshot.restore(&mut rewound.world);
+        for _ in 0..7 {
+            straight.step();
+            rewound.step();
+        }
+        assert_eq!(straight.hash(), rewound.hash(), "at {}", straight.tick());
+        sleepers.push(straight.world.resource::<Sleep>().count());
+    }
+    sleepers.dedup();
+    assert_eq!(sleepers, [0, 80, 0, 80]);
 }

@@ -5,4 +5,5 @@ mod interplay;
 mod piles;
 mod random_levels;
 mod random_terrain;
+mod sleep;
 mod terrain;

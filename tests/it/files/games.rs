@@ -79,14 +79,15 @@ fn a_saved_win_is_replayed_before_any_search_and_no_other_file_is_replaced() {
     let found = folder.solved("maps --all --save wins");
     assert_eq!(folder.json("run wins/level2-win.toml")["goal"], "won");
     assert!((90.0..93.0).contains(&found["levels"][2]["closest"][0].as_f64().unwrap()));
-    // One tick of effort finds nothing by itself.
+    // The least effort is one round of tries, which is too little for these levels.
+    folder.solved("caves --all --save cave-wins");
     assert_eq!(
-        results(&folder.solved("maps --all --effort 1"))[1],
-        "level2 not-found"
+        folder.solved("caves --all --effort 1")["result"],
+        "not-found"
     );
     assert_eq!(
-        results(&folder.solved("maps --all --effort 1 --save wins"))[1],
-        "level2 won"
+        folder.solved("caves --all --effort 1 --save cave-wins")["result"],
+        "won"
     );
 
     folder.write("wins/level1-win.toml", "title = 'Mine'");

@@ -67,6 +67,14 @@ impl Engine for Avian {
         self.0.update();
     }
 
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2) {
+        let world = self.0.world_mut();
+        let mut balls = world.query_filtered::<&mut LinearVelocity, With<SleepingDisabled>>();
+        for mut own in balls.iter_mut(world).skip(first).step_by(stride) {
+            own.0 = velocity;
+        }
+    }
+
     fn balls(&mut self) -> Vec<Ball> {
         let world = self.0.world_mut();
         let mut moving =

@@ -12,6 +12,14 @@ struct Box2d {
 }
 
 pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
+    build(opening, scale, false)
+}
+
+pub fn with_sleep(opening: &Opening, scale: f32) -> Box<dyn Engine> {
+    build(opening, scale, true)
+}
+
+fn build(opening: &Opening, scale: f32, may_sleep: bool) -> Box<dyn Engine> {
     let metres = |pixels: Vec2| b2Vec2 {
         x: pixels.x / scale,
         y: pixels.y / scale,
@@ -21,7 +29,7 @@ pub fn new(opening: &Opening, scale: f32) -> Box<dyn Engine> {
     unsafe {
         let world = b2CreateWorld(&b2WorldDef {
             gravity: metres(opening.gravity),
-            enableSleep: false,
+            enableSleep: may_sleep,
             workerCount: THREADS as i32,
             // With the usual threshold, slow impacts in a gas would not bounce at all.
             restitutionThreshold: if opening.restitution >= 1.0 {
@@ -75,6 +83,17 @@ impl Engine for Box2d {
     fn step(&mut self) {
         // SAFETY: the world lives until `drop`.
         unsafe { b2World_Step(self.world, DT, SUBSTEPS as i32) }
+    }
+
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2) {
+        let metres = b2Vec2 {
+            x: velocity.x / self.scale,
+            y: velocity.y / self.scale,
+        };
+        for &body in self.bodies.iter().skip(first).step_by(stride) {
+            // SAFETY: no body is ever removed.
+            unsafe { b2Body_SetLinearVelocity(body, metres) }
+        }
     }
 
     fn balls(&mut self) -> Vec<Ball> {

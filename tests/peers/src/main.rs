@@ -10,6 +10,7 @@ mod memory;
 mod ours;
 mod plain;
 mod rapier;
+mod stirring;
 
 use std::path::Path;
 use std::time::Instant;
@@ -18,10 +19,12 @@ use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 use self::ours::Ours;
+use self::stirring::Stirred;
 
 const THREADS: usize = 2;
 const SUBSTEPS: u32 = 4;
 const DT: f32 = 1.0 / 60.0;
+const STIRRED_PILE: &str = "pile-10k, stirred";
 
 /// A position and a velocity, in pixels.
 type Ball = (Vec2, Vec2);
@@ -51,13 +54,16 @@ impl Opening {
 trait Engine {
     fn step(&mut self);
     fn balls(&mut self) -> Vec<Ball>;
+    /// Gives `velocity` to every `stride`th ball from `first` on.
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2);
 }
 
 /// Makes an engine that counts this many pixels to a metre.
 type Peer = fn(&Opening, f32) -> Box<dyn Engine>;
 
-const PEERS: [(&str, Peer); 3] = [
+const PEERS: [(&str, Peer); 4] = [
     ("Box2D", box2d::new),
+    ("Box2D, with sleep", box2d::with_sleep),
     ("Rapier", rapier::new),
     ("Avian", avian::new),
 ];
@@ -119,7 +125,7 @@ fn main() -> Result {
         String::as_str,
     ));
     let peers = if flags.iter().any(|flag| flag == "--box2d") {
-        &PEERS[..1]
+        &PEERS[..2]
     } else {
         &PEERS[..]
     };
@@ -131,18 +137,13 @@ fn main() -> Result {
     println!(
         "| scene | engine | ms a tick | wanderlab beside it | ratio | of the best turns | accuracy |\n| --- | --- | --- | --- | --- | --- | --- |"
     );
-    for (name, untimed, timed) in [
-        ("gas-10k", 60, 540),
-        ("gas-50k", 20, 100),
-        ("pile-10k", 600, 300),
+    for (name, file, untimed, timed) in [
+        ("gas-10k", "gas-10k.toml", 60, 540),
+        ("gas-50k", "gas-50k.toml", 20, 100),
+        ("pile-10k", "pile-10k.toml", 600, 300),
+        (STIRRED_PILE, "pile-10k.toml", 600, 300),
     ] {
-        compare(
-            name,
-            &folder.join(name).with_extension("toml"),
-            peers,
-            untimed,
-            timed,
-        )?;
+        compare(name, &folder.join(file), peers, untimed, timed)?;
     }
 
     let before = memory::in_use();
@@ -159,8 +160,16 @@ fn main() -> Result {
 }
 
 fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed: u32) -> Result {
+    let prepare = |engine: Box<dyn Engine>| -> Box<dyn Engine> {
+        if name == STIRRED_PILE {
+            Box::new(Stirred::new(engine))
+        } else {
+            engine
+        }
+    };
     let mut ours = Ours::open(scene)?;
     let opening = ours.opening();
+    let mut ours = prepare(Box::new(ours));
     (0..untimed).for_each(|_| ours.step());
     let allocations = memory::allocations();
     (0..timed).for_each(|_| ours.step());
@@ -171,10 +180,15 @@ fn compare(name: &str, scene: &Path, peers: &[(&str, Peer)], untimed: u32, timed
     );
 
     for (peer, new) in peers {
+        // Only a pile that is left alone ever sleeps.
+        if peer.ends_with("with sleep") && name != "pile-10k" {
+            continue;
+        }
         let trial = |scale: f32| -> Result<_> {
-            let mut engine = new(&opening, scale);
+            let mut engine = prepare(new(&opening, scale));
+            let mut ours = prepare(Box::new(Ours::open(scene)?));
             Ok((
-                race([&mut *engine, &mut Ours::open(scene)?], untimed, timed),
+                race([&mut *engine, &mut *ours], untimed, timed),
                 accuracy::judge(&opening, &engine.balls()),
             ))
         };

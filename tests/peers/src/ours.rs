@@ -52,6 +52,14 @@ impl Engine for Ours {
         self.0.world_mut().run_schedule(FixedUpdate);
     }
 
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2) {
+        let world = self.0.world_mut();
+        let mut balls = world.query::<&mut Velocity>();
+        for mut own in balls.iter_mut(world).skip(first).step_by(stride) {
+            own.0 = velocity;
+        }
+    }
+
     fn balls(&mut self) -> Vec<Ball> {
         let world = self.0.world_mut();
         world

@@ -88,6 +88,12 @@ impl Engine for Loop {
         std::hint::black_box(&self.positions);
     }
 
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2) {
+        for body in (first..self.countdowns.len()).step_by(stride) {
+            (self.velocities[0][body], self.velocities[1][body]) = velocity.into();
+        }
+    }
+
     fn balls(&mut self) -> Vec<Ball> {
         let pair = |[x, y]: &[Vec<f32>; 2], body: usize| Vec2::new(x[body], y[body]);
         (0..self.countdowns.len())

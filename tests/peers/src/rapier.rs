@@ -43,6 +43,18 @@ impl Engine for Rapier {
         self.world.step();
     }
 
+    fn throw(&mut self, first: usize, stride: usize, velocity: Vec2) {
+        let metres = Vector::new(velocity.x / self.scale, velocity.y / self.scale);
+        let balls = self
+            .world
+            .bodies
+            .iter_mut()
+            .filter(|(_, body)| body.is_dynamic());
+        for (_, body) in balls.skip(first).step_by(stride) {
+            body.set_linvel(metres, true);
+        }
+    }
+
     fn balls(&mut self) -> Vec<Ball> {
         let pixels = |metres: Vector| Vec2::new(metres.x, metres.y) * self.scale;
         let moving = self

@@ -90,11 +90,12 @@ impl Document {
             .filter(|feature| feature.meaning != role.meaning())
         {
             if let Meaning::Zone(zone) = &feature.meaning {
-                let drawn = self.level.arena.shapes.zones().values();
+                let drawn = self.level.arena.shapes.zones();
                 // A level that is not open may have such a zone drawn in it.
                 let is_elsewhere = self.game.has_levels
                     || others.iter().any(|other| other.meaning == feature.meaning)
                     || drawn
+                        .values()
                         .filter_map(TerrainShape::as_zone)
                         .any(|other| other.name() == &**zone);
                 if !is_elsewhere {

@@ -114,7 +114,7 @@ impl Document {
     /// Without a pit, a player who fell out of a side view would stand on the arena's edge.
     fn set_pit(&mut self, is_wanted: bool) {
         let zones = Arc::make_mut(&mut self.level.arena.shapes).zones_mut();
-        zones.retain(|_, zone| zone.as_zone().is_none_or(|zone| zone.name() != PIT));
+        zones.retain(|zone| zone.as_zone().is_none_or(|zone| zone.name() != PIT));
         if is_wanted {
             self.legend
                 .insert(UNDER_THE_LEVEL.to_owned(), Meaning::Zone(PIT.into()).into());

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::broad_phase::MARGIN;
 use super::contact_solver::friction;
-use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase::{self, Separation};
 use super::pair_classes;
+use super::solver_body::eight_bodies::{self, EightBodies};
 use super::solver_body::{SOLVER_WORK, SolverBody, Substep};
 use crate::sim::collision::body_impacts::BodyImpacts;
 use crate::sim::collision::branchless_vec::BranchlessVec;

@@ -3,17 +3,17 @@
 //! A tick is one substep, or several if a body moves further than its own width. In a substep the
 //! [`broad_phase`] finds the pairs that come near, and [`resting_contacts`] picks out those that
 //! rest on each other. [`impacts`] are solved at their exact moments, and the resting bodies are
-//! left to the [`contact_solver`]. All work goes in order of id and of grid cell, never in query
-//! order.
+//! left to the [`contact_solver`], until they [`sleep`]. All work goes in order of id and of grid
+//! cell, never in query order.
 
 mod broad_phase;
 mod contact_solver;
 mod depenetration;
-mod eight_bodies;
 mod impacts;
 mod narrow_phase;
 mod pair_classes;
 mod resting_contacts;
+mod sleep;
 mod solid;
 mod solver_bodies;
 mod solver_body;
@@ -27,6 +27,7 @@ use self::broad_phase::BroadPhase;
 use self::contact_solver::ContactSolver;
 use self::impacts::Impacts;
 use self::resting_contacts::RestingContacts;
+pub use self::sleep::Sleep;
 pub use self::solid::Solid;
 use self::solver_bodies::{AgentQuery, SolidQuery, SolverBodies};
 use self::solver_body::{BodyDetails, SOLVER_WORK, SolverBody, Substep};
@@ -34,17 +35,16 @@ pub use self::warm_start::WarmStart;
 use super::body_impacts::{BodyContact, BodyImpacts};
 use super::surroundings::{OpenSpace, Surroundings};
 use crate::sim::body::{BodyId, BodyIndex};
-use crate::sim::tick::budget::TickBudget;
-
 use crate::sim::params::{RegisterBehaviour, RegisterState};
-use crate::sim::tick::parallel::par_chunks;
-
 use crate::sim::tick::TickSet;
+use crate::sim::tick::budget::TickBudget;
+use crate::sim::tick::parallel::par_chunks;
 
 pub const SYSTEM: &str = "solids";
 
 pub fn plugin(app: &mut App) {
     app.register_large_resource_state::<WarmStart>(|saved, _| saved.bytes())
+        .register_large_resource_state(Sleep::bytes)
         .init_resource::<BodyImpacts>()
         .init_resource::<TickBudget>()
         .add_message::<BodyContact>()
@@ -65,6 +65,7 @@ struct Workspace {
     contacts: RestingContacts,
     impacts: Impacts,
     contact_solver: ContactSolver,
+    awake_pairs: Vec<[u32; 2]>,
 }
 
 /// Substeps are rationed by this many bodies and pairs a tick, so one bullet cannot stall a huge
@@ -97,6 +98,7 @@ fn collide_solids(
     mut budget: ResMut<TickBudget>,
     mut workspace: Local<Workspace>,
     mut warm_start: ResMut<WarmStart>,
+    mut sleep: ResMut<Sleep>,
     mut impact_log: ResMut<BodyImpacts>,
     index: Res<BodyIndex>,
     around: Surroundings,
@@ -109,6 +111,7 @@ fn collide_solids(
         contacts,
         impacts,
         contact_solver,
+        awake_pairs,
     } = &mut *workspace;
     let any_is_fast = solids.gather(&query, dt);
     let has_friction = solids.gather_agents(&mut agents_query, &around);
@@ -156,12 +159,21 @@ fn collide_solids(
             has_friction,
         };
 
-        let pairs = broad_phase
-            .find(bodies, by_id, &substep)
-            .unwrap_or_else(|overrun| {
-                budget.report(overrun);
-                &[]
-            });
+        let is_first = elapsed == 0.0;
+        if is_first {
+            sleep.wake_changed(bodies, by_id, &mut warm_start, &substep);
+        }
+        let mut pairs: &[[u32; 2]] = &[];
+        if sleep.count() < by_id.len() {
+            match broad_phase.find(bodies, by_id, &substep) {
+                Ok(found) => pairs = found,
+                Err(overrun) => budget.report(overrun),
+            }
+        }
+        if is_first && Sleep::is_time_to_look(&around.clock) {
+            sleep.put_calm_to_sleep(bodies, by_id, pairs, &warm_start, &substep);
+        }
+        let pairs = sleep.wake_touched(bodies, by_id, pairs, awake_pairs, &mut warm_start);
         let affordable = (SUBSTEP_BUDGET / (by_id.len() + pairs.len()).max(1)).max(3) as f32;
         contacts.classify(bodies, by_id, pairs, &warm_start, &substep);
         let elastic = impacts.solve(bodies, &contacts.striking, &substep, &mut impact_log);

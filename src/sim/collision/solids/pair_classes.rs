@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use super::broad_phase::MARGIN;
 use super::depenetration::SLOP;
-use super::eight_bodies::{self, EightBodies};
 use super::narrow_phase;
+use super::solver_body::eight_bodies::{self, EightBodies};
 use super::solver_body::{SolverBody, Substep};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::collision::lanes::*;

@@ -29,6 +29,11 @@ impl ContactKey {
         Self::new(first.0.min(second.0), first.0.max(second.0))
     }
 
+    /// The one body at a wall, or the first of a pair.
+    pub fn body(self) -> BodyId {
+        BodyId(self.0 as u32)
+    }
+
     pub fn wall(body: BodyId, normal: Vec2) -> Self {
         let side = |part: f32| u32::from(part > 0.0) + 2 * u32::from(part < 0.0);
         Self::new(body.0, u32::MAX - 3 * side(normal.x) - side(normal.y))
@@ -72,6 +77,11 @@ impl WarmStart {
             self.forces[*cursor as usize] = force;
             *cursor += 1;
         }
+    }
+
+    pub fn forces(&self) -> impl Iterator<Item = (ContactKey, f32)> {
+        let entries = self.keys.iter().copied().zip(self.forces.iter().copied());
+        entries.take(self.keys.len().saturating_sub(WINDOW))
     }
 
     pub fn is_empty(&self) -> bool {

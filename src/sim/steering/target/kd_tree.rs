@@ -7,6 +7,26 @@ use bevy::prelude::*;
 
 use crate::sim::body::BodyId;
 
+/// Which bodies a search may find. Each is given as its offset from the place that is searched from.
+pub trait Filter {
+    fn accepts(&mut self, offset: Vec2) -> bool;
+
+    /// Whether it certainly accepts nothing in this area.
+    fn rejects_all(&self, offsets: Rect) -> bool;
+}
+
+pub struct Anything;
+
+impl Filter for Anything {
+    fn accepts(&mut self, _: Vec2) -> bool {
+        true
+    }
+
+    fn rejects_all(&self, _: Rect) -> bool {
+        false
+    }
+}
+
 /// The median of a slice is in its middle, with the two branches on either side.
 #[derive(Default)]
 pub struct KdTree(Vec<Branch>);
@@ -44,7 +64,7 @@ impl KdTree {
         own: BodyId,
         period: Option<Vec2>,
         radius: f32,
-        filter: impl Fn(Vec2) -> bool,
+        filter: &mut impl Filter,
     ) -> Option<Vec2> {
         let mut search = Search {
             from,
@@ -81,27 +101,33 @@ fn split(branches: &mut [Branch], axis: usize) -> Rect {
     median.bounds
 }
 
-struct Search<F> {
+struct Search<'a, F> {
     from: Vec2,
     own: BodyId,
-    filter: F,
+    filter: &'a mut F,
     least_squared: f32,
     found: Option<Vec2>,
 }
 
-impl<F: Fn(Vec2) -> bool> Search<F> {
+impl<F: Filter> Search<'_, F> {
     fn visit(&mut self, branches: &[Branch], axis: usize) {
         let middle = branches.len() / 2;
         let Some(&Branch { point, id, bounds }) = branches.get(middle) else {
             return;
         };
         let nearest_in_bounds = self.from.max(bounds.min).min(bounds.max);
-        if nearest_in_bounds.distance_squared(self.from) >= self.least_squared {
+        let offsets = Rect {
+            min: bounds.min - self.from,
+            max: bounds.max - self.from,
+        };
+        if nearest_in_bounds.distance_squared(self.from) >= self.least_squared
+            || self.filter.rejects_all(offsets)
+        {
             return;
         }
         if id != self.own {
             let squared = point.distance_squared(self.from);
-            if squared < self.least_squared && (self.filter)(point - self.from) {
+            if squared < self.least_squared && self.filter.accepts(point - self.from) {
                 self.least_squared = squared;
                 self.found = Some(point);
             }
@@ -148,7 +174,7 @@ mod tests {
                     let others = bodies.iter().filter(|other| other.1 != own);
                     let distances = others.map(|other| distance(other.0));
                     let plain = distances.fold(f32::INFINITY, f32::min);
-                    let found = tree.nearest(from, own, period, f32::INFINITY, |_| true);
+                    let found = tree.nearest(from, own, period, f32::INFINITY, &mut Anything);
                     assert!((distance(found.unwrap()) - plain).abs() < 1e-4);
                 }
             }

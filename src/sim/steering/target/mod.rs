@@ -1,6 +1,7 @@
 //! Things to seek or flee, and finding the way to them.
 
 mod kd_tree;
+mod view;
 pub mod wayfinding;
 
 use std::sync::Arc;
@@ -8,7 +9,9 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use self::kd_tree::KdTree;
+pub use self::kd_tree::Anything;
+use self::kd_tree::{Filter, KdTree};
+pub use self::view::View;
 use crate::sim::body::{BodyId, Controls, KindId, Kinds};
 use crate::sim::motion::Position;
 use crate::sim::params::{POINTER, ParamValue, Value};
@@ -106,7 +109,7 @@ impl TargetFinder<'_, '_> {
         from: Vec2,
         own: BodyId,
         radius: f32,
-        filter: impl Fn(Vec2) -> bool,
+        filter: &mut impl Filter,
     ) -> Option<Vec2> {
         let point = match target {
             Target::Pointer => self.controls.pointer?,
@@ -118,7 +121,7 @@ impl TargetFinder<'_, '_> {
             }
         };
         let offset = self.arena.shortest(point - from);
-        (offset.length() <= radius && filter(offset)).then_some(offset)
+        (offset.length() <= radius && filter.accepts(offset)).then_some(offset)
     }
 
     pub fn bodies_of(&self, target: &Target) -> Option<(KindId, &dyn Places)> {

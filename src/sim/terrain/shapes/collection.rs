@@ -1,24 +1,24 @@
-//! All of an arena's walls and zones, and the index that finds those near a body.
+//! All of an arena's walls and zones.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::box_grid::{BoxGrid, cell_for};
-use super::shape::{Edge, TerrainShape, Wall};
-use super::zone::{Medium, Zone};
+use super::index::ShapeIndex;
+use super::numbered::{Block, NumberedShapes};
+use super::shape::{TerrainShape, Wall};
+use super::zone::Zone;
 
 #[derive(Clone, Default)]
 pub struct TerrainShapes {
-    walls: BTreeMap<u32, TerrainShape>,
-    zones: BTreeMap<u32, TerrainShape>,
+    walls: NumberedShapes,
+    zones: NumberedShapes,
     /// The walls that a rule has opened. They are kept, so that they can still be edited.
     opened: BTreeSet<WallKey>,
     /// The shapes that a map's legend makes. They have no ids, and only the map changes them.
     from_map: Arc<[TerrainShape]>,
-    /// Built when it is first needed after a change.
+    /// Put together from the blocks' own, when it is first needed after a change.
     index: OnceLock<Arc<ShapeIndex>>,
 }
 
@@ -44,8 +44,20 @@ impl TerrainShapes {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.from_map.is_empty() && self.walls.is_empty() && self.zones.is_empty()
+    }
+
     pub fn count(&self) -> usize {
-        self.walls.len() + self.zones.len() + self.from_map.len()
+        self.walls.count() + self.zones.count() + self.from_map.len()
+    }
+
+    /// Takes the numbered shapes of `other`, for when the map has been replaced.
+    pub fn copy_numbered_from(&mut self, other: &Self) {
+        *self.walls_mut() = other.walls.clone();
+        *self.zones_mut() = other.zones.clone();
+        self.walls.forget_indexes();
+        self.zones.forget_indexes();
     }
 
     /// Every shape but the walls that have been opened.
@@ -76,7 +88,7 @@ impl TerrainShapes {
 
     pub fn opened_walls(&self) -> impl Iterator<Item = &Wall> {
         self.opened.iter().filter_map(|key| match key {
-            WallKey::Numbered(id) => self.walls.get(id)?.as_wall(),
+            WallKey::Numbered(id) => self.walls.get(*id)?.as_wall(),
             WallKey::OfMap(index) => self.from_map.get(*index)?.as_wall(),
         })
     }
@@ -98,143 +110,80 @@ impl TerrainShapes {
     }
 
     pub fn open(&mut self, doors: Vec<WallKey>) {
-        self.index.take();
+        self.walls_mut().forget_indexes();
         self.opened.extend(doors);
+    }
+
+    pub fn opened_count(&self) -> usize {
+        self.opened.len()
     }
 
     pub fn remove_wall(&mut self, id: u32) -> Option<TerrainShape> {
         self.opened.remove(&WallKey::Numbered(id));
-        self.walls_mut().remove(&id)
+        self.walls_mut().remove(id)
     }
 
     pub fn unnumbered(&self) -> &[TerrainShape] {
         &self.from_map
     }
 
-    pub fn walls(&self) -> &BTreeMap<u32, TerrainShape> {
+    pub fn walls(&self) -> &NumberedShapes {
         &self.walls
     }
 
-    pub fn zones(&self) -> &BTreeMap<u32, TerrainShape> {
+    pub fn zones(&self) -> &NumberedShapes {
         &self.zones
     }
 
-    pub fn walls_mut(&mut self) -> &mut BTreeMap<u32, TerrainShape> {
+    pub fn walls_mut(&mut self) -> &mut NumberedShapes {
         self.index.take();
         &mut self.walls
     }
 
-    pub fn zones_mut(&mut self) -> &mut BTreeMap<u32, TerrainShape> {
+    pub fn zones_mut(&mut self) -> &mut NumberedShapes {
         self.index.take();
         &mut self.zones
     }
 
-    /// A rough size in memory, including the index.
-    pub fn bytes(&self) -> usize {
-        self.all()
+    fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.walls.blocks.iter().chain(&self.zones.blocks)
+    }
+
+    /// Roughly the memory that this and its index do not share with `other`.
+    pub fn bytes(&self, other: Option<&Self>) -> usize {
+        let is_shared = |block: &Block| {
+            let mut theirs = other.into_iter().flat_map(Self::blocks);
+            theirs.any(|their| Arc::ptr_eq(&their.index, &block.index))
+        };
+        let has_same_map = is_shared(&self.walls.blocks[0]) && is_shared(&self.zones.blocks[0]);
+        let own = self.blocks().filter(|block| !is_shared(block));
+        own.flat_map(|block| block.shapes.values())
+            .chain(self.from_map.iter().filter(|_| !has_same_map))
             .map(|shape| 2 * size_of::<TerrainShape>() + 64 * shape.outline().points.len())
             .sum()
     }
 
     #[inline]
     pub fn index(&self) -> &ShapeIndex {
-        self.index.get_or_init(|| Arc::new(ShapeIndex::new(self)))
-    }
-}
-
-/// A list of items, and the grid that finds them by place.
-pub struct Indexed<T> {
-    items: Vec<T>,
-    grid: BoxGrid,
-}
-
-impl<T> Indexed<T> {
-    fn new<Boxes: IntoIterator<Item = Rect>>(
-        items: Vec<T>,
-        boxes_of: impl Fn(&T) -> Boxes,
-    ) -> Self {
-        let mut boxes = Vec::new();
-        for (item, number) in items.iter().zip(0..) {
-            boxes.extend(boxes_of(item).into_iter().map(|area| (area, number)));
-        }
-        let grid = BoxGrid::new(&boxes);
-        Self { items, grid }
+        self.index.get_or_init(|| Arc::new(self.new_index()))
     }
 
-    pub fn get(&self, number: usize) -> &T {
-        &self.items[number]
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
-    }
-
-    /// Visits the items that may touch a box, each with its number, until `visit` returns true.
-    #[inline]
-    pub fn any(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
-        self.grid
-            .any(low, high, |place| visit(place, &self.items[place]))
-    }
-}
-
-pub struct ShapeIndex {
-    /// The edges of the fixed walls.
-    pub edges: Indexed<Edge>,
-    /// The fixed walls that have an inside.
-    filled: Indexed<Wall>,
-    /// A platform is found anywhere along its path, so the index does not change as it moves.
-    pub platforms: Indexed<Wall>,
-    pub zones: Indexed<Zone>,
-    /// The zones of wind or water.
-    pub media: Indexed<Zone>,
-}
-
-impl ShapeIndex {
-    fn new(shapes: &TerrainShapes) -> Self {
-        let walls = shapes.all().filter_map(TerrainShape::as_wall);
-        let (moving, fixed): (Vec<&Wall>, Vec<&Wall>) =
-            walls.partition(|wall| wall.travel.is_moving());
-        let edges: Vec<Edge> = fixed.iter().flat_map(|wall| wall.edges()).collect();
-        let length = |edge: &Edge| edge.ends[0].distance(edge.ends[1]);
-        let total: f64 = edges.iter().map(|edge| f64::from(length(edge))).sum();
-        let stretch = cell_for(total as f32, edges.len());
-        // A long slope gets many small boxes, because one large box would hold mostly air.
-        let boxes_along = |edge: &Edge| {
-            let [from, to] = edge.ends;
-            let count = (length(edge) / stretch).ceil().max(1.0);
-            let point = move |step: u32| from.lerp(to, step as f32 / count);
-            (0..count as u32)
-                .map(move |step| Rect::from_corners(point(step), point(step + 1)).inflate(0.25))
-        };
-        let filled = fixed
-            .into_iter()
-            .filter(|wall| wall.is_filled() && !wall.one_way);
-        let zones = || shapes.all().filter_map(TerrainShape::as_zone);
-        let media = zones().filter(|zone| zone.medium != Medium::AIR);
-        Self {
-            edges: Indexed::new(edges, boxes_along),
-            filled: Indexed::new(filled.cloned().collect(), |wall| [wall.outline.bounds]),
-            platforms: Indexed::new(moving.into_iter().cloned().collect(), |wall| [wall.reach()]),
-            zones: Indexed::new(zones().cloned().collect(), |zone| [zone.reach()]),
-            media: Indexed::new(media.cloned().collect(), |zone| [zone.reach()]),
-        }
-    }
-
-    pub fn is_in_fixed_wall(&self, point: DVec2) -> bool {
-        let near = point.as_vec2();
-        self.filled
-            .any(near, near, |_, wall| wall.outline.contains(point))
-    }
-
-    /// The velocity of the ladder that is at `point` at this time, if one is.
-    pub fn ladder_at(&self, point: Vec2, seconds: f64) -> Option<Vec2> {
-        let mut velocity = None;
-        self.zones.any(point, point, |_, zone| {
-            if zone.ladder && zone.contains(point.as_dvec2(), seconds) {
-                velocity = Some(zone.travel.motion(seconds).velocity.as_vec2());
+    /// The map's walls and zones go with the first block of each.
+    fn new_index(&self) -> ShapeIndex {
+        let mut index = ShapeIndex::default();
+        for (numbered, are_walls) in [(&self.walls, true), (&self.zones, false)] {
+            for (place, block) in numbered.blocks.iter().enumerate() {
+                index.append(block.index.get_or_init(|| {
+                    let of_map = self.keyed_of_map().take_while(|_| place == 0);
+                    let own = block.shapes.iter();
+                    let shapes = of_map
+                        .chain(own.map(|(id, shape)| (WallKey::Numbered(*id), shape)))
+                        .filter(|(_, shape)| shape.as_wall().is_some() == are_walls)
+                        .filter(|(key, _)| !(are_walls && self.opened.contains(key)));
+                    ShapeIndex::new(&shapes.map(|(_, shape)| shape).collect::<Vec<_>>())
+                }));
             }
-            velocity.is_some()
-        });
-        velocity
+        }
+        index
     }
 }

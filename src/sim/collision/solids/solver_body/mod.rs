@@ -1,5 +1,7 @@
 //! A solid body as the solver holds it during a tick.
 
+pub mod eight_bodies;
+
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -86,6 +88,15 @@ impl SolverBody {
 
     pub fn is_resting(&self) -> bool {
         self.node != Self::FREE
+    }
+
+    /// A sleeping body is ahead of every moment in the substep, so it is never moved on to one.
+    pub fn set_asleep(&mut self, is_asleep: bool) {
+        self.time = if is_asleep { f32::INFINITY } else { 0.0 };
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.time == f32::INFINITY
     }
 
     /// The radius of a circle around the body. It is exact for a round body, and loose for a box.

@@ -1,6 +1,6 @@
 //! Eight bodies with each field in one SIMD vector. Only circles are worked on in this form.
 
-use super::solver_body::SolverBody;
+use super::SolverBody;
 use crate::sim::collision::lanes::*;
 
 /// The first and the second bodies of up to eight pairs. The last pair fills any spare lanes.
@@ -56,7 +56,7 @@ impl<S: Simd> EightBodies<S> {
         }
     }
 
-    /// As [`narrow_phase::settling_speed`](super::narrow_phase::settling_speed).
+    /// As `narrow_phase::settling_speed`.
     #[inline(always)]
     pub fn settling_speed(&self, other: &Self, substep_length: f32) -> f32x8<S> {
         let across = at_least(self.acceleration[0].abs(), other.acceleration[0].abs());
