@@ -57,7 +57,12 @@ pub fn report(what: &str, [small, large]: [f64; 2], more: &str) {
 }
 
 pub fn compare_ticks(what: &str, turns: usize, [mut small, mut large]: [Simulation; 2]) {
-    let times = race(turns, || small.step(), || large.step());
+    // A tick that passes a budget leaves out work, so its time would mean nothing.
+    let step = |simulation: &mut Simulation| {
+        simulation.step();
+        assert!(simulation.overrun().is_none(), "{what} passes a budget");
+    };
+    let times = race(turns, || step(&mut small), || step(&mut large));
     let [small, large] =
         [small, large].map(|simulation| Snapshot::take(&simulation.world).bytes(None) as f64);
     report(what, times, &format!("{:.1}", large / small));
@@ -91,9 +96,9 @@ pub fn run() -> Result {
         )
     };
     compare_ticks(
-        "a tick of 2,000 and 20,000 solid flockers on one point",
+        "a tick of 200 and 2,000 solid flockers on one point",
         9,
-        [heap(2_000)?, heap(20_000)?],
+        [heap(200)?, heap(2_000)?],
     );
     for (what, kind) in [
         ("seekers", "seek = { target = 'b', speed = 10 }"),

@@ -95,13 +95,21 @@ fn reach(table: &Table, height: u32, old_win: &Solution) -> Result {
     let mut search = Search::new(&with_jump("platformer", height)?.setup(), options)?;
     let mut time = 0.0;
     let mut won_after = None;
+    let shaded = |search: &Search| {
+        search
+            .findings()
+            .map_or(0, |found| found.reach.covered().count())
+    };
+    let mut shaded_early = None;
     while !search.is_finished() {
         time += milliseconds(|| search.step(threads()));
         won_after = won_after.or(search.win.as_ref().map(|_| time));
+        shaded_early = shaded_early.or_else(|| (time >= 2e3).then(|| shaded(&search)));
     }
     let result = format!(
-        "won after {:.2} s",
-        won_after.ok_or("Reach found no win")? / 1e3
+        "won after {:.1} s, and {}% shaded after 2 s",
+        won_after.ok_or("Reach found no win")? / 1e3,
+        shaded_early.map_or(100, |early| 100 * early / shaded(&search))
     );
     table.row(
         &format!("Reach, once the jump is {height} px"),
@@ -123,11 +131,10 @@ fn levels(table: &Table, height: u32) -> Result {
             after.step(threads());
         }
     });
-    let won_at_first = after.rows.iter().filter(|row| row.is_won()).count();
     let finishing = milliseconds(|| while after.step(threads()) {});
     let won = after.rows.iter().filter(|row| row.is_won()).count();
     let result = format!(
-        "{won} of 6 won; {won_at_first} won and the rest not found yet after {:.1} s",
+        "{won} of 6 won, and every row has a first answer after {:.1} s",
         answering / 1e3
     );
     table.row(

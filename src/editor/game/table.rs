@@ -222,7 +222,7 @@ fn show_open_level(
     }
     ui.horizontal(|ui| {
         if ui
-            .button("New level")
+            .button("Add a level")
             .on_hover_text("Another level, to draw here")
             .clicked()
         {

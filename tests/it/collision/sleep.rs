@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::support::{Folder, Game, at_rate, others, scene, wall};
+use crate::support::{Folder, Game, at_rate, highest, others, scene, wall};
 
 const CRATE: &str = "box = [16, 16]\nsolid = true\ngravity = 980";
 /// Every pile here is asleep by then, in seconds.
@@ -18,6 +18,12 @@ fn moving(game: &mut Game) -> usize {
     let bodies = game.bodies();
     let crates = bodies.iter().take(60);
     crates.filter(|body| body.velocity != Vec2::ZERO).count()
+}
+
+fn top_of_first_column(game: &mut Game) -> f32 {
+    let mut bodies = game.bodies();
+    bodies.retain(|body| body.at.x < 116.0);
+    highest(&bodies)
 }
 
 fn balls() -> String {
@@ -40,21 +46,34 @@ fn a_settled_pile_comes_to_a_dead_stop_at_any_tick_rate() {
 }
 
 #[test]
+fn a_wide_pile_that_only_sways_falls_asleep() {
+    let kind = "radius = 3\nsolid = true\ngravity = 980\nrestitution = 0.3";
+    let spawn = "at = [6, 6]\ngrid = [60, 60]\nspacing = 12\nspeed = 100\nheading = [0, 360]";
+    let mut game = Game::new(&scene("size = [720, 720]", kind, spawn));
+    assert!(
+        game.step(540)
+            .bodies()
+            .iter()
+            .all(|body| body.velocity == Vec2::ZERO)
+    );
+}
+
+#[test]
 fn a_change_wakes_a_pile_in_the_same_tick() {
     for rate in [30, 60, 240] {
         let tick = SETTLED * rate;
-        for (change, body, rise) in [
-            ("[[edit]]\nset = 'kind.a.gravity'\nto = -980", 59, 1.0),
-            ("[[remove]]\nwall = 0", 59, -1.0),
-            ("[[remove]]\nbody = 0", 50, -1.0),
-            ("[[move]]\nbody = 0\nat = [400, 300]", 50, -1.0),
-            ("[[edit]]\nset = 'system.solids'\nto = false", 59, -1.0),
+        for (change, rise) in [
+            ("[[edit]]\nset = 'kind.a.gravity'\nto = -980", 1.0),
+            ("[[remove]]\nwall = 0", -1.0),
+            ("[[remove]]\nbody = 0", -1.0),
+            ("[[move]]\nbody = 0\nat = [400, 300]", -1.0),
+            ("[[edit]]\nset = 'system.solids'\nto = false", -1.0),
         ] {
             let mut game = at_rate(rate, &pile(&format!("{change}\ntick = {tick}\n")));
             assert_eq!(moving(game.step(tick - 1)), 0, "{change} at {rate}");
-            let before = game.bodies()[body].at.y;
+            let before = top_of_first_column(&mut game);
             assert!(moving(game.step(2)) > 0, "{change} at {rate}");
-            let after = game.step(rate / 2).bodies()[body].at.y;
+            let after = top_of_first_column(game.step(rate / 2));
             assert!(
                 (after - before) * rise > 10.0,
                 "{change} at {rate}: {before} to {after}"

@@ -10,6 +10,8 @@ use crate::sim::terrain::cells::Cells;
 /// The smallest side of a cell, in pixels. A body would only have to look at more of any finer
 /// ones.
 const FINEST: f32 = 48.0;
+/// The most cells for each cell that a box covers.
+const SPARSENESS: f32 = 32.0;
 
 /// The side of a cell at which `count` things, `length` pixels long in all, cross a few cells each.
 pub fn cell_for(length: f32, count: usize) -> f32 {
@@ -43,13 +45,17 @@ impl BoxGrid {
             let measures = boxes.iter().map(|(area, _)| measure(area.size()));
             measures.map(f64::from).sum::<f64>() as f32
         };
-        let cell = cell_for(sum(Vec2::element_sum), boxes.len())
-            .max((sum(Vec2::element_product) / budget(boxes.len())).sqrt());
+        let length = sum(Vec2::element_sum);
+        let area = sum(Vec2::element_product);
+        let cell = cell_for(length, boxes.len()).max((area / budget(boxes.len())).sqrt());
+        // A few boxes that are far apart must not cost as much to index as many.
+        let covered_cells = boxes.len() as f32 + length / cell + area / (cell * cell);
+        let most_cells = (SPARSENESS * covered_cells).min(8.0 * budget(boxes.len()));
         let bounds = boxes
             .iter()
             .fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(*area));
         let mut size = ((bounds.size() / cell).as_uvec2() + 1).map(u32::next_power_of_two);
-        while size.as_vec2().element_product() > 8.0 * budget(boxes.len()) {
+        while size.as_vec2().element_product() > most_cells {
             let longer = usize::from(size.x <= size.y);
             size[longer] /= 2;
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use self::islands::{INTERVAL, Island, SMALLEST_ISLAND, calm_shift, find_islands};
+use self::islands::{INTERVAL, Island, SMALLEST_ISLAND, Sighting, find_islands};
 use super::solver_body::{SolverBody, Substep};
 use super::warm_start::{ContactKey, WarmStart};
 use crate::sim::body::{BodyId, Shape};
@@ -65,8 +65,8 @@ pub struct Sleep {
     forces: Arc<[(ContactKey, f32)]>,
     /// The terrain that they rest on.
     arena: Option<Arena>,
-    /// Where each body was at the last look, in order of id.
-    last_seen: Arc<[(BodyId, Vec2)]>,
+    /// Each waking body at the last look, in order of id.
+    last_seen: Arc<[Sighting]>,
 }
 
 /// Each of `items`, which are in order of id, with the index of its body if that is still there.
@@ -173,13 +173,6 @@ impl Sleep {
         let (mut woken, kept): (Vec<_>, Vec<_>) = forces.partition(|(key, _)| wakes(key.body()));
         woken.extend(warm_start.forces());
         warm_start.replace(&woken);
-        // A body that has just woken must prove itself calm again.
-        self.last_seen = self
-            .last_seen
-            .iter()
-            .copied()
-            .filter(|(id, _)| !wakes(*id))
-            .collect();
         self.forces = kept.into();
         let sleepers = self.sleepers.iter().copied();
         self.sleepers = sleepers
@@ -207,19 +200,19 @@ impl Sleep {
         if warm_start.is_empty() || by_id.len() < SMALLEST_ISLAND {
             return;
         }
-        let in_order = by_id.iter().map(|index| &bodies[*index as usize]);
-        self.last_seen = in_order.map(|body| (body.id, body.position)).collect();
-
-        let mut shifts = vec![None; bodies.len()];
-        for ((id, before), index) in with_indices(&last_seen, |own| own.0, bodies, by_id) {
-            if let Some(index) = index.filter(|_| self.island_of(*id).is_none()) {
-                shifts[index] = calm_shift(&bodies[index], *before, substep.arena);
+        let mut earlier = vec![None; bodies.len()];
+        for (sighting, index) in with_indices(&last_seen, |own| own.id, bodies, by_id) {
+            if let Some(index) = index {
+                earlier[index] = Some(sighting);
             }
         }
         let roots = find_islands(bodies.len(), pairs);
         let mut islands = vec![Island::default(); bodies.len()];
+        let mut sightings = Vec::new();
         for index in by_id.iter().map(|index| *index as usize) {
-            islands[roots[index]].add(&bodies[index], shifts[index]);
+            let sighting = Sighting::of(&bodies[index], earlier[index], substep.arena);
+            islands[roots[index]].add(&sighting, earlier[index]);
+            sightings.push(sighting);
         }
 
         let mut sleepers = Vec::new();
@@ -240,6 +233,9 @@ impl Sleep {
             self.sleepers = sleepers.into();
             self.arena = Some(substep.arena.clone());
         }
+        // Sleepers are left out, so a body that wakes must prove itself calm again.
+        sightings.retain(|sighting| self.island_of(sighting.id).is_none());
+        self.last_seen = sightings.into();
     }
 
     /// The memory that this does not share with an earlier copy.
