@@ -188,7 +188,32 @@ impl Timeline {
             end,
             played: earlier.map(cut).collect(),
         };
-        self.change(world, "take over the steering", vec![change]);
+        let mut changes = self.settle_later_edits(world);
+        changes.push(change);
+        self.change(world, "take over the steering", changes);
+    }
+
+    /// What the user did later in the run must not happen by surprise in the new future. Edits are
+    /// made now, since the scene has them. Throws and the like go, as the keys do.
+    fn settle_later_edits(&self, world: &mut World) -> Vec<Change> {
+        let now = self.now(world);
+        let mut log = world.resource_mut::<ActionLog>();
+        let later: Vec<(ActionStamp, Arc<Action>)> = log
+            .from(log.due)
+            .filter(|(_, action)| !matches!(***action, Action::Input(_)))
+            // An edit that follows one of the scene's own actions may depend on that action.
+            .take_while(|(stamp, _)| self.run.setup.log.get(*stamp).is_none())
+            .map(|(stamp, action)| (stamp, action.clone()))
+            .collect();
+        let mut only = self.run.only.clone();
+        let mut rewrite = Rewrite::new();
+        for (stamp, action) in later {
+            rewrite.push((stamp, None));
+            if !only.unkept.remove(&stamp) {
+                rewrite.push((log.stamp(now), Some(action)));
+            }
+        }
+        vec![Change::Log(rewrite), Change::RunOnly(only)]
     }
 
     pub fn present(&mut self, world: &mut World, edit: Presentation) {

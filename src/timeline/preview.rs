@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::Timeline;
 use super::run::AsPlayed;
 use super::trace::Traces;
+use crate::sim::body::Controls;
 use crate::sim::replay::{Action, ActionLog, ActionStamp, Setup, Snapshot, apply_due_actions};
 use crate::sim::simulation::Simulation;
 use crate::sim::tick::Clock;
@@ -27,7 +28,9 @@ impl Timeline {
         } else {
             self.snapshots.before(from)
         };
-        self.preview_of(world.resource(), snapshot, from, until)
+        let log = world.resource::<ActionLog>();
+        self.preview_of(log, snapshot, from, until)
+            .letting_go_at(self.run.end, log)
     }
 
     /// How the run was really played at this tick, if it has been edited since.
@@ -46,6 +49,7 @@ impl Timeline {
             .clone()
             .filter(|snapshot| snapshot.clock.tick <= from);
         self.preview_of(&played.log, snapshot, from, until)
+            .letting_go_at(played.until, &played.log)
     }
 
     fn preview_of(
@@ -73,6 +77,26 @@ impl Timeline {
 }
 
 impl Preview {
+    /// A replay lets go of the keys that were still held at its `end`, so its preview does too.
+    fn letting_go_at(mut self, end: u32, log: &ActionLog) -> Self {
+        let last_input = log.iter().rev().find_map(|(stamp, action)| match **action {
+            Action::Input(controls) => Some((stamp.tick, controls)),
+            _ => None,
+        });
+        if let Some((tick, Controls { pointer, .. })) = last_input
+            && self.from.max(tick) < end
+        {
+            self.suppose(
+                end,
+                Action::Input(Controls {
+                    pointer,
+                    ..default()
+                }),
+            );
+        }
+        self
+    }
+
     /// Adds an action that has not been made, such as a throw that is being aimed.
     pub fn suppose(&mut self, tick: u32, action: Action) {
         self.setup.log.push(tick, action);

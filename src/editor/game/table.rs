@@ -91,10 +91,10 @@ fn show_table(
             row.name.clone()
         };
         let (words, help) = outcome(row, timeline.setup().tick_rate);
-        let button = Button::selectable(
-            row.name == timeline.scene().level(),
-            with_mark(ui, &name, row.verdict.as_ref()),
-        );
+        let is_open = row.name == timeline.scene().level();
+        // The verdicts' colours are hard to read on the selection's blue.
+        let words = if is_open { words.color(INK) } else { words };
+        let button = Button::selectable(is_open, with_mark(ui, &name, row.verdict.as_ref()));
         let button = button
             .right_text(words)
             .truncate()

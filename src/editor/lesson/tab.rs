@@ -1,9 +1,7 @@
 //! The Lesson tab: a question, and the measured answer beside the student's prediction.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{
-    Button, CollapsingHeader, Event, Frame, Id, Key, Label, RichText, ScrollArea, Ui,
-};
+use bevy_egui::egui::{Button, CollapsingHeader, Event, Frame, Id, Key, Label, RichText, Ui};
 
 use super::progress::{self, FinishedTry, LessonProgress};
 use super::readings::{Readings, has_lesson, lesson_of};
@@ -209,11 +207,8 @@ fn code(ui: &mut Ui, lesson: &Lesson) {
         return;
     }
     CollapsingHeader::new("The code that does it").show_unindented(ui, |ui| {
-        ScrollArea::horizontal().show(ui, |ui| {
-            let code = RichText::new(&lesson.code).monospace().size(11.0);
-            ui.add(Label::new(code).extend().selectable(true));
-            ui.add_space(6.0);
-        });
+        let code = RichText::new(&lesson.code).monospace().size(11.0);
+        ui.add(Label::new(code).wrap().selectable(true));
         ui.label(RichText::new(&lesson.source).small().weak());
     });
 }

@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::layers::ShapeIdx;
-use bevy_egui::egui::{Align2, Area, Context, Frame, PointerButton, Response, Shadow, Ui};
+use bevy_egui::egui::{
+    self, Align2, Area, Context, CursorIcon, Frame, Id, PointerButton, Response, Sense, Shadow, Ui,
+};
 
 use super::schedule::UiSet;
 use crate::widgets::hotspots::{self, Hotspot};
@@ -87,10 +89,20 @@ impl ArenaWidget {
         self.response.ctx.multi_touch().is_some()
     }
 
-    /// A box of widgets that floats at one side or corner of the arena.
+    /// A box of widgets that floats at one side or corner of the arena, until it is dragged aside.
     pub fn card(&self, name: &'static str, anchor: Align2, content: impl FnOnce(&mut Ui)) {
-        let area = self.area(name, anchor, CARD_MARGIN);
-        show_card(&self.response.ctx, area, content);
+        let context = &self.response.ctx;
+        let id = Id::new((name, "dragged by"));
+        let shift: egui::Vec2 = context.data(|data| data.get_temp(id)).unwrap_or_default();
+        let room = self.response.rect.shrink(CARD_MARGIN);
+        let home = anchor.pos_in_rect(&room);
+        let corner = room.clamp(home + shift);
+        let area = Area::new(name.into()).pivot(anchor).fixed_pos(corner);
+        let card = show_card(context, area.sense(Sense::click_and_drag()), content);
+        if card.dragged() {
+            context.data_mut(|data| data.insert_temp(id, corner + card.drag_delta() - home));
+        }
+        card.on_hover_cursor(CursorIcon::Grab);
     }
 
     /// A card that lets clicks through to the arena.
@@ -105,9 +117,10 @@ impl ArenaWidget {
     }
 }
 
-pub fn show_card(context: &Context, area: Area, content: impl FnOnce(&mut Ui)) {
-    area.fade_in(false).show(context, |ui| {
+pub fn show_card(context: &Context, area: Area, content: impl FnOnce(&mut Ui)) -> Response {
+    let shown = area.fade_in(false).show(context, |ui| {
         let frame = Frame::popup(ui.style()).shadow(Shadow::NONE);
         frame.inner_margin(8.0).show(ui, content)
     });
+    shown.response
 }

@@ -96,7 +96,7 @@ fn rewind_budget(
     let scale = Scale::new("MB", 16.0, 1024.0).limit(1.0, 65_536.0).whole();
     let help = "The memory for rewinding. With less, old ticks take longer to reach; none is lost.";
     tuning.show(|tuner| {
-        params::row(ui, "rewind memory", help, |ui, _| {
+        params::row(ui, "snapshots", help, |ui, _| {
             let budget = (snapshots.budget >> 20) as f32;
             let (_, edited) = tuner.number_field("rewind", scale).show(ui, budget);
             ui.weak(format!("{} of", snapshots.bytes() >> 20));

@@ -818,6 +818,42 @@ fn an_edit_in_the_past_replays_the_same_keys_and_steering_takes_over() {
 }
 
 #[test]
+fn taking_over_makes_later_edits_at_once_and_drops_later_throws() {
+    let mut lab = Lab::new(LONE_PLAYER);
+    lab.play(60, forward());
+    lab.perform(set(PLAYER, "control.speed", 300.0), When::Now)
+        .unwrap();
+    let throw = Action::Move {
+        body: 0,
+        at: Some(Vec2::splat(20.0)),
+        velocity: None,
+        heading: None,
+    };
+    lab.perform(throw, When::Now).unwrap();
+    lab.play(30, forward());
+    let played = lab.hash();
+
+    lab.seek(30);
+    let before = lab.player_x();
+    lab.play(60, forward());
+    assert_eq!(lab.player_x(), before + 300.0);
+
+    lab.with(Timeline::undo);
+    assert_eq!(lab.hash(), played);
+}
+
+#[test]
+fn a_forecast_lets_go_of_the_keys_where_the_replay_does() {
+    let mut lab = Lab::new(LONE_PLAYER);
+    lab.play(30, forward());
+    lab.seek(10);
+    let mut forecast = lab.timeline().preview(&lab.world, 10, 90).start();
+    (10..90).for_each(|_| forecast.step());
+    lab.play(80, Controls::default());
+    assert_eq!(forecast.hash(), lab.hash());
+}
+
+#[test]
 fn one_drag_is_one_step_of_undo_and_a_restart_is_another() {
     let mut lab = Lab::new(LONE_PLAYER);
     for speed in [200.0, 300.0, 400.0] {
