@@ -64,6 +64,21 @@ test("keys with no click, a slider, a spawn and a rewind replay on the desktop t
   assert.deepEqual(tab.requests.filter((url) => !url.startsWith(address)), []);
 });
 
+test("Reach finds a win with no threads, and its card can be dragged aside and still be used", async () => {
+  const game = `${SCENE}zone = [{ name = "exit", rect = [340, 280, 380, 360] }]
+rule = [{ when = "player", touches = "exit", then = "win" }]
+view.paused = true`;
+  const tab = await Tab.open(await visitor(), linkTo(game));
+  await tab.click("Reach");
+  const [x, y] = await tab.spot(/^Won, in/);
+  await tab.drag([x, y], [x - 300, y + 400]);
+  const moved = await tab.spot(/^Won, in/);
+  assert.ok(Math.hypot(moved[0] - (x - 300), moved[1] - (y + 400)) < 10, `the card is at ${moved}`);
+  await tab.click("Watch");
+  await tab.find(/^Watching one way there/);
+  assert.deepEqual(tab.errors, []);
+});
+
 test("the first screen changes gravity and bounce and spawns 500 wanderers within four steps", async () => {
   const tab = await Tab.open(await visitor());
   await slideToEnd(tab, "gravity");

@@ -11,6 +11,7 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use crate::analysis::search::Threads;
+use crate::editor::playback::Playback;
 use crate::editor::shell::{Busy, IS_BROWSER, WindowOptions};
 
 /// A report is a copy, and showing it may wake a resting window, so there are only a few a second.
@@ -18,6 +19,8 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 /// A page's frame spends half of an idle frame's length on searching, within these bounds.
 const SHORTEST_SHARE: Duration = Duration::from_millis(3);
 const LONGEST_SHARE: Duration = Duration::from_millis(60);
+/// While nothing moves, a slower frame is hardly noticed.
+const SHORTEST_SHARE_PAUSED: Duration = Duration::from_millis(30);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<FrameBudget>()
@@ -125,11 +128,16 @@ struct FrameBudget {
     has_searched: bool,
 }
 
-fn refill(mut budget: ResMut<FrameBudget>, time: Res<Time<Real>>) {
+fn refill(mut budget: ResMut<FrameBudget>, time: Res<Time<Real>>, playback: Res<Playback>) {
     if !std::mem::take(&mut budget.has_searched) {
         budget.idle_frame = (7 * budget.idle_frame + time.delta().min(2 * LONGEST_SHARE)) / 8;
     }
-    budget.left = (budget.idle_frame / 2).clamp(SHORTEST_SHARE, LONGEST_SHARE);
+    let shortest = if playback.is_stopped() {
+        SHORTEST_SHARE_PAUSED
+    } else {
+        SHORTEST_SHARE
+    };
+    budget.left = (budget.idle_frame / 2).clamp(shortest, LONGEST_SHARE);
 }
 
 #[derive(SystemParam)]

@@ -100,7 +100,9 @@ impl ArenaWidget {
         let area = Area::new(name.into()).pivot(anchor).fixed_pos(corner);
         let card = show_card(context, area.sense(Sense::click_and_drag()), content);
         if card.dragged() {
-            context.data_mut(|data| data.insert_temp(id, corner + card.drag_delta() - home));
+            // egui's input cannot be read while its memory is locked.
+            let shift = corner + card.drag_delta() - home;
+            context.data_mut(|data| data.insert_temp(id, shift));
         }
         card.on_hover_cursor(CursorIcon::Grab);
     }
