@@ -15,8 +15,8 @@ const STEPS_FOR_KEYS: f32 = 40.0;
 /// A win is a good guide only at a value near its own, so stepping beats bisecting at once.
 const STEPS_FOR_SEARCH: f32 = 8.0;
 /// The effort is this many times the patience of a value's first search, and of its last.
-const FIRST_PATIENCE: u64 = 10;
-const FINAL_PATIENCE: u64 = 4;
+const EFFORT_PER_FIRST_PATIENCE: u64 = 10;
+const EFFORT_PER_FINAL_PATIENCE: u64 = 4;
 
 #[derive(Debug, Error)]
 pub enum LimitError {
@@ -204,14 +204,14 @@ impl Limit {
         let Strategy::Search(effort) = self.strategy else {
             return Some(Trial::Replay(Replay::new(&setup, win).into()));
         };
-        let share = if test.is_final {
-            FINAL_PATIENCE
+        let divisor = if test.is_final {
+            EFFORT_PER_FINAL_PATIENCE
         } else {
-            FIRST_PATIENCE
+            EFFORT_PER_FIRST_PATIENCE
         };
         let options = SearchOptions {
             effort,
-            patience: Some(effort / share),
+            patience: Some(effort / divisor),
             guide: Some(win),
             maps_reach: false,
         };

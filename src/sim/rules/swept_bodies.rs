@@ -51,7 +51,7 @@ impl SweptBodies {
             return self.grids.iter_mut().for_each(|(grid, _)| grid.clear());
         }
         let size = |body: &SweptBody| body.bounds.size().max_element();
-        let limit = 3.0 * usual.iter().map(size).sum::<f32>() / usual.len().max(1) as f32;
+        let limit = 3.0 * usual.iter().map(size).sum::<f32>() / usual.len() as f32;
         let large: Vec<SweptBody> = usual.extract_if(.., |body| size(body) > limit).collect();
         for ((grid, reach), bodies) in self.grids.iter_mut().zip([&*usual, &large]) {
             let half_sizes = bodies.iter().map(|body| body.bounds.half_size());

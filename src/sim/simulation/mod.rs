@@ -60,13 +60,13 @@ impl Simulation {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let outcome = self.world.resource::<GoalProgress>().outcome;
+        let outcome = self.progress().outcome;
         (outcome != Outcome::Open || self.world.resource::<Stage>().can_end()).then_some(outcome)
     }
 
     /// The score, if the run has rules or has had any.
     pub fn score(&self) -> Option<u32> {
-        let score = self.world.resource::<GoalProgress>().score;
+        let score = self.progress().score;
         (score > 0 || !self.world.resource::<Stage>().rules.0.is_empty()).then_some(score)
     }
 }

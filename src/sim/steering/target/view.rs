@@ -41,6 +41,8 @@ pub struct View<'a> {
     arena: &'a Arena,
     eye: Vec2,
     heading: Heading,
+    /// The heading as a unit vector, which every target is tested against.
+    facing: Vec2,
     /// The angle from the heading to the rim of its cone, and that angle's cosine.
     rim: Option<(f32, f32)>,
     misses: u32,
@@ -55,6 +57,7 @@ impl<'a> View<'a> {
             arena,
             eye,
             heading,
+            facing: heading.direction(),
             rim: rim.map(|angle| (angle, Heading::new(angle).direction().x)),
             misses: 0,
             shadows: Vec::new(),
@@ -62,9 +65,8 @@ impl<'a> View<'a> {
     }
 
     fn is_in_cone(&self, offset: Vec2) -> bool {
-        let is_inside =
-            |cosine: f32| offset.dot(self.heading.direction()) >= cosine * offset.length();
-        self.rim.is_none_or(|(_, cosine)| is_inside(cosine))
+        self.rim
+            .is_none_or(|(_, cosine)| offset.dot(self.facing) >= cosine * offset.length())
     }
 
     fn shade_blind_sector(&mut self) {
