@@ -210,10 +210,9 @@ impl Limit {
             EFFORT_PER_FIRST_PATIENCE
         };
         let options = SearchOptions {
-            effort,
             patience: Some(effort / divisor),
             guide: Some(win),
-            maps_reach: false,
+            ..SearchOptions::effort(effort)
         };
         Some(Trial::Search(Search::new(&setup, options).ok()?.into()))
     }

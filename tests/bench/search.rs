@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::analysis::levels::{LevelRow, LevelTable};
 use crate::analysis::limit::{Direction, Limit, Strategy};
-use crate::analysis::search::{DEFAULT_EFFORT, Search, SearchOptions, Solution};
+use crate::analysis::search::{DEFAULT_EFFORT, Findings, Search, SearchOptions, Solution};
 use crate::scene::{ReadOptions, SceneFile};
 use crate::sim::replay::Address;
 use crate::sim::simulation::{Simulation, built_in_registry};
@@ -76,8 +76,12 @@ pub fn run() -> Result {
         &format!("{} px", limit.wins),
     );
 
+    let mut first = Search::new(&setup, mapping())?;
+    let mapping_time = milliseconds(|| finish(&mut first));
+    let before = first.findings().ok_or("nothing was mapped")?;
+    table.row("Reach, when it is switched on", mapping_time, "");
     for height in [96, 120] {
-        reach(&table, height, &win)?;
+        reach(&table, height, &before)?;
     }
     for height in [100, 80] {
         levels(&table, height)?;
@@ -85,37 +89,52 @@ pub fn run() -> Result {
     Ok(())
 }
 
-fn reach(table: &Table, height: u32, old_win: &Solution) -> Result {
-    let options = SearchOptions {
-        effort: DEFAULT_EFFORT,
-        guide: Some(old_win.clone()),
+fn mapping() -> SearchOptions {
+    SearchOptions {
         maps_reach: true,
-        patience: None,
-    };
-    let mut search = Search::new(&with_jump("platformer", height)?.setup(), options)?;
-    let mut time = 0.0;
-    let mut won_after = None;
-    let shaded = |search: &Search| {
-        search
-            .findings()
-            .map_or(0, |found| found.reach.covered().count())
-    };
-    let mut shaded_early = None;
-    while !search.is_finished() {
-        time += milliseconds(|| search.step(threads()));
-        won_after = won_after.or(search.win.as_ref().map(|_| time));
-        shaded_early = shaded_early.or_else(|| (time >= 2e3).then(|| shaded(&search)));
+        ..SearchOptions::effort(DEFAULT_EFFORT)
     }
+}
+
+fn finish(search: &mut Search) {
+    while !search.is_finished() {
+        search.step(threads());
+    }
+}
+
+fn shaded(search: &Search) -> usize {
+    let findings = search.findings();
+    findings.map_or(0, |found| found.reach.covered().count())
+}
+
+/// The time until it has won, and has shaded 99% of what a whole search from nothing shades.
+fn reach(table: &Table, height: u32, before: &Findings) -> Result {
+    let setup = with_jump("platformer", height)?.setup();
+    let mut afresh = Search::new(&setup, mapping())?;
+    finish(&mut afresh);
+    let whole = shaded(&afresh);
+
+    let options = SearchOptions {
+        guide: before.win.clone(),
+        trails: before.trails.clone(),
+        ..mapping()
+    };
+    let mut search = Search::new(&setup, options)?;
+    let mut time = 0.0;
+    while search.win.is_none() || 100 * shaded(&search) < 99 * whole {
+        if search.is_finished() {
+            return Err("Reach fell short of a search from nothing".into());
+        }
+        time += milliseconds(|| search.step(threads()));
+    }
+    let rest = milliseconds(|| finish(&mut search));
     let result = format!(
-        "won after {:.1} s, and {}% shaded after 2 s",
-        won_after.ok_or("Reach found no win")? / 1e3,
-        shaded_early.map_or(100, |early| 100 * early / shaded(&search))
+        "won, and 99% shaded; it goes on for {:.1} s, to {}%",
+        rest / 1e3,
+        100 * shaded(&search) / whole
     );
-    table.row(
-        &format!("Reach, once the jump is {height} px"),
-        time,
-        &result,
-    );
+    let what = format!("Reach, once the jump is {height} px");
+    table.row(&what, time, &result);
     Ok(())
 }
 

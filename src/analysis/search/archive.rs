@@ -1,14 +1,16 @@
 //! The states that a search can go back to, and the choice of the next one.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::guide::Guide;
 use super::input_tree::InputId;
-use super::player_state::{Errands, PlayerState};
+use super::player_state::{Errands, PlayerState, Waypoint};
 use super::problem::Problem;
+use super::trails::Trail;
 use crate::sim::body::{self, BodyRng};
 use crate::sim::character::Scheme;
 use crate::sim::replay::Snapshot;
@@ -47,6 +49,7 @@ struct StateKey {
 struct SavedState {
     key: StateKey,
     snapshot: Snapshot,
+    approach: Vec<Waypoint>,
     input: InputId,
 }
 
@@ -67,6 +70,8 @@ pub struct Discovery {
     region: RegionKey,
     key: StateKey,
     snapshot: Snapshot,
+    /// The last stretch of the route that led here, if the search keeps routes.
+    pub approach: Vec<Waypoint>,
     /// What it takes of the archive's capacity.
     size: usize,
     /// For the first state of a region: its distance from the goal, and its penalty.
@@ -85,6 +90,7 @@ pub struct Start {
     pub number: u32,
     pub tick: u32,
     pub input: InputId,
+    pub trail: Option<Arc<Trail>>,
     region: u32,
     state: usize,
 }
@@ -239,6 +245,7 @@ impl Archive {
             region,
             key,
             snapshot: Snapshot::take(world),
+            approach: Vec::new(),
             size,
             outlook,
         })
@@ -250,6 +257,7 @@ impl Archive {
         let state = SavedState {
             key: found.key,
             snapshot: found.snapshot,
+            approach: found.approach,
             input,
         };
         let Some(&index) = self.index.get(&found.region) else {
@@ -337,9 +345,7 @@ impl Archive {
     }
 
     fn choose_one(&mut self, rng: &mut BodyRng) -> Start {
-        let number = self.starts_chosen;
-        self.starts_chosen += 1;
-        let queue = if number.is_multiple_of(2) {
+        let queue = if self.starts_chosen.is_multiple_of(2) {
             &self.most_promising
         } else {
             &self.least_tried
@@ -358,18 +364,52 @@ impl Archive {
         if rng.unit() < 0.3 {
             state = (0..states.len()).min_by_key(tick_of).unwrap_or(state);
         }
+        self.start_at(index, state)
+    }
+
+    /// A start from the state that is most like a random point of the trail, if any is near it.
+    pub fn start_on(
+        &mut self,
+        trail: &Arc<Trail>,
+        problem: &Problem,
+        rng: &mut BodyRng,
+    ) -> Option<Start> {
+        let waypoint = trail.guide.random_waypoint(rng)?;
+        let square = problem.square(waypoint.position, 1.0);
+        let keys = [true, false].map(|has_footing| (square, has_footing, waypoint.errands));
+        let mut like = Vec::new();
+        for &region in keys.iter().filter_map(|key| self.index.get(key)) {
+            for (index, state) in self.regions[region as usize].states.iter().enumerate() {
+                let own = state.approach.last();
+                if let Some(own) = own.filter(|own| own.is_grounded == waypoint.is_grounded) {
+                    like.push((own.mismatch(waypoint, problem.unit), region, index));
+                }
+            }
+        }
+        let (_, region, state) = like.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Start {
+            trail: Some(trail.clone()),
+            ..self.start_at(region, state)
+        })
+    }
+
+    fn start_at(&mut self, region: u32, state: usize) -> Start {
+        let saved = &self.regions[region as usize].states[state];
+        self.starts_chosen += 1;
         Start {
-            number,
-            tick: tick_of(&state),
-            input: states[state].input,
-            region: index,
+            number: self.starts_chosen - 1,
+            tick: saved.snapshot.clock.tick,
+            input: saved.input,
+            trail: None,
+            region,
             state,
         }
     }
 
-    /// This holds only until the next discovery is added.
-    pub fn snapshot(&self, start: &Start) -> &Snapshot {
-        &self.regions[start.region as usize].states[start.state].snapshot
+    /// The state, and the route that led to it. This holds only until the next discovery is added.
+    pub fn state(&self, start: &Start) -> (&Snapshot, &[Waypoint]) {
+        let state = &self.regions[start.region as usize].states[start.state];
+        (&state.snapshot, &state.approach)
     }
 
     /// The rollout from `start` has ended in a death.

@@ -8,10 +8,12 @@ use super::archive::{Archive, Start};
 use super::guide::Guide;
 use super::input_tree::{InputId, InputTree};
 use super::problem::{NoPlayer, Problem};
+use super::pruning::Pruning;
 use super::reach::Reach;
 use super::rollout::{Explorer, Knowledge, Rollout};
 use super::solution::{Replay, Solution};
 use super::threads::Threads;
+use super::trails::{TrailBook, Trails};
 use crate::sim::body::{BodyId, BodyRng, Seed};
 use crate::sim::replay::Setup;
 use crate::sim::simulation::Simulation;
@@ -21,8 +23,8 @@ use crate::sim::tick::budget::Overrun;
 pub const DEFAULT_EFFORT: u64 = 1_000_000;
 /// A small level is given up early, once every region has had `effort / EFFORT_PER_TRY` tries.
 const EFFORT_PER_TRY: u64 = 12_500;
-/// The most rollouts in a round. A larger round would keep more threads busy, but each rollout
-/// would know less of what the others have found.
+/// The most rollouts in a round, besides half as many on trails. A larger round would keep more
+/// threads busy, but each rollout would know less of what the others have found.
 const ROUND: usize = 32;
 
 #[derive(Clone)]
@@ -34,6 +36,8 @@ pub struct SearchOptions {
     pub patience: Option<u64>,
     /// Whether to record where the player gets to.
     pub maps_reach: bool,
+    /// What was explored before the level was retuned. Only a search that maps its reach uses it.
+    pub trails: Trails,
 }
 
 impl SearchOptions {
@@ -43,6 +47,7 @@ impl SearchOptions {
             guide: None,
             patience: None,
             maps_reach: false,
+            trails: Trails::default(),
         }
     }
 }
@@ -53,6 +58,7 @@ pub struct Search {
     options: SearchOptions,
     known: Knowledge,
     inputs: InputTree,
+    trails: TrailBook,
     /// One for each thread. All but the first are made by the thread that first needs them.
     pub(super) explorers: Vec<Option<Explorer>>,
     rng: BodyRng,
@@ -61,8 +67,8 @@ pub struct Search {
     rollouts: Vec<Rollout>,
     /// A win that is being confirmed in the whole scene.
     replay: Option<Replay>,
-    /// Whether the explorers leave out what seems unable to affect the player.
-    pub(super) is_pruned: bool,
+    /// What the explorers leave out, as it seems unable to affect the player.
+    pub(super) pruning: Option<Pruning>,
     has_no_ending: bool,
     pub spent: u64,
     /// The furthest waypoint that has been reached, and the effort that had been spent by then.
@@ -76,6 +82,7 @@ pub struct Search {
 #[derive(Clone)]
 pub struct Findings {
     pub reach: Reach,
+    pub trails: Trails,
     inputs: InputTree,
     pub win: Option<Solution>,
     pub overrun: Option<Overrun>,
@@ -98,11 +105,12 @@ impl Search {
     }
 
     fn start(setup: Setup, options: SearchOptions, is_pruned: bool) -> Result<Self, NoPlayer> {
-        let simulation = Simulation::new(&setup);
+        let mut simulation = Simulation::new(&setup);
         let mut problem = Problem::of(&simulation.world)?;
         let reach = (options.maps_reach).then(|| Reach::new(&simulation.world, &problem));
         let has_no_ending = problem.has_no_ending(&simulation.world);
-        let mut explorer = Explorer::new(simulation, &problem, is_pruned);
+        let pruning = is_pruned.then(|| Pruning::of(&mut simulation.world, problem.kind));
+        let mut explorer = Explorer::new(&setup, pruning.as_ref());
         let world = &explorer.simulation.world;
         problem.list_others(world);
         let route = options.guide.as_ref().map(|win| win.route.clone());
@@ -112,6 +120,7 @@ impl Search {
         player.look_around(world, &problem);
         Ok(Self {
             setup,
+            trails: TrailBook::new(options.trails.clone()),
             options,
             inputs: InputTree::new(problem.slot),
             known: Knowledge {
@@ -125,7 +134,7 @@ impl Search {
             starts: Vec::new(),
             rollouts: Vec::new(),
             replay: None,
-            is_pruned,
+            pruning,
             has_no_ending,
             spent: 0,
             furthest: (None, 0),
@@ -172,8 +181,10 @@ impl Search {
 
     /// Returns `None` unless the search maps its reach.
     pub fn findings(&self) -> Option<Findings> {
+        let reach = self.known.reach.clone()?;
         Some(Findings {
-            reach: self.known.reach.clone()?,
+            trails: self.trails.to_pass_on(&reach),
+            reach,
             inputs: self.inputs.clone(),
             win: self.win.clone(),
             overrun: self.overrun,
@@ -188,7 +199,7 @@ impl Search {
             self.confirm_win();
         } else if !self.is_finished() {
             if self.starts.is_empty() {
-                self.starts = self.known.archive.choose(ROUND, &mut self.rng);
+                self.choose_starts();
             }
             self.play_rollouts(threads);
             if self.rollouts.len() == self.starts.len() {
@@ -197,13 +208,28 @@ impl Search {
         }
     }
 
+    fn choose_starts(&mut self) {
+        self.starts = self.known.archive.choose(ROUND, &mut self.rng);
+        let Knowledge {
+            archive,
+            problem,
+            reach: Some(reach),
+            ..
+        } = &mut self.known
+        else {
+            return;
+        };
+        let on_trails = self.trails.starts(archive, reach, problem, &mut self.rng);
+        self.starts.extend(on_trails.take(ROUND / 2));
+    }
+
     /// A lone thread may be the one that draws the frames, so it plays one rollout at a time.
     fn play_rollouts(&mut self, threads: Threads) {
         let left = &self.starts[self.rollouts.len()..];
         let count = threads.count().min(ROUND / 2);
         let starts = if count == 1 { &left[..1] } else { left };
         self.explorers.resize_with(count, || None);
-        let new_explorer = || Explorer::of(&self.setup, &self.known.problem, self.is_pruned);
+        let new_explorer = || Explorer::new(&self.setup, self.pruning.as_ref());
         let played = threads.map(&mut self.explorers, starts, |explorer, start| {
             let explorer = explorer.get_or_insert_with(new_explorer);
             explorer.roll_out(start, &self.known)
@@ -223,10 +249,10 @@ impl Search {
             }
             self.overrun = self.overrun.or(rollout.overrun);
             wins.extend(rollout.won_at.map(|tick| (tick, input)));
-            if let Some(reach) = &mut self.known.reach {
-                for footprint in &rollout.footprints {
-                    reach.record(footprint, input);
-                }
+            if let Some(reach) = &mut self.known.reach
+                && let Some(trail) = rollout.record_in(reach, input, &self.known.problem)
+            {
+                self.trails.add(trail);
             }
             let archive = &mut self.known.archive;
             for discovery in rollout.discoveries {
@@ -263,7 +289,7 @@ impl Search {
         self.overrun = self.overrun.or(replay.simulation.overrun());
         if has_won {
             self.win = Some(replay.played());
-        } else if self.is_pruned
+        } else if self.pruning.is_some()
             && self.overrun.is_none()
             && let Ok(unpruned) = Self::start(self.setup.clone(), self.options.clone(), false)
         {

@@ -1,4 +1,4 @@
-//! An earlier win, as a guide to a level that has since been retuned.
+//! An earlier win or a trail, as a guide to a level that has since been retuned.
 //!
 //! The old keys seldom win again, since a small difference grows. But most stretches of them still
 //! work from a place on the old route, and a search can mend the rest.
@@ -35,6 +35,11 @@ impl Guide {
             lengths_left,
             unit,
         }
+    }
+
+    pub fn random_waypoint(&self, rng: &mut BodyRng) -> Option<&Waypoint> {
+        let index = rng.unit() * self.route.len() as f32;
+        self.route.get(index as usize)
     }
 
     pub fn length(&self) -> f32 {
@@ -74,9 +79,8 @@ impl Guide {
         let near = self.comparable(player).filter(|(index, distance)| {
             *distance < self.unit && self.route[*index].is_grounded == player.is_grounded
         });
-        let mismatches = near.map(|(index, distance)| {
-            let in_velocity = self.route[index].velocity.distance(player.velocity);
-            let mismatch = distance / self.unit + 0.5 * in_velocity;
+        let mismatches = near.map(|(index, _)| {
+            let mismatch = self.route[index].mismatch(&player.waypoint(), self.unit);
             (index, mismatch + JITTER * rng.unit())
         });
         let best = mismatches.min_by(|a, b| a.1.total_cmp(&b.1));

@@ -35,6 +35,13 @@ pub struct Waypoint {
     pub keys: PlayerInput,
 }
 
+impl Waypoint {
+    /// How unlike the two are in place and in motion. A `unit` apart counts as 1.
+    pub fn mismatch(&self, other: &Self, unit: f32) -> f32 {
+        self.position.distance(other.position) / unit + 0.5 * self.velocity.distance(other.velocity)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct PlayerState {
     pub tick: u32,

@@ -9,8 +9,9 @@ use crate::sim::animation::{CameraRig, Juice, SpriteAnim};
 use crate::sim::body::KindId;
 use crate::sim::collision::Solid;
 use crate::sim::params::BehaviourType;
-use crate::sim::replay::{self, Action, ActionLog, Owner, Stage};
+use crate::sim::replay::{self, Action, ActionLog, Owner, Setup, Stage};
 use crate::sim::rules::Effect;
+use crate::sim::simulation::Simulation;
 use crate::sim::steering::{Flee, Flock, Patrol, Seek, Wander};
 
 /// The behaviours that change only how a body looks.
@@ -35,8 +36,31 @@ const SYSTEMS: [(&str, &BehaviourType); 11] = [
     ("camera", BehaviourType::of::<CameraRig>()),
 ];
 
-pub fn prune(world: &mut World, player: KindId) {
-    let kept = kinds_that_matter(world, player);
+pub struct Pruning {
+    kept: BTreeSet<KindId>,
+    /// The systems that none of the kept kinds needs.
+    idle: Vec<&'static str>,
+}
+
+impl Pruning {
+    /// `world` is the whole scene at tick 0.
+    pub fn of(world: &mut World, player: KindId) -> Self {
+        let kept = kinds_that_matter(world, player);
+        keep_only(world, &kept);
+        let idle = SYSTEMS.into_iter();
+        let idle = idle.filter(|(_, behaviour)| !is_used(world, &kept, behaviour));
+        let idle = idle.map(|(system, _)| system).collect();
+        Self { kept, idle }
+    }
+
+    pub fn apply(&self, setup: &Setup) -> Simulation {
+        let mut simulation = Simulation::without(setup, &self.idle);
+        keep_only(&mut simulation.world, &self.kept);
+        simulation
+    }
+}
+
+fn keep_only(world: &mut World, kept: &BTreeSet<KindId>) {
     let kinds = world.resource::<Stage>().kinds.clone();
     for (kind, _) in kinds.iter() {
         if kept.contains(&kind) {
@@ -50,12 +74,6 @@ pub fn prune(world: &mut World, player: KindId) {
     world
         .resource_mut::<ActionLog>()
         .retain(|_, action| !matches!(action, Action::Spawn(spawn) if !kept.contains(&spawn.kind)));
-
-    for (system, behaviour) in SYSTEMS {
-        if !is_used(world, &kept, behaviour) {
-            world.resource_mut::<Stage>().disabled.set(system, true);
-        }
-    }
 }
 
 /// Whether any body, or any of the `kept` kinds, has this behaviour.

@@ -172,12 +172,14 @@ impl Reach {
         is_news.then_some(footprint)
     }
 
-    pub(super) fn record(&mut self, footprint: &Footprint, input: InputId) {
+    /// Returns the middle of each patch that had not been covered before.
+    pub(super) fn record(&mut self, footprint: &Footprint, input: InputId) -> Vec<Vec2> {
+        let mut places = Vec::new();
         for index in self.new_coins(footprint).collect::<Vec<usize>>() {
             self.coins[index].is_reached = true;
         }
         if !self.is_earliest(footprint) {
-            return;
+            return places;
         }
         let side = self.side;
         let position = footprint.step[1];
@@ -189,6 +191,9 @@ impl Reach {
         let inner = (half - side / 2.0).max(Vec2::ZERO);
         for square in squares(position - inner, position + inner, side) {
             let patch = self.patches.entry(square).or_default();
+            if patch.visit.is_none() {
+                places.push((square.as_vec2() + 0.5) * side);
+            }
             if patch.visit.is_none_or(|visit| tick < visit.tick) {
                 patch.visit = Some(Visit { input, tick });
             }
@@ -200,6 +205,7 @@ impl Reach {
                 self.patches.entry(square).or_default().was_stood_on = true;
             }
         }
+        places
     }
 
     pub fn visit_at(&self, point: Vec2) -> Option<Visit> {
@@ -207,13 +213,27 @@ impl Reach {
     }
 
     /// The patches that the player has covered, in no particular order.
-    pub fn covered(&self) -> impl Iterator<Item = Rect> {
+    pub fn covered(&self) -> impl Iterator<Item = IVec2> {
         let patches = self.patches.iter();
-        let visited = patches.filter(|(_, patch)| patch.visit.is_some());
-        visited.map(|(square, _)| Rect {
-            min: square.as_vec2() * self.side,
-            max: (square + 1).as_vec2() * self.side,
-        })
+        patches.filter_map(|(square, patch)| patch.visit.and(Some(*square)))
+    }
+
+    /// The covered patches whose middles are `wanted`, joined into rows, which are quicker to draw.
+    pub fn covered_rows(&self, wanted: impl Fn(Vec2) -> bool) -> Vec<Rect> {
+        let is_shaded = |square: IVec2| {
+            let middle = (square.as_vec2() + 0.5) * self.side;
+            self.visit_at(middle).is_some() && wanted(middle)
+        };
+        let firsts = self.covered();
+        let firsts = firsts.filter(|square| is_shaded(*square) && !is_shaded(square - IVec2::X));
+        let row = |first: IVec2| {
+            let length = (0..).take_while(|step| is_shaded(first + IVec2::X * *step));
+            Rect {
+                min: first.as_vec2() * self.side,
+                max: (first + IVec2::new(length.count() as i32, 1)).as_vec2() * self.side,
+            }
+        };
+        firsts.map(row).collect()
     }
 
     /// The stretches of fixed ground in `area` that the player would fit on, and has not stood on.

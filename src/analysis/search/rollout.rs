@@ -4,11 +4,13 @@
 
 use super::archive::{Archive, Closest, Discovery, Start};
 use super::guide::Guide;
-use super::player_state::{PlayerReader, PlayerState};
+use super::input_tree::InputId;
+use super::player_state::{PlayerReader, PlayerState, Waypoint};
 use super::policy::Policy;
 use super::problem::Problem;
-use super::pruning;
+use super::pruning::Pruning;
 use super::reach::{Footprint, Reach};
+use super::trails::Trail;
 use crate::sim::body::{self, BodyId, BodyRng, Controls, PlayerInput, Seed};
 use crate::sim::replay::Setup;
 use crate::sim::rules::goal::Outcome;
@@ -25,6 +27,8 @@ const LONGEST_SECONDS: f32 = 5.0;
 const GUIDED_HOLD_SECONDS: f32 = 0.15;
 /// The chance that a rollout which starts on the guide's route follows its keys.
 const GUIDED_SHARE: f32 = 0.5;
+/// How much of the way to an archived state is kept, so that a trail from it includes the run-up.
+const APPROACH_SECONDS: f32 = 1.0;
 
 /// What a search knows. It does not change during a round of rollouts.
 pub struct Knowledge {
@@ -39,7 +43,10 @@ pub struct Knowledge {
 pub struct Rollout {
     pub key_changes: Vec<(u32, PlayerInput)>,
     pub discoveries: Vec<Discovery>,
-    pub footprints: Vec<Footprint>,
+    /// The run-up to its start, and then each of its ticks. Only a search that maps its reach keeps it.
+    route: Vec<Waypoint>,
+    /// Each with the length that the route had then.
+    footprints: Vec<(Footprint, usize)>,
     pub closest: Option<Closest>,
     /// The furthest waypoint of the guide's at which it found a new region.
     pub waypoint: Option<usize>,
@@ -49,6 +56,23 @@ pub struct Rollout {
     pub overrun: Option<Overrun>,
 }
 
+impl Rollout {
+    /// Adds its footprints to `reach`. Returns its trail, if it was the first to get somewhere.
+    pub fn record_in(&self, reach: &mut Reach, input: InputId, problem: &Problem) -> Option<Trail> {
+        let mut places = Vec::new();
+        let mut end = None;
+        for (footprint, length) in &self.footprints {
+            let new = reach.record(footprint, input);
+            if !new.is_empty() {
+                end = Some(*length);
+            }
+            places.extend(new);
+        }
+        let guide = Guide::new(self.route[..end?].into(), problem.unit);
+        Some(Trail { guide, places })
+    }
+}
+
 /// A world to play rollouts in. Each thread has its own.
 pub struct Explorer {
     pub simulation: Simulation,
@@ -56,23 +80,18 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    pub fn new(mut simulation: Simulation, problem: &Problem, is_pruned: bool) -> Self {
-        if is_pruned {
-            pruning::prune(&mut simulation.world, problem.kind);
-        }
+    pub fn new(setup: &Setup, pruning: Option<&Pruning>) -> Self {
+        let mut simulation = pruning.map_or_else(|| Simulation::new(setup), |own| own.apply(setup));
         let reader = PlayerReader::new(&mut simulation.world);
         Self { simulation, reader }
     }
 
-    pub fn of(setup: &Setup, problem: &Problem, is_pruned: bool) -> Self {
-        Self::new(Simulation::new(setup), problem, is_pruned)
-    }
-
     pub fn roll_out(&mut self, start: &Start, known: &Knowledge) -> Rollout {
-        let snapshot = known.archive.snapshot(start);
+        let (snapshot, approach) = known.archive.state(start);
         snapshot.restore(&mut self.simulation.world);
         let mut rollout = Rollout {
             effort: 1,
+            route: approach.to_vec(),
             ..Rollout::default()
         };
         self.play(start, known, &mut rollout);
@@ -86,17 +105,21 @@ impl Explorer {
         let mut player = self.reader.read(&self.simulation.world, problem)?;
         player.look_around(&self.simulation.world, problem);
         let mut policy = Policy::new(BodyRng::new(Seed(0), BodyId(start.number), "search", 0));
-        let mut waypoint = known.guide.as_ref().and_then(|guide| match start.number {
+        let trail = start.trail.as_ref().map(|trail| &trail.guide);
+        let guide = trail.or(known.guide.as_ref());
+        let mut waypoint = guide.and_then(|guide| match start.number {
             // The very first try is the old win itself.
             0 => Some(0),
-            _ if policy.rng.unit() < GUIDED_SHARE => guide.join(&player, &mut policy.rng),
+            _ if trail.is_some() || policy.rng.unit() < GUIDED_SHARE => {
+                guide.join(&player, &mut policy.rng)
+            }
             _ => None,
         });
         let mut last_tick = player.tick + patience;
         let mut latest_tick = player.tick + problem.ticks_in(LONGEST_SECONDS);
         loop {
             let most = problem.ticks_in(GUIDED_HOLD_SECONDS);
-            let guided = known.guide.as_ref().zip(waypoint);
+            let guided = guide.zip(waypoint);
             let guided = guided.and_then(|(guide, index)| guide.keys_at(index, &player, most));
             let (keys, ticks) = guided.unwrap_or_else(|| {
                 let (keys, seconds) = policy.choose(&player);
@@ -112,9 +135,10 @@ impl Explorer {
             if self.note_state(&mut player, known, rollout) {
                 last_tick = latest_tick.min(player.tick + patience);
             }
+            let is_on_trail = trail.is_some() && guided.is_some();
             // A jump is played to its end, since only there does it show whether it was good.
             let is_in_jump = !player.has_footing() && player.tick < last_tick + patience;
-            if player.tick >= last_tick && !is_in_jump && !policy.is_waiting() {
+            if player.tick >= last_tick && !is_on_trail && !is_in_jump && !policy.is_waiting() {
                 return Some(());
             }
         }
@@ -161,8 +185,12 @@ impl Explorer {
                 }
                 return None;
             }
-            let footprint = known.reach.as_ref().and_then(|own| own.news_of(&player));
-            rollout.footprints.extend(footprint);
+            if let Some(reach) = &known.reach {
+                rollout.route.push(player.waypoint());
+                if let Some(footprint) = reach.news_of(&player) {
+                    rollout.footprints.push((footprint, rollout.route.len()));
+                }
+            }
             if player.calls_for_new_keys(&before) {
                 break;
             }
@@ -189,7 +217,12 @@ impl Explorer {
         let guide = known.guide.as_ref();
         let discovery = archive.examine(world, problem, player, guide, &rollout.discoveries);
         let is_new_region = discovery.as_ref().is_some_and(Discovery::is_new_region);
-        rollout.discoveries.extend(discovery);
+        if let Some(mut discovery) = discovery {
+            let ticks = problem.ticks_in(APPROACH_SECONDS) as usize;
+            let from = rollout.route.len().saturating_sub(ticks);
+            discovery.approach = rollout.route[from..].to_vec();
+            rollout.discoveries.push(discovery);
+        }
         if is_new_region {
             rollout.waypoint = rollout
                 .waypoint

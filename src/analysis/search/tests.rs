@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Findings, Replay, Search, SearchOptions, Solution, Threads};
+use super::{Findings, Replay, Search, SearchOptions, Solution, Threads, Trails};
 use crate::analysis::limit::{Direction, Limit, Strategy};
 use crate::scene::SceneFile;
 use crate::sim::body::{self, Contacts, ControlKey, Controls};
@@ -161,7 +161,7 @@ fn a_win_that_only_leaving_something_out_allows_is_not_reported() {
                 [[edit]]\ntick = 1\nset = 'kind.door.solid'\nto = true\n";
     let text = format!("arena.size = [500, 320]\n{PLAYER}solid = true\n{SPAWN}{door}{GOAL}");
     let search = searched(&SceneFile::parse(&text).unwrap().setup(), true);
-    assert!(!search.is_pruned && search.win.is_none());
+    assert!(search.pruning.is_none() && search.win.is_none());
 }
 
 fn limit_of_jump(
@@ -211,14 +211,20 @@ fn fixed_keys_have_limits_too() {
 #[test]
 fn any_number_of_threads_finds_the_same_win_and_the_same_reach() {
     let setup = SceneFile::builtin("platformer").setup();
+    let trails = mapped(&setup).trails;
     let result = |threads: Threads| {
-        let search = finish(&setup, mapping(), threads, false);
+        let trails = trails.clone();
+        let search = finish(
+            &setup,
+            SearchOptions {
+                trails,
+                ..mapping()
+            },
+            threads,
+            false,
+        );
         let findings = search.findings().unwrap();
-        let mut patches: Vec<_> = findings
-            .reach
-            .covered()
-            .map(|patch| patch.min.as_ivec2().to_array())
-            .collect();
+        let mut patches: Vec<_> = findings.reach.covered().map(<[i32; 2]>::from).collect();
         patches.sort_unstable();
         (search.spent, search.win.clone(), search.closest(), patches)
     };
@@ -235,15 +241,65 @@ fn any_number_of_threads_finds_the_same_win_and_the_same_reach() {
     }
 }
 
+fn retuned(change: &str) -> Setup {
+    let options = crate::scene::ReadOptions::setting(&[format!("kind.player.control.{change}")]);
+    SceneFile::open("platformer".as_ref(), &options, &default())
+        .unwrap()
+        .setup()
+}
+
+fn mapped_along(setup: &Setup, trails: &Trails, effort: u64) -> Findings {
+    let options = SearchOptions {
+        trails: trails.clone(),
+        effort,
+        ..mapping()
+    };
+    finish(setup, options, Threads::default(), false)
+        .findings()
+        .unwrap()
+}
+
+#[test]
+fn with_the_trails_of_the_search_before_it_covers_more_with_half_the_effort() {
+    let none = Trails::default();
+    let old = mapped_along(&retuned("speed=240"), &none, 300_000);
+    let setup = retuned("jump_height=96");
+    // A drag cuts many searches short, and the trails outlast those.
+    let cut_short = mapped_along(&retuned("jump_height=40"), &old.trails, 5_000);
+    let with = mapped_along(&setup, &cut_short.trails, 100_000);
+    let without = mapped_along(&setup, &none, 200_000);
+    let [with, without] = [with, without].map(|own| own.reach.covered().count());
+    assert!(with > without, "{with} and {without}");
+}
+
+#[test]
+fn trails_shade_nothing_that_the_new_tuning_cannot_reach() {
+    let on_ledge = Vec2::new(400.0, 116.0);
+    let high = mapped(&with_jump(104, &ledge(96)));
+    assert!(high.solution_to(on_ledge).is_some());
+    let low = mapped_along(&with_jump(90, &ledge(96)), &high.trails, EFFORT);
+    assert!(low.win.is_none() && low.solution_to(on_ledge).is_none());
+
+    let rows = high.reach.covered_rows(|_| true);
+    let area: f32 = rows.iter().map(|row| row.size().element_product()).sum();
+    let patches = high.reach.covered().count();
+    assert_eq!(area, patches as f32 * high.reach.side * high.reach.side);
+    assert!(rows.len() < patches / 10);
+}
+
+#[test]
+fn a_search_obeys_the_systems_that_a_scene_switches() {
+    let is_won = |more: &str| searched(&level(&(ledge(200) + more)), true).win.is_some();
+    let switch = |tick: u32, to: bool| {
+        format!("[[edit]]\ntick = {tick}\nset = 'system.gravity'\nto = {to}\n")
+    };
+    assert!(!is_won(""));
+    assert!(is_won(&switch(30, false)));
+    assert!(!is_won(&(switch(0, false) + &switch(2, true))));
+}
+
 #[test]
 fn an_old_win_that_no_longer_replays_still_shortens_the_search() {
-    let retuned = |change: &str| {
-        let options =
-            crate::scene::ReadOptions::setting(&[format!("kind.player.control.{change}")]);
-        SceneFile::open("platformer".as_ref(), &options, &default())
-            .unwrap()
-            .setup()
-    };
     let solve = |setup: &Setup, guide: Option<Solution>| {
         let options = SearchOptions {
             guide,

@@ -38,16 +38,14 @@ fn paint_reach(painter: WorldPainter, reach: Res<Reach>) {
     let visible = painter.viewer.camera.visible();
     // The shade is both dark and green, so that it shows on a pale sky and on the dark floor.
     let shade = Color32::from_rgba_unmultiplied(0, 84, 58, 120);
-    let is_visible = |patch: &Rect| !patch.intersect(visible).is_empty();
+    // What was reached before the last change stays, faintly, so that the shade does not blink.
+    let shades = [shade, shade.gamma_multiply(0.4)];
     gpu::paint(&painter, Blending::InLight, |quads| {
-        for patch in reached.covered().filter(is_visible) {
-            quads.translucent(corners(patch), shade);
-        }
-        // What was reached before the last change stays, faintly, so that the shade does not blink.
-        let earlier = reach.earlier.iter().flat_map(|own| own.reach.covered());
-        for patch in earlier.filter(is_visible) {
-            if reached.visit_at(patch.center()).is_none() {
-                quads.translucent(corners(patch), shade.gamma_multiply(0.4));
+        for (rows, shade) in reach.shade.iter().zip(shades) {
+            for row in rows.iter().map(|row| row.intersect(visible)) {
+                if !row.is_empty() {
+                    quads.translucent(corners(row), shade);
+                }
             }
         }
     });

@@ -41,7 +41,9 @@ pub struct Reach {
     /// The latest report. Just after a change, it is still that of the search before.
     pub report: Option<Result<Findings, NoPlayer>>,
     /// What the last finished search found, while another is under way.
-    pub earlier: Option<Findings>,
+    earlier: Option<Findings>,
+    /// The area that `report` covers, and the rest of the area that `earlier` covered.
+    pub shade: [Vec<Rect>; 2],
     /// The last win, which guides the next search.
     pub known_win: Option<Solution>,
     search: Option<Background<Result<Search, NoPlayer>>>,
@@ -110,6 +112,10 @@ fn follow_tuning(reach: ResMut<Reach>, timeline: Res<Timeline>, time: Res<Time<R
         guide: reach.known_win.clone(),
         maps_reach: true,
         patience: None,
+        trails: reach
+            .findings()
+            .map(|own| own.trails.clone())
+            .unwrap_or_default(),
     };
     reach.search = Some(Background::start(move || Search::new(&setup, options)));
     reach.began_at = time.elapsed();
@@ -129,6 +135,15 @@ fn take_findings(reach: ResMut<Reach>, mut jobs: Jobs) {
     }
     if let Ok(Findings { win: Some(win), .. }) = &report {
         reach.known_win = Some(win.clone());
+    }
+    reach.shade = default();
+    if let Ok(Findings { reach: now, .. }) = &report {
+        let is_lost = |at: Vec2| now.visit_at(at).is_none();
+        let lost = reach
+            .earlier
+            .as_ref()
+            .map(|own| own.reach.covered_rows(is_lost));
+        reach.shade = [now.covered_rows(|_| true), lost.unwrap_or_default()];
     }
     reach.report = Some(report);
     reach.is_current = true;

@@ -19,7 +19,7 @@ pub use self::behaviour::{Behaviour, BehaviourType, DynBehaviour, InvalidParam, 
 pub use self::hasher::StateHasher;
 pub use self::overrides::Overrides;
 pub use self::param::{DynParams, Param, ParamSpec, ParamType, Tunable};
-pub use self::registry::{RegisterBehaviour, Registry, TickSystemSet, top_keys};
+pub use self::registry::{LeanSchedule, RegisterBehaviour, Registry, TickSystemSet, top_keys};
 pub use self::scale::{NumberError, Scale};
 pub use self::state::{RegisterState, SavedColumn, SavedResource, StateRegistry};
 pub use self::value::{ALL, POINTER, ParamValue, Value};

@@ -31,6 +31,14 @@ pub struct TickSystem {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TickSystemSet(pub &'static str);
 
+/// Makes the schedule quicker to run, if it is there before the systems are added.
+#[derive(Resource)]
+pub struct LeanSchedule {
+    pub left_out: Vec<&'static str>,
+    /// The only systems that are ever off. The others need no run condition.
+    pub switched: DisabledSystems,
+}
+
 /// A mistake in a behaviour's declaration, which is a mistake in the program and not in its input.
 #[derive(Debug, Error, PartialEq)]
 enum DeclarationError {
@@ -118,9 +126,14 @@ impl RegisterBehaviour for App {
         if let Some(previous) = previous {
             set = set.after(TickSystemSet(previous));
         }
-        self.configure_sets(FixedUpdate, set.run_if(is_enabled));
-        self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name)));
-        self
+        let lean = self.world().get_resource::<LeanSchedule>();
+        if lean.is_none_or(|lean| lean.switched.contains(name)) {
+            set = set.run_if(is_enabled);
+        }
+        if lean.is_none_or(|lean| !lean.left_out.contains(&name)) {
+            self.add_systems(FixedUpdate, systems.in_set(TickSystemSet(name)));
+        }
+        self.configure_sets(FixedUpdate, set)
     }
 }
 

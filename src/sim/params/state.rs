@@ -135,20 +135,21 @@ struct Column<T>(Vec<(u32, T)>);
 /// For this many bodies, as in a search, making a query takes longer than asking each of them.
 const FEW: usize = 48;
 
-fn count_holders<T: Component>(world: &World, bodies: &[Entity]) -> usize {
-    if bodies.len() <= FEW {
-        let values = bodies.iter().filter_map(|body| world.get::<T>(*body));
-        return values.count();
-    }
-    let query = world.try_query::<&T>();
-    query.map_or(0, |mut query| query.iter(world).len())
+fn count_holders<T: Component>(world: &World) -> usize {
+    let Some(component) = world.component_id::<T>() else {
+        return 0;
+    };
+    let archetypes = world.archetypes();
+    let holding = archetypes.component_index().get(&component);
+    let holding = holding.into_iter().flat_map(|holding| holding.keys());
+    holding.map(|id| archetypes[*id].len() as usize).sum()
 }
 
 fn save_column<T: Component<Mutability = Mutable> + Clone>(
     world: &World,
     bodies: &[Entity],
 ) -> Box<dyn SavedColumn> {
-    let count = count_holders::<T>(world, bodies);
+    let count = count_holders::<T>(world);
     let mut rows = Vec::with_capacity(count);
     let indexed = (0..).zip(bodies.iter().copied());
     if count > 0 && bodies.len() <= FEW {
@@ -190,7 +191,7 @@ impl<T: Component<Mutability = Mutable> + Clone> SavedColumn for Column<T> {
     }
 
     fn remove_others(&self, world: &mut World, bodies: &[Entity]) {
-        if count_holders::<T>(world, bodies) == self.0.len() {
+        if count_holders::<T>(world) == self.0.len() {
             return;
         }
         let holders = self.0.iter().map(|(index, _)| bodies[*index as usize]);

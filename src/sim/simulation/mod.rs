@@ -9,8 +9,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::collision::{BodyContact, WallContact};
-use super::params::Registry;
-use super::replay::{self, Setup, Stage};
+use super::params::{LeanSchedule, Registry};
+use super::replay::{self, Action, Address, Setup, Stage};
 use super::rules::goal::{GoalProgress, Outcome};
 use super::rules::touches::RuleTouch;
 use super::tick::Clock;
@@ -23,19 +23,45 @@ pub struct Simulation {
 impl Simulation {
     /// A run at tick 0, with that tick's actions applied.
     pub fn new(setup: &Setup) -> Self {
-        let mut simulation = Self::empty();
-        setup.install(&mut simulation.world);
-        replay::apply_due_actions(&mut simulation.world);
+        Self::empty().begin(setup)
+    }
+
+    /// The same with a leaner schedule, for a search, where running the schedule is much of a tick.
+    /// The `idle` systems are not in it, and only those that `setup` switches are asked if they are on.
+    pub fn without(setup: &Setup, idle: &[&'static str]) -> Self {
+        let mut switched = setup.stage.disabled.clone();
+        for (_, action) in setup.log.iter() {
+            if let Action::Set(Address::System(system), _) = &**action {
+                switched.set(system, true);
+            }
+        }
+        let left_out = idle.to_vec();
+        let mut app = App::empty();
+        app.insert_resource(LeanSchedule { left_out, switched });
+        let mut simulation = Self::of(app).begin(setup);
+        let mut stage = simulation.world.resource_mut::<Stage>();
+        for system in idle {
+            stage.disabled.set(system, true);
+        }
         simulation
     }
 
     pub fn empty() -> Self {
-        let mut app = App::empty();
+        Self::of(App::empty())
+    }
+
+    fn of(mut app: App) -> Self {
         app.init_resource::<AppTypeRegistry>()
             .add_plugins((super::plugin, single_threaded));
         Self {
             world: std::mem::take(app.world_mut()),
         }
+    }
+
+    fn begin(mut self, setup: &Setup) -> Self {
+        setup.install(&mut self.world);
+        replay::apply_due_actions(&mut self.world);
+        self
     }
 
     pub fn step(&mut self) {
