@@ -70,6 +70,24 @@ fn crates_that_are_flush_with_the_floor_are_floor_for_a_player_and_for_a_crate()
 }
 
 #[test]
+fn a_blow_on_one_row_of_slippery_crates_moves_no_other_row() {
+    for rate in [30, 60, 240] {
+        for (row, speed) in [(1, 30.0), (1, 400.0), (3, 30.0), (3, 400.0)] {
+            let (x, y) = (284.0 - speed / 2.0, 16 + 32 * row);
+            let text = scene("", CRATE, "at = [316, 16]\ngrid = [6, 4]\nspacing = 32")
+                + "[kind.ram]\nbox = [32, 28]\nsolid = true\n"
+                + &format!("[[spawn]]\nkind = 'ram'\nat = [{x}, {y}]\nvelocity = [{speed}, 0]\n");
+            let bodies = at_rate(rate, &text).step(rate * 2 / 3).bodies();
+            for (index, body) in bodies[..24].iter().enumerate() {
+                // The ram and the six crates in its row share its momentum.
+                let share = if index / 6 == row { 1.0 / 7.0 } else { 0.0 };
+                assert_near(body.velocity.x / speed, share, 0.002);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bouncy_player_keeps_a_buffered_jump_at_its_full_height() {
     for drop in [130, 134, 138] {
         let text = scene(

@@ -61,6 +61,21 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
     }
 }
 
+/// Whether two boxes are near only at their corners, and are not moving into each other there.
+///
+/// Such a pair has no side to lean on. A contact across it would let one row of a stack drag the
+/// next, and an upright one would hang a box over a hole of its own width.
+#[inline]
+pub fn only_corners_meet(first: &SolverBody, second: &SolverBody, substep: &Substep) -> bool {
+    let apart = substep.arena.shortest(second.position - first.position);
+    let outside = apart.abs() - first.shape.half_box - second.shape.half_box;
+    let seam = SEAM * first.size().min(second.size());
+    let travel = (second.velocity - first.velocity).abs() * substep.length;
+    first.shape.radius + second.shape.radius == 0.0
+        && outside.min_element() > -seam
+        && travel.min_element() < seam / 2.0
+}
+
 /// Two bodies on the same point separate in a direction that depends only on their ids.
 #[cold]
 fn any_direction(first: &SolverBody, second: &SolverBody) -> Vec2 {

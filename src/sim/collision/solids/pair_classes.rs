@@ -18,6 +18,8 @@ use crate::sim::collision::lanes::*;
 const RESTING_DEPTH: f32 = 0.2;
 /// The speed that counts as calm grows by this many times for each radius of overlap.
 const CALM_A_DEPTH: f32 = 8.0;
+/// A gap, in pixels, that no pair closes in a substep.
+const NO_CONTACT: f32 = 1e6;
 
 /// Eight pairs, with a bit for each in the `u8`s.
 #[derive(Clone, Copy, Default)]
@@ -152,7 +154,8 @@ fn separations<S: Simd>(
             let contact = narrow_phase::separation(first, second, substep);
             parts[0][lane] = contact.normal.x;
             parts[1][lane] = contact.normal.y;
-            parts[2][lane] = contact.gap;
+            let is_clear = narrow_phase::only_corners_meet(first, second, substep);
+            parts[2][lane] = if is_clear { NO_CONTACT } else { contact.gap };
             parts[3][lane] = first.size().min(second.size());
         }
         for (found, part) in found.iter_mut().zip(parts) {
