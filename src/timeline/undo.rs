@@ -38,6 +38,13 @@ impl Timeline {
             .map(|step| Some(step?.label.as_str()))
     }
 
+    /// Names the last step, for a gesture that is more than its first action says.
+    pub fn name_last_step(&mut self, label: String) {
+        if let Some(step) = self.history.done.back_mut() {
+            step.label = label;
+        }
+    }
+
     /// Makes these changes, as one step that can be undone.
     pub(super) fn change(&mut self, world: &mut World, label: &str, changes: Vec<Change>) {
         let undo = self.take_step(

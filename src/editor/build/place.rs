@@ -12,6 +12,7 @@ use crate::editor::viewport::ChosenKind;
 use crate::sim::body::KindDef;
 use crate::sim::character::Control;
 use crate::sim::replay::Stage;
+use crate::timeline::Timeline;
 use crate::widgets::kinds;
 
 pub fn plugin(app: &mut App) {
@@ -79,5 +80,7 @@ pub fn put_down(world: &mut World, piece: &Piece, pointer: Vec2) -> Outcome {
     for action in piece.actions(&stage, world.resource(), pointer)? {
         playback::edit(world, action)?;
     }
+    let label = format!("place the {}", piece.name);
+    world.resource_mut::<Timeline>().name_last_step(label);
     Ok(())
 }

@@ -10,6 +10,7 @@ use crate::scene::SceneFile;
 use crate::scene::builtin::BLANKS;
 use crate::sim::replay::Stage;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
+use crate::timeline::Timeline;
 
 fn named(name: &str) -> &'static Piece {
     PIECES.iter().find(|piece| piece.name == name).unwrap()
@@ -44,6 +45,8 @@ fn each_piece_is_one_step_of_undo_and_is_saved_in_either_view() {
                 "{}",
                 piece.name
             );
+            let [label, _] = session.world().resource::<Timeline>().undo_labels();
+            assert!(label.unwrap().ends_with(piece.name), "{label:?}");
             session.request(playback::undo);
             assert_eq!(session.text(), before, "{}", piece.name);
             session.request(playback::redo);
