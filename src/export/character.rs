@@ -9,13 +9,13 @@ use super::script::{self, Script};
 use super::sprite::{Sprite, SpriteSource};
 use super::variables::{self, Surroundings, Variable};
 use crate::import::godot::text::script::SCHEME_KEY;
-use crate::import::level::corners_of;
 use crate::scene::SceneFile;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::body::{KindDef, Shape, Tint};
 use crate::sim::character::{Control, Scheme};
 use crate::sim::motion::Gravity;
 use crate::sim::params::suggest::shortened;
+use crate::sim::terrain::outline::corners_of;
 
 /// It marks the built-in runner, which never takes the place of the user's own art.
 pub const STAND_IN_KEY: &str = "metadata/is_stand_in";

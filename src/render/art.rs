@@ -9,10 +9,11 @@ use bevy::prelude::*;
 use ecolor::Color32;
 
 use super::palette;
-use super::quads::{Quads, Style, corners};
+use super::quads::{Quads, Style};
 use crate::import::art::{TileArt, TileQuad, TileSprite};
 use crate::import::level::BlendMode;
 use crate::sim::replay::{Action, ActionLog, Place};
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::terrain::{Arena, TerrainShape};
 use crate::sim::tick::Clock;
 
@@ -48,7 +49,7 @@ impl<'a> MapArt<'a> {
     pub fn add_behind_bodies(self, quads: &mut Quads) {
         if let Some(background) = self.tiles.background {
             let floor = palette::FLOOR.blend(color(background));
-            quads.flat(corners(self.arena.bounds()), floor);
+            quads.flat(corners_of(self.arena.bounds()), floor);
         }
         self.add_layers(quads, self.tiles.behind_bodies());
     }

@@ -7,7 +7,7 @@ use ecolor::Color32;
 use super::art::TileSprites;
 use super::icons::Icon;
 use super::palette;
-use super::quads::{Quads, Style, corners};
+use super::quads::{Quads, Style};
 use super::runner::RUNNER;
 use super::zones;
 use crate::sim::animation::juice::{JuiceState, PUFF_LIFE};
@@ -23,6 +23,7 @@ use crate::sim::rules::Effect;
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::rules::respawn::SafeUntil;
 use crate::sim::steering::{Flock, Patrol, Seek, Wander};
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::tick::Clock;
 
 /// Up to this many bodies are drawn back to front. In a bigger crowd nobody can tell.
@@ -170,8 +171,8 @@ impl AppearanceItem<'_, '_> {
             }
             icon.add(quads, area, color);
         } else if !self.shape.is_round() {
-            quads.flat(corners(area), color.lerp_to_gamma(Color32::BLACK, 0.3));
-            quads.flat(corners(area.inflate(-0.15 * half.min_element())), color);
+            quads.flat(corners_of(area), color.lerp_to_gamma(Color32::BLACK, 0.3));
+            quads.flat(corners_of(area.inflate(-0.15 * half.min_element())), color);
         } else if self.flocks {
             let ahead = self.heading.direction() * half.x;
             let side = ahead.perp();
@@ -238,7 +239,7 @@ impl AppearanceItem<'_, '_> {
             }
         }
         if needs_quad(quads, area, tint) {
-            quads.picture(style, picture, corners(area), pixels, color);
+            quads.picture(style, picture, corners_of(area), pixels, color);
         }
         true
     }
@@ -261,7 +262,7 @@ fn needs_quad(quads: &mut Quads, area: Rect, color: Color32) -> bool {
 #[inline]
 fn lay_out(frame: &SpriteFrame, mirrored: bool) -> (Rect, [Vec2; 4]) {
     // The picture's y points down, so its corners come top left first.
-    let [top_left, top_right, bottom_right, bottom_left] = corners(frame.source);
+    let [top_left, top_right, bottom_right, bottom_left] = corners_of(frame.source);
     let mut pixels = [bottom_left, bottom_right, top_right, top_left];
     let mut size = frame.source.size();
     let mut centre = frame.shift;

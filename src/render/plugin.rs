@@ -11,12 +11,13 @@ use ecolor::Color32;
 use super::art::MapArt;
 use super::bodies::{self, Appearance, Looks};
 use super::materials::{DISC_REACH, Materials};
-use super::quads::{Batch, Quads, Style, corners};
+use super::quads::{Batch, Quads, Style};
 use super::{camera, outlines, palette, wall_cells, wall_shapes, zones};
 use crate::plugin::{CurrentLevel, TransformInterpolationPlugin};
 use crate::scene::document::settings::Overlay;
 use crate::sim::replay::{ActionLog, Stage};
 use crate::sim::rules::goal::GoalProgress;
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::tick::Clock;
 
 /// Draws the floor, walls, zones, tiles, goal, shapes and sprites for your `Camera2d`, as the
@@ -65,7 +66,7 @@ impl Cameras<'_, '_> {
                 && let Ok(transform) = self.transforms.compute_global_transform(entity)
                 && let Some(screen) = camera.logical_viewport_rect()
             {
-                let seen = corners(screen)
+                let seen = corners_of(screen)
                     .into_iter()
                     .filter_map(|corner| camera.viewport_to_world_2d(&transform, corner).ok())
                     .fold(Rect::EMPTY, |area, point| area.union_point(point));
@@ -109,7 +110,7 @@ impl SceneContents<'_, '_> {
             return;
         }
         let art = self.art(quads);
-        quads.flat(corners(self.stage.arena.bounds()), palette::FLOOR);
+        quads.flat(corners_of(self.stage.arena.bounds()), palette::FLOOR);
         wall_cells::add(quads, &self.stage.arena, art);
         zones::add(
             quads,
@@ -208,7 +209,7 @@ fn mesh_of(batch: &Batch, pixel_scale: f32) -> Mesh {
                 Style::Tinted => add(at, uv / size * Vec2::new(1.0, 0.5), vertex.color),
                 Style::Dot => {
                     let pixel = Rect::from_center_size(at, Vec2::splat(1.0 / pixel_scale));
-                    for corner in corners(pixel) {
+                    for corner in corners_of(pixel) {
                         add(corner, uv, vertex.color);
                     }
                 }

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use ecolor::Color32;
 
 use crate::sim::params::sheet::RgbaImage;
+use crate::sim::terrain::outline::corners_of;
 
 /// How a batch is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,17 +54,6 @@ pub struct Quads {
     pub visible: Rect,
     /// Display pixels per arena pixel.
     pub pixel_scale: f32,
-}
-
-/// The bottom left, bottom right, top right and top left.
-#[inline]
-pub fn corners(area: Rect) -> [Vec2; 4] {
-    [
-        area.min,
-        Vec2::new(area.max.x, area.min.y),
-        area.max,
-        Vec2::new(area.min.x, area.max.y),
-    ]
 }
 
 impl Quads {
@@ -160,8 +150,8 @@ impl Quads {
         // Half a display pixel is added all round, for the shader to soften the edge in.
         let rim = 0.5 / self.pixel_scale;
         let radii = 1.0 + rim / area.half_size();
-        let uvs = corners(Rect::from_corners(-radii, radii));
-        self.quad(Style::Disc, None, corners(area.inflate(rim)), uvs, color);
+        let uvs = corners_of(Rect::from_corners(-radii, radii));
+        self.quad(Style::Disc, None, corners_of(area.inflate(rim)), uvs, color);
     }
 
     /// `pixels` gives the position in the picture for each of the `points`.

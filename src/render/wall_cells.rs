@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::art::{MapArt, is_detailed};
 use super::palette;
-use super::quads::{Quads, corners};
+use super::quads::Quads;
 use crate::sim::terrain::Arena;
+use crate::sim::terrain::outline::corners_of;
 
 /// The first and the last of the cells that can be seen.
 pub fn visible_cells(quads: &Quads, arena: &Arena) -> (IVec2, IVec2) {
@@ -37,8 +38,8 @@ pub fn add(quads: &mut Quads, arena: &Arena, art: Option<MapArt>) {
 
 fn add_wall(quads: &mut Quads, arena: &Arena, cell: IVec2) {
     let area = arena.cell_bounds(cell);
-    let strip = |bottom: f32, top: f32| corners(Rect::new(area.min.x, bottom, area.max.x, top));
-    quads.flat(corners(area), palette::WALL);
+    let strip = |bottom: f32, top: f32| corners_of(Rect::new(area.min.x, bottom, area.max.x, top));
+    quads.flat(corners_of(area), palette::WALL);
     // Under a slope, a lit top would look like a seam.
     let above = area.center().with_y(area.max.y + 0.05 * arena.cell.y);
     let is_covered = arena.cells.is_wall(cell + IVec2::Y)
@@ -65,7 +66,7 @@ fn add_distant_walls(quads: &mut Quads, arena: &Arena, first: IVec2, last: IVec2
                 run_start.get_or_insert(column);
             } else if let Some(start) = run_start.take() {
                 let cells = IRect::new(start, row, column, row + stride).as_rect();
-                let quad = corners(cells).map(|corner| corner * arena.cell);
+                let quad = corners_of(cells).map(|corner| corner * arena.cell);
                 quads.flat(quad, palette::WALL_TOP);
             }
         }

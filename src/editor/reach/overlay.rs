@@ -8,9 +8,9 @@ use super::searching::Reach;
 use crate::editor::viewport::gpu::{self, Blending};
 use crate::editor::viewport::{Layer, WorldPainter};
 use crate::render::palette::HAZARD;
-use crate::render::quads::corners;
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
+use crate::sim::terrain::outline::corners_of;
 
 /// With more patches than this in view, ledges are too small to mark.
 const MAX_PATCHES: f32 = 200_000.0;
@@ -44,7 +44,7 @@ fn paint_reach(painter: WorldPainter, reach: Res<Reach>) {
         for (rows, shade) in reach.shade.iter().zip(shades) {
             for row in rows.iter().map(|row| row.intersect(visible)) {
                 if !row.is_empty() {
-                    quads.translucent(corners(row), shade);
+                    quads.translucent(corners_of(row), shade);
                 }
             }
         }

@@ -5,9 +5,8 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use crate::import::level::Flip;
-use crate::import::level::{
-    Bounds, Object, PlacedShape, ShapeForm, Tile, corners_of, extent_of, flip_y,
-};
+use crate::import::level::{Bounds, Object, PlacedShape, ShapeForm, Tile, extent_of, flip_y};
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::terrain::outline::{Outline, OutlineForm};
 
 /// The corners of the polygon that stands for an ellipse. It is within 1% of the radius.

@@ -26,7 +26,7 @@ pub use self::layer::{Backdrop, Chunk, Layer, LayerContent, PaletteEntry, Placed
 pub use self::linked_files::LinkedFiles;
 pub use self::look::{BlendMode, Look, OptionalColor};
 pub use self::object::{EngineBody, Object, Physics};
-pub use self::shape::{PlacedShape, ShapeForm, corners_of, extent_of, moved};
+pub use self::shape::{PlacedShape, ShapeForm, extent_of, moved};
 pub use self::tile::{Cutout, Flip, Tile, TileFrame, TileId, TileShape, TileSheet};
 use crate::sim::params::sheet::RgbaImage;
 

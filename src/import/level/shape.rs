@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use crate::sim::terrain::outline::corners_of;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum ShapeForm {
     #[default]
@@ -54,11 +56,6 @@ impl PlacedShape {
         };
         extent_of(points.iter().map(|point| self.place(*point)))
     }
-}
-
-/// In order round the rectangle, beginning at `min`.
-pub fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
-    [min, min.with_x(max.x), max, min.with_y(max.y)]
 }
 
 /// The upright rectangle round some points.

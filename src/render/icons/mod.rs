@@ -7,9 +7,10 @@ use std::sync::{Arc, LazyLock};
 use bevy::prelude::*;
 use ecolor::Color32;
 
-use super::quads::{Quads, Style, corners};
+use super::quads::{Quads, Style};
 use crate::sim::params::sheet::RgbaImage;
 use crate::sim::rules::Effect;
+use crate::sim::terrain::outline::corners_of;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Icon {
@@ -106,9 +107,15 @@ impl Icon {
     pub fn add(self, quads: &mut Quads, area: Rect, color: Color32) {
         let top = Vec2::new(0.0, (self as usize * SLOT) as f32);
         // The picture's y points down, so its corners come top left first.
-        let mut pixels = corners(Rect::from_corners(top, top + self.size()));
+        let mut pixels = corners_of(Rect::from_corners(top, top + self.size()));
         pixels.reverse();
-        quads.picture(Style::Tinted, &ATLAS.picture, corners(area), pixels, color);
+        quads.picture(
+            Style::Tinted,
+            &ATLAS.picture,
+            corners_of(area),
+            pixels,
+            color,
+        );
     }
 
     /// As large as fits `area` and `max_height`, standing in the middle of the area's bottom side.

@@ -8,12 +8,13 @@ use ecolor::Color32;
 use super::art::MapArt;
 use super::icons::Icon;
 use super::palette;
-use super::quads::{Quads, corners};
+use super::quads::Quads;
 use super::wall_shapes::{add_path, fill};
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
 use crate::sim::rules::goal::GoalProgress;
 use crate::sim::terrain::outline::OutlineForm;
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::terrain::{Medium, TerrainShape, Zone};
 use crate::sim::tick::Clock;
 
@@ -128,7 +129,7 @@ pub fn add(
     }
     let goal = stage.goal.as_ref().map(|goal| goal.into);
     if let Some(area) = goal {
-        quads.translucent(corners(area), palette::GREEN.gamma_multiply(0.2));
+        quads.translucent(corners_of(area), palette::GREEN.gamma_multiply(0.2));
     }
     quads.begin_layer();
     for zone in &shown {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::arena::Arena;
 use super::overlap::{RoundedBox, Segment, bounds};
+use super::shapes::outline::corners_of;
 use super::shapes::shape::Edge;
 use crate::sim::body::Shape;
 
@@ -45,12 +46,15 @@ impl Obstacle {
         let mut sides = Vec::new();
         for way in [IVec2::X, IVec2::Y] {
             let row = end_of_row(way).union(end_of_row(-way));
-            let (min, max) = (row.min + copy, row.max + copy);
-            let corners = [min, min.with_x(max.x), max, min.with_y(max.y), min];
+            let [a, b, c, d] = corners_of(row).map(|corner| corner + copy);
             let faces_eye = |[from, to]: &Segment| {
                 (to - from).perp_dot(eye - from) < 0.0 || row.contains(eye - copy)
             };
-            sides.extend(corners.array_windows().copied().filter(faces_eye));
+            sides.extend(
+                [[a, b], [b, c], [c, d], [d, a]]
+                    .into_iter()
+                    .filter(faces_eye),
+            );
         }
         sides
     }

@@ -14,8 +14,9 @@ use bevy_egui::render::{EguiBevyPaintCallback, EguiBevyPaintCallbackImpl, EguiPi
 
 use super::pipelines::{self, Blending, PipelineKey};
 use crate::render::palette;
-use crate::render::quads::{Batch, Style, Vertex, corners};
+use crate::render::quads::{Batch, Style, Vertex};
 use crate::sim::params::sheet::RgbaImage;
+use crate::sim::terrain::outline::corners_of;
 
 /// Quads in one draw, so that 16-bit indices reach them all.
 const QUADS_A_DRAW: usize = 1 << 14;
@@ -207,7 +208,7 @@ impl Gpu {
             uv: ((Vec2::new(at.x, -at.y) + 1.0) * size.as_vec2() / 2.0).into(),
             color: [u8::MAX; 4],
         };
-        let vertices = corners(Rect::new(-1.0, -1.0, 1.0, 1.0)).map(vertex);
+        let vertices = corners_of(Rect::new(-1.0, -1.0, 1.0, 1.0)).map(vertex);
         self.draw(PipelineKey::Canvas, Some(group), &vertices)
     }
 

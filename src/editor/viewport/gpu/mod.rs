@@ -16,9 +16,10 @@ pub use self::pipelines::Blending;
 use super::painter::WorldPainter;
 use crate::editor::shell::{ArenaWidget, Notices, UiSet};
 use crate::render::palette;
-use crate::render::quads::{Quads, corners};
+use crate::render::quads::Quads;
 use crate::sim::animation::SpriteAnim;
 use crate::sim::replay::Stage;
+use crate::sim::terrain::outline::corners_of;
 use crate::timeline::Timeline;
 
 pub fn plugin(app: &mut App) {
@@ -71,7 +72,7 @@ fn paint_backdrop(arena: Res<ArenaWidget>) {
     let mut quads = Quads::new(Rect::EMPTY, 1.0).projected(centre, to_clip);
     for side in sides.into_iter().filter(egui::Rect::is_positive) {
         let side = Rect::new(side.min.x, side.min.y, side.max.x, side.max.y);
-        quads.flat(corners(side), palette::PANEL);
+        quads.flat(corners_of(side), palette::PANEL);
     }
     let shape = draw::callback(outer, UVec2::ONE, quads.batches, Blending::InLight);
     let painter = context.layer_painter(LayerId::background());

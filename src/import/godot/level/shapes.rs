@@ -9,7 +9,8 @@ use crate::import::budget::ReadCost;
 use crate::import::godot::project::Reader;
 use crate::import::godot::text::{Record, ValueExt};
 use crate::import::godot::tree::{Node, Tree};
-use crate::import::level::{PlacedShape, ShapeForm, corners_of};
+use crate::import::level::{PlacedShape, ShapeForm};
+use crate::sim::terrain::outline::corners_of;
 
 /// How far a `WorldBoundaryShape2D` is taken to reach, in pixels.
 const ENDLESS: f32 = 65_536.0;

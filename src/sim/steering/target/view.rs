@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::kd_tree::Filter;
 use crate::sim::motion::Heading;
+use crate::sim::terrain::outline::corners_of;
 use crate::sim::terrain::overlap::Segment;
 use crate::sim::terrain::{Arena, sight};
 
@@ -120,9 +121,8 @@ impl Filter for View<'_> {
         if self.shadows.is_empty() || offsets.contains(Vec2::ZERO) {
             return false;
         }
-        let Rect { min, max } = offsets;
-        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
-        let (mut swept, mut last) = (min, min);
+        let (mut swept, mut last) = (offsets.min, offsets.min);
+        let corners = corners_of(offsets);
         for corner in corners {
             if swept.perp_dot(corner) < 0.0 {
                 swept = corner;

@@ -33,6 +33,12 @@ impl PartialEq for Outline {
     }
 }
 
+/// Anticlockwise from the bottom left, which is `min`.
+#[inline]
+pub fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
+    [min, min.with_x(max.x), max, min.with_y(max.y)]
+}
+
 impl Outline {
     pub fn new(form: OutlineForm, points: Arc<[Vec2]>) -> Self {
         let bounds = points
@@ -47,9 +53,8 @@ impl Outline {
         }
     }
 
-    pub fn rect(Rect { min, max }: Rect) -> Self {
-        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
-        Self::new(OutlineForm::Rect, corners.into())
+    pub fn rect(area: Rect) -> Self {
+        Self::new(OutlineForm::Rect, corners_of(area).into())
     }
 
     /// The value of the key for `form`, which only an outline of that form has.
