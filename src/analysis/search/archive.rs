@@ -7,7 +7,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::guide::Guide;
-use super::input_tree::InputId;
+use super::keys::InputId;
 use super::player_state::{Errands, PlayerState, Waypoint};
 use super::problem::Problem;
 use super::trails::Trail;

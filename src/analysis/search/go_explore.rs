@@ -6,12 +6,11 @@ use bevy::prelude::*;
 
 use super::archive::{Archive, Start};
 use super::guide::Guide;
-use super::input_tree::{InputId, InputTree};
+use super::keys::{InputId, InputTree, Replay, Solution};
 use super::problem::{NoPlayer, Problem};
 use super::pruning::Pruning;
 use super::reach::Reach;
 use super::rollout::{Explorer, Knowledge, Rollout};
-use super::solution::{Replay, Solution};
 use super::threads::Threads;
 use super::trails::{TrailBook, Trails};
 use crate::sim::body::{BodyId, BodyRng, Seed};

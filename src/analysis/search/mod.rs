@@ -2,7 +2,7 @@
 //!
 //! The method is Go-Explore (Ecoffet and others, 2019). An [`archive`] keeps a snapshot of each
 //! distinct state seen so far. A [`rollout`] restores one that has rarely been tried, and plays on
-//! for a second with keys from a [`policy`]. Whatever is new goes into the archive. After a change
+//! for a second with keys from a [`policy`](keys::policy). Whatever is new goes into the archive. After a change
 //! of tuning, the last win serves as a [`guide`], and the tries that found new places as [`trails`].
 //!
 //! The random numbers are seeded and the effort is counted in ticks, so every machine gives the
@@ -11,21 +11,19 @@
 mod archive;
 mod go_explore;
 mod guide;
-mod input_tree;
+mod keys;
 mod player_state;
-mod policy;
 mod problem;
 mod pruning;
 mod reach;
 mod rollout;
-mod solution;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod trails;
 
 pub use self::go_explore::{DEFAULT_EFFORT, Findings, Search, SearchOptions};
+pub use self::keys::{Replay, Solution};
 pub use self::problem::NoPlayer;
-pub use self::solution::{Replay, Solution};
 pub use self::threads::Threads;
 pub use self::trails::Trails;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::input_tree::InputId;
+use super::keys::InputId;
 use super::player_state::PlayerState;
 use super::problem::Problem;
 use crate::sim::body::{self, Shape};

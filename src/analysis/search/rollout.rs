@@ -4,9 +4,9 @@
 
 use super::archive::{Archive, Closest, Discovery, Start};
 use super::guide::Guide;
-use super::input_tree::InputId;
+use super::keys::InputId;
+use super::keys::policy::Policy;
 use super::player_state::{PlayerReader, PlayerState, Waypoint};
-use super::policy::Policy;
 use super::problem::Problem;
 use super::pruning::Pruning;
 use super::reach::{Footprint, Reach};

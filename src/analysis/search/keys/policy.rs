@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::player_state::PlayerState;
+use crate::analysis::search::player_state::PlayerState;
 use crate::sim::body::ControlKey::{
     self, Back, Dash, Forward, Jump, Left, Right, Run, StrafeLeft, StrafeRight,
 };

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::player_state::{PlayerReader, Waypoint};
-use super::problem::Problem;
+use crate::analysis::search::player_state::{PlayerReader, Waypoint};
+use crate::analysis::search::problem::Problem;
 use crate::sim::body::Controls;
 use crate::sim::replay::{Action, Setup};
 use crate::sim::rules::goal::Outcome;
@@ -16,7 +16,7 @@ pub struct Solution {
     pub inputs: Arc<[(u32, Controls)]>,
     pub ticks: u32,
     /// Where the keys took the player, from tick 0. It is empty until they have been replayed.
-    pub(super) route: Arc<[Waypoint]>,
+    pub(in crate::analysis::search) route: Arc<[Waypoint]>,
 }
 
 impl Solution {
