@@ -109,7 +109,7 @@ impl SliderRow<'_> {
         let (id, param) = self.targets[0];
         let spec = param.spec();
         let help = format!(
-            "The {} of {}. {}",
+            "The {} of each {}. {}",
             name(spec),
             self.kind.name,
             spec.tooltip()

@@ -218,7 +218,9 @@ impl Search {
         else {
             return;
         };
-        let on_trails = self.trails.starts(archive, reach, problem, &mut self.rng);
+        let on_trails = self.trails.starts(reach, |trail| {
+            archive.start_on(trail, problem, &mut self.rng)
+        });
         self.starts.extend(on_trails.take(ROUND / 2));
     }
 

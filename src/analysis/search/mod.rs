@@ -2,7 +2,7 @@
 //!
 //! The method is Go-Explore (Ecoffet and others, 2019). An [`archive`] keeps a snapshot of each
 //! distinct state seen so far. A [`rollout`] restores one that has rarely been tried, and plays on
-//! for a second with keys from a [`policy`](keys::policy). Whatever is new goes into the archive. After a change
+//! for a second with random but likely [`keys`]. Whatever is new goes into the archive. After a change
 //! of tuning, the last win serves as a [`guide`], and the tries that found new places as [`trails`].
 //!
 //! The random numbers are seeded and the effort is counted in ticks, so every machine gives the
@@ -26,4 +26,3 @@ pub use self::go_explore::{DEFAULT_EFFORT, Findings, Search, SearchOptions};
 pub use self::keys::{Replay, Solution};
 pub use self::problem::NoPlayer;
 pub use self::threads::Threads;
-pub use self::trails::Trails;

@@ -2,7 +2,8 @@ use bevy::prelude::*;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Findings, Replay, Search, SearchOptions, Solution, Threads, Trails};
+use super::trails::Trails;
+use super::{Findings, Replay, Search, SearchOptions, Solution, Threads};
 use crate::analysis::limit::{Direction, Limit, Strategy};
 use crate::scene::SceneFile;
 use crate::sim::body::{self, Contacts, ControlKey, Controls};

@@ -10,11 +10,8 @@ use std::sync::Arc;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use super::archive::{Archive, Start};
 use super::guide::Guide;
-use super::problem::Problem;
 use super::reach::Reach;
-use crate::sim::body::BodyRng;
 
 /// A trail is given up after this many tries, since its places may now be out of reach.
 const MOST_TRIES: u32 = 12;
@@ -57,20 +54,18 @@ impl TrailBook {
     }
 
     /// Goes once through the waiting trails, from where it last stopped. It gives a start for each
-    /// that leads somewhere new, if a random point of it has been reached.
-    pub fn starts(
+    /// that leads somewhere new, if `start_on` finds one.
+    pub fn starts<Start>(
         &mut self,
-        archive: &mut Archive,
         reach: &Reach,
-        problem: &Problem,
-        rng: &mut BodyRng,
+        mut start_on: impl FnMut(&Arc<Trail>) -> Option<Start>,
     ) -> impl Iterator<Item = Start> {
         (0..self.waiting.len()).filter_map(move |_| {
             let (trail, tries) = self.waiting.pop_front()?;
             if tries == MOST_TRIES || trail.missed_by(reach).next().is_none() {
                 return None;
             }
-            let start = archive.start_on(&trail, problem, rng);
+            let start = start_on(&trail);
             self.waiting
                 .push_back((trail, tries + u32::from(start.is_some())));
             start

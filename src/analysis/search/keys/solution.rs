@@ -16,7 +16,7 @@ pub struct Solution {
     pub inputs: Arc<[(u32, Controls)]>,
     pub ticks: u32,
     /// Where the keys took the player, from tick 0. It is empty until they have been replayed.
-    pub(in crate::analysis::search) route: Arc<[Waypoint]>,
+    pub route: Arc<[Waypoint]>,
 }
 
 impl Solution {

@@ -201,7 +201,11 @@ mod tests {
                 let plain = narrow_phase::separation(first, second, substep);
                 let normal = Vec2::from(found.normal.map(|part| part[lane]));
                 assert_eq!(normal, plain.normal);
-                assert_eq!(found.gap[lane], plain.gap.max(0.0));
+                if narrow_phase::only_corners_meet(first, second, substep) {
+                    assert_eq!(found.gap[lane], NO_CONTACT);
+                } else {
+                    assert_eq!(found.gap[lane], plain.gap.max(0.0));
+                }
             }
         });
     }
