@@ -14,8 +14,10 @@ use crate::analysis::search::Threads;
 use crate::editor::playback::Playback;
 use crate::editor::shell::{Busy, IS_BROWSER, WindowOptions};
 
-/// A report is a copy, and showing it may wake a resting window, so there are only a few a second.
-const REPORT_INTERVAL: Duration = Duration::from_millis(150);
+/// Each report wakes a resting window, and drawing takes time from the search. Most news comes
+/// early, so the wait between reports is an eighth of the job's age, within these bounds.
+const SHORTEST_WAIT: Duration = Duration::from_millis(150);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// A page's frame spends half of an idle frame's length on searching, within these bounds.
 const SHORTEST_SHARE: Duration = Duration::from_millis(3);
 const LONGEST_SHARE: Duration = Duration::from_millis(60);
@@ -43,6 +45,7 @@ type Mailbox<Report> = Arc<Mutex<Option<(Report, bool)>>>;
 struct Worker<J: Job> {
     job: J,
     mailbox: Mailbox<J::Report>,
+    started_at: Instant,
     reported_at: Instant,
 }
 
@@ -54,7 +57,8 @@ impl<J: Job> Worker<J> {
         while has_more && began.elapsed() < time {
             has_more = self.job.step(threads);
         }
-        if !has_more || self.reported_at.elapsed() >= REPORT_INTERVAL {
+        let wait = (self.started_at.elapsed() / 8).clamp(SHORTEST_WAIT, LONGEST_WAIT);
+        if !has_more || self.reported_at.elapsed() >= wait {
             let report = Some((self.job.report(), !has_more));
             *self.mailbox.lock().unwrap_or_else(PoisonError::into_inner) = report;
             self.reported_at = Instant::now();
@@ -76,11 +80,12 @@ pub struct Background<J: Job> {
 impl<J: Job> Background<J> {
     pub fn start(new_job: impl FnOnce() -> J + Send + 'static) -> Self {
         let mailbox = Mailbox::default();
-        let (own_mailbox, reported_at) = (mailbox.clone(), Instant::now());
+        let (own_mailbox, started_at) = (mailbox.clone(), Instant::now());
         let new_worker = move || Worker {
             job: new_job(),
             mailbox: own_mailbox,
-            reported_at,
+            started_at,
+            reported_at: started_at,
         };
         Self {
             mailbox,
