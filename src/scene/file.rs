@@ -74,8 +74,13 @@ impl SceneFile {
     }
 
     pub(crate) fn title(&self) -> String {
+        self.title_at(&self.origin)
+    }
+
+    /// A scene with no title goes by the name of the file that it is kept in.
+    pub(crate) fn title_at(&self, origin: &Origin) -> String {
         match &*self.document.settings.title {
-            "" => self.origin.stem(),
+            "" => origin.stem(),
             title => title.to_owned(),
         }
     }

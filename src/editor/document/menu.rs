@@ -44,7 +44,7 @@ fn scene_menu(
     timeline: Res<Timeline>,
     mut commands: Commands,
 ) {
-    let title = RichText::new(timeline.scene().title());
+    let title = RichText::new(timeline.scene().title_at(&file.origin));
     let menu = ComboBox::from_id_salt("scene")
         .selected_text(title.strong().size(15.0))
         .width(160.0)
@@ -182,7 +182,8 @@ fn set_window_title(
     timeline: Res<Timeline>,
 ) {
     let star = if file.is_unsaved { " *" } else { "" };
-    let title = format!("wanderlab - {}{star}", timeline.scene().title());
+    let name = timeline.scene().title_at(&file.origin);
+    let title = format!("wanderlab - {name}{star}");
     if window.title != title {
         window.title = title;
     }

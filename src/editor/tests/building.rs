@@ -206,3 +206,15 @@ fn the_key_that_a_mac_calls_delete_removes_the_selected_body() {
     session.tap(KeyCode::Backspace);
     assert_eq!(body::count(session.world()), 1);
 }
+
+#[test]
+fn a_new_scene_takes_the_name_that_it_is_saved_under() {
+    let home = Home::with(SCENE);
+    let mut session = home.open("scene.toml");
+    session.click("File");
+    session.click("New, side view");
+    assert!(session.harness.query_by_value("untitled").is_some());
+    session.click("Save");
+    session.name_file(&home.path("my cave.toml"));
+    assert!(session.harness.query_by_value("my cave").is_some());
+}
