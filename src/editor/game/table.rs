@@ -12,13 +12,12 @@ use super::checking::Checks;
 use super::panel::{GAME_TAB, GamePanel, Page, shows};
 use crate::analysis::levels::{LevelRow, Verdict};
 use crate::analysis::search::Solution;
-use crate::editor::shell::{AddWidget, RequestExt, Slot};
+use crate::editor::shell::{AddWidget, RequestExt, Slot, guesses_note};
 use crate::editor::viewport::{Layer, WorldPainter};
 use crate::editor::{build, document, reach};
 use crate::files::error::SceneError;
 use crate::render::palette::{FAINT, GREEN, INK, ORANGE, YELLOW};
 use crate::scene::LevelEdit;
-use crate::sim::params::suggest::quoted_list;
 use crate::timeline::Timeline;
 use crate::widgets::{params, text};
 
@@ -71,10 +70,7 @@ fn show_table(
     let rows = &checks.rows;
     ui.label(RichText::new(headline(rows)).size(15.0).color(INK));
     let guesses: IndexSet<&String> = rows.iter().flat_map(|row| &row.guesses).collect();
-    if let Some(list) = quoted_list(guesses) {
-        let text = RichText::new(format!("This rests on guesses: {list}."))
-            .small()
-            .color(YELLOW);
+    if let Some(text) = guesses_note(guesses) {
         if ui
             .add(Button::new(text).frame(false).wrap())
             .on_hover_text("Confirm or change them")

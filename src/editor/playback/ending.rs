@@ -6,9 +6,10 @@ use bevy_egui::egui::{Align2, Button, Color32, RichText, Ui};
 
 use super::clock::Playback;
 use super::{score, seeking};
-use crate::editor::shell::{ArenaWidget, FrameSet, KeyNames, RequestExt, UiSet, WindowOptions};
-use crate::render::palette::{GREEN, INK, ORANGE, YELLOW};
-use crate::sim::params::suggest::quoted_list;
+use crate::editor::shell::{
+    ArenaWidget, FrameSet, KeyNames, RequestExt, UiSet, WindowOptions, guesses_note,
+};
+use crate::render::palette::{GREEN, INK, ORANGE};
 use crate::sim::replay::Stage;
 use crate::sim::rules::CRUSH;
 use crate::sim::rules::goal::{GoalProgress, Outcome};
@@ -133,14 +134,8 @@ fn show_card(world: &World, mut commands: Commands) {
             let size = if is_cramped { 20.0 } else { 28.0 };
             ui.label(RichText::new(title).size(size).strong().color(color));
             ui.label(detail);
-            if let Some(list) =
-                quoted_list(timeline.document().level_guesses()).filter(|_| has_outcome)
-            {
-                ui.label(
-                    RichText::new(format!("This rests on guesses: {list}."))
-                        .small()
-                        .color(YELLOW),
-                );
+            if has_outcome && let Some(note) = guesses_note(timeline.document().level_guesses()) {
+                ui.label(note);
             }
             ui.add_space(4.0);
             buttons(ui, world, is_replay, &mut commands);

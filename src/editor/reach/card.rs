@@ -7,12 +7,11 @@ use bevy_egui::egui::{Align2, Button, ProgressBar, RichText, Ui};
 use super::limits::{self, Band, KEYS_COLOR, Limits, SEARCH_COLOR, SliderLimits};
 use super::searching::{self, Reach};
 use crate::analysis::search::Findings;
-use crate::editor::shell::{AddWidget, ArenaWidget, RequestExt, Slot, UiSet};
+use crate::editor::shell::{AddWidget, ArenaWidget, RequestExt, Slot, UiSet, guesses_note};
 use crate::editor::tuning::TunerSettings;
 use crate::editor::viewport::Viewer;
-use crate::render::palette::{GREEN, INK, ORANGE, YELLOW};
+use crate::render::palette::{GREEN, INK, ORANGE};
 use crate::scene::document::settings::Overlay;
-use crate::sim::params::suggest::quoted_list;
 use crate::sim::replay::{Address, Stage};
 use crate::timeline::Timeline;
 use crate::widgets::number::{self, DisplayScale};
@@ -68,12 +67,8 @@ fn show_card(
                 commands.request(|world| searching::watch(world, win));
             }
         });
-        if let Some(list) = quoted_list(timeline.document().level_guesses()) {
-            ui.label(
-                RichText::new(format!("This rests on guesses: {list}."))
-                    .small()
-                    .color(YELLOW),
-            );
+        if let Some(note) = guesses_note(timeline.document().level_guesses()) {
+            ui.label(note);
         }
         progress(ui, search);
         if !stage.can_be_won() {

@@ -18,7 +18,7 @@ use bevy::prelude::*;
 
 pub use self::events::{Edited, RunReplaced, SceneOpened, SceneReloaded, reset};
 pub use self::key_names::KeyNames;
-pub use self::notices::Notices;
+pub use self::notices::{Notices, guesses_note};
 pub use self::options::{IS_BROWSER, WindowOptions, has_tools};
 #[cfg(test)]
 pub use self::requests::Report;

@@ -10,7 +10,8 @@ use bevy_egui::egui::{self, Align2, Label, RichText, ScrollArea, Sense, Ui};
 use super::events::{SceneOpened, reset};
 use super::schedule::UiSet;
 use super::screen::Screen;
-use crate::render::palette::{INK, ORANGE};
+use crate::render::palette::{INK, ORANGE, YELLOW};
+use crate::sim::params::suggest::quoted_list;
 
 const SHOWN_AT_ONCE: usize = 2;
 const MAX_WARNINGS: usize = 200;
@@ -123,6 +124,14 @@ fn warnings_window(notices: ResMut<Notices>, screen: Res<Screen>) {
                 notices.warnings.clear();
             }
         });
+}
+
+/// What goes under a verdict that rests on guesses. `None` if there are none.
+pub fn guesses_note(guesses: impl IntoIterator<Item = impl AsRef<str>>) -> Option<RichText> {
+    // Backticks are for a terminal.
+    let list = quoted_list(guesses)?.replace('`', "");
+    let note = RichText::new(format!("This rests on guesses: {list}."));
+    Some(note.small().color(YELLOW))
 }
 
 #[cfg(test)]
