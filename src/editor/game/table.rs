@@ -70,14 +70,13 @@ fn show_table(
     let rows = &checks.rows;
     ui.label(RichText::new(headline(rows)).size(15.0).color(INK));
     let guesses: IndexSet<&String> = rows.iter().flat_map(|row| &row.guesses).collect();
-    if let Some(text) = guesses_note(guesses) {
-        if ui
+    if let Some(text) = guesses_note(guesses)
+        && ui
             .add(Button::new(text).frame(false).wrap())
             .on_hover_text("Confirm or change them")
             .clicked()
-        {
-            panel.page = Some(Page::Legend);
-        }
+    {
+        panel.page = Some(Page::Legend);
     }
     ui.add_space(4.0);
     for row in rows {
