@@ -6,8 +6,7 @@ use bevy::prelude::*;
 
 use crate::import::level::Flip;
 use crate::import::level::{Bounds, Object, PlacedShape, ShapeForm, Tile, extent_of, flip_y};
-use crate::sim::terrain::outline::corners_of;
-use crate::sim::terrain::outline::{Outline, OutlineForm};
+use crate::sim::terrain::outline::{Outline, OutlineForm, corners_of};
 
 /// The corners of the polygon that stands for an ellipse. It is within 1% of the radius.
 pub const CURVE_CORNERS: usize = 24;

@@ -13,8 +13,7 @@ use super::wall_shapes::{add_path, fill};
 use crate::sim::replay::Stage;
 use crate::sim::rules::Effect;
 use crate::sim::rules::goal::GoalProgress;
-use crate::sim::terrain::outline::OutlineForm;
-use crate::sim::terrain::outline::corners_of;
+use crate::sim::terrain::outline::{OutlineForm, corners_of};
 use crate::sim::terrain::{Medium, TerrainShape, Zone};
 use crate::sim::tick::Clock;
 

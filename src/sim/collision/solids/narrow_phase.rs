@@ -48,7 +48,7 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
     }
     let mut is_across = outside.x >= outside.y;
     // A box that is sunk slightly into one box must not catch on the corner of the next.
-    if radius == 0.0 && outside.min_element() > -SEAM * first.size().min(second.size()) {
+    if are_corner_to_corner(first, second, outside) {
         let passing = (second.velocity - first.velocity).abs();
         if passing.x != passing.y {
             is_across = passing.x < passing.y;
@@ -61,6 +61,18 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
     }
 }
 
+/// How far two boxes may overlap at a corner and still slide past each other.
+#[inline(always)]
+fn seam(first: &SolverBody, second: &SolverBody) -> f32 {
+    SEAM * first.size().min(second.size())
+}
+
+/// Whether both are boxes that share no side. `outside` is the gap between them along each axis.
+#[inline(always)]
+fn are_corner_to_corner(first: &SolverBody, second: &SolverBody, outside: Vec2) -> bool {
+    first.shape.radius + second.shape.radius == 0.0 && outside.min_element() > -seam(first, second)
+}
+
 /// Whether two boxes are near only at their corners, and are not moving into each other there.
 ///
 /// Such a pair has no side to lean on. A contact across it would let one row of a stack drag the
@@ -69,11 +81,8 @@ pub fn between(first: &SolverBody, second: &SolverBody, apart: Vec2) -> Separati
 pub fn only_corners_meet(first: &SolverBody, second: &SolverBody, substep: &Substep) -> bool {
     let apart = substep.arena.shortest(second.position - first.position);
     let outside = apart.abs() - first.shape.half_box - second.shape.half_box;
-    let seam = SEAM * first.size().min(second.size());
     let travel = (second.velocity - first.velocity).abs() * substep.length;
-    first.shape.radius + second.shape.radius == 0.0
-        && outside.min_element() > -seam
-        && travel.min_element() < seam / 2.0
+    are_corner_to_corner(first, second, outside) && travel.min_element() < seam(first, second) / 2.0
 }
 
 /// Two bodies on the same point separate in a direction that depends only on their ids.
